@@ -1,0 +1,48 @@
+#include "base/array.h"
+
+#include <string.h>
+
+enum {
+    SMALLEST_CAPACITY = 16,
+    // Below this many bytes spare room costs too little to be worth more frequent copies.
+    TIGHT_GROWTH_FROM = 1 << 16,
+};
+
+// Arrays of all types share one layout. Copying the header in and out keeps to the aliasing rules.
+static any_array header_of(const void *array) {
+    any_array header;
+    memcpy(&header, array, sizeof header);
+    return header;
+}
+
+bool crm_array_grow(heap *memory, void *array, size_t item_size, uint64_t total, bool tight) {
+    any_array old = header_of(array);
+    uint64_t capacity = total + total / 2;
+    if (tight && total * item_size >= TIGHT_GROWTH_FROM) {
+        capacity = (uint64_t)old.capacity + old.capacity / 8;
+        if (capacity < total) capacity = total;
+    }
+    if (capacity < SMALLEST_CAPACITY) capacity = SMALLEST_CAPACITY;
+    if (capacity >= NO_INDEX || capacity > SIZE_MAX / item_size) return false;
+
+    any_array grown = {crm_heap_allocate(memory, (size_t)capacity * item_size), old.count, (uint32_t)capacity};
+    if (!grown.items) return false;
+    if (old.count) memcpy(grown.items, old.items, old.count * item_size);
+    crm_heap_release(memory, old.items, old.capacity * item_size);
+    memcpy(array, &grown, sizeof grown);
+    return true;
+}
+
+void crm_array_copy(void *to, const void *from, size_t item_size) {
+    any_array target = header_of(to);
+    any_array source = header_of(from);
+    if (source.count) memcpy(target.items, source.items, source.count * item_size);
+    target.count = source.count;
+    memcpy(to, &target, sizeof target);
+}
+
+void crm_array_release(heap *memory, void *array, size_t item_size) {
+    any_array header = header_of(array);
+    crm_heap_release(memory, header.items, header.capacity * item_size);
+    memset(array, 0, sizeof header);
+}

@@ -1,0 +1,39 @@
+// The few things that compilers spell differently.
+#pragma once
+#include <stdint.h>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define FORCE_INLINE static __forceinline
+#define PRINTF_LIKE(format_index, first_index)
+#define UNROLL
+#define PREFETCH(address) ((void)(address))
+static inline uint32_t lowest_bit(uint32_t bits) {
+    unsigned long index;
+    _BitScanForward(&index, bits);
+    return index;
+}
+static inline uint32_t highest_bit(uint32_t bits) {
+    unsigned long index;
+    _BitScanReverse(&index, bits);
+    return index;
+}
+#else
+#ifdef __OPTIMIZE__
+#define FORCE_INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 8")
+#else
+#define FORCE_INLINE static inline
+#define UNROLL
+#endif
+#define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#define PREFETCH(address) __builtin_prefetch(address)
+// The index of the lowest or highest set bit. `bits` is not zero.
+static inline uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
+static inline uint32_t highest_bit(uint32_t bits) { return 31U - (uint32_t)__builtin_clz(bits); }
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+// The index that refers to nothing.
+#define NO_INDEX UINT32_MAX

@@ -1,0 +1,72 @@
+// The vector wrapper that every *_kernel.c is written against. The build compiles each kernel once per instruction set,
+// with one CRM_KERNEL_* macro defined. Every operation gives the same bits in every build, so a lane's result never
+// depends on the width or on its neighbours.
+//
+// Each build defines:
+//   LANES                                    1, 4 or 8
+//   KERNEL(name)                             name_scalar, name_sse2, ...
+//   wide, wide_mask                          a float and a truth value in each lane
+//   wide_splat(x)  wide_load(p)  wide_store(p, a)      LANES floats, at any alignment
+//   wide_add  wide_sub  wide_mul  wide_div  wide_sqrt  wide_negate  wide_abs
+//   wide_min(a, b)  wide_max(a, b)           a < b ? a : b and a > b ? a : b, exactly
+//   wide_less  wide_less_equal  wide_equal   false on NaN
+//   wide_select(mask, yes, no)  wide_keep(mask, a)     the second is a where the mask holds and +0 elsewhere
+//   mask_and  mask_or  mask_not  mask_bits(mask)       bit i of the last is lane i
+//   wide_row {wide x, y, z, w}               four consecutive floats of each lane
+//   wide_gather(rows, offset)                from (const char *)rows[lane] + offset; rows is const void *const *
+//   wide_scatter(rows, offset, row)          the reverse; rows is void *const *
+//   wide_gather_at(base, offsets)            from (const char *)base + offsets[lane]; offsets is const uint32_t *
+//   wide_scatter_at(base, offsets, row)      the reverse
+//   wide_load_rows(p)  wide_store_rows(p, row)         LANES consecutive rows
+#pragma once
+#include "base/compiler.h"
+#include "base/cpu.h"
+
+#if defined(CRM_KERNEL_AVX2)
+#include "base/simd_avx2.h"
+#elif defined(CRM_KERNEL_SSE2)
+#include "base/simd_sse2.h"
+#elif defined(CRM_KERNEL_NEON)
+#include "base/simd_neon.h"
+#elif defined(CRM_KERNEL_WASM)
+#include "base/simd_wasm.h"
+#else
+#include "base/simd_scalar.h"
+#endif
+
+typedef struct wide_vec2 {
+    wide x, y;
+} wide_vec2;
+
+FORCE_INLINE wide wide_zero(void) { return wide_splat(0); }
+FORCE_INLINE wide_mask wide_greater(wide a, wide b) { return wide_less(b, a); }
+FORCE_INLINE bool mask_any(wide_mask mask) { return mask_bits(mask) != 0; }
+FORCE_INLINE wide wide_clamp(wide x, wide low, wide high) { return wide_min(wide_max(x, low), high); }
+// a + b c and a - b c, with the product rounded.
+FORCE_INLINE wide wide_add_product(wide a, wide b, wide c) { return wide_add(a, wide_mul(b, c)); }
+FORCE_INLINE wide wide_sub_product(wide a, wide b, wide c) { return wide_sub(a, wide_mul(b, c)); }
+// 1 / a where a is positive, and 0 elsewhere.
+FORCE_INLINE wide wide_inverse(wide a) {
+    wide_mask positive = wide_greater(a, wide_zero());
+    return wide_keep(positive, wide_div(wide_splat(1), wide_select(positive, a, wide_splat(1))));
+}
+
+FORCE_INLINE wide_vec2 wide2_add(wide_vec2 a, wide_vec2 b) {
+    return (wide_vec2){wide_add(a.x, b.x), wide_add(a.y, b.y)};
+}
+FORCE_INLINE wide_vec2 wide2_sub(wide_vec2 a, wide_vec2 b) {
+    return (wide_vec2){wide_sub(a.x, b.x), wide_sub(a.y, b.y)};
+}
+FORCE_INLINE wide_vec2 wide2_scale(wide_vec2 a, wide k) { return (wide_vec2){wide_mul(a.x, k), wide_mul(a.y, k)}; }
+FORCE_INLINE wide_vec2 wide2_select(wide_mask mask, wide_vec2 yes, wide_vec2 no) {
+    return (wide_vec2){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y)};
+}
+FORCE_INLINE wide wide2_dot(wide_vec2 a, wide_vec2 b) { return wide_add_product(wide_mul(a.x, b.x), a.y, b.y); }
+FORCE_INLINE wide wide2_cross(wide_vec2 a, wide_vec2 b) { return wide_sub_product(wide_mul(a.x, b.y), a.y, b.x); }
+// A rotation is its cosine in x and its sine in y.
+FORCE_INLINE wide_vec2 wide2_rotate(wide_vec2 q, wide_vec2 a) {
+    return (wide_vec2){wide_sub_product(wide_mul(q.x, a.x), q.y, a.y), wide_add_product(wide_mul(q.y, a.x), q.x, a.y)};
+}
+FORCE_INLINE wide_vec2 wide2_unrotate(wide_vec2 q, wide_vec2 a) {
+    return (wide_vec2){wide2_dot(q, a), wide2_cross(q, a)};
+}

@@ -1,0 +1,97 @@
+/// @file
+/// Handles, statuses and the small value types that every other header uses.
+///
+/// Conventions that hold throughout the API:
+/// - **Units** are seconds, radians (anticlockwise when y is up) and any one unit of length and of mass.
+/// - **Errors.** A call that changes something returns a #carom_status, a creator returns a null handle, and a getter
+///   returns zeros. Each failure also goes to the world's `on_error`. A refused call changes nothing.
+/// - **Threads.** Calls that take a `const carom_world *` may run on many threads together. A call that takes a
+///   `carom_world *` needs that world to itself. Calls that take no world are always safe.
+/// - **Buffers.** A call that fills a caller's buffer writes at most `capacity` items and returns the total.
+#ifndef CAROM_TYPES_H
+#define CAROM_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/// @cond
+#if defined(_WIN32) && defined(CAROM_BUILDING_SHARED)
+#define CAROM_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define CAROM_EXPORT __attribute__((visibility("default")))
+#else
+#define CAROM_EXPORT
+#endif
+
+#ifdef __cplusplus
+#define CAROM_API extern "C" CAROM_EXPORT
+#else
+#define CAROM_API CAROM_EXPORT
+#endif
+/// @endcond
+
+/// A point or a vector.
+typedef struct carom_vec2 {
+    float x, y;
+} carom_vec2;
+
+/// A point in double precision, for worlds too large for floats.
+typedef struct carom_dvec2 {
+    double x, y;
+} carom_dvec2;
+
+/// An axis-aligned box, edges included.
+typedef struct carom_aabb {
+    carom_vec2 min, max;
+} carom_aabb;
+
+/// Where a body's origin is, and how far the body is turned.
+typedef struct carom_pose {
+    carom_vec2 position;
+    float angle;
+} carom_pose;
+
+/// A simulation. Worlds share nothing, so each may live on its own thread.
+typedef struct carom_world carom_world;
+
+/// A body of a world. The id is below 2^53, and 0 is the null handle.
+typedef struct carom_body {
+    uint64_t id;
+} carom_body;
+
+/// A shape on a body. The id is below 2^53, and 0 is the null handle.
+typedef struct carom_shape {
+    uint64_t id;
+} carom_shape;
+
+/// A joint between two bodies. The id is below 2^53, and 0 is the null handle.
+typedef struct carom_joint {
+    uint64_t id;
+} carom_joint;
+
+/// A force field. The id is below 2^53, and 0 is the null handle.
+typedef struct carom_field {
+    uint64_t id;
+} carom_field;
+
+/// How a call ended.
+typedef enum carom_status {
+    CAROM_OK = 0,
+    CAROM_ERROR_ARGUMENT = 1, ///< A value is not finite or out of range, a pointer NULL, or a definition uninitialised.
+    CAROM_ERROR_HANDLE = 2,   ///< A handle is null, stale or made up.
+    CAROM_ERROR_GEOMETRY = 3, ///< The points or sizes do not make a shape.
+    CAROM_ERROR_MEMORY = 4,   ///< The allocator returned NULL.
+    CAROM_ERROR_LIMIT = 5,    ///< A documented limit would be passed.
+    CAROM_ERROR_BUSY = 6      ///< The world was changed from inside a callback.
+} carom_status;
+
+/// Where memory comes from. Leave both functions NULL for the C library's.
+/// They are called only from within a call to Carom, and by one thread at a time for each world.
+typedef struct carom_allocator {
+    void *(*allocate)(void *context, size_t size, size_t alignment); ///< May return NULL.
+    void (*release)(void *context, void *memory, size_t size);
+    void *context;
+} carom_allocator;
+
+#endif

@@ -1,0 +1,50 @@
+// Where two pieces touch, or nearly do.
+#pragma once
+#include "base/cpu.h"
+#include "narrowphase/piece.h"
+
+typedef struct manifold_point {
+    vec2 point;       // midway between the surfaces
+    float separation; // along the normal; negative when they overlap
+    uint32_t id;      // the same from step to step while the same features touch, and unlike the other point's
+} manifold_point;
+
+typedef struct manifold {
+    vec2 normal;    // from a to b; always of unit length
+    float gap;      // the signed distance. Beyond the margin it may be only a lower bound.
+    uint32_t count; // 0 exactly when the gap is beyond the margin
+    // With two faces opposed both ends of their overlap are given, even when one is beyond the margin.
+    manifold_point points[2];
+} manifold;
+
+// Pairs that the vector kernels take, with `a` the first kind named. The rest go one at a time.
+typedef enum pair_class { PAIR_CIRCLES, PAIR_POLYGON_CIRCLE, PAIR_POLYGONS, PAIR_OTHER, PAIR_CLASS_COUNT } pair_class;
+
+// The class of a pair, given a's kind >= b's.
+static inline pair_class pair_class_of(piece_kind a, piece_kind b) {
+    if (a > PIECE_POLYGON) return PAIR_OTHER;
+    return a == PIECE_CIRCLE ? PAIR_CIRCLES : b == PIECE_CIRCLE ? PAIR_POLYGON_CIRCLE : PAIR_POLYGONS;
+}
+
+typedef struct piece_pair {
+    placed_piece a, b;
+    float margin;    // how far apart they may be and still get points
+    float tolerance; // a length too small to matter, for breaking ties between features the same way every step
+    uint32_t lobe;   // 0, or 1 for the second contact of a pair that has two
+} piece_pair;
+
+// A piece inside an arc can touch it in two places with different normals, and so can one that spans its two ends.
+// Such a pair has two manifolds. Lobe 0 and lobe 1 each stay with the same end of the piece while it slides.
+static inline uint32_t lobe_count(piece_kind a, piece_kind b) {
+    return (a == PIECE_ARC && b != PIECE_CIRCLE) || (b == PIECE_ARC && a != PIECE_CIRCLE) ? 2 : 1;
+}
+
+typedef struct manifold_kernels {
+    // Any number of pairs, all of the class that indexes this.
+    void (*collide[PAIR_OTHER])(const piece_pair *pairs, uint32_t count, manifold *manifolds);
+} manifold_kernels;
+
+DECLARE_KERNELS(manifold_kernels, crm_manifold_kernels);
+
+// One pair of any kinds, in either order, planes and two arcs aside.
+manifold crm_collide(const piece_pair *pair);

@@ -1,0 +1,22 @@
+// Seeded random numbers for property tests (Vigna's SplitMix64).
+#pragma once
+#include <stdint.h>
+
+typedef struct random_source {
+    uint64_t state;
+} random_source;
+
+static inline uint64_t random_bits(random_source *random) {
+    uint64_t z = random->state += 0x9E3779B97F4A7C15U;
+    z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9U;
+    z = (z ^ (z >> 27)) * 0x94D049BB133111EBU;
+    return z ^ (z >> 31);
+}
+
+static inline uint32_t random_below(random_source *random, uint32_t bound) {
+    return (uint32_t)((random_bits(random) >> 32) * bound >> 32);
+}
+
+static inline float random_between(random_source *random, float low, float high) {
+    return low + (high - low) * ((float)(random_bits(random) >> 40) / 16777216.0F);
+}
