@@ -1,0 +1,49 @@
+// The boxes that move: sorted into cells by a rebuild, with a tail for those added or moved since. Queries behave as
+// those of hash.h, and nothing depends on the instruction set or the threads.
+#pragma once
+#include "base/cpu.h"
+#include "base/pool.h"
+#include "broadphase/hash.h"
+
+// The bit of a tag that exempts a proxy from the crowd cap.
+enum { TAG_NEVER_CAPPED = 1 << 30 };
+
+typedef struct id_pair {
+    uint32_t a, b;
+} id_pair;
+
+// Called with batches from a stack buffer, from several threads at once.
+typedef void pair_sink(void *context, const id_pair *pairs, uint32_t count);
+
+// A zeroed grid is empty.
+typedef struct moving_grid {
+    instruction_set isa; // set by the owner; a copy leaves it alone
+    uint32_t count;
+    ARRAY(aabb) boxes; // by proxy
+    index_array ids;   // by proxy
+} moving_grid;
+
+// Makes room for `total` proxies. Only the two reserving calls allocate.
+bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total);
+void crm_grid_release(moving_grid *grid, heap *memory);
+
+// Returns the new proxy, which is the last.
+uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag);
+// The last proxy takes the index of the removed one.
+void crm_grid_remove(moving_grid *grid, uint32_t proxy);
+void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box);
+// Sorts every proxy afresh. Just before it, the owner may overwrite `boxes`.
+void crm_grid_rebuild(moving_grid *grid, task_pool *pool);
+
+// Right after a rebuild, reports in no fixed order each overlapping pair of proxies whose tags differ, and each overlap
+// of a proxy (a) with an entry of one of `others` (b). False if the crowd cap dropped any.
+bool crm_grid_find_pairs(const moving_grid *grid, const spatial_hash *const *others, uint32_t other_count,
+                         task_pool *pool, pair_sink *sink, void *context);
+
+bool crm_grid_query(const moving_grid *grid, aabb box, box_visitor *visit, void *context);
+float crm_grid_cast(const moving_grid *grid, box_cast cast, cast_visitor *visit, void *context);
+void crm_grid_cells(const moving_grid *grid, aabb view, cell_visitor *visit, void *context);
+
+bool crm_grid_reserve_copy(moving_grid *to, heap *memory, const moving_grid *from);
+void crm_grid_copy(moving_grid *to, const moving_grid *from);
+size_t crm_grid_size(const moving_grid *grid);

@@ -1,0 +1,45 @@
+// An editable spatial hash with levels and no size to tune. Everything it does, the order of visits included, follows
+// from the history of operations alone. Queries never write. Boxes are finite, and touching counts as overlapping.
+#pragma once
+#include "base/array.h"
+#include "base/math.h"
+
+// Returns false to stop the query.
+typedef bool box_visitor(void *context, uint32_t id);
+// Returns the new greatest fraction, or a negative number to stop the cast.
+typedef float cast_visitor(void *context, uint32_t id);
+typedef void cell_visitor(void *context, aabb cell, uint32_t level);
+
+// A box whose centre moves from `origin` to `origin + max_fraction * delta`. A ray has zero extent.
+typedef struct box_cast {
+    vec2 origin, delta, half_extent;
+    float max_fraction;
+} box_cast;
+
+// A zeroed hash is empty.
+typedef struct spatial_hash {
+    uint32_t count;
+} spatial_hash;
+
+// Makes room for `total` entries. Only the two reserving calls allocate.
+bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total);
+void crm_hash_release(spatial_hash *hash, heap *memory);
+
+// Returns an entry that stays the same until it is removed.
+uint32_t crm_hash_insert(spatial_hash *hash, aabb box, uint32_t id);
+void crm_hash_remove(spatial_hash *hash, uint32_t entry);
+aabb crm_hash_box(const spatial_hash *hash, uint32_t entry);
+uint32_t crm_hash_count(const spatial_hash *hash);
+
+// Visits each id whose box overlaps `box`, once. False if the visitor stopped it.
+bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void *context);
+// Visits each id whose box is crossed, once, roughly from near to far. Returns the final greatest fraction.
+float crm_hash_cast(const spatial_hash *hash, box_cast cast, cast_visitor *visit, void *context);
+// Visits the occupied cells in view.
+void crm_hash_cells(const spatial_hash *hash, aabb view, cell_visitor *visit, void *context);
+
+// Reserving leaves `to` working and unchanged. The copy then cannot fail, and never shrinks the capacity.
+bool crm_hash_reserve_copy(spatial_hash *to, heap *memory, const spatial_hash *from);
+void crm_hash_copy(spatial_hash *to, const spatial_hash *from);
+// The bytes that a copy moves.
+size_t crm_hash_size(const spatial_hash *hash);
