@@ -18,6 +18,7 @@
 //   wide_gather_at(base, offsets)            from (const char *)base + offsets[lane]; offsets is const uint32_t *
 //   wide_scatter_at(base, offsets, row)      the reverse
 //   wide_load_rows(p)  wide_store_rows(p, row)         LANES consecutive rows
+// When two lanes scatter to one row, which of them wins depends on the build.
 #pragma once
 #include "base/compiler.h"
 #include "base/cpu.h"
@@ -33,6 +34,46 @@
 #else
 #include "base/simd_scalar.h"
 #endif
+
+#if LANES == 4
+FORCE_INLINE wide_row wide_gather(const void *const *rows, size_t offset) {
+    return wide_transpose(wide_load((const char *)rows[0] + offset), wide_load((const char *)rows[1] + offset),
+                          wide_load((const char *)rows[2] + offset), wide_load((const char *)rows[3] + offset));
+}
+FORCE_INLINE void wide_scatter(void *const *rows, size_t offset, wide_row row) {
+    wide_row lanes = wide_transpose(row.x, row.y, row.z, row.w);
+    wide_store((char *)rows[0] + offset, lanes.x);
+    wide_store((char *)rows[1] + offset, lanes.y);
+    wide_store((char *)rows[2] + offset, lanes.z);
+    wide_store((char *)rows[3] + offset, lanes.w);
+}
+#endif
+
+// Once unrolled, the address arrays below live in registers.
+FORCE_INLINE wide_row wide_gather_at(const void *base, const uint32_t *offsets) {
+    const void *rows[LANES];
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (const char *)base + offsets[lane];
+    return wide_gather(rows, 0);
+}
+FORCE_INLINE void wide_scatter_at(void *base, const uint32_t *offsets, wide_row row) {
+    void *rows[LANES];
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (char *)base + offsets[lane];
+    wide_scatter(rows, 0, row);
+}
+FORCE_INLINE wide_row wide_load_rows(const void *from) {
+    const void *rows[LANES];
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (const char *)from + lane * sizeof(float[4]);
+    return wide_gather(rows, 0);
+}
+FORCE_INLINE void wide_store_rows(void *to, wide_row row) {
+    void *rows[LANES];
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (char *)to + lane * sizeof(float[4]);
+    wide_scatter(rows, 0, row);
+}
 
 typedef struct wide_vec2 {
     wide x, y;

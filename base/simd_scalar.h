@@ -1,0 +1,56 @@
+// The vector wrapper with one lane: the definition that the other builds must match. See base/simd.h.
+#pragma once
+#include "base/compiler.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#define LANES 1
+#define KERNEL(name) name##_scalar
+
+typedef float wide;
+typedef bool wide_mask;
+
+typedef struct wide_row {
+    wide x, y, z, w;
+} wide_row;
+
+FORCE_INLINE wide wide_splat(float x) { return x; }
+FORCE_INLINE wide wide_load(const void *from) {
+    wide a;
+    memcpy(&a, from, sizeof a);
+    return a;
+}
+FORCE_INLINE void wide_store(void *to, wide a) { memcpy(to, &a, sizeof a); }
+
+FORCE_INLINE wide wide_add(wide a, wide b) { return a + b; }
+FORCE_INLINE wide wide_sub(wide a, wide b) { return a - b; }
+FORCE_INLINE wide wide_mul(wide a, wide b) { return a * b; }
+FORCE_INLINE wide wide_div(wide a, wide b) { return a / b; }
+FORCE_INLINE wide wide_sqrt(wide a) { return sqrtf(a); }
+FORCE_INLINE wide wide_negate(wide a) { return -a; }
+FORCE_INLINE wide wide_abs(wide a) { return fabsf(a); }
+FORCE_INLINE wide wide_min(wide a, wide b) { return a < b ? a : b; }
+FORCE_INLINE wide wide_max(wide a, wide b) { return a > b ? a : b; }
+
+FORCE_INLINE wide_mask wide_less(wide a, wide b) { return a < b; }
+FORCE_INLINE wide_mask wide_less_equal(wide a, wide b) { return a <= b; }
+FORCE_INLINE wide_mask wide_equal(wide a, wide b) { return a == b; }
+FORCE_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
+FORCE_INLINE wide wide_keep(wide_mask mask, wide a) { return mask ? a : 0; }
+
+FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return a && b; }
+FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return a || b; }
+FORCE_INLINE wide_mask mask_not(wide_mask a) { return !a; }
+FORCE_INLINE uint32_t mask_bits(wide_mask mask) { return mask; }
+
+// Lane i's four floats are at rows[i] + offset.
+FORCE_INLINE wide_row wide_gather(const void *const *rows, size_t offset) {
+    wide_row row;
+    memcpy(&row, (const char *)rows[0] + offset, sizeof row);
+    return row;
+}
+FORCE_INLINE void wide_scatter(void *const *rows, size_t offset, wide_row row) {
+    memcpy((char *)rows[0] + offset, &row, sizeof row);
+}
