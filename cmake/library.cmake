@@ -23,7 +23,7 @@ carom_compile(carom_objects objects parts ${sources})
 
 set_target_properties(${parts} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 foreach(part IN LISTS parts)
-  target_compile_definitions(${part} PRIVATE CAROM_BUILDING $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_SHARED>
+  target_compile_definitions(${part} PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_BUILDING_SHARED>
                              $<$<NOT:$<BOOL:${CAROM_THREADS}>>:CRM_NO_THREADS>)
   # Lets one public function inline another although the code is position independent.
   target_compile_options(${part} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
@@ -32,7 +32,6 @@ endforeach()
 add_library(carom ${objects})
 add_library(carom::carom ALIAS carom)
 target_include_directories(carom PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_compile_definitions(carom INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_SHARED>)
 target_link_libraries(carom PRIVATE ${system_libraries})
 set_target_properties(carom PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 

@@ -1,0 +1,115 @@
+#include "tests/base/simd_probe.h"
+
+#include "base/compiler.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+// 1 + epsilon times 1 - epsilon shows up a fused multiply-add.
+static const float AWKWARD[] = {0.0F,
+                                -0.0F,
+                                1,
+                                -1,
+                                0.1F,
+                                3,
+                                -7.3F,
+                                1 + FLT_EPSILON,
+                                1 - FLT_EPSILON,
+                                FLT_MIN,
+                                -FLT_MIN,
+                                FLT_TRUE_MIN,
+                                -FLT_MIN / 3,
+                                FLT_MAX,
+                                -FLT_MAX,
+                                1e-20F,
+                                1e20F,
+                                INFINITY,
+                                -INFINITY,
+                                NAN,
+                                -NAN};
+
+// Processors differ in the sign and payload of the NaN that they make.
+static bool same_float(float a, float b) { return (isnan(a) && isnan(b)) || memcmp(&a, &b, sizeof a) == 0; }
+
+static const char *check_lane(float a, float b, const probe_output *output, uint32_t lane) {
+    volatile float product = a * b;
+    const struct {
+        const char *name;
+        float value;
+    } results[PROBE_RESULT_COUNT] = {
+        [PROBE_ADD] = {"wide_add", a + b},
+        [PROBE_SUB] = {"wide_sub", a - b},
+        [PROBE_MUL] = {"wide_mul", product},
+        [PROBE_DIV] = {"wide_div", a / b},
+        [PROBE_SQRT] = {"wide_sqrt", sqrtf(a)},
+        [PROBE_NEGATE] = {"wide_negate", -a},
+        [PROBE_ABS] = {"wide_abs", fabsf(a)},
+        [PROBE_MIN] = {"wide_min", a < b ? a : b},
+        [PROBE_MAX] = {"wide_max", a > b ? a : b},
+        [PROBE_SELECT] = {"wide_select", a > 0 ? b : a},
+        [PROBE_KEEP] = {"wide_keep", a > 0 ? b : 0},
+        [PROBE_INVERSE] = {"wide_inverse", a > 0 ? 1 / a : 0},
+        [PROBE_ADD_PRODUCT] = {"wide_add_product", product - 1},
+    };
+    const struct {
+        const char *name;
+        bool value;
+    } masks[PROBE_MASK_COUNT] = {
+        [PROBE_LESS] = {"wide_less", a < b},      [PROBE_LESS_EQUAL] = {"wide_less_equal", a <= b},
+        [PROBE_EQUAL] = {"wide_equal", a == b},   [PROBE_AND] = {"mask_and", a < b && a > 0},
+        [PROBE_OR] = {"mask_or", a < b || a > 0}, [PROBE_NOT] = {"mask_not", !(a < b)},
+    };
+    for (int i = 0; i < PROBE_RESULT_COUNT; i++)
+        if (!same_float(output->results[i][lane], results[i].value)) return results[i].name;
+    for (int i = 0; i < PROBE_MASK_COUNT; i++)
+        if ((output->masks[i] >> lane & 1) != masks[i].value) return masks[i].name;
+    return NULL;
+}
+
+// Every pair of values passes through every lane, with different neighbours.
+const char *check_simd_arithmetic(const simd_probe *probe) {
+    const size_t count = COUNT_OF(AWKWARD);
+    for (size_t pair = 0; pair < count * count; pair++) {
+        float a[MOST_LANES], b[MOST_LANES];
+        for (size_t lane = 0; lane < MOST_LANES; lane++) {
+            a[lane] = AWKWARD[(pair + lane) % count];
+            b[lane] = AWKWARD[(pair / count + 2 * lane) % count];
+        }
+        probe_output output;
+        probe->compute(a, b, &output);
+        if (output.masks[PROBE_NOT] >> probe->lanes) return "mask_bits";
+        for (uint32_t lane = 0; lane < probe->lanes; lane++) {
+            const char *fault = check_lane(a[lane], b[lane], &output, lane);
+            if (fault) return fault;
+        }
+    }
+    return NULL;
+}
+
+static const char *check_addressing(const simd_probe *probe, probe_addressing how) {
+    enum { FLOATS = 64 };
+    float source[FLOATS], written[FLOATS] = {0}, expected[FLOATS] = {0}, columns[4][MOST_LANES];
+    for (int i = 0; i < FLOATS; i++) source[i] = (float)(i + 1);
+    // Unaligned and, unless consecutive, out of order with gaps between.
+    uint32_t offsets[MOST_LANES];
+    for (uint32_t lane = 0; lane < MOST_LANES; lane++)
+        offsets[lane] = (uint32_t)sizeof(float) * (1 + (how == CONSECUTIVE ? 4 * lane : 7 * ((5 * lane + 3) % 8)));
+
+    probe->gather(how, (const char *)source, offsets, columns);
+    for (uint32_t lane = 0; lane < probe->lanes; lane++) {
+        for (size_t component = 0; component < 4; component++) {
+            size_t index = offsets[lane] / sizeof(float) + component;
+            if (columns[component][lane] != source[index]) return "a gather";
+            expected[index] = source[index];
+        }
+    }
+    probe->scatter(how, (char *)written, offsets, columns);
+    return memcmp(written, expected, sizeof written) != 0 ? "a scatter" : NULL;
+}
+
+const char *check_simd_rows(const simd_probe *probe) {
+    const char *fault = NULL;
+    for (int how = 0; how < ADDRESSING_COUNT && !fault; how++) fault = check_addressing(probe, (probe_addressing)how);
+    return fault;
+}

@@ -1,0 +1,51 @@
+// Exposes each build of the vector wrapper to the tests.
+#pragma once
+#include "base/cpu.h"
+
+typedef enum probe_result {
+    PROBE_ADD,
+    PROBE_SUB,
+    PROBE_MUL,
+    PROBE_DIV,
+    PROBE_SQRT,
+    PROBE_NEGATE,
+    PROBE_ABS,
+    PROBE_MIN,
+    PROBE_MAX,
+    PROBE_SELECT,
+    PROBE_KEEP,
+    PROBE_INVERSE,
+    PROBE_ADD_PRODUCT,
+    PROBE_RESULT_COUNT,
+} probe_result;
+
+typedef enum probe_mask {
+    PROBE_LESS,
+    PROBE_LESS_EQUAL,
+    PROBE_EQUAL,
+    PROBE_AND,
+    PROBE_OR,
+    PROBE_NOT,
+    PROBE_MASK_COUNT,
+} probe_mask;
+
+typedef struct probe_output {
+    float results[PROBE_RESULT_COUNT][MOST_LANES];
+    uint32_t masks[PROBE_MASK_COUNT];
+} probe_output;
+
+typedef enum probe_addressing { BY_POINTER, BY_OFFSET, CONSECUTIVE, ADDRESSING_COUNT } probe_addressing;
+
+typedef struct simd_probe {
+    uint32_t lanes;
+    void (*compute)(const float *a, const float *b, probe_output *output);
+    // Each lane's row of four floats is `offsets` bytes past `base`; a column holds one component of every row.
+    void (*gather)(probe_addressing how, const char *base, const uint32_t *offsets, float columns[4][MOST_LANES]);
+    void (*scatter)(probe_addressing how, char *base, const uint32_t *offsets, float columns[4][MOST_LANES]);
+} simd_probe;
+
+DECLARE_KERNELS(simd_probe, probe);
+
+// Each returns NULL, or a description of the first fault. They need no test framework, so emulators run them too.
+const char *check_simd_arithmetic(const simd_probe *probe);
+const char *check_simd_rows(const simd_probe *probe);
