@@ -75,6 +75,9 @@ typedef struct carom_field {
     uint64_t id;
 } carom_field;
 
+/// Sliding or turning.
+typedef enum carom_axis { CAROM_LINEAR = 0, CAROM_ANGULAR = 1 } carom_axis;
+
 /// How a call ended.
 typedef enum carom_status {
     CAROM_OK = 0,

@@ -1,0 +1,61 @@
+// A hash table from 64-bit keys to indices, with linear probing. It can only be asked about one key at a time, so
+// its size cannot affect a result. A zeroed map is empty.
+#pragma once
+#include "base/array.h"
+
+typedef struct map_entry {
+    uint32_t key_low, key_high;
+    uint32_t value; // NO_INDEX in an empty entry
+} map_entry;
+
+typedef struct index_map {
+    map_entry *entries;
+    uint32_t count, size; // the size is zero or a power of two
+} index_map;
+
+// Scrambles the bits of a number, one to one (the finaliser of Vigna's SplitMix64).
+static inline uint64_t mix_bits(uint64_t x) {
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9U;
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EBU;
+    return x ^ (x >> 31);
+}
+
+// A key for two indices in either order.
+static inline uint64_t unordered_key(uint32_t a, uint32_t b) {
+    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+}
+
+static inline uint32_t map_home(const index_map *map, uint32_t low, uint32_t high) {
+    return (uint32_t)(((uint64_t)(high * 0x9E3779B1U + low) * 0xD6E8FEB86659FD93U) >> 32) & (map->size - 1);
+}
+
+// The entry that holds the key, or the empty one where it would go. The map has a size.
+static inline map_entry *map_probe(const index_map *map, uint64_t key) {
+    uint32_t low = (uint32_t)key;
+    uint32_t high = (uint32_t)(key >> 32);
+    for (uint32_t i = map_home(map, low, high);; i = (i + 1) & (map->size - 1)) {
+        map_entry *entry = &map->entries[i];
+        if ((entry->key_low == low && entry->key_high == high) || entry->value == NO_INDEX) return entry;
+    }
+}
+
+// The key's value, or NO_INDEX.
+static inline uint32_t map_get(const index_map *map, uint64_t key) {
+    return map->count ? map_probe(map, key)->value : NO_INDEX;
+}
+
+// Adds a key within reserved room, or changes its value.
+static inline void map_set(index_map *map, uint64_t key, uint32_t value) {
+    map_entry *entry = map_probe(map, key);
+    map->count += entry->value == NO_INDEX;
+    *entry = (map_entry){(uint32_t)key, (uint32_t)(key >> 32), value};
+}
+
+bool crm_map_reserve(index_map *map, heap *memory, uint32_t total);
+// The key is present.
+void crm_map_remove(index_map *map, uint64_t key);
+void crm_map_release(index_map *map, heap *memory);
+
+bool crm_map_reserve_copy(index_map *to, heap *memory, const index_map *from);
+void crm_map_copy(index_map *to, const index_map *from);
+static inline size_t map_size(const index_map *map) { return map->size * sizeof(map_entry); }

@@ -1,0 +1,95 @@
+/// @file
+/// What happened in a step, and what touches what now.
+#ifndef CAROM_EVENT_H
+#define CAROM_EVENT_H
+
+#include <carom/types.h>
+
+/// One side of an event or a contact. The handles are stale if the game has since destroyed them.
+typedef struct carom_side {
+    carom_body body;
+    carom_shape shape;   ///< Null in events about a body or a joint.
+    uint64_t body_data;  ///< The body's user data.
+    uint64_t shape_data; ///< The shape's user data.
+    int32_t part;        ///< Which edge, tile or piece of the shape.
+    int32_t reserved;    ///< Zero.
+} carom_side;
+
+/// The kinds of event. Later releases may add kinds, which a game gets only by asking for them.
+typedef enum carom_event_type {
+    /// Two shapes began to touch, and either has #CAROM_REPORT_CONTACTS. There is one for the two shapes, however many
+    /// of their parts touch.
+    CAROM_CONTACT_BEGIN = 1,
+    /// Follows each begin exactly once, whatever parted the shapes: motion, a filter, disabling or destruction.
+    /// Falling asleep does not part them.
+    CAROM_CONTACT_END = 2,
+    /// Two shapes met faster than the world's `bounce_threshold`, and either has #CAROM_REPORT_HITS.
+    CAROM_HIT = 3,
+    CAROM_SENSOR_BEGIN = 4, ///< Shape b entered sensor a, if only for part of a step.
+    CAROM_SENSOR_END = 5,   ///< Follows each sensor begin exactly once.
+    CAROM_BODY_SLEEP = 6,   ///< Body a, which has #CAROM_REPORT_SLEEP, fell asleep.
+    CAROM_BODY_WAKE = 7,    ///< Body a, which has #CAROM_REPORT_SLEEP, woke.
+    CAROM_BODY_LOST = 8,    ///< Body a left the supported range, and was disabled where it last was within it.
+    CAROM_JOINT_BREAK = 9   ///< The joint between bodies a and b passed its break force or torque, and is disabled.
+} carom_event_type;
+
+/// Something that happened. Fields that do not apply to its type are zero.
+typedef struct carom_event {
+    carom_event_type type;
+    carom_side a, b;
+    carom_joint joint;    ///< The joint that broke.
+    uint64_t joint_data;  ///< Its user data.
+    carom_vec2 point;     ///< Where a hit or a contact began.
+    carom_vec2 normal;    ///< From a to b at that point.
+    float speed;          ///< How fast a hit closed along the normal.
+    float impulse;        ///< What a hit gave b along the normal.
+    uint64_t reserved[2]; ///< Zero.
+} carom_event;
+
+/// An array of events that the world owns.
+typedef struct carom_events {
+    const carom_event *items;
+    int32_t count;
+} carom_events;
+
+/// The events of the last step or advance, after those that the game's edits caused before it. Their order is the same
+/// in every run, and a pair's begins and ends alternate. The array is valid until the next step, advance or restore,
+/// and the game may change the world while it reads.
+CAROM_API carom_events carom_world_events(const carom_world *world);
+
+/// The enabled bodies that the last step or advance moved.
+CAROM_API int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, int32_t capacity);
+
+/// Where two shapes touch.
+typedef struct carom_contact {
+    carom_side a, b;
+    carom_vec2 normal;    ///< From a to b.
+    int32_t point_count;  ///< 1 or 2.
+    carom_vec2 points[2]; ///< In world space.
+    float separation;     ///< The least distance along the normal; negative when they overlap.
+    float normal_force;   ///< What a pressed on b with at the end of the last step.
+    float friction_force; ///< The same along the normal turned clockwise.
+    uint64_t reserved[2]; ///< Zero.
+} carom_contact;
+
+/// What a body touches now, awake or asleep, with that body as side a. Needs no flag on its shapes.
+CAROM_API int32_t carom_body_contacts(const carom_world *world, carom_body body, carom_contact *contacts,
+                                      int32_t capacity);
+
+/// The shapes that have entered a sensor and not yet left it.
+CAROM_API int32_t carom_shape_overlaps(const carom_world *world, carom_shape sensor, carom_shape *shapes,
+                                       int32_t capacity);
+
+/// The material of a contact: that of its two shapes, mixed. The fields are those of carom_shape_def and carom_surface.
+typedef struct carom_mix {
+    float friction;            ///< The geometric mean.
+    float restitution;         ///< The larger.
+    float restitution_falloff; ///< That of the shape with the larger restitution.
+    float rolling_resistance;  ///< The larger.
+    float conveyor_speed;      ///< The sum.
+    float kick_speed;          ///< The larger.
+    float kick_threshold;      ///< That of the shape with the larger kick.
+    float reserved[5];         ///< Zero.
+} carom_mix;
+
+#endif

@@ -1,0 +1,25 @@
+// Making events. They gather in `pending_events`, and the end of a step or an advance hands them to the game.
+//
+// An edit between steps must not fail for want of room for an event, so `pending_events` always has room for an end to
+// every begin, and for a wake of every body that reports sleep.
+#pragma once
+#include "physics/world.h"
+
+// Makes room for `extra` events beyond those promised above.
+bool crm_reserve_events(carom_world *world, uint32_t extra);
+void crm_publish_events(carom_world *world);
+
+// Counts a pair toward a begin between its shapes, with the event if it is their first. Does nothing if the pair has
+// PAIR_BEGUN or lacks PAIR_REPORTS. The normal is from its a to its b. False when memory runs out.
+bool crm_begin_touch(carom_world *world, uint32_t pair, vec2 point, vec2 normal);
+// The reverse, for a pair with PAIR_BEGUN.
+void crm_end_touch(carom_world *world, uint32_t pair);
+
+// A hit between two parts. False when memory runs out.
+bool crm_report_hit(carom_world *world, uint32_t a, uint32_t b, vec2 point, vec2 normal, float speed, float impulse);
+// A sleep, a wake or a loss, within reserved room.
+void crm_report_body(carom_world *world, carom_event_type type, uint32_t body);
+
+// Near the end of a step, with the bodies where it leaves them: begins and ends for the awake pairs that report them,
+// and for sensors that were crossed within the step. False when memory runs out.
+bool crm_update_touches(carom_world *world, float dt);

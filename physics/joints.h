@@ -1,0 +1,36 @@
+// What the rest of the world may do to joints.
+#pragma once
+#include "physics/world.h"
+
+// The next of a body's joints after `joint`, or NO_INDEX.
+static inline uint32_t next_joint_of(const carom_world *world, uint32_t body, uint32_t joint) {
+    const joint_record *record = joint_at(world, joint);
+    return record->next[record->bodies[1] == body];
+}
+
+// Whether the solver takes this joint.
+static inline bool joint_is_active(const carom_world *world, uint32_t joint) {
+    return joint_at(world, joint)->row < world->state.tally.active_joints;
+}
+
+// Whether a joint keeps these two bodies from colliding.
+static inline bool bodies_are_excluded(const carom_world *world, uint32_t a, uint32_t b) {
+    return map_get(&world->state.exclusions, unordered_key(a, b)) != NO_INDEX;
+}
+
+bool crm_reserve_joints(carom_world *world, uint32_t total);
+
+// After a body has moved between lists: moves its joints into or out of the active ones. Wakes nothing.
+void crm_sort_joints_of(carom_world *world, uint32_t body);
+// Wakes the body at the other end of each of its enabled joints.
+void crm_wake_jointed(carom_world *world, uint32_t body);
+// Destroys every joint of a body that is itself being destroyed.
+void crm_destroy_joints_of(carom_world *world, uint32_t body);
+
+// At the end of a step: disables the active joints that passed their break force, with an event each. False when memory
+// for the events runs out.
+bool crm_break_joints(carom_world *world);
+// After every body has moved by minus `origin`.
+void crm_shift_joints(carom_world *world, dvec2 origin);
+// Folds the state of all joints into a digest.
+uint64_t crm_digest_joints(const carom_world *world, uint64_t digest);

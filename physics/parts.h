@@ -1,0 +1,46 @@
+// Parts as pieces of geometry.
+#pragma once
+#include "narrowphase/manifold.h"
+#include "physics/world.h"
+
+static inline piece piece_of(const carom_world *world, const part *subject) {
+    const piece_vertex *vertices = world->state.vertices.items;
+    return (piece){subject->vertex_count ? vertices + subject->first_vertex : NULL, subject->vertex_count,
+                   subject->radius, (piece_kind)subject->kind};
+}
+
+// A part's piece with its body at `pose`, in a frame whose origin is at `about`.
+static inline placed_piece place_piece(const carom_world *world, const part *subject, const body_pose *pose,
+                                       dvec2 about) {
+    return (placed_piece){piece_of(world, subject),
+                          {difference(pose_point(pose, subject->center), about), pose->rotation}};
+}
+
+// Room for a piece that may have been cut down. It points into itself, so it must not be copied.
+typedef struct piece_window {
+    placed_piece placed;
+    piece_vertex room[WINDOW_VERTICES];
+} piece_window;
+
+// As place_piece, but a huge part or a half-plane is cut down to what lies within `half_width` of `about`, and so is
+// fit for any narrowphase function. False when none of it does.
+bool crm_part_window(const carom_world *world, const part *subject, const body_pose *pose, dvec2 about,
+                     float half_width, piece_window *window);
+
+// Tight bounds in world space, with its body at `pose`. A half-plane's reach to MOST_LENGTH.
+aabb crm_part_bounds(const carom_world *world, const part *subject, const body_pose *pose);
+
+// Two parts, ready for the narrowphase, in a frame near the smaller. It points into itself, so it must not be copied.
+typedef struct part_meeting {
+    uint32_t a, b;
+    dvec2 about; // the frame's origin
+    piece_pair pieces;
+    piece_window window;
+} part_meeting;
+
+// `reach` is how far apart they may be and still matter. False when they are certainly farther.
+bool crm_parts_meet(const carom_world *world, uint32_t a, const body_pose *pose_a, uint32_t b, const body_pose *pose_b,
+                    float reach, part_meeting *meeting);
+
+carom_side crm_side_of_part(const carom_world *world, uint32_t index);
+carom_side crm_side_of_body(const carom_world *world, uint32_t body);

@@ -1,0 +1,18 @@
+// Where a body was within the last step.
+#pragma once
+#include "narrowphase/sweep.h"
+#include "physics/parts.h"
+
+// The whole of the last step, `dt` long, for a body of any type that does not have MOVER_REPLAYED. One that has it
+// followed its `legs` in the state instead, which lie together.
+path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt);
+// The legs of a body with MOVER_REPLAYED.
+const path_leg *crm_legs_of(const carom_world *world, uint32_t body, uint32_t *count);
+
+// The pose on a leg, `time` seconds into the step.
+body_pose crm_leg_pose(const carom_world *world, const path_leg *leg, float time);
+
+// Follows two parts along their legs from `from` to `to` seconds into the step, as crm_sweep does, within half of
+// TOUCH_DISTANCE. The result's time is into the step too.
+sweep_result crm_sweep_parts(const carom_world *world, uint32_t a, const path_leg *leg_a, uint32_t b,
+                             const path_leg *leg_b, float from, float to, float target);

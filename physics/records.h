@@ -1,0 +1,172 @@
+// The records that a world is made of. They refer to one another by index, never by pointer.
+#pragma once
+#include "narrowphase/piece.h"
+#include "solver/contact.h"
+#include "solver/joint.h"
+#include <carom/body.h>
+#include <carom/shape.h>
+
+// Bodies
+
+// What a body handle names. It stays put while the body moves between lists.
+typedef struct body_record {
+    uint32_t row; // in the static list if the body is static, and otherwise among the movers
+    uint32_t generation;
+    uint64_t user_data;
+    uint32_t first_shape, first_joint; // NO_INDEX for none
+    uint32_t settings;
+    uint8_t type;
+    bool enabled;
+} body_record;
+
+// Interned.
+typedef struct body_settings {
+    float linear_damping, angular_damping, gravity_scale;
+    uint32_t flags;
+    float given_mass, given_inertia; // zero when the shapes decide
+    vec2 given_center;
+} body_settings;
+
+typedef struct static_body {
+    dvec2 position;
+    rotation rotation;
+    float angle;
+    uint32_t body;
+} static_body;
+
+enum mover_flag {
+    MOVER_CROWDED = 1,     // in an island too large to replay, as of its last step
+    MOVER_CONSTRAINED = 2, // had a contact or a joint in its last step
+    MOVER_JOINTED = 4,     // had a joint in its last step
+    MOVER_REPLAYED = 8,    // an impact bent its last step's path
+    MOVER_UNPAIRED = 16,   // has parts whose pairs are yet to be looked for
+    MOVER_PUSHED = 32,     // has a force or a torque
+    MOVER_TIMED = 64,      // a kinematic body that stops when its `timer` runs out
+};
+
+// The rest of a kinematic or dynamic body, beside its pose, velocity, motion and inverse mass.
+typedef struct mover {
+    vec2 force;
+    float torque;
+    float mass, inertia; // zero unless it is dynamic
+    float timer;         // seconds at rest; or, with MOVER_TIMED, seconds to go
+    float stress;        // the load on its island, fading with time
+    uint32_t body, settings;
+    uint32_t next_sleeper; // a body: those that fell asleep together form a ring
+    uint16_t flags;
+    uint16_t stiffness; // its island's, as a multiple of the least
+} mover;
+
+// Shapes
+
+typedef struct shape_record {
+    uint32_t body;
+    uint32_t generation;
+    uint64_t user_data;
+    uint32_t next, previous;         // among the body's shapes
+    uint32_t first_part, part_count; // a run of at least one
+} shape_record;
+
+// Interned, once for each shape.
+typedef struct shape_traits {
+    uint64_t category, mask;
+    int32_t group;
+    uint32_t flags; // carom_shape_flag, and SHAPE_SENSOR
+    float density, friction, restitution;
+    carom_surface surface; // `one_way` is zero or of unit length
+    uint32_t padding;      // zero
+} shape_traits;
+
+enum { SHAPE_SENSOR = 1 << 16 };
+
+// Which hash holds a part.
+typedef enum part_place { PLACE_NOWHERE, PLACE_STATIC, PLACE_ASLEEP, PLACE_AWAKE } part_place;
+
+enum part_flag {
+    PART_HUGE = 1,  // see HUGE_EXTENT
+    PART_ABUTS = 2, // may have edges or corners buried in its neighbours
+};
+
+// One piece of a shape.
+typedef struct part {
+    uint32_t shape, body;
+    uint32_t row;   // the body's among the movers, or STILL_ROW
+    uint32_t proxy; // its entry in the hash that `place` names
+    uint32_t traits;
+    int32_t number; // what the API calls its part
+    vec2 center;    // the piece's origin in the body's frame; the piece is not turned within that frame
+    float radius;
+    float thickness; // crm_piece_thickness
+    uint32_t first_vertex;
+    uint16_t vertex_count;
+    uint8_t kind; // piece_kind
+    unsigned char place : 2, flags : 6;
+} part;
+
+// What the step needs to bound an awake part, in the order of the grid's proxies.
+typedef struct proxy_bounds {
+    vec2 center, half_size; // of the piece without its rounding, in the body's frame
+    float radius;
+    uint32_t row;
+} proxy_bounds;
+
+// Pairs
+
+enum pair_flag {
+    PAIR_SOLID = 1 << 0,        // the solver takes it this step
+    PAIR_STALE = 1 << 1,        // its gap and manifold must be worked out afresh
+    PAIR_SEEN = 1 << 2,         // the search under way has found it again
+    PAIR_SENSOR = 1 << 3,       // one of its parts is a sensor
+    PAIR_REPORTS = 1 << 4,      // it makes begin and end events, as a sensor's always does
+    PAIR_REPORTS_HITS = 1 << 5, // it makes hit events
+    PAIR_BEGUN = 1 << 6,        // it counts toward a begin event that has had no end
+    PAIR_BOUNCY = 1 << 7,       // it has restitution or a kick
+    PAIR_ONE_WAY = 1 << 8,      // one of its surfaces is
+    PAIR_PASSING = 1 << 9,      // a one-way surface, or the game's pre-solve, is letting it through
+    PAIR_PRE_SOLVE = 1 << 10,   // the game's pre-solve is called for it
+    PAIR_AWKWARD = 1 << 11,     // one of its parts is huge or abuts another
+    PAIR_SECOND_LOBE = 1 << 12, // see lobe_count
+    PAIR_ARC = 1 << 13,         // one of its parts is an arc
+    PAIR_VETOED = 1 << 14,      // the game's filter turned it down; it is kept so as not to ask at every step
+};
+
+// Two parts whose boxes in the hashes overlap, and that may collide. Its contact_constraint has the same index.
+typedef struct part_pair {
+    uint32_t a, b;         // parts, with a's kind >= b's
+    uint32_t row_a, row_b; // theirs, as of the last step that needed them
+    float gap;             // at the start of the step: the signed distance, or a lower bound of it
+    float drift;           // how far they have moved against each other since the manifold was made
+    float thickness;       // of the thinner part that moves
+    uint16_t flags;
+    uint8_t point_count; // of the manifold
+    uint8_t pair_class;
+} part_pair;
+
+// Joints
+
+// What a joint handle names.
+typedef struct joint_record {
+    uint32_t row; // in the joint list
+    uint32_t generation;
+    uint64_t user_data;
+    uint32_t bodies[2];
+    uint32_t next[2], previous[2]; // among the joints of each body
+} joint_record;
+
+// A joint in the list. Its joint_constraint has the same index.
+typedef struct joint_link {
+    uint32_t joint;
+    uint32_t body_a, body_b;
+} joint_link;
+
+// Impacts
+
+// A stretch of a replayed body's path, along a parabola and at a steady spin.
+typedef struct path_leg {
+    uint32_t body;
+    float start, duration; // seconds into the step
+    vec2 position;         // of its centre at the start, from where the step leaves it
+    vec2 velocity, acceleration;
+    rotation rotation;
+    float spin;
+} path_leg;

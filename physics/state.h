@@ -1,0 +1,109 @@
+// All that a snapshot holds: flat arrays, and no pointers between them.
+#pragma once
+#include "base/intern.h"
+#include "broadphase/grid.h"
+#include "broadphase/hash.h"
+#include "physics/records.h"
+
+// The kinematic and dynamic bodies and the disabled ones of both types, as dense lists that lie end to end. The order
+// keeps both awake lists together, and those are all that a step walks.
+typedef enum mover_list {
+    LIST_KINEMATIC_ASLEEP,
+    LIST_KINEMATIC_AWAKE,
+    LIST_DYNAMIC_AWAKE,
+    LIST_DYNAMIC_ASLEEP,
+    LIST_DISABLED,
+    LIST_COUNT
+} mover_list;
+
+// Before them all is a row that never moves and has no inverse mass. It stands in for every static body.
+enum { STILL_ROW = 0 };
+
+// Plain numbers, copied whole.
+typedef struct world_tally {
+    vec2 gravity;
+    double time;
+    uint64_t step_count;
+    float last_dt;
+    float spare_time;                     // seconds that carom_world_advance has yet to simulate
+    bool interpolating;                   // the last call was an advance, not a step
+    bool rows_changed;                    // since the pairs' rows were refreshed
+    bool has_unpaired;                    // some mover has MOVER_UNPAIRED
+    bool must_rebuild;                    // the pairs are incomplete until the grid is rebuilt and searched
+    uint32_t list_starts[LIST_COUNT + 1]; // rows
+    uint32_t static_count;                // of `statics`, in which the enabled ones come first
+    uint32_t enabled_statics;
+    uint32_t static_parts, moving_parts; // that the hashes have room for, enabled or not
+    uint32_t awake_pairs;                // they come first, before the pairs in which nothing is awake
+    uint32_t active_joints;              // they come first: enabled, on enabled bodies, one of them dynamic and awake
+    uint32_t reporting_pairs;            // awake or not, with PAIR_REPORTS or PAIR_BEGUN
+    uint32_t sleep_reporters;            // bodies with CAROM_REPORT_SLEEP
+    uint32_t regrown_proxies;            // since the grid was rebuilt
+    uint64_t static_revision;            // a stamp from `statics`, renewed whenever `static_hash` changes
+} world_tally;
+
+// The members of the state by type, so that making, copying and releasing it cannot miss one.
+#define STATE_STORES(X)                                                                                                \
+    X(body_record, bodies)                                                                                             \
+    X(static_body, statics)                                                                                            \
+    X(shape_record, shapes)                                                                                            \
+    X(part, parts)                                                                                                     \
+    X(piece_vertex, vertices)                                                                                          \
+    X(joint_record, joints)
+
+#define STATE_INTERNS(X)                                                                                               \
+    X(body_settings, settings)                                                                                         \
+    X(shape_traits, traits)
+
+// Indexed by row. A motion is how far the last step took the centre; its `spare` bounds how far that moved the surface
+// by turning. An inverse mass's `spare` is the body's reach (see crm_piece_reach).
+#define STATE_MOVER_ARRAYS(X)                                                                                          \
+    X(body_pose, poses)                                                                                                \
+    X(body_row, velocities)                                                                                            \
+    X(body_row, motions)                                                                                               \
+    X(body_row, inverse_masses)                                                                                        \
+    X(mover, movers)
+
+#define STATE_ARRAYS(X)                                                                                                \
+    STATE_MOVER_ARRAYS(X)                                                                                              \
+    X(proxy_bounds, proxies)                                                                                           \
+    X(part_pair, pairs)                                                                                                \
+    X(contact_constraint, contacts)                                                                                    \
+    X(joint_link, joint_links)                                                                                         \
+    X(joint_constraint, joint_constraints)                                                                             \
+    X(carom_mix, mixes)                                                                                                \
+    X(carom_event, events)         /* what the game is reading */                                                      \
+    X(carom_event, pending_events) /* what it will read after this step, or the next */                                \
+    X(carom_body, rested)          /* bodies that fell asleep in the last call */                                      \
+    X(path_leg, legs)              /* of the last step; a body's are in order of time */
+
+#define STATE_MAPS(X)                                                                                                  \
+    X(pair_index) /* by pair_key */                                                                                    \
+    X(mix_index)  /* by the unordered_key of two materials */                                                          \
+    X(touches)    /* by the unordered_key of two shapes: how many of their pairs have PAIR_BEGUN */                    \
+    X(exclusions) /* by the unordered_key of two bodies: how many joints keep them from colliding */
+
+#define DECLARE_STORE(type, name) store name;
+#define DECLARE_INTERN(type, name) intern_table name;
+#define DECLARE_ARRAY(type, name) ARRAY(type) name;
+#define DECLARE_MAP(name) index_map name;
+
+typedef struct world_state {
+    world_tally tally;
+    STATE_STORES(DECLARE_STORE)
+    STATE_INTERNS(DECLARE_INTERN)
+    STATE_ARRAYS(DECLARE_ARRAY)
+    STATE_MAPS(DECLARE_MAP)
+    // Boxes of parts. Sleepers are kept apart from the level, so that a body falling asleep does not make a snapshot
+    // copy it.
+    spatial_hash static_hash, sleeper_hash;
+    moving_grid grid;
+} world_state;
+
+// States that will be copied to one another need different `author`s.
+void crm_state_init(world_state *state, uint32_t author);
+void crm_state_release(world_state *state, heap *memory);
+// Makes room for a copy, leaving `to` as it was.
+bool crm_state_reserve_copy(world_state *to, heap *memory, const world_state *from);
+void crm_state_copy(world_state *to, const world_state *from);
+size_t crm_state_size(const world_state *state);

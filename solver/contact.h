@@ -1,0 +1,52 @@
+// Contact constraints, solved a vector at a time.
+#pragma once
+#include "base/cpu.h"
+#include "solver/rows.h"
+
+typedef struct contact_point {
+    vec2 anchor; // from a's centre of mass
+    float separation;
+    float normal_force; // forces, not impulses, carry over, so that steps and sub-steps may change length
+} contact_point;
+
+// The state of a contact from step to step, in rows of 16 bytes. With one point, the second is all zero.
+typedef struct contact_constraint {
+    vec2 normal; // from a to b
+    float friction;
+    float rolling_arm; // the most torque against rolling, over the normal force
+    contact_point points[2];
+    vec2 offset; // b's centre of mass from a's
+    float friction_forces[2];
+    float conveyor_speed;
+    float rolling_torque;
+    uint32_t ids[2]; // of the points' features
+} contact_constraint;
+
+// One lane of a batch.
+typedef struct contact_slot {
+    uint32_t constraint; // an index, with TWO_POINTS or-ed in; NO_INDEX in an empty lane
+    uint32_t a, b;       // rows
+} contact_slot;
+
+enum { TWO_POINTS = 1 << 30 };
+
+// A run of batches. No two lanes of one call to `warm_start`, `solve` or `relax` share a row, but for the row that the
+// empty lanes use.
+typedef struct contact_kernels {
+    uint32_t lanes;
+    uint32_t batch_size; // bytes
+    void (*prepare)(void *batches, uint32_t count, const contact_slot *slots, const contact_constraint *constraints,
+                    solver_rows rows, const substep *timing);
+    // Applies the impulses of the step before.
+    void (*warm_start)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
+    // Softly, pushing overlaps apart.
+    void (*solve)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
+    // After the bodies have moved: rigidly, with friction, and without the push.
+    void (*relax)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
+    // Writes back forces and separations.
+    // `loads` gets a number for each lane: the acceleration that its force would give the two bodies alone.
+    void (*store)(const void *batches, uint32_t count, const contact_slot *slots, contact_constraint *constraints,
+                  const substep *timing, float *loads);
+} contact_kernels;
+
+DECLARE_KERNELS(contact_kernels, crm_contact_kernels);

@@ -1,0 +1,38 @@
+// What all constraints share: the bodies as the solver sees them, and the length and stiffness of a sub-step.
+#pragma once
+#include "base/math.h"
+
+// Two linear components and an angular one, in the 16 bytes that a vector kernel loads at once.
+typedef struct body_row {
+    vec2 linear;
+    float angular;
+    float spare; // kernels may overwrite it in the solver's own rows
+} body_row;
+
+// Parallel arrays. A side of a constraint that is static or kinematic has a row of its own, with no inverse mass, so
+// every row that a kernel reads it may also write.
+typedef struct solver_rows {
+    body_row *velocities;
+    body_row *motions;              // how far each centre has moved, and turned, since the constraints were prepared
+    const body_row *inverse_masses; // one for each axis, since either may be locked
+} solver_rows;
+
+// A constraint as a damped spring, in the form of Catto's Soft Step:
+//   impulse = -mass_scale * mass * (speed + bias_rate * error) - impulse_scale * accumulated impulse
+typedef struct softness {
+    float bias_rate, mass_scale, impulse_scale;
+} softness;
+
+static inline softness make_softness(float hertz, float damping_ratio, float h) {
+    float omega = 2 * PI * hertz;
+    float damped = 2 * damping_ratio + h * omega;
+    float stiff = h * omega * damped;
+    return (softness){omega / damped, stiff / (1 + stiff), 1 / (1 + stiff)};
+}
+
+typedef struct substep {
+    float h, inverse_h; // seconds
+    softness contact, joint;
+    float push_speed; // the fastest that an overlap is pushed apart, in lengths a second
+    float length_unit;
+} substep;
