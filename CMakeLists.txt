@@ -5,6 +5,7 @@ option(CAROM_BUILD_TESTS "Build the tests (needs Check)" ${PROJECT_IS_TOP_LEVEL}
 option(CAROM_BUILD_PROGRAMS "Build carom-bench and carom-viewer (the viewer needs SDL2)" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_SIMD "Build the vector kernels as well as the scalar ones" ON)
 option(CAROM_WERROR "Treat warnings as errors" OFF)
+option(CAROM_COVERAGE "Count the lines of the library that run (needs Clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -27,7 +27,14 @@ foreach(part IN LISTS parts)
                              $<$<NOT:$<BOOL:${CAROM_THREADS}>>:CRM_NO_THREADS>)
   # Lets one public function inline another although the code is position independent.
   target_compile_options(${part} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  if(CAROM_COVERAGE)
+    target_compile_options(${part} PRIVATE -fprofile-instr-generate=${PROJECT_BINARY_DIR}/coverage/%m.profraw
+                           -fcoverage-mapping)
+  endif()
 endforeach()
+if(CAROM_COVERAGE)
+  list(APPEND system_libraries -fprofile-instr-generate)
+endif()
 
 add_library(carom ${objects})
 add_library(carom::carom ALIAS carom)
