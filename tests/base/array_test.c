@@ -45,7 +45,8 @@ START_TEST(growth_that_fails_changes_nothing) {
     heap exhausted = memory;
     exhausted.allocator.allocate = refuse;
     ck_assert(!array_reserve(&exhausted, &array, 1000));
-    ck_assert(!array_reserve(&memory, &array, (uint64_t)1 << 40));
+    uint32_t too_many = NO_INDEX;
+    ck_assert(!array_reserve(&memory, &array, too_many));
     ck_assert_ptr_null(crm_heap_allocate(&memory, SIZE_MAX));
     ck_assert_uint_eq(exhausted.bytes, memory.bytes);
     require_counts_up_to(&array, 100);
