@@ -3,6 +3,7 @@ project(carom VERSION 1.0.0 DESCRIPTION "A fast, deterministic 2D rigid-body phy
 
 option(CAROM_BUILD_TESTS "Build the tests (needs Check)" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_PROGRAMS "Build carom-bench and carom-viewer (the viewer needs SDL2)" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_SIMD "Build the vector kernels as well as the scalar ones" ON)
 option(CAROM_WERROR "Treat warnings as errors" OFF)
 option(CAROM_COVERAGE "Count the lines of the library that run (needs Clang)" OFF)
@@ -35,4 +36,8 @@ endif()
 if(CAROM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(CAROM_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -9,7 +9,7 @@ endif()
 
 set(system_libraries "")
 if(NOT WIN32)
-  list(APPEND system_libraries m)
+  list(APPEND system_libraries -lm)
   if(CAROM_THREADS)
     find_package(Threads REQUIRED)
     list(APPEND system_libraries ${CMAKE_THREAD_LIBS_INIT})
