@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
-project(carom VERSION 1.0.0 DESCRIPTION "A fast, deterministic 2D rigid-body physics engine" LANGUAGES C)
+
+file(STRINGS include/carom/version.h version REGEX "^#define CAROM_VERSION_(MAJOR|MINOR|PATCH) ")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(carom VERSION ${version} DESCRIPTION "A fast, deterministic 2D rigid-body physics engine" LANGUAGES C)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/carom/version.h)
 
 option(CAROM_BUILD_TESTS "Build the tests (needs Check)" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_PROGRAMS "Build carom-bench and carom-viewer (the viewer needs SDL2)" ${PROJECT_IS_TOP_LEVEL})

@@ -1,11 +1,16 @@
 # Each tests/FOLDER/NAME_test.c is one program, FOLDER_NAME_test. It can call the other sources of its folder and of
 # tests/support. A folder with a CMakeLists.txt of its own calls carom_add_test itself.
+add_custom_target(thread_tests)
+
+# These need no test framework, so they build for any platform.
+add_subdirectory(platforms)
+
 find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
+if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
   pkg_check_modules(CHECK QUIET IMPORTED_TARGET check)
 endif()
 if(NOT CHECK_FOUND)
-  message(STATUS "Check was not found, so the tests will not be built")
+  message(STATUS "Check was not found, so most tests will not be built")
   return()
 endif()
 
@@ -51,17 +56,16 @@ function(add_test_folder folder)
   endforeach()
 endfunction()
 
-add_custom_target(thread_tests)
-
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_test_helpers(test_support ${support})
 target_link_libraries(test_support PUBLIC carom_internals PkgConfig::CHECK)
 
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM entries packaging platforms support)
 foreach(entry IN LISTS entries)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${entry}/CMakeLists.txt)
     add_subdirectory(${entry})
-  elseif(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${entry} AND NOT entry STREQUAL support)
+  elseif(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${entry})
     add_test_folder(${entry})
   endif()
 endforeach()
