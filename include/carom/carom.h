@@ -6,6 +6,7 @@
 #include <carom/body.h>
 #include <carom/event.h>
 #include <carom/geometry.h>
+#include <carom/outline.h>
 #include <carom/shape.h>
 #include <carom/snapshot.h>
 #include <carom/types.h>
