@@ -4,9 +4,13 @@
 #define CAROM_CAROM_H
 
 #include <carom/body.h>
+#include <carom/bulk.h>
+#include <carom/character.h>
 #include <carom/event.h>
+#include <carom/field.h>
 #include <carom/geometry.h>
 #include <carom/outline.h>
+#include <carom/query.h>
 #include <carom/shape.h>
 #include <carom/snapshot.h>
 #include <carom/types.h>
