@@ -9,6 +9,7 @@
 #include <carom/event.h>
 #include <carom/field.h>
 #include <carom/geometry.h>
+#include <carom/joint.h>
 #include <carom/outline.h>
 #include <carom/query.h>
 #include <carom/shape.h>
