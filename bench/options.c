@@ -1,0 +1,188 @@
+#include "bench/options.h"
+
+#include "bench/accuracy.h"
+#include "bench/scene.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_THREADS = 32, MAX_STEPS = 1000000, MAX_REPEATS = 1000 };
+
+static const engine *const built_engines[] = {
+    &engine_carom,
+#ifdef BENCH_BOX2D_BUILD
+    &engine_box2d,
+#endif
+#ifdef BENCH_HAS_CHIPMUNK
+    &engine_chipmunk_tree,
+    &engine_chipmunk_hash,
+#endif
+};
+enum { BUILT_ENGINES = sizeof built_engines / sizeof(const engine *) };
+
+void print_usage(void) {
+    puts(
+        "Usage: carom-bench [SCENE...] [OPTION...]\n"
+        "       carom-bench --accuracy [CASE...] [--engine LIST] [--seed S] [--json]\n"
+        "Times Carom and its peers on the same scenes, or measures their error on cases with known answers.\n"
+        "With no name given, it runs them all.\n"
+        "\n"
+        "  --engine LIST  any of carom,box2d,chipmunk (or chipmunk-tree, chipmunk-hash); default: all that were found\n"
+        "  --threads N    threads for Carom and Box2D, 1 to 32; default 1\n"
+        "  --scale K      multiplies the number of bodies, 0.001 to 100; in pachinko, sleepers and rays, only those\n"
+        "                 that do not move\n"
+        "  --seed S       for the random values of scenes and cases; default 1\n"
+        "  --steps N      timed steps, in place of each scene's own number\n"
+        "  --repeat N     runs the engines in turn N times, and keeps each one's run with the best mean\n"
+        "  --cpu-time     counts processor time rather than wall time: steadier on a busy machine, with one thread\n"
+        "  --profile      adds Carom's time in each phase of a step\n"
+        "  --svg DIR      writes ratios.svg and scaling.svg; the second runs swarm, or else the first scene named,\n"
+        "                 at 0.02 to 20 times the scale\n"
+        "  --accuracy     measures errors instead of times\n"
+        "  --json         prints JSON instead of tables\n"
+        "  --list         lists the scenes, or with --accuracy the cases\n"
+        "  --help         prints this");
+}
+
+static bool refuse(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    fputs("carom-bench: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+    return false;
+}
+
+static bool parse_whole(const char *flag, const char *text, uint64_t low, uint64_t high, uint64_t *value) {
+    char *end = NULL;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    if (isdigit((unsigned char)text[0]) && !*end && !errno && *value >= low && *value <= high) return true;
+    return refuse("%s is '%s'; it must be a whole number from %" PRIu64 " to %" PRIu64, flag, text, low, high);
+}
+
+static bool parse_count(const char *flag, const char *text, uint64_t high, int32_t *count) {
+    uint64_t value = 0;
+    if (!parse_whole(flag, text, 1, high, &value)) return false;
+    *count = (int32_t)value;
+    return true;
+}
+
+static bool parse_scale(const char *text, double *scale) {
+    char *end = NULL;
+    *scale = strtod(text, &end);
+    if (!*end && *scale >= MIN_SCALE && *scale <= MAX_SCALE) return true;
+    return refuse("--scale is '%s'; it must be a number from %g to %g", text, MIN_SCALE, MAX_SCALE);
+}
+
+// "chipmunk" names both "chipmunk-tree" and "chipmunk-hash".
+static bool names(const char *word, size_t length, const char *name) {
+    return strncmp(word, name, length) == 0 && (name[length] == '\0' || name[length] == '-');
+}
+
+static bool refuse_engine(const char *word, size_t length) {
+    if (names(word, length, "box2d") || names(word, length, "chipmunk-tree") || names(word, length, "chipmunk-hash")) {
+        return refuse("%.*s was not found when this program was built; install it, or give its folder to CMake in "
+                      "CMAKE_PREFIX_PATH",
+                      (int)length, word);
+    }
+    return refuse("there is no engine '%.*s'; --engine takes carom, box2d and chipmunk", (int)length, word);
+}
+
+static bool parse_engines(const char *list, options *parsed) {
+    bool wanted[BUILT_ENGINES] = {false};
+    for (const char *word = list;; word++) {
+        const size_t length = strcspn(word, ",");
+        bool known = false;
+        for (size_t i = 0; i < BUILT_ENGINES; i++) {
+            if (names(word, length, built_engines[i]->name)) known = wanted[i] = true;
+        }
+        if (!known) return refuse_engine(word, length);
+        word += length;
+        if (!*word) break;
+    }
+    parsed->engine_count = 0;
+    for (size_t i = 0; i < BUILT_ENGINES; i++) {
+        if (wanted[i]) parsed->engines[parsed->engine_count++] = built_engines[i];
+    }
+    return true;
+}
+
+static bool *find_switch(const char *flag, options *parsed) {
+    if (strcmp(flag, "--accuracy") == 0) return &parsed->accuracy;
+    if (strcmp(flag, "--profile") == 0) return &parsed->profile;
+    if (strcmp(flag, "--json") == 0) return &parsed->json;
+    if (strcmp(flag, "--list") == 0) return &parsed->list;
+    if (strcmp(flag, "--cpu-time") == 0) return &parsed->cpu_time;
+    if (strcmp(flag, "--help") == 0 || strcmp(flag, "-h") == 0) return &parsed->help;
+    return NULL;
+}
+
+typedef enum value_flag { ENGINE, SEED, THREADS, SCALE, STEPS, REPEAT, SVG, VALUE_FLAGS } value_flag;
+static const char *const value_flags[VALUE_FLAGS] = {"--engine", "--seed",   "--threads", "--scale",
+                                                     "--steps",  "--repeat", "--svg"};
+
+// `value` is NULL at the end of the command line. Notes in `timing_flag` a flag that means nothing to --accuracy.
+static bool parse_value(const char *flag, const char *value, options *parsed, const char **timing_flag) {
+    int which = 0;
+    while (which < VALUE_FLAGS && strcmp(flag, value_flags[which]) != 0) which++;
+    if (which == VALUE_FLAGS) return refuse("there is no option '%s'; see --help", flag);
+    if (!value || strncmp(value, "--", 2) == 0) return refuse("%s needs a value; see --help", flag);
+    if (which != ENGINE && which != SEED) *timing_flag = flag;
+    switch (which) {
+    case ENGINE: return parse_engines(value, parsed);
+    case SEED: return parse_whole(flag, value, 0, UINT64_MAX, &parsed->seed);
+    case THREADS: return parse_count(flag, value, MAX_THREADS, &parsed->thread_count);
+    case SCALE: return parse_scale(value, &parsed->scale);
+    case STEPS: return parse_count(flag, value, MAX_STEPS, &parsed->steps);
+    case REPEAT: return parse_count(flag, value, MAX_REPEATS, &parsed->repeats);
+    default: parsed->svg_folder = value; return true;
+    }
+}
+
+static bool choose(const char *const *words, int32_t word_count, options *parsed) {
+    for (int32_t i = 0; i < word_count; i++) {
+        const int32_t index = parsed->accuracy ? case_index(words[i]) : scene_index(words[i]);
+        if (index < 0 && parsed->accuracy) return refuse("there is no case '%s'; see --accuracy --list", words[i]);
+        if (index < 0) return refuse("there is no scene '%s'; see --list", words[i]);
+        parsed->choices[parsed->choice_count++] = index;
+    }
+    const int32_t all = parsed->accuracy ? case_count() : scene_count();
+    for (int32_t i = 0; word_count == 0 && i < all; i++) parsed->choices[parsed->choice_count++] = i;
+    return true;
+}
+
+static bool check_combination(const options *parsed, const char *timing_flag) {
+    if (parsed->profile) timing_flag = "--profile";
+    if (parsed->cpu_time) timing_flag = "--cpu-time";
+    if (parsed->accuracy && timing_flag) return refuse("%s does not apply to --accuracy", timing_flag);
+    if (parsed->profile && parsed->engines[0]->is_peer) return refuse("--profile needs carom among the engines");
+    return true;
+}
+
+bool parse_options(int argc, char **argv, options *parsed) {
+    *parsed = (options){.scale = 1, .seed = 1, .thread_count = 1, .repeats = 1, .engine_count = BUILT_ENGINES};
+    memcpy(parsed->engines, built_engines, sizeof built_engines);
+    const char *words[MAX_CHOICES];
+    int32_t word_count = 0;
+    const char *timing_flag = NULL;
+    for (int i = 1; i < argc; i++) {
+        bool *flag = find_switch(argv[i], parsed);
+        if (flag) {
+            *flag = true;
+        } else if (argv[i][0] == '-') {
+            if (!parse_value(argv[i], argv[i + 1], parsed, &timing_flag)) return false;
+            i++;
+        } else {
+            if (word_count == MAX_CHOICES) return refuse("too many names; the most is %d", MAX_CHOICES);
+            words[word_count++] = argv[i];
+        }
+    }
+    return choose(words, word_count, parsed) && check_combination(parsed, timing_flag);
+}

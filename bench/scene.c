@@ -1,0 +1,90 @@
+#include "bench/scene.h"
+
+#include "bench/memory.h"
+#include "bench/scenes/list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const scene *const scenes[] = {
+    &pyramid_scene,  &pyramids_scene, &tumbler_scene,  &basin_scene,  &rubble_scene,
+    &net_scene,      &ragdolls_scene, &pachinko_scene, &swarm_scene,  &sizes_scene,
+    &sleepers_scene, &bullets_scene,  &rays_scene,     &small_scene,  &pinball_scene,
+    &rollback_scene, &compound_scene, &smash_scene,    &pusher_scene, &turnover_scene,
+};
+
+int32_t scene_count(void) { return (int32_t)(sizeof scenes / sizeof(const scene *)); }
+const scene *scene_at(int32_t index) { return scenes[index]; }
+
+int32_t scene_index(const char *name) {
+    for (int32_t i = 0; i < scene_count(); i++) {
+        if (strcmp(scenes[i]->name, name) == 0) return i;
+    }
+    return -1;
+}
+
+play open_play(const scene *recipe, const engine *chosen, play_options options) {
+    world_spec spec = recipe->world;
+    spec.thread_count = options.thread_count;
+    spec.profile_clock = options.profile_clock;
+    spec.hash.cell_count = (int32_t)fmax(100, spec.hash.cell_count * options.scale);
+
+    play played = {.scene = recipe, .options = options, .dice = seeded_dice(options.seed, UINT64_MAX)};
+    played.rig = open_rig(chosen, spec);
+    recipe->build(&played);
+    if (chosen->optimize_level) chosen->optimize_level(played.rig.world);
+    for (int32_t frame = -recipe->warm_up_frames; frame < 0; frame++) {
+        script_play(&played, frame);
+        step_play(&played);
+    }
+    return played;
+}
+
+void script_play(play *played, int32_t frame) {
+    if (played->scene->script) played->scene->script(played, played->scene->warm_up_frames + frame);
+}
+
+void step_play(const play *played) {
+    const engine *chosen = played->rig.engine;
+    const int32_t steps = chosen->is_peer && played->scene->peer_steps > 0 ? played->scene->peer_steps : 1;
+    for (int32_t i = 0; i < steps; i++) chosen->step(played->rig.world, FRAME_TIME / (float)steps);
+}
+
+size_t close_play(play *played) {
+    free(played->watched);
+    free(played->props);
+    return close_rig(&played->rig);
+}
+
+int32_t scale_bodies(play *played, int32_t count, int32_t minimum) {
+    played->body_count = (int32_t)fmax(minimum, round(count * played->options.scale));
+    return played->body_count;
+}
+
+int32_t grid_side(int32_t count) { return (int32_t)ceil(sqrt(count)); }
+
+carom_vec2 grid_place(int32_t index, int32_t columns, float spacing, carom_vec2 base) {
+    const int32_t row = index / columns;
+    return plus(base, times(at((float)(index % columns) - (float)(columns - 1) / 2, (float)row), spacing));
+}
+
+carom_vec2 square_place(int32_t index, int32_t count, float spacing) {
+    const int32_t side = grid_side(count);
+    return grid_place(index, side, spacing, at(0, -spacing * (float)(side - 1) / 2));
+}
+
+void watch(play *played, engine_body body) {
+    played->watched =
+        with_room(played->watched, &played->watched_capacity, (size_t)played->watched_count + 1, sizeof(watched_body));
+    played->watched[played->watched_count++] = (watched_body){body, position_of(&played->rig, body)};
+}
+
+double count_lost(const play *played) {
+    int32_t lost = 0;
+    for (int32_t i = 0; i < played->watched_count; i++) {
+        lost += !pen_holds(&played->rig, played->pen, played->watched[i].body);
+    }
+    return lost;
+}
+
+const quality_figure bodies_lost = {"bodies lost", LOWER_IS_BETTER, count_lost};

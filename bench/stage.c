@@ -1,0 +1,38 @@
+#include "bench/stage.h"
+
+#include "bench/memory.h"
+#include "bench/scene.h"
+
+#include <stdlib.h>
+
+struct stage {
+    play play;
+};
+
+int32_t stage_count(void) { return scene_count(); }
+int32_t stage_find(const char *name) { return scene_index(name); }
+
+stage_info stage_describe(int32_t index) {
+    const scene *recipe = scene_at(index);
+    return (stage_info){recipe->name, recipe->summary, recipe->frame};
+}
+
+stage *stage_open(int32_t index, const stage_options *options) {
+    const stage_options chosen = options ? *options : (stage_options){1, 1, 1};
+    const bool scale_fits = chosen.scale >= MIN_SCALE && chosen.scale <= MAX_SCALE;
+    if (index < 0 || index >= scene_count() || !scale_fits || chosen.thread_count < 1) return NULL;
+
+    stage *opened = must_have(malloc(sizeof(stage)));
+    const play_options settings = {.scale = chosen.scale, .seed = chosen.seed, .thread_count = chosen.thread_count};
+    opened->play = open_play(scene_at(index), &engine_carom, settings);
+    return opened;
+}
+
+carom_world *stage_world(const stage *opened) { return unwrap_carom_world(opened->play.rig.world); }
+void stage_script(stage *opened, int32_t frame) { script_play(&opened->play, frame); }
+
+void stage_close(stage *opened) {
+    if (!opened) return;
+    close_play(&opened->play);
+    free(opened);
+}
