@@ -15,12 +15,31 @@ typedef struct id_pair {
 // Called with batches from a stack buffer, from several threads at once.
 typedef void pair_sink(void *context, const id_pair *pairs, uint32_t count);
 
-// A zeroed grid is empty.
+enum { MOST_GRID_LEVELS = 9 };
+
+// A zeroed grid is empty. Its owner may read the first four fields.
 typedef struct moving_grid {
     instruction_set isa; // set by the owner; a copy leaves it alone
     uint32_t count;
     ARRAY(aabb) boxes; // by proxy
     index_array ids;   // by proxy
+
+    index_array tags;   // by proxy
+    index_array places; // by proxy: its slot, or its entry in the tail
+    uint32_t capacity;
+
+    // A slot is a place in the sorted order: by level, then bucket, then proxy.
+    ARRAY(float) edges[4]; // by slot: the sides of its box
+    index_array proxies;   // by slot
+    index_array skips;     // by slot, and empty without a crowd: the first slot from here on that is in no crowd
+    index_array starts;    // by bucket, and one more: its first slot
+    spatial_hash tail;
+
+    uint64_t planned_mates; // pairs of proxies that shared a bucket when the levels were last planned
+    uint32_t planned_count; // the count then
+    uint32_t rebuilds;      // since then
+    uint32_t level_count;
+    cell_level levels[MOST_GRID_LEVELS]; // the last fits any box
 } moving_grid;
 
 // Makes room for `total` proxies. Only the two reserving calls allocate.
@@ -36,7 +55,7 @@ void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box);
 void crm_grid_rebuild(moving_grid *grid, task_pool *pool);
 
 // Right after a rebuild, reports in no fixed order each overlapping pair of proxies whose tags differ, and each overlap
-// of a proxy (a) with an entry of one of `others` (b). False if the crowd cap dropped any.
+// of a proxy (a) with an entry of one of `others` (b). False if the crowd cap (crowd.h) dropped any.
 bool crm_grid_find_pairs(const moving_grid *grid, const spatial_hash *const *others, uint32_t other_count,
                          task_pool *pool, pair_sink *sink, void *context);
 

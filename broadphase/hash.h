@@ -1,8 +1,9 @@
 // An editable spatial hash with levels and no size to tune. Everything it does, the order of visits included, follows
-// from the history of operations alone. Queries never write. Boxes are finite, and touching counts as overlapping.
+// from the history of operations alone. Queries never write. Stored boxes lie within 4e9 of the origin, and
+// touching counts as overlapping.
 #pragma once
 #include "base/array.h"
-#include "base/math.h"
+#include "broadphase/level.h"
 
 // Returns false to stop the query.
 typedef bool box_visitor(void *context, uint32_t id);
@@ -16,24 +17,42 @@ typedef struct box_cast {
     float max_fraction;
 } box_cast;
 
+enum { MOST_HASH_LEVELS = 12 };
+
+typedef struct hash_entry {
+    aabb box;
+    uint32_t next, previous; // in its bucket; `next` also links the free entries
+    uint32_t id, level;
+} hash_entry;
+
 // A zeroed hash is empty.
 typedef struct spatial_hash {
+    ARRAY(hash_entry) entries;
+    index_array buckets; // the first entry of each
     uint32_t count;
+    uint32_t first_free;    // meaningful while there are more entries than `count`
+    uint32_t planned_count; // the count when the levels were last planned
+    uint32_t insertions;    // since then
+    uint32_t level_count;
+    cell_level levels[MOST_HASH_LEVELS];
 } spatial_hash;
 
 // Makes room for `total` entries. Only the two reserving calls allocate.
 bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total);
 void crm_hash_release(spatial_hash *hash, heap *memory);
 
-// Returns an entry that stays the same until it is removed.
+// Edits take amortised constant time. An entry stays the same until it is removed.
 uint32_t crm_hash_insert(spatial_hash *hash, aabb box, uint32_t id);
 void crm_hash_remove(spatial_hash *hash, uint32_t entry);
+// Removes every entry, and keeps the levels for a similar set to come.
+void crm_hash_clear(spatial_hash *hash);
 aabb crm_hash_box(const spatial_hash *hash, uint32_t entry);
 uint32_t crm_hash_count(const spatial_hash *hash);
 
 // Visits each id whose box overlaps `box`, once. False if the visitor stopped it.
 bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void *context);
-// Visits each id whose box is crossed, once, roughly from near to far. Returns the final greatest fraction.
+// Visits each id whose box is crossed, once, roughly from near to far. Returns the final greatest fraction,
+// which is negative if the visitor stopped it.
 float crm_hash_cast(const spatial_hash *hash, box_cast cast, cast_visitor *visit, void *context);
 // Visits the occupied cells in view.
 void crm_hash_cells(const spatial_hash *hash, aabb view, cell_visitor *visit, void *context);

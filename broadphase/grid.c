@@ -1,0 +1,178 @@
+// Editing, searching and copying the moving grid. A proxy that moves or goes leaves an empty slot until the next
+// rebuild.
+#include "broadphase/cast.h"
+#include "broadphase/slots.h"
+
+#include <string.h>
+
+enum {
+    // A kernel reaches a box by a 32-bit offset in bytes.
+    MOST_PROXIES = 1 << 27,
+    // Set in the place of a proxy that is in the tail.
+    IN_TAIL = 1 << 30,
+    // A cast searches this many cells of its path at a time.
+    STRIP_WIDTH = 4,
+};
+
+// Growing with the count makes the folds of a long series of additions a geometric series.
+static uint32_t longest_tail(uint32_t count) { return 32 + count / 4; }
+
+static bool reserve_slots(moving_grid *grid, heap *memory, uint32_t total) {
+    for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
+        if (!array_reserve_tight(memory, &grid->edges[side], total + BLOCK)) return false;
+    return array_reserve_tight(memory, &grid->proxies, total) && array_reserve_tight(memory, &grid->skips, total) &&
+           array_reserve_tight(memory, &grid->starts, 2 * total + SMALLEST_TABLE);
+}
+
+bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
+    if (total <= grid->capacity) return true;
+    if (total > MOST_PROXIES || !array_reserve_tight(memory, &grid->boxes, total)) return false;
+    total = min_index(grid->boxes.capacity, MOST_PROXIES);
+    if (!array_reserve_tight(memory, &grid->ids, total) || !array_reserve_tight(memory, &grid->tags, total) ||
+        !array_reserve_tight(memory, &grid->places, total) || !reserve_slots(grid, memory, total) ||
+        !crm_hash_reserve(&grid->tail, memory, longest_tail(total)))
+        return false;
+    grid->capacity = total;
+    return true;
+}
+
+void crm_grid_release(moving_grid *grid, heap *memory) {
+    array_release(memory, &grid->boxes);
+    array_release(memory, &grid->ids);
+    array_release(memory, &grid->tags);
+    array_release(memory, &grid->places);
+    for (size_t side = 0; side < COUNT_OF(grid->edges); side++) array_release(memory, &grid->edges[side]);
+    array_release(memory, &grid->proxies);
+    array_release(memory, &grid->skips);
+    array_release(memory, &grid->starts);
+    crm_hash_release(&grid->tail, memory);
+    *grid = (moving_grid){.isa = grid->isa};
+}
+
+static void set_count(moving_grid *grid, uint32_t count) {
+    grid->count = grid->boxes.count = grid->ids.count = grid->tags.count = grid->places.count = count;
+}
+
+static void enter_tail(moving_grid *grid, uint32_t proxy, aabb box) {
+    grid->boxes.items[proxy] = box;
+    if (grid->tail.count >= longest_tail(grid->count))
+        crm_grid_rebuild(grid, NULL);
+    else
+        grid->places.items[proxy] = IN_TAIL | crm_hash_insert(&grid->tail, box, grid->ids.items[proxy]);
+}
+
+static void leave_place(moving_grid *grid, uint32_t proxy) {
+    uint32_t place = grid->places.items[proxy];
+    if (place & IN_TAIL)
+        crm_hash_remove(&grid->tail, place - IN_TAIL);
+    else
+        set_slot_box(grid, place, NO_BOX);
+}
+
+uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag) {
+    uint32_t proxy = grid->count;
+    set_count(grid, proxy + 1);
+    grid->ids.items[proxy] = id;
+    grid->tags.items[proxy] = tag;
+    enter_tail(grid, proxy, box);
+    return proxy;
+}
+
+void crm_grid_remove(moving_grid *grid, uint32_t proxy) {
+    leave_place(grid, proxy);
+    uint32_t last = grid->count - 1;
+    uint32_t place = grid->places.items[last];
+    grid->boxes.items[proxy] = grid->boxes.items[last];
+    grid->ids.items[proxy] = grid->ids.items[last];
+    grid->tags.items[proxy] = grid->tags.items[last];
+    grid->places.items[proxy] = place;
+    if (!(place & IN_TAIL)) grid->proxies.items[place] = proxy;
+    set_count(grid, last);
+}
+
+void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box) {
+    leave_place(grid, proxy);
+    enter_tail(grid, proxy, box);
+}
+
+bool crm_grid_query(const moving_grid *grid, aabb box, box_visitor *visit, void *context) {
+    return kernels_of(grid)->query(grid, box, visit, context) &&
+           (grid->tail.count == 0 || crm_hash_query(&grid->tail, box, visit, context));
+}
+
+typedef struct grid_cast {
+    const moving_grid *grid;
+    const cell_level *level;
+    cast_path path;
+    strip_walk walk;
+    strip cells;
+    cast_queue candidates;
+} grid_cast;
+
+static bool consider_slot(void *context, uint32_t slot) {
+    grid_cast *cast = context;
+    aabb box = slot_box(cast->grid, slot);
+    if (between_flanks(&cast->path, box) && within_path_bounds(&cast->path, box) &&
+        span_holds(cast->cells.along, cell_along(&cast->walk, cast->level, box)))
+        queue_candidate(&cast->path, &cast->candidates, box, slot_id(cast->grid, slot));
+    return !path_is_stopped(&cast->path);
+}
+
+// Rounding a bound to the nearest float keeps on its side every float that was there.
+static aabb path_bounds_within(const cast_path *path, aabb bounds) {
+    dvec2 low = {max_double(path->low[0], (double)bounds.min.x), max_double(path->low[1], (double)bounds.min.y)};
+    dvec2 high = {min_double(path->high[0], (double)bounds.max.x), min_double(path->high[1], (double)bounds.max.y)};
+    return (aabb){narrow(low), narrow(high)};
+}
+
+static void cast_through_level(grid_cast *cast, const cell_level *level) {
+    if (!within_path_bounds(&cast->path, level->spread.bounds) || !start_walk(&cast->walk, &cast->path, level)) return;
+    cast->level = level;
+    cast->walk.budget /= ROW_COST;
+    while (next_strip(&cast->walk, &cast->path, STRIP_WIDTH, &cast->cells)) {
+        cell_range cells = strip_cells(&cast->walk, cast->cells);
+        aabb box = path_bounds_within(&cast->path, level->spread.bounds);
+        kernels_of(cast->grid)->search(cast->grid, level, &cells, &box, consider_slot, cast);
+        visit_queue(&cast->path, &cast->candidates);
+    }
+}
+
+float crm_grid_cast(const moving_grid *grid, box_cast cast, cast_visitor *visit, void *context) {
+    if (grid->count == 0) return cast.max_fraction;
+    grid_cast state;
+    state.grid = grid;
+    state.candidates.count = 0;
+    start_path(&state.path, cast, visit, context);
+    for (uint32_t i = 0; i < grid->level_count; i++)
+        if (grid->levels[i].count) cast_through_level(&state, &grid->levels[i]);
+    cast.max_fraction = state.path.max_fraction;
+    return crm_hash_cast(&grid->tail, cast, visit, context);
+}
+
+bool crm_grid_reserve_copy(moving_grid *to, heap *memory, const moving_grid *from) {
+    return crm_grid_reserve(to, memory, max_index(from->count, from->proxies.count)) &&
+           array_reserve_tight(memory, &to->starts, from->starts.count) &&
+           crm_hash_reserve_copy(&to->tail, memory, &from->tail);
+}
+
+void crm_grid_copy(moving_grid *to, const moving_grid *from) {
+    to->count = from->count;
+    array_copy(&to->boxes, &from->boxes);
+    array_copy(&to->ids, &from->ids);
+    array_copy(&to->tags, &from->tags);
+    array_copy(&to->places, &from->places);
+    for (size_t side = 0; side < COUNT_OF(to->edges); side++) array_copy(&to->edges[side], &from->edges[side]);
+    array_copy(&to->proxies, &from->proxies);
+    array_copy(&to->skips, &from->skips);
+    array_copy(&to->starts, &from->starts);
+    crm_hash_copy(&to->tail, &from->tail);
+    size_t rest = offsetof(moving_grid, planned_mates);
+    memcpy((char *)to + rest, (const char *)from + rest, sizeof *to - rest);
+}
+
+size_t crm_grid_size(const moving_grid *grid) {
+    size_t indices = 3 * (size_t)grid->count + grid->proxies.count + grid->skips.count + grid->starts.count;
+    size_t boxes = (size_t)grid->count + grid->edges[MIN_X].count;
+    return sizeof *grid - sizeof grid->tail + indices * sizeof(uint32_t) + boxes * sizeof(aabb) +
+           crm_hash_size(&grid->tail);
+}

@@ -1,0 +1,252 @@
+// Editing the hash. The levels are planned afresh at geometric intervals. In between, each resizes its own table, and
+// a box that would swell a clump in cells far too large for it opens a finer level.
+#include "broadphase/hash.h"
+
+#include "broadphase/plan.h"
+
+#include <string.h>
+
+enum {
+    MOST_ENTRIES = 1 << 28,
+    // A level with no more boxes than this keeps them in one bucket.
+    MOST_LISTED = 6,
+    // A bucket with this many boxes is a clump.
+    CLUMP_LENGTH = 8,
+    // A finer level opens only for boxes that cover less than one part in this many of their cell.
+    LOOSE_FIT = 16,
+    // Tables below this size are not worth shrinking, nor counts below it worth planning again for turnover alone.
+    SMALL_TABLE = 512,
+    // A table shrinks when it has this many buckets a box, and levels are planned again after this many turnovers.
+    SLACK = 8,
+};
+
+static uint32_t bucket_budget(uint32_t entries) { return 2 * entries + 8 * MOST_HASH_LEVELS; }
+static uint32_t table_size(uint32_t count) { return count <= MOST_LISTED ? 1 : power_of_two_from(count); }
+
+bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total) {
+    return total <= MOST_ENTRIES && array_reserve_tight(memory, &hash->entries, total) &&
+           (total == 0 || array_reserve_tight(memory, &hash->buckets, bucket_budget(total)));
+}
+
+void crm_hash_release(spatial_hash *hash, heap *memory) {
+    array_release(memory, &hash->entries);
+    array_release(memory, &hash->buckets);
+    *hash = (spatial_hash){0};
+}
+
+static void empty_buckets(spatial_hash *hash, const cell_level *level) {
+    memset(hash->buckets.items + level->first, 0xFF, level->size * sizeof *hash->buckets.items);
+}
+
+static void link_entry(spatial_hash *hash, uint32_t index) {
+    hash_entry *entry = &hash->entries.items[index];
+    cell_level *level = &hash->levels[entry->level];
+    uint32_t *head = &hash->buckets.items[bucket_of(level, entry->box)];
+    level->spread = join_spreads(level->spread, spread_of(entry->box));
+    entry->next = *head;
+    hash->entries.items[*head == NO_INDEX ? index : *head].previous = index;
+    entry->previous = NO_INDEX;
+    *head = index;
+}
+
+static void unlink_entry(spatial_hash *hash, const hash_entry *entry) {
+    if (entry->next != NO_INDEX) hash->entries.items[entry->next].previous = entry->previous;
+    if (entry->previous != NO_INDEX)
+        hash->entries.items[entry->previous].next = entry->next;
+    else
+        hash->buckets.items[bucket_of(&hash->levels[entry->level], entry->box)] = entry->next;
+}
+
+// The level with the smallest cells that fit. The first level fits any box.
+static uint32_t tightest_level(const spatial_hash *hash, vec2 size) {
+    uint32_t best = 0;
+    float least_area = FLT_MAX;
+    for (uint32_t i = 1; i < hash->level_count; i++) {
+        const cell_level *level = &hash->levels[i];
+        float area = level->limit.x * level->limit.y;
+        if (!level_fits(level, size) || area >= least_area) continue;
+        least_area = area;
+        best = i;
+    }
+    return best;
+}
+
+static void give_buckets(spatial_hash *hash, cell_level *level) {
+    level->first = hash->buckets.count;
+    level->size = level->room = table_size(level->count);
+    hash->buckets.count += level->room;
+    empty_buckets(hash, level);
+}
+
+static uint32_t open_level(spatial_hash *hash, cell_level level) {
+    give_buckets(hash, &level);
+    hash->levels[hash->level_count] = level;
+    return hash->level_count++;
+}
+
+static void plan_levels(spatial_hash *hash) {
+    plan_request request = {.boxes = hash->entries.items,
+                            .stride = sizeof(hash_entry),
+                            .length = hash->entries.count,
+                            .scratch = hash->buckets.items,
+                            .mate_cost = 0.6,
+                            .level_cost = 1,
+                            .wanted_mates = 0.7,
+                            .headroom = 1.1F};
+    hash->levels[0] = make_level_for_any_box();
+    hash->level_count = 1 + crm_plan_levels(&request, hash->levels + 1);
+    hash->planned_count = hash->count;
+    hash->insertions = 0;
+
+    for (uint32_t i = 0; i < hash->entries.count; i++) {
+        hash_entry *entry = &hash->entries.items[i];
+        if (entry->level == NO_INDEX) continue;
+        entry->level = tightest_level(hash, box_size(entry->box));
+        hash->levels[entry->level].count++;
+    }
+    hash->buckets.count = 0;
+    for (uint32_t i = 0; i < hash->level_count; i++) give_buckets(hash, &hash->levels[i]);
+    for (uint32_t i = 0; i < hash->entries.count; i++)
+        if (hash->entries.items[i].level != NO_INDEX) link_entry(hash, i);
+}
+
+// A plan reads free entries too, so it waits for enough insertions to pay for them.
+static bool plan_is_due(const spatial_hash *hash) {
+    if (hash->insertions <= MOST_LISTED + hash->entries.count / (2 * SLACK)) return false;
+    return hash->count > 2 * hash->planned_count || hash->insertions / SLACK > max_index(hash->count, SMALL_TABLE);
+}
+
+// Strings all the entries of a level into one list.
+static uint32_t unlink_level(spatial_hash *hash, const cell_level *level) {
+    uint32_t list = NO_INDEX;
+    for (uint32_t bucket = level->first; bucket < level->first + level->size; bucket++) {
+        for (uint32_t index = hash->buckets.items[bucket]; index != NO_INDEX;) {
+            uint32_t next = hash->entries.items[index].next;
+            hash->entries.items[index].next = list;
+            list = index;
+            index = next;
+        }
+    }
+    return list;
+}
+
+static void widen_room(spatial_hash *hash, cell_level *level, uint32_t room) {
+    uint32_t *after = hash->buckets.items + level->first + level->room;
+    uint32_t more = room - level->room;
+    memmove(after + more, after, (hash->buckets.count - level->first - level->room) * sizeof *after);
+    for (cell_level *later = level + 1; later < hash->levels + hash->level_count; later++) later->first += more;
+    hash->buckets.count += more;
+    level->room = room;
+}
+
+static void resize_table(spatial_hash *hash, cell_level *level) {
+    uint32_t list = unlink_level(hash, level);
+    level->size = table_size(level->count);
+    level->spread = NO_SPREAD;
+    if (level->size > level->room) widen_room(hash, level, level->size);
+    empty_buckets(hash, level);
+    while (list != NO_INDEX) {
+        uint32_t next = hash->entries.items[list].next;
+        link_entry(hash, list);
+        list = next;
+    }
+}
+
+static bool has_spare_buckets(const spatial_hash *hash, uint32_t wanted) {
+    return hash->buckets.count + wanted <= bucket_budget(hash->entries.count);
+}
+
+static void grow_table(spatial_hash *hash, cell_level *level) {
+    uint32_t size = table_size(level->count);
+    bool affordable = size <= level->room || has_spare_buckets(hash, size - level->room);
+    // For a level with much of the hash, a plan that reads the entries in order is no slower than chasing its links.
+    bool large = level->count > SMALL_TABLE && level->count > hash->entries.count / 2;
+    if (affordable && !large)
+        resize_table(hash, level);
+    else if (affordable || level->count > 2 * level->size + CLUMP_LENGTH)
+        plan_levels(hash);
+}
+
+static bool joins_clump(const spatial_hash *hash, const cell_level *level, aabb box) {
+    uint32_t index = hash->buckets.items[bucket_of(level, box)];
+    for (uint32_t length = 1; length < CLUMP_LENGTH && index != NO_INDEX; length++)
+        index = hash->entries.items[index].next;
+    return index != NO_INDEX;
+}
+
+static uint32_t choose_level(spatial_hash *hash, aabb box) {
+    if (hash->level_count == 0) return open_level(hash, make_level_for_any_box());
+    vec2 size = max_vec2(box_size(box), (vec2){SMALLEST_CELL, SMALLEST_CELL});
+    uint32_t index = tightest_level(hash, size);
+    const cell_level *level = &hash->levels[index];
+    bool loose = size.x * size.y * LOOSE_FIT < level->limit.x * level->limit.y;
+    if (loose && hash->level_count < MOST_HASH_LEVELS && has_spare_buckets(hash, 1) && joins_clump(hash, level, box))
+        return open_level(hash, make_level(scale(size, 2)));
+    return index;
+}
+
+uint32_t crm_hash_insert(spatial_hash *hash, aabb box, uint32_t id) {
+    uint32_t index = hash->first_free;
+    if (hash->count == hash->entries.count)
+        index = hash->entries.count++;
+    else
+        hash->first_free = hash->entries.items[index].next;
+    uint32_t level_index = choose_level(hash, box);
+    hash->entries.items[index] = (hash_entry){.box = box, .id = id, .level = level_index};
+    link_entry(hash, index);
+
+    cell_level *level = &hash->levels[level_index];
+    level->count++;
+    hash->count++;
+    hash->insertions++;
+    if (plan_is_due(hash))
+        plan_levels(hash);
+    else if (level->count > max_index(level->size, MOST_LISTED))
+        grow_table(hash, level);
+    return index;
+}
+
+void crm_hash_remove(spatial_hash *hash, uint32_t entry) {
+    hash_entry *removed = &hash->entries.items[entry];
+    cell_level *level = &hash->levels[removed->level];
+    unlink_entry(hash, removed);
+    *removed = (hash_entry){.box = NO_BOX, .next = hash->first_free, .level = NO_INDEX};
+    hash->first_free = entry;
+    if (--level->count == 0) level->spread = NO_SPREAD;
+    if (--hash->count == 0)
+        crm_hash_clear(hash);
+    else if (level->size > SMALL_TABLE && level->count < level->size / SLACK)
+        resize_table(hash, level);
+}
+
+void crm_hash_clear(spatial_hash *hash) {
+    if (hash->entries.count == 0) return;
+    if (hash->buckets.count > SMALL_TABLE && hash->buckets.count / SLACK > hash->count)
+        hash->level_count = hash->buckets.count = hash->planned_count = hash->insertions = 0;
+    for (cell_level *level = hash->levels; level < hash->levels + hash->level_count; level++) {
+        if (level->count) empty_buckets(hash, level);
+        level->count = 0;
+        level->spread = NO_SPREAD;
+    }
+    hash->count = hash->entries.count = 0;
+}
+
+aabb crm_hash_box(const spatial_hash *hash, uint32_t entry) { return hash->entries.items[entry].box; }
+
+uint32_t crm_hash_count(const spatial_hash *hash) { return hash->count; }
+
+bool crm_hash_reserve_copy(spatial_hash *to, heap *memory, const spatial_hash *from) {
+    return crm_hash_reserve(to, memory, from->entries.count) &&
+           array_reserve_tight(memory, &to->buckets, from->buckets.count);
+}
+
+void crm_hash_copy(spatial_hash *to, const spatial_hash *from) {
+    array_copy(&to->entries, &from->entries);
+    array_copy(&to->buckets, &from->buckets);
+    size_t rest = offsetof(spatial_hash, count);
+    memcpy((char *)to + rest, (const char *)from + rest, sizeof *to - rest);
+}
+
+size_t crm_hash_size(const spatial_hash *hash) {
+    return sizeof *hash + hash->entries.count * sizeof(hash_entry) + hash->buckets.count * sizeof(uint32_t);
+}

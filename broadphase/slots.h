@@ -1,0 +1,124 @@
+// The sorted order of the moving grid, as the files that build it and search it see it.
+#pragma once
+#include "broadphase/cells.h"
+#include "broadphase/grid.h"
+
+enum { MIN_X, MIN_Y, MAX_X, MAX_Y };
+
+enum {
+    // Slots are tested this many at a time in every build. The edge arrays end in as many unused ones.
+    BLOCK = MOST_LANES,
+    // Starting on a row costs a search about as much as passing this many buckets.
+    ROW_COST = 16,
+    // With fewer buckets, the rows above and below a cell could share some.
+    SMALLEST_TABLE = 32,
+    PAIR_BATCH = 512,
+};
+
+// From `begin` up to but not including `end`.
+typedef struct slot_run {
+    uint32_t begin, end;
+} slot_run;
+
+// Pairs on their way to the sink.
+typedef struct pair_batch {
+    pair_sink *sink;
+    void *context;
+    uint32_t count;
+    id_pair pairs[PAIR_BATCH];
+} pair_batch;
+
+// Returns false to stop the search.
+typedef bool slot_visitor(void *context, uint32_t slot);
+
+typedef struct grid_kernels {
+    // Fills in the boxes of slots whose proxies are known.
+    box_spread (*gather)(moving_grid *grid, slot_run slots);
+    // Visits the slots that overlap a finite box and belong to `cells`, and maybe some of other cells.
+    bool (*search)(const moving_grid *grid, const cell_level *level, const cell_range *cells, const aabb *box,
+                   slot_visitor *visit, void *context);
+    // Visits the ids in every level that overlap a box.
+    bool (*query)(const moving_grid *grid, aabb box, box_visitor *visit, void *context);
+    // Pairs each of `slots` with those of its own level that lie ahead of it.
+    void (*pair_within)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
+    // Pairs each of `slots` with those of another level.
+    void (*pair_across)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
+    // Pairs a box from outside the grid with the slots of a level.
+    void (*pair_outsider)(const moving_grid *grid, const cell_level *level, aabb box, uint32_t id, pair_batch *batch);
+} grid_kernels;
+
+DECLARE_KERNELS(grid_kernels, crm_grid_kernels);
+
+static inline const grid_kernels *kernels_of(const moving_grid *grid) {
+    return PICK_KERNELS(crm_grid_kernels, grid->isa);
+}
+
+// Pairs each of `slots` with the entries of one level of a hash.
+void crm_hash_pair_slots(const spatial_hash *hash, const cell_level *level, const moving_grid *grid, slot_run slots,
+                         pair_batch *batch);
+
+static inline aabb slot_box(const moving_grid *grid, uint32_t slot) {
+    return (aabb){{grid->edges[MIN_X].items[slot], grid->edges[MIN_Y].items[slot]},
+                  {grid->edges[MAX_X].items[slot], grid->edges[MAX_Y].items[slot]}};
+}
+
+static inline void set_slot_box(moving_grid *grid, uint32_t slot, aabb box) {
+    grid->edges[MIN_X].items[slot] = box.min.x;
+    grid->edges[MIN_Y].items[slot] = box.min.y;
+    grid->edges[MAX_X].items[slot] = box.max.x;
+    grid->edges[MAX_Y].items[slot] = box.max.y;
+}
+
+static inline uint32_t slot_id(const moving_grid *grid, uint32_t slot) {
+    return grid->ids.items[grid->proxies.items[slot]];
+}
+
+static inline uint32_t slot_tag(const moving_grid *grid, uint32_t slot) {
+    return grid->tags.items[grid->proxies.items[slot]];
+}
+
+static inline slot_run level_slots(const moving_grid *grid, const cell_level *level) {
+    return (slot_run){grid->starts.items[level->first], grid->starts.items[level->first + level->size]};
+}
+
+// One of `parts` nearly equal parts of a run.
+static inline slot_run part_of(slot_run run, uint32_t part, uint32_t parts) {
+    if (parts == 1) return run;
+    uint64_t length = run.end - run.begin;
+    return (slot_run){run.begin + (uint32_t)(length * part / parts),
+                      run.begin + (uint32_t)(length * (part + 1) / parts)};
+}
+
+// The slots of `count` buckets from `bucket` on. The second run is empty unless they pass the end of the table.
+static inline void bucket_runs(const moving_grid *grid, const cell_level *level, uint32_t bucket, uint32_t count,
+                               slot_run runs[2]) {
+    const uint32_t *starts = grid->starts.items + level->first;
+    uint32_t end = min_index(bucket + count, level->size);
+    runs[0] = (slot_run){starts[bucket], starts[end]};
+    runs[1] = (slot_run){starts[0], starts[bucket + count - end]};
+}
+
+// What lies ahead of a slot: the rest of its cell, the next cell, and the three above. Of two overlapping boxes in one
+// level, exactly one lies ahead of the other.
+static inline void runs_ahead(const moving_grid *grid, const cell_level *level, uint32_t slot, slot_run runs[4]) {
+    if (level->size == 1) {
+        runs[0] = (slot_run){slot + 1, level_slots(grid, level).end};
+        runs[1] = runs[2] = runs[3] = (slot_run){0, 0};
+        return;
+    }
+    uint64_t column = column_at(level, grid->edges[MIN_X].items[slot]);
+    uint64_t row = row_at(level, grid->edges[MIN_Y].items[slot]);
+    bucket_runs(grid, level, bucket_at(level, column, row), 2, runs);
+    bucket_runs(grid, level, bucket_at(level, column - 1, row + 1), 3, runs + 2);
+    runs[0].begin = slot + 1;
+}
+
+static inline void flush_pairs(pair_batch *batch) {
+    if (batch->count) batch->sink(batch->context, batch->pairs, batch->count);
+    batch->count = 0;
+}
+
+static inline void add_pair(pair_batch *batch, uint32_t a, uint32_t b) {
+    if (batch->count == PAIR_BATCH) flush_pairs(batch);
+    batch->pairs[batch->count++] = (id_pair){a, b};
+}

@@ -1,0 +1,164 @@
+#include "tests/broadphase/reference.h"
+#include "tests/support/suite.h"
+
+typedef struct fixture {
+    heap memory;
+    spatial_hash hash;
+    reference expected;
+    random_source random;
+} fixture;
+
+static void start(fixture *f, uint64_t seed) {
+    *f = (fixture){.memory = crm_heap_make((carom_allocator){0}), .random = {seed}};
+}
+
+static void finish(fixture *f) {
+    crm_hash_release(&f->hash, &f->memory);
+    REQUIRE(f->memory.bytes == 0, "memory leaked");
+}
+
+static uint32_t insert(fixture *f, aabb box, uint32_t id) {
+    REQUIRE(crm_hash_reserve(&f->hash, &f->memory, crm_hash_count(&f->hash) + 1), "out of memory");
+    return crm_hash_insert(&f->hash, box, id);
+}
+
+// Edits random ids until about `fill` percent of the first `ids` are present, searching as it goes.
+static uint64_t churn(fixture *f, layout kind, uint32_t ids, uint32_t fill) {
+    uint64_t digest = 0;
+    reference *expected = &f->expected;
+    for (uint32_t edit = 0; edit < 3 * ids; edit++) {
+        uint32_t id = random_below(&f->random, ids);
+        if (expected->present[id]) {
+            aabb kept = crm_hash_box(&f->hash, expected->handles[id]);
+            REQUIRE(aabb_contains(kept, expected->boxes[id]) && aabb_contains(expected->boxes[id], kept),
+                    "an entry changed");
+            crm_hash_remove(&f->hash, expected->handles[id]);
+        }
+        expected->present[id] = random_below(&f->random, 100) < fill;
+        expected->boxes[id] = random_box(&f->random, kind);
+        if (expected->present[id]) expected->handles[id] = insert(f, expected->boxes[id], id);
+        if (edit % (1 + ids / 20) == 0)
+            digest = digest * 31 + check_searches((subject){.hash = &f->hash}, expected, &f->random, kind);
+    }
+    return digest;
+}
+
+START_TEST(searches_match_brute_force_as_the_hash_fills_and_empties) {
+    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
+        fixture f;
+        start(&f, kind);
+        churn(&f, kind, 5, 50);
+        churn(&f, kind, 60, 80);
+        churn(&f, kind, MOST_IDS, 95);
+        churn(&f, kind, MOST_IDS, 0);
+        churn(&f, kind, MOST_IDS, 0);
+        churn(&f, kind, 500, 50);
+        finish(&f);
+    }
+}
+END_TEST
+
+START_TEST(searches_match_brute_force_when_the_sizes_keep_changing) {
+    fixture f;
+    start(&f, 20);
+    for (uint32_t round = 0; round < 40; round++) {
+        layout kind = (layout)random_below(&f.random, LAYOUT_COUNT);
+        churn(&f, kind, 1 + random_below(&f.random, round % 4 ? 300 : MOST_IDS), 70);
+    }
+    finish(&f);
+}
+END_TEST
+
+START_TEST(a_copy_with_other_capacity_behaves_like_its_source) {
+    fixture source;
+    fixture copy;
+    start(&source, 30);
+    start(&copy, 31);
+    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
+        churn(&source, kind, 100 + 150 * kind, 70);
+        churn(&copy, LAYOUT_MIXED, 600, 50);
+        REQUIRE(crm_hash_reserve_copy(&copy.hash, &copy.memory, &source.hash), "out of memory");
+        check_searches((subject){.hash = &copy.hash}, &copy.expected, &copy.random, LAYOUT_MIXED);
+        crm_hash_copy(&copy.hash, &source.hash);
+        copy.expected = source.expected;
+        copy.random = source.random;
+        ck_assert_uint_eq(crm_hash_size(&copy.hash), crm_hash_size(&source.hash));
+        REQUIRE(churn(&copy, kind, 400, 80) == churn(&source, kind, 400, 80), "the visits came in another order");
+    }
+    finish(&source);
+    finish(&copy);
+}
+END_TEST
+
+static uint32_t longest_list(const spatial_hash *hash) {
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < hash->entries.count; i++) {
+        if (hash->entries.items[i].previous != NO_INDEX) continue;
+        uint32_t length = 0;
+        for (uint32_t entry = i; entry != NO_INDEX; entry = hash->entries.items[entry].next) length++;
+        longest = max_index(longest, length);
+    }
+    return longest;
+}
+
+static void insert_lattice(fixture *f, uint32_t count, uint32_t columns, vec2 pitch, vec2 half_extent) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = i / columns;
+        insert(f, box_around((vec2){pitch.x * (float)(i % columns), pitch.y * (float)row}, half_extent), i);
+    }
+}
+
+START_TEST(lists_stay_short_for_clumps_giants_and_long_thin_boxes) {
+    fixture f;
+    start(&f, 0);
+    insert(&f, box_around((vec2){0, 0}, (vec2){1e4F, 1e4F}), 0);
+    insert_lattice(&f, 70000, 300, (vec2){50, 50}, (vec2){0.5F, 0.5F});
+    ck_assert_uint_le(longest_list(&f.hash), 16);
+    insert_lattice(&f, 2500, 50, (vec2){0.02F, 0.02F}, (vec2){0.005F, 0.005F});
+    ck_assert_uint_le(longest_list(&f.hash), 16);
+    insert_lattice(&f, 10000, 1, (vec2){0, 0.1F}, (vec2){500, 0.01F});
+    insert_lattice(&f, 10000, 10000, (vec2){0.1F, 0}, (vec2){0.01F, 500});
+    ck_assert_uint_le(longest_list(&f.hash), 16);
+    ck_assert_uint_le(f.memory.bytes, 46 * crm_hash_count(&f.hash));
+    finish(&f);
+}
+END_TEST
+
+static float count_visit(void *context, uint32_t id) {
+    (void)id;
+    ++*(uint32_t *)context;
+    return 1;
+}
+
+START_TEST(a_ray_from_1e30_away_meets_its_whole_row) {
+    fixture f;
+    start(&f, 0);
+    insert_lattice(&f, 2500, 50, (vec2){2, 2}, (vec2){0.5F, 0.5F});
+    uint32_t visits = 0;
+    crm_hash_cast(&f.hash, (box_cast){{-1e30F, 20}, {2e30F, 0}, {0, 0}, 1}, count_visit, &visits);
+    ck_assert_uint_eq(visits, 50);
+    finish(&f);
+}
+END_TEST
+
+static void count_cell_at_origin(void *context, aabb cell, uint32_t level) {
+    (void)level;
+    *(uint32_t *)context += aabb_contains(cell, (aabb){{-0.5F, -0.5F}, {-0.5F, -0.5F}});
+}
+
+START_TEST(the_overlay_shows_the_cell_of_a_corner_once) {
+    fixture f;
+    start(&f, 0);
+    insert_lattice(&f, 400, 20, (vec2){0.5F, 0.5F}, (vec2){0.5F, 0.5F});
+    uint32_t cells = 0;
+    crm_hash_cells(&f.hash, box_around((vec2){0, 0}, (vec2){3, 3}), count_cell_at_origin, &cells);
+    crm_hash_cells(&f.hash, box_around((vec2){90, 0}, (vec2){3, 3}), count_cell_at_origin, &cells);
+    ck_assert_uint_eq(cells, 1);
+    finish(&f);
+}
+END_TEST
+
+TEST_PROGRAM(searches_match_brute_force_as_the_hash_fills_and_empties,
+             searches_match_brute_force_when_the_sizes_keep_changing,
+             a_copy_with_other_capacity_behaves_like_its_source, lists_stay_short_for_clumps_giants_and_long_thin_boxes,
+             a_ray_from_1e30_away_meets_its_whole_row, the_overlay_shows_the_cell_of_a_corner_once)
