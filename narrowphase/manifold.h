@@ -9,6 +9,9 @@ typedef struct manifold_point {
     uint32_t id;      // the same from step to step while the same features touch, and unlike the other point's
 } manifold_point;
 
+// Two faces are opposed while one slopes against the other by no more than this, which is 27 degrees.
+#define OPPOSED_SLOPE 0.5F
+
 typedef struct manifold {
     vec2 normal;    // from a to b; always of unit length
     float gap;      // the signed distance. Beyond the margin it may be only a lower bound.
@@ -35,6 +38,7 @@ typedef struct piece_pair {
 
 // A piece inside an arc can touch it in two places with different normals, and so can one that spans its two ends.
 // Such a pair has two manifolds. Lobe 0 and lobe 1 each stay with the same end of the piece while it slides.
+// Either may be the empty one, and the pair's distance is the lesser of their gaps.
 static inline uint32_t lobe_count(piece_kind a, piece_kind b) {
     return (a == PIECE_ARC && b != PIECE_CIRCLE) || (b == PIECE_ARC && a != PIECE_CIRCLE) ? 2 : 1;
 }

@@ -45,15 +45,16 @@ void crm_taper_records(piece_vertex records[2], vec2 a, float radius_a, vec2 b, 
 void crm_arc_records(piece_vertex records[2], float radius, float start_angle, float sweep);
 // What those two stored.
 void crm_taper_circles(const piece *taper, vec2 centers[2], float radii[2]);
-void crm_arc_span(const piece *arc, float *radius, float *start_angle, float *sweep);
+void crm_arc_span(const piece *shape, float *radius, float *start_angle, float *sweep);
 
 piece_mass crm_piece_mass(const piece *shape);
 // Tight bounds.
 aabb crm_piece_bounds(const placed_piece *shape);
-// The farthest that its surface moves along its own normal, for each radian that it turns about `pivot` (in its own
-// frame). Rounding does not count: a circle turning about its centre has none.
+// A bound on how far its surface moves along its own normal, for each radian that it turns about `pivot` (in its own
+// frame): the distance to its farthest point. Rounding does not count: a circle turning about its centre has none.
 float crm_piece_reach(const piece *shape, vec2 pivot);
-// Half its least width: how far something can sink into it before it would be pushed out of the other side.
+// Half its least width: how far something can sink into it before it would be pushed out of the other side. A
+// taper's is that of its narrow end.
 float crm_piece_thickness(const piece *shape);
 
 enum { WINDOW_VERTICES = 16 };
@@ -61,6 +62,7 @@ enum { WINDOW_VERTICES = 16 };
 // The part of a huge piece or a plane near a point, worked out in double precision, so that a tiny body on a floor
 // of kilometres sees no rounding noise. `origin` is where the piece's origin is relative to that point, and the result
 // is placed relative to it too. It matches the piece within `half_width` of the point, and borrows `room` or the
-// piece's own vertices. False when the piece does not come that near.
+// piece's own vertices. False when the piece does not come that near. The result may be of another kind: a plane, or a
+// curve too gentle to tell from its tangent, becomes a polygon.
 bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width,
                       piece_vertex room[WINDOW_VERTICES], placed_piece *window);

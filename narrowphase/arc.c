@@ -1,0 +1,209 @@
+// An arc against a polygon or a taper. They can be nearest in three ways only: at an end of the arc, at a corner inside
+// it, or outside it at the point nearest its centre. While their cores are apart each of these is a true distance.
+// Where the cores cross, each crossing is put down to whichever of the three is the shallowest way out.
+#include "narrowphase/curved.h"
+
+// The ids of contacts; a corner's is CORNER_ID plus its index.
+enum { OUTSIDE_ID = 2, CORNER_ID = 3 };
+
+// A sine. An end counts as facing a contact this far short of its tangent, so that rounding error cannot leave a piece
+// between the end and the curve with neither.
+static const float END_SLACK = 1e-3F;
+// Relative to the arc's radius: the rounding error in a point where an edge crosses it.
+static const float CROSSING_SLACK = 16 * FLT_EPSILON;
+
+typedef struct arc_pair {
+    arc curve; // turned to the axes of the other piece
+    const convex *other;
+    vec2 center; // of the arc, in the other piece's frame
+} arc_pair;
+
+// What crossings of the cores were put down to.
+typedef struct crossings {
+    bool any;
+    float deepest; // the separation of the deepest end or corner
+} crossings;
+
+static vec2 corner_of(const arc_pair *pair, uint32_t index) {
+    return sub(pair->other->vertices[index].point, pair->center);
+}
+
+static arc_contact contact_from(const arc_pair *pair, vec2 on_core, vec2 normal, float separation, uint32_t id) {
+    return (arc_contact){normal,
+                         {add_scaled(on_core, normal, pair->curve.rounding + 0.5F * separation), separation, id}};
+}
+
+static arc_contact corner_contact(const arc_pair *pair, uint32_t index) {
+    clearance radial = circle_clearance(corner_of(pair, index), pair->curve.radius, pair->curve.middle);
+    float separation = -radial.distance - pair->curve.rounding - convex_radius(pair->other, index);
+    return contact_from(pair, scale(radial.normal, pair->curve.radius), negate(radial.normal), separation,
+                        CORNER_ID + index);
+}
+
+static arc_contact end_contact(const arc_pair *pair, uint32_t end, clearance of_end) {
+    return contact_from(pair, arc_end(&pair->curve, end), negate(of_end.normal), of_end.distance - pair->curve.rounding,
+                        end);
+}
+
+static arc_contact outside_contact(const arc_pair *pair) {
+    clearance of_center = convex_clearance(pair->other, pair->center);
+    vec2 normal = negate(of_center.normal);
+    float separation = of_center.distance - pair->curve.radius - pair->curve.rounding;
+    return contact_from(pair, scale(normal, pair->curve.radius), normal, separation, OUTSIDE_ID);
+}
+
+// An end that has gone in comes back out through a face that it met head on, even if it has gone right through.
+static arc_contact pierced_contact(const arc_pair *pair, uint32_t end) {
+    vec2 tip = add(pair->center, arc_end(&pair->curve, end));
+    vec2 heading = arc_exit(&pair->curve, end);
+    clearance best = {negate(heading), -FLT_MAX};
+    for (uint32_t face = 0; face < pair->other->count && !arc_is_ring(&pair->curve); face++) {
+        vec2 normal = pair->other->vertices[face].normal;
+        float height = face_height(pair->other, face, tip);
+        if (dot(normal, heading) < END_SLACK && height > best.distance) best = (clearance){normal, height};
+    }
+    return end_contact(pair, end, best);
+}
+
+static void offer(arc_contacts *contacts, arc_contact contact) {
+    arc_contact *nearest = contacts->nearest;
+    for (uint32_t i = 0; i < contacts->count; i++) {
+        if (nearest[i].at.id == contact.at.id) return;
+    }
+    if (contacts->count == 0 || contact.at.separation < nearest[0].at.separation) {
+        nearest[1] = nearest[0];
+        nearest[0] = contact;
+    } else if (contacts->count == 1 || contact.at.separation < nearest[1].at.separation) {
+        nearest[1] = contact;
+    }
+    contacts->count = min_index(contacts->count + 1, 2);
+}
+
+static bool is_beyond(const arc_pair *pair, uint32_t index) {
+    return length_squared(corner_of(pair, index)) > square(pair->curve.radius);
+}
+
+// Where the edge from a corner beyond the arc's circle toward another corner first meets that circle, if it does.
+static bool enters_circle(const arc_pair *pair, uint32_t from, uint32_t to, vec2 *point) {
+    vec2 start = corner_of(pair, from);
+    vec2 end = corner_of(pair, to);
+    vec2 along = normalize_or(sub(end, start), (vec2){1, 0});
+    float aside = cross(along, start);
+    float half_chord_squared = (pair->curve.radius - aside) * (pair->curve.radius + aside);
+    if (is_beyond(pair, to) && !(half_chord_squared > 0 && dot(along, start) < 0 && dot(along, end) > 0)) return false;
+    *point = add_scaled(scale(turn_left(along), aside), along, -sqrtf(max_float(half_chord_squared, 0)));
+    return true;
+}
+
+// The farthest of the corners that follow one another beyond the circle, from `index` forward or backward.
+static uint32_t farthest_beyond(const arc_pair *pair, uint32_t index, bool forward) {
+    uint32_t farthest = index;
+    for (uint32_t steps = 1; steps < pair->other->count; steps++) {
+        uint32_t next = forward ? convex_next(pair->other, index) : convex_previous(pair->other, index);
+        vec2 point;
+        if (enters_circle(pair, index, next, &point)) break;
+        index = next;
+        if (length_squared(corner_of(pair, index)) > length_squared(corner_of(pair, farthest))) farthest = index;
+    }
+    return farthest;
+}
+
+static void explain_crossing(const arc_pair *pair, vec2 point, uint32_t corner, crossings *found,
+                             arc_contacts *contacts) {
+    arc_contact best = corner_contact(pair, corner);
+    for (uint32_t end = 0; end < 2; end++) {
+        arc_contact pierced = pierced_contact(pair, end);
+        // Backing off the end must also take the piece off this crossing.
+        float left_over = dot(pierced.normal, sub(point, arc_end(&pair->curve, end)));
+        bool frees = left_over <= CROSSING_SLACK * pair->curve.radius && pierced.at.separation <= 0;
+        if (frees && pierced.at.separation > best.at.separation) best = pierced;
+    }
+    found->any = true;
+    found->deepest = min_float(found->deepest, best.at.separation);
+    offer(contacts, best);
+}
+
+static crossings find_crossings(const arc_pair *pair, arc_contacts *contacts) {
+    crossings found = {.deepest = FLT_MAX};
+    for (uint32_t i = 0; i < pair->other->count; i++) {
+        if (!is_beyond(pair, i)) continue;
+        const uint32_t neighbours[2] = {convex_next(pair->other, i), convex_previous(pair->other, i)};
+        for (uint32_t side = 0; side < 2; side++) {
+            vec2 point;
+            if (enters_circle(pair, i, neighbours[side], &point) && arc_spans(&pair->curve, point)) {
+                explain_crossing(pair, point, farthest_beyond(pair, i, side == 1), &found, contacts);
+            }
+        }
+    }
+    return found;
+}
+
+// Whether the other piece's core is wholly outside the arc's circle.
+static bool is_outside(const arc_pair *pair) {
+    convex core = {pair->other->vertices, pair->other->count, {0, 0}};
+    piece_vertex segment[2];
+    if (pair->other->radii[0] != pair->other->radii[1]) {
+        // A taper's normals are its flanks', not its core's.
+        vec2 normal = normalize_or(sub(core.vertices[0].normal, core.vertices[1].normal), core.vertices[0].normal);
+        segment[0] = (piece_vertex){core.vertices[0].point, normal};
+        segment[1] = (piece_vertex){core.vertices[1].point, negate(normal)};
+        core.vertices = segment;
+    }
+    return convex_clearance(&core, pair->center).distance >= pair->curve.radius;
+}
+
+static void offer_ends(const arc_pair *pair, const crossings *found, arc_contacts *contacts) {
+    arc_contact ends[2];
+    for (uint32_t end = 0; end < 2; end++) {
+        vec2 tip = add(pair->center, arc_end(&pair->curve, end));
+        ends[end] = end_contact(pair, end, convex_clearance(pair->other, tip));
+    }
+    uint32_t nearer = ends[1].at.separation < ends[0].at.separation;
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t end = i ^ nearer;
+        // An end that does not face the piece is not the nearest part of the arc, and would be a ghost to run into.
+        bool faces = !arc_is_ring(&pair->curve) && dot(ends[end].normal, arc_exit(&pair->curve, end)) > -END_SLACK;
+        bool nearest = contacts->count == 0 || ends[end].at.separation < contacts->nearest[0].at.separation;
+        if (faces || (nearest && !found->any)) offer(contacts, ends[end]);
+    }
+}
+
+// The nearest contact's lobe: 1 when it is anticlockwise from the other contact, or else from the middle of the piece.
+static uint32_t lobe_of_nearest(const arc_pair *pair, const arc_contacts *contacts) {
+    const manifold_point *nearest = &contacts->nearest[0].at;
+    if (nearest->id == OUTSIDE_ID) return 0;
+    const manifold_point *second = &contacts->nearest[1].at;
+    if (contacts->count == 2) {
+        return nearest->id + second->id == 1 ? nearest->id : cross(second->point, nearest->point) > 0;
+    }
+    return cross(add(corner_of(pair, 0), corner_of(pair, pair->other->count / 2)), nearest->point) > 0;
+}
+
+static arc_contacts find_contacts(const arc_pair *pair) {
+    arc_contacts contacts = {0};
+    crossings found = find_crossings(pair, &contacts);
+    arc_contact outside = outside_contact(pair);
+    if (arc_spans(&pair->curve, outside.normal) &&
+        (found.any ? outside.at.separation > found.deepest : is_outside(pair))) {
+        return (arc_contacts){.nearest = {outside}, .count = 1};
+    }
+    for (uint32_t i = 0; i < pair->other->count; i++) {
+        if (!is_beyond(pair, i) && arc_spans(&pair->curve, corner_of(pair, i))) {
+            offer(&contacts, corner_contact(pair, i));
+        }
+    }
+    offer_ends(pair, &found, &contacts);
+    return contacts;
+}
+
+arc_contacts crm_arc_contacts(const arc *curve, const convex *other, transform other_at) {
+    arc_pair pair = {*curve, other, to_local(other_at, (vec2){0, 0})};
+    pair.curve.middle = unrotate(other_at.rotation, curve->middle);
+    arc_contacts contacts = find_contacts(&pair);
+    contacts.first_lobe = lobe_of_nearest(&pair, &contacts);
+    for (uint32_t i = 0; i < contacts.count; i++) {
+        contacts.nearest[i].normal = rotate(other_at.rotation, contacts.nearest[i].normal);
+        contacts.nearest[i].at.point = rotate(other_at.rotation, contacts.nearest[i].at.point);
+    }
+    return contacts;
+}

@@ -1,0 +1,86 @@
+#include "narrowphase/distance.h"
+
+#include "narrowphase/curved.h"
+
+static clearance piece_clearance(const piece *shape, vec2 point) {
+    if (shape->kind == PIECE_CIRCLE) return circle_clearance(point, shape->radius, (vec2){0, 1});
+    if (shape->kind == PIECE_ARC) {
+        arc curve = arc_of(shape);
+        return arc_clearance(&curve, point);
+    }
+    if (shape->kind == PIECE_PLANE) {
+        const piece_vertex *edge = shape->vertices;
+        return (clearance){edge->normal, dot(edge->normal, sub(point, edge->point)) - shape->radius};
+    }
+    piece_vertex room[2];
+    convex hull = convex_of(shape, room);
+    return convex_clearance(&hull, point);
+}
+
+closest_points crm_point_distance(const placed_piece *a, vec2 point) {
+    clearance near = piece_clearance(&a->piece, to_local(a->at, point));
+    vec2 normal = rotate(a->at.rotation, near.normal);
+    return (closest_points){add_scaled(point, normal, -near.distance), point, normal, near.distance};
+}
+
+static closest_points either_side_of(vec2 middle, vec2 normal, float distance) {
+    return (closest_points){add_scaled(middle, normal, -0.5F * distance), add_scaled(middle, normal, 0.5F * distance),
+                            normal, distance};
+}
+
+static closest_points exchanged(closest_points closest) {
+    return (closest_points){closest.on_b, closest.on_a, negate(closest.normal), closest.distance};
+}
+
+static closest_points nearer_of(closest_points a, closest_points b) { return b.distance < a.distance ? b : a; }
+
+// From arc `a` to the points of b's core that can be nearest to it: its ends, those in line with both centres, and
+// those on a's circle.
+static closest_points to_arc_extremes(const placed_piece *a, const placed_piece *b) {
+    arc curve = arc_of(&b->piece);
+    clearance line = circle_clearance(to_local(b->at, a->at.position), 0, curve.middle);
+    float radius = arc_of(&a->piece).radius;
+    float cosine = (square(line.distance) + (curve.radius - radius) * (curve.radius + radius)) /
+                   max_float(2 * line.distance * curve.radius, FLT_MIN);
+    cosine = clamp_float(cosine, -1, 1);
+    rotation to_crossing = {cosine, sqrtf((1 - cosine) * (1 + cosine))};
+    const vec2 directions[] = {
+        arc_end_direction(&curve, 0), arc_end_direction(&curve, 1),     line.normal,
+        negate(line.normal),          rotate(to_crossing, line.normal), unrotate(to_crossing, line.normal)};
+    closest_points best = {.normal = {0, 1}, .distance = FLT_MAX};
+    for (uint32_t i = 0; i < COUNT_OF(directions); i++) {
+        best = nearer_of(best, crm_point_distance(a, to_parent(b->at, arc_support(&curve, directions[i]))));
+    }
+    best.on_b = add_scaled(best.on_b, best.normal, -curve.rounding);
+    best.distance -= curve.rounding;
+    return best;
+}
+
+static closest_points arc_distance(const placed_piece *a, const placed_piece *b) {
+    if (b->piece.kind == PIECE_ARC) return nearer_of(to_arc_extremes(a, b), exchanged(to_arc_extremes(b, a)));
+    piece_vertex room[2];
+    arc curve = arc_of(&a->piece);
+    convex other = convex_of(&b->piece, room);
+    arc_contact nearest = crm_arc_contacts(&curve, &other, transform_between(a->at, b->at)).nearest[0];
+    return either_side_of(to_parent(a->at, nearest.at.point), rotate(a->at.rotation, nearest.normal),
+                          nearest.at.separation);
+}
+
+// a's kind is at least b's.
+static closest_points distance_in_order(const placed_piece *a, const placed_piece *b) {
+    if (b->piece.kind == PIECE_CIRCLE) {
+        closest_points closest = crm_point_distance(a, b->at.position);
+        closest.on_b = add_scaled(closest.on_b, closest.normal, -b->piece.radius);
+        closest.distance -= b->piece.radius;
+        return closest;
+    }
+    if (a->piece.kind == PIECE_ARC) return arc_distance(a, b);
+    piece_pair pair = {*a, *b, FLT_MAX, 0, 0};
+    manifold contact = crm_collide(&pair);
+    uint32_t deepest = contact.count == 2 && contact.points[1].separation < contact.points[0].separation;
+    return either_side_of(contact.points[deepest].point, contact.normal, contact.gap);
+}
+
+closest_points crm_distance(const placed_piece *a, const placed_piece *b) {
+    return a->piece.kind >= b->piece.kind ? distance_in_order(a, b) : exchanged(distance_in_order(b, a));
+}

@@ -1,0 +1,227 @@
+// Cuts the part near a point out of a huge piece. All of it works in the piece's own axes, with that point as origin.
+#include "narrowphase/arc.h"
+
+// In half widths. At this radius a float's rounding, R / 2^24, equals what a tangent misses by, 1 / 2R.
+static const double FLAT_RADIUS = 2896;
+// In half widths: the corners of the window, whichever way it is turned.
+static const double WINDOW_RADIUS = 1.4143;
+// In half widths: far enough that a cut is never the nearest surface to anything in the window.
+static const double CUT_DISTANCE = 3;
+
+typedef struct cutter {
+    dvec2 center; // of the window, in the piece's frame
+    double half_width;
+    piece_vertex *room;
+} cutter;
+
+typedef struct precise_clearance {
+    dvec2 normal;
+    double distance;
+} precise_clearance;
+
+typedef struct clipped_vertex {
+    dvec2 point;
+    vec2 normal;
+} clipped_vertex;
+
+typedef struct clipped_polygon {
+    clipped_vertex vertices[WINDOW_VERTICES];
+    uint32_t count;
+} clipped_polygon;
+
+static double along(dvec2 a, dvec2 b) { return a.x * b.x + a.y * b.y; }
+static double across(dvec2 a, dvec2 b) { return a.x * b.y - a.y * b.x; }
+static double least(double a, double b) { return a < b ? a : b; }
+static double greatest(double a, double b) { return a > b ? a : b; }
+static dvec2 moved(dvec2 a, dvec2 by, double k) { return (dvec2){a.x + by.x * k, a.y + by.y * k}; }
+static dvec2 seen(const cutter *cut, vec2 point) { return moved(widen(point), cut->center, -1); }
+
+static precise_clearance clearance_of_circle(dvec2 center, double radius) {
+    double span = sqrt(along(center, center));
+    return (precise_clearance){span > 0 ? (dvec2){-center.x / span, -center.y / span} : (dvec2){0, 1}, span - radius};
+}
+
+// The stored normal is a float, whose error kilometres of edge would magnify.
+static dvec2 precise_normal(const convex *hull, uint32_t face) {
+    uint32_t next = convex_next(hull, face);
+    dvec2 edge = moved(widen(hull->vertices[next].point), widen(hull->vertices[face].point), -1);
+    double squared = along(edge, edge);
+    if (!(squared > 0)) return widen(hull->vertices[face].normal);
+    double lean = (double)convex_radius(hull, face) - (double)convex_radius(hull, next);
+    double upright = sqrt(greatest(squared - lean * lean, 0));
+    return (dvec2){(edge.x * lean + edge.y * upright) / squared, (edge.y * lean - edge.x * upright) / squared};
+}
+
+static precise_clearance clearance_of_convex(const cutter *cut, const convex *hull) {
+    precise_clearance best = {{0, 1}, -DBL_MAX};
+    uint32_t face = 0;
+    for (uint32_t i = 0; i < hull->count; i++) {
+        dvec2 normal = precise_normal(hull, i);
+        double height = -along(normal, seen(cut, hull->vertices[i].point)) - (double)convex_radius(hull, i);
+        if (height <= best.distance) continue;
+        best = (precise_clearance){normal, height};
+        face = i;
+    }
+    uint32_t next = convex_next(hull, face);
+    dvec2 start = seen(cut, hull->vertices[face].point);
+    dvec2 end = seen(cut, hull->vertices[next].point);
+    if (hull->count > 2 && best.distance <= -(double)hull->radii[0]) return best;
+    if (hull->count == 1 || across(best.normal, start) > 0) {
+        return clearance_of_circle(start, (double)convex_radius(hull, face));
+    }
+    return across(best.normal, end) < 0 ? clearance_of_circle(end, (double)convex_radius(hull, next)) : best;
+}
+
+// Deeper in, the cuts are farther out, so that the way out stays the same.
+static double cut_distance(const cutter *cut, double distance) {
+    return CUT_DISTANCE * cut->half_width + 2 * greatest(-distance, 0);
+}
+
+// A box under the tangent at the nearest point.
+static piece tangent_box(const cutter *cut, precise_clearance near) {
+    float half = (float)cut_distance(cut, near.distance);
+    vec2 up = narrow(near.normal);
+    vec2 left = turn_left(up);
+    vec2 top = scale(up, (float)-near.distance);
+    vec2 bottom = add_scaled(top, up, -2 * half);
+    cut->room[0] = (piece_vertex){add_scaled(top, left, -half), up};
+    cut->room[1] = (piece_vertex){add_scaled(top, left, half), left};
+    cut->room[2] = (piece_vertex){add_scaled(bottom, left, half), negate(up)};
+    cut->room[3] = (piece_vertex){add_scaled(bottom, left, -half), negate(left)};
+    return (piece){cut->room, 4, 0, PIECE_POLYGON};
+}
+
+// The part of a capsule or a taper within `half` of the window along its axis. False when that is all of it.
+static bool shorten(const cutter *cut, dvec2 start, dvec2 end, const float radii[2], double half, piece *part) {
+    dvec2 axis = moved(end, start, -1);
+    double squared = along(axis, axis);
+    if (squared <= 4 * half * half) return false;
+    double share = half / sqrt(squared);
+    double nearest = least(greatest(-along(start, axis) / squared, share), 1 - share);
+    double growth = (double)radii[1] - (double)radii[0];
+    vec2 from = narrow(moved(start, axis, nearest - share));
+    vec2 to = narrow(moved(start, axis, nearest + share));
+    if (growth != 0) {
+        crm_taper_records(cut->room, from, (float)((double)radii[0] + growth * (nearest - share)), to,
+                          (float)((double)radii[0] + growth * (nearest + share)));
+        *part = (piece){cut->room, 2, 0, PIECE_TAPER};
+        return true;
+    }
+    cut->room[0].point = from;
+    cut->room[1].point = to;
+    crm_polygon_normals(cut->room, 2);
+    *part = (piece){cut->room, 2, radii[0], PIECE_POLYGON};
+    return true;
+}
+
+// Keeps what is behind one edge (Sutherland and Hodgman). False when the result has too many vertices.
+static bool clip(clipped_polygon *polygon, dvec2 start, dvec2 end, vec2 normal) {
+    dvec2 edge = moved(end, start, -1);
+    clipped_polygon kept;
+    kept.count = 0;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        clipped_vertex from = polygon->vertices[i];
+        dvec2 to = polygon->vertices[i + 1 < polygon->count ? i + 1 : 0].point;
+        double from_depth = across(edge, moved(from.point, start, -1));
+        double to_depth = across(edge, moved(to, start, -1));
+        bool inside = from_depth >= 0;
+        bool crosses = inside != (to_depth >= 0);
+        if (kept.count + inside + crosses > WINDOW_VERTICES) return false;
+        if (inside) kept.vertices[kept.count++] = from;
+        if (!crosses) continue;
+        dvec2 crossing = moved(from.point, moved(to, from.point, -1), from_depth / (from_depth - to_depth));
+        kept.vertices[kept.count++] = (clipped_vertex){crossing, inside ? normal : from.normal};
+    }
+    for (uint32_t i = 0; i < kept.count; i++) polygon->vertices[i] = kept.vertices[i];
+    polygon->count = kept.count;
+    return true;
+}
+
+// The part of a polygon in a square. False when that is all of it, or too intricate.
+static bool crop(const cutter *cut, const convex *hull, double half, piece *part) {
+    clipped_polygon polygon = {
+        {{{-half, -half}, {0, -1}}, {{half, -half}, {1, 0}}, {{half, half}, {0, 1}}, {{-half, half}, {-1, 0}}}, 4};
+    bool whole = true;
+    for (uint32_t i = 0; i < hull->count; i++) {
+        dvec2 start = seen(cut, hull->vertices[i].point);
+        dvec2 end = seen(cut, hull->vertices[convex_next(hull, i)].point);
+        if (!clip(&polygon, start, end, hull->vertices[i].normal)) return false;
+        whole = whole && fabs(start.x) <= half && fabs(start.y) <= half;
+    }
+    if (whole || polygon.count < 3) return false;
+    for (uint32_t i = 0; i < polygon.count; i++) {
+        cut->room[i] = (piece_vertex){narrow(polygon.vertices[i].point), polygon.vertices[i].normal};
+    }
+    *part = (piece){cut->room, polygon.count, hull->radii[0], PIECE_POLYGON};
+    return true;
+}
+
+typedef enum cut_outcome { CUT_NOTHING, CUT_PART, CUT_WHOLE } cut_outcome;
+
+static cut_outcome cut_convex(const cutter *cut, const piece *shape, piece *part) {
+    piece_vertex room[2];
+    convex hull = convex_of(shape, room);
+    precise_clearance near = clearance_of_convex(cut, &hull);
+    if (near.distance > WINDOW_RADIUS * cut->half_width) return CUT_NOTHING;
+    if ((double)min_float(hull.radii[0], hull.radii[1]) > FLAT_RADIUS * cut->half_width) {
+        *part = tangent_box(cut, near);
+        return CUT_PART;
+    }
+    if (hull.count == 1) return CUT_WHOLE;
+    double half = cut_distance(cut, near.distance) + (double)max_float(hull.radii[0], hull.radii[1]);
+    if (hull.count > 2) return crop(cut, &hull, half, part) ? CUT_PART : CUT_WHOLE;
+    dvec2 start = seen(cut, hull.vertices[0].point);
+    return shorten(cut, start, seen(cut, hull.vertices[1].point), hull.radii, half, part) ? CUT_PART : CUT_WHOLE;
+}
+
+static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
+    arc curve = arc_of(shape);
+    double radius = (double)curve.radius;
+    double within = WINDOW_RADIUS * cut->half_width + (double)curve.rounding;
+    precise_clearance near = clearance_of_circle(seen(cut, (vec2){0, 0}), radius);
+    if (fabs(near.distance) > within) return CUT_NOTHING;
+
+    vec2 direction = narrow(near.normal);
+    uint32_t end = arc_nearer_end(&curve, direction);
+    dvec2 tip = seen(cut, arc_end(&curve, end));
+    double to_tip = sqrt(along(tip, tip));
+    if (!arc_spans(&curve, direction) && to_tip > within) return CUT_NOTHING;
+    double half = CUT_DISTANCE * cut->half_width + (double)curve.rounding;
+    if (radius <= FLAT_RADIUS * cut->half_width + (double)curve.rounding) return CUT_WHOLE;
+
+    // A capsule along the tangent, which stops where the arc does.
+    dvec2 tangent = {-near.normal.y, near.normal.x};
+    dvec2 foot = moved((dvec2){0, 0}, near.normal, -near.distance);
+    for (uint32_t i = 0; i < 2; i++) {
+        dvec2 stop = seen(cut, arc_end(&curve, i));
+        bool stops = !arc_is_ring(&curve) && along(stop, stop) < half * half + within * within;
+        // Across the mouth of an arc that nearly closes, the ends are the other way round.
+        if (stops && curve.half.c < 0 && i != end) return CUT_WHOLE;
+        cut->room[i].point = narrow(moved(foot, tangent, stops ? along(stop, tangent) : i ? 2 * half : -2 * half));
+    }
+    crm_polygon_normals(cut->room, 2);
+    *part = (piece){cut->room, 2, curve.rounding, PIECE_POLYGON};
+    return CUT_PART;
+}
+
+static cut_outcome cut_plane(const cutter *cut, const piece *shape, piece *part) {
+    dvec2 normal = widen(shape->vertices[0].normal);
+    precise_clearance near = {normal, -along(normal, seen(cut, shape->vertices[0].point)) - (double)shape->radius};
+    if (near.distance > WINDOW_RADIUS * cut->half_width) return CUT_NOTHING;
+    *part = tangent_box(cut, near);
+    return CUT_PART;
+}
+
+bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width,
+                      piece_vertex room[WINDOW_VERTICES], placed_piece *window) {
+    // A float rotation is not quite of unit length, so its transpose is not quite its inverse.
+    dvec2 axis = {(double)turned.c, (double)turned.s};
+    double squared = along(axis, axis);
+    cutter cut = {{-along(axis, origin) / squared, -across(axis, origin) / squared}, (double)half_width, room};
+    piece part = *shape;
+    cut_outcome outcome = shape->kind == PIECE_PLANE ? cut_plane(&cut, shape, &part)
+                          : shape->kind == PIECE_ARC ? cut_arc(&cut, shape, &part)
+                                                     : cut_convex(&cut, shape, &part);
+    *window = (placed_piece){part, {outcome == CUT_PART ? (vec2){0, 0} : narrow(origin), turned}};
+    return outcome != CUT_NOTHING;
+}
