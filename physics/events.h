@@ -7,7 +7,19 @@
 
 // Makes room for `extra` events beyond those promised above.
 bool crm_reserve_events(carom_world *world, uint32_t extra);
-void crm_publish_events(carom_world *world);
+// False when memory runs out, and then the events wait for the next call.
+bool crm_publish_events(carom_world *world);
+// A zeroed event of that type, within reserved room.
+carom_event *crm_push_event(carom_world *world, carom_event_type type);
+
+static inline bool part_is_sensor(const carom_world *world, const part *subject) {
+    return traits_at(world, subject->traits)->flags & SHAPE_SENSOR;
+}
+
+// A pair's key in `touches`.
+static inline uint64_t touch_key(const carom_world *world, const part_pair *pair) {
+    return unordered_key(part_at(world, pair->a)->shape, part_at(world, pair->b)->shape);
+}
 
 // Counts a pair toward a begin between its shapes, with the event if it is their first. Does nothing if the pair has
 // PAIR_BEGUN or lacks PAIR_REPORTS. The normal is from its a to its b. False when memory runs out.

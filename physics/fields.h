@@ -1,6 +1,6 @@
 // What the rest of the world may do to force fields.
 #pragma once
-#include "physics/world.h"
+#include "physics/events.h"
 
 // At the start of a step: adds each field's force to the `force` and `torque` of the awake dynamic movers within it,
 // and gives them MOVER_PUSHED. Returns how many parts it visited.
@@ -9,3 +9,41 @@ uint32_t crm_apply_fields(carom_world *world, float dt);
 void crm_shift_fields(carom_world *world, dvec2 origin);
 // Folds the state of all fields into a digest.
 uint64_t crm_digest_fields(const carom_world *world, uint64_t digest);
+
+// Wakes the dynamic bodies that have a part which overlaps the box and passes the test.
+typedef bool part_test(const carom_world *world, const part *subject, const void *context);
+void crm_wake_parts(carom_world *world, aabb box, part_test *test, const void *context);
+
+// The bounds of a piece in a frame turned so that its x axis is the unit vector `direction`.
+static inline aabb bounds_along(placed_piece placed, vec2 direction) {
+    rotation view = {direction.x, direction.y};
+    placed.at = (transform){unrotate(view, placed.at.position), rotation_between(view, placed.at.rotation)};
+    return crm_piece_bounds(&placed);
+}
+
+static inline const field_record *field_at(const carom_world *world, uint32_t field) {
+    return (const field_record *)world->state.fields.items + field;
+}
+
+static inline bool part_feels(const carom_world *world, const part *subject, uint64_t mask) {
+    return !part_is_sensor(world, subject) && (traits_at(world, subject->traits)->category & mask);
+}
+
+// One piece of a field's region, and where its origin is.
+static inline piece region_piece(const carom_world *world, const field_record *field, uint32_t index, dvec2 *center) {
+    const field_piece *cut = (const field_piece *)world->state.field_pieces.items + field->first_piece + index;
+    const piece_vertex *vertices = world->state.field_vertices.items;
+    *center = displace(field->origin, cut->center);
+    return (piece){cut->vertex_count ? vertices + field->first_vertex + cut->first_vertex : NULL, cut->vertex_count,
+                   cut->radius, (piece_kind)cut->kind};
+}
+
+// How much of a piece lies within a region.
+typedef struct coverage {
+    float share; // from 0 to 1
+    vec2 center; // of that share, in the frame that the piece is placed in
+} coverage;
+
+// The piece is convex, and placed in a frame whose origin is at `about`.
+coverage crm_field_coverage(const carom_world *world, const field_record *field, const placed_piece *subject,
+                            dvec2 about);

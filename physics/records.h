@@ -42,6 +42,7 @@ enum mover_flag {
     MOVER_UNPAIRED = 16,   // has parts whose pairs are yet to be looked for
     MOVER_PUSHED = 32,     // has a force or a torque
     MOVER_TIMED = 64,      // a kinematic body that stops when its `timer` runs out
+    MOVER_FIELDED = 32768, // only within crm_apply_fields
 };
 
 // The rest of a kinematic or dynamic body, beside its pose, velocity, motion and inverse mass.

@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "broadphase/grid.h"
 #include "broadphase/hash.h"
+#include "physics/field_records.h"
 #include "physics/records.h"
 
 // The kinematic and dynamic bodies and the disabled ones of both types, as dense lists that lie end to end. The order
@@ -40,6 +41,7 @@ typedef struct world_tally {
     uint32_t sleep_reporters;            // bodies with CAROM_REPORT_SLEEP
     uint32_t regrown_proxies;            // since the grid was rebuilt
     uint64_t static_revision;            // a stamp from `statics`, renewed whenever `static_hash` changes
+    aabb field_bounds;                   // holds every field
 } world_tally;
 
 // The members of the state by type, so that making, copying and releasing it cannot miss one.
@@ -48,6 +50,9 @@ typedef struct world_tally {
     X(static_body, statics)                                                                                            \
     X(shape_record, shapes)                                                                                            \
     X(part, parts)                                                                                                     \
+    X(field_record, fields)                                                                                            \
+    X(field_piece, field_pieces)                                                                                       \
+    X(piece_vertex, field_vertices)                                                                                    \
     X(piece_vertex, vertices)                                                                                          \
     X(joint_record, joints)
 
@@ -98,6 +103,7 @@ typedef struct world_state {
     // copy it.
     spatial_hash static_hash, sleeper_hash;
     moving_grid grid;
+    spatial_hash field_hash;
 } world_state;
 
 // States that will be copied to one another need different `author`s.

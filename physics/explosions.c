@@ -1,0 +1,99 @@
+#include "physics/bodies.h"
+#include "physics/fields.h"
+#include "physics/queries.h"
+#include "physics/shape_sieve.h"
+#include <carom/field.h>
+
+static const carom_explosion_def default_explosion = {
+    .size = sizeof(carom_explosion_def), .radius = 1, .impulse = 1, .mask = UINT64_MAX};
+
+void carom_explosion_def_init(carom_explosion_def *def, size_t size) {
+    crm_write_def(def, size, &default_explosion, sizeof default_explosion);
+}
+
+typedef struct blast {
+    carom_world *world;
+    carom_explosion_def def;
+    probe center;
+    shape_sieve sieve;
+} blast;
+
+static bool is_in_reach(const carom_world *world, const part *subject, const void *context) {
+    const blast *source = context;
+    probe_result nearest;
+    return part_feels(world, subject, source->def.mask) &&
+           crm_probe_distance(world, &source->center, subject, source->def.radius, &nearest);
+}
+
+static probe_result nearest_point_of(const blast *source, const shape_record *shape) {
+    probe_result nearest = {.distance = source->def.radius};
+    for (uint32_t i = shape->first_part; i < shape->first_part + shape->part_count; i++) {
+        probe_result result;
+        if (crm_probe_distance(source->world, &source->center, part_at(source->world, i), nearest.distance, &result))
+            nearest = result;
+    }
+    return nearest;
+}
+
+static float width_across(const carom_world *world, const shape_record *shape, const body_pose *pose, vec2 direction) {
+    float low = FLT_MAX;
+    float high = -FLT_MAX;
+    for (uint32_t i = shape->first_part; i < shape->first_part + shape->part_count; i++) {
+        aabb bounds = bounds_along(place_piece(world, part_at(world, i), pose, pose->center), direction);
+        low = min_float(low, bounds.min.y);
+        high = max_float(high, bounds.max.y);
+    }
+    return high - low;
+}
+
+// A blast on a shield's own surface, as of a rocket against a wall, still reaches what is in front of it.
+static bool is_sheltered(const blast *source, uint32_t body, vec2 direction, float distance) {
+    float margin = source->world->scale.near;
+    if (!source->def.shields || distance <= 2 * margin) return false;
+    part_filter filter = {source->def.shields, body, false, false};
+    return crm_closest_ray_hit(source->world, add_scaled(source->def.center, direction, margin),
+                               scale(direction, distance - 2 * margin), &filter, NULL);
+}
+
+static bool push_shape(void *context, uint32_t index) {
+    blast *source = context;
+    carom_world *world = source->world;
+    const part *subject = part_at(world, index);
+    if (!row_is_dynamic(world, subject->row) || !sieve_wants(&source->sieve, world, subject->shape) ||
+        !is_in_reach(world, subject, source))
+        return true;
+    sieve_add(&source->sieve, world, subject->shape);
+    const shape_record *shape = shape_at(world, subject->shape);
+    body_pose pose = pose_of(world, subject->body);
+    probe_result nearest = nearest_point_of(source, shape);
+    vec2 direction = negate(nearest.normal);
+    if (nearest.overlapped) {
+        direction = normalize_or(difference(pose.center, source->center.origin), (vec2){0, 0});
+        nearest = (probe_result){.point = pose.center};
+    }
+    if (is_sheltered(source, subject->body, direction, nearest.distance)) return true;
+    float strength = source->def.impulse * (1 - nearest.distance / source->def.radius);
+    apply_impulse(&world->state.velocities.items[subject->row], world->state.inverse_masses.items[subject->row],
+                  scale(direction, strength * width_across(world, shape, &pose, direction)),
+                  difference(nearest.point, pose.center));
+    return true;
+}
+
+carom_status carom_world_explode(carom_world *world, const carom_explosion_def *def) {
+    api_call call = CHANGE_CALL(world);
+    blast source = {.world = world, .def = default_explosion};
+    crm_read_def(&call, &source.def, sizeof source.def, def, "carom_explosion_defaults");
+    crm_check_point(&call, "center", widen(source.def.center));
+    crm_check_positive(&call, "radius", source.def.radius);
+    crm_check_between(&call, "radius", source.def.radius, 0, MOST_LENGTH);
+    crm_check_number(&call, "impulse", source.def.impulse);
+    if (call.status || source.def.impulse == 0) return call.status;
+    source.center = point_probe(widen(source.def.center));
+    aabb box = probe_box(&source.center, source.def.radius);
+    crm_wake_parts(world, box, is_in_reach, &source);
+    open_sieve(&source.sieve, false);
+    do {
+        crm_grid_query(&world->state.grid, box, push_shape, &source);
+    } while (next_sieve_pass(&source.sieve));
+    return CAROM_OK;
+}

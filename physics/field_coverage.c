@@ -1,0 +1,128 @@
+// How much of a piece lies within a field's region: the piece becomes a polygon, and is clipped to each convex piece of
+// the region (Sutherland and Hodgman).
+#include "physics/fields.h"
+#include "physics/probe.h"
+
+enum {
+    OUTLINE_POINTS = 32, // stand for a curved piece, to within 0.5% of its radius
+    MOST_CURVE_CUTS = 24,
+    OUTLINE_ROOM = 128,
+};
+
+#define OUTLINE_TURN ((rotation){0.98078528F, 0.19509032F}) // a whole turn over OUTLINE_POINTS
+
+typedef struct outline {
+    uint32_t count;
+    vec2 points[OUTLINE_ROOM];
+} outline;
+
+// The point of a piece that lies farthest along a unit direction, both in its own frame.
+static vec2 support_point(const piece *shape, vec2 direction) {
+    if (shape->kind == PIECE_TAPER) {
+        vec2 centers[2];
+        float radii[2];
+        crm_taper_circles(shape, centers, radii);
+        bool second = dot(centers[1], direction) + radii[1] > dot(centers[0], direction) + radii[0];
+        return add_scaled(centers[second], direction, radii[second] + shape->radius);
+    }
+    vec2 best = shape->count ? shape->vertices[0].point : (vec2){0, 0};
+    for (uint32_t i = 1; i < shape->count; i++)
+        if (dot(shape->vertices[i].point, direction) > dot(best, direction)) best = shape->vertices[i].point;
+    return add_scaled(best, direction, shape->radius);
+}
+
+static bool is_curved(const piece *shape) { return shape->radius > 0 || shape->kind == PIECE_TAPER; }
+
+// About the piece's origin. A circle's outline does not turn with it, lest its corners give it a favourite angle.
+static void trace_outline(const placed_piece *subject, outline *traced) {
+    const piece *shape = &subject->piece;
+    rotation turned = shape->kind == PIECE_CIRCLE ? NO_ROTATION : subject->at.rotation;
+    bool exact = !is_curved(shape) && shape->count <= OUTLINE_POINTS;
+    traced->count = exact ? shape->count : OUTLINE_POINTS;
+    vec2 direction = {1, 0};
+    for (uint32_t i = 0; i < traced->count; i++) {
+        traced->points[i] = rotate(turned, exact ? shape->vertices[i].point : support_point(shape, direction));
+        direction = rotate(OUTLINE_TURN, direction);
+    }
+}
+
+// Keeps what has dot(normal, point) <= offset.
+static void clip_outline(outline *shape, vec2 normal, float offset) {
+    vec2 kept[OUTLINE_ROOM];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < shape->count && count + 2 <= OUTLINE_ROOM; i++) {
+        vec2 from = shape->points[i];
+        vec2 to = shape->points[i + 1 < shape->count ? i + 1 : 0];
+        float from_height = dot(normal, from) - offset;
+        float to_height = dot(normal, to) - offset;
+        if (from_height <= 0) kept[count++] = from;
+        if ((from_height <= 0) != (to_height <= 0))
+            kept[count++] = lerp(from, to, from_height / (from_height - to_height));
+    }
+    shape->count = count;
+    for (uint32_t i = 0; i < count; i++) shape->points[i] = kept[i];
+}
+
+// Cuts off the farthest corner along the region's tangent, until none sticks out.
+static void clip_to_curve(outline *shape, const placed_piece *region, float tolerance) {
+    for (uint32_t cut = 0; cut < MOST_CURVE_CUTS; cut++) {
+        closest_points farthest = {.distance = tolerance};
+        for (uint32_t i = 0; i < shape->count; i++) {
+            closest_points closest = crm_point_distance(region, shape->points[i]);
+            if (closest.distance > farthest.distance) farthest = closest;
+        }
+        if (farthest.distance == tolerance) return;
+        clip_outline(shape, farthest.normal, dot(farthest.normal, farthest.on_a));
+    }
+}
+
+// `origin` is the region's, from the outline's. In double precision, a sea of any size has a smooth surface.
+static void clip_to_edges(outline *shape, const piece *region, dvec2 origin) {
+    for (uint32_t i = 0; i < region->count; i++) {
+        dvec2 point = displace(origin, region->vertices[i].point);
+        dvec2 normal = widen(region->vertices[i].normal);
+        clip_outline(shape, narrow(normal), (float)(point.x * normal.x + point.y * normal.y) + region->radius);
+    }
+}
+
+// Adds the outline's area and first moment.
+static void add_area(const outline *shape, float *area, vec2 *moment) {
+    for (uint32_t i = 2; i < shape->count; i++) {
+        vec2 first = shape->points[0];
+        float triangle = 0.5F * cross(sub(shape->points[i - 1], first), sub(shape->points[i], first));
+        *area += triangle;
+        *moment = add_scaled(*moment, add(first, add(shape->points[i - 1], shape->points[i])), triangle / 3);
+    }
+}
+
+coverage crm_field_coverage(const carom_world *world, const field_record *field, const placed_piece *subject,
+                            dvec2 about) {
+    coverage all = {1, to_parent(subject->at, crm_piece_mass(&subject->piece).center)};
+    if (field->piece_count == 0) return all;
+    dvec2 origin = displace(about, subject->at.position);
+    // A segment has no area to share out, so its middle decides.
+    bool thin = subject->piece.count == 2 && !is_curved(&subject->piece);
+    float extent = thin ? 0 : extent_of(piece_probe(subject->piece, origin, subject->at.rotation).bounds);
+    outline whole;
+    whole.count = 0;
+    float area = 0;
+    vec2 moment = {0, 0};
+    for (uint32_t i = 0; i < field->piece_count; i++) {
+        dvec2 center;
+        piece shape = region_piece(world, field, i, &center);
+        dvec2 offset = {center.x - origin.x, center.y - origin.y};
+        placed_piece region = {shape, {narrow(offset), NO_ROTATION}};
+        float distance = crm_point_distance(&region, (vec2){0, 0}).distance;
+        if (distance <= -extent) return all;
+        if (distance >= extent) continue;
+        if (whole.count == 0) trace_outline(subject, &whole);
+        outline clipped = whole;
+        if (shape.kind != PIECE_TAPER) clip_to_edges(&clipped, &shape, offset);
+        if (is_curved(&shape)) clip_to_curve(&clipped, &region, world->scale.touch);
+        add_area(&clipped, &area, &moment);
+    }
+    float whole_area = 0;
+    add_area(&whole, &whole_area, &(vec2){0, 0});
+    if (area < FLT_MIN || whole_area < FLT_MIN) return (coverage){0, all.center};
+    return (coverage){min_float(area / whole_area, 1), add_scaled(subject->at.position, moment, 1 / area)};
+}

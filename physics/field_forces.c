@@ -1,0 +1,188 @@
+// What fields do to bodies in a step.
+//
+// Forces are worked out where a body will be halfway through the step. With the integrator's parabola that is the
+// drift-kick-drift leapfrog, which is symplectic: an orbit neither decays nor flies apart.
+#include "physics/events.h"
+#include "physics/fields.h"
+#include "physics/probe.h"
+
+// A drag of more than this many e-folds in a step is no different from this one.
+#define MOST_DECAY 1e4F
+
+// A body, and the sums over the fields that reach it.
+typedef struct immersion {
+    const carom_world *world;
+    uint32_t body;
+    body_pose pose;
+    vec2 velocity;
+    float mass;
+    float area;  // of its solid parts
+    aabb bounds; // of those, about its centre of mass
+    uint32_t visits;
+
+    vec2 gravity;
+    float replaced;        // the share of it that does not feel the world's gravity
+    float drag, spin_drag; // per second
+    vec2 flow;             // the flows, each times its drag
+    float displaced;       // mass of fluid
+    vec2 displaced_moment; // about its centre of mass
+    float surface_density; // of the fluids whose surface it breaks
+} immersion;
+
+// A segment counts for a sliver, so that a body made only of them has an area to share out.
+static float area_of(const carom_world *world, const piece *shape) {
+    return max_float(crm_piece_mass(shape).area, square(world->scale.touch));
+}
+
+// Of the solid parts, about the centre of mass, in a frame whose x axis is `direction`.
+static aabb solid_bounds(const immersion *body, vec2 direction) {
+    aabb bounds = {{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}};
+    FOR_EACH_PART(body->world, body->body, index) {
+        const part *subject = part_at(body->world, index);
+        if (part_is_sensor(body->world, subject)) continue;
+        placed_piece placed = place_piece(body->world, subject, &body->pose, body->pose.center);
+        bounds = aabb_union(bounds, bounds_along(placed, direction));
+    }
+    return bounds;
+}
+
+static vec2 gravity_at(const field_record *field, dvec2 point) {
+    const field_effect *effect = &field->effect;
+    if (effect->pull == 0) return effect->gravity;
+    vec2 inward = difference(displace(field->origin, effect->pull_center), point);
+    float distance = length(inward);
+    float strength = 1;
+    if (distance < effect->pull_radius)
+        strength = distance / effect->pull_radius;
+    else if (!effect->steady_pull)
+        strength = square(effect->pull_radius / distance);
+    return add_scaled(effect->gravity, normalize_or(inward, (vec2){0, 0}), effect->pull * strength);
+}
+
+// Form drag as a rate of decay at the present speed.
+static float form_drag_rate(const immersion *body, const field_effect *effect) {
+    if (effect->form_drag == 0) return 0;
+    vec2 through = sub(body->velocity, effect->flow);
+    aabb bounds = solid_bounds(body, normalize_or(through, (vec2){1, 0}));
+    return effect->form_drag * (bounds.max.y - bounds.min.y) * length(through) / body->mass;
+}
+
+static bool add_field(void *context, uint32_t index) {
+    immersion *body = context;
+    const carom_world *world = body->world;
+    const field_record *field = field_at(world, index);
+    const field_effect *effect = &field->effect;
+    float area = 0;
+    vec2 moment = {0, 0};
+    bool breaks_surface = false;
+    FOR_EACH_PART(world, body->body, own) {
+        const part *subject = part_at(world, own);
+        if (!part_feels(world, subject, effect->mask)) continue;
+        placed_piece placed = place_piece(world, subject, &body->pose, body->pose.center);
+        coverage covered = crm_field_coverage(world, field, &placed, body->pose.center);
+        float covered_area = covered.share * area_of(world, &placed.piece);
+        area += covered_area;
+        moment = add_scaled(moment, covered.center, covered_area);
+        breaks_surface |= covered.share < 1;
+        body->visits++;
+    }
+    if (area == 0) return true;
+
+    float share = area / body->area;
+    body->gravity = add_scaled(body->gravity, gravity_at(field, body->pose.center), share);
+    if (effect->replaces_gravity) body->replaced = min_float(body->replaced + share, 1);
+
+    float displaced = effect->fluid_density * area;
+    body->displaced += displaced;
+    body->displaced_moment = add_scaled(body->displaced_moment, moment, effect->fluid_density);
+    if (breaks_surface) body->surface_density += effect->fluid_density;
+
+    // A cork is barely wet, yet stops bobbing as soon as a log does: it drags the fluid that it displaces.
+    float grip = max_float(share, min_float(displaced / body->mass, MOST_DECAY));
+    float drag = min_float(effect->drag * grip + form_drag_rate(body, effect) * share, MOST_MAGNITUDE);
+    body->drag += drag;
+    body->flow = add_scaled(body->flow, effect->flow, drag);
+    body->spin_drag += effect->angular_drag * grip;
+    return true;
+}
+
+// The mean acceleration over a step, for dv/dt = acceleration - drag * v. It is exact in the steady state and never
+// overshoots. With x = drag * dt it is (1 - exp(-x)) / x times the first value, and exp(x) is taken as 1 + x * series.
+static float dragged(float acceleration, float velocity, float drag, float dt) {
+    float x = min_float(drag * dt, MOST_DECAY);
+    float series = 1 + x * (1.0F / 2 + x * (1.0F / 6 + x * (1.0F / 24)));
+    return (acceleration - x / dt * velocity) * (series / (1 + x * series));
+}
+
+// A float so light that it would bob faster than the step can follow is slowed, by this factor, until it can.
+static float bobbing_factor(float inertia, float stiffness, float dt) {
+    float least = stiffness * dt * dt;
+    return least > inertia ? inertia / least : 1;
+}
+
+static void push_body(carom_world *world, uint32_t row, const immersion *body, float dt) {
+    mover *subject = &world->state.movers.items[row];
+    float gravity_scale = settings_at(world, subject->settings)->gravity_scale;
+    vec2 world_gravity = scale(world->state.tally.gravity, gravity_scale);
+    vec2 gravity = add_scaled(scale(world_gravity, 1 - body->replaced), body->gravity, gravity_scale);
+    vec2 acceleration =
+        add_scaled(scale(gravity, 1 - body->displaced / subject->mass), subject->force, 1 / subject->mass);
+    float angular = (subject->torque - cross(body->displaced_moment, gravity)) / subject->inertia;
+
+    vec2 size = sub(body->bounds.max, body->bounds.min);
+    float waterline = max_float(size.x, size.y);
+    float stiffness = body->surface_density * length(gravity) * waterline;
+    acceleration = scale(acceleration, bobbing_factor(subject->mass, stiffness, dt));
+    angular *= bobbing_factor(subject->inertia, stiffness * square(waterline) / 12, dt);
+
+    vec2 through = body->drag >= FLT_MIN ? add_scaled(body->velocity, body->flow, -1 / body->drag) : body->velocity;
+    acceleration.x = dragged(acceleration.x, through.x, body->drag, dt);
+    acceleration.y = dragged(acceleration.y, through.y, body->drag, dt);
+    angular = dragged(angular, world->state.velocities.items[row].angular, body->spin_drag, dt);
+
+    // The integrator adds the world's gravity itself.
+    subject->force = scale(sub(acceleration, world_gravity), subject->mass);
+    subject->torque = angular * subject->inertia;
+    subject->flags |= MOVER_PUSHED;
+}
+
+static uint32_t apply_to_body(carom_world *world, uint32_t row, float dt) {
+    const mover *subject = &world->state.movers.items[row];
+    body_row velocity = world->state.velocities.items[row];
+    immersion body = {.world = world,
+                      .body = subject->body,
+                      .pose = world->state.poses.items[row],
+                      .velocity = velocity.linear,
+                      .mass = subject->mass};
+    body.pose.center = displace(body.pose.center, scale(velocity.linear, 0.5F * dt));
+    body.pose.rotation = advance_rotation(body.pose.rotation, 0.5F * dt * velocity.angular);
+    FOR_EACH_PART(world, body.body, index) {
+        piece shape = piece_of(world, part_at(world, index));
+        if (!part_is_sensor(world, part_at(world, index))) body.area += area_of(world, &shape);
+    }
+    if (body.area == 0) return 0;
+    body.bounds = solid_bounds(&body, (vec2){1, 0});
+    crm_hash_query(&world->state.field_hash, aabb_at(body.bounds, body.pose.center), add_field, &body);
+    if (body.visits) push_body(world, row, &body, dt);
+    return body.visits;
+}
+
+uint32_t crm_apply_fields(carom_world *world, float dt) {
+    world_state *state = &world->state;
+    if (state->fields.used == 0) return 0;
+    row_range awake = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    for (uint32_t proxy = 0; proxy < state->proxies.count; proxy++) {
+        uint32_t row = state->proxies.items[proxy].row;
+        vec2 velocity = state->velocities.items[row].linear;
+        aabb box = aabb_grow(state->grid.boxes.items[proxy], 0.5F * dt * (fabsf(velocity.x) + fabsf(velocity.y)));
+        if (range_has(awake, row) && aabb_overlaps(box, state->tally.field_bounds))
+            state->movers.items[row].flags |= MOVER_FIELDED;
+    }
+    uint32_t visits = 0;
+    for (uint32_t row = awake.begin; row < awake.end; row++) {
+        if (!(state->movers.items[row].flags & MOVER_FIELDED)) continue;
+        state->movers.items[row].flags &= (uint16_t)~MOVER_FIELDED;
+        visits += apply_to_body(world, row, dt);
+    }
+    return visits;
+}

@@ -1,0 +1,60 @@
+// A probe is a point or a piece in world space, to be tested against parts. The tests are precise however far out it
+// is, and however huge either of the two.
+#pragma once
+#include "narrowphase/distance.h"
+#include "physics/geometry.h"
+#include "physics/parts.h"
+
+typedef struct probe {
+    piece piece; // PIECE_NONE for a point; never a plane
+    dvec2 origin;
+    rotation rotation;
+    aabb bounds; // about `origin`
+} probe;
+
+static inline probe point_probe(dvec2 point) { return (probe){.origin = point, .rotation = NO_ROTATION}; }
+
+static inline probe piece_probe(piece shape, dvec2 origin, rotation turned) {
+    return (probe){shape, origin, turned, crm_piece_bounds(&(placed_piece){shape, {{0, 0}, turned}})};
+}
+
+static inline probe listed_probe(const piece_list *list, uint32_t index) {
+    return piece_probe(listed_piece(list, index), widen(list->pieces[index].center), NO_ROTATION);
+}
+
+static inline probe part_probe(const carom_world *world, const part *subject, const body_pose *pose) {
+    return piece_probe(piece_of(world, subject), pose_point(pose, subject->center), pose->rotation);
+}
+
+// In world space, with all that lies within `reach` of it.
+static inline aabb probe_box(const probe *tester, float reach) {
+    return aabb_at(aabb_grow(tester->bounds, reach), tester->origin);
+}
+
+// The farthest that a box reaches from (0, 0).
+static inline float extent_of(aabb box) {
+    return length((vec2){max_float(-box.min.x, box.max.x), max_float(-box.min.y, box.max.y)});
+}
+
+// Where a probe meets a part, or comes nearest to it.
+typedef struct probe_result {
+    dvec2 point;    // on the part
+    vec2 normal;    // out of the part
+    float distance; // of crm_probe_distance
+    float fraction; // of crm_probe_cast
+    bool overlapped;
+} probe_result;
+
+// False when they are more than `reach` apart.
+bool crm_probe_distance(const carom_world *world, const probe *tester, const part *target, float reach,
+                        probe_result *result);
+// As crm_cast_ray or crm_cast_piece, within the world's `touch`.
+bool crm_probe_cast(const carom_world *world, const probe *tester, vec2 delta, float max_fraction, const part *target,
+                    probe_result *result);
+
+// Visits the enabled parts whose boxes a moving probe crosses, as crm_hash_cast does.
+void crm_cast_through_parts(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
+                            cast_visitor *visit, void *context);
+
+// As crm_cut_geometry, but refuses tile maps and half-planes.
+bool crm_cut_probes(api_call *call, const carom_geometry *geometry, heap *memory, piece_list *list);

@@ -1,0 +1,40 @@
+// What all queries share.
+#pragma once
+#include "physics/events.h"
+#include "physics/probe.h"
+#include <carom/query.h>
+
+// The longest that a ray may be on each axis.
+#define MOST_RAY_LENGTH 1e30F
+
+// A carom_query_filter that has been checked.
+typedef struct part_filter {
+    uint64_t mask;
+    uint32_t ignored_body; // or NO_INDEX
+    bool include_sensors, skip_overlapping;
+} part_filter;
+
+// The caller's filter is not NULL.
+part_filter crm_read_filter(api_call *call, const carom_query_filter *given);
+
+static inline part_filter read_filter(api_call *call, const carom_query_filter *given) {
+    return given ? crm_read_filter(call, given) : (part_filter){UINT64_MAX, NO_INDEX, false, false};
+}
+
+static inline bool filter_takes(const carom_world *world, const part_filter *filter, const part *subject) {
+    return (traits_at(world, subject->traits)->category & filter->mask) && subject->body != filter->ignored_body &&
+           (filter->include_sensors || !part_is_sensor(world, subject));
+}
+
+// False of a NaN.
+static inline bool is_within(vec2 value, float limit) { return fabsf(value.x) <= limit && fabsf(value.y) <= limit; }
+
+static inline bool ray_is_valid(vec2 origin, vec2 delta) {
+    return is_within(origin, MOST_LENGTH) && is_within(delta, MOST_RAY_LENGTH);
+}
+
+// The closest hit of a valid ray. `hit` may be NULL, and a miss zeroes it.
+bool crm_closest_ray_hit(const carom_world *world, vec2 origin, vec2 delta, const part_filter *filter, carom_hit *hit);
+
+// Whether any of a shape's parts overlaps the probe. The shape is enabled.
+bool crm_probe_overlaps_shape(const carom_world *world, const probe *tester, uint32_t shape);

@@ -1,0 +1,220 @@
+// Rays and shape casts.
+#include "physics/queries.h"
+#include "physics/shape_sieve.h"
+
+typedef struct cast_query {
+    const carom_world *world;
+    const part_filter *filter;
+    const piece_list *pieces; // all that is being cast, or NULL for a ray
+    probe tester;             // the ray's origin, or one of those pieces
+    vec2 delta;
+    float max_fraction;
+    uint32_t part; // the best so far, or NO_INDEX
+    probe_result best;
+    uint32_t asked_shape; // the last that starts_inside looked at, and its answer
+    bool inside_asked_shape;
+} cast_query;
+
+static void open_cast(cast_query *query, const carom_world *world, const part_filter *filter, vec2 origin, vec2 delta) {
+    query->world = world;
+    query->filter = filter;
+    query->pieces = NULL;
+    query->tester = point_probe(widen(origin));
+    query->delta = delta;
+    query->max_fraction = 1;
+    query->part = query->asked_shape = NO_INDEX;
+}
+
+// A cast that starts in one part of a shape must not hit the seam with the next.
+static bool starts_inside(cast_query *query, uint32_t shape) {
+    const carom_world *world = query->world;
+    if (shape_at(world, shape)->part_count == 1 && (!query->pieces || query->pieces->count == 1)) return false;
+    if (shape == query->asked_shape) return query->inside_asked_shape;
+    bool inside = !query->pieces && crm_probe_overlaps_shape(world, &query->tester, shape);
+    for (uint32_t i = 0; query->pieces && i < query->pieces->count && !inside; i++) {
+        probe tester = listed_probe(query->pieces, i);
+        inside = crm_probe_overlaps_shape(world, &tester, shape);
+    }
+    query->asked_shape = shape;
+    query->inside_asked_shape = inside;
+    return inside;
+}
+
+static bool cast_at(cast_query *query, const part *target, probe_result *result) {
+    if (!filter_takes(query->world, query->filter, target)) return false;
+    if (!crm_probe_cast(query->world, &query->tester, query->delta, query->max_fraction, target, result)) return false;
+    return !query->filter->skip_overlapping || !(result->overlapped || starts_inside(query, target->shape));
+}
+
+static carom_hit make_hit(const carom_world *world, uint32_t index, const probe_result *result) {
+    const part *target = part_at(world, index);
+    return (carom_hit){.shape = shape_handle(world, target->shape),
+                       .part = target->number,
+                       .body = body_handle(world, target->body),
+                       .point = narrow(result->point),
+                       .normal = result->normal,
+                       .fraction = result->fraction,
+                       .overlapped = result->overlapped,
+                       .body_data = body_at(world, target->body)->user_data,
+                       .shape_data = shape_at(world, target->shape)->user_data};
+}
+
+static bool miss(carom_hit *hit) {
+    if (hit) *hit = (carom_hit){0};
+    return false;
+}
+
+static bool close_cast(const cast_query *query, carom_hit *hit) {
+    if (query->part == NO_INDEX) return miss(hit);
+    if (hit) *hit = make_hit(query->world, query->part, &query->best);
+    return true;
+}
+
+static float keep_closest(void *context, uint32_t index) {
+    cast_query *query = context;
+    const part *target = part_at(query->world, index);
+    // The test and the hit need these, and would otherwise wait for them one after another.
+    PREFETCH(piece_of(query->world, target).vertices);
+    PREFETCH(shape_at(query->world, target->shape));
+    probe_result result;
+    if (!cast_at(query, target, &result)) return query->max_fraction;
+    query->part = index;
+    query->best = result;
+    query->max_fraction = result.fraction;
+    return result.overlapped ? -1 : result.fraction;
+}
+
+static float keep_first(void *context, uint32_t index) {
+    keep_closest(context, index);
+    return ((const cast_query *)context)->part == NO_INDEX ? 1.0F : -1.0F;
+}
+
+static bool cast_ray(const carom_world *world, vec2 origin, vec2 delta, const part_filter *filter, cast_visitor *keep,
+                     carom_hit *hit) {
+    cast_query query;
+    open_cast(&query, world, filter, origin, delta);
+    crm_cast_through_parts(world, &query.tester, delta, 1, keep, &query);
+    return close_cast(&query, hit);
+}
+
+bool crm_closest_ray_hit(const carom_world *world, vec2 origin, vec2 delta, const part_filter *filter, carom_hit *hit) {
+    return cast_ray(world, origin, delta, filter, keep_closest, hit);
+}
+
+static inline part_filter check_ray(api_call *call, vec2 origin, vec2 delta, const carom_query_filter *filter) {
+    if (!ray_is_valid(origin, delta)) {
+        crm_check_point(call, "origin", widen(origin));
+        crm_check_between(call, "delta.x", delta.x, -MOST_RAY_LENGTH, MOST_RAY_LENGTH);
+        crm_check_between(call, "delta.y", delta.y, -MOST_RAY_LENGTH, MOST_RAY_LENGTH);
+    }
+    return read_filter(call, filter);
+}
+
+bool carom_world_cast_ray(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
+                          const carom_query_filter *filter, carom_hit *hit) {
+    api_call call = READ_CALL(world);
+    part_filter checked = check_ray(&call, origin, delta, filter);
+    return call.status ? miss(hit) : cast_ray(world, origin, delta, &checked, keep_closest, hit);
+}
+
+bool carom_world_cast_ray_any(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
+                              const carom_query_filter *filter, carom_hit *hit) {
+    api_call call = READ_CALL(world);
+    part_filter checked = check_ray(&call, origin, delta, filter);
+    return call.status ? miss(hit) : cast_ray(world, origin, delta, &checked, keep_first, hit);
+}
+
+bool carom_world_cast_shape(const carom_world *world, carom_geometry geometry, carom_vec2 delta,
+                            const carom_query_filter *filter, carom_hit *hit) {
+    api_call call = READ_CALL(world);
+    crm_check_point(&call, "delta", widen(delta));
+    part_filter checked = read_filter(&call, filter);
+    if (call.status) return miss(hit);
+    heap memory = crm_heap_make(world->def.allocator);
+    piece_list list;
+    cast_query query;
+    open_cast(&query, world, &checked, (vec2){0, 0}, delta);
+    query.pieces = &list;
+    if (crm_cut_probes(&call, &geometry, &memory, &list))
+        for (uint32_t i = 0; i < list.count && (query.part == NO_INDEX || !query.best.overlapped); i++) {
+            query.tester = listed_probe(&list, i);
+            crm_cast_through_parts(world, &query.tester, delta, query.max_fraction, keep_closest, &query);
+        }
+    release_pieces(&list);
+    return close_cast(&query, hit);
+}
+
+// All hits. Until the end, the caller's buffer is a heap with the farthest hit on top.
+
+typedef struct hit_listing {
+    cast_query query;
+    carom_hit *hits;
+    uint32_t capacity, kept, total;
+    shape_sieve sieve;
+} hit_listing;
+
+static bool is_farther(const carom_hit *a, const carom_hit *b) {
+    return a->fraction != b->fraction ? a->fraction > b->fraction : a->shape.id > b->shape.id;
+}
+
+static void sift_down(carom_hit *hits, uint32_t count, uint32_t at, carom_hit hit) {
+    for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        if (child + 1 < count && is_farther(&hits[child + 1], &hits[child])) child++;
+        if (!is_farther(&hits[child], &hit)) break;
+        hits[at] = hits[child];
+    }
+    hits[at] = hit;
+}
+
+static void sift_up(carom_hit *hits, uint32_t at, carom_hit hit) {
+    for (; at > 0 && is_farther(&hit, &hits[(at - 1) / 2]); at = (at - 1) / 2) hits[at] = hits[(at - 1) / 2];
+    hits[at] = hit;
+}
+
+// The hit takes the place of a farther one: on the same shape if one is kept, and otherwise the farthest.
+static void offer_hit(hit_listing *listing, carom_hit hit, bool seen_before) {
+    uint32_t rival = seen_before ? 0 : listing->kept;
+    while (rival < listing->kept && listing->hits[rival].shape.id != hit.shape.id) rival++;
+    if (rival == listing->kept && listing->kept < listing->capacity) {
+        sift_up(listing->hits, listing->kept++, hit);
+        return;
+    }
+    if (rival == listing->kept) rival = 0;
+    if (listing->kept && is_farther(&listing->hits[rival], &hit)) sift_down(listing->hits, listing->kept, rival, hit);
+}
+
+static float keep_all(void *context, uint32_t index) {
+    hit_listing *listing = context;
+    const carom_world *world = listing->query.world;
+    const part *target = part_at(world, index);
+    probe_result result;
+    if (!sieve_takes(&listing->sieve, world, target->shape) || !cast_at(&listing->query, target, &result)) return 1;
+    bool seen_before = sieve_has(&listing->sieve, world, target->shape);
+    sieve_add(&listing->sieve, world, target->shape);
+    listing->total += !seen_before;
+    offer_hit(listing, make_hit(world, index, &result), seen_before);
+    return 1;
+}
+
+int32_t carom_world_cast_ray_all(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
+                                 const carom_query_filter *filter, carom_hit *hits, int32_t capacity) {
+    api_call call = READ_CALL(world);
+    part_filter checked = check_ray(&call, origin, delta, filter);
+    crm_check_buffer(&call, "hits", hits, capacity);
+    if (call.status) return 0;
+    hit_listing listing;
+    open_cast(&listing.query, world, &checked, origin, delta);
+    listing.hits = hits;
+    listing.capacity = (uint32_t)capacity;
+    listing.kept = listing.total = 0;
+    open_sieve(&listing.sieve, false);
+    do {
+        crm_cast_through_parts(world, &listing.query.tester, delta, 1, keep_all, &listing);
+    } while (next_sieve_pass(&listing.sieve));
+    for (uint32_t count = listing.kept; count > 1; count--) {
+        carom_hit last = hits[count - 1];
+        hits[count - 1] = hits[0];
+        sift_down(hits, count - 1, 0, last);
+    }
+    return (int32_t)listing.total;
+}

@@ -1,0 +1,279 @@
+// Deciding which pairs touch: for begin and end events, and for the game's questions between steps.
+#include "narrowphase/distance.h"
+#include "physics/checks.h"
+#include "physics/events.h"
+#include "physics/pairs.h"
+#include "physics/paths.h"
+#include "physics/seams.h"
+#include "physics/shape_sieve.h"
+
+// How often a sweep through a sensor is resumed after its work runs out. Only a graze needs more.
+enum { MOST_SENSOR_SWEEPS = 8 };
+
+enum { PAIR_LET_THROUGH = PAIR_PASSING | PAIR_VETOED };
+
+static bool meet_now(const carom_world *world, const part_pair *pair, float reach, part_meeting *meeting) {
+    body_pose pose_a = pose_of(world, part_at(world, pair->a)->body);
+    body_pose pose_b = pose_of(world, part_at(world, pair->b)->body);
+    return crm_parts_meet(world, pair->a, &pose_a, pair->b, &pose_b, reach, meeting);
+}
+
+// How far a pair's surfaces moved against each other in the step, at most.
+static float travel_of(const carom_world *world, const part_pair *pair) {
+    uint32_t row_a = part_at(world, pair->a)->row;
+    uint32_t row_b = part_at(world, pair->b)->row;
+    const body_row *a = &world->state.motions.items[row_is_awake(world, row_a) ? row_a : STILL_ROW];
+    const body_row *b = &world->state.motions.items[row_is_awake(world, row_b) ? row_b : STILL_ROW];
+    return length(sub(b->linear, a->linear)) + a->spare + b->spare;
+}
+
+// Solid pairs
+
+// Where a solid pair is within the slop now, leaving out buried edges. False if it is not.
+static bool measure_contact(const carom_world *world, const part_pair *pair, carom_contact *contact) {
+    part_meeting meeting;
+    if (!meet_now(world, pair, world->scale.slop, &meeting)) return false;
+    meeting.pieces.margin = world->scale.slop;
+    meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
+    manifold found = crm_collide(&meeting.pieces);
+    if (found.count && ((part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS))
+        crm_bury_seams(world, &meeting, &found);
+    *contact = (carom_contact){.normal = found.normal, .separation = FLT_MAX};
+    for (uint32_t i = 0; i < found.count; i++) {
+        if (found.points[i].separation > world->scale.slop) continue;
+        contact->points[contact->point_count++] = narrow(displace(meeting.about, found.points[i].point));
+        contact->separation = min_float(contact->separation, found.points[i].separation);
+    }
+    return contact->point_count > 0;
+}
+
+static float normal_force_of(const carom_world *world, uint32_t index) {
+    if (!(world->state.pairs.items[index].flags & PAIR_SOLID)) return 0;
+    const contact_point *points = world->state.contacts.items[index].points;
+    return points[0].normal_force + points[1].normal_force;
+}
+
+// For a pair within the slop. Shapes that already touch keep the wider distance as the contact passes to another part.
+static bool counts_as_touching(const carom_world *world, uint32_t index, const carom_contact *contact) {
+    return contact->separation <= world->scale.touch || normal_force_of(world, index) > 0 ||
+           map_get(&world->state.touches, touch_key(world, &world->state.pairs.items[index])) != NO_INDEX;
+}
+
+// For a pair that the solver pushed on and that has since parted.
+static bool begin_where_solved(carom_world *world, uint32_t index) {
+    const contact_constraint *solved = &world->state.contacts.items[index];
+    const part *a = part_at(world, world->state.pairs.items[index].a);
+    vec2 moved = row_is_awake(world, a->row) ? world->state.motions.items[a->row].linear : (vec2){0, 0};
+    dvec2 point = displace(pose_of(world, a->body).center, sub(solved->points[0].anchor, moved));
+    return crm_begin_touch(world, index, narrow(point), solved->normal);
+}
+
+static bool try_contact_begin(carom_world *world, uint32_t index) {
+    const part_pair *pair = &world->state.pairs.items[index];
+    bool pressed = normal_force_of(world, index) > 0;
+    if (!pressed && !(pair->flags & PAIR_STALE) && pair->gap - travel_of(world, pair) > world->scale.slop) return true;
+    carom_contact contact;
+    if (!measure_contact(world, pair, &contact)) return !pressed || begin_where_solved(world, index);
+    if (!counts_as_touching(world, index, &contact)) return true;
+    vec2 point = lerp(contact.points[0], contact.points[contact.point_count - 1], 0.5F);
+    return crm_begin_touch(world, index, point, contact.normal);
+}
+
+static bool contact_has_parted(const carom_world *world, const part_pair *pair) {
+    // Only a pair with points has an exact gap, and not just a lower bound.
+    bool measured = (pair->flags & (PAIR_SOLID | PAIR_STALE)) == PAIR_SOLID && pair->point_count > 0;
+    if (measured && pair->gap + travel_of(world, pair) <= world->scale.slop) return false;
+    carom_contact contact;
+    return !measure_contact(world, pair, &contact);
+}
+
+// Sensors. A pair's gap is as of the end of the step: a lower bound while it is outside, and an upper one while inside.
+
+static float sensor_gap(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
+                        const body_pose *pose_b) {
+    float reach = world->scale.unit;
+    part_meeting meeting;
+    if (!crm_parts_meet(world, pair->a, pose_a, pair->b, pose_b, reach, &meeting)) return reach;
+    return min_float(crm_distance(&meeting.pieces.a, &meeting.pieces.b).distance, reach);
+}
+
+static void refresh_sensor_gap(const carom_world *world, part_pair *pair) {
+    body_pose pose_a = pose_of(world, part_at(world, pair->a)->body);
+    body_pose pose_b = pose_of(world, part_at(world, pair->b)->body);
+    pair->gap = sensor_gap(world, pair, &pose_a, &pose_b);
+    pair->flags &= (uint16_t)~PAIR_STALE;
+}
+
+static bool was_replayed(const carom_world *world, uint32_t row) {
+    return row_is_awake(world, row) && (world->state.movers.items[row].flags & MOVER_REPLAYED);
+}
+
+// How far a part's path strayed from the straight line between its ends, at most.
+static float detour_of(const carom_world *world, uint32_t index, float dt) {
+    uint32_t row = part_at(world, index)->row;
+    if (!row_is_awake(world, row)) return 0;
+    if (was_replayed(world, row)) return MOST_LENGTH;
+    // A parabola bows by a dt^2 / 8, and its last velocity would have covered a dt^2 / 2 more than it did.
+    return 0.25F *
+           length(add_scaled(world->state.motions.items[row].linear, world->state.velocities.items[row].linear, -dt));
+}
+
+typedef struct part_path {
+    const path_leg *leg, *end;
+    path_leg plain;
+} part_path;
+
+static void open_path(const carom_world *world, uint32_t index, float dt, part_path *path) {
+    const part *subject = part_at(world, index);
+    uint32_t count = 1;
+    if (was_replayed(world, subject->row)) {
+        path->leg = crm_legs_of(world, subject->body, &count);
+    } else {
+        path->plain = crm_plain_leg(world, subject->body, dt);
+        path->leg = &path->plain;
+    }
+    path->end = path->leg + count;
+}
+
+// The sweep aims below zero, so that a shape which stops just short of the sensor has not entered it.
+static bool legs_cross(const carom_world *world, const part_pair *pair, const path_leg *a, const path_leg *b) {
+    float from = max_float(a->start, b->start);
+    float to = min_float(a->start + a->duration, b->start + b->duration);
+    for (uint32_t i = 0; i < MOST_SENSOR_SWEEPS && from < to; i++) {
+        sweep_result result = crm_sweep_parts(world, pair->a, a, pair->b, b, from, to, -world->scale.touch);
+        if (result.outcome != SWEEP_UNDECIDED) return result.outcome == SWEEP_HIT;
+        from = result.time;
+    }
+    return false;
+}
+
+// Whether a pair that ends the step apart overlapped within it. One that an edit has touched may have begun it inside.
+static bool crossed_in_step(const carom_world *world, const part_pair *pair, bool edited, float dt) {
+    part_path a;
+    part_path b;
+    open_path(world, pair->a, dt, &a);
+    open_path(world, pair->b, dt, &b);
+    if (edited && a.leg != a.end && b.leg != b.end) {
+        body_pose start_a = crm_leg_pose(world, a.leg, a.leg->start);
+        body_pose start_b = crm_leg_pose(world, b.leg, b.leg->start);
+        if (sensor_gap(world, pair, &start_a, &start_b) < -world->scale.touch) return true;
+    }
+    if (part_at(world, pair->a)->kind == PIECE_ARC && part_at(world, pair->b)->kind == PIECE_ARC) return false;
+    while (a.leg != a.end && b.leg != b.end) {
+        if (legs_cross(world, pair, a.leg, b.leg)) return true;
+        if (a.leg->start + a.leg->duration < b.leg->start + b.leg->duration)
+            a.leg++;
+        else
+            b.leg++;
+    }
+    return false;
+}
+
+static bool try_sensor_begin(carom_world *world, uint32_t index, float dt) {
+    part_pair *pair = &world->state.pairs.items[index];
+    if (pair->flags & PAIR_SECOND_LOBE) return true;
+    bool edited = pair->flags & PAIR_STALE;
+    float travel = travel_of(world, pair);
+    float detour = detour_of(world, pair->a, dt) + detour_of(world, pair->b, dt);
+    if (!edited && pair->gap > travel + detour) {
+        pair->gap -= travel;
+        return true;
+    }
+    refresh_sensor_gap(world, pair);
+    bool entered = pair->gap <= 0 || (pair->gap < travel + detour && crossed_in_step(world, pair, edited, dt));
+    return !entered || crm_begin_touch(world, index, (vec2){0, 0}, (vec2){0, 0});
+}
+
+static bool sensor_has_parted(const carom_world *world, part_pair *pair) {
+    pair->gap += travel_of(world, pair);
+    if ((pair->flags & PAIR_STALE) || pair->gap > world->scale.touch) refresh_sensor_gap(world, pair);
+    return pair->gap > world->scale.touch;
+}
+
+// All begins come before any end, so that shapes which touch by one part after another make no events.
+bool crm_update_touches(carom_world *world, float dt) {
+    if (world->state.tally.reporting_pairs == 0) return true;
+    part_pair *pairs = world->state.pairs.items;
+    uint32_t count = world->state.tally.awake_pairs;
+    bool fitted = true;
+    for (uint32_t i = 0; i < count; i++) {
+        if ((pairs[i].flags & (PAIR_REPORTS | PAIR_BEGUN | PAIR_LET_THROUGH)) != PAIR_REPORTS) continue;
+        if (!(pairs[i].flags & PAIR_SENSOR ? try_sensor_begin(world, i, dt) : try_contact_begin(world, i)))
+            fitted = false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        part_pair *pair = &pairs[i];
+        if (!(pair->flags & PAIR_BEGUN)) continue;
+        if ((pair->flags & PAIR_LET_THROUGH) ||
+            (pair->flags & PAIR_SENSOR ? sensor_has_parted(world, pair) : contact_has_parted(world, pair)))
+            crm_end_touch(world, i);
+    }
+    return fitted;
+}
+
+// The game's questions
+
+typedef struct contact_listing {
+    const carom_world *world;
+    uint32_t part; // the body's
+    carom_contact *contacts;
+    int32_t capacity, count;
+} contact_listing;
+
+static void list_contact(void *context, uint32_t index, uint32_t other) {
+    contact_listing *listing = context;
+    const carom_world *world = listing->world;
+    const part_pair *pair = &world->state.pairs.items[index];
+    carom_contact contact;
+    if (pair->flags & (PAIR_SENSOR | PAIR_LET_THROUGH)) return;
+    if (!measure_contact(world, pair, &contact) || !counts_as_touching(world, index, &contact)) return;
+    if (listing->count++ >= listing->capacity) return;
+    contact.a = crm_side_of_part(world, listing->part);
+    contact.b = crm_side_of_part(world, other);
+    // Seen from the other side both the normal and the force are reversed, so the force's components are the same.
+    if (pair->a == other) contact.normal = negate(contact.normal);
+    contact.normal_force = normal_force_of(world, index);
+    const float *friction = world->state.contacts.items[index].friction_forces;
+    contact.friction_force = contact.normal_force > 0 ? friction[0] + friction[1] : 0;
+    listing->contacts[listing->count - 1] = contact;
+}
+
+int32_t carom_body_contacts(const carom_world *world, carom_body body, carom_contact *contacts, int32_t capacity) {
+    api_call call = READ_CALL(world);
+    uint32_t index = crm_check_body(&call, "body", body);
+    crm_check_buffer(&call, "contacts", contacts, capacity);
+    if (call.status) return 0;
+    contact_listing listing = {world, NO_INDEX, contacts, capacity, 0};
+    FOR_EACH_PART(world, index, own) {
+        listing.part = own;
+        if (part_at(world, own)->place != PLACE_NOWHERE) crm_visit_pairs_of(world, own, list_contact, &listing);
+    }
+    return listing.count;
+}
+
+static void list_visitor(void *context, uint32_t index, uint32_t other) {
+    shape_listing *listing = context;
+    const carom_world *world = listing->world;
+    uint32_t shape = part_at(world, other)->shape;
+    if ((world->state.pairs.items[index].flags & PAIR_BEGUN) && sieve_wants(&listing->sieve, world, shape))
+        list_shape(listing, shape);
+}
+
+int32_t carom_shape_overlaps(const carom_world *world, carom_shape sensor, carom_shape *shapes, int32_t capacity) {
+    api_call call = READ_CALL(world);
+    uint32_t index = crm_check_shape(&call, "sensor", sensor);
+    crm_check_buffer(&call, "shapes", shapes, capacity);
+    if (call.status) return 0;
+    const shape_record *record = shape_at(world, index);
+    if (!part_is_sensor(world, part_at(world, record->first_part))) {
+        crm_fail(&call, CAROM_ERROR_ARGUMENT, "sensor is a solid shape; see carom_body_contacts");
+        return 0;
+    }
+    shape_listing listing;
+    open_listing(&listing, world, shapes, capacity, record->part_count > 1);
+    do {
+        for (uint32_t own = record->first_part; own < record->first_part + record->part_count; own++)
+            if (part_at(world, own)->place != PLACE_NOWHERE) crm_visit_pairs_of(world, own, list_visitor, &listing);
+    } while (next_sieve_pass(&listing.sieve));
+    return listing.count;
+}
