@@ -15,14 +15,17 @@ typedef struct outcome {
     float overshoot; // radians past the stop
 } outcome;
 
-// A resting, slow or fast ball, over the middle of the flipper as it swings.
+// A resting, slow or fast ball, that meets the outer half of the flipper early in its swing.
 static shot draw_shot(dice *source) {
     static const float top_speeds[] = {0, 1, 5};
     const float speed = top_speeds[roll_below(source, 3)];
     shot drawn = {.flipper_speed = roll(source, 30, 60), .ball = {.is_bullet = true}};
-    drawn.ball.velocity.y = -roll(source, speed / 3, speed);
-    drawn.ball.position.x = roll(source, 0.035F, 0.055F);
-    drawn.ball.position.y = roll(source, 0.01F, 0.025F) - drawn.ball.velocity.y * FRAME_TIME * roll(source, 0, 1);
+    const float approach = roll(source, speed / 3, speed);
+    const float along = roll(source, 0.03F, 0.06F);
+    const float gap = roll(source, 0.001F, 0.015F);
+    const float height = FLIPPER_RADIUS + BALL_RADIUS + gap + approach * FRAME_TIME * roll(source, 0, 1);
+    drawn.ball.position = turned(at(along, height), -FLIPPER_DROOP);
+    drawn.ball.velocity = turned(at(0, -approach), -FLIPPER_DROOP);
     return drawn;
 }
 
