@@ -1,6 +1,7 @@
 // What the bench asks of a physics engine. Scenes and cases are written once against this, and each adapter in
 // engines/ answers it the way a game on that engine would.
 #pragma once
+#include <carom/bulk.h>
 #include <carom/world.h>
 
 typedef struct engine_body {
@@ -77,10 +78,6 @@ typedef struct body_state {
     bool is_awake;
 } body_state;
 
-typedef struct ray_spec {
-    carom_vec2 origin, delta;
-} ray_spec;
-
 typedef struct engine {
     const char *name;
     bool is_peer;
@@ -104,7 +101,7 @@ typedef struct engine {
     carom_vec2 (*position)(void *world, engine_body body);
     body_state (*inspect)(void *world, engine_body body);
     // Finds each ray's closest hit, and returns how many rays had one.
-    int32_t (*cast_rays)(void *world, const ray_spec *rays, int32_t count);
+    int32_t (*cast_rays)(void *world, const carom_ray *rays, int32_t count);
     // How many shapes entered a sensor in the last step.
     int32_t (*sensor_entries)(void *world);
 

@@ -18,9 +18,10 @@ typedef struct stage_info {
 } stage_info;
 
 typedef struct stage_options {
-    double scale;         // multiplies the number of bodies; 1 is the bench's size
-    uint64_t seed;        // for the scene's random values
-    int32_t thread_count; // for the world
+    double scale;          // multiplies the number of bodies; 1 is the bench's size
+    uint64_t seed;         // for the scene's random values
+    int32_t thread_count;  // for the world
+    double (*clock)(void); // NULL, or a clock in seconds, which turns on the world's profile
 } stage_options;
 
 int32_t stage_count(void);

@@ -203,7 +203,7 @@ static body_state inspect(void *world, engine_body body) {
                         .is_awake = b2Body_IsAwake(id)};
 }
 
-static int32_t cast_rays(void *world, const ray_spec *rays, int32_t count) {
+static int32_t cast_rays(void *world, const carom_ray *rays, int32_t count) {
     const b2QueryFilter filter = b2DefaultQueryFilter();
     int32_t hits = 0;
     for (int32_t i = 0; i < count; i++) {

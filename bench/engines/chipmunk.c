@@ -293,7 +293,7 @@ static body_state inspect(void *world, engine_body handle) {
                         .is_awake = !cpBodyIsSleeping(body)};
 }
 
-static int32_t cast_rays(void *world, const ray_spec *rays, int32_t count) {
+static int32_t cast_rays(void *world, const carom_ray *rays, int32_t count) {
     int32_t hits = 0;
     for (int32_t i = 0; i < count; i++) {
         const cpVect start = to_chipmunk(rays[i].origin);

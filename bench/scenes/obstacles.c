@@ -116,7 +116,7 @@ static void build_rays(play *played) {
         add_static(&played->rig, place, i % 2 ? ball_form(size / 2) : square_form(size));
     }
 
-    ray_spec *rays = must_have(calloc((size_t)RAYS_A_FRAME * RAY_BATCHES, sizeof(ray_spec)));
+    carom_ray *rays = must_have(calloc((size_t)RAYS_A_FRAME * RAY_BATCHES, sizeof(carom_ray)));
     for (int32_t i = 0; i < RAYS_A_FRAME * RAY_BATCHES; i++) {
         rays[i].origin = roll_vector(&played->dice, spacing * (float)grid_side(count) / 2);
         rays[i].delta = roll_vector(&played->dice, 40);
@@ -125,7 +125,7 @@ static void build_rays(play *played) {
 }
 
 static void cast_batch(play *played, int32_t frame) {
-    const ray_spec *batch = (const ray_spec *)played->props + (size_t)(frame % RAY_BATCHES) * RAYS_A_FRAME;
+    const carom_ray *batch = (const carom_ray *)played->props + (size_t)(frame % RAY_BATCHES) * RAYS_A_FRAME;
     played->tally += played->rig.engine->cast_rays(played->rig.world, batch, RAYS_A_FRAME);
     played->reference += RAYS_A_FRAME;
 }
