@@ -1,0 +1,160 @@
+#include "physics/character_senses.h"
+#include "physics/proxies.h"
+
+// A sine. Motion that heads into a surface by less is sliding along it.
+#define GLANCING 1e-3F
+// A cosine. A one-way surface stops only where it faces its way by this much, which lets a character in by its ends.
+#define ONE_WAY_FACING 0.5F
+// In skins. A sweep looks this much farther than it will go, since the skin arrives before the shell.
+#define LOOK_AHEAD 4.0F
+
+enum { MOST_PASSING = 8 };
+
+typedef struct search {
+    const character_senses *senses;
+    probe tester;
+    vec2 direction; // of the motion; or up, in a search for intruders
+    float span, least_rise;
+    uint32_t passing[MOST_PASSING]; // the one-way parts that the character is within
+    uint32_t passing_count;
+    uint32_t part; // the best so far, or NO_INDEX
+    probe_result best;
+} search;
+
+vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 point) {
+    if (subject->row == STILL_ROW) return (vec2){0, 0};
+    vec2 arm = difference(point, world->state.poses.items[subject->row].center);
+    return velocity_at(world->state.velocities.items[subject->row], arm);
+}
+
+// The part, unless the character pays it no heed.
+static const part *heeded_part(const search *query, uint32_t index) {
+    const character_senses *senses = query->senses;
+    const part *target = part_at(senses->world, index);
+    bool heeded = filter_takes(senses->world, &senses->filter, target) && target->body != senses->carrier &&
+                  !(senses->dropping && part_is_one_way(senses->world, target));
+    return heeded ? target : NULL;
+}
+
+// A one-way surface that rose into the character within the last step has caught it, and is not being passed through.
+static bool is_being_passed(const search *query, const part *target, const probe_result *nearest) {
+    const carom_world *world = query->senses->world;
+    float rise = dot(crm_part_velocity(world, target, nearest->point), nearest->normal) * query->senses->dt;
+    return nearest->distance < -(world->scale.touch + max_float(rise, 0));
+}
+
+static bool note_passing(void *context, uint32_t index) {
+    search *query = context;
+    const carom_world *world = query->senses->world;
+    const part *target = heeded_part(query, index);
+    probe_result nearest;
+    if (target && part_is_one_way(world, target) && crm_probe_distance(world, &query->tester, target, 0, &nearest) &&
+        is_being_passed(query, target, &nearest))
+        query->passing[query->passing_count++] = index;
+    return query->passing_count < MOST_PASSING;
+}
+
+static search open_search(const character_senses *senses, dvec2 position, vec2 direction) {
+    search query = {.senses = senses, .tester = senses->shell, .direction = direction, .part = NO_INDEX};
+    query.tester.origin = displace(position, senses->offset);
+    crm_query_parts(senses->world, probe_box(&query.tester, 0), note_passing, &query);
+    return query;
+}
+
+// A character within one piece of a one-way platform also passes the pieces that adjoin it.
+static bool is_solid_at(const search *query, const part *target, const probe_result *meeting) {
+    const carom_world *world = query->senses->world;
+    if (!part_is_one_way(world, target)) return true;
+    vec2 way = rotate(pose_of(world, target->body).rotation, traits_at(world, target->traits)->surface.one_way);
+    if (dot(way, meeting->normal) < ONE_WAY_FACING) return false;
+    probe point = point_probe(meeting->point);
+    for (uint32_t i = 0; i < query->passing_count; i++) {
+        probe_result nearest;
+        if (crm_probe_distance(world, &point, part_at(world, query->passing[i]), query->senses->skin, &nearest))
+            return false;
+    }
+    return true;
+}
+
+static bool opposes(const search *query, const part *target, const probe_result *meeting) {
+    return dot(meeting->normal, query->direction) < -GLANCING && is_solid_at(query, target, meeting);
+}
+
+static void keep(search *query, uint32_t index, const probe_result *result) {
+    query->part = index;
+    query->best = *result;
+}
+
+static float keep_first_opposing(void *context, uint32_t index) {
+    search *query = context;
+    const part *target = heeded_part(query, index);
+    probe_result result;
+    vec2 delta = scale(query->direction, query->span);
+    if (target && crm_probe_cast(query->senses->world, &query->tester, delta, query->best.fraction, target, &result) &&
+        opposes(query, target, &result))
+        keep(query, index, &result);
+    return query->best.fraction;
+}
+
+static bool sweep(search *query, float span) {
+    query->span = span;
+    query->best.fraction = 1;
+    crm_cast_through_parts(query->senses->world, &query->tester, scale(query->direction, span), 1, keep_first_opposing,
+                           query);
+    return query->part != NO_INDEX;
+}
+
+static bool keep_nearest_opposing(void *context, uint32_t index) {
+    search *query = context;
+    const part *target = heeded_part(query, index);
+    probe_result result;
+    if (target && crm_probe_distance(query->senses->world, &query->tester, target, query->best.distance, &result) &&
+        opposes(query, target, &result))
+        keep(query, index, &result);
+    return true;
+}
+
+bool crm_sense_ahead(const character_senses *senses, dvec2 position, vec2 direction, float distance, obstacle *found) {
+    search query = open_search(senses, position, direction);
+    if (!sweep(&query, distance + LOOK_AHEAD * senses->skin)) return false;
+    // A sweep may end on the corner of a seam as readily as on the surface beside it, but the surface is nearer.
+    float reached = query.best.fraction * query.span;
+    query.tester.origin = displace(query.tester.origin, scale(direction, reached));
+    query.best.distance = 2 * senses->world->scale.touch;
+    crm_query_parts(senses->world, probe_box(&query.tester, query.best.distance), keep_nearest_opposing, &query);
+    float too_far = (0.5F * senses->skin - query.best.distance) / -dot(query.best.normal, direction);
+    *found = (obstacle){query.part, query.best.point, query.best.normal, reached - too_far};
+    return found->distance < distance;
+}
+
+static bool keep_deepest(void *context, uint32_t index) {
+    search *query = context;
+    const carom_world *world = query->senses->world;
+    const part *target = heeded_part(query, index);
+    probe_result result;
+    if (target && crm_probe_distance(world, &query->tester, target, query->best.distance, &result) &&
+        (!row_is_dynamic(world, target->row) || dot(result.normal, query->direction) >= query->least_rise) &&
+        is_solid_at(query, target, &result))
+        keep(query, index, &result);
+    return true;
+}
+
+bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up, float least_rise, obstacle *found) {
+    search query = open_search(senses, position, up);
+    query.least_rise = least_rise;
+    query.best.distance = 0.5F * senses->skin - senses->world->scale.touch;
+    crm_query_parts(senses->world, probe_box(&query.tester, query.best.distance), keep_deepest, &query);
+    *found = (obstacle){query.part, query.best.point, query.best.normal, query.best.distance - 0.5F * senses->skin};
+    return query.part != NO_INDEX;
+}
+
+// A short ray comes down just beyond the corner.
+bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec2 up, vec2 *normal) {
+    vec2 inward = cross(up, corner->normal) > 0 ? turn_right(up) : turn_left(up);
+    float height = LOOK_AHEAD * senses->skin;
+    dvec2 start = displace(corner->point, add_scaled(scale(inward, senses->skin), up, height));
+    search query = {.senses = senses, .tester = point_probe(start), .direction = negate(up), .part = NO_INDEX};
+    if (!sweep(&query, 2 * height) || query.best.overlapped) return false;
+    *normal = query.best.normal;
+    return true;
+}
