@@ -19,6 +19,8 @@ typedef struct hash_tuning {
     int32_t cell_count;
 } hash_tuning;
 
+enum { MAX_THREADS = 32 }; // as many as Box2D takes
+
 typedef struct world_spec {
     carom_vec2 gravity;
     float length_unit;

@@ -6,12 +6,11 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_THREADS = 32, MAX_STEPS = 1000000, MAX_REPEATS = 1000 };
+enum { MAX_STEPS = 1000000, MAX_REPEATS = 1000 };
 
 static const engine *const built_engines[] = {
     &engine_carom,
@@ -49,22 +48,15 @@ void print_usage(void) {
         "  --help         prints this");
 }
 
-static bool refuse(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    fputs("carom-bench: ", stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
-    va_end(values);
-    return false;
-}
+// Says what is wrong, and is false.
+#define REFUSE(...) (fprintf(stderr, "carom-bench: " __VA_ARGS__), fputc('\n', stderr), false)
 
 static bool parse_whole(const char *flag, const char *text, uint64_t low, uint64_t high, uint64_t *value) {
     char *end = NULL;
     errno = 0;
     *value = strtoull(text, &end, 10);
     if (isdigit((unsigned char)text[0]) && !*end && !errno && *value >= low && *value <= high) return true;
-    return refuse("%s is '%s'; it must be a whole number from %" PRIu64 " to %" PRIu64, flag, text, low, high);
+    return REFUSE("%s is '%s'; it must be a whole number from %" PRIu64 " to %" PRIu64, flag, text, low, high);
 }
 
 static bool parse_count(const char *flag, const char *text, uint64_t high, int32_t *count) {
@@ -78,7 +70,7 @@ static bool parse_scale(const char *text, double *scale) {
     char *end = NULL;
     *scale = strtod(text, &end);
     if (!*end && *scale >= MIN_SCALE && *scale <= MAX_SCALE) return true;
-    return refuse("--scale is '%s'; it must be a number from %g to %g", text, MIN_SCALE, MAX_SCALE);
+    return REFUSE("--scale is '%s'; it must be a number from %g to %g", text, MIN_SCALE, MAX_SCALE);
 }
 
 // "chipmunk" names both "chipmunk-tree" and "chipmunk-hash".
@@ -88,11 +80,11 @@ static bool names(const char *word, size_t length, const char *name) {
 
 static bool refuse_engine(const char *word, size_t length) {
     if (names(word, length, "box2d") || names(word, length, "chipmunk-tree") || names(word, length, "chipmunk-hash")) {
-        return refuse("%.*s was not found when this program was built; install it, or give its folder to CMake in "
+        return REFUSE("%.*s was not found when this program was built; install it, or give its folder to CMake in "
                       "CMAKE_PREFIX_PATH",
                       (int)length, word);
     }
-    return refuse("there is no engine '%.*s'; --engine takes carom, box2d and chipmunk", (int)length, word);
+    return REFUSE("there is no engine '%.*s'; --engine takes carom, box2d and chipmunk", (int)length, word);
 }
 
 static bool parse_engines(const char *list, options *parsed) {
@@ -132,8 +124,8 @@ static const char *const value_flags[VALUE_FLAGS] = {"--engine", "--seed",   "--
 static bool parse_value(const char *flag, const char *value, options *parsed, const char **timing_flag) {
     int which = 0;
     while (which < VALUE_FLAGS && strcmp(flag, value_flags[which]) != 0) which++;
-    if (which == VALUE_FLAGS) return refuse("there is no option '%s'; see --help", flag);
-    if (!value || strncmp(value, "--", 2) == 0) return refuse("%s needs a value; see --help", flag);
+    if (which == VALUE_FLAGS) return REFUSE("there is no option '%s'; see --help", flag);
+    if (!value || strncmp(value, "--", 2) == 0) return REFUSE("%s needs a value; see --help", flag);
     if (which != ENGINE && which != SEED) *timing_flag = flag;
     switch (which) {
     case ENGINE: return parse_engines(value, parsed);
@@ -149,8 +141,8 @@ static bool parse_value(const char *flag, const char *value, options *parsed, co
 static bool choose(const char *const *words, int32_t word_count, options *parsed) {
     for (int32_t i = 0; i < word_count; i++) {
         const int32_t index = parsed->accuracy ? case_index(words[i]) : scene_index(words[i]);
-        if (index < 0 && parsed->accuracy) return refuse("there is no case '%s'; see --accuracy --list", words[i]);
-        if (index < 0) return refuse("there is no scene '%s'; see --list", words[i]);
+        if (index < 0 && parsed->accuracy) return REFUSE("there is no case '%s'; see --accuracy --list", words[i]);
+        if (index < 0) return REFUSE("there is no scene '%s'; see --list", words[i]);
         parsed->choices[parsed->choice_count++] = index;
     }
     const int32_t all = parsed->accuracy ? case_count() : scene_count();
@@ -161,8 +153,8 @@ static bool choose(const char *const *words, int32_t word_count, options *parsed
 static bool check_combination(const options *parsed, const char *timing_flag) {
     if (parsed->profile) timing_flag = "--profile";
     if (parsed->cpu_time) timing_flag = "--cpu-time";
-    if (parsed->accuracy && timing_flag) return refuse("%s does not apply to --accuracy", timing_flag);
-    if (parsed->profile && parsed->engines[0]->is_peer) return refuse("--profile needs carom among the engines");
+    if (parsed->accuracy && timing_flag) return REFUSE("%s does not apply to --accuracy", timing_flag);
+    if (parsed->profile && parsed->engines[0]->is_peer) return REFUSE("--profile needs carom among the engines");
     return true;
 }
 
@@ -180,7 +172,7 @@ bool parse_options(int argc, char **argv, options *parsed) {
             if (!parse_value(argv[i], argv[i + 1], parsed, &timing_flag)) return false;
             i++;
         } else {
-            if (word_count == MAX_CHOICES) return refuse("too many names; the most is %d", MAX_CHOICES);
+            if (word_count == MAX_CHOICES) return REFUSE("too many names; the most is %d", MAX_CHOICES);
             words[word_count++] = argv[i];
         }
     }

@@ -20,7 +20,8 @@ stage_info stage_describe(int32_t index) {
 stage *stage_open(int32_t index, const stage_options *options) {
     const stage_options chosen = options ? *options : (stage_options){1, 1, 1, NULL};
     const bool scale_fits = chosen.scale >= MIN_SCALE && chosen.scale <= MAX_SCALE;
-    if (index < 0 || index >= scene_count() || !scale_fits || chosen.thread_count < 1) return NULL;
+    const bool threads_fit = chosen.thread_count >= 1 && chosen.thread_count <= MAX_THREADS;
+    if (index < 0 || index >= scene_count() || !scale_fits || !threads_fit) return NULL;
 
     stage *opened = must_have(malloc(sizeof(stage)));
     const play_options settings = {chosen.scale, chosen.seed, chosen.thread_count, chosen.clock};

@@ -117,7 +117,10 @@ static size_t close_world(void *opened) {
     const size_t held = heap_in_use();
     cpConstraint *constraint = NULL;
     for (size_t i = 0; i < world->slot_count; i++) {
-        if (world->slots[i].body) cpBodyEachConstraint(world->slots[i].body, link_constraint, &constraint);
+        cpBody *body = world->slots[i].body;
+        if (!body) continue;
+        cpBodyActivate(body); // freeing the space leaks the contacts of some sleepers
+        cpBodyEachConstraint(body, link_constraint, &constraint);
     }
     cpSpaceFree(world->space);
     while (constraint) {

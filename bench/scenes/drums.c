@@ -93,7 +93,7 @@ const scene sleepers_scene = {
     .name = "sleepers",
     .summary = "100,000 boxes asleep on shelves, and 200 awake in a turning pen",
     .frame = {{-30, -8}, {30, 30}},
-    .world = {.gravity = {0, -GRAVITY}, .sleeping = true, .hash = {2, 100000}},
+    .world = {.gravity = {0, -GRAVITY}, .sleeping = true, .hash = {4, 10000}},
     .warm_up_frames = 60,
     .timed_frames = 600,
     .build = build_sleepers,

@@ -51,7 +51,7 @@ const scene net_scene = {
     .name = "net",
     .summary = "100 x 100 circles hinged to their neighbours, hung from the top middle",
     .frame = {{-75, -135}, {75, 5}},
-    .world = {.gravity = {0, -GRAVITY}, .hash = {2, 50000}},
+    .world = {.gravity = {0, -GRAVITY}, .hash = {4, 50000}},
     .timed_frames = 200,
     .build = build_net,
     .quality = &joint_gap,

@@ -101,7 +101,7 @@ const scene pinball_scene = {
     .name = "pinball",
     .summary = "A closed real-size table with three balls; the peers take 16 steps a frame to keep them",
     .frame = {{-0.3F, -0.18F}, {0.3F, 1}},
-    .world = {.gravity = {0, -TABLE_GRAVITY}, .length_unit = TABLE_UNIT, .hash = {0.08F, 100}},
+    .world = {.gravity = {0, -TABLE_GRAVITY}, .length_unit = TABLE_UNIT, .hash = {0.04F, 100}},
     .timed_frames = 3600,
     .peer_steps = 16,
     .build = build_pinball,

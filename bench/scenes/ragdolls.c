@@ -115,7 +115,7 @@ const scene turnover_scene = {
     .name = "turnover",
     .summary = "400 ragdolls, two of them destroyed and two created in every step",
     .frame = {{-53, -3}, {53, 18}},
-    .world = {.gravity = {0, -GRAVITY}, .hash = {0.6F, 20000}},
+    .world = {.gravity = {0, -GRAVITY}, .hash = {0.6F, 6000}},
     .warm_up_frames = LIFETIME,
     .timed_frames = 300,
     .build = build_turnover,

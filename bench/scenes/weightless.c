@@ -48,7 +48,7 @@ const scene swarm_scene = {
     .name = "swarm",
     .summary = "50,000 elastic circles flying about a pen, created in scrambled order",
     .frame = {{-228, -228}, {228, 228}},
-    .world = {.hash = {2, 200000}},
+    .world = {.hash = {4, 60000}},
     .timed_frames = 60,
     .build = build_swarm,
     .quality = &energy_kept,
