@@ -127,6 +127,17 @@ static float time_outside_hull(const arc_approach *approach, vec2 normal) {
     return headroom > 0 ? time_above_line(motion, &approach->shape, normal, headroom) : 0;
 }
 
+// An end that is through a thin piece sinks deeper as it draws away from the far side.
+static float time_piercing(const arc_approach *approach, uint32_t end, const path *tip, float limit) {
+    rotation turned = approach->motion.turned;
+    clearance face = pierced_face(&approach->shape, unrotate(turned, tip->position),
+                                  unrotate(turned, arc_exit(&approach->curve, end)));
+    float headroom = face.distance - approach->curve.rounding - approach->level;
+    if (approach->shape.count == 1 || face.distance > 0 || headroom < -RADIAL_SLACK * approach->curve.radius)
+        return limit;
+    return time_above(tip, rotate(turned, face.normal), max_float(headroom, approach->headroom), limit);
+}
+
 static float time_off_ends(const arc_approach *approach) {
     float time = approach->motion.horizon;
     if (arc_is_ring(&approach->curve)) return time;
@@ -138,6 +149,7 @@ static float time_off_ends(const arc_approach *approach) {
         float headroom = max_float(near.distance - approach->curve.rounding - approach->level, approach->headroom);
         path point = path_at_arm(&motion, add(motion.origin, tip));
         time = time_above(&point, near.normal, headroom, time);
+        if (approach->level < -approach->curve.rounding) time = time_piercing(approach, end, &point, time);
     }
     return time;
 }

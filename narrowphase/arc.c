@@ -6,9 +6,6 @@
 // The ids of contacts; a corner's is CORNER_ID plus its index.
 enum { OUTSIDE_ID = 2, CORNER_ID = 3 };
 
-// A sine. An end counts as facing a contact this far short of its tangent, so that rounding error cannot leave a piece
-// between the end and the curve with neither.
-static const float END_SLACK = 1e-3F;
 // Relative to the arc's radius: the rounding error in a point where an edge crosses it.
 static const float CROSSING_SLACK = 16 * FLT_EPSILON;
 
@@ -52,19 +49,6 @@ static arc_contact outside_contact(const arc_pair *pair) {
     return contact_from(pair, scale(normal, pair->curve.radius), normal, separation, OUTSIDE_ID);
 }
 
-// An end that has gone in comes back out through a face that it met head on, even if it has gone right through.
-static arc_contact pierced_contact(const arc_pair *pair, uint32_t end) {
-    vec2 tip = add(pair->center, arc_end(&pair->curve, end));
-    vec2 heading = arc_exit(&pair->curve, end);
-    clearance best = {negate(heading), -FLT_MAX};
-    for (uint32_t face = 0; face < pair->other->count && !arc_is_ring(&pair->curve); face++) {
-        vec2 normal = pair->other->vertices[face].normal;
-        float height = face_height(pair->other, face, tip);
-        if (dot(normal, heading) < END_SLACK && height > best.distance) best = (clearance){normal, height};
-    }
-    return end_contact(pair, end, best);
-}
-
 static void offer(arc_contacts *contacts, arc_contact contact) {
     arc_contact *nearest = contacts->nearest;
     for (uint32_t i = 0; i < contacts->count; i++) {
@@ -95,32 +79,53 @@ static bool enters_circle(const arc_pair *pair, uint32_t from, uint32_t to, vec2
     return true;
 }
 
-// The farthest of the corners that follow one another beyond the circle, from `index` forward or backward.
-static uint32_t farthest_beyond(const arc_pair *pair, uint32_t index, bool forward) {
-    uint32_t farthest = index;
-    for (uint32_t steps = 1; steps < pair->other->count; steps++) {
+// The corners that follow one another beyond the circle.
+typedef struct protrusion {
+    uint32_t farthest;
+    uint32_t farthest_spanned; // of those before the first that the arc does not span; NO_INDEX if there are none
+} protrusion;
+
+static protrusion protrusion_from(const arc_pair *pair, uint32_t index, bool forward) {
+    protrusion found = {index, NO_INDEX};
+    bool spanned = true;
+    for (uint32_t steps = 0; steps < pair->other->count; steps++) {
+        vec2 corner = corner_of(pair, index);
+        if (length_squared(corner) > length_squared(corner_of(pair, found.farthest))) found.farthest = index;
+        spanned = spanned && arc_spans(&pair->curve, corner);
+        if (spanned) found.farthest_spanned = found.farthest;
         uint32_t next = forward ? convex_next(pair->other, index) : convex_previous(pair->other, index);
         vec2 point;
         if (enters_circle(pair, index, next, &point)) break;
         index = next;
-        if (length_squared(corner_of(pair, index)) > length_squared(corner_of(pair, farthest))) farthest = index;
     }
-    return farthest;
+    return found;
 }
 
-static void explain_crossing(const arc_pair *pair, vec2 point, uint32_t corner, crossings *found,
+static void explain_crossing(const arc_pair *pair, vec2 point, protrusion beyond, crossings *found,
                              arc_contacts *contacts) {
-    arc_contact best = corner_contact(pair, corner);
-    for (uint32_t end = 0; end < 2; end++) {
-        arc_contact pierced = pierced_contact(pair, end);
-        // Backing off the end must also take the piece off this crossing.
-        float left_over = dot(pierced.normal, sub(point, arc_end(&pair->curve, end)));
-        bool frees = left_over <= CROSSING_SLACK * pair->curve.radius && pierced.at.separation <= 0;
-        if (frees && pierced.at.separation > best.at.separation) best = pierced;
+    arc_contact way_out[2] = {corner_contact(pair, beyond.farthest), corner_contact(pair, beyond.farthest)};
+    float separation = way_out[0].at.separation;
+    // The nearer end goes first, so that a plank across both ends rests on each.
+    for (uint32_t i = 0; i < 2 && !arc_is_ring(&pair->curve); i++) {
+        uint32_t end = i ^ arc_nearer_end(&pair->curve, point);
+        vec2 tip = arc_end(&pair->curve, end);
+        arc_contact pierced =
+            end_contact(pair, end, pierced_face(pair->other, add(pair->center, tip), arc_exit(&pair->curve, end)));
+        // Where backing off the end would leave this crossing, a corner near the end must come back in as well.
+        bool frees = dot(pierced.normal, sub(point, tip)) <= CROSSING_SLACK * pair->curve.radius;
+        if (pierced.at.separation > 0 || (!frees && beyond.farthest_spanned == NO_INDEX)) continue;
+        arc_contact also = frees ? pierced : corner_contact(pair, beyond.farthest_spanned);
+        float both = min_float(pierced.at.separation, also.at.separation);
+        if (both <= separation) continue;
+        way_out[0] = pierced;
+        way_out[1] = also;
+        separation = both;
+        if (frees) break;
     }
     found->any = true;
-    found->deepest = min_float(found->deepest, best.at.separation);
-    offer(contacts, best);
+    found->deepest = min_float(found->deepest, separation);
+    offer(contacts, way_out[0]);
+    offer(contacts, way_out[1]);
 }
 
 static crossings find_crossings(const arc_pair *pair, arc_contacts *contacts) {
@@ -131,7 +136,7 @@ static crossings find_crossings(const arc_pair *pair, arc_contacts *contacts) {
         for (uint32_t side = 0; side < 2; side++) {
             vec2 point;
             if (enters_circle(pair, i, neighbours[side], &point) && arc_spans(&pair->curve, point)) {
-                explain_crossing(pair, point, farthest_beyond(pair, i, side == 1), &found, contacts);
+                explain_crossing(pair, point, protrusion_from(pair, i, side == 1), &found, contacts);
             }
         }
     }

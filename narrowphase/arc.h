@@ -2,6 +2,10 @@
 #pragma once
 #include "narrowphase/convex.h"
 
+// A sine. An end counts as facing a contact this far short of its tangent, so that rounding error cannot leave a piece
+// between the end and the curve with neither.
+#define END_SLACK 1e-3F
+
 typedef struct arc {
     vec2 middle;   // the direction of its midpoint
     rotation half; // half its sweep; the sine is 0 exactly for a whole ring
@@ -57,4 +61,16 @@ static inline clearance arc_clearance(const arc *curve, vec2 point) {
     clearance radial = circle_clearance(point, curve->radius, curve->middle);
     return (clearance){radial.distance < 0 ? negate(radial.normal) : radial.normal,
                        fabsf(radial.distance) - curve->rounding};
+}
+
+// An end that has gone into a shape comes back out through a face that it met head on, even if it has gone right
+// through. `heading` is its exit.
+static inline clearance pierced_face(const convex *shape, vec2 tip, vec2 heading) {
+    clearance best = {negate(heading), -FLT_MAX};
+    for (uint32_t face = 0; face < shape->count; face++) {
+        vec2 normal = shape->vertices[face].normal;
+        float height = face_height(shape, face, tip);
+        if (dot(normal, heading) < END_SLACK && height > best.distance) best = (clearance){normal, height};
+    }
+    return best;
 }

@@ -225,7 +225,13 @@ FORCE_INLINE wide separation_of(const wide_vertex *face, const wide_polygon *oth
     return wide_sub(lowest, wide2_dot(face->normal, face->point));
 }
 
-FORCE_INLINE wide_edge separating_face(const wide_polygon *polygon, const wide_polygon *other, wide *separation) {
+// A polygon's face of greatest separation.
+typedef struct best_face {
+    wide_edge edge;
+    wide separation;
+} best_face;
+
+FORCE_INLINE best_face separating_face(const wide_polygon *polygon, const wide_polygon *other) {
     wide_edge face = edge_of(polygon, 0);
     wide best = separation_of(&polygon->vertices[0], other);
     for (uint32_t i = 1; i < polygon->count; i++) {
@@ -233,8 +239,7 @@ FORCE_INLINE wide_edge separating_face(const wide_polygon *polygon, const wide_p
         face = select_edge(wide_greater(candidate, best), edge_of(polygon, i), face);
         best = wide_max(candidate, best);
     }
-    *separation = best;
-    return face;
+    return (best_face){face, best};
 }
 
 FORCE_INLINE wide_edge opposed_edge(const wide_polygon *polygon, wide_vec2 normal) {
@@ -258,12 +263,26 @@ typedef struct facing_edges {
     wide margin, tolerance;
 } facing_edges;
 
-FORCE_INLINE void choose_reference(facing_edges *edges, wide_edge face_a, wide separation_a, wide_edge face_b,
-                                   wide separation_b) {
-    wide_mask tied = wide_less(wide2_dot(face_a.normal, face_b.normal), wide_splat(-TIED_FACES));
-    edges->flipped = wide_greater(separation_b, wide_add(separation_a, wide_keep(tied, edges->tolerance)));
-    edges->reference = select_edge(edges->flipped, face_b, face_a);
-    edges->separation = wide_max(separation_a, separation_b);
+FORCE_INLINE wide axis_gap(const facing_edges *edges) {
+    return wide_sub(edges->separation, wide_add(edges->radius_a, edges->radius_b));
+}
+
+// Returns where the pair may be within the margin.
+FORCE_INLINE wide_mask compare_faces(facing_edges *edges, const best_face *of_a, const best_face *of_b) {
+    edges->flipped = wide_greater(of_b->separation, of_a->separation);
+    edges->separation = wide_max(of_a->separation, of_b->separation);
+    return wide_less_equal(axis_gap(edges), edges->margin);
+}
+
+// When b's best face is also the one most opposed to a's, either reference gives the same two edges.
+FORCE_INLINE void break_tie(facing_edges *edges, const best_face *of_a, const best_face *of_b, wide opposed_index,
+                            wide_mask wanted) {
+    wide_mask parallel = mask_and(wide_equal(opposed_index, of_b->edge.index),
+                                  wide_less(wide2_dot(of_a->edge.normal, of_b->edge.normal), wide_splat(-TIED_FACES)));
+    wide_mask tied = mask_and(mask_and(wanted, parallel),
+                              wide_less_equal(of_b->separation, wide_add(of_a->separation, edges->tolerance)));
+    edges->flipped = mask_and(edges->flipped, mask_not(tied));
+    edges->reference = select_edge(edges->flipped, of_b->edge, of_a->edge);
 }
 
 // The incident edge seen from the reference face: x is the height above it and y the place along it. The two edges run
@@ -397,12 +416,7 @@ FORCE_INLINE void store_edge_contacts(const facing_edges *edges, wide_mask wante
     store_point(manifolds, 1, two, select_row(swapped, deepest, other));
 }
 
-FORCE_INLINE wide axis_gap(const facing_edges *edges) {
-    return wide_sub(edges->separation, wide_add(edges->radius_a, edges->radius_b));
-}
-
-FORCE_INLINE void store_apart(const facing_edges *edges, manifold *manifolds) {
-    wide_vec2 normal = wide2_select(edges->flipped, reversed(edges->reference.normal), edges->reference.normal);
+FORCE_INLINE void store_apart(const facing_edges *edges, wide_vec2 normal, manifold *manifolds) {
     store_row(manifolds, 0, (wide_row){normal.x, normal.y, axis_gap(edges), wide_zero()});
     clear_points(manifolds, 0);
     clear_points(manifolds, 1);
@@ -416,10 +430,8 @@ FORCE_INLINE void small_polygons(const piece_pair *pairs, const polygon_lanes la
     wide_polygon b;
     load_polygon(&lanes[0], &at_a, count_a, &a);
     load_polygon(&lanes[1], &at_b, count_b, &b);
-    wide separation_a;
-    wide separation_b;
-    wide_edge face_a = separating_face(&a, &b, &separation_a);
-    wide_edge face_b = separating_face(&b, &a, &separation_b);
+    best_face of_a = separating_face(&a, &b);
+    best_face of_b = separating_face(&b, &a);
 
     wide_row limits = load_limits(pairs);
     facing_edges edges;
@@ -429,15 +441,16 @@ FORCE_INLINE void small_polygons(const piece_pair *pairs, const polygon_lanes la
     edges.radius_b = at_b.radius;
     edges.margin = limits.y;
     edges.tolerance = limits.z;
-    choose_reference(&edges, face_a, separation_a, face_b, separation_b);
-    wide_mask wanted = wide_less_equal(axis_gap(&edges), edges.margin);
+    wide_mask wanted = compare_faces(&edges, &of_a, &of_b);
     if (!mask_any(wanted)) {
-        store_apart(&edges, manifolds);
+        store_apart(&edges, wide2_select(edges.flipped, reversed(of_b.edge.normal), of_a.edge.normal), manifolds);
         return;
     }
-    if (mask_any(edges.flipped)) face_a = opposed_edge(&a, edges.reference.normal);
-    if (mask_any(mask_not(edges.flipped))) face_b = opposed_edge(&b, edges.reference.normal);
-    edges.incident = select_edge(edges.flipped, face_a, face_b);
+    edges.incident = opposed_edge(&b, of_a.edge.normal);
+    break_tie(&edges, &of_a, &of_b, edges.incident.index, wanted);
+    if (mask_any(edges.flipped)) {
+        edges.incident = select_edge(edges.flipped, opposed_edge(&a, of_b.edge.normal), edges.incident);
+    }
     store_edge_contacts(&edges, wanted, manifolds);
 }
 
@@ -466,17 +479,17 @@ static manifold large_polygons(const piece_pair *pair) {
     edges.radius_b = wide_splat(pair->b.piece.radius);
     edges.margin = wide_splat(pair->margin);
     edges.tolerance = wide_splat(pair->tolerance);
-    choose_reference(&edges, splat_edge(&a, pair->a.at, of_a.face), wide_splat(of_a.separation),
-                     splat_edge(&b, pair->b.at, of_b.face), wide_splat(of_b.separation));
-    if (mask_any(edges.flipped)) {
-        vec2 normal = rotate(b_in_a.rotation, b.vertices[of_b.face].normal);
-        edges.incident = splat_edge(&a, pair->a.at, convex_face_toward(&a, negate(normal)));
-    } else {
-        vec2 normal = rotate(a_in_b.rotation, a.vertices[of_a.face].normal);
-        edges.incident = splat_edge(&b, pair->b.at, convex_face_toward(&b, negate(normal)));
-    }
+    best_face face_a = {splat_edge(&a, pair->a.at, of_a.face), wide_splat(of_a.separation)};
+    best_face face_b = {splat_edge(&b, pair->b.at, of_b.face), wide_splat(of_b.separation)};
+    wide_edge opposed_a = splat_edge(
+        &a, pair->a.at, convex_face_toward(&a, negate(rotate(b_in_a.rotation, b.vertices[of_b.face].normal))));
+    wide_edge opposed_b = splat_edge(
+        &b, pair->b.at, convex_face_toward(&b, negate(rotate(a_in_b.rotation, a.vertices[of_a.face].normal))));
+    wide_mask wanted = compare_faces(&edges, &face_a, &face_b);
+    break_tie(&edges, &face_a, &face_b, opposed_b.index, wanted);
+    edges.incident = select_edge(edges.flipped, opposed_a, opposed_b);
     manifold manifolds[LANES];
-    store_edge_contacts(&edges, wide_less_equal(axis_gap(&edges), edges.margin), manifolds);
+    store_edge_contacts(&edges, wanted, manifolds);
     return manifolds[0];
 }
 

@@ -2,6 +2,9 @@
 // is a face's normal or joins two corners.
 #include "narrowphase/curved.h"
 
+// Relative to the coordinates: the rounding error in a separation.
+static const float CORNER_PREFERENCE = 4 * FLT_EPSILON;
+
 typedef struct convex_pair {
     const convex *taper, *other;
     transform other_at;
@@ -11,10 +14,26 @@ static void keep_wider(clearance *best, vec2 normal, float separation) {
     if (separation > best->distance) *best = (clearance){normal, separation};
 }
 
-static void try_axis(const convex_pair *pair, vec2 normal, clearance *best) {
+static void try_flank(const convex_pair *pair, vec2 normal, clearance *best) {
     float lowest = dot(normal, pair->other_at.position) -
                    convex_extent(pair->other, negate(unrotate(pair->other_at.rotation, normal)));
     keep_wider(best, normal, lowest - convex_extent(pair->taper, normal));
+}
+
+// The line from one of the taper's centres, given in the other's frame, to a corner, if it is normal to both surfaces.
+static void try_corners(const convex_pair *pair, const vec2 centers[2], uint32_t end, uint32_t corner,
+                        clearance *best) {
+    const float *radii = pair->taper->radii;
+    vec2 point = pair->other->vertices[corner].point;
+    clearance apart = circle_clearance(sub(point, centers[end]), radii[end], (vec2){0, 1});
+    vec2 back = negate(apart.normal);
+    if (dot(apart.normal, sub(centers[1 - end], centers[end])) > radii[end] - radii[1 - end]) return;
+    if (vertex_extent(pair->other, corner, back) < convex_extent(pair->other, back)) return;
+    float separation = apart.distance - convex_radius(pair->other, corner);
+    // Beside a face the two separations agree to second order, so rounding error must not choose between them.
+    float noise = CORNER_PREFERENCE * (fabsf(apart.distance) + radii[end] + fabsf(point.x) + fabsf(point.y));
+    if (separation + noise > best->distance)
+        *best = (clearance){rotate(pair->other_at.rotation, apart.normal), separation};
 }
 
 static clearance separating_axis(const convex_pair *pair) {
@@ -22,7 +41,7 @@ static clearance separating_axis(const convex_pair *pair) {
     clearance best = {{0, 1}, -FLT_MAX};
     vec2 centers[2];
     for (uint32_t i = 0; i < 2; i++) {
-        try_axis(pair, pair->taper->vertices[i].normal, &best);
+        try_flank(pair, pair->taper->vertices[i].normal, &best);
         centers[i] = to_local(pair->other_at, pair->taper->vertices[i].point);
     }
     for (uint32_t face = 0; face < other->count; face++) {
@@ -34,8 +53,7 @@ static clearance separating_axis(const convex_pair *pair) {
         uint32_t face = convex_face_under(other, centers[i]);
         const uint32_t corners[2] = {face, convex_next(other, face)};
         for (uint32_t k = 0; k < 2; k++) {
-            vec2 offset = sub(other->vertices[corners[k]].point, centers[i]);
-            try_axis(pair, rotate(pair->other_at.rotation, normalize_or(offset, (vec2){0, 1})), &best);
+            try_corners(pair, centers, i, corners[k], &best);
         }
     }
     return best;

@@ -91,14 +91,15 @@ static piece tangent_box(const cutter *cut, precise_clearance near) {
     return (piece){cut->room, 4, 0, PIECE_POLYGON};
 }
 
-// The part of a capsule or a taper within `half` of the window along its axis. False when that is all of it.
+// The part of a capsule or a taper within `half` of the window along its flank. False when that is all of it.
 static bool shorten(const cutter *cut, dvec2 start, dvec2 end, const float radii[2], double half, piece *part) {
     dvec2 axis = moved(end, start, -1);
     double squared = along(axis, axis);
-    if (squared <= 4 * half * half) return false;
-    double share = half / sqrt(squared);
-    double nearest = least(greatest(-along(start, axis) / squared, share), 1 - share);
     double growth = (double)radii[1] - (double)radii[0];
+    double flank_squared = squared - growth * growth;
+    if (flank_squared <= 4 * half * half) return false;
+    double share = half / sqrt(flank_squared);
+    double nearest = least(greatest(-along(start, axis) / squared, share), 1 - share);
     vec2 from = narrow(moved(start, axis, nearest - share));
     vec2 to = narrow(moved(start, axis, nearest + share));
     if (growth != 0) {
@@ -163,12 +164,15 @@ static cut_outcome cut_convex(const cutter *cut, const piece *shape, piece *part
     convex hull = convex_of(shape, room);
     precise_clearance near = clearance_of_convex(cut, &hull);
     if (near.distance > WINDOW_RADIUS * cut->half_width) return CUT_NOTHING;
-    if ((double)min_float(hull.radii[0], hull.radii[1]) > FLAT_RADIUS * cut->half_width) {
+    convex core = {hull.vertices, hull.count, {0, 0}};
+    double rounding = hull.radii[0] == hull.radii[1] ? (double)hull.radii[0]
+                                                     : clearance_of_convex(cut, &core).distance - near.distance;
+    if (rounding > FLAT_RADIUS * cut->half_width) {
         *part = tangent_box(cut, near);
         return CUT_PART;
     }
     if (hull.count == 1) return CUT_WHOLE;
-    double half = cut_distance(cut, near.distance) + (double)max_float(hull.radii[0], hull.radii[1]);
+    double half = cut_distance(cut, near.distance) + rounding;
     if (hull.count > 2) return crop(cut, &hull, half, part) ? CUT_PART : CUT_WHOLE;
     dvec2 start = seen(cut, hull.vertices[0].point);
     return shorten(cut, start, seen(cut, hull.vertices[1].point), hull.radii, half, part) ? CUT_PART : CUT_WHOLE;
@@ -185,13 +189,15 @@ static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
     uint32_t end = arc_nearer_end(&curve, direction);
     dvec2 tip = seen(cut, arc_end(&curve, end));
     double to_tip = sqrt(along(tip, tip));
-    if (!arc_spans(&curve, direction) && to_tip > within) return CUT_NOTHING;
+    bool spanned = arc_spans(&curve, direction);
+    if (!spanned && to_tip > within) return CUT_NOTHING;
     double half = CUT_DISTANCE * cut->half_width + (double)curve.rounding;
     if (radius <= FLAT_RADIUS * cut->half_width + (double)curve.rounding) return CUT_WHOLE;
 
-    // A capsule along the tangent, which stops where the arc does.
-    dvec2 tangent = {-near.normal.y, near.normal.x};
-    dvec2 foot = moved((dvec2){0, 0}, near.normal, -near.distance);
+    // A capsule along the tangent at the nearest point, which stops where the arc does.
+    dvec2 outward = spanned ? near.normal : widen(arc_end_direction(&curve, end));
+    dvec2 tangent = {-outward.y, outward.x};
+    dvec2 foot = moved((dvec2){0, 0}, outward, spanned ? -near.distance : along(tip, outward));
     for (uint32_t i = 0; i < 2; i++) {
         dvec2 stop = seen(cut, arc_end(&curve, i));
         bool stops = !arc_is_ring(&curve) && along(stop, stop) < half * half + within * within;
