@@ -117,7 +117,7 @@ static inline bool start_walk(strip_walk *walk, const cast_path *path, const cel
     const double low[2] = {(double)bounds.min.x, (double)bounds.min.y};
     const double high[2] = {(double)bounds.max.x, (double)bounds.max.y};
     const double reach[2] = {safe_reach(level->spread.reach.x), safe_reach(level->spread.reach.y)};
-    const double cell[2] = {CELL_MARGIN * (double)level->limit.x, CELL_MARGIN * (double)level->limit.y};
+    const double cell[2] = {CELL_UNIT / scale[0], CELL_UNIT / scale[1]};
     uint32_t u = fabs(path->delta[1]) * scale[1] > fabs(path->delta[0]) * scale[0];
     uint32_t v = 1 - u;
     // Widened by more than the fixed point and the doubles can be out.

@@ -48,7 +48,8 @@ static inline box_spread join_spreads(box_spread a, box_spread b) {
 static inline cell_level make_level(vec2 limit) {
     limit =
         (vec2){clamp_float(limit.x, SMALLEST_CELL, LARGEST_CELL), clamp_float(limit.y, SMALLEST_CELL, LARGEST_CELL)};
-    dvec2 scale = {CELL_UNIT / (CELL_MARGIN * (double)limit.x), CELL_UNIT / (CELL_MARGIN * (double)limit.y)};
+    // A scale with a float's digits makes its product with a coordinate exact, whatever the rounding mode.
+    dvec2 scale = widen((vec2){(float)(CELL_UNIT / CELL_MARGIN) / limit.x, (float)(CELL_UNIT / CELL_MARGIN) / limit.y});
     return (cell_level){.spread = NO_SPREAD, .limit = limit, .scale = scale};
 }
 
@@ -58,7 +59,12 @@ static inline bool level_fits(const cell_level *level, vec2 size) {
     return (size.x <= level->limit.x) & (size.y <= level->limit.y);
 }
 
-static inline uint32_t power_of_two_from(uint32_t least) { return least > 1 ? 2U << highest_bit(least - 1) : 1; }
+// Gives the level the least power of two of buckets that is no fewer than `least`.
+static inline void size_table(cell_level *level, uint32_t least) {
+    uint32_t bits = least > 1 ? 1 + highest_bit(least - 1) : 0;
+    level->size = 1U << bits;
+    level->shift = min_index(32 - bits, 31);
+}
 
 static inline uint64_t cell_at(double coordinate, double scale) {
     return ((uint64_t)(int64_t)(coordinate * scale) + (CELL_ZERO << CELL_FRACTION_BITS)) >> CELL_FRACTION_BITS;
@@ -75,8 +81,7 @@ static inline bool span_holds(cell_span span, uint64_t cell) { return cell - spa
 // The cells of a row take consecutive buckets. Rows start a golden fraction of the table apart, which spreads any
 // number of them evenly. The result is counted from the level's first bucket.
 static inline uint32_t bucket_at(const cell_level *level, uint64_t column, uint64_t row) {
-    uint32_t turn = (uint32_t)row * 0x9E3779B9U;
-    return ((uint32_t)((uint64_t)turn * level->size >> 32U) + (uint32_t)column) & (level->size - 1);
+    return (((uint32_t)row * 0x9E3779B9U >> level->shift) + (uint32_t)column) & (level->size - 1);
 }
 
 static inline uint32_t bucket_of(const cell_level *level, aabb box) {

@@ -51,7 +51,7 @@ void crm_mark_crowds(moving_grid *grid) {
         const cell_level *level = &grid->levels[i];
         const uint32_t *starts = grid->starts.items + level->first;
         for (uint32_t bucket = level->size; bucket-- > 0;) {
-            bool full = starts[bucket + 1] - starts[bucket] >= CROWDED_BUCKET;
+            bool full = starts[bucket + 1] - starts[bucket] > CROWDED_BUCKET;
             for (uint32_t slot = starts[bucket + 1]; slot-- > starts[bucket];) {
                 if (full && finds_crowd(grid, level, slot))
                     grid->skips.count = grid->count;
@@ -93,7 +93,7 @@ static void scan_run(capped_scan *scan, slot_run run, cell_span rows) {
 
 static void scan_own_level(capped_scan *scan, uint32_t slot) {
     slot_run runs[4];
-    runs_ahead(scan->grid, scan->level, slot, runs);
+    runs_ahead(scan->grid, scan->level, span_of_block(scan->grid, scan->level, slot, 1), runs);
     for (size_t i = 0; i < COUNT_OF(runs); i++) scan_run(scan, runs[i], (cell_span){0, UINT64_MAX});
 }
 

@@ -6,7 +6,7 @@
 #pragma once
 #include "broadphase/slots.h"
 
-// Only in a bucket with this many proxies is a crowd looked for.
+// Only in a bucket with more than this many proxies is a crowd looked for. It is a power of two.
 enum { CROWDED_BUCKET = 16 };
 
 // Fills in `skips`, or leaves it empty if there is no crowd.

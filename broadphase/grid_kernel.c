@@ -3,10 +3,15 @@
 #include "base/simd.h"
 #include "broadphase/slots.h"
 
+#include <string.h>
+
 enum {
-    MOST_NOTES = 128,
-    // How many slots ahead the gather asks for a box.
-    PREFETCH_DISTANCE = 32,
+    MOST_NOTES = 256,
+
+    // Buckets are found for this many boxes at a time.
+    CHUNK = 32,
+    // A search tests this many rows side by side.
+    ROWS_AT_ONCE = 3,
 };
 
 typedef struct wide_box {
@@ -17,10 +22,17 @@ typedef struct edge_arrays {
     const float *min_x, *min_y, *max_x, *max_y;
 } edge_arrays;
 
-// Bit i of `lanes` says that `slot` overlaps slot `block + i`.
-typedef struct note {
-    uint32_t slot, block, lanes;
-} note;
+// A slot, the first slot of a block, and a bit for each of the block that overlaps it: from the high bits to the low.
+typedef uint64_t note;
+
+enum { NOTE_BLOCK_SHIFT = BLOCK, NOTE_SLOT_SHIFT = 36, NOTE_LANES = (1U << BLOCK) - 1 };
+
+typedef struct notebook {
+    const moving_grid *grid;
+    pair_batch *batch;
+    size_t count;
+    note notes[MOST_NOTES];
+} notebook;
 
 FORCE_INLINE edge_arrays edges_of(const moving_grid *grid) {
     return (edge_arrays){grid->edges[MIN_X].items, grid->edges[MIN_Y].items, grid->edges[MAX_X].items,
@@ -31,22 +43,77 @@ FORCE_INLINE wide_box splat_box(aabb box) {
     return (wide_box){wide_splat(box.min.x), wide_splat(box.min.y), wide_splat(box.max.x), wide_splat(box.max.y)};
 }
 
-FORCE_INLINE wide_box splat_slot(edge_arrays edges, uint32_t slot) {
+FORCE_INLINE wide_box splat_slot(edge_arrays edges, size_t slot) {
     return splat_box((aabb){{edges.min_x[slot], edges.min_y[slot]}, {edges.max_x[slot], edges.max_y[slot]}});
 }
 
+FORCE_INLINE wide_box load_slots(edge_arrays edges, size_t first) {
+    return (wide_box){wide_load(edges.min_x + first), wide_load(edges.min_y + first), wide_load(edges.max_x + first),
+                      wide_load(edges.max_y + first)};
+}
+
+FORCE_INLINE uint32_t overlapping_lanes(wide_box a, wide_box b) {
+    wide_mask x = mask_and(wide_less_equal(a.min_x, b.max_x), wide_less_equal(b.min_x, a.max_x));
+    wide_mask y = mask_and(wide_less_equal(a.min_y, b.max_y), wide_less_equal(b.min_y, a.max_y));
+    return mask_bits(mask_and(x, y));
+}
+
 // A bit for each slot that overlaps the box, of the block from `begin` and short of `end`.
-FORCE_INLINE uint32_t overlaps_in_block(edge_arrays edges, wide_box box, size_t begin, size_t end) {
-    uint32_t length = min_index((uint32_t)(end - begin), BLOCK);
+FORCE_INLINE uint32_t overlaps_in_block(edge_arrays edges, wide_box box, uint32_t begin, uint32_t end) {
+    uint32_t length = min_index(end - begin, BLOCK);
     uint32_t lanes = 0;
-    for (uint32_t i = 0; i < (LANES > 1 ? BLOCK : length); i += LANES) {
-        wide_mask x = mask_and(wide_less_equal(box.min_x, wide_load(edges.max_x + begin + i)),
-                               wide_less_equal(wide_load(edges.min_x + begin + i), box.max_x));
-        wide_mask y = mask_and(wide_less_equal(box.min_y, wide_load(edges.max_y + begin + i)),
-                               wide_less_equal(wide_load(edges.min_y + begin + i), box.max_y));
-        lanes |= mask_bits(mask_and(x, y)) << i;
-    }
+    for (uint32_t i = 0; i < (LANES > 1 ? BLOCK : length); i += LANES)
+        lanes |= overlapping_lanes(box, load_slots(edges, (size_t)begin + i)) << i;
     return lanes & ((1U << length) - 1);
+}
+
+// How far from the origin a cell's number still fits 32 bits in fixed point, with room to spare.
+FORCE_INLINE float near_range(const cell_level *level) {
+    return (float)(0x1p30 / max_double(level->scale.x, level->scale.y));
+}
+
+// The low bits of cell_at() within that range, in a form that compilers vectorise.
+FORCE_INLINE uint32_t near_cell_at(float coordinate, double scale) {
+    const uint32_t bias = 1U << 31U;
+    return (((uint32_t)(int32_t)((double)coordinate * scale) + bias) >> CELL_FRACTION_BITS) -
+           (bias >> CELL_FRACTION_BITS);
+}
+
+// Finds the buckets of a chunk of boxes in the finest level. Returns a bit for each that is too large or too far out.
+FORCE_INLINE uint32_t find_finest_buckets(const cell_level *level, wide range, const aabb *boxes, uint32_t *buckets) {
+    float x[CHUNK];
+    float y[CHUNK];
+    uint32_t misfits = 0;
+    UNROLL for (uint32_t i = 0; i < CHUNK; i += LANES) {
+        wide_row box = wide_load_rows(&boxes[i].min.x);
+        wide_mask fits = mask_and(wide_less_equal(wide_sub(box.z, box.x), wide_splat(level->limit.x)),
+                                  wide_less_equal(wide_sub(box.w, box.y), wide_splat(level->limit.y)));
+        fits = mask_and(fits, wide_less(wide_max(wide_abs(box.x), wide_abs(box.y)), range));
+        wide_store(x + i, wide_keep(fits, box.x));
+        wide_store(y + i, wide_keep(fits, box.y));
+        misfits |= mask_bits(mask_not(fits)) << i;
+    }
+    for (uint32_t i = 0; i < CHUNK; i++)
+        buckets[i] = bucket_at(level, near_cell_at(x[i], level->scale.x), near_cell_at(y[i], level->scale.y));
+    return misfits;
+}
+
+FORCE_INLINE uint32_t find_bucket(const moving_grid *grid, aabb box) {
+    return bucket_of(&grid->levels[first_fit(grid, box)], box);
+}
+
+static void find_buckets(moving_grid *grid, slot_run proxies) {
+    const cell_level finest = grid->levels[0];
+    const wide range = wide_splat(near_range(&finest));
+    const aabb *boxes = grid->boxes.items;
+    uint32_t *buckets = grid->places.items;
+    uint32_t i = proxies.begin;
+    for (; i + CHUNK <= proxies.end; i += CHUNK) {
+        for (uint32_t misfits = find_finest_buckets(&finest, range, boxes + i, buckets + i); misfits;
+             misfits &= misfits - 1)
+            buckets[i + lowest_bit(misfits)] = find_bucket(grid, boxes[i + lowest_bit(misfits)]);
+    }
+    for (; i < proxies.end; i++) buckets[i] = find_bucket(grid, boxes[i]);
 }
 
 static box_spread gather(moving_grid *grid, slot_run slots) {
@@ -102,9 +169,42 @@ FORCE_INLINE bool search_run(const moving_grid *grid, const cell_level *level, w
     return true;
 }
 
+// A range of a few rows, which are too short to share a bucket. Sets `*done` unless one passes the end of the table.
+FORCE_INLINE bool search_patch(const moving_grid *grid, const cell_level *level, cell_range cells, wide_box box,
+                               slot_visitor *visit, void *context, bool *done) {
+    const uint32_t *starts = grid->starts.items + level->first;
+    uint32_t columns = (uint32_t)span_length(cells.columns);
+    uint32_t begins[ROWS_AT_ONCE];
+    uint32_t ends[ROWS_AT_ONCE];
+    uint32_t longest = 0;
+    UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
+        uint32_t bucket = bucket_at(level, cells.columns.first, cells.rows.first + i);
+        if (bucket + columns > level->size) return true;
+        begins[i] = starts[bucket];
+        ends[i] = starts[bucket + (columns & (0U - (i < span_length(cells.rows))))];
+        longest = max_index(longest, ends[i] - begins[i]);
+    }
+    *done = true;
+    for (;; longest -= BLOCK) {
+        uint32_t lanes = 0;
+        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) lanes |=
+            overlaps_in_block(edges_of(grid), box, begins[i], ends[i]) << (i * BLOCK);
+        for (; lanes; lanes &= lanes - 1)
+            if (!visit(context, begins[lowest_bit(lanes) / BLOCK] + lowest_bit(lanes) % BLOCK)) return false;
+        if (longest <= BLOCK) return true;
+        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) begins[i] = min_index(begins[i] + BLOCK, ends[i]);
+    }
+}
+
 FORCE_INLINE bool search_cells(const moving_grid *grid, const cell_level *level, cell_range cells, aabb box,
                                slot_visitor *visit, void *context) {
     wide_box wanted = splat_box(box);
+    // Rows that are one or two apart start more than a fifth of the table apart.
+    if (span_length(cells.rows) <= ROWS_AT_ONCE && span_length(cells.columns) <= level->size / 8) {
+        bool done = false;
+        bool finished = search_patch(grid, level, cells, wanted, visit, context, &done);
+        if (done) return finished;
+    }
     if (outnumbers_buckets(level, cells, ROW_COST))
         return search_run(grid, level, wanted, level_slots(grid, level), NULL, visit, context);
     for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++) {
@@ -184,50 +284,99 @@ static void pair_outsider(const moving_grid *grid, const cell_level *level, aabb
     search_level(grid, level, box, pair_with_outsider, &state);
 }
 
-// Each round takes one lane from every note.
-static void pair_notes(const moving_grid *grid, note *notes, uint32_t count, pair_batch *batch) {
-    const uint32_t *proxies = grid->proxies.items;
-    const uint32_t *ids = grid->ids.items;
-    const uint32_t *tags = grid->tags.items;
-    while (count) {
+// Drops the pairs of proxies with equal tags, and returns how many are left.
+static uint32_t drop_kin(id_pair *pairs, const bool *kin, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        pairs[kept] = pairs[i];
+        kept += !kin[i];
+    }
+    return kept;
+}
+
+// Each round takes one lane from every note. No address that it writes to waits for a read of the proxies.
+static void pair_notes(notebook *book) {
+    const uint32_t *proxies = book->grid->proxies.items;
+    const uint32_t *ids = book->grid->ids.items;
+    const uint32_t *tags = book->grid->tags.items;
+    pair_batch *batch = book->batch;
+    while (book->count) {
+        uint32_t count = (uint32_t)book->count;
         if (batch->count + count > PAIR_BATCH) flush_pairs(batch);
-        id_pair *pair = batch->pairs + batch->count;
-        note *kept = notes;
-        for (uint32_t i = 0; i < count; i++) {
-            note next = notes[i];
-            uint32_t a = proxies[next.slot];
-            uint32_t b = proxies[next.block + lowest_bit(next.lanes)];
-            *pair = (id_pair){ids[a], ids[b]};
-            pair += tags[a] != tags[b];
-            next.lanes &= next.lanes - 1;
-            *kept = next;
-            kept += next.lanes != 0;
+        id_pair *pairs = batch->pairs + batch->count;
+        bool kin[MOST_NOTES];
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            note next = book->notes[i];
+            uint32_t block = (uint32_t)(next >> NOTE_BLOCK_SHIFT) & ((1U << (NOTE_SLOT_SHIFT - NOTE_BLOCK_SHIFT)) - 1);
+            uint32_t a = proxies[next >> NOTE_SLOT_SHIFT];
+            uint32_t b = proxies[block + lowest_bit((uint32_t)next)];
+            pairs[i].a = ids[a];
+            kin[i] = tags[a] == tags[b];
+            pairs[i].b = ids[b];
+            next &= next - 1;
+            book->notes[kept] = next;
+            kept += (next & NOTE_LANES) != 0;
         }
-        batch->count = (uint32_t)(pair - batch->pairs);
-        count = (uint32_t)(kept - notes);
+        batch->count += memchr(kin, true, count) ? drop_kin(pairs, kin, count) : count;
+        book->count = kept;
     }
 }
 
-typedef struct notebook {
-    const moving_grid *grid;
-    pair_batch *batch;
-    note notes[MOST_NOTES];
-} notebook;
+// At most a vector of consecutive slots, held in the lanes.
+typedef struct slot_block {
+    wide_box boxes;
+    uint32_t first, lanes;
+} slot_block;
 
-// Takes and returns the number of notes.
-FORCE_INLINE uint32_t note_run(notebook *book, uint32_t count, edge_arrays edges, wide_box box, uint32_t slot,
-                               slot_run run) {
-    uint32_t block = run.begin;
-    do {
-        uint32_t lanes = overlaps_in_block(edges, box, block, run.end);
-        book->notes[count] = (note){slot, block, lanes};
+// Tests each slot of a run against the block. One that is `inside` the block pairs only with the lanes before it.
+FORCE_INLINE void note_short_run(notebook *book, const slot_block *block, slot_run run, bool inside) {
+    const edge_arrays edges = edges_of(book->grid);
+    size_t count = book->count;
+    note heading = (note)run.begin << NOTE_SLOT_SHIFT | (note)block->first << NOTE_BLOCK_SHIFT;
+    uint32_t wanted = inside ? 1 : block->lanes;
+    for (size_t slot = run.begin; slot < run.end; slot++) {
+        uint32_t lanes = overlapping_lanes(block->boxes, splat_slot(edges, slot)) & wanted;
+        book->notes[count] = heading | lanes;
         count += lanes != 0;
-        if (count == MOST_NOTES) {
-            pair_notes(book->grid, book->notes, count, book->batch);
-            count = 0;
-        }
-        block += BLOCK;
-    } while (block < run.end);
+        heading += (note)1 << NOTE_SLOT_SHIFT;
+        if (inside) wanted = 2 * wanted + 1;
+    }
+    book->count = count;
+}
+
+FORCE_INLINE void note_run(notebook *book, const slot_block *block, slot_run run) {
+    while (run.end - run.begin > MOST_NOTES - book->count) {
+        uint32_t end = run.begin + (uint32_t)(MOST_NOTES - book->count);
+        note_short_run(book, block, (slot_run){run.begin, end}, false);
+        pair_notes(book);
+        run.begin = end;
+    }
+    note_short_run(book, block, run, false);
+}
+
+// Neighbours in the sorted order have nearly the same slots ahead of them, so a block is tested against all that lie
+// ahead of any of its lanes. Those that a lane should not see cannot overlap it while the block spans few buckets.
+// Returns how many slots it took.
+FORCE_INLINE uint32_t note_block(notebook *book, const cell_level *level, uint32_t first, uint32_t count) {
+    const moving_grid *grid = book->grid;
+    block_span span = span_of_block(grid, level, first, count);
+    while (span.last - span.first > level->size / 8) span = span_of_block(grid, level, first, count /= 2);
+    slot_block block = {load_slots(edges_of(grid), first), first, (1U << count) - 1};
+    slot_run runs[4];
+    runs_ahead(grid, level, span, runs);
+
+    if (book->count + LANES > MOST_NOTES) pair_notes(book);
+    if (count == LANES)
+        note_short_run(book, &block, (slot_run){first + 1, first + LANES}, true);
+    else
+        note_short_run(book, &block, (slot_run){first + 1, first + count}, true);
+    note_run(book, &block, runs[0]);
+    note_run(book, &block, runs[2]);
+    if (runs[1].begin < runs[1].end || runs[3].begin < runs[3].end) {
+        note_run(book, &block, runs[1]);
+        note_run(book, &block, runs[3]);
+    }
     return count;
 }
 
@@ -235,30 +384,11 @@ static void pair_within(const moving_grid *grid, const cell_level *level, slot_r
     notebook book;
     book.grid = grid;
     book.batch = batch;
-    uint32_t count = 0;
-    const edge_arrays edges = edges_of(grid);
-    const cell_level cells = *level;
-    const uint32_t *starts = grid->starts.items + cells.first;
-    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        wide_box box = splat_slot(edges, slot);
-        if (cells.size == 1) {
-            count = note_run(&book, count, edges, box, slot, (slot_run){slot + 1, starts[1]});
-            continue;
-        }
-        uint64_t column = column_at(&cells, edges.min_x[slot]);
-        uint64_t row = row_at(&cells, edges.min_y[slot]);
-        uint32_t own = bucket_at(&cells, column, row);
-        uint32_t above = bucket_at(&cells, column - 1, row + 1);
-        if (max_index(own, above) + 3 <= cells.size) {
-            count = note_run(&book, count, edges, box, slot, (slot_run){slot + 1, starts[own + 2]});
-            count = note_run(&book, count, edges, box, slot, (slot_run){starts[above], starts[above + 3]});
-        } else {
-            slot_run runs[4];
-            runs_ahead(grid, level, slot, runs);
-            for (size_t i = 0; i < COUNT_OF(runs); i++) count = note_run(&book, count, edges, box, slot, runs[i]);
-        }
-    }
-    pair_notes(grid, book.notes, count, batch);
+    book.count = 0;
+    for (uint32_t slot = slots.begin; slot < slots.end;)
+        slot += note_block(&book, level, slot, min_index(slots.end - slot, LANES));
+    pair_notes(&book);
 }
 
-const grid_kernels KERNEL(crm_grid_kernels) = {gather, search, query, pair_within, pair_across, pair_outsider};
+const grid_kernels KERNEL(crm_grid_kernels) = {find_buckets, gather,      search,       query,
+                                               pair_within,  pair_across, pair_outsider};

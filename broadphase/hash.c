@@ -21,7 +21,7 @@ enum {
 };
 
 static uint32_t bucket_budget(uint32_t entries) { return 2 * entries + 8 * MOST_HASH_LEVELS; }
-static uint32_t table_size(uint32_t count) { return count <= MOST_LISTED ? 1 : power_of_two_from(count); }
+static void fit_table(cell_level *level) { size_table(level, level->count <= MOST_LISTED ? 1 : level->count); }
 
 bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total) {
     return total <= MOST_ENTRIES && array_reserve_tight(memory, &hash->entries, total) &&
@@ -73,7 +73,8 @@ static uint32_t tightest_level(const spatial_hash *hash, vec2 size) {
 
 static void give_buckets(spatial_hash *hash, cell_level *level) {
     level->first = hash->buckets.count;
-    level->size = level->room = table_size(level->count);
+    fit_table(level);
+    level->room = level->size;
     hash->buckets.count += level->room;
     empty_buckets(hash, level);
 }
@@ -141,7 +142,7 @@ static void widen_room(spatial_hash *hash, cell_level *level, uint32_t room) {
 
 static void resize_table(spatial_hash *hash, cell_level *level) {
     uint32_t list = unlink_level(hash, level);
-    level->size = table_size(level->count);
+    fit_table(level);
     level->spread = NO_SPREAD;
     if (level->size > level->room) widen_room(hash, level, level->size);
     empty_buckets(hash, level);
@@ -157,8 +158,9 @@ static bool has_spare_buckets(const spatial_hash *hash, uint32_t wanted) {
 }
 
 static void grow_table(spatial_hash *hash, cell_level *level) {
-    uint32_t size = table_size(level->count);
-    bool affordable = size <= level->room || has_spare_buckets(hash, size - level->room);
+    cell_level grown = *level;
+    fit_table(&grown);
+    bool affordable = grown.size <= level->room || has_spare_buckets(hash, grown.size - level->room);
     // For a level with much of the hash, a plan that reads the entries in order is no slower than chasing its links.
     bool large = level->count > SMALL_TABLE && level->count > hash->entries.count / 2;
     if (affordable && !large)

@@ -46,14 +46,21 @@ FORCE_INLINE bool follow_leads(search *state, lead_test *test, lead_visitor *vis
     uint32_t count = state->count;
     state->count = 0;
     while (count) {
+        // Reading comes apart from packing: a store whose address waited for an entry would hold up the next read.
+        uint32_t nexts[QUEUE_LENGTH];
+        bool passed[QUEUE_LENGTH];
+        for (uint32_t i = 0; i < count; i++) {
+            const hash_entry *entry = &entries[state->queue[i].entry];
+            passed[i] = test(context, entry->box, state->queue[i].slot);
+            nexts[i] = entry->next;
+        }
         uint32_t kept = 0;
         uint32_t hit_count = 0;
         for (uint32_t i = 0; i < count; i++) {
             lead next = state->queue[i];
-            const hash_entry *entry = &entries[next.entry];
             hits[hit_count] = next;
-            hit_count += test(context, entry->box, next.slot);
-            next.entry = entry->next;
+            hit_count += passed[i];
+            next.entry = nexts[i];
             state->queue[kept] = next;
             kept += next.entry != NO_INDEX;
         }

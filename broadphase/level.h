@@ -15,6 +15,7 @@ typedef struct cell_level {
     dvec2 scale;    // from a coordinate to cells, in fixed point
     uint32_t first; // where its buckets start
     uint32_t size;  // how many it has: a power of two
-    uint32_t room;  // how many are set aside for it
+    uint32_t shift; // takes a 32-bit hash to a bucket
+    uint32_t room;  // how many buckets an editable hash has set aside for it
     uint32_t count; // its boxes
 } cell_level;

@@ -25,15 +25,9 @@ typedef struct rebuild {
 } rebuild;
 
 typedef struct bucket_census {
-    uint64_t mates; // pairs of proxies that share a bucket
-    uint32_t fullest;
+    uint64_t mates;   // pairs of proxies that share a bucket
+    uint32_t fullest; // the most that one bucket had before its last, to within a factor of two
 } bucket_census;
-
-static uint32_t first_fit(const moving_grid *grid, aabb box) {
-    uint32_t level = 0;
-    while (!level_fits(&grid->levels[level], box_size(box)) && level + 1 < grid->level_count) level++;
-    return level;
-}
 
 static void plan_levels(moving_grid *grid) {
     plan_request request = {.boxes = grid->boxes.items,
@@ -51,7 +45,7 @@ static void plan_levels(moving_grid *grid) {
     uint32_t buckets = 0;
     for (cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
         level->first = buckets;
-        level->size = level->room = level->count <= MOST_LISTED ? 1 : power_of_two_from(level->count);
+        size_table(level, level->count <= MOST_LISTED ? 1 : level->count);
         buckets += level->size;
     }
     grid->starts.count = buckets + 1;
@@ -62,17 +56,7 @@ static void plan_levels(moving_grid *grid) {
 // Until the proxies are placed, `places` holds their buckets.
 static void find_buckets(void *context, uint32_t part) {
     const rebuild *job = context;
-    const moving_grid *grid = job->grid;
-    const cell_level finest = grid->levels[0];
-    const aabb *boxes = grid->boxes.items;
-    uint32_t *buckets = grid->places.items;
-    slot_run proxies = part_of((slot_run){0, grid->count}, part, job->parts);
-    for (uint32_t i = proxies.begin; i < proxies.end; i++) {
-        if (level_fits(&finest, box_size(boxes[i])))
-            buckets[i] = bucket_of(&finest, boxes[i]);
-        else
-            buckets[i] = bucket_of(&grid->levels[first_fit(grid, boxes[i])], boxes[i]);
-    }
+    kernels_of(job->grid)->find_buckets(job->grid, part_of((slot_run){0, job->grid->count}, part, job->parts));
 }
 
 // Leaves the count of each bucket in the start of the next.
@@ -83,10 +67,11 @@ static bucket_census count_buckets(rebuild *job, task_pool *pool) {
     uint32_t *counts = grid->starts.items + 1;
     const uint32_t *buckets = grid->places.items;
     bucket_census census = {0, 0};
-    for (uint32_t i = 0, count = grid->count; i < count; i++) {
+    const size_t count = grid->count;
+    UNROLL for (size_t i = 0; i < count; i++) {
         uint32_t before = counts[buckets[i]]++;
         census.mates += before;
-        census.fullest = max_index(census.fullest, before + 1);
+        census.fullest |= before;
     }
     return census;
 }
@@ -105,17 +90,18 @@ static bool plan_suits(const moving_grid *grid, bucket_census census) {
 static void place_proxies(moving_grid *grid) {
     uint32_t *cursors = grid->starts.items + 1;
     uint32_t total = 0;
-    for (uint32_t i = 0, buckets = grid->starts.count - 1; i < buckets; i++) {
+    const size_t buckets = grid->starts.count - 1;
+    UNROLL for (size_t i = 0; i < buckets; i++) {
         uint32_t count = cursors[i];
         cursors[i] = total;
         total += count;
     }
     uint32_t *places = grid->places.items;
     uint32_t *proxies = grid->proxies.items;
-    for (uint32_t i = 0; i < total; i++) {
+    UNROLL for (size_t i = 0; i < total; i++) {
         uint32_t slot = cursors[places[i]]++;
         places[i] = slot;
-        proxies[slot] = i;
+        proxies[slot] = (uint32_t)i;
     }
 }
 
@@ -165,7 +151,7 @@ static void list_proxies(moving_grid *grid) {
     grid->level_count = 1;
     cell_level *level = grid->levels;
     *level = make_level_for_any_box();
-    level->size = level->room = 1;
+    size_table(level, 1);
     level->count = grid->count;
     level->spread = kernels_of(grid)->gather(grid, (slot_run){0, grid->count});
 }

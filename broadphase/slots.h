@@ -8,9 +8,10 @@ enum { MIN_X, MIN_Y, MAX_X, MAX_Y };
 enum {
     // Slots are tested this many at a time in every build. The edge arrays end in as many unused ones.
     BLOCK = MOST_LANES,
+
     // Starting on a row costs a search about as much as passing this many buckets.
     ROW_COST = 16,
-    // With fewer buckets, the rows above and below a cell could share some.
+    // With fewer buckets, what lies ahead of a block of slots could share some with what lies behind.
     SMALLEST_TABLE = 32,
     PAIR_BATCH = 512,
 };
@@ -32,6 +33,8 @@ typedef struct pair_batch {
 typedef bool slot_visitor(void *context, uint32_t slot);
 
 typedef struct grid_kernels {
+    // Puts the bucket of each of these proxies in its place.
+    void (*find_buckets)(moving_grid *grid, slot_run proxies);
     // Fills in the boxes of slots whose proxies are known.
     box_spread (*gather)(moving_grid *grid, slot_run slots);
     // Visits the slots that overlap a finite box and belong to `cells`, and maybe some of other cells.
@@ -56,6 +59,12 @@ static inline const grid_kernels *kernels_of(const moving_grid *grid) {
 // Pairs each of `slots` with the entries of one level of a hash.
 void crm_hash_pair_slots(const spatial_hash *hash, const cell_level *level, const moving_grid *grid, slot_run slots,
                          pair_batch *batch);
+
+static inline uint32_t first_fit(const moving_grid *grid, aabb box) {
+    uint32_t level = 0;
+    while (!level_fits(&grid->levels[level], box_size(box)) && level + 1 < grid->level_count) level++;
+    return level;
+}
 
 static inline aabb slot_box(const moving_grid *grid, uint32_t slot) {
     return (aabb){{grid->edges[MIN_X].items[slot], grid->edges[MIN_Y].items[slot]},
@@ -98,19 +107,33 @@ static inline void bucket_runs(const moving_grid *grid, const cell_level *level,
     runs[1] = (slot_run){starts[0], starts[bucket + count - end]};
 }
 
+// The buckets of the first and the last of some consecutive slots, and the slot after them.
+typedef struct block_span {
+    uint32_t first, last, next_slot;
+} block_span;
+
+static inline uint32_t bucket_of_slot(const moving_grid *grid, const cell_level *level, uint32_t slot) {
+    return bucket_at(level, column_at(level, grid->edges[MIN_X].items[slot]),
+                     row_at(level, grid->edges[MIN_Y].items[slot]));
+}
+
+FORCE_INLINE block_span span_of_block(const moving_grid *grid, const cell_level *level, uint32_t slot, uint32_t count) {
+    if (level->size == 1) return (block_span){0, 0, slot + count};
+    return (block_span){bucket_of_slot(grid, level, slot), bucket_of_slot(grid, level, slot + count - 1), slot + count};
+}
+
 // What lies ahead of a slot: the rest of its cell, the next cell, and the three above. Of two overlapping boxes in one
-// level, exactly one lies ahead of the other.
-static inline void runs_ahead(const moving_grid *grid, const cell_level *level, uint32_t slot, slot_run runs[4]) {
+// level, exactly one lies ahead of the other. This gives what lies ahead of any slot of a span, outside the span.
+FORCE_INLINE void runs_ahead(const moving_grid *grid, const cell_level *level, block_span span, slot_run runs[4]) {
     if (level->size == 1) {
-        runs[0] = (slot_run){slot + 1, level_slots(grid, level).end};
+        runs[0] = (slot_run){span.next_slot, level_slots(grid, level).end};
         runs[1] = runs[2] = runs[3] = (slot_run){0, 0};
         return;
     }
-    uint64_t column = column_at(level, grid->edges[MIN_X].items[slot]);
-    uint64_t row = row_at(level, grid->edges[MIN_Y].items[slot]);
-    bucket_runs(grid, level, bucket_at(level, column, row), 2, runs);
-    bucket_runs(grid, level, bucket_at(level, column - 1, row + 1), 3, runs + 2);
-    runs[0].begin = slot + 1;
+    bucket_runs(grid, level, span.last, 2, runs);
+    runs[0].begin = span.next_slot;
+    // Each row starts as far after the one below as the second after the first, or one bucket more.
+    bucket_runs(grid, level, bucket_at(level, span.first - 1, 1), span.last - span.first + 4, runs + 2);
 }
 
 static inline void flush_pairs(pair_batch *batch) {
