@@ -9,6 +9,7 @@ typedef struct cast_path {
     double origin[2], delta[2], half_extent[2];
     double low[2], high[2];       // the bounds of what is left of the path
     double right_side, left_side; // cross(delta, point) along its two flanks
+    size_t corners[4];            // the offsets in a box of the y and x of its leftmost corner, then of its rightmost
     float max_fraction;
     cast_visitor *visit;
     void *context;
@@ -21,7 +22,11 @@ typedef struct cast_candidate {
     float distance; // grows along the path
 } cast_candidate;
 
-enum { MOST_CAST_CANDIDATES = 32 };
+enum {
+    MOST_CAST_CANDIDATES = 32,
+    // In cells along the path. A wider strip costs less a cell, but looks farther past a hit.
+    STRIP_WIDTH = 3,
+};
 
 typedef struct cast_queue {
     cast_candidate items[MOST_CAST_CANDIDATES];
@@ -33,7 +38,7 @@ typedef struct strip_walk {
     uint32_t along;
     bool backward;
     uint64_t next;                // the first cell of the next strip
-    uint64_t cells_left;          // on the walking axis
+    int64_t cells_left;           // on the walking axis
     int64_t budget;               // how many more cells are worth walking before the rest is taken as one strip
     double start, end;            // the centre's range on the walking axis, within the level; start <= end
     double origin, offset, slope; // across = offset + slope (along - origin)
@@ -61,11 +66,14 @@ static inline void start_path(cast_path *path, box_cast cast, cast_visitor *visi
     dvec2 half = widen(cast.half_extent);
     double middle = delta.x * origin.y - delta.y * origin.x;
     double radius = fabs(delta.x) * half.y + fabs(delta.y) * half.x;
+    size_t y = delta.x > 0 ? sizeof(vec2) : 0;
+    size_t x = delta.y > 0 ? 0 : sizeof(vec2);
     *path = (cast_path){.origin = {origin.x, origin.y},
                         .delta = {delta.x, delta.y},
                         .half_extent = {half.x, half.y},
                         .right_side = middle - radius,
                         .left_side = middle + radius,
+                        .corners = {y + sizeof(float), x, sizeof(vec2) - y + sizeof(float), sizeof(vec2) - x},
                         .visit = visit,
                         .context = context};
     shorten_path(path, cast.max_fraction);
@@ -74,13 +82,12 @@ static inline void start_path(cast_path *path, box_cast cast, cast_visitor *visi
 static inline bool path_is_stopped(const cast_path *path) { return path->max_fraction < 0; }
 
 // The path crosses a box that is both between its flanks and within its bounds.
-static inline bool between_flanks(const cast_path *path, aabb box) {
-    double bottom = path->delta[0] * (double)box.min.y;
-    double top = path->delta[0] * (double)box.max.y;
-    double left = path->delta[1] * (double)box.min.x;
-    double right = path->delta[1] * (double)box.max.x;
-    return (max_double(bottom, top) - min_double(left, right) >= path->right_side) &
-           (min_double(bottom, top) - max_double(left, right) <= path->left_side);
+static inline bool between_flanks(const cast_path *path, const aabb *box) {
+    double sides[4];
+    UNROLL for (uint32_t i = 0; i < 4; i++) sides[i] = (double)*(const float *)((const char *)box + path->corners[i]);
+    double leftmost = path->delta[0] * sides[0] - path->delta[1] * sides[1];
+    double rightmost = path->delta[0] * sides[2] - path->delta[1] * sides[3];
+    return min_double(leftmost - path->right_side, path->left_side - rightmost) >= 0;
 }
 
 static inline bool within_path_bounds(const cast_path *path, aabb box) {
@@ -153,34 +160,38 @@ static inline bool start_walk(strip_walk *walk, const cast_path *path, const cel
     uint64_t first = cell_at(min_double(max_double(walk->start - walk->ahead, low[u]), high[u]), scale[u]);
     uint64_t last = cell_at(min_double(max_double(walk->end + walk->behind, low[u]), high[u]), scale[u]);
     walk->next = walk->backward ? last : first;
-    walk->cells_left = last - first + 1;
+    walk->cells_left = (int64_t)(last - first + 1);
     return true;
 }
 
-// The next `width` cells along the path, by as many across as it may touch there. False when the path has ended.
-FORCE_INLINE bool next_strip(strip_walk *walk, const cast_path *path, uint64_t width, strip *found) {
-    if (walk->cells_left == 0 || path_is_stopped(path)) return false;
-    if (width > walk->cells_left || walk->budget <= 0) width = walk->cells_left;
-    uint64_t first = walk->backward ? walk->next - (width - 1) : walk->next;
-    found->along = (cell_span){first, first + (width - 1)};
-    walk->next += walk->backward ? 0 - width : width;
-    walk->cells_left -= width;
+static inline cell_range strip_cells(const strip_walk *walk, strip cells) {
+    return walk->along ? (cell_range){cells.across, cells.along} : (cell_range){cells.along, cells.across};
+}
 
+// The next few cells along the path, by as many across as it may touch there. A strip that is not walkable is the
+// whole rest of the level. False when the path has ended.
+FORCE_INLINE bool next_strip(strip_walk *walk, const cast_path *path, const cell_level *level, strip *found) {
+    if (walk->cells_left <= 0 || path_is_stopped(path)) return false;
+    uint64_t first = walk->backward ? walk->next - (STRIP_WIDTH - 1) : walk->next;
     double from = max_double(cell_position(first) * walk->cell - walk->behind, walk->start);
-    double to = min_double(cell_position(first + width) * walk->cell + walk->ahead, walk->end);
+    double to = min_double(cell_position(first + STRIP_WIDTH) * walk->cell + walk->ahead, walk->end);
     if (walk->backward ? to < path->low[walk->along] : from > path->high[walk->along]) return false;
 
     double a = walk->offset + walk->slope * (from - walk->origin);
     double b = walk->offset + walk->slope * (to - walk->origin);
     double low = min_double(max_double(min_double(a, b) - walk->below, walk->floor), walk->ceiling);
     double high = min_double(max_double(max_double(a, b) + walk->above, walk->floor), walk->ceiling);
-    found->across = (cell_span){cell_at(low, walk->across_scale), cell_at(high, walk->across_scale)};
-    walk->budget -= (int64_t)(width + span_length(found->across));
+    *found = (strip){{first, first + (STRIP_WIDTH - 1)},
+                     {cell_at(low, walk->across_scale), cell_at(high, walk->across_scale)}};
+    walk->budget -= STRIP_WIDTH * (int64_t)span_length(found->across);
+    if (walk->budget < 0 || !is_walkable(level, strip_cells(walk, *found))) {
+        const cell_span all = {0, 2 * CELL_ZERO};
+        *found = (strip){walk->backward ? (cell_span){all.first, walk->next} : (cell_span){walk->next, all.last}, all};
+        walk->cells_left = 0;
+    }
+    walk->next = walk->backward ? walk->next - STRIP_WIDTH : walk->next + STRIP_WIDTH;
+    walk->cells_left -= STRIP_WIDTH;
     return true;
-}
-
-static inline cell_range strip_cells(const strip_walk *walk, strip cells) {
-    return walk->along ? (cell_range){cells.across, cells.along} : (cell_range){cells.along, cells.across};
 }
 
 // The cell of a box on the walking axis.

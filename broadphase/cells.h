@@ -11,7 +11,11 @@
 // A cell is this much larger than its limit, which covers the rounding of a box's size and of the fixed point.
 #define CELL_MARGIN 1.001
 
-enum { CELL_FRACTION_BITS = 12 };
+enum {
+    CELL_FRACTION_BITS = 12,
+    // Beyond this, 32 bits of the golden ratio no longer keep rows apart.
+    MOST_WALKED_ROWS = 1 << 14,
+};
 #define CELL_UNIT ((double)(1U << CELL_FRACTION_BITS))
 #define CELL_ZERO (UINT64_C(1) << (62U - CELL_FRACTION_BITS))
 
@@ -98,12 +102,12 @@ static inline cell_range cells_near(const cell_level *level, aabb box) {
     return (cell_range){{column, column_at(level, box.max.x)}, {row, row_at(level, box.max.y)}};
 }
 
-// True when reading every bucket is quicker than visiting the range, if starting a row costs `row_cost` cells.
-// Otherwise no row of the range meets a bucket twice, though two rows may share one.
-static inline bool outnumbers_buckets(const cell_level *level, cell_range range, uint32_t row_cost) {
-    uint64_t columns = span_length(range.columns) + row_cost;
-    uint64_t rows = span_length(range.rows);
-    return ((columns | rows) >= level->size) | (columns * rows >= level->size);
+// True when no two cells of the range share a bucket: rows that are k apart start more than 1 / (2.7 k) of the table
+// apart. Any other range is so large that reading every bucket instead costs little more.
+static inline bool is_walkable(const cell_level *level, cell_range range) {
+    uint64_t columns = span_length(range.columns) + 1;
+    uint64_t rows_apart = range.rows.last - range.rows.first;
+    return (columns <= level->size) & (rows_apart < MOST_WALKED_ROWS) & (3 * columns * rows_apart <= level->size);
 }
 
 // About how many columns and rows a search for a box of this size visits.

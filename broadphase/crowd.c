@@ -74,14 +74,14 @@ typedef struct capped_scan {
 } capped_scan;
 
 // Once it has dropped a pair, the scan steps over crowds without looking at them.
-static void scan_run(capped_scan *scan, slot_run run, cell_span rows) {
+static void scan_run(capped_scan *scan, slot_run run) {
     const moving_grid *grid = scan->grid;
     for (uint32_t slot = run.begin; slot < run.end; slot++) {
         if (scan->dropped) slot = grid->skips.items[slot];
         if (slot >= run.end) return;
         aabb box = slot_box(grid, slot);
         if (!aabb_overlaps(box, scan->box) || slot_tag(grid, slot) == scan->tag) continue;
-        if (!span_holds(rows, row_at(scan->level, box.min.y))) continue;
+
         if (in_crowd(grid, slot)) {
             scan->dropped = scan->allowance == 0;
             if (scan->dropped) continue;
@@ -94,7 +94,7 @@ static void scan_run(capped_scan *scan, slot_run run, cell_span rows) {
 static void scan_own_level(capped_scan *scan, uint32_t slot) {
     slot_run runs[4];
     runs_ahead(scan->grid, scan->level, span_of_block(scan->grid, scan->level, slot, 1), runs);
-    for (size_t i = 0; i < COUNT_OF(runs); i++) scan_run(scan, runs[i], (cell_span){0, UINT64_MAX});
+    for (size_t i = 0; i < COUNT_OF(runs); i++) scan_run(scan, runs[i]);
 }
 
 static void scan_other_level(capped_scan *scan) {
@@ -102,15 +102,15 @@ static void scan_other_level(capped_scan *scan) {
     aabb box = box_intersection(scan->box, level->spread.bounds);
     if (!is_box(box)) return;
     cell_range cells = cells_near(level, box);
-    if (outnumbers_buckets(level, cells, 0)) {
-        scan_run(scan, level_slots(scan->grid, level), cells.rows);
+    if (!is_walkable(level, cells)) {
+        scan_run(scan, level_slots(scan->grid, level));
         return;
     }
     for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++) {
         slot_run runs[2];
         uint32_t bucket = bucket_at(level, cells.columns.first, row);
         bucket_runs(scan->grid, level, bucket, (uint32_t)span_length(cells.columns), runs);
-        for (size_t i = 0; i < COUNT_OF(runs); i++) scan_run(scan, runs[i], (cell_span){row, row});
+        for (size_t i = 0; i < COUNT_OF(runs); i++) scan_run(scan, runs[i]);
     }
 }
 

@@ -10,8 +10,7 @@ enum {
     MOST_PROXIES = 1 << 27,
     // Set in the place of a proxy that is in the tail.
     IN_TAIL = 1 << 30,
-    // A cast searches this many cells of its path at a time.
-    STRIP_WIDTH = 4,
+
 };
 
 // Growing with the count makes the folds of a long series of additions a geometric series.
@@ -21,7 +20,7 @@ static bool reserve_slots(moving_grid *grid, heap *memory, uint32_t total) {
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
         if (!array_reserve_tight(memory, &grid->edges[side], total + BLOCK)) return false;
     return array_reserve_tight(memory, &grid->proxies, total) && array_reserve_tight(memory, &grid->skips, total) &&
-           array_reserve_tight(memory, &grid->starts, 2 * total + SMALLEST_TABLE);
+           array_reserve_tight(memory, &grid->starts, 2 * total + MOST_GRID_LEVELS + 1);
 }
 
 bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
@@ -112,7 +111,7 @@ typedef struct grid_cast {
 static bool consider_slot(void *context, uint32_t slot) {
     grid_cast *cast = context;
     aabb box = slot_box(cast->grid, slot);
-    if (between_flanks(&cast->path, box) && within_path_bounds(&cast->path, box) &&
+    if (between_flanks(&cast->path, &box) && within_path_bounds(&cast->path, box) &&
         span_holds(cast->cells.along, cell_along(&cast->walk, cast->level, box)))
         queue_candidate(&cast->path, &cast->candidates, box, slot_id(cast->grid, slot));
     return !path_is_stopped(&cast->path);
@@ -128,8 +127,8 @@ static aabb path_bounds_within(const cast_path *path, aabb bounds) {
 static void cast_through_level(grid_cast *cast, const cell_level *level) {
     if (!within_path_bounds(&cast->path, level->spread.bounds) || !start_walk(&cast->walk, &cast->path, level)) return;
     cast->level = level;
-    cast->walk.budget /= ROW_COST;
-    while (next_strip(&cast->walk, &cast->path, STRIP_WIDTH, &cast->cells)) {
+
+    while (next_strip(&cast->walk, &cast->path, level, &cast->cells)) {
         cell_range cells = strip_cells(&cast->walk, cast->cells);
         aabb box = path_bounds_within(&cast->path, level->spread.bounds);
         kernels_of(cast->grid)->search(cast->grid, level, &cells, &box, consider_slot, cast);

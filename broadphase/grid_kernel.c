@@ -1,26 +1,15 @@
 // The inner loops of the moving grid: one box against a block of sorted ones. Pair finding only notes which lanes of a
 // block overlapped, and turns many notes into pairs at once, so that no branch depends on an overlap.
-#include "base/simd.h"
-#include "broadphase/slots.h"
+#include "broadphase/lanes.h"
 
 #include <string.h>
 
 enum {
     MOST_NOTES = 256,
 
-    // Buckets are found for this many boxes at a time.
-    CHUNK = 32,
     // A search tests this many rows side by side.
     ROWS_AT_ONCE = 3,
 };
-
-typedef struct wide_box {
-    wide min_x, min_y, max_x, max_y;
-} wide_box;
-
-typedef struct edge_arrays {
-    const float *min_x, *min_y, *max_x, *max_y;
-} edge_arrays;
 
 // A slot, the first slot of a block, and a bit for each of the block that overlaps it: from the high bits to the low.
 typedef uint64_t note;
@@ -34,30 +23,6 @@ typedef struct notebook {
     note notes[MOST_NOTES];
 } notebook;
 
-FORCE_INLINE edge_arrays edges_of(const moving_grid *grid) {
-    return (edge_arrays){grid->edges[MIN_X].items, grid->edges[MIN_Y].items, grid->edges[MAX_X].items,
-                         grid->edges[MAX_Y].items};
-}
-
-FORCE_INLINE wide_box splat_box(aabb box) {
-    return (wide_box){wide_splat(box.min.x), wide_splat(box.min.y), wide_splat(box.max.x), wide_splat(box.max.y)};
-}
-
-FORCE_INLINE wide_box splat_slot(edge_arrays edges, size_t slot) {
-    return splat_box((aabb){{edges.min_x[slot], edges.min_y[slot]}, {edges.max_x[slot], edges.max_y[slot]}});
-}
-
-FORCE_INLINE wide_box load_slots(edge_arrays edges, size_t first) {
-    return (wide_box){wide_load(edges.min_x + first), wide_load(edges.min_y + first), wide_load(edges.max_x + first),
-                      wide_load(edges.max_y + first)};
-}
-
-FORCE_INLINE uint32_t overlapping_lanes(wide_box a, wide_box b) {
-    wide_mask x = mask_and(wide_less_equal(a.min_x, b.max_x), wide_less_equal(b.min_x, a.max_x));
-    wide_mask y = mask_and(wide_less_equal(a.min_y, b.max_y), wide_less_equal(b.min_y, a.max_y));
-    return mask_bits(mask_and(x, y));
-}
-
 // A bit for each slot that overlaps the box, of the block from `begin` and short of `end`.
 FORCE_INLINE uint32_t overlaps_in_block(edge_arrays edges, wide_box box, uint32_t begin, uint32_t end) {
     uint32_t length = min_index(end - begin, BLOCK);
@@ -65,18 +30,6 @@ FORCE_INLINE uint32_t overlaps_in_block(edge_arrays edges, wide_box box, uint32_
     for (uint32_t i = 0; i < (LANES > 1 ? BLOCK : length); i += LANES)
         lanes |= overlapping_lanes(box, load_slots(edges, (size_t)begin + i)) << i;
     return lanes & ((1U << length) - 1);
-}
-
-// How far from the origin a cell's number still fits 32 bits in fixed point, with room to spare.
-FORCE_INLINE float near_range(const cell_level *level) {
-    return (float)(0x1p30 / max_double(level->scale.x, level->scale.y));
-}
-
-// The low bits of cell_at() within that range, in a form that compilers vectorise.
-FORCE_INLINE uint32_t near_cell_at(float coordinate, double scale) {
-    const uint32_t bias = 1U << 31U;
-    return (((uint32_t)(int32_t)((double)coordinate * scale) + bias) >> CELL_FRACTION_BITS) -
-           (bias >> CELL_FRACTION_BITS);
 }
 
 // Finds the buckets of a chunk of boxes in the finest level. Returns a bit for each that is too large or too far out.
@@ -94,7 +47,8 @@ FORCE_INLINE uint32_t find_finest_buckets(const cell_level *level, wide range, c
         misfits |= mask_bits(mask_not(fits)) << i;
     }
     for (uint32_t i = 0; i < CHUNK; i++)
-        buckets[i] = bucket_at(level, near_cell_at(x[i], level->scale.x), near_cell_at(y[i], level->scale.y));
+        buckets[i] =
+            bucket_at(level, near_cell_at((double)x[i], level->scale.x), near_cell_at((double)y[i], level->scale.y));
     return misfits;
 }
 
@@ -154,65 +108,49 @@ static box_spread gather(moving_grid *grid, slot_run slots) {
     return spread;
 }
 
-// Two rows may share a bucket, so with a `row` given only its own boxes are visited.
-FORCE_INLINE bool search_run(const moving_grid *grid, const cell_level *level, wide_box box, slot_run run,
-                             const uint64_t *row, slot_visitor *visit, void *context) {
-    edge_arrays edges = edges_of(grid);
-    uint32_t block = run.begin;
-    do {
-        for (uint32_t lanes = overlaps_in_block(edges, box, block, run.end); lanes; lanes &= lanes - 1) {
-            uint32_t slot = block + lowest_bit(lanes);
-            if ((!row || row_at(level, edges.min_y[slot]) == *row) && !visit(context, slot)) return false;
-        }
-        block += BLOCK;
-    } while (block < run.end);
+FORCE_INLINE bool search_run(const moving_grid *grid, wide_box box, slot_run run, slot_visitor *visit, void *context) {
+    for (uint32_t block = run.begin; block < run.end; block += BLOCK) {
+        for (uint32_t lanes = overlaps_in_block(edges_of(grid), box, block, run.end); lanes; lanes &= lanes - 1)
+            if (!visit(context, block + lowest_bit(lanes))) return false;
+    }
     return true;
 }
 
-// A range of a few rows, which are too short to share a bucket. Sets `*done` unless one passes the end of the table.
-FORCE_INLINE bool search_patch(const moving_grid *grid, const cell_level *level, cell_range cells, wide_box box,
-                               slot_visitor *visit, void *context, bool *done) {
-    const uint32_t *starts = grid->starts.items + level->first;
-    uint32_t columns = (uint32_t)span_length(cells.columns);
-    uint32_t begins[ROWS_AT_ONCE];
-    uint32_t ends[ROWS_AT_ONCE];
+// Searches short runs side by side, which leaves one loop to mispredict instead of several.
+FORCE_INLINE bool search_runs(const moving_grid *grid, wide_box box, slot_run runs[ROWS_AT_ONCE], slot_visitor *visit,
+                              void *context) {
     uint32_t longest = 0;
-    UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
-        uint32_t bucket = bucket_at(level, cells.columns.first, cells.rows.first + i);
-        if (bucket + columns > level->size) return true;
-        begins[i] = starts[bucket];
-        ends[i] = starts[bucket + (columns & (0U - (i < span_length(cells.rows))))];
-        longest = max_index(longest, ends[i] - begins[i]);
-    }
-    *done = true;
+    UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) longest = max_index(longest, runs[i].end - runs[i].begin);
     for (;; longest -= BLOCK) {
         uint32_t lanes = 0;
         UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) lanes |=
-            overlaps_in_block(edges_of(grid), box, begins[i], ends[i]) << (i * BLOCK);
+            overlaps_in_block(edges_of(grid), box, runs[i].begin, runs[i].end) << (i * BLOCK);
         for (; lanes; lanes &= lanes - 1)
-            if (!visit(context, begins[lowest_bit(lanes) / BLOCK] + lowest_bit(lanes) % BLOCK)) return false;
+            if (!visit(context, runs[lowest_bit(lanes) / BLOCK].begin + lowest_bit(lanes) % BLOCK)) return false;
         if (longest <= BLOCK) return true;
-        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) begins[i] = min_index(begins[i] + BLOCK, ends[i]);
+        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) runs[i].begin =
+            min_index(runs[i].begin + BLOCK, runs[i].end);
     }
 }
 
 FORCE_INLINE bool search_cells(const moving_grid *grid, const cell_level *level, cell_range cells, aabb box,
                                slot_visitor *visit, void *context) {
     wide_box wanted = splat_box(box);
-    // Rows that are one or two apart start more than a fifth of the table apart.
-    if (span_length(cells.rows) <= ROWS_AT_ONCE && span_length(cells.columns) <= level->size / 8) {
-        bool done = false;
-        bool finished = search_patch(grid, level, cells, wanted, visit, context, &done);
-        if (done) return finished;
-    }
-    if (outnumbers_buckets(level, cells, ROW_COST))
-        return search_run(grid, level, wanted, level_slots(grid, level), NULL, visit, context);
-    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++) {
-        slot_run runs[2];
-        bucket_runs(grid, level, bucket_at(level, cells.columns.first, row), (uint32_t)span_length(cells.columns),
-                    runs);
-        if (!search_run(grid, level, wanted, runs[0], &row, visit, context)) return false;
-        if (runs[1].begin < runs[1].end && !search_run(grid, level, wanted, runs[1], &row, visit, context))
+    if (!is_walkable(level, cells)) return search_run(grid, wanted, level_slots(grid, level), visit, context);
+    const uint32_t *starts = grid->starts.items + level->first;
+    uint32_t columns = (uint32_t)span_length(cells.columns);
+    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row += ROWS_AT_ONCE) {
+        slot_run runs[ROWS_AT_ONCE];
+        uint32_t farthest = 0; // no two rows share a bucket, so one at most passes the end of the table
+        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
+            uint32_t bucket = bucket_at(level, cells.columns.first, row + i);
+            uint32_t end = bucket + (columns & (0U - (row + i <= cells.rows.last)));
+            runs[i] = (slot_run){starts[bucket], starts[min_index(end, level->size)]};
+            farthest = max_index(farthest, end);
+        }
+        if (!search_runs(grid, wanted, runs, visit, context)) return false;
+        if (farthest > level->size &&
+            !search_run(grid, wanted, (slot_run){starts[0], starts[farthest - level->size]}, visit, context))
             return false;
     }
     return true;
@@ -222,8 +160,7 @@ FORCE_INLINE bool search_level(const moving_grid *grid, const cell_level *level,
                                void *context) {
     box = box_intersection(box, level->spread.bounds);
     if (!is_box(box)) return true;
-    if (level->size == 1)
-        return search_run(grid, level, splat_box(box), level_slots(grid, level), NULL, visit, context);
+    if (level->size == 1) return search_run(grid, splat_box(box), level_slots(grid, level), visit, context);
     return search_cells(grid, level, cells_near(level, box), box, visit, context);
 }
 
@@ -356,12 +293,12 @@ FORCE_INLINE void note_run(notebook *book, const slot_block *block, slot_run run
 }
 
 // Neighbours in the sorted order have nearly the same slots ahead of them, so a block is tested against all that lie
-// ahead of any of its lanes. Those that a lane should not see cannot overlap it while the block spans few buckets.
-// Returns how many slots it took.
+// ahead of any of its lanes. Those that a lane should not see cannot overlap it while the block spans under an eighth
+// of the table. Returns how many slots it took.
 FORCE_INLINE uint32_t note_block(notebook *book, const cell_level *level, uint32_t first, uint32_t count) {
     const moving_grid *grid = book->grid;
     block_span span = span_of_block(grid, level, first, count);
-    while (span.last - span.first > level->size / 8) span = span_of_block(grid, level, first, count /= 2);
+    while (span.last - span.first >= (level->size + 7) / 8) span = span_of_block(grid, level, first, count /= 2);
     slot_block block = {load_slots(edges_of(grid), first), first, (1U << count) - 1};
     slot_run runs[4];
     runs_ahead(grid, level, span, runs);

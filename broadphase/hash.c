@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_ENTRIES = 1 << 28,
+    // A kernel reaches an entry by a 32-bit offset in bytes.
+    MOST_ENTRIES = 1 << 27,
     // A level with no more boxes than this keeps them in one bucket.
     MOST_LISTED = 6,
     // A bucket with this many boxes is a clump.

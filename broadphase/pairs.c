@@ -12,8 +12,8 @@ enum {
 // In tests of a block of slots: turning a box away at a level's bounds, starting on a row of the grid, and reading a
 // bucket of a hash.
 #define BOUNDS_COST 0.25
-#define GRID_ROW_COST ((double)ROW_COST / BLOCK + 1)
-#define HASH_BUCKET_COST 1.5
+#define GRID_ROW_COST 3.0
+#define HASH_BUCKET_COST 1.0
 
 typedef struct pair_job {
     const moving_grid *grid;
@@ -103,8 +103,8 @@ static void pair_with_hash(const pair_job *job, uint32_t part, const cell_level 
             slot_run buckets = {other->first, other->first + other->size};
             pair_entries(job->grid, level, hash, part_of(buckets, part, job->parts), batch);
         } else {
-            crm_hash_pair_slots(hash, other, job->grid, part_of(level_slots(job->grid, level), part, job->parts),
-                                batch);
+            PICK_KERNELS(crm_hash_kernels, job->grid->isa)
+                ->pair_slots(hash, other, job->grid, part_of(level_slots(job->grid, level), part, job->parts), batch);
         }
     }
 }

@@ -8,8 +8,9 @@
 enum {
     // Testing every pair of this many boxes is quicker than sorting them.
     MOST_UNSORTED = 64,
-    // A level with no more boxes than this keeps them in one bucket.
-    MOST_LISTED = SMALLEST_TABLE / 2,
+    // A level with no more boxes than this keeps them in one bucket. A table of fewer than 32 buckets
+    // would confuse the rows above and below a block of slots.
+    MOST_LISTED = 24,
     REBUILDS_PER_PLAN = 32,
     MOST_PARTS = 16,
     // Fewer proxies than this are not worth handing to another thread.

@@ -9,10 +9,6 @@ enum {
     // Slots are tested this many at a time in every build. The edge arrays end in as many unused ones.
     BLOCK = MOST_LANES,
 
-    // Starting on a row costs a search about as much as passing this many buckets.
-    ROW_COST = 16,
-    // With fewer buckets, what lies ahead of a block of slots could share some with what lies behind.
-    SMALLEST_TABLE = 32,
     PAIR_BATCH = 512,
 };
 
@@ -56,9 +52,17 @@ static inline const grid_kernels *kernels_of(const moving_grid *grid) {
     return PICK_KERNELS(crm_grid_kernels, grid->isa);
 }
 
-// Pairs each of `slots` with the entries of one level of a hash.
-void crm_hash_pair_slots(const spatial_hash *hash, const cell_level *level, const moving_grid *grid, slot_run slots,
-                         pair_batch *batch);
+typedef struct hash_kernels {
+    // Pairs each of `slots` with the entries of one level of a hash.
+    void (*pair_slots)(const spatial_hash *hash, const cell_level *level, const moving_grid *grid, slot_run slots,
+                       pair_batch *batch);
+} hash_kernels;
+
+DECLARE_KERNELS(hash_kernels, crm_hash_kernels);
+
+// crm_hash_query() on one level, whose bounds the box overlaps.
+bool crm_hash_query_level(const spatial_hash *hash, const cell_level *level, aabb box, box_visitor *visit,
+                          void *context);
 
 static inline uint32_t first_fit(const moving_grid *grid, aabb box) {
     uint32_t level = 0;

@@ -1,0 +1,178 @@
+// Pairs the slots of the grid with a level of a hash. Following one bucket after another would stall on every link and
+// mispredict the end of every list. So the heads of many buckets are queued, and each round takes a step down them all.
+#include "broadphase/lanes.h"
+
+enum {
+    // A slot that needs more cells than this on an axis is searched for on its own.
+    MOST_ACROSS = 4,
+    MOST_LEADS = CHUNK * MOST_ACROSS * MOST_ACROSS,
+};
+
+// A chunk of slots, and the entries that may overlap them. Entries and boxes go by their offsets in bytes.
+typedef struct chunk_search {
+    const spatial_hash *hash;
+    const moving_grid *grid;
+    pair_batch *batch;
+    uint32_t first;
+    aabb boxes[CHUNK];
+    uint32_t count;
+    uint32_t lead_entries[MOST_LEADS + LANES], lead_boxes[MOST_LEADS + LANES];
+} chunk_search;
+
+// The first column and row that each box needs, and how many more.
+typedef struct chunk_cells {
+    uint32_t column[CHUNK], row[CHUNK], more_columns[CHUNK], more_rows[CHUNK];
+} chunk_cells;
+
+typedef struct lone_search {
+    pair_batch *batch;
+    uint32_t id;
+} lone_search;
+
+static bool pair_with_entry(void *context, uint32_t id) {
+    const lone_search *search = context;
+    add_pair(search->batch, search->id, id);
+    return true;
+}
+
+static void search_alone(const chunk_search *search, const cell_level *level, uint32_t slot) {
+    lone_search lone = {search->batch, slot_id(search->grid, slot)};
+    crm_hash_query_level(search->hash, level, slot_box(search->grid, slot), pair_with_entry, &lone);
+}
+
+// Returns a bit for each slot that meets the level's bounds. Sets in `*distant` those that are out of near_range().
+FORCE_INLINE uint32_t find_cells(chunk_search *search, const cell_level *level, uint32_t length, chunk_cells *cells,
+                                 uint32_t *distant) {
+    float sides[4][CHUNK] = {0};
+    const wide range = wide_splat(near_range(level));
+    uint32_t meeting = 0;
+    for (uint32_t i = 0; i < length; i += LANES) {
+        wide_box box = load_slots(edges_of(search->grid), (size_t)search->first + i);
+        wide_store_rows(&search->boxes[i].min.x, (wide_row){box.min_x, box.min_y, box.max_x, box.max_y});
+        wide farthest = wide_max(wide_negate(wide_min(box.min_x, box.min_y)), wide_max(box.max_x, box.max_y));
+        wide_mask in_range = wide_less(farthest, range);
+        wide_store(sides[MIN_X] + i, wide_keep(in_range, box.min_x));
+        wide_store(sides[MIN_Y] + i, wide_keep(in_range, box.min_y));
+        wide_store(sides[MAX_X] + i, wide_keep(in_range, box.max_x));
+        wide_store(sides[MAX_Y] + i, wide_keep(in_range, box.max_y));
+        meeting |= (overlapping_lanes(box, splat_box(level->spread.bounds)) & first_lanes(length - i)) << i;
+        *distant |= mask_bits(mask_not(in_range)) << i;
+    }
+    if (!meeting) return 0;
+    const dvec2 reach = {safe_reach(level->spread.reach.x), safe_reach(level->spread.reach.y)};
+    for (uint32_t i = 0; i < CHUNK; i++) {
+        cells->column[i] = near_cell_at((double)sides[MIN_X][i] - reach.x, level->scale.x);
+        cells->row[i] = near_cell_at((double)sides[MIN_Y][i] - reach.y, level->scale.y);
+        cells->more_columns[i] = near_cell_at((double)sides[MAX_X][i], level->scale.x) - cells->column[i];
+        cells->more_rows[i] = near_cell_at((double)sides[MAX_Y][i], level->scale.y) - cells->row[i];
+    }
+    return meeting;
+}
+
+// Queues the heads of the cells of one box, which number at most `across` on each axis. Returns the new count.
+FORCE_INLINE size_t queue_heads(chunk_search *search, size_t count, const cell_level *level, const uint32_t *heads,
+                                const chunk_cells *cells, uint32_t i, uint32_t across) {
+    UNROLL for (uint32_t y = 0; y < across; y++) {
+        uint32_t bucket = bucket_at(level, cells->column[i], cells->row[i] + y);
+        uint32_t unwanted_row = 0U - (y > cells->more_rows[i]);
+        UNROLL for (uint32_t x = 0; x < across; x++) {
+            uint32_t head =
+                heads[(bucket + x) & (level->size - 1)] | unwanted_row | (0U - (x > cells->more_columns[i]));
+            search->lead_entries[count] = head * (uint32_t)sizeof(hash_entry);
+            search->lead_boxes[count] = i * (uint32_t)sizeof(aabb);
+            count += head != NO_INDEX;
+        }
+    }
+    return count;
+}
+
+FORCE_INLINE const hash_entry *entry_at(const hash_entry *entries, uint32_t offset) {
+    return (const hash_entry *)((const char *)entries + offset);
+}
+
+static void report_overlaps(chunk_search *search) {
+    const hash_entry *entries = search->hash->entries.items;
+    for (uint32_t i = 0; i < LANES; i++)
+        search->lead_entries[search->count + i] = search->lead_boxes[search->count + i] = 0;
+    for (uint32_t first = 0; first < search->count; first += CHUNK) {
+        uint32_t length = min_index(search->count - first, CHUNK);
+        uint32_t hits = 0;
+        for (uint32_t i = 0; i < length; i += LANES) {
+            wide_row a = wide_gather_at(entries, search->lead_entries + first + i);
+            wide_row b = wide_gather_at(search->boxes, search->lead_boxes + first + i);
+            uint32_t lanes = overlapping_lanes((wide_box){a.x, a.y, a.z, a.w}, (wide_box){b.x, b.y, b.z, b.w});
+            hits |= (lanes & first_lanes(length - i)) << i;
+        }
+        for (; hits; hits &= hits - 1) {
+            uint32_t lead = first + lowest_bit(hits);
+            uint32_t slot = search->first + search->lead_boxes[lead] / (uint32_t)sizeof(aabb);
+            add_pair(search->batch, slot_id(search->grid, slot), entry_at(entries, search->lead_entries[lead])->id);
+        }
+    }
+}
+
+static void advance_leads(chunk_search *search) {
+    const hash_entry *entries = search->hash->entries.items;
+    size_t kept = 0;
+    for (size_t i = 0, count = search->count; i < count; i++) {
+        uint32_t next = entry_at(entries, search->lead_entries[i])->next;
+        search->lead_entries[kept] = next * (uint32_t)sizeof(hash_entry);
+        search->lead_boxes[kept] = search->lead_boxes[i];
+        kept += next != NO_INDEX;
+    }
+    search->count = (uint32_t)kept;
+}
+
+static void search_chunk(chunk_search *search, cell_level level, uint32_t length) {
+    const uint32_t *heads = search->hash->buckets.items + level.first;
+    chunk_cells cells;
+    uint32_t distant = 0;
+    uint32_t meeting = find_cells(search, &level, length, &cells, &distant);
+    uint32_t alone = meeting & distant;
+    size_t count = 0;
+    for (meeting &= ~distant; meeting; meeting &= meeting - 1) {
+        uint32_t i = lowest_bit(meeting);
+        uint32_t more = max_index(cells.more_columns[i], cells.more_rows[i]);
+        if (more < 2)
+            count = queue_heads(search, count, &level, heads, &cells, i, 2);
+        else if (more < 3)
+            count = queue_heads(search, count, &level, heads, &cells, i, 3);
+        else if (more < MOST_ACROSS)
+            count = queue_heads(search, count, &level, heads, &cells, i, MOST_ACROSS);
+        else
+            alone |= 1U << i;
+    }
+    for (search->count = (uint32_t)count; search->count; advance_leads(search)) report_overlaps(search);
+    for (; alone; alone &= alone - 1) search_alone(search, &level, search->first + lowest_bit(alone));
+}
+
+// Tests every entry of a small level against a vector of slots at a time.
+static void search_whole_level(const chunk_search *search, const cell_level *level, slot_run slots) {
+    const spatial_hash *hash = search->hash;
+    for (uint32_t bucket = level->first; bucket < level->first + level->size; bucket++) {
+        for (uint32_t index = hash->buckets.items[bucket]; index != NO_INDEX; index = hash->entries.items[index].next) {
+            const hash_entry *entry = &hash->entries.items[index];
+            for (uint32_t first = slots.begin; first < slots.end; first += LANES) {
+                uint32_t lanes = overlapping_lanes(splat_box(entry->box), load_slots(edges_of(search->grid), first));
+                for (lanes &= first_lanes(slots.end - first); lanes; lanes &= lanes - 1)
+                    add_pair(search->batch, slot_id(search->grid, first + lowest_bit(lanes)), entry->id);
+            }
+        }
+    }
+}
+
+static void pair_slots(const spatial_hash *hash, const cell_level *level, const moving_grid *grid, slot_run slots,
+                       pair_batch *batch) {
+    chunk_search search;
+    search.hash = hash;
+    search.grid = grid;
+    search.batch = batch;
+    if (!is_walkable(level, (cell_range){{1, MOST_ACROSS}, {1, MOST_ACROSS}})) {
+        search_whole_level(&search, level, slots);
+        return;
+    }
+    for (search.first = slots.begin; search.first < slots.end; search.first += CHUNK)
+        search_chunk(&search, *level, min_index(slots.end - search.first, CHUNK));
+}
+
+const hash_kernels KERNEL(crm_hash_kernels) = {pair_slots};
