@@ -19,7 +19,7 @@ typedef struct cast_path {
 typedef struct cast_candidate {
     aabb box;
     uint32_t id;
-    float distance; // grows along the path
+    double distance; // grows along the path
 } cast_candidate;
 
 enum {
@@ -108,8 +108,7 @@ static inline void visit_queue(cast_path *path, cast_queue *queue) {
 // Queues a box that the path crosses.
 static inline void queue_candidate(cast_path *path, cast_queue *queue, aabb box, uint32_t id) {
     dvec2 middle = widen(add(box.min, box.max));
-    double length = fabs(path->delta[0]) + fabs(path->delta[1]) + DBL_MIN;
-    float distance = (float)((middle.x * path->delta[0] + middle.y * path->delta[1]) / length);
+    double distance = middle.x * path->delta[0] + middle.y * path->delta[1];
     uint32_t place = queue->count++;
     for (; place > 0 && queue->items[place - 1].distance > distance; place--)
         queue->items[place] = queue->items[place - 1];

@@ -93,7 +93,7 @@ static void plan_levels(spatial_hash *hash) {
                             .scratch = hash->buckets.items,
                             .mate_cost = 0.6,
                             .level_cost = 1,
-                            .wanted_mates = 0.7,
+                            .wanted_mates = 1,
                             .headroom = 1.1F};
     hash->levels[0] = make_level_for_any_box();
     hash->level_count = 1 + crm_plan_levels(&request, hash->levels + 1);

@@ -53,9 +53,7 @@ FORCE_INLINE void queue_cells(lead_queue *queue, const cell_level *level, uint64
         uint32_t head = queue->heads[bucket_at(level, column + (upward ? 0 : i), row + (upward ? i : 0))];
         queue->leads[count] = head;
         count += (head != NO_INDEX) & (i < wanted);
-#ifdef PF
-        PREFETCH(queue->entries + (head + (head == NO_INDEX)));
-#endif
+        PREFETCH(queue->entries + (head + (head == NO_INDEX))); // an empty bucket wraps round to entry 0
     }
     queue->count = count;
 }
