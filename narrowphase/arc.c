@@ -79,53 +79,60 @@ static bool enters_circle(const arc_pair *pair, uint32_t from, uint32_t to, vec2
     return true;
 }
 
-// The corners that follow one another beyond the circle.
-typedef struct protrusion {
-    uint32_t farthest;
-    uint32_t farthest_spanned; // of those before the first that the arc does not span; NO_INDEX if there are none
-} protrusion;
+// One or two contacts that would together undo a crossing.
+typedef struct way_out {
+    arc_contact contacts[2];
+    float separation; // of the deeper
+} way_out;
 
-static protrusion protrusion_from(const arc_pair *pair, uint32_t index, bool forward) {
-    protrusion found = {index, NO_INDEX};
-    bool spanned = true;
-    for (uint32_t steps = 0; steps < pair->other->count; steps++) {
-        vec2 corner = corner_of(pair, index);
-        if (length_squared(corner) > length_squared(corner_of(pair, found.farthest))) found.farthest = index;
-        spanned = spanned && arc_spans(&pair->curve, corner);
-        if (spanned) found.farthest_spanned = found.farthest;
+static way_out way_of(arc_contact first, arc_contact second) {
+    return (way_out){{first, second}, min_float(first.at.separation, second.at.separation)};
+}
+
+static way_out shallower(way_out a, way_out b) { return b.separation > a.separation ? b : a; }
+
+// Brings back in the corners that follow one another beyond the circle from `index`. Those past an end of the arc may
+// stay out, if the edge that leads to them comes off that end.
+static way_out way_inward(const arc_pair *pair, uint32_t index, bool forward) {
+    way_out off_end = {.separation = -FLT_MAX};
+    arc_contact deepest = corner_contact(pair, index);
+    bool spanned = arc_spans(&pair->curve, corner_of(pair, index));
+    for (uint32_t steps = 1; steps < pair->other->count; steps++) {
         uint32_t next = forward ? convex_next(pair->other, index) : convex_previous(pair->other, index);
+        if (spanned && !arc_spans(&pair->curve, corner_of(pair, next))) {
+            uint32_t end = cross(corner_of(pair, index), corner_of(pair, next)) > 0;
+            // Of a segment's two faces, the one that looks outward runs anticlockwise.
+            uint32_t face = (pair->other->count == 2 ? end == 1 : forward) ? index : next;
+            float height = face_height(pair->other, face, add(pair->center, arc_end(&pair->curve, end)));
+            clearance of_end = {pair->other->vertices[face].normal, height};
+            if (height < 0) off_end = way_of(deepest, end_contact(pair, end, of_end));
+            spanned = false;
+        }
         vec2 point;
         if (enters_circle(pair, index, next, &point)) break;
         index = next;
+        arc_contact corner = corner_contact(pair, index);
+        if (corner.at.separation < deepest.at.separation) deepest = corner;
     }
-    return found;
+    return shallower(way_of(deepest, deepest), off_end);
 }
 
-static void explain_crossing(const arc_pair *pair, vec2 point, protrusion beyond, crossings *found,
-                             arc_contacts *contacts) {
-    arc_contact way_out[2] = {corner_contact(pair, beyond.farthest), corner_contact(pair, beyond.farthest)};
-    float separation = way_out[0].at.separation;
-    // The nearer end goes first, so that a plank across both ends rests on each.
-    for (uint32_t i = 0; i < 2 && !arc_is_ring(&pair->curve); i++) {
-        uint32_t end = i ^ arc_nearer_end(&pair->curve, point);
-        vec2 tip = arc_end(&pair->curve, end);
-        arc_contact pierced =
-            end_contact(pair, end, pierced_face(pair->other, add(pair->center, tip), arc_exit(&pair->curve, end)));
-        // Where backing off the end would leave this crossing, a corner near the end must come back in as well.
-        bool frees = dot(pierced.normal, sub(point, tip)) <= CROSSING_SLACK * pair->curve.radius;
-        if (pierced.at.separation > 0 || (!frees && beyond.farthest_spanned == NO_INDEX)) continue;
-        arc_contact also = frees ? pierced : corner_contact(pair, beyond.farthest_spanned);
-        float both = min_float(pierced.at.separation, also.at.separation);
-        if (both <= separation) continue;
-        way_out[0] = pierced;
-        way_out[1] = also;
-        separation = both;
-        if (frees) break;
-    }
-    found->any = true;
-    found->deepest = min_float(found->deepest, separation);
-    offer(contacts, way_out[0]);
-    offer(contacts, way_out[1]);
+// Backs off an end. That undoes the crossing at `point` if the arc goes ever deeper from there to the end.
+static way_out way_off_end(const arc_pair *pair, vec2 point, uint32_t end) {
+    vec2 tip = arc_end(&pair->curve, end);
+    vec2 onward = end ? turn_left(point) : turn_right(point);
+    clearance of_end = pierced_face(pair->other, add(pair->center, tip), arc_exit(&pair->curve, end));
+    arc_contact pierced = end_contact(pair, end, of_end);
+    bool within_half_turn = dot(onward, tip) >= -CROSSING_SLACK * square(pair->curve.radius);
+    bool deepens = dot(of_end.normal, onward) < END_SLACK * pair->curve.radius;
+    if (within_half_turn && deepens && pierced.at.separation <= 0) return way_of(pierced, pierced);
+    return (way_out){.separation = -FLT_MAX};
+}
+
+static way_out shallowest_way(const arc_pair *pair, vec2 point, uint32_t corner, bool forward) {
+    way_out inward = way_inward(pair, corner, forward);
+    if (arc_is_ring(&pair->curve)) return inward;
+    return shallower(inward, shallower(way_off_end(pair, point, 0), way_off_end(pair, point, 1)));
 }
 
 static crossings find_crossings(const arc_pair *pair, arc_contacts *contacts) {
@@ -136,7 +143,10 @@ static crossings find_crossings(const arc_pair *pair, arc_contacts *contacts) {
         for (uint32_t side = 0; side < 2; side++) {
             vec2 point;
             if (enters_circle(pair, i, neighbours[side], &point) && arc_spans(&pair->curve, point)) {
-                explain_crossing(pair, point, protrusion_from(pair, i, side == 1), &found, contacts);
+                way_out way = shallowest_way(pair, point, i, side == 1);
+                found = (crossings){true, min_float(found.deepest, way.separation)};
+                offer(contacts, way.contacts[0]);
+                offer(contacts, way.contacts[1]);
             }
         }
     }
