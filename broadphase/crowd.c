@@ -25,7 +25,7 @@ static bool is_within(vec2 a, vec2 b, vec2 tolerance) {
 static bool count_coincident(void *context, uint32_t slot) {
     crowd_search *search = context;
     aabb box = slot_box(search->grid, slot);
-    if (is_within(box.min, search->box.min, search->tolerance) &
+    if (is_within(box.min, search->box.min, search->tolerance) &&
         is_within(box.max, search->box.max, search->tolerance)) {
         uint32_t tag = slot_tag(search->grid, slot);
         search->found += tag != search->tag && !(tag & TAG_NEVER_CAPPED);

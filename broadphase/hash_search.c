@@ -138,7 +138,7 @@ FORCE_INLINE bool near_path(const void *context, const aabb *box) {
 // A bucket also holds cells of other strips, and only a box's own strip may report it.
 FORCE_INLINE bool report_to_cast(void *context, const hash_entry *entry) {
     cast_query *query = context;
-    if (within_path_bounds(&query->path, entry->box) &
+    if (within_path_bounds(&query->path, entry->box) &&
         span_holds(query->cells.along, cell_along(&query->walk, query->level, entry->box)))
         queue_candidate(&query->path, &query->candidates, entry->box, entry->id);
     return !path_is_stopped(&query->path);
@@ -167,7 +167,7 @@ FORCE_INLINE void queue_strip(lead_queue *queue, cast_query *query) {
 static void cast_through_list(const spatial_hash *hash, const cell_level *level, cast_query *query) {
     for (uint32_t index = hash->buckets.items[level->first]; index != NO_INDEX;) {
         const hash_entry *entry = &hash->entries.items[index];
-        if (within_path_bounds(&query->path, entry->box) & between_flanks(&query->path, &entry->box))
+        if (within_path_bounds(&query->path, entry->box) && between_flanks(&query->path, &entry->box))
             queue_candidate(&query->path, &query->candidates, entry->box, entry->id);
         index = entry->next;
     }
