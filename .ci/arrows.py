@@ -14,7 +14,7 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "include": ("carom/",),
     "base": ("base/", *VALUE_TYPES),
     "broadphase": ("broadphase/", "base/", *VALUE_TYPES),
-    "narrowphase": ("narrowphase/", "base/", *VALUE_TYPES),
+    "narrowphase": ("narrowphase/", "base/", "carom/outline.h", *VALUE_TYPES),
     "solver": ("solver/", "base/", *VALUE_TYPES),
     "physics": ("physics/", "broadphase/", "narrowphase/", "solver/", "base/", "carom/"),
     "bench": ("bench/", "carom/"),

@@ -3,7 +3,7 @@
 #pragma once
 #include "base/heap.h"
 
-enum { ARENA_ROOM = 12288 };
+enum { ARENA_ROOM = 16384 };
 
 typedef struct arena_block arena_block;
 

@@ -18,7 +18,8 @@ typedef struct cut_piece {
     uint32_t first_vertex;
     int32_t number; // what the API calls its part
     uint16_t vertex_count;
-    uint8_t kind; // piece_kind: PIECE_PLANE for a half-plane, and never PIECE_NONE
+    uint8_t kind;  // piece_kind: PIECE_PLANE for a half-plane, and for a query never PIECE_NONE
+    uint8_t flags; // what is known of its seams, as part_flag bits
 } cut_piece;
 
 // It points into itself, so it must not be copied.
@@ -26,12 +27,23 @@ typedef struct piece_list {
     cut_piece *pieces;
     piece_vertex *vertices;
     uint32_t count, vertex_count;
+    piece_mass overlap; // what adding up the pieces would count twice, where rounded ones meet
     arena scratch;
 } piece_list;
 
 // False when the call has failed, now or before. Only an empty tile map has no pieces. The list must be released
 // either way.
 bool crm_cut_geometry(api_call *call, const carom_geometry *geometry, heap *memory, piece_list *list);
+
+// The body that a shape is for.
+typedef struct shape_site {
+    carom_body_type type;
+    rotation rotation;
+} shape_site;
+
+// The same for a shape. Long diagonal lines on a static body come in slices, and a tile map as physics/tiles.h says.
+bool crm_cut_shape(api_call *call, const carom_geometry *geometry, const shape_site *site, heap *memory,
+                   piece_list *list);
 
 static inline void release_pieces(piece_list *list) { crm_arena_close(&list->scratch); }
 

@@ -86,6 +86,8 @@ typedef enum part_place { PLACE_NOWHERE, PLACE_STATIC, PLACE_ASLEEP, PLACE_AWAKE
 enum part_flag {
     PART_HUGE = 1,  // see HUGE_EXTENT
     PART_ABUTS = 2, // may have edges or corners buried in its neighbours
+    // One bit for each face that a neighbour may cover, shared round when there are more than four. See covered_flag.
+    PART_COVERED_FACES = 4 | 8 | 16 | 32,
 };
 
 // One piece of a shape.

@@ -1,12 +1,24 @@
-// Parts that abut act as one surface: those of one shape, and those of all static bodies.
+// Parts that abut act as one surface: those of all static bodies, those of one kinematic body, and those of one shape
+// on a dynamic body.
+//
+// Adding a part only leaves hints in the flags of those that it touches. Each contact then looks at what is really
+// there, so nothing needs undoing when a neighbour goes, or changes its filter.
 #pragma once
 #include "physics/parts.h"
 
-// Sets PART_ABUTS on a part that has just entered a hash or moved, and on the neighbours that it touches. A neighbour
-// that gains the flag is given to crm_part_rejudge.
+// In length units: a gap or a step this small between two parts is taken for a seam. It is under SLOP, so a body
+// lifted over such a step is not seen to move.
+#define SEAM_WIDTH 0.002F
+
+static inline float seam_width(const carom_world *world) { return SEAM_WIDTH * world->scale.unit; }
+static inline uint8_t covered_flag(uint32_t face) { return (uint8_t)(4U << (face % 4)); }
+
+// Sets the hints on a part that has just entered a hash or moved, and on the neighbours that it touches. Whichever
+// gains PART_ABUTS is given to crm_part_rejudge.
 void crm_mark_seams(carom_world *world, uint32_t index);
 
 // Corrects a manifold for a meeting in which either part abuts. A contact with an edge or a corner that lies buried in
-// a neighbour loses its points, or takes the normal of the surface. Safe on many threads. It takes the poses of moving
-// bodies from the meeting, so it is right at any moment of a step.
+// a neighbour takes the normal of the surface that is really there; or it loses its points and keeps its gap. Safe on
+// many threads. It takes the poses of moving bodies from the meeting, so it is right at any moment of a step. One side
+// of the meeting may be NO_INDEX, for a piece that is no part of the world and that every solid part stops.
 void crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact);

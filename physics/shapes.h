@@ -8,5 +8,12 @@ void crm_destroy_shapes_of(carom_world *world, uint32_t body);
 // Whether all of a body's shapes could be on a body of that type.
 bool crm_shapes_suit(const carom_world *world, uint32_t body, carom_body_type type);
 
+// What adding up the masses of a shape's parts counts twice, at unit density and in the body's frame: the rounding that
+// they share where they meet.
+piece_mass crm_shape_overlap(const carom_world *world, uint32_t shape);
+
+// Sets a part's thickness, and PART_HUGE if it is so, from its piece.
+void crm_measure_part(const carom_world *world, part *subject);
+
 // The material of a contact between two traits.
 carom_mix crm_mix_traits(const carom_world *world, uint32_t traits_a, uint32_t traits_b);

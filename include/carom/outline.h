@@ -21,7 +21,7 @@ CAROM_API int32_t carom_simplify_outline(carom_vec2 *points, int32_t count, bool
 /// One channel of an image. Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1).
 typedef struct carom_bitmap {
     const uint8_t *pixels; ///< The value of pixel (0, 0).
-    int32_t width, height; ///< In pixels, up to 32,768 each.
+    int32_t width, height; ///< In pixels, up to 16,384 each.
     int32_t pixel_stride;  ///< Bytes from a pixel to the next in x: 1 for a mask, 4 for the alpha of RGBA.
     int32_t row_stride;    ///< Bytes from a pixel to the next in y. Negative turns the image upside down.
 } carom_bitmap;

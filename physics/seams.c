@@ -1,0 +1,231 @@
+// A contact is a ghost when its normal points into a neighbour: the corner or the face that made it is not on the
+// outside of the union. It is then made again against the open face beside it, if the surface runs on level or bends
+// toward the visitor there. Where the surface falls away the neighbour makes the only contact that is needed.
+#include "physics/seams.h"
+
+#include "narrowphase/convex.h"
+#include "narrowphase/distance.h"
+#include "physics/seams_surround.h"
+
+// The sine of the angle within which a normal is that of a face. At 20 lengths a second the difference would lift a
+// body by a fiftieth of a millimetre.
+#define SAME_NORMAL 1e-3F
+// In seam widths: how far from the end of a face to look, to be clear of the neighbour at that end.
+#define CORNER_REACH 2.0F
+
+// Ways out that are tried for a visitor that is deep inside.
+enum { MOST_WAYS_OUT = 8 };
+
+// A contact as one of its parts sees it, with the normal pointing out of that part.
+typedef struct contact_side {
+    surround around;
+    const placed_piece *visitor;
+    vec2 viewpoint; // within the visitor
+    float margin;
+    vec2 ghosts[2]; // where on the part's surface the contact is buried
+    uint32_t ghost_count;
+} contact_side;
+
+// A flat stretch of a part's surface, with its rounding.
+typedef struct face {
+    vec2 start, normal;
+    float length, rounding;
+} face;
+
+static bool same_normal(vec2 a, vec2 b) { return dot(a, b) > 0 && fabsf(cross(a, b)) <= SAME_NORMAL; }
+
+static vec2 rim_point(const placed_piece *placed, const convex *hull, uint32_t vertex, vec2 outward) {
+    return add_scaled(to_parent(placed->at, hull->vertices[vertex].point), outward, convex_radius(hull, vertex));
+}
+
+static face face_of(const placed_piece *placed, const convex *hull, uint32_t index) {
+    vec2 normal = rotate(placed->at.rotation, hull->vertices[index].normal);
+    vec2 start = rim_point(placed, hull, index, normal);
+    return (face){start, normal, cross(normal, sub(rim_point(placed, hull, convex_next(hull, index), normal), start)),
+                  max_float(hull->radii[0], hull->radii[1])};
+}
+
+// A point as (how far along a face, how far above it), and back.
+static vec2 over_face(const face *flat, vec2 point) {
+    vec2 offset = sub(point, flat->start);
+    return (vec2){cross(flat->normal, offset), dot(flat->normal, offset)};
+}
+
+static vec2 face_point(const face *flat, float along, float height) {
+    return add_scaled(add_scaled(flat->start, turn_left(flat->normal), along), flat->normal, height);
+}
+
+// The face of a polygon that has this normal, or NO_INDEX.
+static uint32_t face_with_normal(const placed_piece *placed, vec2 normal) {
+    if (placed->piece.kind != PIECE_POLYGON) return NO_INDEX;
+    piece_vertex room[2];
+    convex hull = convex_of(&placed->piece, room);
+    vec2 local = unrotate(placed->at.rotation, normal);
+    uint32_t index = convex_face_toward(&hull, local);
+    return same_normal(hull.vertices[index].normal, local) ? index : NO_INDEX;
+}
+
+// Whether a face lies at one of the ghosts, and the surface does not fall away from it there.
+static bool adjoins_ghost(const contact_side *side, const face *flat, vec2 ghost_normal) {
+    float width = side->around.width, reach = CORNER_REACH * width + flat->rounding;
+    for (uint32_t i = 0; i < side->ghost_count; i++) {
+        vec2 at = over_face(flat, side->ghosts[i]);
+        if (at.y < -reach - flat->rounding || at.x < -reach || at.x > flat->length + reach) continue;
+        if (same_normal(flat->normal, ghost_normal) || (at.x > reach && at.x < flat->length - reach)) return true;
+        float beyond = reach + CORNER_REACH * width;
+        float along = 2 * at.x < flat->length ? -beyond : flat->length + beyond;
+        if (crm_neighbour_continues(&side->around, face_point(flat, along, 0), flat->normal, beyond)) return true;
+    }
+    return false;
+}
+
+// The ends of the visitor's side that faces a face, as over_face gives them and in order along it.
+static void facing_side(const contact_side *side, const face *flat, vec2 ends[2], uint32_t ids[2]) {
+    piece_vertex room[2];
+    convex hull = convex_of(&side->visitor->piece, room);
+    vec2 down = negate(flat->normal);
+    ids[1] = convex_face_toward(&hull, unrotate(side->visitor->at.rotation, down));
+    ids[0] = convex_next(&hull, ids[1]);
+    for (uint32_t i = 0; i < 2; i++) ends[i] = over_face(flat, rim_point(side->visitor, &hull, ids[i], down));
+}
+
+static void add_point(manifold *contact, const face *flat, vec2 at, uint32_t id) {
+    contact->points[contact->count++] = (manifold_point){face_point(flat, at.x, at.y / 2), at.y, id};
+    contact->gap = min_float(at.y, contact->gap);
+}
+
+// The contact with a face alone. A visitor that is yet to reach it meets its line, if a neighbour backs that up.
+static manifold meet_face(const contact_side *side, const face *flat) {
+    manifold contact = {.normal = flat->normal, .gap = FLT_MAX};
+    vec2 ends[2];
+    uint32_t ids[2];
+    facing_side(side, flat, ends, ids);
+    if (min_float(ends[0].y, ends[1].y) > side->margin) return contact;
+    float width = side->around.width, low = -width, high = flat->length + width, span = ends[1].x - ends[0].x;
+    uint32_t nearer = span > width ? ends[1].x < low : ends[1].y < ends[0].y;
+    float beyond = max_float(low - ends[nearer].x, ends[nearer].x - high);
+    if (span > width && ends[0].x < high && ends[1].x > low) {
+        for (uint32_t i = 0; i < 2; i++)
+            add_point(&contact, flat, lerp(ends[0], ends[1], (clamp_float(ends[i].x, low, high) - ends[0].x) / span),
+                      ids[i]);
+    } else if (beyond <= 0 || crm_neighbour_continues(&side->around, face_point(flat, ends[nearer].x, 0), flat->normal,
+                                                      beyond + width)) {
+        add_point(&contact, flat, ends[nearer], ids[nearer]);
+    }
+    if (contact.gap > side->margin) contact.count = 0;
+    return contact;
+}
+
+static bool is_covered(const contact_side *side, const face *flat, const manifold *contact) {
+    float inset = min_float(CORNER_REACH * side->around.width, flat->length / 2);
+    for (uint32_t i = 0; i < contact->count; i++) {
+        float along = clamp_float(over_face(flat, contact->points[i].point).x, inset, flat->length - inset);
+        if (!crm_neighbour_covers(&side->around, face_point(flat, along, 0), flat->normal, side->viewpoint))
+            return false;
+    }
+    return true;
+}
+
+static bool may_be_covered(const surround *around, uint32_t face_index) {
+    return part_at(around->world, around->own)->flags & (PART_HUGE | covered_flag(face_index));
+}
+
+// Replaces a ghost with the shallowest contact that an open face beside it makes.
+static bool meet_open_face(const contact_side *side, manifold *contact) {
+    piece_vertex rooms[2][2];
+    placed_piece own = *side->around.placed;
+    if (own.piece.kind == PIECE_CIRCLE) return false;
+    if (own.piece.kind == PIECE_ARC) own = crm_flatten_arc(&own, side->ghosts[0], side->around.width, rooms[0]);
+    convex hull = convex_of(&own.piece, rooms[1]);
+    aabb bounds = crm_piece_bounds(&own);
+    vec2 toward_visitor = sub(side->viewpoint, lerp(bounds.min, bounds.max, 0.5F));
+    manifold best = {.gap = -FLT_MAX};
+    for (uint32_t i = 0; i < hull.count; i++) {
+        face flat = face_of(&own, &hull, i);
+        if (dot(flat.normal, toward_visitor) <= 0 && over_face(&flat, side->viewpoint).y <= 0) continue;
+        if (!adjoins_ghost(side, &flat, contact->normal)) continue;
+        manifold met = meet_face(side, &flat);
+        if (!met.count || met.gap <= best.gap) continue;
+        if (!may_be_covered(&side->around, i) || !is_covered(side, &flat, &met)) best = met;
+    }
+    if (best.count) *contact = best;
+    return best.count;
+}
+
+// A visitor whose middle is within a part that has no open face at hand leaves by the nearest way out of the union,
+// or against gravity when none is near.
+static bool push_out(const contact_side *side, manifold *contact) {
+    const placed_piece *own = side->around.placed;
+    if (own->piece.kind != PIECE_POLYGON || own->piece.count < 3 ||
+        crm_point_distance(own, side->viewpoint).distance > side->around.width / 2)
+        return false;
+    vec2 way = normalize_or(negate(side->around.world->state.tally.gravity), (vec2){0, 1});
+    float distance = crm_distance_to_air(&side->around, side->viewpoint, way, FLT_MAX);
+    for (uint32_t i = 0; i < own->piece.count; i += 1 + (own->piece.count - 1) / MOST_WAYS_OUT) {
+        vec2 normal = rotate(own->at.rotation, own->piece.vertices[i].normal);
+        float other = crm_distance_to_air(&side->around, side->viewpoint, normal, distance);
+        if (other >= distance - side->around.width) continue;
+        distance = other;
+        way = normal;
+    }
+    if (distance == FLT_MAX) distance = side->around.world->scale.unit;
+    float separation = extent_along(side->visitor, side->viewpoint, way).min.x - distance;
+    *contact = (manifold){way, separation, 1, {{side->viewpoint, separation, 0}}};
+    return true;
+}
+
+// True for the common contact, on a face that no neighbour covers or on the curve of an arc.
+static bool is_plainly_open(const surround *around, uint32_t face_index, const manifold *contact) {
+    if (around->placed->piece.kind != PIECE_ARC) return face_index != NO_INDEX && !may_be_covered(around, face_index);
+    vec2 spoke = sub(contact->points[0].point, around->placed->at.position);
+    return square(cross(spoke, contact->normal)) <= square(SAME_NORMAL) * length_squared(spoke);
+}
+
+// The contact's normal points out of the part.
+static void bury_in(contact_side *side, manifold *contact) {
+    uint32_t face_index = face_with_normal(side->around.placed, contact->normal);
+    if (is_plainly_open(&side->around, face_index, contact)) return;
+    for (uint32_t i = 0; i < contact->count; i++) {
+        vec2 on_surface = add_scaled(contact->points[i].point, contact->normal, -contact->points[i].separation / 2);
+        if (crm_neighbour_rises(&side->around, on_surface, contact->normal))
+            side->ghosts[side->ghost_count++] = on_surface;
+        else if (face_index != NO_INDEX)
+            return;
+    }
+    if (!side->ghost_count) return;
+    aabb bounds = crm_piece_bounds(side->visitor);
+    side->viewpoint = lerp(bounds.min, bounds.max, 0.5F);
+    if (!meet_open_face(side, contact) && side->ghost_count == contact->count && !push_out(side, contact))
+        contact->count = 0;
+}
+
+static bool is_solid(const carom_world *world, uint32_t index) {
+    return index == NO_INDEX || !(traits_at(world, part_at(world, index)->traits)->flags & SHAPE_SENSOR);
+}
+
+static void bury_side(const carom_world *world, const part_meeting *meeting, bool is_b, manifold *contact) {
+    uint32_t own = is_b ? meeting->b : meeting->a, other = is_b ? meeting->a : meeting->b;
+    if (own == NO_INDEX || !contact->count) return;
+    const part *subject = part_at(world, own);
+    const placed_piece *placed = is_b ? &meeting->pieces.b : &meeting->pieces.a;
+    const placed_piece *visitor = is_b ? &meeting->pieces.a : &meeting->pieces.b;
+    // The window on a huge part does not tell where the rest of a moving body is.
+    bool can_look =
+        subject->place == PLACE_STATIC || (subject->place != PLACE_NOWHERE && !(subject->flags & PART_HUGE));
+    if (!(subject->flags & PART_ABUTS) || !can_look || visitor->piece.kind == PIECE_ARC || !is_solid(world, own) ||
+        !is_solid(world, other))
+        return;
+    contact_side side = {.around = {world, own, other, meeting->about, placed, seam_width(world)},
+                         .visitor = visitor,
+                         .margin = meeting->pieces.margin};
+    if (is_b) contact->normal = negate(contact->normal);
+    bury_in(&side, contact);
+    if (is_b) contact->normal = negate(contact->normal);
+}
+
+void crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact) {
+    // The level has the last word.
+    bool b_first = meeting->a != NO_INDEX && !row_is_dynamic(world, part_at(world, meeting->a)->row);
+    bury_side(world, meeting, b_first, contact);
+    bury_side(world, meeting, !b_first, contact);
+}

@@ -1,0 +1,104 @@
+// The hints that let most contacts skip the search for seams. A hint that is set without need costs only time.
+#include "narrowphase/distance.h"
+#include "physics/proxies.h"
+#include "physics/seams.h"
+#include "physics/seams_surround.h"
+
+enum { ALL_HINTS = PART_ABUTS | PART_COVERED_FACES };
+
+// In a heap of parts, those past this many get every hint unexamined.
+enum { MOST_EXAMINED = 64 };
+
+// A thin neighbour that leaves the end of a face at more than this slope can stand between the face and a body.
+#define SCREENING_SLOPE 0.1F
+
+typedef struct marking {
+    carom_world *world;
+    uint32_t index;
+    body_pose pose;
+    uint32_t examined;
+    uint32_t hints;   // that the part has earned
+    uint32_t stalled; // a neighbour that must be judged again before the search goes on, or NO_INDEX
+} marking;
+
+static bool is_sensor(const carom_world *world, const part *subject) {
+    return traits_at(world, subject->traits)->flags & SHAPE_SENSOR;
+}
+
+static bool may_cover(const placed_piece *own, uint32_t face, const placed_piece *other, float width) {
+    const piece_vertex *from = &own->piece.vertices[face];
+    const piece_vertex *to = &own->piece.vertices[face + 1 < own->piece.count ? face + 1 : 0];
+    aabb span = extent_along(other, to_parent(own->at, from->point), rotate(own->at.rotation, from->normal));
+    float height = span.max.x - own->piece.radius;
+    if (height <= width || span.min.x - own->piece.radius > width) return false;
+    bool is_thin = other->piece.count == 2 || other->piece.kind == PIECE_ARC;
+    float inset = is_thin && height > SCREENING_SLOPE * (span.max.y - span.min.y) ? -width : width;
+    return span.max.y > inset && span.min.y < cross(from->normal, sub(to->point, from->point)) - inset;
+}
+
+static uint32_t hints_from(const part *subject, const placed_piece *own, const placed_piece *other, float width) {
+    uint32_t hints = subject->flags | PART_ABUTS;
+    if (subject->kind != PIECE_POLYGON || (subject->flags & PART_HUGE)) return ALL_HINTS;
+    for (uint32_t face = 0; face < own->piece.count; face++)
+        if (!(hints & covered_flag(face)) && may_cover(own, face, other, width)) hints |= covered_flag(face);
+    return hints;
+}
+
+// Returns the hints that a neighbour earns, and adds to those of the part being marked.
+static uint32_t examine(marking *mark, uint32_t other) {
+    const carom_world *world = mark->world;
+    const part *subject = part_at(world, mark->index), *neighbour = part_at(world, other);
+    if (subject->kind == PIECE_PLANE && neighbour->kind == PIECE_PLANE) return 0;
+    if (++mark->examined > MOST_EXAMINED && subject->kind != PIECE_PLANE) {
+        mark->hints = ALL_HINTS;
+        return ALL_HINTS;
+    }
+    float width = seam_width(world);
+    body_pose pose = neighbour->body == subject->body ? mark->pose : pose_of(world, neighbour->body);
+    part_meeting meeting;
+    const placed_piece *a = &meeting.pieces.a, *b = &meeting.pieces.b;
+    if (!crm_parts_meet(world, mark->index, &mark->pose, other, &pose, width, &meeting)) return 0;
+    if (!(mark->hints & neighbour->flags & PART_ABUTS) && crm_distance(a, b).distance > width) return 0;
+    mark->hints |= hints_from(subject, a, b, width);
+    return hints_from(neighbour, b, a, width);
+}
+
+// Whether the part has only now come to abut. A half-plane never does: it has no corner to bury.
+static bool give_hints(carom_world *world, uint32_t index, uint32_t hints) {
+    const part *subject = part_at(world, index);
+    uint32_t gained = hints & ALL_HINTS & ~(uint32_t)subject->flags;
+    if (!gained || subject->kind == PIECE_PLANE) return false;
+    edit_part(world, index)->flags |= gained & ALL_HINTS;
+    return gained & PART_ABUTS;
+}
+
+static bool mark_neighbour(void *context, uint32_t other) {
+    marking *mark = context;
+    const part *subject = part_at(mark->world, mark->index), *neighbour = part_at(mark->world, other);
+    bool is_static = subject->place == PLACE_STATIC;
+    if (other == mark->index || (!is_static && neighbour->body != subject->body) || is_sensor(mark->world, neighbour))
+        return true;
+    if (!give_hints(mark->world, other, examine(mark, other))) return true;
+    // Judging a part again changes the hashes of moving parts, so it cannot be done while those are being searched.
+    if (is_static)
+        crm_part_rejudge(mark->world, other);
+    else
+        mark->stalled = other;
+    return is_static;
+}
+
+void crm_mark_seams(carom_world *world, uint32_t index) {
+    const part *subject = part_at(world, index);
+    uint32_t type = body_at(world, subject->body)->type;
+    if (type == CAROM_DYNAMIC || is_sensor(world, subject)) return;
+    const shape_record *shape = shape_at(world, subject->shape);
+    if (type == CAROM_KINEMATIC && shape->part_count == 1 && shape->next == NO_INDEX && shape->previous == NO_INDEX)
+        return;
+    marking mark = {world, index, pose_of(world, subject->body), 0, subject->flags, NO_INDEX};
+    aabb box = crm_proxy_box(world, subject);
+    if (type == CAROM_STATIC)
+        crm_hash_query(&world->state.static_hash, box, mark_neighbour, &mark);
+    else
+        while (!crm_query_parts(world, box, mark_neighbour, &mark)) crm_part_rejudge(world, mark.stalled);
+    if (give_hints(world, index, mark.hints)) crm_part_rejudge(world, index);
+}

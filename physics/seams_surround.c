@@ -1,0 +1,169 @@
+#include "physics/seams_surround.h"
+
+#include "narrowphase/arc.h"
+#include "narrowphase/distance.h"
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+
+enum { MOST_PARTS_CROSSED = 32 };
+
+// In seam widths: the least that one part must stand above another to count as the higher. Without it, each of two
+// parts that meet at a peak could give way to the other.
+#define LEAST_RISE 0.1F
+// The cosine of the greatest angle between one-way surfaces that act as one.
+#define ALIKE_COSINE 0.99F
+
+typedef struct inquiry inquiry;
+// The neighbour is placed about the point of the inquiry, and `near` is from it to that point.
+typedef bool neighbour_test(inquiry *ask, const placed_piece *neighbour, const closest_points *near);
+
+struct inquiry {
+    const surround *around;
+    neighbour_test *test;
+    vec2 point, direction;
+    float reach; // neighbours farther from the point do not matter
+    vec2 viewpoint;
+    float travel;
+};
+
+static const vec2 ORIGIN = {0, 0};
+
+placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error, piece_vertex room[2]) {
+    arc curve = arc_of(&curved->piece);
+    vec2 foot = arc_support(&curve, normalize_or(to_local(curved->at, near), curve.middle));
+    vec2 outward = normalize_or(foot, curve.middle), ahead = turn_left(outward);
+    float half = sqrtf(2 * curve.radius * error);
+    for (uint32_t end = 0; end < 2; end++) {
+        float left = length(sub(arc_end(&curve, end), foot));
+        bool stops = !arc_is_ring(&curve) && (curve.half.c > 0 || end == arc_nearer_end(&curve, outward));
+        float run = stops ? min_float(left, half) : half;
+        room[end] = (piece_vertex){scale(ahead, end ? run : -run), end ? negate(outward) : outward};
+    }
+    return (placed_piece){{room, 2, curve.rounding, PIECE_POLYGON}, {to_parent(curved->at, foot), curved->at.rotation}};
+}
+
+// Whether a neighbour stops the visitor whenever the part itself would.
+static bool stands_in(const surround *around, uint32_t index) {
+    const carom_world *world = around->world;
+    const part *own = part_at(world, around->own), *other = part_at(world, index);
+    if (index == around->own) return false;
+    if (other->shape == own->shape) return true;
+    if (own->place != PLACE_STATIC && (other->body != own->body || row_is_dynamic(world, own->row))) return false;
+    const shape_traits *ours = traits_at(world, own->traits), *theirs = traits_at(world, other->traits);
+    // A callback may let the visitor through one shape and not the next, so those join only their own like.
+    uint32_t callbacks = CAROM_CALL_FILTER | CAROM_CALL_PRE_SOLVE;
+    if ((theirs->flags & SHAPE_SENSOR) || (theirs->flags & callbacks & ~ours->flags)) return false;
+    if (!same_vec2(theirs->surface.one_way, ORIGIN)) {
+        vec2 our_way = rotate(pose_of(world, own->body).rotation, ours->surface.one_way);
+        vec2 their_way = rotate(pose_of(world, other->body).rotation, theirs->surface.one_way);
+        if (dot(our_way, their_way) < ALIKE_COSINE) return false;
+    }
+    return around->visitor == NO_INDEX || crm_parts_may_pair(world, index, around->visitor);
+}
+
+static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_window *window) {
+    const surround *around = ask->around;
+    const carom_world *world = around->world;
+    if (neighbour->place == PLACE_STATIC) {
+        body_pose pose = pose_of(world, neighbour->body);
+        return crm_part_window(world, neighbour, &pose, displace(around->about, ask->point),
+                               ask->reach + world->scale.unit, window);
+    }
+    transform own_at = {sub(around->placed->at.position, ask->point), around->placed->at.rotation};
+    vec2 offset = sub(neighbour->center, part_at(world, around->own)->center);
+    window->placed = (placed_piece){piece_of(world, neighbour), {to_parent(own_at, offset), own_at.rotation}};
+    return true;
+}
+
+static bool ask_neighbour(void *context, uint32_t index) {
+    inquiry *ask = context;
+    piece_window window;
+    if (!stands_in(ask->around, index) || !place_neighbour(ask, part_at(ask->around->world, index), &window))
+        return true;
+    closest_points near = crm_point_distance(&window.placed, ORIGIN);
+    return near.distance > ask->reach || !ask->test(ask, &window.placed, &near);
+}
+
+// Whether any neighbour passes the test. The point is at most `stray` from the part.
+static bool any_neighbour(inquiry *ask, float stray) {
+    const carom_world *world = ask->around->world;
+    const part *own = part_at(world, ask->around->own);
+    if (own->place == PLACE_STATIC) {
+        aabb box = aabb_at(aabb_grow((aabb){ORIGIN, ORIGIN}, ask->reach), displace(ask->around->about, ask->point));
+        return !crm_hash_query(&world->state.static_hash, box, ask_neighbour, ask);
+    }
+    // A moving body may not be where its boxes are, but the boxes of its parts still meet as the parts do.
+    return !crm_query_parts(world, aabb_grow(crm_proxy_box(world, own), stray), ask_neighbour, ask);
+}
+
+static bool rises(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
+    (void)near;
+    piece_vertex room[2];
+    float width = ask->around->width;
+    placed_piece hull =
+        neighbour->piece.kind == PIECE_ARC ? crm_flatten_arc(neighbour, ORIGIN, width, room) : *neighbour;
+    return extent_along(&hull, ORIGIN, ask->direction).max.x > LEAST_RISE * width;
+}
+
+bool crm_neighbour_rises(const surround *around, vec2 point, vec2 normal) {
+    inquiry ask = {.around = around, .test = rises, .point = point, .direction = normal, .reach = around->width};
+    return any_neighbour(&ask, 0);
+}
+
+static bool covers(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
+    (void)near;
+    vec2 above = scale(ask->direction, ask->around->width);
+    if (crm_point_distance(neighbour, above).distance < 0) return true;
+    cast_hit hit;
+    vec2 start = scale(above, LEAST_RISE);
+    return crm_cast_ray(neighbour, start, sub(ask->viewpoint, start), 1, &hit) && !hit.overlapped;
+}
+
+bool crm_neighbour_covers(const surround *around, vec2 point, vec2 normal, vec2 viewpoint) {
+    inquiry ask = {around, covers, point, normal, 4 * around->width, sub(viewpoint, point), 0};
+    return any_neighbour(&ask, 0);
+}
+
+static bool continues(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
+    (void)neighbour;
+    return near->distance <= ask->around->width || dot(near->on_a, ask->direction) > ask->around->width / 2;
+}
+
+bool crm_neighbour_continues(const surround *around, vec2 point, vec2 normal, float beyond) {
+    inquiry ask = {
+        .around = around, .test = continues, .point = point, .direction = normal, .reach = beyond + around->width};
+    return any_neighbour(&ask, beyond);
+}
+
+// Notes how far along the direction a piece that holds the point extends.
+static bool lengthens_travel(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
+    (void)near;
+    if (neighbour->piece.kind == PIECE_ARC) return false;
+    float extent = extent_along(neighbour, ORIGIN, ask->direction).max.x;
+    float run_up = extent + ask->around->width;
+    cast_hit hit;
+    // The ray can miss along a seam, where the extent is as good.
+    if (crm_cast_ray(neighbour, scale(ask->direction, run_up), scale(ask->direction, -run_up), 1, &hit))
+        extent = run_up * (1 - hit.fraction);
+    else if (near->distance > 0 && dot(near->normal, ask->direction) > LEAST_RISE)
+        extent = 0;
+    ask->travel = max_float(extent, ask->travel);
+    return false;
+}
+
+float crm_distance_to_air(const surround *around, vec2 point, vec2 direction, float limit) {
+    inquiry ask = {.around = around, .test = lengthens_travel, .direction = direction, .reach = around->width};
+    placed_piece own = *around->placed;
+    own.at.position = sub(own.at.position, point);
+    closest_points near = crm_point_distance(&own, ORIGIN);
+    lengthens_travel(&ask, &own, &near);
+    float distance = ask.travel;
+    for (uint32_t crossed = 0; crossed < MOST_PARTS_CROSSED && distance < limit; crossed++) {
+        ask.point = add_scaled(point, direction, distance);
+        ask.travel = 0;
+        any_neighbour(&ask, distance);
+        if (ask.travel <= around->width) return distance;
+        distance += ask.travel;
+    }
+    return FLT_MAX;
+}

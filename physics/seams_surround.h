@@ -1,0 +1,34 @@
+// What surrounds a part that is in contact with something: questions about the neighbours that would stop that thing
+// too. Points and directions are in the frame of the meeting.
+#pragma once
+#include "physics/parts.h"
+
+typedef struct surround {
+    const carom_world *world;
+    uint32_t own, visitor; // parts; the visitor may be NO_INDEX
+    dvec2 about;
+    const placed_piece *placed; // its own piece
+    float width;                // of a seam
+} surround;
+
+// The bounds of a piece from `origin`, with x along a unit direction and y to the left of it.
+static inline aabb extent_along(const placed_piece *shape, vec2 origin, vec2 direction) {
+    rotation axis = {direction.x, direction.y};
+    placed_piece turned = {
+        shape->piece, {unrotate(axis, sub(shape->at.position, origin)), rotation_between(axis, shape->at.rotation)}};
+    return crm_piece_bounds(&turned);
+}
+
+// A capsule that follows an arc near a point, to within `error`, and stops where the arc does. It borrows `room`.
+placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error, piece_vertex room[2]);
+
+// Whether a neighbour that touches a point of the surface stands higher along `normal`, which then points into it.
+bool crm_neighbour_rises(const surround *around, vec2 point, vec2 normal);
+// Whether a neighbour lies on a face at `point`, or stands between that and `viewpoint`.
+bool crm_neighbour_covers(const surround *around, vec2 point, vec2 normal, vec2 viewpoint);
+// Whether a neighbour carries the surface on to `point`, level or higher. The point is on the line of a face, at most
+// `beyond` past its end.
+bool crm_neighbour_continues(const surround *around, vec2 point, vec2 normal, float beyond);
+// How far it is from a point within the part to the open air, along a unit direction. It gives up, with FLT_MAX, past
+// `limit` or a few dozen parts.
+float crm_distance_to_air(const surround *around, vec2 point, vec2 direction, float limit);
