@@ -3,12 +3,65 @@
 #include "base/cpu.h"
 #include "solver/rows.h"
 
-typedef enum joint_kind { JOINT_HINGE, JOINT_KIND_COUNT } joint_kind;
+// How a joint is solved. Several kinds of the API share one of these.
+typedef enum joint_kind {
+    JOINT_HINGE,    // a rigid point, and an angular axis
+    JOINT_TETHER,   // a sprung or driven point, and an angular axis, each under a cap
+    JOINT_SLIDER,   // a line with a linear axis, and no turning
+    JOINT_WHEEL,    // a line with a linear axis, and an angular axis
+    JOINT_DISTANCE, // a linear axis from anchor to anchor
+    JOINT_PULLEY,   // a linear axis along a rope
+    JOINT_GEAR,     // an angular axis
+    JOINT_KIND_COUNT
+} joint_kind;
 
-// A joint's settings and its forces from step to step. Forces, not impulses, carry over, so that steps and sub-steps
-// may change length.
+// What acts along an axis. A joint's `features` has these for its angular axis, and shifted for its linear one.
+enum joint_feature {
+    FEATURE_LIMIT = 1,
+    FEATURE_MOTOR = 2,
+    FEATURE_SPRING = 4,
+    AXIS_FEATURES = 7,
+    LINEAR_FEATURE_SHIFT = 3,
+    FEATURE_RATCHET = 64
+};
+
+// Stands for a bound that is not there.
+#define NO_BOUND 1e30F
+
+// One axis, in two rows of 16 bytes. What is switched off has values that do nothing.
+typedef struct joint_axis {
+    float lower, upper, speed, max_force;
+    float hertz, damping_ratio, target;
+    float cap; // of a tether: the most that all of these may give together
+} joint_axis;
+
+// Its axis has one bound, at zero, which stands for the last tooth passed.
+typedef struct joint_ratchet {
+    double pawl; // that tooth's angle, times `sense`
+    float pitch;
+    float sense; // 1 if the angle may grow, and -1 if it may fall
+} joint_ratchet;
+
+// A joint's settings and its forces from step to step, in rows of 16 bytes of which a plain hinge needs three. Forces,
+// not impulses, carry over, so that steps and sub-steps may change length.
 typedef struct joint_constraint {
+    vec2 anchor_a, anchor_b; // in each body's frame
+    vec2 force;              // on b's anchor, in world space
+    float torque;            // on b
+    float ratio;             // of a gear or a pulley; otherwise 1
     joint_kind kind;
+    uint32_t features;
+    double reference_angle; // see joint_angle
+    union {
+        joint_axis angular;
+        dvec2 pulleys[2];
+    };
+    union {
+        joint_axis linear;
+        joint_ratchet ratchet;
+    };
+    vec2 vector; // in a's frame: a line's direction, or a tether's velocity
+    float break_force, break_torque;
 } joint_constraint;
 
 // Where a body is.
@@ -18,6 +71,12 @@ typedef struct body_pose {
     rotation rotation;
     vec2 local_center; // the centre of mass in the body's frame
 } body_pose;
+
+// A joint's angular position, in whole turns.
+static inline double joint_angle(const joint_constraint *joint, const body_pose *a, const body_pose *b) {
+    double ratio = joint->kind == JOINT_GEAR ? (double)joint->ratio : 1;
+    return b->angle - ratio * a->angle - joint->reference_angle;
+}
 
 // One lane of a batch. A NULL joint marks an empty lane, whose rows are valid all the same.
 typedef struct joint_job {
@@ -34,7 +93,7 @@ typedef struct joint_job {
 // the difference to their new directions.
 typedef struct joint_kernels {
     uint32_t lanes;
-    uint32_t batch_size; // bytes; the same for every kind
+    uint32_t batch_size; // bytes; the same for every kind. A batch is aligned like a vector
     // Fills one batch from `lanes` jobs. For an impact, which takes no time, impulses start from zero, motors and
     // springs do nothing, a limit acts only if the joint is at it, and only `relax` is then called, with no motion.
     void (*prepare)(joint_kind kind, void *batch, const joint_job *jobs, solver_rows rows, const substep *timing,

@@ -1,0 +1,161 @@
+// A limit, a motor and a spring along one axis, solved together in closed form. Part of joint_kernel.c.
+#pragma once
+#include "solver/joint_prepare.h"
+
+// A joint this close to a bound is at it when an impact comes, in radians or in length units.
+#define AT_BOUND 0.002F
+
+// A spring is stiffened no further than this many radians of its swing in a sub-step, where it is as good as rigid.
+#define MOST_SPRING_PHASE 1000.0F
+
+// A limit must give a little under load, or a chain of them, which one pass cannot converge, would shake. A stop
+// against a body that cannot move is no link of such a chain, and gives only this share as much.
+#define HARD_STOP_GIVE (1.0F / 256)
+
+// What an axis moves.
+typedef struct axis_load {
+    wide spring_mass; // sets a spring's stiffness. It must not vary with the pose, or the spring would gain energy
+    wide most_inverse_mass; // that the axis can have
+    bool may_be_hard;       // see HARD_STOP_GIVE
+} axis_load;
+
+// Where an axis is.
+typedef struct axis_state {
+    wide position, speed, inverse_mass, mass;
+} axis_state;
+
+FORCE_INLINE uint32_t angular_features(const joint_batch *batch) { return batch->features & AXIS_FEATURES; }
+FORCE_INLINE uint32_t linear_features(const joint_batch *batch) {
+    return batch->features >> LINEAR_FEATURE_SHIFT & AXIS_FEATURES;
+}
+
+// The force is taken where the spring will be after a share of the sub-step. None of it is symplectic Euler, which
+// keeps energy; all of it is implicit Euler, which is stable at any stiffness. The share grows with the stiffness soon
+// enough for a body on dozens of springs to stay stable.
+FORCE_INLINE wide_spring make_spring(wide hertz, wide damping_ratio, axis_load load, const substep *timing) {
+    wide phase = wide_min(wide_mul(hertz, wide_splat(2 * PI * timing->h)), wide_splat(MOST_SPRING_PHASE));
+    wide elastic = wide_mul(load.spring_mass, wide_square(phase));
+    wide share = wide_min(wide_mul(wide_add(elastic, elastic), load.most_inverse_mass), wide_splat(1));
+    wide ratio = wide_min(damping_ratio, wide_splat(MOST_SPRING_PHASE));
+    wide viscous = wide_mul(wide_mul(load.spring_mass, phase), wide_add(ratio, ratio));
+    return (wide_spring){wide_mul(elastic, wide_splat(timing->inverse_h)), wide_add_product(viscous, share, elastic)};
+}
+
+FORCE_INLINE wide_mask is_immovable(wide_body inverse_mass) {
+    return wide_equal(wide_add(lightness(inverse_mass), inverse_mass.angular), wide_zero());
+}
+
+// Reads the joint_axis at `offset` in each joint. Bounds are measured from `limit_origin`, and the target from
+// `spring_origin`.
+FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_batch *batch, const joint_lanes *lanes, size_t offset,
+                               uint32_t features, wide limit_origin, wide spring_origin, axis_load load) {
+    const substep *timing = lanes->timing;
+    wide_row row = wide_gather(lanes->joints, offset);
+    axis->lower = wide_sub(row.x, limit_origin);
+    axis->upper = wide_sub(row.y, limit_origin);
+    axis->speed = row.z;
+    axis->max_impulse = wide_mul(row.w, wide_splat(timing->h));
+    axis->stop = wide_zero();
+    axis->leak = wide_splat(timing->joint.impulse_scale);
+    if (load.may_be_hard) {
+        wide_mask anchored = mask_or(is_immovable(batch->inverse_mass.a), is_immovable(batch->inverse_mass.b));
+        axis->leak = wide_select(mask_and(anchored, wide_less(row.x, row.y)),
+                                 wide_mul(axis->leak, wide_splat(HARD_STOP_GIVE)), axis->leak);
+    }
+    if (features & FEATURE_SPRING) {
+        row = wide_gather(lanes->joints, offset + offsetof(joint_axis, hertz));
+        axis->spring = make_spring(row.x, row.y, load, timing);
+        axis->target = wide_sub(row.z, spring_origin);
+        axis->spring_impulse = wide_zero();
+    }
+}
+
+// An impact takes no time, so a bound that is within `tolerance` comes up to the joint, and the others are out of
+// reach.
+FORCE_INLINE void close_near_bounds(axis_batch *axis, wide position, float tolerance) {
+    wide_mask at_lower = wide_less(wide_sub(position, axis->lower), wide_splat(tolerance));
+    wide_mask at_upper = wide_less(wide_sub(axis->upper, position), wide_splat(tolerance));
+    axis->lower = wide_select(at_lower, position, axis->lower);
+    axis->upper = wide_select(at_upper, position, axis->upper);
+}
+
+// Drops a ratchet's pawl behind the last tooth that it has passed, and returns its angle from that tooth.
+static inline double advance_ratchet(joint_ratchet *ratchet, double angle) {
+    double sense = ratchet->sense;
+    double pitch = ratchet->pitch;
+    double tooth = pitch > 0 ? floor(sense * angle / pitch) * pitch : sense * angle;
+    if (tooth > ratchet->pawl) ratchet->pawl = tooth;
+    return angle - sense * ratchet->pawl;
+}
+
+FORCE_INLINE void prepare_angular_axis(joint_batch *batch, const joint_lanes *lanes, wide inertia,
+                                       wide inverse_inertia) {
+    float angles[LANES], limit_angles[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const joint_constraint *joint = lanes->joints[lane];
+        double angle = joint_angle(joint, lanes->poses_a[lane], lanes->poses_b[lane]);
+        angles[lane] = (float)angle;
+        if (joint->features & FEATURE_RATCHET) angle = advance_ratchet(&batch->joints[lane]->ratchet, angle);
+        limit_angles[lane] = (float)angle;
+    }
+    batch->angle = wide_zero();
+    prepare_axis(&batch->angular, batch, lanes, offsetof(joint_constraint, angular), angular_features(batch),
+                 wide_load(limit_angles), wide_load(angles), (axis_load){inertia, inverse_inertia, true});
+    if (lanes->impact) close_near_bounds(&batch->angular, wide_zero(), AT_BOUND);
+}
+
+// The impulse of the motor and the spring, given the speed that the axis would have with no impulse at all. A spring
+// acts once in a sub-step, so `relax` leaves its part alone.
+FORCE_INLINE wide driving_impulse(axis_batch *axis, uint32_t features, axis_state state, wide free_speed, bool relax) {
+    wide needed = wide_mul(state.mass, wide_sub(axis->speed, free_speed));
+    wide max_impulse = features & FEATURE_MOTOR ? axis->max_impulse : wide_zero();
+    if (!(features & FEATURE_SPRING)) return wide_cap(needed, max_impulse);
+    if (relax) return wide_add(axis->spring_impulse, wide_cap(wide_sub(needed, axis->spring_impulse), max_impulse));
+
+    wide damping = axis->spring.damping;
+    wide pull = wide_mul(axis->spring.stiffness, wide_sub(axis->target, state.position));
+    wide motor = wide_cap(wide_sub(needed, wide_sub_product(pull, damping, axis->speed)), max_impulse);
+    wide driven_speed = wide_add_product(free_speed, state.inverse_mass, motor);
+    axis->spring_impulse = wide_div(wide_sub_product(pull, damping, driven_speed),
+                                    wide_add_product(wide_splat(1), damping, state.inverse_mass));
+    return wide_add(axis->spring_impulse, motor);
+}
+
+// One bound of a limit, with signs such that positive is away from it.
+typedef struct bound_state {
+    wide room, free_speed;
+    wide leaked, stop;
+} bound_state;
+
+// The least impulse that the axis may have. With room left, the joint may close just that much in the sub-step. But
+// `relax` slows no joint that has yet to meet its stop, since it would be too slow for whatever it hits on the way.
+FORCE_INLINE wide least_impulse(bound_state bound, wide mass, wide_mask locked, const substep *timing, bool relax) {
+    wide_mask met = mask_or(wide_less_equal(bound.room, wide_zero()), locked);
+    wide rate = wide_select(met, wide_splat(relax ? 0 : timing->joint.bias_rate), wide_splat(timing->inverse_h));
+    wide excess = wide_mul(mass, wide_add_product(bound.free_speed, rate, bound.room));
+    if (!relax) excess = wide_add(excess, wide_keep(met, bound.leaked));
+    wide_mask acts =
+        relax ? mask_or(met, wide_greater(bound.stop, wide_zero())) : wide_less(bound.room, wide_splat(NO_BOUND / 2));
+    return wide_negate(wide_select(acts, excess, wide_splat(FLT_MAX)));
+}
+
+// Sets the axis's impulse afresh, and returns the change. The limit has the last word, and bounds the sum of all three,
+// so no motor is strong enough to push through it and none winds up against it.
+FORCE_INLINE wide solve_axis(axis_batch *axis, uint32_t features, axis_state state, const substep *timing, bool relax) {
+    wide before = axis->impulse;
+    wide free_speed = wide_sub_product(state.speed, state.inverse_mass, before);
+    wide driving = driving_impulse(axis, features, state, free_speed, relax);
+    wide impulse = driving;
+    if (features & FEATURE_LIMIT) {
+        wide_mask locked = wide_equal(axis->lower, axis->upper);
+        wide leaked = wide_mul(axis->leak, before);
+        bound_state lower = {wide_sub(state.position, axis->lower), free_speed, leaked, axis->stop};
+        bound_state upper = {wide_sub(axis->upper, state.position), wide_negate(free_speed), wide_negate(leaked),
+                             wide_negate(axis->stop)};
+        impulse = wide_clamp(driving, least_impulse(lower, state.mass, locked, timing, relax),
+                             wide_negate(least_impulse(upper, state.mass, locked, timing, relax)));
+        if (!relax) axis->stop = wide_sub(impulse, driving);
+    }
+    axis->impulse = impulse;
+    return wide_sub(impulse, before);
+}

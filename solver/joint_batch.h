@@ -1,0 +1,186 @@
+// A batch of joints, and the geometry that every kind shares. Part of joint_kernel.c.
+#pragma once
+#include "base/simd.h"
+#include "solver/joint.h"
+
+// The inverse mass that a locked axis is credited with when a joint's matrix is formed, as a share of a free one's.
+// The matrix then always has an inverse, and an error along the locked axis drives the free ones at most
+// 1 / (2 sqrt(share)) times as fast. Iteration still converges on the true impulses.
+#define LOCKED_SHARE 1e-3F
+
+// A velocity, an impulse, an inverse mass or a Jacobian.
+typedef struct wide_body {
+    wide_vec2 linear;
+    wide angular;
+} wide_body;
+
+typedef struct wide_pair {
+    wide_body a, b;
+} wide_pair;
+
+typedef struct symmetric_matrix {
+    wide xx, xy, yy;
+} symmetric_matrix;
+
+// From each centre of mass to its anchor, and from a's anchor to b's.
+typedef struct anchor_layout {
+    wide_vec2 arm_a, arm_b, gap;
+} anchor_layout;
+
+// A spring whose impulse over a sub-step is -(stiffness * stretch + damping * speed after the impulse).
+typedef struct wide_spring {
+    wide stiffness, damping;
+} wide_spring;
+
+// A limit, a motor and a spring along one axis.
+typedef struct axis_batch {
+    wide impulse; // of all three
+    wide lower, upper;
+    wide leak; // the share of its impulse that a limit lets go of in each `solve`
+    wide stop; // the limit's part of the last `solve`
+    wide speed, max_impulse;
+    wide spring_impulse, target;
+    wide_spring spring;
+} axis_batch;
+
+// Members are in the order of how many joints need them: a plain hinge stops at `joints`.
+typedef struct joint_batch {
+    uint32_t offsets_a[LANES], offsets_b[LANES]; // of the rows, in bytes
+    wide_pair inverse_mass;
+    anchor_layout now;
+    wide_vec2 point_impulse;
+    symmetric_matrix point_mass;
+    wide owed_a, owed_b; // angular impulse that the integrator's repeat leaves out, since the arms have turned
+    uint32_t features;   // of all lanes together
+    anchor_layout start;
+    wide_vec2 locked_credit; // see LOCKED_SHARE; zero along a free axis
+    joint_constraint *joints[LANES];
+
+    wide angle; // turned since `prepare`. Angular bounds and targets count from there too
+    union {
+        struct {
+            wide_vec2 coupling; // the point impulse that cancels the anchors' answer to an angular impulse, negated
+            wide inverse_inertia, inertia; // about the pivot
+        } hinge;
+        struct {
+            wide_vec2 start_velocity, velocity;
+            wide spin, max_impulse, max_angular_impulse;
+            wide sprung; // 1 for a spring, 0 for a velocity
+            wide_spring spring;
+        } tether;
+        struct {
+            wide_vec2 start_vector, vector; // a line's direction, or from a's pulley to its anchor
+            wide ratio, across_impulse;
+            wide_pair applied; // the impulse that the integrator will repeat
+        } rows;
+    };
+    axis_batch angular, linear;
+} joint_batch;
+
+// The inputs of `prepare`, with stand-ins for the empty lanes.
+typedef struct joint_lanes {
+    const void *joints[LANES], *poses_a[LANES], *poses_b[LANES];
+    const substep *timing;
+    bool impact;
+} joint_lanes;
+
+FORCE_INLINE wide_vec2 wide2_zero(void) { return (wide_vec2){wide_zero(), wide_zero()}; }
+FORCE_INLINE wide_vec2 wide2_negate(wide_vec2 a) { return (wide_vec2){wide_negate(a.x), wide_negate(a.y)}; }
+FORCE_INLINE wide_vec2 wide2_turn_left(wide_vec2 a) { return (wide_vec2){wide_negate(a.y), a.x}; }
+FORCE_INLINE wide wide2_length(wide_vec2 a) { return wide_sqrt(wide2_dot(a, a)); }
+FORCE_INLINE wide_vec2 wide2_add_scaled(wide_vec2 a, wide_vec2 b, wide k) { return wide2_add(a, wide2_scale(b, k)); }
+FORCE_INLINE wide_vec2 wide2_sub_scaled(wide_vec2 a, wide_vec2 b, wide k) { return wide2_sub(a, wide2_scale(b, k)); }
+FORCE_INLINE wide wide_square(wide a) { return wide_mul(a, a); }
+FORCE_INLINE wide wide_cap(wide a, wide most) { return wide_clamp(a, wide_negate(most), most); }
+
+// 1 / a, or 0 where that would overflow.
+FORCE_INLINE wide finite_inverse(wide a) {
+    wide least = wide_splat(FLT_MIN);
+    return wide_keep(wide_greater(a, least), wide_div(wide_splat(1), wide_max(a, least)));
+}
+
+FORCE_INLINE wide_vec2 matrix_times(symmetric_matrix m, wide_vec2 a) {
+    return (wide_vec2){wide2_dot((wide_vec2){m.xx, m.xy}, a), wide2_dot((wide_vec2){m.xy, m.yy}, a)};
+}
+
+FORCE_INLINE wide_pair gather_pair(const joint_batch *batch, const body_row *rows) {
+    wide_row a = wide_gather_at(rows, batch->offsets_a);
+    wide_row b = wide_gather_at(rows, batch->offsets_b);
+    return (wide_pair){{{a.x, a.y}, a.z}, {{b.x, b.y}, b.z}};
+}
+
+FORCE_INLINE void scatter_pair(const joint_batch *batch, body_row *rows, wide_pair v) {
+    wide_scatter_at(rows, batch->offsets_a, (wide_row){v.a.linear.x, v.a.linear.y, v.a.angular, v.a.angular});
+    wide_scatter_at(rows, batch->offsets_b, (wide_row){v.b.linear.x, v.b.linear.y, v.b.angular, v.b.angular});
+}
+
+// The cosine less one, and the sine, to a float's last bit up to half a radian.
+FORCE_INLINE wide_vec2 small_turn(wide angle) {
+    wide a2 = wide_square(angle);
+    wide cosine = wide_sub_product(wide_splat(1.0F / 24), a2, wide_splat(1.0F / 720));
+    wide sine = wide_sub_product(wide_splat(1.0F / 120), a2, wide_splat(1.0F / 5040));
+    cosine = wide_add_product(wide_splat(-0.5F), a2, cosine);
+    sine = wide_add_product(wide_splat(-1.0F / 6), a2, sine);
+    return (wide_vec2){wide_mul(a2, cosine), wide_add_product(angle, wide_mul(angle, a2), sine)};
+}
+
+// The same for any angle: an eighth of what is left after whole turns, doubled three times.
+FORCE_INLINE wide_vec2 large_turn(wide angle) {
+    wide rounder = wide_splat(12582912.0F); // 1.5 * 2^23: a sum of this size has no fraction
+    wide turns = wide_sub(wide_add_product(rounder, angle, wide_splat(0.5F / PI)), rounder);
+    wide rest = wide_cap(wide_sub_product(angle, turns, wide_splat(2 * PI)), wide_splat(4));
+    wide_vec2 turn = small_turn(wide_mul(rest, wide_splat(0.125F)));
+    for (int i = 0; i < 3; i++) {
+        wide twice_sine = wide_add(turn.y, turn.y);
+        turn = (wide_vec2){wide_negate(wide_mul(twice_sine, turn.y)), wide_add_product(twice_sine, twice_sine, turn.x)};
+    }
+    return turn;
+}
+
+// Rotating a vector by this gives its change when it turns through `angle`, with no loss of precision if that is small.
+FORCE_INLINE wide_vec2 turn_through(wide angle) {
+    wide_vec2 turn = small_turn(angle);
+    wide_mask large = wide_greater(wide_abs(angle), wide_splat(0.5F));
+    return mask_any(large) ? wide2_select(large, large_turn(angle), turn) : turn;
+}
+
+// What `follow_bodies` finds on its way.
+typedef struct anchor_travel {
+    wide_vec2 turn_a; // see turn_through
+    wide_vec2 a, b;   // how far each anchor has moved
+    wide angle_a, angle_b;
+} anchor_travel;
+
+// Brings the arms and the gap up to date with the bodies' motions.
+FORCE_INLINE anchor_travel follow_bodies(joint_batch *batch, solver_rows rows) {
+    wide_pair motion = gather_pair(batch, rows.motions);
+    wide_vec2 turn_a = turn_through(motion.a.angular);
+    wide_vec2 swing_a = wide2_rotate(turn_a, batch->start.arm_a);
+    wide_vec2 swing_b = wide2_rotate(turn_through(motion.b.angular), batch->start.arm_b);
+    anchor_travel travel = {turn_a, wide2_add(motion.a.linear, swing_a), wide2_add(motion.b.linear, swing_b),
+                            motion.a.angular, motion.b.angular};
+    batch->now.arm_a = wide2_add(batch->start.arm_a, swing_a);
+    batch->now.arm_b = wide2_add(batch->start.arm_b, swing_b);
+    batch->now.gap = wide2_add(batch->start.gap, wide2_sub(travel.b, travel.a));
+    return travel;
+}
+
+// The larger of a body's two linear inverse masses.
+FORCE_INLINE wide lightness(wide_body inverse_mass) { return wide_max(inverse_mass.linear.x, inverse_mass.linear.y); }
+FORCE_INLINE wide pair_lightness(const joint_batch *batch) {
+    return wide_add(lightness(batch->inverse_mass.a), lightness(batch->inverse_mass.b));
+}
+
+// The most that turning adds to the inverse mass of a body's anchor.
+FORCE_INLINE wide arm_lightness(wide_body inverse_mass, wide_vec2 arm) {
+    return wide_mul(inverse_mass.angular, wide2_dot(arm, arm));
+}
+FORCE_INLINE wide arms_lightness(const joint_batch *batch) {
+    return wide_add(arm_lightness(batch->inverse_mass.a, batch->now.arm_a),
+                    arm_lightness(batch->inverse_mass.b, batch->now.arm_b));
+}
+
+// The inverse mass of the two centres along each axis, never zero while either body can move at all.
+FORCE_INLINE wide_vec2 credited_inverse_mass(const joint_batch *batch) {
+    return wide2_add(wide2_add(batch->inverse_mass.a.linear, batch->inverse_mass.b.linear), batch->locked_credit);
+}

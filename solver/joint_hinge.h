@@ -1,0 +1,116 @@
+// Hinges and rigid welds. Part of joint_kernel.c.
+//
+// The angular axis is solved as one block with the point. Each angular impulse comes with the point impulse that keeps
+// the anchors together, so it meets the true inertia about the pivot (the Schur complement of the point's matrix), and
+// the two do not disturb each other.
+#pragma once
+#include "solver/joint_axis.h"
+#include "solver/joint_point.h"
+
+// The change in anchor_velocity for a unit of angular impulse, and so also the change in spin for a point impulse.
+FORCE_INLINE wide_vec2 spin_response(const joint_batch *batch) {
+    return wide2_turn_left(wide2_add_scaled(wide2_scale(batch->now.arm_a, batch->inverse_mass.a.angular),
+                                            batch->now.arm_b, batch->inverse_mass.b.angular));
+}
+
+// The complement is summed as squares: the usual difference cancels to nothing for a small body on a long arm.
+FORCE_INLINE void weigh_pivot(joint_batch *batch) {
+    wide_vec2 coupling = matrix_times(batch->point_mass, spin_response(batch));
+    wide twist_a = wide_sub(wide_splat(1), wide2_cross(batch->now.arm_a, coupling));
+    wide twist_b = wide_sub(wide_splat(1), wide2_cross(batch->now.arm_b, coupling));
+    wide sum = wide2_dot(credited_inverse_mass(batch), (wide_vec2){wide_square(coupling.x), wide_square(coupling.y)});
+    sum = wide_add_product(sum, batch->inverse_mass.a.angular, wide_square(twist_a));
+    sum = wide_add_product(sum, batch->inverse_mass.b.angular, wide_square(twist_b));
+    batch->hinge.coupling = coupling;
+    batch->hinge.inverse_inertia = sum;
+    batch->hinge.inertia = finite_inverse(sum);
+}
+
+FORCE_INLINE void weigh_hinge(joint_batch *batch) {
+    batch->point_mass = point_mass(&batch->now, credited_inverse_mass(batch), batch->inverse_mass.a.angular,
+                                   batch->inverse_mass.b.angular);
+    if (angular_features(batch)) weigh_pivot(batch);
+}
+
+FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
+    wide_body carried = carried_impulse(lanes);
+    batch->point_impulse = carried.linear;
+    batch->owed_a = batch->owed_b = wide_zero();
+    weigh_hinge(batch);
+    if (!angular_features(batch)) return;
+    batch->angular.impulse = carried.angular;
+    prepare_angular_axis(batch, lanes, batch->hinge.inertia, batch->hinge.inverse_inertia);
+}
+
+FORCE_INLINE void follow_hinge(joint_batch *batch, solver_rows rows) {
+    anchor_travel travel = follow_point(batch, rows);
+    if (angular_features(batch)) batch->angle = wide_sub(travel.angle_b, travel.angle_a);
+    weigh_hinge(batch);
+}
+
+// The point impulse apart from what goes with the angular one. Only this is soft, so a motor does not open the gap.
+FORCE_INLINE wide_vec2 uncoupled_impulse(const joint_batch *batch) {
+    if (!angular_features(batch)) return batch->point_impulse;
+    return wide2_add_scaled(batch->point_impulse, batch->hinge.coupling, batch->angular.impulse);
+}
+
+FORCE_INLINE void solve_hinge_angle(joint_batch *batch, wide_pair *v, const substep *timing, bool relax) {
+    // The point is solved next, so the axis works on the spin that that will leave.
+    wide_vec2 drift = anchor_velocity(batch, *v);
+    if (!relax) drift = wide2_add_scaled(drift, batch->now.gap, wide_splat(timing->joint.bias_rate));
+    wide lost_spin = wide2_dot(batch->hinge.coupling, drift);
+    if (!relax)
+        lost_spin = wide_add_product(wide_mul(lost_spin, wide_splat(timing->joint.mass_scale)),
+                                     wide2_dot(spin_response(batch), uncoupled_impulse(batch)),
+                                     wide_splat(timing->joint.impulse_scale));
+    axis_state state = {batch->angle, wide_sub(wide_sub(v->b.angular, v->a.angular), lost_spin),
+                        batch->hinge.inverse_inertia, batch->hinge.inertia};
+    wide change = solve_axis(&batch->angular, angular_features(batch), state, timing, relax);
+    twist(batch, v, change, change);
+    add_point_impulse(batch, v, wide2_scale(batch->hinge.coupling, wide_negate(change)));
+}
+
+// An anchor moves on a circle, and so in a sub-step falls inside its tangent at this rate times its arm. Without it a
+// flipper's pivot would open by a tenth of its arm. The series holds up to a radian.
+FORCE_INLINE wide curving_rate(wide spin, const substep *timing) {
+    return wide_min(wide_mul(wide_square(spin), wide_splat(0.5F * timing->h)), wide_splat(0.5F * timing->inverse_h));
+}
+
+FORCE_INLINE void solve_hinge_point(joint_batch *batch, wide_pair *v, const substep *timing) {
+    wide_vec2 bias = wide2_scale(batch->now.gap, wide_splat(timing->joint.bias_rate));
+    wide_vec2 curving = wide2_sub(wide2_scale(batch->now.arm_a, curving_rate(v->a.angular, timing)),
+                                  wide2_scale(batch->now.arm_b, curving_rate(v->b.angular, timing)));
+    wide_vec2 rigid = matrix_times(batch->point_mass, wide2_add(wide2_add(anchor_velocity(batch, *v), bias), curving));
+    wide_vec2 leak = wide2_scale(uncoupled_impulse(batch), wide_splat(-timing->joint.impulse_scale));
+    add_point_impulse(batch, v, wide2_sub_scaled(leak, rigid, wide_splat(timing->joint.mass_scale)));
+}
+
+FORCE_INLINE void relax_hinge_point(joint_batch *batch, wide_pair *v) {
+    add_point_impulse(batch, v, wide2_negate(matrix_times(batch->point_mass, anchor_velocity(batch, *v))));
+}
+
+// One or two batches, stage by stage: one alone is a single chain of dependent operations.
+FORCE_INLINE void pass_over_hinges(joint_batch *batches, uint32_t count, solver_rows rows, const substep *timing,
+                                   bool relax) {
+    wide_pair v[2];
+    UNROLL
+    for (uint32_t i = 0; i < count; i++)
+        if (relax) follow_hinge(&batches[i], rows);
+    UNROLL
+    for (uint32_t i = 0; i < count; i++) {
+        v[i] = gather_pair(&batches[i], rows.velocities);
+        if (!relax) pay_what_is_owed(&batches[i], &v[i]);
+    }
+    UNROLL
+    for (uint32_t i = 0; i < count; i++)
+        if (angular_features(&batches[i])) solve_hinge_angle(&batches[i], &v[i], timing, relax);
+    UNROLL
+    for (uint32_t i = 0; i < count; i++) {
+        if (relax)
+            relax_hinge_point(&batches[i], &v[i]);
+        else
+            solve_hinge_point(&batches[i], &v[i], timing);
+    }
+    UNROLL
+    for (uint32_t i = 0; i < count; i++) scatter_pair(&batches[i], rows.velocities, v[i]);
+}

@@ -1,0 +1,88 @@
+// The joint kernels: see solver/joint.h. The headers below hold each kind's equations.
+#include "solver/joint_hinge.h"
+#include "solver/joint_rows.h"
+#include "solver/joint_tether.h"
+
+static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver_rows rows, const substep *timing,
+                    bool impact) {
+    joint_batch *batch = memory;
+    joint_lanes lanes;
+    lanes.timing = timing;
+    lanes.impact = impact;
+    take_jobs(batch, &lanes, jobs);
+    batch->inverse_mass = gather_pair(batch, rows.inverse_masses);
+    place_anchors(batch, &lanes);
+    credit_locked_axes(batch, timing);
+    if (kind == JOINT_HINGE)
+        prepare_hinge(batch, &lanes);
+    else if (kind == JOINT_TETHER)
+        prepare_tether(batch, &lanes);
+    else
+        prepare_rows(kind, batch, &lanes);
+}
+
+FORCE_INLINE bool is_point(joint_kind kind) { return kind == JOINT_HINGE || kind == JOINT_TETHER; }
+
+static void warm_start(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
+    (void)timing;
+    joint_batch *batches = memory;
+    for (uint32_t i = 0; i < count; i++) {
+        wide_pair v = gather_pair(&batches[i], rows.velocities);
+        v = is_point(kind) ? warm_start_point(&batches[i], v) : warm_start_rows(kind, &batches[i], v);
+        scatter_pair(&batches[i], rows.velocities, v);
+    }
+}
+
+FORCE_INLINE void pass_over(joint_kind kind, joint_batch *batches, uint32_t count, solver_rows rows,
+                            const substep *timing, bool relax) {
+    // A copy that no store to a batch can alias, so that its numbers are spread over the lanes only once.
+    const substep local = *timing;
+    uint32_t i = 0;
+    if (kind == JOINT_HINGE && LANES > 1)
+        for (; i + 2 <= count; i += 2) pass_over_hinges(&batches[i], 2, rows, &local, relax);
+    for (; i < count; i++) {
+        if (kind == JOINT_HINGE)
+            pass_over_hinges(&batches[i], 1, rows, &local, relax);
+        else if (kind == JOINT_TETHER)
+            pass_over_tether(&batches[i], rows, &local, relax);
+        else
+            pass_over_rows(kind, &batches[i], rows, timing, relax);
+    }
+}
+
+static void solve(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
+    pass_over(kind, batches, count, rows, timing, false);
+}
+
+static void relax(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
+    pass_over(kind, batches, count, rows, timing, true);
+}
+
+// The part of a joint's force that rigid constraints bear.
+FORCE_INLINE wide rigid_force(joint_kind kind, const joint_batch *batch, wide_vec2 force) {
+    if (kind == JOINT_TETHER || kind == JOINT_GEAR) return wide_zero();
+    if (kind == JOINT_HINGE) return wide2_length(force);
+    wide otherwise = is_line(kind) ? wide_abs(wide2_cross(batch->rows.vector, force)) : wide_zero();
+    return wide_select(wide_equal(batch->linear.stop, wide_zero()), otherwise, wide2_length(force));
+}
+
+static void store(joint_kind kind, const void *memory, uint32_t count, const substep *timing, float *loads) {
+    const joint_batch *batches = memory;
+    wide inverse_h = wide_splat(timing->inverse_h);
+    for (uint32_t i = 0; i < count; i++) {
+        const joint_batch *batch = &batches[i];
+        wide_body impulse = is_point(kind) ? point_and_angular_impulse(batch) : rows_impulse(kind, batch);
+        wide_vec2 force = wide2_scale(impulse.linear, inverse_h);
+        body_row results[LANES];
+        wide_store_rows(results, (wide_row){force.x, force.y, wide_mul(impulse.angular, inverse_h), wide_zero()});
+        for (size_t lane = 0; lane < LANES; lane++) {
+            joint_constraint *joint = batch->joints[lane];
+            if (!joint) continue;
+            joint->force = results[lane].linear;
+            joint->torque = results[lane].angular;
+        }
+        wide_store(loads + (size_t)i * LANES, wide_mul(rigid_force(kind, batch, force), pair_lightness(batch)));
+    }
+}
+
+const joint_kernels KERNEL(crm_joint_kernels) = {LANES, sizeof(joint_batch), prepare, warm_start, solve, relax, store};
