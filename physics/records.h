@@ -4,6 +4,7 @@
 #include "solver/contact.h"
 #include "solver/joint.h"
 #include <carom/body.h>
+#include <carom/joint.h>
 #include <carom/shape.h>
 
 // Bodies
@@ -147,6 +148,13 @@ typedef struct part_pair {
 
 // Joints
 
+// One axis of a joint as the game set it. A drive keeps its caps and its spin in the motors.
+typedef struct axis_settings {
+    carom_limit limit;
+    carom_motor motor;
+    carom_spring spring;
+} axis_settings;
+
 // What a joint handle names.
 typedef struct joint_record {
     uint32_t row; // in the joint list
@@ -154,6 +162,11 @@ typedef struct joint_record {
     uint64_t user_data;
     uint32_t bodies[2];
     uint32_t next[2], previous[2]; // among the joints of each body
+    uint8_t kind;                  // carom_joint_kind
+    bool enabled;
+    bool excludes; // it keeps its bodies from colliding while it is enabled
+    float frame_angles[2];
+    axis_settings axes[2]; // by carom_axis
 } joint_record;
 
 // A joint in the list. Its joint_constraint has the same index.

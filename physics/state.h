@@ -37,6 +37,7 @@ typedef struct world_tally {
     uint32_t static_parts, moving_parts; // that the hashes have room for, enabled or not
     uint32_t awake_pairs;                // they come first, before the pairs in which nothing is awake
     uint32_t active_joints;              // they come first: enabled, on enabled bodies, one of them dynamic and awake
+    uint32_t breakable_joints;           // with FEATURE_BREAKABLE
     uint32_t reporting_pairs;            // awake or not, with PAIR_REPORTS or PAIR_BEGUN
     uint32_t sleep_reporters;            // bodies with CAROM_REPORT_SLEEP
     uint32_t regrown_proxies;            // since the grid was rebuilt

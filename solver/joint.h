@@ -22,7 +22,9 @@ enum joint_feature {
     FEATURE_SPRING = 4,
     AXIS_FEATURES = 7,
     LINEAR_FEATURE_SHIFT = 3,
-    FEATURE_RATCHET = 64
+    FEATURE_RATCHET = 64,
+    FEATURE_BREAKABLE = 128,
+    FEATURE_OVERLOADED = 256 // set by `store` when a break threshold was passed in any sub-step
 };
 
 // Stands for a bound that is not there.

@@ -56,7 +56,8 @@ typedef struct joint_batch {
     wide_vec2 locked_credit; // see LOCKED_SHARE; zero along a free axis
     joint_constraint *joints[LANES];
 
-    wide angle; // turned since `prepare`. Angular bounds and targets count from there too
+    wide peak_impulse, peak_angular_impulse; // after any `relax`; kept only with FEATURE_BREAKABLE
+    wide angle;                              // turned since `prepare`. Angular bounds and targets count from there too
     union {
         struct {
             wide_vec2 coupling; // the point impulse that cancels the anchors' answer to an angular impulse, negated

@@ -54,8 +54,34 @@ static void solve(joint_kind kind, void *batches, uint32_t count, solver_rows ro
     pass_over(kind, batches, count, rows, timing, false);
 }
 
-static void relax(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
+FORCE_INLINE wide_body impulse_on_b(joint_kind kind, const joint_batch *batch) {
+    return is_point(kind) ? point_and_angular_impulse(batch) : rows_impulse(kind, batch);
+}
+
+// A jerk is over within one sub-step, so a step's last force would miss most of them.
+static void note_peaks(joint_kind kind, joint_batch *batch) {
+    wide_body impulse = impulse_on_b(kind, batch);
+    batch->peak_impulse = wide_max(batch->peak_impulse, wide2_length(impulse.linear));
+    batch->peak_angular_impulse = wide_max(batch->peak_angular_impulse, wide_abs(impulse.angular));
+}
+
+static void relax(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
+    joint_batch *batches = memory;
     pass_over(kind, batches, count, rows, timing, true);
+    for (uint32_t i = 0; i < count; i++)
+        if (batches[i].features & FEATURE_BREAKABLE) note_peaks(kind, &batches[i]);
+}
+
+static void mark_overloads(const joint_batch *batch, const substep *timing) {
+    lane_vectors peaks;
+    spill_vectors(&peaks, wide2_scale((wide_vec2){batch->peak_impulse, batch->peak_angular_impulse},
+                                      wide_splat(timing->inverse_h)));
+    for (size_t lane = 0; lane < LANES; lane++) {
+        joint_constraint *joint = batch->joints[lane];
+        if (joint && joint->features & FEATURE_BREAKABLE &&
+            (peaks.x[lane] > joint->break_force || peaks.y[lane] > joint->break_torque))
+            joint->features |= FEATURE_OVERLOADED;
+    }
 }
 
 // The part of a joint's force that rigid constraints bear.
@@ -71,7 +97,7 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
     wide inverse_h = wide_splat(timing->inverse_h);
     for (uint32_t i = 0; i < count; i++) {
         const joint_batch *batch = &batches[i];
-        wide_body impulse = is_point(kind) ? point_and_angular_impulse(batch) : rows_impulse(kind, batch);
+        wide_body impulse = impulse_on_b(kind, batch);
         wide_vec2 force = wide2_scale(impulse.linear, inverse_h);
         body_row results[LANES];
         wide_store_rows(results, (wide_row){force.x, force.y, wide_mul(impulse.angular, inverse_h), wide_zero()});
@@ -81,6 +107,7 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
             joint->force = results[lane].linear;
             joint->torque = results[lane].angular;
         }
+        if (batch->features & FEATURE_BREAKABLE) mark_overloads(batch, timing);
         wide_store(loads + (size_t)i * LANES, wide_mul(rigid_force(kind, batch, force), pair_lightness(batch)));
     }
 }

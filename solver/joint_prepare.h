@@ -21,8 +21,9 @@ FORCE_INLINE void take_jobs(joint_batch *batch, joint_lanes *lanes, const joint_
         batch->offsets_b[lane] = job->b * (uint32_t)sizeof(body_row);
         features |= joint->features;
     }
-    uint32_t at_once = FEATURE_LIMIT | FEATURE_LIMIT << LINEAR_FEATURE_SHIFT | FEATURE_RATCHET;
-    batch->features = lanes->impact ? features & at_once : features;
+    uint32_t need_time = (FEATURE_MOTOR | FEATURE_SPRING) * (1U + (1U << LINEAR_FEATURE_SHIFT));
+    batch->features = lanes->impact ? features & ~need_time : features;
+    if (features & FEATURE_BREAKABLE) batch->peak_impulse = batch->peak_angular_impulse = wide_zero();
 }
 
 // A pose's rotation in x and y, and its local centre in z and w.

@@ -1,0 +1,192 @@
+// The list of joints, with the active ones first, and each body's own list of them.
+#include "physics/bodies.h"
+#include "physics/joint_edits.h"
+#include "physics/proxies.h"
+
+bool crm_reserve_joints(carom_world *world, uint32_t total) {
+    world_state *state = &world->state;
+    uint32_t count = state->joint_links.count;
+    return total <= count || (crm_store_reserve(&state->joints, &world->memory, total - count, 1) &&
+                              array_reserve_tight(&world->memory, &state->joint_links, total) &&
+                              array_reserve_tight(&world->memory, &state->joint_constraints, total));
+}
+
+static void swap_rows(carom_world *world, uint32_t first, uint32_t second) {
+    if (first == second) return;
+    joint_link *links = world->state.joint_links.items;
+    joint_constraint *constraints = world->state.joint_constraints.items;
+    joint_link link = links[first];
+    joint_constraint constraint = constraints[first];
+    links[first] = links[second];
+    constraints[first] = constraints[second];
+    links[second] = link;
+    constraints[second] = constraint;
+    edit_joint(world, links[first].joint)->row = first;
+    edit_joint(world, links[second].joint)->row = second;
+}
+
+static bool holds(const joint_record *record) { return record->enabled && record->kind != CAROM_EXCLUSION; }
+
+static bool bodies_are_enabled(const carom_world *world, const joint_record *record) {
+    return body_at(world, record->bodies[0])->enabled && body_at(world, record->bodies[1])->enabled;
+}
+
+static bool should_be_active(const carom_world *world, const joint_record *record) {
+    row_range solved = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    return holds(record) && bodies_are_enabled(world, record) &&
+           (range_has(solved, mover_row(world, record->bodies[0])) ||
+            range_has(solved, mover_row(world, record->bodies[1])));
+}
+
+static void sort_joint(carom_world *world, uint32_t joint) {
+    const joint_record *record = joint_at(world, joint);
+    bool active = should_be_active(world, record);
+    if (active == joint_is_active(world, joint)) return;
+    uint32_t *count = &world->state.tally.active_joints;
+    swap_rows(world, record->row, active ? (*count)++ : --*count);
+}
+
+void crm_sort_joints_of(carom_world *world, uint32_t body) {
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint))
+        sort_joint(world, joint);
+}
+
+static void wake_if_dynamic(carom_world *world, uint32_t body) {
+    if (body_at(world, body)->type == CAROM_DYNAMIC) crm_wake_body(world, body);
+}
+
+void crm_wake_joint(carom_world *world, uint32_t joint) {
+    const joint_record *record = joint_at(world, joint);
+    if (!holds(record) || !bodies_are_enabled(world, record)) return;
+    wake_if_dynamic(world, record->bodies[0]);
+    wake_if_dynamic(world, record->bodies[1]);
+}
+
+void crm_wake_jointed(carom_world *world, uint32_t body) {
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint)) {
+        const joint_record *record = joint_at(world, joint);
+        if (holds(record)) wake_if_dynamic(world, record->bodies[record->bodies[0] == body]);
+    }
+}
+
+// Counts a joint into or out of those that keep its bodies apart. True if it is the first or the last.
+static bool count_exclusion(carom_world *world, const joint_record *record, bool enabled) {
+    if (!record->excludes) return false;
+    index_map *exclusions = &world->state.exclusions;
+    uint64_t key = unordered_key(record->bodies[0], record->bodies[1]);
+    uint32_t before = map_get(exclusions, key);
+    if (before == NO_INDEX) before = 0;
+    uint32_t after = enabled ? before + 1 : before - 1;
+    if (after)
+        map_set(exclusions, key, after);
+    else
+        crm_map_remove(exclusions, key);
+    return !before || !after;
+}
+
+// Every pair between the two bodies has a part of each, so it is enough to visit those of the one that moves more.
+static void rejudge_pairs(carom_world *world, const joint_record *record) {
+    uint32_t body = record->bodies[body_at(world, record->bodies[1])->type >= body_at(world, record->bodies[0])->type];
+    if (body_at(world, body)->type == CAROM_STATIC || !bodies_are_enabled(world, record)) return;
+    FOR_EACH_PART(world, body, index) {
+        if (part_at(world, index)->place != PLACE_NOWHERE) crm_part_rejudge(world, index);
+    }
+}
+
+void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled) {
+    if (joint_at(world, joint)->enabled == enabled) return;
+    if (!enabled) crm_wake_joint(world, joint);
+    edit_joint(world, joint)->enabled = enabled;
+    joint_constraint *constraint = edit_constraint(world, joint);
+    constraint->force = (vec2){0, 0};
+    constraint->torque = 0;
+    constraint->features &= ~(uint32_t)FEATURE_OVERLOADED;
+    release_pawl(constraint);
+    if (enabled) crm_wake_joint(world, joint);
+    sort_joint(world, joint);
+    if (count_exclusion(world, joint_at(world, joint), enabled)) rejudge_pairs(world, joint_at(world, joint));
+}
+
+// Which end of a joint a body is.
+static uint32_t side_of(const carom_world *world, uint32_t joint, uint32_t body) {
+    return joint_at(world, joint)->bodies[1] == body;
+}
+
+static void link_end(carom_world *world, uint32_t joint, uint32_t side) {
+    joint_record *record = edit_joint(world, joint);
+    uint32_t body = record->bodies[side];
+    uint32_t next = body_at(world, body)->first_joint;
+    record->next[side] = next;
+    record->previous[side] = NO_INDEX;
+    if (next != NO_INDEX) edit_joint(world, next)->previous[side_of(world, next, body)] = joint;
+    edit_body(world, body)->first_joint = joint;
+}
+
+static void unlink_end(carom_world *world, uint32_t joint, uint32_t side) {
+    const joint_record *record = joint_at(world, joint);
+    uint32_t body = record->bodies[side];
+    uint32_t next = record->next[side];
+    uint32_t previous = record->previous[side];
+    if (next != NO_INDEX) edit_joint(world, next)->previous[side_of(world, next, body)] = previous;
+    if (previous != NO_INDEX)
+        edit_joint(world, previous)->next[side_of(world, previous, body)] = next;
+    else
+        edit_body(world, body)->first_joint = next;
+}
+
+uint32_t crm_add_joint(carom_world *world, const joint_record *record, const joint_constraint *constraint) {
+    world_state *state = &world->state;
+    uint32_t row = state->joint_links.count;
+    // Any joint that is disabled now may later want its key.
+    if (!crm_reserve_joints(world, row + 1) ||
+        (record->excludes && !crm_map_reserve(&state->exclusions, &world->memory, row + 1)))
+        return NO_INDEX;
+    uint32_t joint = slot_take(&state->joints);
+    joint_record *slot = edit_joint(world, joint);
+    uint32_t generation = slot->generation;
+    *slot = *record;
+    slot->row = row;
+    slot->generation = generation;
+    array_push(&state->joint_links, (joint_link){joint, record->bodies[0], record->bodies[1]});
+    array_push(&state->joint_constraints, *constraint);
+    link_end(world, joint, 0);
+    link_end(world, joint, 1);
+    return joint;
+}
+
+void crm_remove_joint(carom_world *world, uint32_t joint) {
+    world_state *state = &world->state;
+    crm_enable_joint(world, joint, false);
+    crm_set_break_thresholds(world, joint, CAROM_UNLIMITED, CAROM_UNLIMITED);
+    unlink_end(world, joint, 0);
+    unlink_end(world, joint, 1);
+    swap_rows(world, joint_at(world, joint)->row, state->joint_links.count - 1);
+    state->joint_links.count--;
+    state->joint_constraints.count--;
+    slot_give(&state->joints, joint);
+}
+
+void crm_destroy_joints_of(carom_world *world, uint32_t body) {
+    crm_wake_jointed(world, body);
+    for (uint32_t joint; (joint = body_at(world, body)->first_joint) != NO_INDEX;) {
+        // The body's pairs go with it, so it is neither woken nor judged afresh.
+        joint_record *record = edit_joint(world, joint);
+        if (record->enabled) count_exclusion(world, record, false);
+        record->enabled = false;
+        sort_joint(world, joint);
+        crm_remove_joint(world, joint);
+    }
+}
+
+void crm_shift_joints(carom_world *world, dvec2 origin) {
+    for (uint32_t row = 0; row < world->state.joint_constraints.count; row++) {
+        joint_constraint *constraint = &world->state.joint_constraints.items[row];
+        if (constraint->kind != JOINT_PULLEY) continue;
+        for (int side = 0; side < 2; side++) {
+            constraint->pulleys[side].x -= origin.x;
+            constraint->pulleys[side].y -= origin.y;
+        }
+    }
+}
