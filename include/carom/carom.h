@@ -6,6 +6,7 @@
 #include <carom/body.h>
 #include <carom/bulk.h>
 #include <carom/character.h>
+#include <carom/draw.h>
 #include <carom/event.h>
 #include <carom/field.h>
 #include <carom/geometry.h>

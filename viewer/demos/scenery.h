@@ -1,0 +1,28 @@
+// Decoration that the demos share. None of it touches the physics.
+#pragma once
+#include "viewer/scene.h"
+
+// An evening sky, with hills that pass more slowly than the level.
+void draw_sky(const scene_view *view);
+
+// The `place`th of a row of figures at the top of the view, in screen space.
+void draw_figure(const scene_view *view, int place, const char *label, const char *value);
+void draw_count(const scene_view *view, int place, const char *label, int32_t value);
+
+// A flash where something happened. Zeroed ones are over.
+typedef struct flash {
+    vec2 at;
+    float size, life;
+    color tint;
+} flash;
+
+enum { FLASH_COUNT = 32 };
+
+typedef struct flashes {
+    flash items[FLASH_COUNT];
+    uint32_t next;
+} flashes;
+
+void flashes_add(flashes *all, vec2 at, float size, color tint);
+void flashes_age(flashes *all);
+void flashes_draw(const flashes *all, canvas *target);

@@ -1,0 +1,198 @@
+#include "viewer/options.h"
+#include "viewer/overlays.h"
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADLESS_FRAMES = 600, LEAST_SIDE = 320, MOST_SIDE = 4096 };
+
+void options_print_help(FILE *output) {
+    fputs("Usage: carom-viewer [SCENE] [OPTION...]\n"
+          "Plays pinball, a demo or a bench scene. In the window, H shows the keys.\n\n"
+          "  --list              names the scenes; the first is the default\n"
+          "  --headless          runs without a window, as fast as it can, and prints a report\n"
+          "  --autoplay          lets a game play itself\n"
+          "  --frames N          leaves after N frames of 1/60 s, with a report; 600 if headless\n"
+          "  --seed S            for the scene's random values; 1\n"
+          "  --screenshot FILE   saves the last frame as a PNG\n"
+          "  --overlay A,B       turns on these overlays, or all or none\n"
+          "  --size WxH          of the window or the picture, in points; 1280x860\n"
+          "  --density D         pixels to a point in a headless picture; 1\n"
+          "  --zoom Z            magnifies the scene's own view; 1\n"
+          "  --center X,Y        the point of the world to look at\n"
+          "  --scale K           multiplies the number of bodies in a bench scene; 1\n"
+          "  --threads N         for the physics; 1\n"
+          "  --history MB        the memory for scrubbing back; 256\n"
+          "  --mute              opens no audio device\n"
+          "  --version, --help\n\n"
+          "Overlays:\n",
+          output);
+    for (int i = 0; i < OVERLAY_COUNT; i++)
+        fprintf(output, "  %-19s %s\n", overlay_describe((overlay)i).name, overlay_describe((overlay)i).meaning);
+}
+
+// Reads a number that ends at `end`, and moves past both. NaN is out of every range.
+static bool read_number(const char **text, char end, double low, double high, double *number) {
+    char *rest = NULL;
+    *number = strtod(*text, &rest);
+    if (rest == *text || *rest != end) return false;
+    *text = rest + (end != '\0');
+    return *number >= low && *number <= high;
+}
+
+static bool read_float(const char *text, double low, double high, float *value) {
+    double number = 0;
+    if (!read_number(&text, '\0', low, high, &number)) return false;
+    *value = (float)number;
+    return true;
+}
+
+static bool read_digits(const char **text, char end, uint64_t *number) {
+    char *rest = NULL;
+    errno = 0;
+    *number = strtoull(*text, &rest, 10);
+    if (!isdigit((unsigned char)**text) || errno || *rest != end) return false;
+    *text = rest + (end != '\0');
+    return true;
+}
+
+static bool read_count(const char **text, char end, int32_t low, int32_t high, int32_t *count) {
+    uint64_t number = 0;
+    if (!read_digits(text, end, &number) || number < (uint64_t)low || number > (uint64_t)high) return false;
+    *count = (int32_t)number;
+    return true;
+}
+
+static bool read_frames(options *to, const char *text) { return read_count(&text, '\0', 0, INT32_MAX, &to->frames); }
+static bool read_threads(options *to, const char *text) { return read_count(&text, '\0', 1, 64, &to->threads); }
+static bool read_seed(options *to, const char *text) { return read_digits(&text, '\0', &to->seed); }
+static bool read_scale(options *to, const char *text) { return read_number(&text, '\0', 0.001, 100, &to->scale); }
+static bool read_zoom(options *to, const char *text) { return read_float(text, 0.01, 2000, &to->zoom); }
+static bool read_density(options *to, const char *text) { return read_float(text, 0.5, 4, &to->density); }
+
+static bool read_history(options *to, const char *text) {
+    return read_count(&text, '\0', 0, 4000, &to->history_megabytes);
+}
+
+static bool read_screenshot(options *to, const char *text) {
+    to->screenshot = text;
+    return *text != '\0' && strncmp(text, "--", 2) != 0;
+}
+
+static bool read_size(options *to, const char *text) {
+    return read_count(&text, 'x', LEAST_SIDE, MOST_SIDE, &to->width) &&
+           read_count(&text, '\0', LEAST_SIDE, MOST_SIDE, &to->height);
+}
+
+static bool read_center(options *to, const char *text) {
+    double x = 0;
+    to->has_center = read_number(&text, ',', -1e9, 1e9, &x) && read_float(text, -1e9, 1e9, &to->center.y);
+    if (to->has_center) to->center.x = (float)x;
+    return to->has_center;
+}
+
+static bool is_word(const char *text, size_t size, const char *word) {
+    return strlen(word) == size && strncmp(text, word, size) == 0;
+}
+
+static bool read_overlays(options *to, const char *text) {
+    to->has_overlays = true;
+    for (;; text++) {
+        size_t size = strcspn(text, ",");
+        uint32_t named = 0;
+        for (int i = 0; i < OVERLAY_COUNT; i++)
+            if (is_word(text, size, "all") || is_word(text, size, overlay_describe((overlay)i).name)) named |= 1U << i;
+        if (!named && !is_word(text, size, "none")) return false;
+        to->overlays |= named;
+        text += size;
+        if (*text == '\0') return true;
+    }
+}
+
+typedef struct valued_option {
+    const char *name;
+    bool (*read)(options *to, const char *text);
+    const char *wants;
+} valued_option;
+
+static const valued_option *find_valued(const char *argument) {
+    static const valued_option valued[] = {
+        {"--frames", read_frames, "a whole number from 0 to 2147483647"},
+        {"--seed", read_seed, "a whole number from 0 to 18446744073709551615"},
+        {"--screenshot", read_screenshot, "the name of a PNG file to write"},
+        {"--overlay", read_overlays, "names from --help with commas between, such as contacts,joints"},
+        {"--size", read_size, "a width and a height from 320 to 4096, such as 1280x860"},
+        {"--density", read_density, "a number from 0.5 to 4"},
+        {"--zoom", read_zoom, "a number from 0.01 to 2000"},
+        {"--center", read_center, "a point such as 2.5,-1"},
+        {"--scale", read_scale, "a number from 0.001 to 100"},
+        {"--threads", read_threads, "a whole number from 1 to 64"},
+        {"--history", read_history, "a whole number of megabytes from 0 to 4000"},
+    };
+    for (size_t i = 0; i < sizeof valued / sizeof *valued; i++)
+        if (is_word(argument, strcspn(argument, "="), valued[i].name)) return &valued[i];
+    return NULL;
+}
+
+static bool *find_switch(options *parsed, const char *argument) {
+    if (strcmp(argument, "--list") == 0) return &parsed->list;
+    if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) return &parsed->help;
+    if (strcmp(argument, "--version") == 0) return &parsed->version;
+    if (strcmp(argument, "--headless") == 0) return &parsed->headless;
+    if (strcmp(argument, "--autoplay") == 0) return &parsed->autoplay;
+    return strcmp(argument, "--mute") == 0 ? &parsed->mute : NULL;
+}
+
+static bool take_value(options *parsed, const valued_option *option, const char *value, FILE *errors) {
+    if (value && option->read(parsed, value)) return true;
+    fprintf(errors, "carom-viewer: %s needs %s", option->name, option->wants);
+    if (value) fprintf(errors, ", not '%s'", value);
+    fputc('\n', errors);
+    return false;
+}
+
+static bool take_scene(options *parsed, const catalog *scenes, const char *argument, FILE *errors) {
+    int32_t index = catalog_find(scenes, argument);
+    if (argument[0] == '-')
+        fprintf(errors, "carom-viewer: unknown option '%s'; --help lists them\n", argument);
+    else if (index < 0)
+        fprintf(errors, "carom-viewer: unknown scene '%s'; --list names them\n", argument);
+    else if (parsed->scene >= 0)
+        fprintf(errors, "carom-viewer: it shows one scene, and '%s' is a second\n", argument);
+    else {
+        parsed->scene = index;
+        return true;
+    }
+    return false;
+}
+
+bool options_parse(options *parsed, const catalog *scenes, int count, char *const *arguments, FILE *errors) {
+    *parsed = (options){.scene = -1,
+                        .frames = -1,
+                        .seed = 1,
+                        .scale = 1,
+                        .threads = 1,
+                        .history_megabytes = 256,
+                        .width = 1280,
+                        .height = 860,
+                        .density = 1,
+                        .zoom = 1};
+    for (int i = 1; i < count; i++) {
+        const char *argument = arguments[i];
+        bool *flag = find_switch(parsed, argument);
+        const valued_option *option = find_valued(argument);
+        if (flag) {
+            *flag = true;
+        } else if (option) {
+            const char *equals = strchr(argument, '=');
+            const char *value = equals ? equals + 1 : ++i < count ? arguments[i] : NULL;
+            if (!take_value(parsed, option, value, errors)) return false;
+        } else if (!take_scene(parsed, scenes, argument, errors)) {
+            return false;
+        }
+    }
+    if (parsed->scene < 0) parsed->scene = 0;
+    if (parsed->headless && parsed->frames < 0) parsed->frames = HEADLESS_FRAMES;
+    return true;
+}

@@ -1,0 +1,75 @@
+// The state of the body that was clicked, and the key to the overlays' colours.
+#include "viewer/panels/widgets.h"
+
+#define INSPECTOR_WIDTH 256.0F
+#define LEGEND_WIDTH 320.0F
+
+enum { INSPECTOR_ROWS = 13, MOST_CONTACTS = 32 };
+
+static const char *list_of(const carom_world *world, carom_body body) {
+    if (!carom_body_enabled(world, body)) return "DISABLED";
+    switch (carom_body_type_of(world, body)) {
+    case CAROM_STATIC: return "STATIC";
+    case CAROM_KINEMATIC: return "KINEMATIC";
+    default: return carom_body_asleep(world, body) ? "ASLEEP" : "DYNAMIC";
+    }
+}
+
+static void list_contacts(table *rows, const carom_world *world, carom_body body) {
+    carom_contact contacts[MOST_CONTACTS];
+    int32_t count = carom_body_contacts(world, body, contacts, MOST_CONTACTS);
+    float force = 0;
+    for (int32_t i = 0; i < count && i < MOST_CONTACTS; i++) force += contacts[i].normal_force;
+    table_row(rows, 0, "contacts", "%d", count);
+    table_row(rows, 0, "pressed with", "%.4g%s", force, count > MOST_CONTACTS ? " or more" : "");
+}
+
+void draw_inspector(const easel *screen, vec2 corner) {
+    const carom_world *world = screen->app->playing.world;
+    carom_body body = screen->app->selected;
+    carom_pose pose = carom_body_pose(world, body);
+    vec2 velocity = carom_body_velocity(world, body);
+    table rows = open_table(screen, box_at(corner, INSPECTOR_WIDTH, INSPECTOR_ROWS * LINE_HEIGHT + 20));
+    table_heading(&rows, "BODY", list_of(world, body));
+    table_row(&rows, 0, "position", "%.3f, %.3f", pose.position.x, pose.position.y);
+    table_row(&rows, 0, "angle", "%.3f", pose.angle);
+    table_row(&rows, 0, "velocity", "%.3f, %.3f", velocity.x, velocity.y);
+    table_row(&rows, 0, "spin", "%.3f", carom_body_angular_velocity(world, body));
+    table_row(&rows, 0, "mass", "%.4g", carom_body_mass(world, body));
+    table_row(&rows, 0, "inertia", "%.4g", carom_body_inertia(world, body));
+    table_row(&rows, 0, "energy", "%.4g", carom_body_kinetic_energy(world, body));
+    table_row(&rows, 0, "shapes", "%d", carom_body_shapes(world, body, NULL, 0));
+    table_row(&rows, 0, "joints", "%d", carom_body_joints(world, body, NULL, 0));
+    list_contacts(&rows, world, body);
+    table_row(&rows, 0, "user data", "%" SDL_PRIu64, carom_body_user_data(world, body));
+}
+
+static float draw_swatch(canvas *target, vec2 at, color tint, const char *label) {
+    canvas_box(target, box_around(xy(at.x + 4, at.y), 8, 8), 2, tint);
+    return 14 + GAP + canvas_text(target, xy(at.x + 14, at.y), QUIET_TEXT, label);
+}
+
+static void draw_list_swatches(canvas *target, vec2 at) {
+    static const char *const names[] = {"dynamic", "asleep", "kinematic", "static"};
+    static const uint32_t colors[] = {CAROM_COLOR_DYNAMIC, CAROM_COLOR_ASLEEP, CAROM_COLOR_KINEMATIC,
+                                      CAROM_COLOR_STATIC};
+    for (size_t i = 0; i < SDL_arraysize(names); i++) at.x += draw_swatch(target, at, colors[i] << 8 | 0xFF, names[i]);
+}
+
+void draw_legend(const easel *screen, vec2 foot) {
+    uint32_t overlays = screen->app->chosen.overlays;
+    float lines = 0;
+    for (int i = 0; i < OVERLAY_PLOT; i++) lines += (float)overlay_is_on(overlays, (overlay)i);
+    if (lines == 0) return;
+    float height = lines * LINE_HEIGHT + 19;
+    table rows = open_table(screen, box_at(xy(foot.x, foot.y - height), LEGEND_WIDTH, height));
+    for (int i = 0; i < OVERLAY_PLOT; i++) {
+        overlay_info info = overlay_describe((overlay)i);
+        if (!overlay_is_on(overlays, (overlay)i)) continue;
+        if (i == OVERLAY_LISTS)
+            draw_list_swatches(screen->canvas, xy(rows.left, rows.y));
+        else
+            draw_swatch(screen->canvas, xy(rows.left, rows.y), info.tint, info.meaning);
+        rows.y += LINE_HEIGHT;
+    }
+}

@@ -1,0 +1,134 @@
+// The time of each phase beside that of rendering, and what the world holds.
+#include "viewer/panels/widgets.h"
+
+#define CHART_HEIGHT 104.0F
+#define RENDER_COLOR COLOR_TEXT
+#define SCENE_COLOR COLOR_SLATE
+
+enum { AVERAGED_FRAMES = FRAME_RATE, COUNT_ROWS = 12 };
+
+static color phase_color(int32_t phase) {
+    static const color colors[] = {COLOR_CORAL, COLOR_VIOLET, COLOR_AMBER, COLOR_BLUE,
+                                   COLOR_TEAL,  COLOR_PINK,   COLOR_LIME};
+    return colors[(size_t)phase % SDL_arraysize(colors)];
+}
+
+// The latest is 0.
+static const timing *timing_ago(const viewer *app, uint32_t frames) {
+    return &app->timings[(app->timing_count - 1 - frames) % TIMING_FRAMES];
+}
+
+// Physics and the scene are means over frames, and rendering over pictures.
+static timing average(const viewer *app) {
+    timing mean = {0};
+    uint32_t count = SDL_min(app->timing_count, AVERAGED_FRAMES), pictures = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const timing *taken = timing_ago(app, i);
+        mean.physics.seconds += taken->physics.seconds / count;
+        mean.scene += taken->scene / count;
+        mean.render += taken->render;
+        pictures += taken->render > 0;
+        mean.physics.phase_count = SDL_max(mean.physics.phase_count, taken->physics.phase_count);
+        for (int32_t p = 0; p < taken->physics.phase_count; p++) {
+            mean.physics.phases[p].name = taken->physics.phases[p].name;
+            mean.physics.phases[p].seconds += taken->physics.phases[p].seconds / count;
+        }
+    }
+    mean.render /= SDL_max(pictures, 1);
+    return mean;
+}
+
+// The least of 1, 2 or 5 times a power of ten that is at least `value`.
+static double round_up(double value) {
+    double power = pow(10, floor(log10(value)));
+    return power * (value <= power ? 1 : value <= 2 * power ? 2 : value <= 5 * power ? 5 : 10);
+}
+
+// Returns the top of the block.
+static float stack_block(canvas *target, carom_aabb chart, vec2 foot, float height, color fill) {
+    float top = most(foot.y - height, chart.min.y);
+    if (foot.y - top > 0.1F) canvas_line(target, foot, xy(foot.x, top), box_size(chart).x / TIMING_FRAMES + 0.4F, fill);
+    return top;
+}
+
+static void draw_chart(const easel *screen, carom_aabb chart, const timing *mean) {
+    const viewer *app = screen->app;
+    canvas *target = screen->canvas;
+    double ceiling = round_up(fmax(1.3 * fmax(mean->physics.seconds + mean->scene, mean->render), 1e-5));
+    double scale = box_size(chart).y / ceiling;
+    canvas_box(target, box_grown(chart, 2), 4, COLOR_NIGHT);
+    canvas_line(target, xy(chart.min.x, box_center(chart).y), xy(chart.max.x, box_center(chart).y), 1, COLOR_RAISED);
+
+    vec2 renders[TIMING_FRAMES];
+    int32_t render_count = 0;
+    for (uint32_t i = 0; i < SDL_min(app->timing_count, TIMING_FRAMES); i++) {
+        const timing *taken = timing_ago(app, i);
+        vec2 foot = xy(chart.max.x - ((float)i + 0.5F) * box_size(chart).x / TIMING_FRAMES, chart.max.y);
+        if (taken->render > 0)
+            renders[render_count++] = xy(foot.x, most(foot.y - (float)(taken->render * scale), chart.min.y));
+        for (int32_t p = 0; p < taken->physics.phase_count; p++)
+            foot.y =
+                stack_block(target, chart, foot, (float)(taken->physics.phases[p].seconds * scale), phase_color(p));
+        stack_block(target, chart, foot, (float)(taken->scene * scale), SCENE_COLOR);
+    }
+    canvas_stroke(target, renders, render_count, false, 1, RENDER_COLOR);
+    text_style label = {.size = 10, .ink = COLOR_MUTED, .face = FACE_MONO};
+    canvas_box(target, box_at(chart.min, 52, 16), 3, color_fade(COLOR_NIGHT, 0.85F));
+    canvas_print(target, plus(chart.min, xy(4, 8)), label, "%g ms", ceiling * 1000);
+}
+
+static void list_times(table *rows, const timing *mean) {
+    for (int32_t p = 0; p < mean->physics.phase_count; p++)
+        table_row(rows, phase_color(p), mean->physics.phases[p].name, "%.3f", mean->physics.phases[p].seconds * 1000);
+    canvas_line(rows->screen->canvas, xy(rows->left, rows->y - 6.5F), xy(rows->right, rows->y - 6.5F), 1, COLOR_RAISED);
+    rows->y += 6;
+    table_row(rows, COLOR_PANEL, "physics in all", "%.3f", mean->physics.seconds * 1000);
+    table_row(rows, SCENE_COLOR, "scene's own code", "%.3f", mean->scene * 1000);
+    if (mean->render > 0)
+        table_row(rows, RENDER_COLOR, "rendering", "%.3f", mean->render * 1000);
+    else
+        table_row(rows, RENDER_COLOR, "rendering", "-");
+}
+
+static void count_row(table *rows, const char *label, int32_t count) {
+    if (count < 1000)
+        table_row(rows, 0, label, "%d", count);
+    else if (count < 1000000)
+        table_row(rows, 0, label, "%d,%03d", count / 1000, count % 1000);
+    else
+        table_row(rows, 0, label, "%d,%03d,%03d", count / 1000000, count / 1000 % 1000, count % 1000);
+}
+
+static void list_counts(table *rows, const viewer *app) {
+    static const char *const sets[] = {"", "SCALAR", "SSE2", "AVX2", "NEON", "WASM"};
+    carom_stats stats = carom_world_stats(app->playing.world);
+    char engine[32];
+    SDL_snprintf(engine, sizeof engine, "%s, %d THREAD%s",
+                 (size_t)stats.simd < SDL_arraysize(sets) ? sets[stats.simd] : "", stats.thread_count,
+                 stats.thread_count == 1 ? "" : "S");
+    table_heading(rows, "WORLD", engine);
+    count_row(rows, "awake bodies", stats.awake_bodies);
+    count_row(rows, "asleep", stats.sleeping_bodies);
+    count_row(rows, "kinematic", stats.kinematic_bodies);
+    count_row(rows, "static", stats.static_bodies);
+    count_row(rows, "disabled", stats.disabled_bodies);
+    count_row(rows, "joints", stats.joints);
+    count_row(rows, "pairs", stats.pairs);
+    count_row(rows, "contacts", stats.contacts);
+    count_row(rows, "islands", stats.islands);
+    count_row(rows, "impacts", stats.impacts);
+    table_row(rows, 0, "memory", "%.1f MB", (double)stats.bytes / (1 << 20));
+    table_row(rows, 0, "history", "%.1f MB", (double)app->past.bytes / (1 << 20));
+}
+
+void draw_plot(const easel *screen, vec2 corner) {
+    timing mean = average(screen->app);
+    float lines = (float)(mean.physics.phase_count + 5 + COUNT_ROWS);
+    table rows = open_table(screen, box_at(corner, PLOT_WIDTH, lines * LINE_HEIGHT + CHART_HEIGHT + 4 * GAP));
+    table_heading(&rows, "TIME", "MS A FRAME");
+    draw_chart(screen, box_at(xy(rows.left + 2, rows.y - 4), rows.right - rows.left - 4, CHART_HEIGHT), &mean);
+    rows.y += CHART_HEIGHT + GAP;
+    list_times(&rows, &mean);
+    rows.y += GAP;
+    list_counts(&rows, screen->app);
+}

@@ -1,0 +1,16 @@
+// Plays a scene's synthesiser on the audio device. With no device it does nothing.
+#pragma once
+#include "viewer/scene.h"
+#include <SDL.h>
+
+// Zeroed, it is closed.
+typedef struct speaker {
+    SDL_AudioDeviceID device;
+    scene_sound sound;
+    void *synthesiser;
+} speaker;
+
+// It must stay where it is until it is closed.
+void speaker_open(speaker *output, scene_sound sound);
+void speaker_close(speaker *output);
+void speaker_play(const speaker *output, const scene_frame *frame);
