@@ -31,11 +31,8 @@ include(cmake/kernels.cmake)
 include(cmake/library.cmake)
 
 if(CAROM_BUILD_PROGRAMS)
-  foreach(folder bench viewer)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-      add_subdirectory(${folder})
-    endif()
-  endforeach()
+  add_subdirectory(bench)
+  add_subdirectory(viewer)
 endif()
 
 if(CAROM_BUILD_TESTS)
