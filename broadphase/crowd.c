@@ -5,128 +5,155 @@ enum {
     // The pairs with others in a crowd that a proxy's scan keeps: in its own level, and in each other level.
     KEPT_WITHIN = 16,
     KEPT_ACROSS = 4,
+    // Set in the skip of a slot that is in a crowd.
+    IN_CROWD = 1 << 30,
 };
 
 // Boxes nearly coincide when no side of one is farther from the other's than this fraction of its size. Shapes that
-// do not overlap cannot lie two dozen deep within it unless their boxes have a hundred times their area.
+// do not overlap seldom lie two dozen deep within it, unless their boxes have some fifty times their area.
 #define COINCIDENCE 0.25F
 
-typedef struct crowd_search {
+// One slot's look through a level.
+typedef struct slot_scan {
     const moving_grid *grid;
+    const cell_level *level;
     aabb box;
-    vec2 tolerance;
-    uint32_t tag, found;
-} crowd_search;
+    uint32_t tag;
+    uint32_t wanted; // coincident boxes still to find, or pairs within the crowd still to keep
+    bool dropped;
+    uint32_t id;
+    pair_batch *batch;
+} slot_scan;
+
+static bool in_crowd(const moving_grid *grid, uint32_t slot) { return grid->skips.items[slot] & IN_CROWD; }
+static uint32_t skip_from(const moving_grid *grid, uint32_t slot) { return grid->skips.items[slot] & (IN_CROWD - 1U); }
+
+// Steps over slots with the scan's tag, and over crowds once it has dropped a pair. False if the visitor stopped it.
+FORCE_INLINE bool scan_runs(slot_scan *scan, const slot_run *runs, size_t count, slot_visitor *visit) {
+    const moving_grid *grid = scan->grid;
+    for (const slot_run *run = runs; run < runs + count; run++) {
+        for (uint32_t slot = run->begin, next; slot < run->end; slot = next) {
+            next = slot + 1;
+            // Until the marking is over and pairing starts, every skip is still one over kin.
+            bool crowded = scan->batch && in_crowd(grid, slot);
+            bool kin = slot_tag(grid, slot) == scan->tag;
+            if (crowded ? scan->dropped : kin)
+                next = max_index(next, skip_from(grid, slot));
+            else if (!kin && aabb_overlaps(slot_box(grid, slot), scan->box) && !visit(scan, slot))
+                return false;
+        }
+    }
+    return true;
+}
+
+FORCE_INLINE bool scan_cells(slot_scan *scan, cell_range cells, slot_visitor *visit) {
+    slot_run runs[2] = {level_slots(scan->grid, scan->level)};
+    if (!is_walkable(scan->level, cells)) return scan_runs(scan, runs, 1, visit);
+    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++) {
+        uint32_t bucket = bucket_at(scan->level, cells.columns.first, row);
+        bucket_runs(scan->grid, scan->level, bucket, (uint32_t)span_length(cells.columns), runs);
+        if (!scan_runs(scan, runs, COUNT_OF(runs), visit)) return false;
+    }
+    return true;
+}
 
 static bool is_within(vec2 a, vec2 b, vec2 tolerance) {
     return (fabsf(a.x - b.x) <= tolerance.x) & (fabsf(a.y - b.y) <= tolerance.y);
 }
 
 static bool count_coincident(void *context, uint32_t slot) {
-    crowd_search *search = context;
-    aabb box = slot_box(search->grid, slot);
-    if (is_within(box.min, search->box.min, search->tolerance) &&
-        is_within(box.max, search->box.max, search->tolerance)) {
-        uint32_t tag = slot_tag(search->grid, slot);
-        search->found += tag != search->tag && !(tag & TAG_NEVER_CAPPED);
+    slot_scan *scan = context;
+    aabb box = slot_box(scan->grid, slot);
+    vec2 tolerance = scale(box_size(scan->box), COINCIDENCE);
+    if (is_within(box.min, scan->box.min, tolerance) && is_within(box.max, scan->box.max, tolerance)) {
+        uint32_t tag = slot_tag(scan->grid, slot);
+        scan->wanted -= tag != scan->tag && !(tag & TAG_NEVER_CAPPED);
     }
-    return search->found < CROWD_SIZE;
+    return scan->wanted > 0;
 }
 
 static bool finds_crowd(const moving_grid *grid, const cell_level *level, uint32_t slot) {
     aabb box = slot_box(grid, slot);
-    crowd_search search = {grid, box, scale(box_size(box), COINCIDENCE), slot_tag(grid, slot), 0};
-    if (search.tag & TAG_NEVER_CAPPED) return false;
-    aabb corners = {sub(box.min, search.tolerance), add(box.min, search.tolerance)};
+    slot_scan scan = {.grid = grid, .level = level, .box = box, .tag = slot_tag(grid, slot), .wanted = CROWD_SIZE};
+    if (scan.tag & TAG_NEVER_CAPPED) return false;
+    vec2 tolerance = scale(box_size(box), COINCIDENCE);
+    aabb corners = {sub(box.min, tolerance), add(box.min, tolerance)};
     cell_range cells = {{column_at(level, corners.min.x), column_at(level, corners.max.x)},
                         {row_at(level, corners.min.y), row_at(level, corners.max.y)}};
+    if (has_skip(grid, slot)) return !scan_cells(&scan, cells, count_coincident);
     // A box that coincides holds the whole of this one's core. Only such a box overlaps the core turned inside out.
-    aabb inverted_core = {sub(box.max, search.tolerance), corners.max};
-    return !kernels_of(grid)->search(grid, level, &cells, &inverted_core, count_coincident, &search);
+    aabb inverted_core = {sub(box.max, tolerance), corners.max};
+    return !kernels_of(grid)->search(grid, level, &cells, &inverted_core, count_coincident, &scan);
+}
+
+typedef void full_bucket_visitor(moving_grid *grid, const cell_level *level, slot_run slots);
+
+static void visit_full_buckets(moving_grid *grid, full_bucket_visitor *visit) {
+    for (const cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
+        const uint32_t *starts = grid->starts.items + level->first;
+        for (const uint32_t *start = starts; start < starts + level->size; start++)
+            if (start[1] - start[0] > FULL_BUCKET) visit(grid, level, (slot_run){start[0], start[1]});
+    }
+}
+
+static void mark_kin(moving_grid *grid, const cell_level *level, slot_run slots) {
+    (void)level;
+    for (uint32_t begin = slots.begin, end = begin; begin < slots.end; begin = end) {
+        while (end < slots.end && slot_tag(grid, end) == slot_tag(grid, begin)) end++;
+        if (end - begin <= FULL_BUCKET) continue;
+        for (uint32_t slot = begin; slot < end; slot++) grid->skips.items[slot] = end;
+        grid->skips.count = grid->count;
+    }
+}
+
+static void flag_crowds(moving_grid *grid, const cell_level *level, slot_run slots) {
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        if (!finds_crowd(grid, level, slot)) continue;
+        grid->skips.items[slot] |= IN_CROWD;
+        grid->skips.count = grid->count;
+    }
 }
 
 void crm_mark_crowds(moving_grid *grid) {
-    uint32_t next_free = grid->count;
-    for (uint32_t i = grid->level_count; i-- > 0;) {
-        const cell_level *level = &grid->levels[i];
-        const uint32_t *starts = grid->starts.items + level->first;
-        for (uint32_t bucket = level->size; bucket-- > 0;) {
-            bool full = starts[bucket + 1] - starts[bucket] > CROWDED_BUCKET;
-            for (uint32_t slot = starts[bucket + 1]; slot-- > starts[bucket];) {
-                if (full && finds_crowd(grid, level, slot))
-                    grid->skips.count = grid->count;
-                else
-                    next_free = slot;
-                grid->skips.items[slot] = next_free;
-            }
-        }
+    for (uint32_t slot = 0; slot < grid->count; slot++) grid->skips.items[slot] = slot;
+    visit_full_buckets(grid, mark_kin);
+    visit_full_buckets(grid, flag_crowds);
+    for (uint32_t slot = grid->skips.count, next_outside = slot; slot-- > 0;) {
+        if (in_crowd(grid, slot))
+            grid->skips.items[slot] = IN_CROWD | next_outside;
+        else
+            next_outside = slot;
     }
 }
 
-typedef struct capped_scan {
-    const moving_grid *grid;
-    const cell_level *level;
-    pair_batch *batch;
-    aabb box;
-    uint32_t id, tag;
-    uint32_t allowance;
-    bool dropped;
-} capped_scan;
-
-// Once it has dropped a pair, the scan steps over crowds without looking at them.
-static void scan_run(capped_scan *scan, slot_run run) {
-    const moving_grid *grid = scan->grid;
-    for (uint32_t slot = run.begin; slot < run.end; slot++) {
-        if (scan->dropped) slot = grid->skips.items[slot];
-        if (slot >= run.end) return;
-        aabb box = slot_box(grid, slot);
-        if (!aabb_overlaps(box, scan->box) || slot_tag(grid, slot) == scan->tag) continue;
-
-        if (in_crowd(grid, slot)) {
-            scan->dropped = scan->allowance == 0;
-            if (scan->dropped) continue;
-            scan->allowance--;
-        }
-        add_pair(scan->batch, scan->id, slot_id(grid, slot));
+static bool keep_pair(void *context, uint32_t slot) {
+    slot_scan *scan = context;
+    if (in_crowd(scan->grid, slot)) {
+        scan->dropped = scan->wanted == 0;
+        if (scan->dropped) return true;
+        scan->wanted--;
     }
-}
-
-static void scan_own_level(capped_scan *scan, uint32_t slot) {
-    slot_run runs[4];
-    runs_ahead(scan->grid, scan->level, span_of_block(scan->grid, scan->level, slot, 1), runs);
-    for (size_t i = 0; i < COUNT_OF(runs); i++) scan_run(scan, runs[i]);
-}
-
-static void scan_other_level(capped_scan *scan) {
-    const cell_level *level = scan->level;
-    aabb box = box_intersection(scan->box, level->spread.bounds);
-    if (!is_box(box)) return;
-    cell_range cells = cells_near(level, box);
-    if (!is_walkable(level, cells)) {
-        scan_run(scan, level_slots(scan->grid, level));
-        return;
-    }
-    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++) {
-        slot_run runs[2];
-        uint32_t bucket = bucket_at(level, cells.columns.first, row);
-        bucket_runs(scan->grid, level, bucket, (uint32_t)span_length(cells.columns), runs);
-        for (size_t i = 0; i < COUNT_OF(runs); i++) scan_run(scan, runs[i]);
-    }
+    add_pair(scan->batch, scan->id, slot_id(scan->grid, slot));
+    return true;
 }
 
 bool crm_pair_crowded(const moving_grid *grid, const cell_level *level, uint32_t slot, pair_batch *batch) {
     slot_run members = level_slots(grid, level);
     bool own = members.begin <= slot && slot < members.end;
-    capped_scan scan = {.grid = grid,
-                        .level = level,
-                        .batch = batch,
-                        .box = slot_box(grid, slot),
-                        .id = slot_id(grid, slot),
-                        .tag = slot_tag(grid, slot),
-                        .allowance = own ? KEPT_WITHIN : KEPT_ACROSS};
-    if (own)
-        scan_own_level(&scan, slot);
-    else
-        scan_other_level(&scan);
+    uint32_t kept = own ? KEPT_WITHIN : KEPT_ACROSS;
+    slot_scan scan = {.grid = grid,
+                      .level = level,
+                      .box = slot_box(grid, slot),
+                      .tag = slot_tag(grid, slot),
+                      .wanted = in_crowd(grid, slot) ? kept : UINT32_MAX,
+                      .id = slot_id(grid, slot),
+                      .batch = batch};
+    if (own) {
+        slot_run runs[4];
+        runs_ahead(grid, level, span_of_block(grid, level, slot, 1), runs);
+        scan_runs(&scan, runs, COUNT_OF(runs), keep_pair);
+    } else if (aabb_overlaps(scan.box, level->spread.bounds)) {
+        scan_cells(&scan, cells_near(level, box_intersection(scan.box, level->spread.bounds)), keep_pair);
+    }
     return !scan.dropped;
 }

@@ -1,18 +1,22 @@
-// The crowd cap, which keeps the pairs of thousands of bodies on one spot linear in their number.
+// Keeps the work of thousands of bodies on one spot linear in their number.
 //
 // A proxy is in a crowd when the boxes of two dozen others nearly coincide with its own, not counting those with its
 // tag or with TAG_NEVER_CAPPED. A pair is dropped only if both its proxies are in a crowd, so whatever merely touches
 // one keeps all its pairs. Which are dropped follows from the sorted order alone.
+//
+// A burst of proxies with one tag makes no pairs, but is as slow to look through. So each slot of a full bucket has a
+// skip: in a crowd, to the next slot that is in none; among many with its tag, to the next with another. The skip of
+// any other slot is the slot itself.
 #pragma once
 #include "broadphase/slots.h"
 
-// Only in a bucket with more than this many proxies is a crowd looked for. It is a power of two.
-enum { CROWDED_BUCKET = 16 };
+// A bucket is full when it has more proxies than this, which is a power of two.
+enum { FULL_BUCKET = 16 };
 
-// Fills in `skips`, or leaves it empty if there is no crowd.
+// Fills in `skips`, or leaves it empty if no slot needs one.
 void crm_mark_crowds(moving_grid *grid);
 
-static inline bool in_crowd(const moving_grid *grid, uint32_t slot) { return grid->skips.items[slot] != slot; }
+static inline bool has_skip(const moving_grid *grid, uint32_t slot) { return grid->skips.items[slot] != slot; }
 
-// What the kernels' pair_within and pair_across do, for a slot in a crowd. False if a pair was dropped.
+// What the kernels' pair_within and pair_across do, for a slot that has a skip. False if a pair was dropped.
 bool crm_pair_crowded(const moving_grid *grid, const cell_level *level, uint32_t slot, pair_batch *batch);

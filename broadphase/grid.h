@@ -31,7 +31,7 @@ typedef struct moving_grid {
     // A slot is a place in the sorted order: by level, then bucket, then proxy.
     ARRAY(float) edges[4]; // by slot: the sides of its box
     index_array proxies;   // by slot
-    index_array skips;     // by slot, and empty without a crowd: the first slot from here on that is in no crowd
+    index_array skips;     // by slot, or empty: see crowd.h
     index_array starts;    // by bucket, and one more: its first slot
     spatial_hash tail;
 

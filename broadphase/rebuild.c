@@ -14,7 +14,7 @@ enum {
     REBUILDS_PER_PLAN = 32,
     MOST_PARTS = 16,
     // Fewer proxies than this are not worth handing to another thread.
-    SMALLEST_PART = 2048,
+    SMALLEST_PART = 4096,
 };
 
 _Static_assert(MOST_GRID_LEVELS == MOST_PLANNED_LEVELS + 1, "the last level is for boxes that outgrow the plan");
@@ -140,7 +140,7 @@ static void sort_proxies(moving_grid *grid, task_pool *pool) {
         for (uint32_t part = 0; part < job.parts; part++)
             level->spread = join_spreads(level->spread, job.spreads[part][i]);
     }
-    if (census.fullest >= CROWDED_BUCKET) crm_mark_crowds(grid);
+    if (census.fullest >= FULL_BUCKET) crm_mark_crowds(grid);
 }
 
 static void list_proxies(moving_grid *grid) {

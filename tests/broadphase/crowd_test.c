@@ -83,17 +83,36 @@ START_TEST(a_tight_pile_with_fat_boxes_under_a_giant_is_not_capped) {
 }
 END_TEST
 
-START_TEST(the_shapes_of_one_body_are_no_crowd) {
+START_TEST(a_burst_with_one_tag_is_no_crowd_and_keeps_its_pairs_with_others) {
     grid_fixture f;
     start_grid(&f, 0, crm_cpu_best());
-    for (uint32_t i = 0; i < 200; i++)
-        add_box(&f, box_around((vec2){0.6F * (float)(i % 2), 0}, (vec2){0.5F, 0.5F}), i % 2);
+    for (uint32_t i = 0; i < 1000; i++) {
+        aabb box = box_around((vec2){random_between(&f.random, 0, 0.1F), 0}, (vec2){0.5F, 0.5F});
+        add_box(&f, i % 97 ? box : aabb_grow(box, (float)(i % 5)), i % 97 ? 1 : i);
+    }
+    for (uint32_t i = 0; i < 100; i++) add_box(&f, box_around((vec2){0.7F, 0}, (vec2){0.5F, 0.5F}), 2);
+    for (uint32_t i = 0; i < 1000; i++) add_box(&f, random_box(&f.random, LAYOUT_PILE), 1000 + i);
     crm_grid_rebuild(&f.grid, NULL);
     check_pairs(&f.grid, &f.expected, NULL, NULL, NULL);
     finish_grid(&f);
 }
 END_TEST
 
+START_TEST(two_bursts_on_one_spot_are_a_crowd) {
+    grid_fixture f;
+    start_grid(&f, 0, crm_cpu_best());
+    for (uint32_t i = 0; i < 1000; i++) add_box(&f, box_around((vec2){0, 0}, (vec2){0.5F, 0.5F}), i / 500);
+    crm_grid_rebuild(&f.grid, NULL);
+    pair_list list = sorted_pairs(&f.grid, NULL, NULL, 16 * 1000);
+    REQUIRE(!list.complete && list.count.value >= 500, "the bursts were not capped, or not paired");
+    for (uint32_t i = 0; i < list.count.value; i++)
+        REQUIRE(list.pairs[i].a < 500 && list.pairs[i].b >= 500, "two proxies with one tag were paired");
+    free(list.pairs);
+    finish_grid(&f);
+}
+END_TEST
+
 TEST_PROGRAM(a_crowd_on_one_spot_makes_few_pairs_and_leaves_nobody_out,
              what_only_touches_a_crowd_or_is_exempt_keeps_every_pair,
-             a_tight_pile_with_fat_boxes_under_a_giant_is_not_capped, the_shapes_of_one_body_are_no_crowd)
+             a_tight_pile_with_fat_boxes_under_a_giant_is_not_capped,
+             a_burst_with_one_tag_is_no_crowd_and_keeps_its_pairs_with_others, two_bursts_on_one_spot_are_a_crowd)
