@@ -193,7 +193,6 @@ FORCE_INLINE bool next_strip(strip_walk *walk, const cast_path *path, const cell
     return true;
 }
 
-// The cell of a box on the walking axis.
-static inline uint64_t cell_along(const strip_walk *walk, const cell_level *level, aabb box) {
-    return walk->along ? row_at(level, box.min.y) : column_at(level, box.min.x);
+static inline bool in_strip(const strip_walk *walk, strip cells, const cell_level *level, aabb box) {
+    return span_holds(cells.along, walk->along ? row_at(level, box.min.y) : column_at(level, box.min.x));
 }

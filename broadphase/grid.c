@@ -112,7 +112,7 @@ static bool consider_slot(void *context, uint32_t slot) {
     grid_cast *cast = context;
     aabb box = slot_box(cast->grid, slot);
     if (between_flanks(&cast->path, &box) && within_path_bounds(&cast->path, box) &&
-        span_holds(cast->cells.along, cell_along(&cast->walk, cast->level, box)))
+        in_strip(&cast->walk, cast->cells, cast->level, box))
         queue_candidate(&cast->path, &cast->candidates, box, slot_id(cast->grid, slot));
     return !path_is_stopped(&cast->path);
 }

@@ -1,117 +1,30 @@
-// Searching the hash. Following one bucket after another would stall on every link and mispredict the end of every
-// list. So a search queues the heads of its buckets and advances them in turn, without a branch on what it reads.
+// Searching the hash for one box, or along one path.
 #include "broadphase/cast.h"
 #include "broadphase/slots.h"
 
 enum { MOST_LEADS = 64 };
 
-// Entries that are yet to be tested, each with the rest of its list.
-typedef struct lead_queue {
-    const hash_entry *entries;
-    const uint32_t *heads;
-    size_t count;
-    uint32_t leads[MOST_LEADS];
-} lead_queue;
-
-// Empties the queue. False stops the search.
-typedef bool queue_reader(lead_queue *queue, void *context);
-typedef bool box_test(const void *context, const aabb *box);
-typedef bool entry_visitor(void *context, const hash_entry *entry);
-
-FORCE_INLINE void start_queue(lead_queue *queue, const spatial_hash *hash, const cell_level *level) {
-    queue->entries = hash->entries.items;
-    queue->heads = hash->buckets.items + level->first;
-    queue->count = 0;
-}
-
-FORCE_INLINE bool follow_leads(lead_queue *queue, box_test *test, entry_visitor *visit, void *context) {
-    const hash_entry *entries = queue->entries;
-    size_t front = 0;
-    size_t back = queue->count;
-    queue->count = 0;
-    while (front < back) {
-        const hash_entry *hits[MOST_LEADS];
-        size_t hit_count = 0;
-        for (; (front < back) & (hit_count < MOST_LEADS); front++) {
-            const hash_entry *entry = &entries[queue->leads[front % MOST_LEADS]];
-            queue->leads[back % MOST_LEADS] = entry->next;
-            back += entry->next != NO_INDEX;
-            hits[hit_count] = entry;
-            hit_count += test(context, &entry->box);
-        }
-        for (size_t i = 0; i < hit_count; i++)
-            if (!visit(context, hits[i])) return false;
+static inline bool query_buckets(const spatial_hash *hash, const cell_level *level, uint32_t first, uint32_t count,
+                                 aabb box, box_visitor *visit, void *context) {
+    const uint32_t *heads = hash->buckets.items + level->first;
+    const hash_entry *entries = hash->entries.items;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t index = heads[(first + i) & (level->size - 1)]; index != NO_INDEX; index = entries[index].next)
+            if (aabb_overlaps(box, entries[index].box) && !visit(context, entries[index].id)) return false;
     }
-    return true;
-}
-
-// Queues a few cells, from one cell on by constant steps. With a constant count this has no branches.
-FORCE_INLINE void queue_cells(lead_queue *queue, const cell_level *level, uint64_t column, uint64_t row, bool upward,
-                              uint32_t cells, uint32_t wanted) {
-    size_t count = queue->count;
-    UNROLL for (uint32_t i = 0; i < cells; i++) {
-        uint32_t head = queue->heads[bucket_at(level, column + (upward ? 0 : i), row + (upward ? i : 0))];
-        queue->leads[count] = head;
-        count += (head != NO_INDEX) & (i < wanted);
-        PREFETCH(queue->entries + (head + (head == NO_INDEX))); // an empty bucket wraps round to entry 0
-    }
-    queue->count = count;
-}
-
-FORCE_INLINE bool queue_row(lead_queue *queue, const cell_level *level, uint64_t column, uint64_t row, uint64_t length,
-                            queue_reader *read, void *context) {
-    for (uint64_t i = 0; i < length; i++) {
-        if (queue->count == MOST_LEADS && !read(queue, context)) return false;
-        queue_cells(queue, level, column + i, row, false, 1, 1);
-    }
-    return true;
-}
-
-FORCE_INLINE bool queue_level(lead_queue *queue, const cell_level *level, queue_reader *read, void *context) {
-    return queue_row(queue, level, 0, 0, level->size, read, context);
-}
-
-typedef struct box_query {
-    aabb box;
-    box_visitor *visit;
-    void *context;
-} box_query;
-
-FORCE_INLINE bool overlaps_query(const void *context, const aabb *box) {
-    return aabb_overlaps(((const box_query *)context)->box, *box);
-}
-
-FORCE_INLINE bool report_to_query(void *context, const hash_entry *entry) {
-    const box_query *query = context;
-    return query->visit(query->context, entry->id);
-}
-
-static bool read_for_query(lead_queue *queue, void *context) {
-    return follow_leads(queue, overlaps_query, report_to_query, context);
-}
-
-FORCE_INLINE bool queue_box(lead_queue *queue, const cell_level *level, box_query *query) {
-    if (level->size == 1) return queue_level(queue, level, read_for_query, query);
-    cell_range cells = cells_near(level, box_intersection(query->box, level->spread.bounds));
-    if (!is_walkable(level, cells)) return queue_level(queue, level, read_for_query, query);
-    uint32_t columns = (uint32_t)span_length(cells.columns);
-    if (columns <= 2 && span_length(cells.rows) <= 2) {
-        queue_cells(queue, level, cells.columns.first, cells.rows.first, false, 2, columns);
-        queue_cells(queue, level, cells.columns.first, cells.rows.last, false, 2,
-                    columns * (cells.rows.first < cells.rows.last));
-        return true;
-    }
-    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++)
-        if (!queue_row(queue, level, cells.columns.first, row, columns, read_for_query, query)) return false;
     return true;
 }
 
 bool crm_hash_query_level(const spatial_hash *hash, const cell_level *level, aabb box, box_visitor *visit,
                           void *context) {
-    box_query query = {box, visit, context};
-    lead_queue queue;
-    start_queue(&queue, hash, level);
-    return queue_box(&queue, level, &query) && follow_leads(&queue, overlaps_query, report_to_query, &query);
+    cell_range cells = cells_near(level, box_intersection(box, level->spread.bounds));
+    if (!is_walkable(level, cells)) return query_buckets(hash, level, 0, level->size, box, visit, context);
+    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++) {
+        uint32_t bucket = bucket_at(level, cells.columns.first, row);
+        if (!query_buckets(hash, level, bucket, (uint32_t)span_length(cells.columns), box, visit, context))
+            return false;
+    }
+    return true;
 }
 
 bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void *context) {
@@ -123,65 +36,88 @@ bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void
     return true;
 }
 
+// A cast reads many buckets, scattered over memory. Following one list after another would stall on every link and
+// mispredict every end, so it queues the heads of a strip and advances them in turn, with no branch on what it reads.
 typedef struct cast_query {
-    cast_path path;
+    const hash_entry *entries;
+    const uint32_t *heads;
     const cell_level *level;
+    cast_path path;
     strip_walk walk;
     strip cells;
+    size_t lead_count;
+    uint32_t leads[MOST_LEADS]; // entries yet to be tested, each with the rest of its list
     cast_queue candidates;
 } cast_query;
 
-FORCE_INLINE bool near_path(const void *context, const aabb *box) {
-    return between_flanks(&((const cast_query *)context)->path, box);
-}
-
 // A bucket also holds cells of other strips, and only a box's own strip may report it.
-FORCE_INLINE bool report_to_cast(void *context, const hash_entry *entry) {
-    cast_query *query = context;
-    if (within_path_bounds(&query->path, entry->box) &&
-        span_holds(query->cells.along, cell_along(&query->walk, query->level, entry->box)))
+static inline void consider_entry(cast_query *query, const hash_entry *entry) {
+    if (within_path_bounds(&query->path, entry->box) && in_strip(&query->walk, query->cells, query->level, entry->box))
         queue_candidate(&query->path, &query->candidates, entry->box, entry->id);
-    return !path_is_stopped(&query->path);
 }
 
-static bool read_for_cast(lead_queue *queue, void *context) {
-    return follow_leads(queue, near_path, report_to_cast, context);
+static void follow_leads(cast_query *query) {
+    size_t front = 0;
+    size_t back = query->lead_count;
+    query->lead_count = 0;
+    while (front < back && !path_is_stopped(&query->path)) {
+        const hash_entry *hits[MOST_LEADS];
+        size_t hit_count = 0;
+        for (; (front < back) & (hit_count < MOST_LEADS); front++) {
+            const hash_entry *entry = &query->entries[query->leads[front % MOST_LEADS]];
+            query->leads[back % MOST_LEADS] = entry->next;
+            back += entry->next != NO_INDEX;
+            hits[hit_count] = entry;
+            hit_count += between_flanks(&query->path, &entry->box);
+        }
+        for (size_t i = 0; i < hit_count; i++) consider_entry(query, hits[i]);
+    }
 }
 
-FORCE_INLINE void queue_strip(lead_queue *queue, cast_query *query) {
+// Queues `count` cells from one on, to the right or upward.
+FORCE_INLINE void queue_cells(cast_query *query, const cell_level *level, uint64_t column, uint64_t row, bool upward,
+                              uint32_t count) {
+    if (query->lead_count + count > MOST_LEADS) follow_leads(query);
+    size_t lead_count = query->lead_count;
+    UNROLL for (uint32_t i = 0; i < count; i++) {
+        uint32_t head = query->heads[bucket_at(level, column + (upward ? 0 : i), row + (upward ? i : 0))];
+        query->leads[lead_count] = head;
+        lead_count += head != NO_INDEX;
+        PREFETCH(query->entries + (head + (head == NO_INDEX))); // an empty bucket wraps round to entry 0
+    }
+    query->lead_count = lead_count;
+}
+
+FORCE_INLINE void queue_strip(cast_query *query) {
     const cell_level level = *query->level;
     const strip cells = query->cells;
     if (span_length(cells.along) != STRIP_WIDTH) {
-        queue_level(queue, &level, read_for_cast, query);
+        for (uint32_t bucket = 0; bucket < level.size && !path_is_stopped(&query->path); bucket++)
+            queue_cells(query, &level, bucket, 0, false, 1);
         return;
     }
     for (uint64_t across = cells.across.first; across <= cells.across.last; across++) {
-        if (queue->count + STRIP_WIDTH > MOST_LEADS && !read_for_cast(queue, query)) return;
         if (query->walk.along)
-            queue_cells(queue, &level, across, cells.along.first, true, STRIP_WIDTH, STRIP_WIDTH);
+            queue_cells(query, &level, across, cells.along.first, true, STRIP_WIDTH);
         else
-            queue_cells(queue, &level, cells.along.first, across, false, STRIP_WIDTH, STRIP_WIDTH);
+            queue_cells(query, &level, cells.along.first, across, false, STRIP_WIDTH);
     }
 }
 
-static void cast_through_list(const spatial_hash *hash, const cell_level *level, cast_query *query) {
-    for (uint32_t index = hash->buckets.items[level->first]; index != NO_INDEX;) {
-        const hash_entry *entry = &hash->entries.items[index];
+static void cast_through_list(cast_query *query) {
+    for (uint32_t index = query->heads[0]; index != NO_INDEX; index = query->entries[index].next) {
+        const hash_entry *entry = &query->entries[index];
         if (within_path_bounds(&query->path, entry->box) && between_flanks(&query->path, &entry->box))
             queue_candidate(&query->path, &query->candidates, entry->box, entry->id);
-        index = entry->next;
     }
     visit_queue(&query->path, &query->candidates);
 }
 
-static void cast_through_cells(const spatial_hash *hash, const cell_level *level, cast_query *query) {
-    if (!start_walk(&query->walk, &query->path, level)) return;
-    lead_queue queue;
-    start_queue(&queue, hash, level);
-    query->level = level;
-    while (next_strip(&query->walk, &query->path, level, &query->cells)) {
-        queue_strip(&queue, query);
-        read_for_cast(&queue, query);
+static void cast_through_cells(cast_query *query) {
+    if (!start_walk(&query->walk, &query->path, query->level)) return;
+    while (next_strip(&query->walk, &query->path, query->level, &query->cells)) {
+        queue_strip(query);
+        follow_leads(query);
         visit_queue(&query->path, &query->candidates);
     }
 }
@@ -190,13 +126,16 @@ float crm_hash_cast(const spatial_hash *hash, box_cast cast, cast_visitor *visit
     if (hash->count == 0) return cast.max_fraction;
     cast_query query;
     start_path(&query.path, cast, visit, context);
-    query.candidates.count = 0;
+    query.entries = hash->entries.items;
+    query.lead_count = query.candidates.count = 0;
     for (const cell_level *level = hash->levels; level < hash->levels + hash->level_count; level++) {
         if (level->count == 0 || !within_path_bounds(&query.path, level->spread.bounds)) continue;
+        query.level = level;
+        query.heads = hash->buckets.items + level->first;
         if (level->size == 1)
-            cast_through_list(hash, level, &query);
+            cast_through_list(&query);
         else
-            cast_through_cells(hash, level, &query);
+            cast_through_cells(&query);
     }
     return query.path.max_fraction;
 }
