@@ -77,12 +77,17 @@ FORCE_INLINE wide curving_rate(wide spin, const substep *timing) {
 }
 
 FORCE_INLINE void solve_hinge_point(joint_batch *batch, wide_pair *v, const substep *timing) {
-    wide_vec2 bias = wide2_scale(batch->now.gap, wide_splat(timing->joint.bias_rate));
-    wide_vec2 curving = wide2_sub(wide2_scale(batch->now.arm_a, curving_rate(v->a.angular, timing)),
-                                  wide2_scale(batch->now.arm_b, curving_rate(v->b.angular, timing)));
-    wide_vec2 rigid = matrix_times(batch->point_mass, wide2_add(wide2_add(anchor_velocity(batch, *v), bias), curving));
+    const anchor_layout *now = &batch->now;
+    wide mass_scale = wide_splat(timing->joint.mass_scale);
+    wide_vec2 drift = wide2_add_scaled(anchor_velocity(batch, *v), now->gap, wide_splat(timing->joint.bias_rate));
     wide_vec2 leak = wide2_scale(uncoupled_impulse(batch), wide_splat(-timing->joint.impulse_scale));
-    add_point_impulse(batch, v, wide2_sub_scaled(leak, rigid, wide_splat(timing->joint.mass_scale)));
+    wide_vec2 impulse = wide2_sub_scaled(leak, matrix_times(batch->point_mass, drift), mass_scale);
+    // The curve goes by the spins after that impulse: before it, a small body on a long arm may have any spin at all.
+    wide_pair next = *v;
+    twist(batch, &next, wide2_cross(now->arm_a, impulse), wide2_cross(now->arm_b, impulse));
+    wide_vec2 curving = wide2_sub(wide2_scale(now->arm_a, curving_rate(next.a.angular, timing)),
+                                  wide2_scale(now->arm_b, curving_rate(next.b.angular, timing)));
+    add_point_impulse(batch, v, wide2_sub_scaled(impulse, matrix_times(batch->point_mass, curving), mass_scale));
 }
 
 FORCE_INLINE void relax_hinge_point(joint_batch *batch, wide_pair *v) {
