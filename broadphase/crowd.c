@@ -20,6 +20,7 @@ typedef struct slot_scan {
     aabb box;
     uint32_t tag;
     uint32_t wanted; // coincident boxes still to find, or pairs within the crowd still to keep
+    bool marked;     // until the marking is over, every skip is still one over kin
     bool dropped;
     uint32_t id;
     pair_batch *batch;
@@ -34,8 +35,7 @@ FORCE_INLINE bool scan_runs(slot_scan *scan, const slot_run *runs, size_t count,
     for (const slot_run *run = runs; run < runs + count; run++) {
         for (uint32_t slot = run->begin, next; slot < run->end; slot = next) {
             next = slot + 1;
-            // Until the marking is over and pairing starts, every skip is still one over kin.
-            bool crowded = scan->batch && in_crowd(grid, slot);
+            bool crowded = scan->marked && in_crowd(grid, slot);
             bool kin = slot_tag(grid, slot) == scan->tag;
             if (crowded ? scan->dropped : kin)
                 next = max_index(next, skip_from(grid, slot));
@@ -146,6 +146,7 @@ bool crm_pair_crowded(const moving_grid *grid, const cell_level *level, uint32_t
                       .box = slot_box(grid, slot),
                       .tag = slot_tag(grid, slot),
                       .wanted = in_crowd(grid, slot) ? kept : UINT32_MAX,
+                      .marked = true,
                       .id = slot_id(grid, slot),
                       .batch = batch};
     if (own) {

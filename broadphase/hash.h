@@ -1,6 +1,6 @@
 // An editable spatial hash with levels and no size to tune. Everything it does, the order of visits included, follows
-// from the history of operations alone. Queries never write. Stored boxes lie within 4e9 of the origin, and
-// touching counts as overlapping.
+// from the history of operations alone. Queries never write, and their visitors must not edit. Stored boxes lie within
+// 4e9 of the origin, and touching counts as overlapping.
 #pragma once
 #include "base/array.h"
 #include "broadphase/level.h"
