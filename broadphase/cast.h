@@ -84,7 +84,9 @@ static inline bool path_is_stopped(const cast_path *path) { return path->max_fra
 // The path crosses a box that is both between its flanks and within its bounds.
 static inline bool between_flanks(const cast_path *path, const aabb *box) {
     double sides[4];
-    UNROLL for (uint32_t i = 0; i < 4; i++) sides[i] = (double)*(const float *)((const char *)box + path->corners[i]);
+    UNROLL for (uint32_t i = 0; i < 4; i++) {
+        sides[i] = (double)*(const float *)((const char *)box + path->corners[i]);
+    }
     double leftmost = path->delta[0] * sides[0] - path->delta[1] * sides[1];
     double rightmost = path->delta[0] * sides[2] - path->delta[1] * sides[3];
     return min_double(leftmost - path->right_side, path->left_side - rightmost) >= 0;

@@ -6,7 +6,6 @@
 
 enum {
     MOST_NOTES = 256,
-
     // A search tests this many rows side by side.
     ROWS_AT_ONCE = 3,
 };
@@ -70,6 +69,19 @@ static void find_buckets(moving_grid *grid, slot_run proxies) {
     for (; i < proxies.end; i++) buckets[i] = find_bucket(grid, boxes[i]);
 }
 
+FORCE_INLINE box_spread join_lanes(wide_box bounds, wide_vec2 reach) {
+    aabb lane_bounds[LANES];
+    float widths[LANES];
+    float heights[LANES];
+    wide_store_rows(&lane_bounds->min.x, (wide_row){bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y});
+    wide_store(widths, reach.x);
+    wide_store(heights, reach.y);
+    box_spread spread = NO_SPREAD;
+    for (uint32_t i = 0; i < LANES; i++)
+        spread = join_spreads(spread, (box_spread){lane_bounds[i], {widths[i], heights[i]}});
+    return spread;
+}
+
 static box_spread gather(moving_grid *grid, slot_run slots) {
     const aabb *boxes = grid->boxes.items;
     const uint32_t *proxies = grid->proxies.items;
@@ -92,14 +104,7 @@ static box_spread gather(moving_grid *grid, slot_run slots) {
                                 wide_max(bounds.max_x, box.z), wide_max(bounds.max_y, box.w)};
             reach = (wide_vec2){wide_max(reach.x, wide_sub(box.z, box.x)), wide_max(reach.y, wide_sub(box.w, box.y))};
         }
-        aabb lane_bounds[LANES];
-        float widths[LANES];
-        float heights[LANES];
-        wide_store_rows(&lane_bounds->min.x, (wide_row){bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y});
-        wide_store(widths, reach.x);
-        wide_store(heights, reach.y);
-        for (uint32_t i = 0; i < LANES; i++)
-            spread = join_spreads(spread, (box_spread){lane_bounds[i], {widths[i], heights[i]}});
+        spread = join_lanes(bounds, reach);
     }
     for (; slot < slots.end; slot++) {
         set_slot_box(grid, slot, boxes[proxies[slot]]);
@@ -123,13 +128,15 @@ FORCE_INLINE bool search_runs(const moving_grid *grid, wide_box box, slot_run ru
     UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) longest = max_index(longest, runs[i].end - runs[i].begin);
     for (;; longest -= BLOCK) {
         uint32_t lanes = 0;
-        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) lanes |=
-            overlaps_in_block(edges_of(grid), box, runs[i].begin, runs[i].end) << (i * BLOCK);
+        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
+            lanes |= overlaps_in_block(edges_of(grid), box, runs[i].begin, runs[i].end) << (i * BLOCK);
+        }
         for (; lanes; lanes &= lanes - 1)
             if (!visit(context, runs[lowest_bit(lanes) / BLOCK].begin + lowest_bit(lanes) % BLOCK)) return false;
         if (longest <= BLOCK) return true;
-        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) runs[i].begin =
-            min_index(runs[i].begin + BLOCK, runs[i].end);
+        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
+            runs[i].begin = min_index(runs[i].begin + BLOCK, runs[i].end);
+        }
     }
 }
 
@@ -304,6 +311,7 @@ FORCE_INLINE uint32_t note_block(notebook *book, const cell_level *level, uint32
     runs_ahead(grid, level, span, runs);
 
     if (book->count + LANES > MOST_NOTES) pair_notes(book);
+    // With a constant length the usual case unrolls.
     if (count == LANES)
         note_short_run(book, &block, (slot_run){first + 1, first + LANES}, true);
     else
@@ -327,5 +335,6 @@ static void pair_within(const moving_grid *grid, const cell_level *level, slot_r
     pair_notes(&book);
 }
 
-const grid_kernels KERNEL(crm_grid_kernels) = {find_buckets, gather,      search,       query,
-                                               pair_within,  pair_across, pair_outsider};
+const grid_kernels KERNEL(crm_grid_kernels) = {
+    find_buckets, gather, search, query, pair_within, pair_across, pair_outsider,
+};
