@@ -27,7 +27,7 @@ typedef struct relative_motion {
     rotation turned;
 } relative_motion;
 
-static relative_motion motion_of(const mover *moving, const mover *frame, float horizon) {
+FORCE_INLINE relative_motion motion_of(const mover *moving, const mover *frame, float horizon) {
     vec2 offset = sub(moving->pivot, frame->pivot);
     vec2 velocity = sub(moving->velocity, frame->velocity);
     vec2 acceleration = sub(moving->acceleration, frame->acceleration);
@@ -133,21 +133,21 @@ static float time_piercing(const arc_approach *approach, uint32_t end, const pat
     clearance face = pierced_face(&approach->shape, unrotate(turned, tip->position),
                                   unrotate(turned, arc_exit(&approach->curve, end)));
     float headroom = face.distance - approach->curve.rounding - approach->level;
-    if (approach->shape.count == 1 || face.distance > 0 || headroom < -RADIAL_SLACK * approach->curve.radius)
-        return limit;
+    float noise = RADIAL_SLACK * approach->curve.radius;
+    if (approach->shape.count == 1 || face.distance > noise || headroom < -noise) return limit;
     return time_above(tip, rotate(turned, face.normal), max_float(headroom, approach->headroom), limit);
 }
 
-static float time_off_ends(const arc_approach *approach) {
+// Here and below, `seen` is the arc as the piece sees it.
+static float time_off_ends(const arc_approach *approach, const relative_motion *seen) {
     float time = approach->motion.horizon;
     if (arc_is_ring(&approach->curve)) return time;
-    relative_motion motion = motion_of(approach->frame, approach->moving, time);
     for (uint32_t end = 0; end < 2; end++) {
         vec2 tip = arc_end(&approach->curve, end);
         closest_points near =
             crm_point_distance(&approach->moving->placed, add(approach->frame->placed.at.position, tip));
         float headroom = max_float(near.distance - approach->curve.rounding - approach->level, approach->headroom);
-        path point = path_at_arm(&motion, add(motion.origin, tip));
+        path point = path_at_arm(seen, add(seen->origin, tip));
         time = time_above(&point, near.normal, headroom, time);
         if (approach->level < -approach->curve.rounding) time = time_piercing(approach, end, &point, time);
     }
@@ -155,19 +155,23 @@ static float time_off_ends(const arc_approach *approach) {
 }
 
 // Until the piece could touch the arc's back, which it can only do from wholly outside the circle.
-static float time_off_back(const arc_approach *approach) {
+static float time_off_back(const arc_approach *approach, const relative_motion *seen) {
     const arc *curve = &approach->curve;
     closest_points near = crm_point_distance(&approach->moving->placed, approach->frame->placed.at.position);
     vec2 outward = negate(near.normal);
     float touching = curve->radius + curve->rounding + approach->level;
     float headroom = near.distance - touching;
     if (headroom > -RADIAL_SLACK * curve->radius && arc_spans(curve, outward)) {
-        return time_above_line(&approach->motion, &approach->shape, outward, max_float(headroom, approach->headroom));
+        headroom = max_float(headroom, approach->headroom);
     }
     float time = time_outside_hull(approach, outward);
+    if (headroom > 0) {
+        path center = path_at_arm(seen, seen->origin);
+        return max_float(time_above(&center, near.normal, headroom, seen->horizon), time);
+    }
     if (fabsf(near.distance) >= touching) return time;
     path innermost = path_at_arm(&approach->motion, sub(near.on_a, approach->moving->pivot));
-    return max_float(time_within(&innermost, touching - fabsf(near.distance), approach->motion.horizon), time);
+    return max_float(time_within(&innermost, touching - fabsf(near.distance), seen->horizon), time);
 }
 
 // While a point stays out of the wedge that the arc spans.
@@ -181,11 +185,16 @@ static float time_off_span(const arc *curve, const path *point, float horizon) {
     return curve->half.c >= 0 ? max_float(times[0], times[1]) : min_float(times[0], times[1]);
 }
 
+// How far from the centre a corner is when it touches the inside.
+static float inner_limit(const arc_approach *approach, uint32_t index) {
+    return approach->curve.radius - approach->curve.rounding - convex_radius(&approach->shape, index) - approach->level;
+}
+
 // Until a corner could touch the arc's inside.
 static float time_off_inside(const arc_approach *approach, uint32_t index) {
     const arc *curve = &approach->curve;
     float horizon = approach->motion.horizon;
-    float touching = curve->radius - curve->rounding - convex_radius(&approach->shape, index) - approach->level;
+    float touching = inner_limit(approach, index);
     if (touching <= 0) return horizon;
     path corner = corner_path(&approach->motion, &approach->shape, index);
     clearance beyond = circle_clearance(corner.position, touching, curve->middle);
@@ -199,7 +208,19 @@ static float time_off_inside(const arc_approach *approach, uint32_t index) {
     return spanned ? time : max_float(time_off_span(curve, &corner, horizon), time);
 }
 
-// Each of three bounds is safe alone: a separating line, the soonest of the ways to touch, and sheer speed.
+// While the piece stays inside the whole ring that the arc is part of. Zero if it is not there now.
+static float time_in_ring(const arc_approach *approach) {
+    float time = approach->motion.horizon;
+    for (uint32_t i = 0; i < approach->shape.count; i++) {
+        path corner = corner_path(&approach->motion, &approach->shape, i);
+        float headroom = inner_limit(approach, i) - length(corner.position);
+        if (headroom <= 0) return 0;
+        time = time_within(&corner, headroom, time);
+    }
+    return time;
+}
+
+// Each bound is safe alone: the ring, a separating line, sheer speed, and the soonest of the ways to touch.
 static float advance_past_arc(const mover *a, const mover *b, clearance apart, float headroom, float horizon) {
     piece_vertex room[2];
     arc_approach approach = {a,
@@ -210,13 +231,18 @@ static float advance_past_arc(const mover *a, const mover *b, clearance apart, f
                              headroom,
                              apart.distance - headroom};
     approach.curve.middle = rotate(a->placed.at.rotation, approach.curve.middle);
-    float safe = max_float(time_outside_hull(&approach, apart.normal), time_at_full_speed(&approach));
+    float safe = time_in_ring(&approach);
+    if (safe == 0) safe = time_outside_hull(&approach, apart.normal);
+    if (safe < horizon) safe = max_float(time_at_full_speed(&approach), safe);
     float soonest = horizon;
     for (uint32_t i = 0; i < approach.shape.count && soonest > safe; i++) {
         soonest = min_float(time_off_inside(&approach, i), soonest);
     }
-    if (soonest > safe) soonest = min_float(time_off_ends(&approach), soonest);
-    if (soonest > safe) soonest = min_float(time_off_back(&approach), soonest);
+
+    if (soonest <= safe) return safe;
+    relative_motion seen = motion_of(a, b, horizon);
+    soonest = min_float(time_off_ends(&approach, &seen), soonest);
+    if (soonest > safe) soonest = min_float(time_off_back(&approach, &seen), soonest);
     return max_float(safe, soonest);
 }
 

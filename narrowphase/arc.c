@@ -6,13 +6,17 @@
 // The ids of contacts; a corner's is CORNER_ID plus its index.
 enum { OUTSIDE_ID = 2, CORNER_ID = 3 };
 
-// Relative to the arc's radius: the rounding error in a point where an edge crosses it.
+// In radians. An end and the curve beside it overlap by this much, so that rounding error cannot leave a piece between
+// them with neither.
+static const float END_SLACK = 1e-3F;
+// Relative to the coordinates: the rounding error in a point where an edge crosses the arc.
 static const float CROSSING_SLACK = 16 * FLT_EPSILON;
 
 typedef struct arc_pair {
     arc curve; // turned to the axes of the other piece
     const convex *other;
     vec2 center; // of the arc, in the other piece's frame
+    float noise; // the rounding error in a distance between them
 } arc_pair;
 
 // What crossings of the cores were put down to.
@@ -105,7 +109,7 @@ static way_out way_inward(const arc_pair *pair, uint32_t index, bool forward) {
             uint32_t face = (pair->other->count == 2 ? end == 1 : forward) ? index : next;
             float height = face_height(pair->other, face, add(pair->center, arc_end(&pair->curve, end)));
             clearance of_end = {pair->other->vertices[face].normal, height};
-            if (height < 0) off_end = way_of(deepest, end_contact(pair, end, of_end));
+            if (height <= pair->noise) off_end = way_of(deepest, end_contact(pair, end, of_end));
             spanned = false;
         }
         vec2 point;
@@ -123,9 +127,9 @@ static way_out way_off_end(const arc_pair *pair, vec2 point, uint32_t end) {
     vec2 onward = end ? turn_left(point) : turn_right(point);
     clearance of_end = pierced_face(pair->other, add(pair->center, tip), arc_exit(&pair->curve, end));
     arc_contact pierced = end_contact(pair, end, of_end);
-    bool within_half_turn = dot(onward, tip) >= -CROSSING_SLACK * square(pair->curve.radius);
+    bool within_half_turn = dot(onward, tip) >= -pair->noise * pair->curve.radius;
     bool deepens = dot(of_end.normal, onward) < END_SLACK * pair->curve.radius;
-    if (within_half_turn && deepens && pierced.at.separation <= 0) return way_of(pierced, pierced);
+    if (within_half_turn && deepens && pierced.at.separation <= pair->noise) return way_of(pierced, pierced);
     return (way_out){.separation = -FLT_MAX};
 }
 
@@ -164,7 +168,7 @@ static bool is_outside(const arc_pair *pair) {
         segment[1] = (piece_vertex){core.vertices[1].point, negate(normal)};
         core.vertices = segment;
     }
-    return convex_clearance(&core, pair->center).distance >= pair->curve.radius;
+    return convex_clearance(&core, pair->center).distance >= pair->curve.radius - pair->noise;
 }
 
 static void offer_ends(const arc_pair *pair, const crossings *found, arc_contacts *contacts) {
@@ -198,7 +202,7 @@ static arc_contacts find_contacts(const arc_pair *pair) {
     arc_contacts contacts = {0};
     crossings found = find_crossings(pair, &contacts);
     arc_contact outside = outside_contact(pair);
-    if (arc_spans(&pair->curve, outside.normal) &&
+    if (arc_nearly_spans(&pair->curve, outside.normal, found.any ? END_SLACK : 0) &&
         (found.any ? outside.at.separation > found.deepest : is_outside(pair))) {
         return (arc_contacts){.nearest = {outside}, .count = 1};
     }
@@ -212,7 +216,10 @@ static arc_contacts find_contacts(const arc_pair *pair) {
 }
 
 arc_contacts crm_arc_contacts(const arc *curve, const convex *other, transform other_at) {
-    arc_pair pair = {*curve, other, to_local(other_at, (vec2){0, 0})};
+    vec2 center = to_local(other_at, (vec2){0, 0});
+    vec2 corner = other->vertices[0].point;
+    float size = curve->radius + fabsf(center.x) + fabsf(center.y) + fabsf(corner.x) + fabsf(corner.y);
+    arc_pair pair = {*curve, other, center, CROSSING_SLACK * size};
     pair.curve.middle = unrotate(other_at.rotation, curve->middle);
     arc_contacts contacts = find_contacts(&pair);
     contacts.first_lobe = lobe_of_nearest(&pair, &contacts);

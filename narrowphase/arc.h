@@ -2,10 +2,6 @@
 #pragma once
 #include "narrowphase/convex.h"
 
-// A sine. An end counts as facing a contact this far short of its tangent, so that rounding error cannot leave a piece
-// between the end and the curve with neither.
-#define END_SLACK 1e-3F
-
 typedef struct arc {
     vec2 middle;   // the direction of its midpoint
     rotation half; // half its sweep; the sine is 0 exactly for a whole ring
@@ -43,6 +39,12 @@ static inline vec2 arc_exit(const arc *curve, uint32_t end) {
 
 static inline uint32_t arc_nearer_end(const arc *curve, vec2 direction) { return cross(curve->middle, direction) > 0; }
 
+// Whether a unit direction is in the span, or within `slack` radians of it.
+static inline bool arc_nearly_spans(const arc *curve, vec2 direction, float slack) {
+    if (arc_spans(curve, direction)) return true;
+    return length_squared(sub(direction, arc_end_direction(curve, arc_nearer_end(curve, direction)))) <= square(slack);
+}
+
 // The point of the core that is farthest along a unit direction.
 static inline vec2 arc_support(const arc *curve, vec2 direction) {
     return arc_spans(curve, direction) ? scale(direction, curve->radius)
@@ -70,7 +72,7 @@ static inline clearance pierced_face(const convex *shape, vec2 tip, vec2 heading
     for (uint32_t face = 0; face < shape->count; face++) {
         vec2 normal = shape->vertices[face].normal;
         float height = face_height(shape, face, tip);
-        if (dot(normal, heading) < END_SLACK && height > best.distance) best = (clearance){normal, height};
+        if (dot(normal, heading) <= 0 && height > best.distance) best = (clearance){normal, height};
     }
     return best;
 }

@@ -18,7 +18,7 @@ typedef struct straight_cast {
 
 static swept_piece gliding(const placed_piece *shape, vec2 velocity) {
     return (swept_piece){.piece = shape->piece,
-                         .reach = crm_piece_reach(&shape->piece, (vec2){0, 0}),
+
                          .position = shape->at.position,
                          .velocity = velocity,
                          .rotation = shape->at.rotation};

@@ -1,27 +1,16 @@
 #include "narrowphase/distance.h"
 
+#include "narrowphase/clearance.h"
 #include "narrowphase/curved.h"
 
-static clearance piece_clearance(const piece *shape, vec2 point) {
-    if (shape->kind == PIECE_CIRCLE) return circle_clearance(point, shape->radius, (vec2){0, 1});
-    if (shape->kind == PIECE_ARC) {
-        arc curve = arc_of(shape);
-        return arc_clearance(&curve, point);
-    }
-    if (shape->kind == PIECE_PLANE) {
-        const piece_vertex *edge = shape->vertices;
-        return (clearance){edge->normal, dot(edge->normal, sub(point, edge->point)) - shape->radius};
-    }
-    piece_vertex room[2];
-    convex hull = convex_of(shape, room);
-    return convex_clearance(&hull, point);
+FORCE_INLINE closest_points to_circle(const placed_piece *a, vec2 center, float radius) {
+    clearance near = piece_clearance(&a->piece, to_local(a->at, center));
+    vec2 normal = rotate(a->at.rotation, near.normal);
+    return (closest_points){add_scaled(center, normal, -near.distance), add_scaled(center, normal, -radius), normal,
+                            near.distance - radius};
 }
 
-closest_points crm_point_distance(const placed_piece *a, vec2 point) {
-    clearance near = piece_clearance(&a->piece, to_local(a->at, point));
-    vec2 normal = rotate(a->at.rotation, near.normal);
-    return (closest_points){add_scaled(point, normal, -near.distance), point, normal, near.distance};
-}
+closest_points crm_point_distance(const placed_piece *a, vec2 point) { return to_circle(a, point, 0); }
 
 static closest_points either_side_of(vec2 middle, vec2 normal, float distance) {
     return (closest_points){add_scaled(middle, normal, -0.5F * distance), add_scaled(middle, normal, 0.5F * distance),
@@ -68,12 +57,7 @@ static closest_points arc_distance(const placed_piece *a, const placed_piece *b)
 
 // a's kind is at least b's.
 static closest_points distance_in_order(const placed_piece *a, const placed_piece *b) {
-    if (b->piece.kind == PIECE_CIRCLE) {
-        closest_points closest = crm_point_distance(a, b->at.position);
-        closest.on_b = add_scaled(closest.on_b, closest.normal, -b->piece.radius);
-        closest.distance -= b->piece.radius;
-        return closest;
-    }
+    if (b->piece.kind == PIECE_CIRCLE) return to_circle(a, b->at.position, b->piece.radius);
     if (a->piece.kind == PIECE_ARC) return arc_distance(a, b);
     piece_pair pair = {*a, *b, FLT_MAX, 0, 0};
     manifold contact = crm_collide(&pair);

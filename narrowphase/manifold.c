@@ -1,5 +1,6 @@
 #include "narrowphase/manifold.h"
 
+#include "narrowphase/clearance.h"
 #include "narrowphase/curved.h"
 #include "narrowphase/distance.h"
 
@@ -10,11 +11,12 @@ static manifold empty_manifold(vec2 normal, float gap, float margin) {
 }
 
 static manifold against_circle(const piece_pair *pair) {
-    closest_points closest = crm_point_distance(&pair->a, pair->b.at.position);
-    float gap = closest.distance - pair->b.piece.radius;
-    if (gap > pair->margin) return empty_manifold(closest.normal, gap, pair->margin);
-    vec2 point = add_scaled(pair->b.at.position, closest.normal, -pair->b.piece.radius - 0.5F * gap);
-    return (manifold){closest.normal, gap, 1, {{point, gap, 0}}};
+    clearance near = piece_clearance(&pair->a.piece, to_local(pair->a.at, pair->b.at.position));
+    vec2 normal = rotate(pair->a.at.rotation, near.normal);
+    float gap = near.distance - pair->b.piece.radius;
+    if (gap > pair->margin) return (manifold){.normal = normal, .gap = gap};
+    vec2 point = add_scaled(pair->b.at.position, normal, -pair->b.piece.radius - 0.5F * gap);
+    return (manifold){normal, gap, 1, {{point, gap, 0}}};
 }
 
 static manifold arc_lobe(const piece_pair *pair, const convex *other, transform other_at) {
@@ -46,25 +48,30 @@ static manifold against_convex(const piece_pair *pair) {
 }
 
 // a's kind is at least b's.
-static manifold collide_in_order(const piece_pair *pair) {
-    pair_class group = pair_class_of(pair->a.piece.kind, pair->b.piece.kind);
-    manifold result;
-    if (group != PAIR_OTHER) {
-        crm_manifold_kernels_scalar.collide[group](pair, 1, &result);
-    } else {
-        result = pair->b.piece.kind == PIECE_CIRCLE ? against_circle(pair) : against_convex(pair);
+FORCE_INLINE manifold collide_in_order(const piece_pair *pair) {
+    switch (pair_class_of(pair->a.piece.kind, pair->b.piece.kind)) {
+    case PAIR_CIRCLES: return crm_collide_circles(pair);
+    case PAIR_POLYGON_CIRCLE: return crm_collide_polygon_circle(pair);
+    case PAIR_POLYGONS: return crm_collide_polygons(pair);
+    default: return pair->b.piece.kind == PIECE_CIRCLE ? against_circle(pair) : against_convex(pair);
     }
-    // A window on an arc can be a polygon, which leaves the pair's second lobe with nothing.
-    if (pair->lobe >= lobe_count(pair->a.piece.kind, pair->b.piece.kind)) {
-        return empty_manifold(result.normal, result.gap, pair->margin);
-    }
+}
+
+static manifold collide_exchanged(const piece_pair *pair) {
+    piece_pair exchanged = {pair->b, pair->a, pair->margin, pair->tolerance, pair->lobe};
+    manifold result = collide_in_order(&exchanged);
+    result.normal = negate(result.normal);
     return result;
 }
 
+// A window on an arc can be a polygon, which leaves the pair's second lobe with nothing.
+static manifold missing_lobe(const piece_pair *pair) {
+    closest_points closest = crm_distance(&pair->a, &pair->b);
+    return empty_manifold(closest.normal, closest.distance, pair->margin);
+}
+
 manifold crm_collide(const piece_pair *pair) {
-    if (pair->a.piece.kind >= pair->b.piece.kind) return collide_in_order(pair);
-    piece_pair swapped = {pair->b, pair->a, pair->margin, pair->tolerance, pair->lobe};
-    manifold result = collide_in_order(&swapped);
-    result.normal = negate(result.normal);
-    return result;
+    if (pair->lobe > 0 && lobe_count(pair->a.piece.kind, pair->b.piece.kind) == 1) return missing_lobe(pair);
+    if (pair->a.piece.kind < pair->b.piece.kind) return collide_exchanged(pair);
+    return collide_in_order(pair);
 }

@@ -50,5 +50,10 @@ typedef struct manifold_kernels {
 
 DECLARE_KERNELS(manifold_kernels, crm_manifold_kernels);
 
+// The scalar kernels, for one pair of their class.
+manifold crm_collide_circles(const piece_pair *pair);
+manifold crm_collide_polygon_circle(const piece_pair *pair);
+manifold crm_collide_polygons(const piece_pair *pair);
+
 // One pair of any kinds, in either order, planes and two arcs aside.
 manifold crm_collide(const piece_pair *pair);

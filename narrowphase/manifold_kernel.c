@@ -14,6 +14,8 @@ enum { SMALL_POLYGON = 16 };
 
 // In length units. Anything shorter has no direction, since its square would underflow.
 static const float SHORTEST = 1e-18F;
+// Relative to the coordinates: the rounding error in the offset between two corners.
+static const float CORNER_NOISE = 4 * FLT_EPSILON;
 // The cosine of 8 degrees. Faces this nearly parallel tie again and again in a stack, so `a` wins a near tie.
 static const float TIED_FACES = 0.99F;
 // An id is the float index_a + ID_STRIDE index_b, taken as bits.
@@ -113,7 +115,7 @@ FORCE_INLINE wide_vec2 unit_vector(wide_vec2 a, wide span) {
     return wide2_scale(a, wide_div(wide_splat(1), wide_max(span, wide_splat(SHORTEST))));
 }
 
-static void circles_batch(const piece_pair *pairs, manifold *manifolds) {
+FORCE_INLINE void circles_batch(const piece_pair *pairs, manifold *manifolds) {
     wide_placement a = load_placement(pairs, offsetof(piece_pair, a));
     wide_placement b = load_placement(pairs, offsetof(piece_pair, b));
     wide_vec2 offset = wide2_sub(b.position, a.position);
@@ -145,11 +147,12 @@ FORCE_INLINE wide_vertex load_vertex(const polygon_lanes *lanes, uint32_t index)
         for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = (const piece_vertex *)lanes->vertices[lane] + index;
         row = wide_gather(rows, 0);
     } else {
-        UNROLL
+        uint32_t offsets[LANES];
         for (uint32_t lane = 0; lane < LANES; lane++) {
-            uint32_t present = 0U - (index < lanes->counts[lane]);
-            rows[lane] = (const piece_vertex *)lanes->vertices[lane] + (index & present);
+            offsets[lane] = (int32_t)index < (int32_t)lanes->counts[lane] ? index * (uint32_t)sizeof(piece_vertex) : 0;
         }
+        UNROLL
+        for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = (const char *)lanes->vertices[lane] + offsets[lane];
         row = wide_gather(rows, 0);
     }
     return (wide_vertex){{row.x, row.y}, {row.z, row.w}};
@@ -166,7 +169,7 @@ FORCE_INLINE wide_mask is_off_corner(wide overhang, wide height) {
     return wide_greater(wide_abs(overhang), wide_max(wide_negate(height), wide_splat(SHORTEST)));
 }
 
-static void polygon_circle_batch(const piece_pair *pairs, manifold *manifolds) {
+FORCE_INLINE void polygon_circle_batch(const piece_pair *pairs, manifold *manifolds) {
     polygon_lanes lanes;
     find_polygons(pairs, offsetof(piece_pair, a), &lanes);
     wide_placement a = load_placement(pairs, offsetof(piece_pair, a));
@@ -212,45 +215,67 @@ FORCE_INLINE void load_polygon(const polygon_lanes *lanes, const wide_placement 
     polygon->vertices[count] = polygon->vertices[0];
 }
 
-FORCE_INLINE wide_edge edge_of(const wide_polygon *polygon, uint32_t index) {
-    const wide_vertex *vertex = &polygon->vertices[index];
-    return (wide_edge){vertex[0].point, vertex[1].point, vertex->normal, wide_splat((float)index)};
+FORCE_INLINE wide_edge edge_at(const wide_polygon *polygon, uint32_t place, wide index) {
+    const wide_vertex *vertex = &polygon->vertices[place];
+    return (wide_edge){vertex[0].point, vertex[1].point, vertex->normal, index};
+}
+
+// Each lane's own edge. A single lane can look it up, and so saves a branch that no predictor could learn.
+FORCE_INLINE wide_edge edge_of(const wide_polygon *polygon, wide index) {
+#if LANES == 1
+    return edge_at(polygon, (uint32_t)(int32_t)index, index);
+#else
+    wide_edge edge = edge_at(polygon, 0, index);
+    for (uint32_t i = 1; i < polygon->count; i++) {
+        edge = select_edge(wide_equal(index, wide_splat((float)i)), edge_at(polygon, i, index), edge);
+    }
+    return edge;
+#endif
+}
+
+// Indices rise as a search goes on, so the last to win is the greatest.
+FORCE_INLINE wide latest_winner(wide_mask wins, uint32_t index, wide so_far) {
+    return wide_max(wide_keep(wins, wide_splat((float)index)), so_far);
+}
+
+FORCE_INLINE wide lower_of_two(wide_vec2 up, const wide_vertex *vertices) {
+    return wide_min(wide2_dot(up, vertices[1].point), wide2_dot(up, vertices[0].point));
 }
 
 FORCE_INLINE wide separation_of(const wide_vertex *face, const wide_polygon *other) {
-    wide lowest = wide2_dot(face->normal, other->vertices[0].point);
-    for (uint32_t i = 1; i < other->count; i++) {
-        lowest = wide_min(wide2_dot(face->normal, other->vertices[i].point), lowest);
-    }
+    wide lowest = lower_of_two(face->normal, other->vertices);
+    for (uint32_t i = 2; i < other->count; i += 2)
+        lowest = wide_min(lower_of_two(face->normal, &other->vertices[i]), lowest);
     return wide_sub(lowest, wide2_dot(face->normal, face->point));
 }
 
 // A polygon's face of greatest separation.
 typedef struct best_face {
-    wide_edge edge;
+    wide index;
+    wide_vec2 normal;
     wide separation;
 } best_face;
 
 FORCE_INLINE best_face separating_face(const wide_polygon *polygon, const wide_polygon *other) {
-    wide_edge face = edge_of(polygon, 0);
+    wide index = wide_zero();
     wide best = separation_of(&polygon->vertices[0], other);
     for (uint32_t i = 1; i < polygon->count; i++) {
         wide candidate = separation_of(&polygon->vertices[i], other);
-        face = select_edge(wide_greater(candidate, best), edge_of(polygon, i), face);
+        index = latest_winner(wide_greater(candidate, best), i, index);
         best = wide_max(candidate, best);
     }
-    return (best_face){face, best};
+    return (best_face){index, edge_of(polygon, index).normal, best};
 }
 
-FORCE_INLINE wide_edge opposed_edge(const wide_polygon *polygon, wide_vec2 normal) {
-    wide_edge edge = edge_of(polygon, 0);
-    wide best = wide2_dot(edge.normal, normal);
+FORCE_INLINE wide opposed_index(const wide_polygon *polygon, wide_vec2 normal) {
+    wide index = wide_zero();
+    wide best = wide2_dot(polygon->vertices[0].normal, normal);
     for (uint32_t i = 1; i < polygon->count; i++) {
         wide candidate = wide2_dot(polygon->vertices[i].normal, normal);
-        edge = select_edge(wide_less(candidate, best), edge_of(polygon, i), edge);
+        index = latest_winner(wide_less(candidate, best), i, index);
         best = wide_min(candidate, best);
     }
-    return edge;
+    return index;
 }
 
 // What the separating axes found for a batch of polygon pairs.
@@ -275,14 +300,18 @@ FORCE_INLINE wide_mask compare_faces(facing_edges *edges, const best_face *of_a,
 }
 
 // When b's best face is also the one most opposed to a's, either reference gives the same two edges.
-FORCE_INLINE void break_tie(facing_edges *edges, const best_face *of_a, const best_face *of_b, wide opposed_index,
+FORCE_INLINE void break_tie(facing_edges *edges, const best_face *of_a, const best_face *of_b, wide opposed_to_a,
                             wide_mask wanted) {
-    wide_mask parallel = mask_and(wide_equal(opposed_index, of_b->edge.index),
-                                  wide_less(wide2_dot(of_a->edge.normal, of_b->edge.normal), wide_splat(-TIED_FACES)));
+    wide_mask parallel = mask_and(wide_equal(opposed_to_a, of_b->index),
+                                  wide_less(wide2_dot(of_a->normal, of_b->normal), wide_splat(-TIED_FACES)));
     wide_mask tied = mask_and(mask_and(wanted, parallel),
                               wide_less_equal(of_b->separation, wide_add(of_a->separation, edges->tolerance)));
     edges->flipped = mask_and(edges->flipped, mask_not(tied));
-    edges->reference = select_edge(edges->flipped, of_b->edge, of_a->edge);
+}
+
+FORCE_INLINE void set_edges(facing_edges *edges, wide_edge of_a, wide_edge of_b) {
+    edges->reference = select_edge(edges->flipped, of_b, of_a);
+    edges->incident = select_edge(edges->flipped, of_a, of_b);
 }
 
 // The incident edge seen from the reference face: x is the height above it and y the place along it. The two edges run
@@ -343,7 +372,10 @@ FORCE_INLINE nearest_feature find_nearest(const facing_edges *edges, const edge_
 
     wide distance = wide_sqrt(wide2_dot(offset, offset));
     // Between corners that all but coincide the direction is noise, and the face's normal is steadier.
-    wide_mask turned = mask_and(nearest.corner, wide_greater(distance, edges->tolerance));
+    wide size =
+        wide_add(wide_add(wide_abs(view->base), view->run.y), wide_add(wide_abs(view->start), wide_abs(view->end)));
+    wide noise = wide_max(wide_mul(size, wide_splat(CORNER_NOISE)), edges->tolerance);
+    wide_mask turned = mask_and(nearest.corner, wide_greater(distance, noise));
     nearest.normal = wide2_select(turned, wide2_rotate(nearest.normal, unit_vector(offset, distance)), nearest.normal);
     nearest.distance = wide_select(nearest.corner, distance, nearest.distance);
     nearest.incident_end = mask_select(nearest.corner, at_start, nearest.incident_end);
@@ -443,14 +475,13 @@ FORCE_INLINE void small_polygons(const piece_pair *pairs, const polygon_lanes la
     edges.tolerance = limits.z;
     wide_mask wanted = compare_faces(&edges, &of_a, &of_b);
     if (!mask_any(wanted)) {
-        store_apart(&edges, wide2_select(edges.flipped, reversed(of_b.edge.normal), of_a.edge.normal), manifolds);
+        store_apart(&edges, wide2_select(edges.flipped, reversed(of_b.normal), of_a.normal), manifolds);
         return;
     }
-    edges.incident = opposed_edge(&b, of_a.edge.normal);
-    break_tie(&edges, &of_a, &of_b, edges.incident.index, wanted);
-    if (mask_any(edges.flipped)) {
-        edges.incident = select_edge(edges.flipped, opposed_edge(&a, of_b.edge.normal), edges.incident);
-    }
+    wide opposed_to_a = opposed_index(&b, of_a.normal);
+    break_tie(&edges, &of_a, &of_b, opposed_to_a, wanted);
+    wide index_a = wide_select(edges.flipped, opposed_index(&a, of_b.normal), of_a.index);
+    set_edges(&edges, edge_of(&a, index_a), edge_of(&b, wide_select(edges.flipped, of_b.index, opposed_to_a)));
     store_edge_contacts(&edges, wanted, manifolds);
 }
 
@@ -479,15 +510,16 @@ static manifold large_polygons(const piece_pair *pair) {
     edges.radius_b = wide_splat(pair->b.piece.radius);
     edges.margin = wide_splat(pair->margin);
     edges.tolerance = wide_splat(pair->tolerance);
-    best_face face_a = {splat_edge(&a, pair->a.at, of_a.face), wide_splat(of_a.separation)};
-    best_face face_b = {splat_edge(&b, pair->b.at, of_b.face), wide_splat(of_b.separation)};
-    wide_edge opposed_a = splat_edge(
-        &a, pair->a.at, convex_face_toward(&a, negate(rotate(b_in_a.rotation, b.vertices[of_b.face].normal))));
-    wide_edge opposed_b = splat_edge(
-        &b, pair->b.at, convex_face_toward(&b, negate(rotate(a_in_b.rotation, a.vertices[of_a.face].normal))));
+    wide_edge edge_a = splat_edge(&a, pair->a.at, of_a.face);
+    wide_edge edge_b = splat_edge(&b, pair->b.at, of_b.face);
+    best_face face_a = {edge_a.index, edge_a.normal, wide_splat(of_a.separation)};
+    best_face face_b = {edge_b.index, edge_b.normal, wide_splat(of_b.separation)};
+    uint32_t opposed_to_a = convex_face_toward(&b, negate(rotate(a_in_b.rotation, a.vertices[of_a.face].normal)));
+    uint32_t opposed_to_b = convex_face_toward(&a, negate(rotate(b_in_a.rotation, b.vertices[of_b.face].normal)));
     wide_mask wanted = compare_faces(&edges, &face_a, &face_b);
-    break_tie(&edges, &face_a, &face_b, opposed_b.index, wanted);
-    edges.incident = select_edge(edges.flipped, opposed_a, opposed_b);
+    break_tie(&edges, &face_a, &face_b, wide_splat((float)opposed_to_a), wanted);
+    set_edges(&edges, select_edge(edges.flipped, splat_edge(&a, pair->a.at, opposed_to_b), edge_a),
+              select_edge(edges.flipped, edge_b, splat_edge(&b, pair->b.at, opposed_to_a)));
     manifold manifolds[LANES];
     store_edge_contacts(&edges, wanted, manifolds);
     return manifolds[0];
@@ -497,9 +529,13 @@ static void polygons_batch(const piece_pair *pairs, manifold *manifolds) {
     polygon_lanes lanes[2];
     find_polygons(pairs, offsetof(piece_pair, a), &lanes[0]);
     find_polygons(pairs, offsetof(piece_pair, b), &lanes[1]);
-    // Known counts let the compiler unroll the commonest case.
+    // Known counts let the compiler unroll the commonest cases, boxes and capsules.
     if (lanes[0].most == 4 && lanes[1].most == 4) {
         small_polygons(pairs, lanes, 4, 4, manifolds);
+        return;
+    }
+    if (lanes[0].most == 2 && lanes[1].most == 2) {
+        small_polygons(pairs, lanes, 2, 2, manifolds);
         return;
     }
     small_polygons(pairs, lanes, min_index(lanes[0].most, SMALL_POLYGON), min_index(lanes[1].most, SMALL_POLYGON),
@@ -544,3 +580,23 @@ static void collide_polygons(const piece_pair *pairs, uint32_t count, manifold *
 
 const manifold_kernels KERNEL(crm_manifold_kernels) = {
     {collide_circles, collide_polygons_with_circles, collide_polygons}};
+
+#if LANES == 1
+manifold crm_collide_circles(const piece_pair *pair) {
+    manifold result;
+    circles_batch(pair, &result);
+    return result;
+}
+
+manifold crm_collide_polygon_circle(const piece_pair *pair) {
+    manifold result;
+    polygon_circle_batch(pair, &result);
+    return result;
+}
+
+manifold crm_collide_polygons(const piece_pair *pair) {
+    manifold result;
+    polygons_batch(pair, &result);
+    return result;
+}
+#endif

@@ -3,40 +3,68 @@
 #include "narrowphase/arc.h"
 #include "narrowphase/distance.h"
 
-// Relative to the coordinates. A face is this much longer to a ray, so that none slips between two that share a corner.
+// Relative to the coordinates. A ray that passes this near a corner hits, so none slips between two pieces.
 static const float SEAM_SLACK = 4 * FLT_EPSILON;
 
-// Clips the ray to the planes of the faces (Cyrus and Beck). They enclose the shape and leave only a tip over each
-// rounded corner, in which a ray meets that corner's circle or nothing.
-bool crm_ray_enters_convex(const ray *line, const convex *shape, clearance *hit) {
-    if (shape->count == 1) return ray_enters_circle(line, shape->vertices[0].point, shape->radii[0], hit);
-    float entry = -1;
-    float exit = line->length;
+// Where a ray has come behind the planes of all of a shape's faces (Cyrus and Beck).
+typedef struct plane_entry {
+    float distance; // not positive when it starts there
+    uint32_t face;
+} plane_entry;
+
+static float slack_of(const ray *line, const convex *shape) {
+    vec2 first = shape->vertices[0].point;
+    return SEAM_SLACK * (fabsf(first.x) + fabsf(first.y) + fabsf(line->origin.x) + fabsf(line->origin.y));
+}
+
+// False when the ray certainly misses.
+FORCE_INLINE bool enter_planes(const ray *line, const convex *shape, plane_entry *entry) {
+    float leftmost = -FLT_MAX;
+    float rightmost = FLT_MAX;
+    float latest = -FLT_MAX;
     uint32_t face = 0;
     for (uint32_t i = 0; i < shape->count; i++) {
-        float height = face_height(shape, i, line->origin);
-        float descent = -dot(shape->vertices[i].normal, line->direction);
-        if (height > 0 && descent <= 0) return false;
-        if (descent == 0) continue;
-        float distance = height / descent;
-        if (descent < 0) exit = min_float(distance, exit);
-        if (descent > 0 && height >= 0 && distance > entry) {
-            entry = distance;
-            face = i;
-        }
+        vec2 offset = sub(shape->vertices[i].point, line->origin);
+        float radius = convex_radius(shape, i);
+        float aside = cross(line->direction, offset);
+        leftmost = max_float(aside + radius, leftmost);
+        rightmost = min_float(aside - radius, rightmost);
+        // A face that the ray does not approach gives a huge distance, of the sign of the ray's height above it.
+        vec2 normal = shape->vertices[i].normal;
+        float distance = (dot(normal, offset) + radius) / min_float(dot(normal, line->direction), -FLT_MIN);
+        face = distance > latest ? i : face;
+        latest = max_float(distance, latest);
     }
-    if (entry > line->length) return false;
-    *hit = (clearance){shape->vertices[face].normal, entry};
-    if (shape->count > 2 && shape->radii[0] == 0) return entry >= 0 && entry <= exit;
+    *entry = (plane_entry){latest, face};
+    return min_float(leftmost, -rightmost) >= -slack_of(line, shape) && latest <= line->length;
+}
 
-    if (entry < 0) face = convex_face_under(shape, line->origin);
-    uint32_t next = convex_next(shape, face);
-    float overhang = face_overhang(shape, face, add_scaled(line->origin, line->direction, max_float(entry, 0)));
-    uint32_t corner = overhang > 0 ? next : face;
-    vec2 center = shape->vertices[corner].point;
-    float size = entry + fabsf(center.x) + fabsf(center.y);
-    if (entry >= 0 && fabsf(overhang) <= SEAM_SLACK * size) return true;
-    return overhang != 0 && ray_enters_circle(line, center, convex_radius(shape, corner), hit);
+// The planes enclose the shape and leave only a tip over each rounded corner, in which a ray meets that corner's circle
+// or nothing.
+FORCE_INLINE bool enter_surface(const ray *line, const convex *shape, plane_entry entry, clearance *hit) {
+    bool outside = entry.distance > 0;
+    if (!outside) entry = (plane_entry){0, convex_face_under(shape, line->origin)};
+    *hit = (clearance){shape->vertices[entry.face].normal, entry.distance};
+    bool approaches = dot(hit->normal, line->direction) < 0;
+    if (outside && !approaches) return false;
+
+    float overhang = face_overhang(shape, entry.face, add_scaled(line->origin, line->direction, entry.distance));
+    if (overhang == 0) return approaches;
+    uint32_t corner = overhang > 0 ? convex_next(shape, entry.face) : entry.face;
+    vec2 point = shape->vertices[corner].point;
+    if (!outside || convex_radius(shape, corner) > 0)
+        return ray_enters_circle(line, point, convex_radius(shape, corner), hit);
+
+    // At a sharp corner the overhang is rounding error, which a ray that skims the face can make as long as it likes.
+    vec2 offset = sub(point, line->origin);
+    if (fabsf(cross(line->direction, offset)) <= 2 * slack_of(line, shape))
+        hit->distance = dot(line->direction, offset);
+    return hit->distance >= 0 && hit->distance <= line->length;
+}
+
+bool crm_ray_enters_convex(const ray *line, const convex *shape, clearance *hit) {
+    plane_entry entry;
+    return enter_planes(line, shape, &entry) && enter_surface(line, shape, entry, hit);
 }
 
 // One of an arc's two curved faces. A ray meets the outer one on its way in and the inner one on its way out.
@@ -54,17 +82,16 @@ static bool ray_meets_curve(const ray *line, const arc *curve, bool outer, clear
     float behind = SEAM_SLACK * radius;
     if (hit->distance < -behind || hit->distance > line->length) return false;
     hit->distance = max_float(hit->distance, 0);
-    vec2 direction = outer ? hit->normal : negate(hit->normal);
-    vec2 nearer_end = arc_end_direction(curve, arc_nearer_end(curve, direction));
-    return arc_spans(curve, direction) || length_squared(sub(direction, nearer_end)) <= square(SEAM_SLACK);
+    return arc_nearly_spans(curve, outer ? hit->normal : negate(hit->normal), SEAM_SLACK);
 }
 
-static bool ray_enters_arc(ray line, const arc *curve, clearance *hit) {
+static bool ray_enters_arc(ray line, const piece *shape, clearance *hit) {
+    arc curve = arc_of(shape);
     bool found = false;
-    for (uint32_t part = 0; part < (arc_is_ring(curve) ? 2U : 4U); part++) {
+    for (uint32_t part = 0; part < (arc_is_ring(&curve) ? 2U : 4U); part++) {
         clearance candidate;
-        if (part < 2 ? ray_meets_curve(&line, curve, part == 0, &candidate)
-                     : ray_enters_circle(&line, arc_end(curve, part - 2), curve->rounding, &candidate)) {
+        if (part < 2 ? ray_meets_curve(&line, &curve, part == 0, &candidate)
+                     : ray_enters_circle(&line, arc_end(&curve, part - 2), curve.rounding, &candidate)) {
             *hit = candidate;
             line.length = candidate.distance;
             found = true;
@@ -73,35 +100,62 @@ static bool ray_enters_arc(ray line, const arc *curve, clearance *hit) {
     return found;
 }
 
-static bool ray_enters_plane(const ray *line, const piece *plane, float height, clearance *hit) {
-    float descent = -dot(plane->vertices[0].normal, line->direction);
+static bool ray_enters_plane(const ray *line, const piece *plane, clearance *hit) {
+    const piece_vertex *edge = plane->vertices;
+    float descent = -dot(edge->normal, line->direction);
     if (descent <= 0) return false;
-    *hit = (clearance){plane->vertices[0].normal, height / descent};
+    *hit = (clearance){edge->normal, (dot(edge->normal, sub(line->origin, edge->point)) - plane->radius) / descent};
     return hit->distance <= line->length;
 }
 
-static bool ray_enters(const ray *line, const piece *shape, float height, clearance *hit) {
-    if (shape->kind == PIECE_PLANE) return ray_enters_plane(line, shape, height, hit);
-    if (shape->kind == PIECE_ARC) {
-        arc curve = arc_of(shape);
-        return ray_enters_arc(*line, &curve, hit);
-    }
-    piece_vertex room[2];
-    convex hull = convex_of(shape, room);
-    return crm_ray_enters_convex(line, &hull, hit);
+static bool starts_inside(const placed_piece *target, vec2 origin, cast_hit *hit) {
+    closest_points start = crm_point_distance(target, origin);
+    if (start.distance >= 0) return false;
+    *hit = (cast_hit){origin, start.normal, 0, true};
+    return true;
+}
+
+// Doubles hold the square of any delta, so a miss needs no root or division.
+static bool cast_at_circle(const placed_piece *target, vec2 origin, vec2 delta, float max_fraction, cast_hit *hit) {
+    vec2 offset = sub(origin, target->at.position);
+    float radius = target->piece.radius;
+    if (length_squared(offset) < square(radius) && starts_inside(target, origin, hit)) return true;
+    dvec2 from = widen(offset);
+    dvec2 way = widen(delta);
+    double squared = way.x * way.x + way.y * way.y;
+    double toward = -(from.x * way.x + from.y * way.y);
+    double aside = way.x * from.y - way.y * from.x;
+    double discriminant = (double)radius * (double)radius * squared - aside * aside;
+    if (discriminant < 0 || toward <= 0) return false;
+    double root = sqrt(discriminant);
+    double fraction = toward > root ? (toward - root) / squared : 0;
+    if (fraction > (double)max_fraction) return false;
+    vec2 outward = narrow((dvec2){from.x + way.x * fraction, from.y + way.y * fraction});
+    vec2 normal = normalize_or(outward, normalize_or(offset, (vec2){0, 1}));
+    *hit = (cast_hit){add(target->at.position, outward), normal, (float)fraction, false};
+    return true;
 }
 
 bool crm_cast_ray(const placed_piece *target, vec2 origin, vec2 delta, float max_fraction, cast_hit *hit) {
-    closest_points start = crm_point_distance(target, origin);
-    if (start.distance < 0) {
-        *hit = (cast_hit){origin, start.normal, 0, true};
-        return true;
-    }
+    const piece *shape = &target->piece;
+    if (shape->kind == PIECE_CIRCLE) return cast_at_circle(target, origin, delta, max_fraction, hit);
     travel way = travel_of(delta, max_fraction);
-    if (way.length == 0 || way.length < start.distance * (1 - SEAM_SLACK)) return false;
+    if (way.length == 0) return starts_inside(target, origin, hit);
     ray line = {to_local(target->at, origin), unrotate(target->at.rotation, way.direction), way.length};
     clearance found;
-    if (!ray_enters(&line, &target->piece, start.distance, &found)) return false;
+    if (shape->kind <= PIECE_TAPER) {
+        piece_vertex room[2];
+        convex hull = convex_of(shape, room);
+        plane_entry entry;
+        if (!enter_planes(&line, &hull, &entry)) return false;
+        if (entry.distance <= 0 && starts_inside(target, origin, hit)) return true;
+        if (!enter_surface(&line, &hull, entry, &found)) return false;
+    } else if (starts_inside(target, origin, hit)) {
+        return true;
+    } else if (!(shape->kind == PIECE_ARC ? ray_enters_arc(line, shape, &found)
+                                          : ray_enters_plane(&line, shape, &found))) {
+        return false;
+    }
     *hit = (cast_hit){add_scaled(origin, way.direction, found.distance), rotate(target->at.rotation, found.normal),
                       fraction_of(&way, found.distance, max_fraction), false};
     return true;

@@ -57,5 +57,5 @@ static inline bool ray_enters_circle(const ray *line, vec2 center, float radius,
     return inside.entry + inside.exit > 0 && inside.entry <= line->length;
 }
 
-// The same for any convex shape. The hit's distance is along the ray.
+// The same for a polygon or a taper. The hit's distance is along the ray.
 bool crm_ray_enters_convex(const ray *line, const convex *shape, clearance *hit);

@@ -1,6 +1,7 @@
 #include "narrowphase/sweep.h"
 
 #include "narrowphase/advance.h"
+#include "narrowphase/clearance.h"
 #include "narrowphase/distance.h"
 #include "narrowphase/manifold.h"
 #include "narrowphase/ray.h"
@@ -28,9 +29,11 @@ typedef struct measurement {
     bool falling;
 } measurement;
 
+static bool has_offset(const swept_piece *swept) { return swept->offset.x != 0 || swept->offset.y != 0; }
+
 // Turning does not move a circle that is centred on its pivot.
 static float effective_spin(const swept_piece *swept) {
-    return swept->piece.kind == PIECE_CIRCLE && swept->offset.x == 0 && swept->offset.y == 0 ? 0 : swept->spin;
+    return swept->piece.kind == PIECE_CIRCLE && !has_offset(swept) ? 0 : swept->spin;
 }
 
 FORCE_INLINE mover mover_at(const swept_piece *swept, float spin, float time) {
@@ -83,65 +86,105 @@ static bool take_step(search *state, measurement now, float step, sweep_outcome 
     return true;
 }
 
-// With no acceleration a circle's centre is a ray against the other piece, grown by its radius.
-static sweep_result cast_center(const search *state, convex grown, vec2 center, vec2 velocity) {
-    float speed = length(velocity);
-    ray line = {center, scale(velocity, 1 / speed), speed * state->duration};
+static sweep_result clear_throughout(const search *state) { return (sweep_result){SWEEP_CLEAR, state->duration}; }
+
+// The centre of a circle, seen from a piece when neither turns.
+typedef struct parabola {
+    vec2 start, velocity, acceleration;
+} parabola;
+
+static vec2 parabola_at(const parabola *center, float time) {
+    return add_scaled(center->start, add_scaled(center->velocity, center->acceleration, 0.5F * time), time);
+}
+
+static bool is_straight(const parabola *center) { return center->acceleration.x == 0 && center->acceleration.y == 0; }
+
+// A hull with one vertex is a circle at the origin, and its vertices are not read.
+FORCE_INLINE sweep_result follow_center(search *state, const convex *hull, float radius, const parabola *center) {
+    sweep_outcome outcome = SWEEP_UNDECIDED;
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+        vec2 point = parabola_at(center, state->time);
+        clearance apart =
+            hull->count == 1 ? circle_clearance(point, hull->radii[0], (vec2){0, 1}) : convex_clearance(hull, point);
+        apart.distance -= radius;
+        float rate = dot(apart.normal, add_scaled(center->velocity, center->acceleration, state->time));
+        measurement now = {apart, rate < 0};
+        if (has_arrived(state, now)) return (sweep_result){SWEEP_HIT, state->time};
+        float step = first_root(headroom_at(state, apart.distance), rate, dot(apart.normal, center->acceleration),
+                                state->duration - state->time);
+        if (!take_step(state, now, step, &outcome)) break;
+    }
+    return (sweep_result){outcome, state->time};
+}
+
+static sweep_result sweep_circles(search *state, float radii, const parabola *center) {
+    float reach = radii + state->target + AIM * state->tolerance;
+    float squared = length_squared(center->start);
+    if (!is_straight(center) || reach <= 0 || squared <= square(reach + state->tolerance)) {
+        return follow_center(state, &(convex){NULL, 1, {radii, radii}}, 0, center);
+    }
+    float toward = -dot(center->start, center->velocity);
+    float discriminant =
+        square(reach) * length_squared(center->velocity) - square(cross(center->start, center->velocity));
+    if (min_float(toward, discriminant) <= 0) return clear_throughout(state);
+    float time = (squared - square(reach)) / (toward + sqrtf(discriminant));
+    return time <= state->duration ? (sweep_result){SWEEP_HIT, time} : clear_throughout(state);
+}
+
+static sweep_result sweep_circle_at_convex(search *state, const piece *shape, float radius, const parabola *center) {
+    piece_vertex room[2];
+    convex hull = convex_of(shape, room);
+    float growth = radius + state->target + AIM * state->tolerance;
+    vec2 end = parabola_at(center, state->duration);
+    float start_height = -FLT_MAX;
+    float chord_height = -FLT_MAX;
+    for (uint32_t face = 0; face < hull.count; face++) {
+        float height = face_height(&hull, face, center->start);
+        start_height = max_float(height, start_height);
+        chord_height = max_float(min_float(height, face_height(&hull, face, end)), chord_height);
+    }
+    // Most circles stay in front of one face.
+    float sag = 0.125F * (fabsf(center->acceleration.x) + fabsf(center->acceleration.y)) * square(state->duration);
+    if (chord_height - sag > growth) return clear_throughout(state);
+
+    // On a straight path the centre is a ray against the piece, grown by the radius.
+    convex grown = {hull.vertices, hull.count, {hull.radii[0] + growth, hull.radii[1] + growth}};
+    float speed = length(center->velocity);
+    if (!is_straight(center) || min_float(grown.radii[0], grown.radii[1]) < 0 ||
+        start_height <= growth + state->tolerance || square(speed) < FLT_MIN) {
+        return follow_center(state, &hull, radius, center);
+    }
+    ray line = {center->start, scale(center->velocity, 1 / speed), speed * state->duration};
     clearance hit;
-    bool hits = grown.count == 1 ? ray_enters_circle(&line, (vec2){0, 0}, grown.radii[0], &hit)
-                                 : crm_ray_enters_convex(&line, &grown, &hit);
-    if (!hits) return (sweep_result){SWEEP_CLEAR, state->duration};
+    if (!crm_ray_enters_convex(&line, &grown, &hit)) return clear_throughout(state);
     return (sweep_result){SWEEP_HIT, min_float(hit.distance / speed, state->duration)};
 }
 
-// A circle against a convex piece, neither turning: a point on a parabola in the piece's frame.
-FORCE_INLINE sweep_result follow_center(search state, const convex *hull, float radius, vec2 start, vec2 velocity,
-                                        vec2 acceleration) {
-    sweep_outcome outcome = SWEEP_UNDECIDED;
-    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-        vec2 center = add_scaled(start, add_scaled(velocity, acceleration, 0.5F * state.time), state.time);
-        clearance apart =
-            hull->count == 1 ? circle_clearance(center, hull->radii[0], (vec2){0, 1}) : convex_clearance(hull, center);
-        apart.distance -= radius;
-        float rate = dot(apart.normal, add_scaled(velocity, acceleration, state.time));
-        measurement now = {apart, rate < 0};
-        if (has_arrived(&state, now)) return (sweep_result){SWEEP_HIT, state.time};
-        float step = first_root(headroom_at(&state, apart.distance), rate, dot(apart.normal, acceleration),
-                                state.duration - state.time);
-        if (!take_step(&state, now, step, &outcome)) break;
-
-        float growth = radius + state.target + AIM * state.tolerance;
-        convex grown = {hull->vertices, hull->count, {hull->radii[0] + growth, hull->radii[1] + growth}};
-        if (same_vec2(acceleration, (vec2){0, 0}) && grown.radii[0] >= 0 && grown.radii[1] >= 0 &&
-            length_squared(velocity) >= FLT_MIN) {
-            return cast_center(&state, grown, start, velocity);
-        }
+FORCE_INLINE sweep_result sweep_circle(search *state, const swept_piece *a, const swept_piece *b) {
+    parabola center = {sub(b->position, a->position), sub(b->velocity, a->velocity),
+                       sub(b->acceleration, a->acceleration)};
+    if (has_offset(a) || has_offset(b)) {
+        center.start = add(center.start, sub(rotate(b->rotation, b->offset), rotate(a->rotation, a->offset)));
     }
-    return (sweep_result){outcome, state.time};
+    if (a->piece.kind == PIECE_CIRCLE) return sweep_circles(state, a->piece.radius + b->piece.radius, &center);
+    parabola local = {unrotate(a->rotation, center.start), unrotate(a->rotation, center.velocity),
+                      unrotate(a->rotation, center.acceleration)};
+    return sweep_circle_at_convex(state, &a->piece, b->piece.radius, &local);
 }
 
-static sweep_result sweep_circle(search state, const swept_piece *a, const swept_piece *b) {
-    vec2 start =
-        add(sub(b->position, a->position), sub(rotate(b->rotation, b->offset), rotate(a->rotation, a->offset)));
-    vec2 velocity = sub(b->velocity, a->velocity);
-    vec2 acceleration = sub(b->acceleration, a->acceleration);
-    if (a->piece.kind == PIECE_CIRCLE) {
-        convex ball = {NULL, 1, {a->piece.radius, a->piece.radius}};
-        return follow_center(state, &ball, b->piece.radius, start, velocity, acceleration);
-    }
-    piece_vertex room[2];
-    convex hull = convex_of(&a->piece, room);
-    return follow_center(state, &hull, b->piece.radius, unrotate(a->rotation, start), unrotate(a->rotation, velocity),
-                         unrotate(a->rotation, acceleration));
-}
-
-static bool closes_at(const mover *a, const mover *b, vec2 point, vec2 normal) {
+FORCE_INLINE bool closes_at(const mover *a, const mover *b, vec2 point, vec2 normal) {
     return dot(normal, sub(b->velocity, a->velocity)) + b->spin * cross(sub(point, b->pivot), normal) <
            a->spin * cross(sub(point, a->pivot), normal);
 }
 
 static measurement measure(const mover *a, const mover *b, float tolerance) {
-    if (a->placed.piece.kind == PIECE_ARC || b->placed.piece.kind == PIECE_CIRCLE) {
+    if (b->placed.piece.kind == PIECE_CIRCLE) {
+        vec2 center = b->placed.at.position;
+        clearance apart = piece_clearance(&a->placed.piece, to_local(a->placed.at, center));
+        apart = (clearance){rotate(a->placed.at.rotation, apart.normal), apart.distance - b->placed.piece.radius};
+        return (measurement){apart, closes_at(a, b, center, apart.normal)};
+    }
+    if (a->placed.piece.kind == PIECE_ARC) {
         closest_points closest = crm_distance(&a->placed, &b->placed);
         return (measurement){{closest.normal, closest.distance}, closes_at(a, b, closest.on_b, closest.normal)};
     }
@@ -157,10 +200,11 @@ static measurement measure(const mover *a, const mover *b, float tolerance) {
 }
 
 static float bounding_radius(const swept_piece *swept) {
-    if (swept->piece.kind != PIECE_TAPER) return swept->reach + swept->piece.radius;
+    float reach = swept->spin != 0 ? swept->reach : crm_piece_reach(&swept->piece, negate(swept->offset));
+    if (swept->piece.kind != PIECE_TAPER) return reach + swept->piece.radius;
     piece_vertex room[2];
     convex hull = convex_of(&swept->piece, room);
-    return swept->reach + max_float(hull.radii[0], hull.radii[1]);
+    return reach + max_float(hull.radii[0], hull.radii[1]);
 }
 
 // The circles that the pieces turn within never meet.
@@ -173,30 +217,44 @@ static bool stays_far(const search *state, const swept_piece *a, const swept_pie
                       dot(apart.normal, sub(b->acceleration, a->acceleration)), state->duration) >= state->duration;
 }
 
-// a's kind is at least b's.
-static sweep_result sweep_in_order(search state, const swept_piece *a, const swept_piece *b) {
+// A first-order bound, with each piece turning its worst way. It settles most pairs that turn slowly.
+static bool surely_clear(const mover *a, const mover *b, vec2 normal, float headroom, float turning, float time) {
+    return a->placed.piece.kind != PIECE_ARC &&
+           first_root(headroom, dot(normal, sub(b->velocity, a->velocity)) - turning,
+                      dot(normal, sub(b->acceleration, a->acceleration)), time) >= time;
+}
+
+static sweep_result sweep_pieces(search *state, const swept_piece *a, const swept_piece *b) {
+    if (stays_far(state, a, b)) return clear_throughout(state);
     float spin_a = effective_spin(a);
     float spin_b = effective_spin(b);
     float spin = max_float(fabsf(spin_a), fabsf(spin_b));
-    if (spin == 0 && b->piece.kind == PIECE_CIRCLE && a->piece.kind != PIECE_ARC) return sweep_circle(state, a, b);
-    if (stays_far(&state, a, b)) return (sweep_result){SWEEP_CLEAR, state.duration};
-
+    float turning = fabsf(spin_a) * a->reach + fabsf(spin_b) * b->reach;
+    float horizon = spin * state->duration > WIDEST_TURN ? WIDEST_TURN / spin : state->duration;
     sweep_outcome outcome = SWEEP_UNDECIDED;
-    float horizon = spin * state.duration > WIDEST_TURN ? WIDEST_TURN / spin : state.duration;
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-        mover at_a = mover_at(a, spin_a, state.time);
-        mover at_b = mover_at(b, spin_b, state.time);
-        measurement now = measure(&at_a, &at_b, state.tolerance);
-        if (has_arrived(&state, now)) return (sweep_result){SWEEP_HIT, state.time};
-        horizon = min_float(horizon, state.duration - state.time);
-        float step = crm_safe_advance(&at_a, &at_b, now.apart, headroom_at(&state, now.apart.distance), horizon);
-        if (!take_step(&state, now, step, &outcome)) break;
+        mover at_a = mover_at(a, spin_a, state->time);
+        mover at_b = mover_at(b, spin_b, state->time);
+        measurement now = measure(&at_a, &at_b, state->tolerance);
+        if (has_arrived(state, now)) return (sweep_result){SWEEP_HIT, state->time};
+        float headroom = headroom_at(state, now.apart.distance);
+        float left = state->duration - state->time;
+        if (surely_clear(&at_a, &at_b, now.apart.normal, headroom, turning, left)) return clear_throughout(state);
+        horizon = min_float(horizon, left);
+        float step = crm_safe_advance(&at_a, &at_b, now.apart, headroom, horizon);
+        if (!take_step(state, now, step, &outcome)) break;
         if (spin > 0) horizon = max_float(HORIZON_CHANGE * step, horizon / HORIZON_CHANGE);
     }
-    return (sweep_result){outcome, state.time};
+    return (sweep_result){outcome, state->time};
 }
 
 sweep_result crm_sweep(const swept_piece *a, const swept_piece *b, float duration, float target, float tolerance) {
     search state = {duration, target, tolerance, 0};
-    return a->piece.kind >= b->piece.kind ? sweep_in_order(state, a, b) : sweep_in_order(state, b, a);
+    const swept_piece *major = a->piece.kind >= b->piece.kind ? a : b;
+    const swept_piece *minor = a->piece.kind >= b->piece.kind ? b : a;
+    if (minor->piece.kind == PIECE_CIRCLE && major->piece.kind != PIECE_ARC && effective_spin(a) == 0 &&
+        effective_spin(b) == 0) {
+        return sweep_circle(&state, major, minor);
+    }
+    return sweep_pieces(&state, major, minor);
 }

@@ -6,7 +6,7 @@
 typedef struct swept_piece {
     piece piece;
     vec2 offset; // the piece's origin from the pivot, in the body's frame
-    float reach; // crm_piece_reach about the pivot, or more
+    float reach; // crm_piece_reach about the pivot, or more; not read when there is no spin
     vec2 position, velocity, acceleration;
     rotation rotation;
     float spin;

@@ -146,7 +146,8 @@ static bool crop(const cutter *cut, const convex *hull, double half, piece *part
     for (uint32_t i = 0; i < hull->count; i++) {
         dvec2 start = seen(cut, hull->vertices[i].point);
         dvec2 end = seen(cut, hull->vertices[convex_next(hull, i)].point);
-        if (!clip(&polygon, start, end, hull->vertices[i].normal)) return false;
+        bool misses_square = across(start, end) >= half * (fabs(end.x - start.x) + fabs(end.y - start.y));
+        if (!misses_square && !clip(&polygon, start, end, hull->vertices[i].normal)) return false;
         whole = whole && fabs(start.x) <= half && fabs(start.y) <= half;
     }
     if (whole || polygon.count < 3) return false;

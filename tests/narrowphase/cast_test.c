@@ -76,6 +76,21 @@ START_TEST(no_ray_slips_between_two_edges_of_a_chain) {
 }
 END_TEST
 
+START_TEST(a_ray_that_skims_a_face_hits_on_it_or_not_at_all) {
+    random_source random = {2};
+    specimen shapes[] = {box_specimen(1, 1, 0), polygon_specimen((const vec2[]){{-1, 1}, {1, 1}}, 2, 0),
+                         box_specimen(1, 0.5F, 0.5F)};
+    for (int round = 0; round < 60000; round++) {
+        specimen shape = moved_to(shapes[round % 3], 0, 0, random_between(&random, -PI, PI));
+        placed_piece target = placed(&shape);
+        vec2 origin = to_parent(shape.at, (vec2){random_between(&random, -5, 5), 1});
+        cast_hit hit;
+        if (!crm_cast_ray(&target, origin, rotate(shape.at.rotation, (vec2){100, 0}), 1, &hit)) continue;
+        REQUIRE_NEAR(true_point_distance(&shape, widen(hit.point)), 0, 1e-5);
+    }
+}
+END_TEST
+
 START_TEST(a_ray_meets_a_plane_from_the_front) {
     piece_vertex edge = {{0, 1}, {0, 1}};
     placed_piece plane = {{&edge, 1, 0, PIECE_PLANE}, {{0, 0}, NO_ROTATION}};
@@ -138,5 +153,6 @@ START_TEST(a_touching_piece_hits_only_when_it_moves_inward) {
 END_TEST
 
 TEST_PROGRAM(a_ray_hits_where_marching_does, a_ray_may_be_endless_or_of_no_length,
-             no_ray_slips_between_two_edges_of_a_chain, a_ray_meets_a_plane_from_the_front,
-             a_cast_piece_stops_just_short_of_its_first_touch, a_touching_piece_hits_only_when_it_moves_inward)
+             no_ray_slips_between_two_edges_of_a_chain, a_ray_that_skims_a_face_hits_on_it_or_not_at_all,
+             a_ray_meets_a_plane_from_the_front, a_cast_piece_stops_just_short_of_its_first_touch,
+             a_touching_piece_hits_only_when_it_moves_inward)

@@ -66,6 +66,22 @@ START_TEST(a_piece_pushed_a_little_into_an_arc_is_shown_the_way_back) {
 }
 END_TEST
 
+// Which side of a surface a point is on is then down to rounding error, and must not matter.
+static void check_exact_touch(trial *test) {
+    placed_piece a = placed(&test->a);
+    placed_piece b = placed(&test->b);
+    closest_points before = crm_distance(&a, &b);
+    if (before.distance < 0.02F * test->size) return;
+    for (int step = -2; step <= 2; step++) {
+        float gap = 1e-7F * test->size * (float)step;
+        b.at.position = add_scaled(test->b.at.position, before.normal, gap - before.distance);
+        EXPECT_NEAR(test, crm_distance(&a, &b).distance, 0, test->noise);
+    }
+}
+
+START_TEST(pieces_that_touch_exactly_are_at_no_distance) { for_every_pair(check_exact_touch, 1000, true); }
+END_TEST
+
 START_TEST(a_plane_is_solid_behind_its_edge) {
     piece_vertex edge = {{0, 1}, {0, 1}};
     placed_piece plane = {{&edge, 1, 0, PIECE_PLANE}, {{5, 0}, turned_by(1.5707963267948966)}};
@@ -90,4 +106,5 @@ END_TEST
 
 TEST_PROGRAM(a_points_distance_matches_brute_force, the_distance_of_any_two_pieces_matches_brute_force,
              so_does_that_of_pieces_that_nearly_touch, a_piece_pushed_a_little_into_an_arc_is_shown_the_way_back,
-             a_plane_is_solid_behind_its_edge, a_tapers_normal_turns_smoothly_from_flank_to_cap)
+             pieces_that_touch_exactly_are_at_no_distance, a_plane_is_solid_behind_its_edge,
+             a_tapers_normal_turns_smoothly_from_flank_to_cap)

@@ -85,6 +85,26 @@ static void check_lattice(trial *test) {
 START_TEST(that_holds_where_features_coincide) { for_every_pair(check_lattice, 150, false); }
 END_TEST
 
+static void check_point_like(trial *test) {
+    float radius = test->number & 1 ? 0 : 0.25F * test->size;
+    specimen dot_like = test->number & 2 ? circle_specimen(radius) : capsule_specimen(0, radius);
+    dot_like.at = test->number & 4 ? test->a.at : test->b.at;
+    piece_pair pair = pair_of(&test->a, &dot_like, FLT_MAX, 0);
+    double expected = true_point_distance(&test->a, widen(dot_like.at.position)) - (double)radius;
+    float gap = INFINITY;
+    for (pair.lobe = 0; pair.lobe < 2; pair.lobe++) {
+        manifold contact = crm_collide(&pair);
+        check_well_formed(test, &contact, FLT_MAX);
+        gap = min_float(gap, contact.gap);
+    }
+    EXPECT_NEAR(test, gap, expected, test->noise);
+}
+
+START_TEST(a_capsule_of_no_length_is_a_circle_and_a_circle_of_no_radius_a_point) {
+    for_every_pair(check_point_like, 100, true);
+}
+END_TEST
+
 enum { BATCH = 37 };
 
 static void fill_batch(random_source *random, pair_class group, specimen shapes[][2], piece_pair *pairs) {
@@ -295,6 +315,7 @@ START_TEST(polygons_of_ten_thousand_corners_collide_like_circles) {
 END_TEST
 
 TEST_PROGRAM(the_gap_is_the_true_distance_and_the_points_lie_between_the_surfaces, that_holds_where_features_coincide,
+             a_capsule_of_no_length_is_a_circle_and_a_circle_of_no_radius_a_point,
              every_build_gives_the_same_bits_in_any_batch,
              aligned_boxes_keep_their_points_and_ids_whichever_face_is_the_reference,
              the_first_pieces_face_wins_a_near_tie, an_upright_capsule_keeps_its_one_point,

@@ -10,7 +10,7 @@ static swept_piece swept(const specimen *shape, vec2 offset, vec2 velocity, floa
     placed_piece start = placed(shape);
     return (swept_piece){.piece = start.piece,
                          .offset = offset,
-                         .reach = crm_piece_reach(&start.piece, negate(offset)),
+                         .reach = spin != 0 ? crm_piece_reach(&start.piece, negate(offset)) : 0,
                          .position = sub(start.at.position, rotate(start.at.rotation, offset)),
                          .velocity = velocity,
                          .rotation = start.at.rotation,
@@ -54,9 +54,7 @@ static swept_piece random_motion(const trial *test, const specimen *shape) {
 
 static uint32_t outcomes[SWEEP_UNDECIDED + 1];
 
-static void check_sweep(trial *test, float target) {
-    swept_piece a = random_motion(test, &test->a);
-    swept_piece b = random_motion(test, &test->b);
+static void check_sweep(trial *test, swept_piece a, swept_piece b, float target) {
     float tolerance = 1e-4F * test->size;
     sweep_result result = crm_sweep(&a, &b, FRAME, target, tolerance);
     outcomes[result.outcome]++;
@@ -76,12 +74,17 @@ static void check_sweep(trial *test, float target) {
     EXPECT(test, change <= test->noise);
 }
 
+static void check_random_sweep(trial *test, float target) {
+    swept_piece a = random_motion(test, &test->a);
+    check_sweep(test, a, random_motion(test, &test->b), target);
+}
+
 static void check_from_apart(trial *test) {
     test->b.at.position = scale(test->b.at.position, 2);
     swept_piece a = still(&test->a);
     swept_piece b = still(&test->b);
     float target = test->number & 1 ? 0 : 0.01F * test->size;
-    if (distance_at(&a, &b, 0) > (double)target) check_sweep(test, target);
+    if (distance_at(&a, &b, 0) > (double)target) check_random_sweep(test, target);
 }
 
 static void require_nearly_all_decided(void) {
@@ -101,11 +104,35 @@ static void check_from_touching(trial *test) {
     swept_piece b = still(&test->b);
     if (distance_at(&a, &b, 0) < 0.01 * (double)test->size) return;
     bring_to(test, test->size * random_between(test->random, -0.002F, 0.001F));
-    check_sweep(test, test->number & 1 ? 0 : -0.003F * test->size);
+    check_random_sweep(test, test->number & 1 ? 0 : -0.003F * test->size);
 }
 
 START_TEST(so_does_one_that_starts_touching_or_has_a_negative_target) {
     for_every_pair(check_from_touching, 200, false);
+    require_nearly_all_decided();
+}
+END_TEST
+
+// Slides along the surface, as a resting or rolling body does, with little room to spare.
+static void check_sliding(trial *test) {
+    swept_piece a = still(&test->a);
+    swept_piece b = still(&test->b);
+    if (distance_at(&a, &b, 0) < 0.01 * (double)test->size) return;
+    bring_to(test, 0);
+    placed_piece at_a = placed(&test->a);
+    placed_piece at_b = placed(&test->b);
+    closest_points touch = crm_distance(&at_a, &at_b);
+    a = swept(&test->a, (vec2){0, 0}, (vec2){0, 0}, test->number & 1 ? 0 : random_between(test->random, -60, 60));
+    float spin = a.spin + random_between(test->random, -20, 20);
+    vec2 slide = scale(turn_left(touch.normal), random_between(test->random, -1, 1) * test->size / FRAME);
+    vec2 carried = scale(turn_left(sub(touch.on_a, a.position)), a.spin);
+    b = swept(&test->b, (vec2){0, 0},
+              add_scaled(add(slide, carried), turn_left(sub(touch.on_b, at_b.at.position)), -spin), spin);
+    check_sweep(test, a, b, -0.001F * test->size);
+}
+
+START_TEST(so_does_one_that_slides_and_rolls) {
+    for_every_pair(check_sliding, 200, false);
     require_nearly_all_decided();
 }
 END_TEST
@@ -202,7 +229,7 @@ START_TEST(pieces_that_slide_or_turn_together_stay_clear) {
     swept_piece a = still(&floor);
     swept_piece b = swept(&box, (vec2){0, 0}, (vec2){100, 0}, 0);
     ck_assert(crm_sweep(&a, &b, FRAME, 0, 1e-4F).outcome == SWEEP_CLEAR);
-    a.spin = 60;
+    a = swept(&floor, (vec2){0, 0}, (vec2){0, 0}, 60);
     b = swept(&box, box.at.position, (vec2){0, 0}, 60);
     ck_assert(crm_sweep(&a, &b, FRAME, -0.001F, 1e-4F).outcome == SWEEP_CLEAR);
 }
@@ -236,7 +263,7 @@ START_TEST(endless_spinning_beside_a_wall_runs_out_of_work_safely) {
 END_TEST
 
 TEST_PROGRAM(a_sweep_stops_at_the_first_approach_that_sampling_finds,
-             so_does_one_that_starts_touching_or_has_a_negative_target,
+             so_does_one_that_starts_touching_or_has_a_negative_target, so_does_one_that_slides_and_rolls,
              nothing_passes_a_thin_wall_at_25_metres_a_second, a_dropped_ball_lands_when_its_parabola_says,
              a_flipper_that_turns_a_radian_meets_a_resting_ball_on_time,
              a_ball_inside_an_arc_meets_it_at_the_end_of_its_chord, a_ball_leaves_the_end_of_an_arc_untouched,

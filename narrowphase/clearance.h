@@ -1,0 +1,18 @@
+// How far a point is from any piece, in the piece's own frame.
+#pragma once
+#include "narrowphase/arc.h"
+
+FORCE_INLINE clearance piece_clearance(const piece *shape, vec2 point) {
+    if (shape->kind == PIECE_CIRCLE) return circle_clearance(point, shape->radius, (vec2){0, 1});
+    if (shape->kind == PIECE_ARC) {
+        arc curve = arc_of(shape);
+        return arc_clearance(&curve, point);
+    }
+    if (shape->kind == PIECE_PLANE) {
+        const piece_vertex *edge = shape->vertices;
+        return (clearance){edge->normal, dot(edge->normal, sub(point, edge->point)) - shape->radius};
+    }
+    piece_vertex room[2];
+    convex hull = convex_of(shape, room);
+    return convex_clearance(&hull, point);
+}
