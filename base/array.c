@@ -15,22 +15,30 @@ static any_array header_of(const void *array) {
     return header;
 }
 
-bool crm_array_grow(heap *memory, void *array, size_t item_size, uint64_t total, bool tight) {
-    any_array old = header_of(array);
-    uint64_t capacity = total + total / 2;
-    if (tight && total * item_size >= TIGHT_GROWTH_FROM) {
-        capacity = (uint64_t)old.capacity + old.capacity / 8;
-        if (capacity < total) capacity = total;
-    }
-    if (capacity < SMALLEST_CAPACITY) capacity = SMALLEST_CAPACITY;
+static bool set_capacity(heap *memory, void *array, size_t item_size, uint64_t capacity) {
     if (capacity >= NO_INDEX || capacity > SIZE_MAX / item_size) return false;
-
+    any_array old = header_of(array);
     any_array grown = {crm_heap_allocate(memory, (size_t)capacity * item_size), old.count, (uint32_t)capacity};
     if (!grown.items) return false;
     if (old.count) memcpy(grown.items, old.items, old.count * item_size);
     crm_heap_release(memory, old.items, old.capacity * item_size);
     memcpy(array, &grown, sizeof grown);
     return true;
+}
+
+bool crm_array_grow(heap *memory, void *array, size_t item_size, uint64_t total, bool tight) {
+    uint64_t capacity = total + total / 2;
+    if (tight && total * item_size >= TIGHT_GROWTH_FROM) {
+        uint64_t old_capacity = header_of(array).capacity;
+        capacity = old_capacity + old_capacity / 8;
+        if (capacity < total) capacity = total;
+    }
+    return set_capacity(memory, array, item_size, capacity < SMALLEST_CAPACITY ? SMALLEST_CAPACITY : capacity);
+}
+
+bool crm_array_match(heap *memory, void *to, const void *from, size_t item_size) {
+    uint32_t capacity = header_of(from).capacity;
+    return header_of(to).capacity >= capacity || set_capacity(memory, to, item_size, capacity);
 }
 
 void crm_array_copy(void *to, const void *from, size_t item_size) {

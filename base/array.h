@@ -35,5 +35,7 @@ typedef ARRAY(uint32_t) index_array;
 #define array_release(memory, array) crm_array_release(memory, array, sizeof *(array)->items)
 
 bool crm_array_grow(heap *memory, void *array, size_t item_size, uint64_t total, bool tight);
+// Gives `to` the capacity of `from` if it has less, so that whatever was reserved in the one holds in the other.
+bool crm_array_match(heap *memory, void *to, const void *from, size_t item_size);
 void crm_array_copy(void *to, const void *from, size_t item_size);
 void crm_array_release(heap *memory, void *array, size_t item_size);

@@ -26,13 +26,11 @@ heap crm_heap_make(carom_allocator allocator) {
 }
 
 // C11's aligned_alloc, which a user may well pass the request on to, wants a multiple of the alignment.
-static size_t padded(size_t size) { return (size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT; }
-
 void *crm_heap_allocate(heap *memory, size_t size) {
     if (size > SIZE_MAX - HEAP_ALIGNMENT) return NULL;
-    void *block = memory->allocator.allocate(memory->allocator.context, padded(size), HEAP_ALIGNMENT);
+    void *block = memory->allocator.allocate(memory->allocator.context, whole_lines(size), HEAP_ALIGNMENT);
     if (block) {
-        memory->bytes += padded(size);
+        memory->bytes += whole_lines(size);
         memory->allocations++;
     }
     return block;
@@ -40,6 +38,6 @@ void *crm_heap_allocate(heap *memory, size_t size) {
 
 void crm_heap_release(heap *memory, void *block, size_t size) {
     if (!block) return;
-    memory->bytes -= padded(size);
-    memory->allocator.release(memory->allocator.context, block, padded(size));
+    memory->bytes -= whole_lines(size);
+    memory->allocator.release(memory->allocator.context, block, whole_lines(size));
 }

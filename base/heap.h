@@ -11,6 +11,8 @@ typedef struct heap {
 // Every block starts on a cache line, which also suits any vector load.
 enum { HEAP_ALIGNMENT = 64 };
 
+static inline size_t whole_lines(size_t size) { return (size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT; }
+
 // An allocator without functions means the C library's.
 heap crm_heap_make(carom_allocator allocator);
 // Uninitialised memory, or NULL.

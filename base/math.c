@@ -1,7 +1,7 @@
 // Trigonometry from Taylor series in double precision. The C library's differs from one platform to the next.
 #include "base/math.h"
 
-static const double HALF_PI = 1.57079632679489661923;
+static const double HALF_PI = PRECISE_PI / 2;
 
 rotation crm_rotation(float angle) {
     double quarters = floor((double)angle / HALF_PI + 0.5);
@@ -17,6 +17,11 @@ rotation crm_rotation(float angle) {
     case 3: return (rotation){s, -c};
     default: return (rotation){c, s};
     }
+}
+
+float crm_wrap_angle(double angle) {
+    if (fabs(angle) <= (double)PI) return (float)angle;
+    return clamp_float((float)(angle - 4 * HALF_PI * floor(angle / (4 * HALF_PI) + 0.5)), -PI, PI);
 }
 
 // The arctangent of low / high, for 0 <= low <= high. Past tan(pi/8) it is measured from pi/4, to keep the series

@@ -20,6 +20,7 @@ typedef struct transform {
 } transform;
 
 #define PI 3.14159265358979323846F
+#define PRECISE_PI 3.14159265358979323846
 #define NO_ROTATION ((rotation){1, 0})
 
 // The second argument wins on a tie or a NaN, as in the vector kernels; fminf and fmaxf promise neither.
@@ -70,6 +71,8 @@ static inline vec2 to_local(transform t, vec2 a) { return unrotate(t.rotation, s
 
 // Accurate to a float's last bit or two for any finite angle up to 1e9.
 rotation crm_rotation(float angle);
+// The same angle in [-pi, pi].
+float crm_wrap_angle(double angle);
 // The angle of (x, y) in [-pi, pi]; 0 for the zero vector.
 float crm_atan2(float y, float x);
 static inline float rotation_angle(rotation q) { return crm_atan2(q.s, q.c); }

@@ -1,10 +1,49 @@
 // What the rest of the world may do to a body.
 #pragma once
-#include "physics/world.h"
+#include "physics/checks.h"
+
+void crm_check_body_def(api_call *call, const carom_body_def *def);
+// The ground cannot be moved or taken away.
+void crm_check_not_ground(api_call *call, uint32_t body);
+// The velocity that a call would leave a body with.
+void crm_check_speed(api_call *call, body_row velocity);
+
+// From a whole, checked definition. NO_INDEX, with nothing changed, when memory runs out.
+uint32_t crm_make_body(carom_world *world, const carom_body_def *def);
 
 // Wakes a body, with all that fell asleep with it; or restarts the clock of one that is awake. Does nothing to a static
-// or disabled one. It changes rows, but never those of awake dynamic bodies unless `body` is kinematic.
+// or disabled one. It changes the rows of sleepers and the hashes, but never the rows of bodies that were awake.
 void crm_wake_body(carom_world *world, uint32_t body);
+// The same in two stages, for use within a query of the hashes.
+void crm_wake_later(carom_world *world, uint32_t body);
+void crm_wake_pending(carom_world *world);
+
+// Takes an enabled body out of the simulation, or puts a disabled one back.
+void crm_set_enabled(carom_world *world, uint32_t body, bool enabled);
+// Replaces a body's settings, for which there is reserved room.
+void crm_set_settings(carom_world *world, uint32_t body, const body_settings *settings);
+
+static inline body_settings settings_of(const carom_world *world, uint32_t body) {
+    return *settings_at(world, body_at(world, body)->settings);
+}
+
+// A velocity or an acceleration, less what a dynamic body's locks forbid.
+static inline body_row unlocked(body_row value, uint32_t flags) {
+    return (body_row){{flags & CAROM_LOCK_X ? 0 : value.linear.x, flags & CAROM_LOCK_Y ? 0 : value.linear.y},
+                      flags & CAROM_LOCK_ROTATION ? 0 : value.angular,
+                      0};
+}
+
+static inline bool is_still(body_row velocity) {
+    return velocity.linear.x == 0 && velocity.linear.y == 0 && velocity.angular == 0;
+}
+
+// False of NaN too.
+static inline bool velocity_in_range(const carom_world *world, body_row velocity) {
+    float most = MOST_SPEED * world->scale.unit;
+    return (fabsf(velocity.linear.x) <= most) & (fabsf(velocity.linear.y) <= most) &
+           (fabsf(velocity.angular) <= MOST_SPIN);
+}
 
 // After a change to its shapes or their density. Keeps its origin and its velocity, and wakes it.
 void crm_update_mass(carom_world *world, uint32_t body);
@@ -14,4 +53,10 @@ static inline void apply_impulse(body_row *velocity, body_row inverse_mass, vec2
     velocity->linear.x += inverse_mass.linear.x * impulse.x;
     velocity->linear.y += inverse_mass.linear.y * impulse.y;
     velocity->angular += inverse_mass.angular * cross(arm, impulse);
+}
+
+static inline void drop_force(mover *own) {
+    own->force = (vec2){0, 0};
+    own->torque = 0;
+    own->flags &= (uint16_t)~MOVER_PUSHED;
 }

@@ -27,6 +27,12 @@ bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b);
 void crm_remove_pair(carom_world *world, uint32_t index);
 // Sets a pair's flags and material from its parts, and marks it stale.
 void crm_judge_pair(carom_world *world, uint32_t index);
+// The most torque against rolling, over the normal force.
+float crm_rolling_arm(const carom_world *world, const part_pair *pair, const carom_mix *mix);
+void crm_set_contact_material(const carom_world *world, const part_pair *pair, const carom_mix *mix,
+                              contact_constraint *contact);
+// Brings the rows of the awake pairs up to date, if any body has changed row.
+void crm_refresh_pair_rows(carom_world *world);
 // Moves a pair into or out of the awake ones. Other pairs change index.
 void crm_set_pair_awake(carom_world *world, uint32_t index, bool awake);
 
@@ -34,3 +40,10 @@ void crm_set_pair_awake(carom_world *world, uint32_t index, bool awake);
 // change the hashes.
 typedef void pair_visitor(void *context, uint32_t pair, uint32_t other);
 void crm_visit_pairs_of(const carom_world *world, uint32_t index, pair_visitor *visit, void *context);
+
+// A bound on how much the last motion of a pair's bodies changed the distance between its parts.
+static inline float closing_bound(const body_row *motions, const part_pair *pair) {
+    body_row a = motions[pair->row_a];
+    body_row b = motions[pair->row_b];
+    return length(sub(b.linear, a.linear)) + (a.spare + b.spare);
+}

@@ -30,6 +30,11 @@ bool crm_part_window(const carom_world *world, const part *subject, const body_p
 // Tight bounds in world space, with its body at `pose`. A half-plane's reach to MOST_LENGTH.
 aabb crm_part_bounds(const carom_world *world, const part *subject, const body_pose *pose);
 
+// How far it reaches from its own origin, or a little more.
+float crm_part_extent(const carom_world *world, const part *subject);
+// Whether two parts should be tested in a frame near the first, rather than the second.
+bool crm_prefer_frame_of(const carom_world *world, const part *a, const part *b);
+
 // Two parts, ready for the narrowphase, in a frame near the smaller. It points into itself, so it must not be copied.
 typedef struct part_meeting {
     uint32_t a, b;

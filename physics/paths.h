@@ -9,6 +9,15 @@ path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt);
 // The legs of a body with MOVER_REPLAYED.
 const path_leg *crm_legs_of(const carom_world *world, uint32_t body, uint32_t *count);
 
+static inline vec2 leg_velocity(const path_leg *leg, float time) {
+    return add_scaled(leg->velocity, leg->acceleration, time - leg->start);
+}
+
+static inline vec2 leg_position(const path_leg *leg, float time) {
+    float elapsed = time - leg->start;
+    return add_scaled(leg->position, add_scaled(leg->velocity, leg->acceleration, elapsed / 2), elapsed);
+}
+
 // The pose on a leg, `time` seconds into the step.
 body_pose crm_leg_pose(const carom_world *world, const path_leg *leg, float time);
 

@@ -43,8 +43,13 @@ enum mover_flag {
     MOVER_UNPAIRED = 16,   // has parts whose pairs are yet to be looked for
     MOVER_PUSHED = 32,     // has a force or a torque
     MOVER_TIMED = 64,      // a kinematic body that stops when its `timer` runs out
+    MOVER_WAKING = 128,    // waits for crm_wake_pending
+    MOVER_LOST = 256,      // left the supported range in this step
+    MOVER_ERRATIC = 512,   // jointed, and its last step's path was far from straight and steady
     MOVER_FIELDED = 32768, // only within crm_apply_fields
 };
+
+enum { OF_THE_LAST_STEP = MOVER_CROWDED | MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_ERRATIC | MOVER_REPLAYED };
 
 // The rest of a kinematic or dynamic body, beside its pose, velocity, motion and inverse mass.
 typedef struct mover {
@@ -132,6 +137,7 @@ enum pair_flag {
     PAIR_SECOND_LOBE = 1 << 12, // see lobe_count
     PAIR_ARC = 1 << 13,         // one of its parts is an arc
     PAIR_VETOED = 1 << 14,      // the game's filter turned it down; it is kept so as not to ask at every step
+    PAIR_SETTLED = 1 << 15,     // its manifold may be kept while its drift is small
 };
 
 // Two parts whose boxes in the hashes overlap, and that may collide. Its contact_constraint has the same index.

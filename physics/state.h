@@ -30,7 +30,9 @@ typedef struct world_tally {
     bool interpolating;                   // the last call was an advance, not a step
     bool rows_changed;                    // since the pairs' rows were refreshed
     bool has_unpaired;                    // some mover has MOVER_UNPAIRED
+    bool has_forces;                      // the game has given some mover MOVER_PUSHED
     bool must_rebuild;                    // the pairs are incomplete until the grid is rebuilt and searched
+    bool crowd_capped;                    // the last search left out some pairs of deeply overlapping bodies
     uint32_t list_starts[LIST_COUNT + 1]; // rows
     uint32_t static_count;                // of `statics`, in which the enabled ones come first
     uint32_t enabled_statics;

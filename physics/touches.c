@@ -233,8 +233,7 @@ static void list_contact(void *context, uint32_t index, uint32_t other) {
     // Seen from the other side both the normal and the force are reversed, so the force's components are the same.
     if (pair->a == other) contact.normal = negate(contact.normal);
     contact.normal_force = normal_force_of(world, index);
-    const float *friction = world->state.contacts.items[index].friction_forces;
-    contact.friction_force = contact.normal_force > 0 ? friction[0] + friction[1] : 0;
+    contact.friction_force = contact.normal_force > 0 ? world->state.contacts.items[index].friction_force : 0;
     listing->contacts[listing->count - 1] = contact;
 }
 

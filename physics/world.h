@@ -37,6 +37,7 @@ struct carom_world {
     step_scratch *scratch;
     world_family *family;
     shared_counter *error_count; // a pointer, since calls on a const world report errors too
+    index_array waking;          // bodies for crm_wake_pending, with room for every mover
     bool busy;                   // within a step, and so within a callback
     carom_stats last_step;
     double phase_seconds[PHASE_COUNT];
@@ -104,6 +105,9 @@ static inline bool row_is_awake(const carom_world *world, uint32_t row) { return
 // True only of an enabled body.
 static inline bool row_is_dynamic(const carom_world *world, uint32_t row) {
     return range_has(rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP), row);
+}
+static inline bool row_is_sleeper(const carom_world *world, uint32_t row) {
+    return range_has(rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP), row);
 }
 // A body's row among the movers, which for a static one is STILL_ROW.
 static inline uint32_t mover_row(const carom_world *world, uint32_t body) {

@@ -1,6 +1,7 @@
 // Contact constraints, solved a vector at a time.
 #pragma once
 #include "base/cpu.h"
+#include "solver/colouring.h"
 #include "solver/rows.h"
 
 typedef struct contact_point {
@@ -16,26 +17,23 @@ typedef struct contact_constraint {
     float rolling_arm; // the most torque against rolling, over the normal force
     contact_point points[2];
     vec2 offset; // b's centre of mass from a's
-    float friction_forces[2];
-    float conveyor_speed;
+    // Both points lie on one tangent, so one friction force serves them. It acts on b along the normal turned right.
+    float friction_force;
     float rolling_torque;
+    float conveyor_speed;
+    float restitution;
     uint32_t ids[2]; // of the points' features
 } contact_constraint;
 
-// One lane of a batch.
-typedef struct contact_slot {
-    uint32_t constraint; // an index, with TWO_POINTS or-ed in; NO_INDEX in an empty lane
-    uint32_t a, b;       // rows
-} contact_slot;
+// The kinds of a contact's edge. They share batches, and sorting by kind keeps the cheaper one together.
+enum { CONTACT_TWO_POINTS, CONTACT_ONE_POINT, CONTACT_KIND_COUNT };
 
-enum { TWO_POINTS = 1 << 30 };
-
-// A run of batches. No two lanes of one call to `warm_start`, `solve` or `relax` share a row, but for the row that the
-// empty lanes use.
+// Each takes a run of batches, and `lanes` edges for each of them. No two lanes of one call to `warm_start`, `solve` or
+// `relax` share a row, but for the row that the empty lanes use.
 typedef struct contact_kernels {
     uint32_t lanes;
     uint32_t batch_size; // bytes
-    void (*prepare)(void *batches, uint32_t count, const contact_slot *slots, const contact_constraint *constraints,
+    void (*prepare)(void *batches, uint32_t count, const graph_edge *edges, const contact_constraint *constraints,
                     solver_rows rows, const substep *timing);
     // Applies the impulses of the step before.
     void (*warm_start)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
@@ -43,9 +41,9 @@ typedef struct contact_kernels {
     void (*solve)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
     // After the bodies have moved: rigidly, with friction, and without the push.
     void (*relax)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
-    // Writes back forces and separations.
-    // `loads` gets a number for each lane: the acceleration that its force would give the two bodies alone.
-    void (*store)(const void *batches, uint32_t count, const contact_slot *slots, contact_constraint *constraints,
+    // Writes back forces and separations. `loads` gets a number for each lane: the acceleration that its force would
+    // give the two bodies alone.
+    void (*store)(const void *batches, uint32_t count, const graph_edge *edges, contact_constraint *constraints,
                   const substep *timing, float *loads);
 } contact_kernels;
 

@@ -1,0 +1,50 @@
+// Actors are the bodies that the replay of impacts has taken over. Each follows one leg at a time, and has at most one
+// appointment: the moment that it next needs attention.
+#pragma once
+#include "physics/paths.h"
+
+typedef struct actor {
+    path_leg leg;
+    float turned;          // its angle at the start of the leg, from where the main solve left it
+    body_row velocity;     // at the start of the leg. The leg's own differs when contacts steer the body,
+    body_row acceleration; // and so does this.
+    body_row forcing;      // its acceleration when nothing touches it
+    float due;             // seconds into the step; infinite when it has no appointment
+    float travel;          // the length of its earlier legs, with the swing of its surface
+    uint32_t row;
+    uint32_t last_leg; // the latest of its earlier legs, or NO_INDEX
+    uint32_t effort;   // spent on it so far
+    uint32_t seat;     // in the huddle being solved, or NO_INDEX
+    bool crowded;      // it is in, or has met, an island too large to replay
+    bool leaning;      // contacts or joints shaped its leg
+    bool rerouted;     // it has left the path that the main solve gave it
+    bool held;
+} actor;
+
+typedef struct actor_leg {
+    path_leg leg;
+    uint32_t previous;
+} actor_leg;
+
+typedef struct step step;
+
+// The actor of a dynamic body, which is woken and taken over if need be. NULL when memory runs out.
+// Making an actor moves the others.
+actor *crm_actor_for(step *now, uint32_t body);
+// The actor of a body of any type, if it has one.
+actor *crm_find_actor(const step *now, uint32_t body);
+// The leg that a body of any type is on.
+path_leg crm_current_leg(const step *now, uint32_t body);
+
+body_pose crm_actor_pose(const step *now, const actor *subject, float time);
+body_row crm_actor_velocity(const actor *subject, float time);
+
+// Ends an actor's leg at `time` and starts one that lasts `duration`, with the velocity and acceleration of its path.
+void crm_reroute(step *now, actor *subject, float time, float duration, body_row velocity, vec2 acceleration);
+// Makes an appointment, unless it has an earlier one.
+void crm_call_actor(step *now, actor *subject, float time);
+// The actor with the earliest appointment, which it clears; NULL when there is none.
+actor *crm_next_actor(step *now, float *time);
+
+// Leaves each body where its actor ends the step, and publishes the legs.
+void crm_dismiss_actors(step *now);

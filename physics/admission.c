@@ -1,0 +1,134 @@
+// The main solve takes pairs that touch, and near ones that close slowly. It treats each as a plane, which would eat
+// the speed of a bounce and deflect a near miss, so a pair that is apart and fast or bouncy is left to the replay of
+// impacts. Crowds are the exception: too many of their pairs close fast, and in them nobody can tell.
+#include "physics/admission.h"
+
+#include "physics/contact_rules.h"
+#include "physics/shapes.h"
+
+// Shares of a pair's thickness that it may slide before it lands, and still be taken for a plane.
+#define SLIDE_ALONE 0.1F
+#define SLIDE_IN_A_CROWD 1.0F
+// A speed of approach may grow by this factor within a step.
+#define APPROACH_HEADROOM 1.25F
+
+typedef struct pair_motion {
+    body_row a, b;
+    bool any_crowded, all_crowded; // of its dynamic bodies
+} pair_motion;
+
+static pair_motion motion_of(const carom_world *world, const part_pair *pair) {
+    const world_state *state = &world->state;
+    bool crowded_a = state->movers.items[pair->row_a].flags & MOVER_CROWDED;
+    bool crowded_b = state->movers.items[pair->row_b].flags & MOVER_CROWDED;
+    bool all = (crowded_a || !row_is_dynamic(world, pair->row_a)) && (crowded_b || !row_is_dynamic(world, pair->row_b));
+    return (pair_motion){state->velocities.items[pair->row_a], state->velocities.items[pair->row_b],
+                         crowded_a || crowded_b, all};
+}
+
+static bool may_be_a_plane(const step *now, const part_pair *pair, const contact_constraint *contact,
+                           const pair_motion *motion) {
+    const world_scale *scale = &now->world->scale;
+    float gap = pair->gap;
+    if (gap <= (pair->flags & PAIR_SOLID ? scale->slop : 2 * scale->touch)) return true;
+    if (gap <= scale->near && motion->all_crowded) return true;
+    if (gap > scale->near && !motion->any_crowded) return false;
+
+    uint32_t nearest = pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
+    vec2 anchor = contact->points[nearest].anchor;
+    vec2 at_point = sub(velocity_at(motion->a, anchor), velocity_at(motion->b, sub(anchor, contact->offset)));
+    float slide = fabsf(cross(at_point, contact->normal));
+    float approach = dot(at_point, contact->normal);
+    if (motion->any_crowded && approach * now->dt * APPROACH_HEADROOM > gap)
+        return slide * gap <= SLIDE_IN_A_CROWD * pair->thickness * approach;
+    // A ball that rolls past has no speed at the point, but its centre has.
+    slide = max_float(slide, fabsf(cross(sub(motion->a.linear, motion->b.linear), contact->normal)));
+    return gap <= scale->near && slide * now->dt <= SLIDE_ALONE * pair->thickness;
+}
+
+static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t point) {
+    if (point == 0) {
+        contact->points[0] = contact->points[1];
+        contact->ids[0] = contact->ids[1];
+    }
+    contact->points[1] = (contact_point){{0, 0}, 0, 0};
+    pair->point_count--;
+}
+
+// Leaves to the replay the points that are about to bounce.
+static void drop_bouncing_points(const step *now, part_pair *pair, contact_constraint *contact,
+                                 const pair_motion *motion, const carom_mix *given, admission_tally *tally) {
+    const carom_world *world = now->world;
+    float threshold = -1;
+    for (uint32_t point = pair->point_count; point-- > 0;) {
+        float speed = closing_speed(contact, point, motion->a, motion->b);
+        if (speed <= world->scale.slop) continue;
+        if (threshold < 0) {
+            carom_mix mix =
+                given ? *given
+                      : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
+            threshold = bounce_speed_of(world, &mix);
+        }
+        if (speed <= threshold) continue;
+        if (motion->all_crowded && contact->points[point].separation <= world->scale.slop)
+            tally->has_bounce = true;
+        else
+            drop_point(pair, contact, point);
+    }
+}
+
+// Takes the manifold's geometry, and keeps the force of each point that is still there.
+static void take_manifold(part_pair *pair, contact_constraint *contact, const manifold *found, vec2 center_a) {
+    float forces[2] = {0, 0};
+    if (pair->point_count == 1 && found->count == 1) {
+        forces[0] = contact->points[0].normal_force;
+    } else {
+        for (uint32_t i = 0; i < found->count; i++)
+            for (uint32_t old = 0; old < pair->point_count; old++)
+                if (contact->ids[old] == found->points[i].id) forces[i] = contact->points[old].normal_force;
+    }
+    if (!pair->point_count) contact->friction_force = contact->rolling_torque = 0;
+    contact->normal = found->normal;
+    contact->points[1] = (contact_point){{0, 0}, 0, 0};
+    for (uint32_t i = 0; i < found->count; i++) {
+        contact->points[i] =
+            (contact_point){sub(found->points[i].point, center_a), found->points[i].separation, forces[i]};
+        contact->ids[i] = found->points[i].id;
+    }
+    pair->point_count = (uint8_t)found->count;
+}
+
+void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
+               admission_tally *tally) {
+    carom_world *world = now->world;
+    part_pair *pair = &world->state.pairs.items[index];
+    pair->gap = found->gap;
+    pair->drift = 0;
+    pair->flags &= (uint16_t) ~(PAIR_STALE | PAIR_SETTLED);
+    if (found->count) {
+        // A static body borrows the other's centre, which keeps the anchors short.
+        const body_pose *poses = world->state.poses.items;
+        vec2 center_a = difference(poses[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].center, about);
+        vec2 center_b = difference(poses[pair->row_b != STILL_ROW ? pair->row_b : pair->row_a].center, about);
+        contact_constraint *contact = &world->state.contacts.items[index];
+        contact->offset = sub(center_b, center_a);
+        take_manifold(pair, contact, found, center_a);
+
+        pair_motion motion = motion_of(world, pair);
+        if (!may_be_a_plane(now, pair, contact, &motion))
+            pair->point_count = 0;
+        else if (pair->flags & PAIR_BOUNCY)
+            drop_bouncing_points(now, pair, contact, &motion, mix, tally);
+        if (pair->point_count == found->count && motion.all_crowded && !(pair->flags & PAIR_PRE_SOLVE))
+            pair->flags |= PAIR_SETTLED;
+    } else {
+        pair->point_count = 0;
+    }
+    if (!pair->point_count) {
+        pair->flags &= (uint16_t)~PAIR_SOLID;
+        return;
+    }
+    pair->flags |= PAIR_SOLID;
+    tally->has_sleeper |= row_is_sleeper(world, pair->row_a) | row_is_sleeper(world, pair->row_b);
+    tally->has_hit |= (pair->flags & PAIR_REPORTS_HITS) != 0;
+}

@@ -1,0 +1,24 @@
+// Deciding which manifolds the main solve takes.
+#pragma once
+#include "physics/step.h"
+
+// What a run of pairs leaves for the stepping thread to do.
+typedef struct admission_tally {
+    bool has_sleeper, has_bounce, has_hit;
+} admission_tally;
+
+// Makes a pair solid, with the manifold as its contact, or not. The manifold's frame has its origin at `about`.
+// `mix` is the game's edit of the pair's material, or NULL.
+void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
+               admission_tally *tally);
+
+// How fast b closes on a at one point of a contact.
+static inline float closing_speed(const contact_constraint *contact, uint32_t point, body_row a, body_row b) {
+    vec2 anchor = contact->points[point].anchor;
+    return dot(sub(velocity_at(a, anchor), velocity_at(b, sub(anchor, contact->offset))), contact->normal);
+}
+
+// Bounces the solid pairs that are closing fast. These are in crowds, which the replay of impacts leaves alone.
+void crm_bounce_crowds(step *now);
+// Notes the solid pairs that may make a hit event.
+void crm_note_hits(step *now);

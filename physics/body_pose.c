@@ -1,0 +1,153 @@
+// Where a body is.
+#include "physics/bodies.h"
+#include "physics/joints.h"
+#include "physics/proxies.h"
+
+static const vec2 ORIGIN = {0, 0};
+
+void crm_check_not_ground(api_call *call, uint32_t body) {
+    if (body == GROUND_BODY) crm_fail(call, CAROM_ERROR_ARGUMENT, "body is the ground, which stays as it is");
+}
+
+// The pose of a checked body, and for a failed call one that makes every result zero.
+static body_pose checked_pose(api_call *call, carom_body body) {
+    uint32_t index = crm_check_body(call, "body", body);
+    return call->status ? (body_pose){{0, 0}, 0, {0, 0}, {0, 0}} : pose_of(call->world, index);
+}
+
+static carom_pose public_pose(const body_pose *pose) {
+    return (carom_pose){narrow(pose_point(pose, ORIGIN)), crm_wrap_angle(pose->angle)};
+}
+
+// The angle is in [-pi, pi].
+static void teleport(carom_world *world, uint32_t body, dvec2 position, float angle) {
+    body_pose pose = pose_of(world, body);
+    dvec2 old_position = pose_point(&pose, ORIGIN);
+    bool turns = angle != crm_wrap_angle(pose.angle);
+    if (!turns && position.x == old_position.x && position.y == old_position.y) return;
+    if (turns) {
+        pose.angle = (double)angle + 2 * PRECISE_PI * floor((pose.angle - (double)angle) / (2 * PRECISE_PI) + 0.5);
+        pose.rotation = crm_rotation(angle);
+    }
+    pose.center = position;
+    dvec2 origin = pose_point(&pose, ORIGIN);
+    pose.center = (dvec2){position.x + (position.x - origin.x), position.y + (position.y - origin.y)};
+
+    crm_wake_body(world, body);
+    crm_wake_jointed(world, body);
+    const body_record *record = body_at(world, body);
+    if (record->type == CAROM_STATIC) {
+        *edit_static(world, record->row) = (static_body){position, pose.rotation, (float)pose.angle, body};
+    } else {
+        world->state.poses.items[record->row] = pose;
+        world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
+    }
+    if (record->enabled) FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
+}
+
+// Either of `position` and `angle` may be NULL, to keep it. A float position that reads the same as the body's is kept
+// too, so that writing back what was read neither wakes the body nor rounds it.
+static carom_status set_pose(api_call *call, carom_world *world, carom_body body, const vec2 *position,
+                             const float *angle) {
+    uint32_t index = crm_check_body(call, "body", body);
+    crm_check_not_ground(call, index);
+    if (position) crm_check_point(call, "position", widen(*position));
+    if (angle) crm_check_pose(call, "the body", (carom_pose){ORIGIN, *angle});
+    if (call->status) return call->status;
+    body_pose pose = pose_of(world, index);
+    dvec2 origin = pose_point(&pose, ORIGIN);
+    if (position && !same_vec2(*position, narrow(origin))) origin = widen(*position);
+    teleport(world, index, origin, crm_wrap_angle(angle ? (double)*angle : pose.angle));
+    return CAROM_OK;
+}
+
+carom_vec2 carom_body_position(const carom_world *world, carom_body body) {
+    api_call call = READ_CALL(world);
+    body_pose pose = checked_pose(&call, body);
+    return narrow(pose_point(&pose, ORIGIN));
+}
+
+carom_status carom_body_set_position(carom_world *world, carom_body body, carom_vec2 position) {
+    api_call call = CHANGE_CALL(world);
+    return set_pose(&call, world, body, &position, NULL);
+}
+
+carom_dvec2 carom_body_precise_position(const carom_world *world, carom_body body) {
+    api_call call = READ_CALL(world);
+    body_pose pose = checked_pose(&call, body);
+    return pose_point(&pose, ORIGIN);
+}
+
+carom_status carom_body_set_precise_position(carom_world *world, carom_body body, carom_dvec2 position) {
+    api_call call = CHANGE_CALL(world);
+    uint32_t index = crm_check_body(&call, "body", body);
+    crm_check_not_ground(&call, index);
+    crm_check_point(&call, "position", position);
+    if (!call.status) teleport(world, index, position, crm_wrap_angle(pose_of(world, index).angle));
+    return call.status;
+}
+
+float carom_body_angle(const carom_world *world, carom_body body) {
+    api_call call = READ_CALL(world);
+    return crm_wrap_angle(checked_pose(&call, body).angle);
+}
+
+carom_status carom_body_set_angle(carom_world *world, carom_body body, float angle) {
+    api_call call = CHANGE_CALL(world);
+    return set_pose(&call, world, body, NULL, &angle);
+}
+
+carom_pose carom_body_pose(const carom_world *world, carom_body body) {
+    api_call call = READ_CALL(world);
+    body_pose pose = checked_pose(&call, body);
+    return public_pose(&pose);
+}
+
+carom_status carom_body_set_pose(carom_world *world, carom_body body, carom_pose pose) {
+    api_call call = CHANGE_CALL(world);
+    return set_pose(&call, world, body, &pose.position, &pose.angle);
+}
+
+carom_pose carom_body_interpolated_pose(const carom_world *world, carom_body body) {
+    api_call call = READ_CALL(world);
+    uint32_t index = crm_check_body(&call, "body", body);
+    if (call.status) return (carom_pose){{0, 0}, 0};
+    body_pose pose = pose_of(world, index);
+    const world_tally *tally = &world->state.tally;
+    if (tally->interpolating) {
+        body_row motion = world->state.motions.items[mover_row(world, index)];
+        float back = tally->spare_time / world->def.fixed_step - 1;
+        pose.center = displace(pose.center, scale(motion.linear, back));
+        pose.angle += (double)(motion.angular * back);
+        pose.rotation = advance_rotation(pose.rotation, motion.angular * back);
+    }
+    return public_pose(&pose);
+}
+
+carom_vec2 carom_body_world_point(const carom_world *world, carom_body body, carom_vec2 local_point) {
+    api_call call = READ_CALL(world);
+    crm_check_vector(&call, "local_point", local_point);
+    body_pose pose = checked_pose(&call, body);
+    return call.status ? ORIGIN : narrow(pose_point(&pose, local_point));
+}
+
+carom_vec2 carom_body_local_point(const carom_world *world, carom_body body, carom_vec2 point) {
+    api_call call = READ_CALL(world);
+    crm_check_vector(&call, "point", point);
+    body_pose pose = checked_pose(&call, body);
+    return call.status ? ORIGIN : unrotate(pose.rotation, difference(widen(point), pose_point(&pose, ORIGIN)));
+}
+
+carom_vec2 carom_body_world_vector(const carom_world *world, carom_body body, carom_vec2 local_vector) {
+    api_call call = READ_CALL(world);
+    crm_check_vector(&call, "local_vector", local_vector);
+    body_pose pose = checked_pose(&call, body);
+    return call.status ? ORIGIN : rotate(pose.rotation, local_vector);
+}
+
+carom_vec2 carom_body_local_vector(const carom_world *world, carom_body body, carom_vec2 vector) {
+    api_call call = READ_CALL(world);
+    crm_check_vector(&call, "vector", vector);
+    body_pose pose = checked_pose(&call, body);
+    return call.status ? ORIGIN : unrotate(pose.rotation, vector);
+}

@@ -1,0 +1,66 @@
+#include "physics/contact_rules.h"
+
+#include "physics/seams.h"
+
+// A one-way surface stops what meets it within 75 degrees of its direction.
+#define ONE_WAY_COSINE 0.25F
+#define MOST_FRICTION 1e6F
+
+dvec2 crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
+                       const body_pose *pose_b, float margin, manifold *contact) {
+    part_meeting meeting;
+    if (!crm_parts_meet(world, pair->a, pose_a, pair->b, pose_b, margin, &meeting)) {
+        *contact = (manifold){.normal = {0, 1}, .gap = margin};
+        return meeting.about;
+    }
+    meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
+    *contact = crm_collide(&meeting.pieces);
+    if (contact->count && ((part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS))
+        crm_bury_seams(world, &meeting, contact);
+    return meeting.about;
+}
+
+static bool faces_away(const carom_world *world, uint32_t index, rotation turned, vec2 outward) {
+    vec2 direction = traits_at(world, part_at(world, index)->traits)->surface.one_way;
+    return length_squared(direction) > 0 && dot(rotate(turned, direction), outward) < ONE_WAY_COSINE;
+}
+
+bool crm_passes_one_way(const carom_world *world, part_pair *pair, rotation turned_a, rotation turned_b,
+                        const manifold *contact) {
+    bool wrong_side = faces_away(world, pair->a, turned_a, contact->normal) ||
+                      faces_away(world, pair->b, turned_b, negate(contact->normal));
+    // What is on its way through stays so until it is out, whichever way the normal points meanwhile. So does what is
+    // found deep inside without having landed.
+    float inside = pair->flags & PAIR_PASSING ? -world->scale.touch
+                   : pair->flags & PAIR_SOLID ? -INFINITY
+                                              : -max_float(pair->thickness / 2, world->scale.near);
+    bool passing = wrong_side || contact->gap < inside;
+    pair->flags = (uint16_t)(passing ? pair->flags | PAIR_PASSING : pair->flags & ~PAIR_PASSING);
+    return passing;
+}
+
+// The game's number if it is in range, and otherwise what it was given.
+static float vetted(float value, float low, float high, float fallback) {
+    return value >= low && value <= high ? value : fallback;
+}
+
+bool crm_pre_solve(carom_world *world, part_pair *pair, dvec2 about, const manifold *contact, carom_mix *mix) {
+    carom_contact shown = {.a = crm_side_of_part(world, pair->a),
+                           .b = crm_side_of_part(world, pair->b),
+                           .normal = contact->normal,
+                           .point_count = (int32_t)contact->count,
+                           .separation = contact->gap};
+    for (uint32_t i = 0; i < contact->count; i++) shown.points[i] = narrow(displace(about, contact->points[i].point));
+    carom_mix edited = *mix;
+    bool solid = world->def.pre_solve(world->def.callback_context, &shown, &edited);
+    float fastest = MOST_SPEED * world->scale.unit;
+    mix->friction = vetted(edited.friction, 0, MOST_FRICTION, mix->friction);
+    mix->restitution = vetted(edited.restitution, 0, 1, mix->restitution);
+    mix->restitution_falloff = vetted(edited.restitution_falloff, 0, MOST_MAGNITUDE, mix->restitution_falloff);
+    mix->rolling_resistance = vetted(edited.rolling_resistance, 0, MOST_FRICTION, mix->rolling_resistance);
+    mix->conveyor_speed = vetted(edited.conveyor_speed, -fastest, fastest, mix->conveyor_speed);
+    mix->kick_speed = vetted(edited.kick_speed, 0, fastest, mix->kick_speed);
+    mix->kick_threshold = vetted(edited.kick_threshold, 0, MOST_MAGNITUDE, mix->kick_threshold);
+    pair->flags = (uint16_t)(solid ? pair->flags & ~PAIR_PASSING : pair->flags | PAIR_PASSING);
+    return solid;
+}

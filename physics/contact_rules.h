@@ -1,0 +1,29 @@
+// What decides whether two surfaces that meet push on each other, and how. The main solve and the replay share it.
+#pragma once
+#include "physics/parts.h"
+
+// The manifold of a pair with its bodies at these poses, with seams buried. Returns the origin of its frame.
+dvec2 crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
+                       const body_pose *pose_b, float margin, manifold *contact);
+
+// Whether a one-way surface lets the pair through, given a manifold with points. Keeps PAIR_PASSING.
+bool crm_passes_one_way(const carom_world *world, part_pair *pair, rotation turned_a, rotation turned_b,
+                        const manifold *contact);
+
+// Asks the game's pre-solve, on the stepping thread. Keeps PAIR_PASSING, and returns whether the pair is solid.
+bool crm_pre_solve(carom_world *world, part_pair *pair, dvec2 about, const manifold *contact, carom_mix *mix);
+
+// The speed of approach above which a pair bounces or kicks; infinite if it does neither.
+static inline float bounce_speed_of(const carom_world *world, const carom_mix *mix) {
+    float speed = mix->restitution > 0 ? world->scale.bounce_speed : INFINITY;
+    // A kick at any speed at all would fire on rounding errors.
+    return mix->kick_speed > 0 ? min_float(speed, max_float(mix->kick_threshold, world->scale.slop)) : speed;
+}
+
+static inline float restitution_at(const carom_world *world, const carom_mix *mix, float speed) {
+    return speed > world->scale.bounce_speed ? mix->restitution / (1 + mix->restitution_falloff * speed) : 0;
+}
+
+static inline float kick_at(const carom_mix *mix, float speed) {
+    return speed > mix->kick_threshold ? mix->kick_speed : 0;
+}

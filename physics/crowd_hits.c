@@ -1,0 +1,124 @@
+// Hits among the pairs that the main solve takes: their bounces and their events.
+#include "physics/admission.h"
+#include "physics/bodies.h"
+#include "physics/contact_rules.h"
+#include "physics/events.h"
+#include "physics/shapes.h"
+
+// A bounce passes along a touching row in one round if the pairs are in order, and a pair a round if not.
+enum { BOUNCE_ROUNDS = 6 };
+
+static float fastest_closing(const world_state *state, uint32_t index) {
+    const part_pair *pair = &state->pairs.items[index];
+    body_row a = state->velocities.items[pair->row_a];
+    body_row b = state->velocities.items[pair->row_b];
+    float speed = closing_speed(&state->contacts.items[index], 0, a, b);
+    return pair->point_count == 2 ? max_float(speed, closing_speed(&state->contacts.items[index], 1, a, b)) : speed;
+}
+
+static float inverse_mass_along(body_row inverse_mass, vec2 normal, vec2 arm) {
+    return inverse_mass.linear.x * square(normal.x) + inverse_mass.linear.y * square(normal.y) +
+           inverse_mass.angular * square(cross(arm, normal));
+}
+
+static void report_hit(step *now, const part_pair *pair, dvec2 center_a, vec2 anchor, vec2 normal, float speed,
+                       float impulse) {
+    vec2 point = narrow(displace(center_a, anchor));
+    secure(now, crm_report_hit(now->world, pair->a, pair->b, point, normal, speed, impulse));
+}
+
+static dvec2 center_of_a(const world_state *state, const part_pair *pair) {
+    return state->poses.items[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].center;
+}
+
+// A collision of two bodies alone, which can never gain energy. It acts between the points that are touching and
+// closing.
+static bool bounce_pair(step *now, uint32_t index) {
+    carom_world *world = now->world;
+    world_state *state = &world->state;
+    const part_pair *pair = &state->pairs.items[index];
+    const contact_constraint *contact = &state->contacts.items[index];
+    body_row *a = &state->velocities.items[pair->row_a];
+    body_row *b = &state->velocities.items[pair->row_b];
+    vec2 anchor = {0, 0};
+    float speed = 0;
+    float count = 0;
+    for (uint32_t point = 0; point < pair->point_count; point++) {
+        float closing = closing_speed(contact, point, *a, *b);
+        if (closing <= 0 || contact->points[point].separation > world->scale.slop) continue;
+        anchor = add(anchor, contact->points[point].anchor);
+        speed += closing;
+        count++;
+    }
+    if (speed <= count * world->scale.slop) return false;
+    anchor = scale(anchor, 1 / count);
+    speed /= count;
+    carom_mix mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
+    mix.restitution = contact->restitution;
+    body_row inverse_a = state->inverse_masses.items[pair->row_a];
+    body_row inverse_b = state->inverse_masses.items[pair->row_b];
+    vec2 anchor_b = sub(anchor, contact->offset);
+    float inverse = inverse_mass_along(inverse_a, contact->normal, anchor) +
+                    inverse_mass_along(inverse_b, contact->normal, anchor_b);
+    if (speed <= bounce_speed_of(world, &mix) ||
+        !(inverse > 1e-6F * (inverse_a.linear.x + inverse_b.linear.x + inverse_a.linear.y + inverse_b.linear.y)))
+        return false;
+
+    float impulse = (speed * (1 + restitution_at(world, &mix, speed)) + kick_at(&mix, speed)) / inverse;
+    if (row_is_dynamic(world, pair->row_a)) apply_impulse(a, inverse_a, scale(contact->normal, -impulse), anchor);
+    if (row_is_dynamic(world, pair->row_b)) apply_impulse(b, inverse_b, scale(contact->normal, impulse), anchor_b);
+    if (pair->flags & PAIR_REPORTS_HITS)
+        report_hit(now, pair, center_of_a(state, pair), anchor, contact->normal, speed, impulse);
+    if (pair->flags & PAIR_REPORTS)
+        secure(now, crm_begin_touch(world, index, narrow(displace(center_of_a(state, pair), anchor)), contact->normal));
+    return true;
+}
+
+void crm_bounce_crowds(step *now) {
+    const world_state *state = &now->world->state;
+    uint32_t count = state->tally.awake_pairs;
+    bool bounced = true;
+    for (uint32_t round = 0; round < BOUNCE_ROUNDS && bounced; round++) {
+        bounced = false;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t index = round % 2 ? count - 1 - i : i;
+            uint32_t flags = state->pairs.items[index].flags;
+            if ((flags & PAIR_SOLID) && (flags & PAIR_BOUNCY)) bounced |= bounce_pair(now, index);
+        }
+    }
+}
+
+void crm_note_hits(step *now) {
+    carom_world *world = now->world;
+    const world_state *state = &world->state;
+    for (uint32_t index = 0; index < state->tally.awake_pairs; index++) {
+        uint32_t flags = state->pairs.items[index].flags;
+        if (!(flags & PAIR_SOLID) || !(flags & PAIR_REPORTS_HITS)) continue;
+        float speed = fastest_closing(state, index);
+        if (speed > world->scale.bounce_speed)
+            secure(now, array_append(&world->memory, &now->scratch->hits, (pair_note){index, speed}));
+    }
+}
+
+// A pair that was closing fast has hit if the solver has stopped it. Its force at the end of the step is no measure of
+// the blow, so the impulse is the one that takes that much speed from the two bodies alone.
+void crm_report_solved_hits(step *now) {
+    const world_state *state = &now->world->state;
+    for (uint32_t i = 0; i < now->scratch->hits.count; i++) {
+        pair_note note = now->scratch->hits.items[i];
+        const part_pair *pair = &state->pairs.items[note.pair];
+        const contact_constraint *contact = &state->contacts.items[note.pair];
+        uint32_t nearest = pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
+        float lost = note.speed - fastest_closing(state, note.pair);
+        if (contact->points[nearest].separation > now->world->scale.touch || lost < note.speed / 2) continue;
+        vec2 anchor = pair->point_count == 2 && contact->points[!nearest].separation <= now->world->scale.slop
+                          ? lerp(contact->points[0].anchor, contact->points[1].anchor, 0.5F)
+                          : contact->points[nearest].anchor;
+        float inverse =
+            inverse_mass_along(state->inverse_masses.items[pair->row_a], contact->normal, anchor) +
+            inverse_mass_along(state->inverse_masses.items[pair->row_b], contact->normal, sub(anchor, contact->offset));
+        vec2 moved = state->motions.items[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].linear;
+        report_hit(now, pair, center_of_a(state, pair), sub(anchor, moved), contact->normal, note.speed,
+                   inverse > 0 ? lost / inverse : 0);
+    }
+}

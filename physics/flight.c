@@ -1,0 +1,108 @@
+// Bodies with no contact and no joint skip the solver: a dynamic one follows its exact parabola, and a kinematic one
+// its velocity.
+#include "physics/events.h"
+#include "physics/motion.h"
+
+enum { BODIES_TO_A_TASK = 1024 };
+
+static void fly_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    carom_world *world = now->world;
+    const uint32_t *solver_row_of = now->scratch->solver_row_of.items;
+    float resting = square(FREE_RESTING_SPEED * world->scale.unit);
+    motion_tally tally = {0};
+    uint32_t known_settings = NO_INDEX;
+    body_settings settings = {0};
+    flight linear = {0};
+    flight angular = {0};
+    for (uint32_t row = begin; row < end; row++) {
+        if (solver_row_of[row] != NO_INDEX) continue;
+        mover *own = &world->state.movers.items[row];
+        if (own->settings != known_settings) {
+            known_settings = own->settings;
+            settings = *settings_at(world, known_settings);
+            linear = make_flight(settings.linear_damping, now->dt);
+            angular = make_flight(settings.angular_damping, now->dt);
+        }
+        body_row velocity = world->state.velocities.items[row];
+        body_row acceleration = acceleration_of(world, row, &settings);
+        float speed = move_body(now, row, flight_motion(linear, angular, velocity, acceleration),
+                                flight_velocity(linear, angular, velocity, acceleration), &tally);
+        time_rest(now, own, speed <= resting && !(settings.flags & CAROM_NEVER_SLEEP), &tally);
+        own->flags &= (uint16_t)~OF_THE_LAST_STEP;
+        own->stress = 0;
+        own->stiffness = 1;
+    }
+    add_motion_tally(now, tally);
+}
+
+static void drive_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    world_state *state = &now->world->state;
+    motion_tally tally = {0};
+    for (uint32_t row = begin; row < end; row++) {
+        mover *own = &state->movers.items[row];
+        body_row velocity = state->velocities.items[row];
+        move_body(now, row, (body_row){scale(velocity.linear, now->dt), velocity.angular * now->dt, 0}, velocity,
+                  &tally);
+        if (!(own->flags & MOVER_TIMED)) time_rest(now, own, is_still(velocity), &tally);
+    }
+    add_motion_tally(now, tally);
+}
+
+void crm_move_free_bodies(step *now) {
+    row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
+    crm_split_work((task_split){now, dynamic.begin, dynamic.end, BODIES_TO_A_TASK, fly_bodies, NULL});
+    crm_split_work((task_split){now, kinematic.begin, kinematic.end, BODIES_TO_A_TASK, drive_bodies, NULL});
+    now->world->last_step.work += dynamic.end - kinematic.begin;
+}
+
+// A kinematic body on its way to a target takes its last step at the speed that just gets it there, and then stops.
+void crm_time_kinematic_bodies(step *now) {
+    world_state *state = &now->world->state;
+    row_range rows = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        mover *own = &state->movers.items[row];
+        if (!(own->flags & MOVER_TIMED)) continue;
+        body_row *velocity = &state->velocities.items[row];
+        // The time left is a sum of rounded steps, so a sliver of it is no time at all.
+        float share = own->timer > 1e-3F * now->dt ? min_float(own->timer / now->dt, 1) : 0;
+        *velocity = (body_row){scale(velocity->linear, share), velocity->angular * share, 0};
+        own->timer = max_float(own->timer - now->dt, 0);
+        if (share == 0) own->flags &= (uint16_t)~MOVER_TIMED;
+    }
+}
+
+// Impacts need the forces too, so they stay until the step is all but over.
+void crm_drop_forces(step *now) {
+    world_state *state = &now->world->state;
+    if (!state->tally.has_forces && !state->fields.used) return;
+    row_range rows = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    for (uint32_t row = rows.begin; row < rows.end; row++) drop_force(&state->movers.items[row]);
+    state->tally.has_forces = false;
+}
+
+void crm_retire_lost_bodies(step *now) {
+    carom_world *world = now->world;
+    if (!now->lost.value) return;
+    // Disabling moves rows, so the bodies are listed first.
+    key_array *lost = &now->scratch->keys;
+    row_range rows = awake_rows(world);
+    lost->count = 0;
+    if (!secure(now,
+                array_reserve(&world->memory, lost, now->lost.value) && crm_reserve_events(world, now->lost.value)))
+        return;
+    for (uint32_t row = rows.begin; row < rows.end && lost->count < now->lost.value; row++) {
+        const mover *own = &world->state.movers.items[row];
+        if (own->flags & MOVER_LOST) array_push(lost, own->body);
+    }
+    for (uint32_t i = 0; i < lost->count; i++) {
+        uint32_t body = (uint32_t)lost->items[i];
+        crm_report_body(world, CAROM_BODY_LOST, body);
+        crm_set_enabled(world, body, false);
+        api_call call = {world, "carom_world_step", CAROM_OK};
+        crm_fail(&call, CAROM_ERROR_LIMIT, "body %.0f left the supported range of position or speed, and was disabled",
+                 (double)body_handle(world, body).id);
+    }
+}

@@ -1,0 +1,27 @@
+// Islands: the sets of awake dynamic bodies that solid contacts and active joints hold together.
+#pragma once
+#include "physics/step.h"
+
+// An island with more bodies and joints than this is a crowd, which the replay of impacts does not take whole.
+enum { LARGEST_REPLAYED_ISLAND = 12 };
+
+// How far a joint gives under a load, over how far a contact does.
+#define JOINT_GIVE 0.25F
+
+static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
+
+// Decides each island's stiffness, and with it its number of sub-steps.
+void crm_choose_stiffness(step *now);
+// The sub-steps of a step at one stiffness.
+substep crm_make_substep(const carom_world *world, float h, float stiffness);
+uint32_t crm_substep_count(float dt, uint32_t stiffness);
+// An island's stress after a step, from the sum of the squares of its constraints' loads.
+float crm_next_stress(const step *now, const island *subject);
+// Whether its stress is worth measuring.
+bool crm_may_stiffen(const island *subject);
+
+// Sorts the islands into groups, gives their bodies rows, and plans their batches.
+void crm_group_islands(step *now, uint32_t contact_count);
+
+// For drawing: a number that the bodies of one of the last step's islands share, or NO_INDEX. Edits since may spoil it.
+uint32_t crm_island_of(const carom_world *world, uint32_t row);

@@ -1,0 +1,81 @@
+#include "physics/parts.h"
+
+bool crm_part_window(const carom_world *world, const part *subject, const body_pose *pose, dvec2 about,
+                     float half_width, piece_window *window) {
+    if (!(subject->flags & PART_HUGE)) {
+        window->placed = place_piece(world, subject, pose, about);
+        return true;
+    }
+    piece whole = piece_of(world, subject);
+    dvec2 origin = pose_point(pose, subject->center);
+    return crm_piece_window(&whole, (dvec2){origin.x - about.x, origin.y - about.y}, pose->rotation, half_width,
+                            window->room, &window->placed);
+}
+
+// Only a half-plane that faces along an axis has any bound.
+static aabb plane_bounds(const carom_world *world, const part *subject, const body_pose *pose) {
+    piece_vertex edge = piece_of(world, subject).vertices[0];
+    vec2 normal = rotate(pose->rotation, edge.normal);
+    aabb point = aabb_at((aabb){{0, 0}, {0, 0}}, pose_point(pose, add(subject->center, edge.point)));
+    aabb bounds = {{-MOST_LENGTH, -MOST_LENGTH}, {MOST_LENGTH, MOST_LENGTH}};
+    point = aabb_grow(point, subject->radius);
+    if (normal.x == 0 && normal.y > 0) bounds.max.y = point.max.y;
+    if (normal.x == 0 && normal.y < 0) bounds.min.y = point.min.y;
+    if (normal.y == 0 && normal.x > 0) bounds.max.x = point.max.x;
+    if (normal.y == 0 && normal.x < 0) bounds.min.x = point.min.x;
+    return aabb_union(bounds, point);
+}
+
+aabb crm_part_bounds(const carom_world *world, const part *subject, const body_pose *pose) {
+    if (subject->kind == PIECE_PLANE) return plane_bounds(world, subject, pose);
+    placed_piece placed = {piece_of(world, subject), {{0, 0}, pose->rotation}};
+    return aabb_at(crm_piece_bounds(&placed), pose_point(pose, subject->center));
+}
+
+float crm_part_extent(const carom_world *world, const part *subject) {
+    if (subject->kind == PIECE_PLANE) return FLT_MAX;
+    placed_piece placed = {piece_of(world, subject), {{0, 0}, NO_ROTATION}};
+    aabb bounds = crm_piece_bounds(&placed);
+    return length((vec2){max_float(-bounds.min.x, bounds.max.x), max_float(-bounds.min.y, bounds.max.y)});
+}
+
+bool crm_prefer_frame_of(const carom_world *world, const part *a, const part *b) {
+    if (a->flags & b->flags & PART_HUGE) return crm_part_extent(world, a) < crm_part_extent(world, b);
+    return b->flags & PART_HUGE;
+}
+
+bool crm_parts_meet(const carom_world *world, uint32_t a, const body_pose *pose_a, uint32_t b, const body_pose *pose_b,
+                    float reach, part_meeting *meeting) {
+    const part *parts[2] = {part_at(world, a), part_at(world, b)};
+    const body_pose *poses[2] = {pose_a, pose_b};
+    placed_piece *placed[2] = {&meeting->pieces.a, &meeting->pieces.b};
+    size_t near = !crm_prefer_frame_of(world, parts[0], parts[1]);
+    size_t far = !near;
+    meeting->a = a;
+    meeting->b = b;
+    meeting->about = pose_point(poses[near], parts[near]->center);
+    meeting->pieces.margin = reach;
+    meeting->pieces.tolerance = world->scale.touch;
+    meeting->pieces.lobe = 0;
+    *placed[near] = (placed_piece){piece_of(world, parts[near]), {{0, 0}, poses[near]->rotation}};
+    // The window's own edges must stay well out of reach.
+    float half_width = 0;
+    if (parts[far]->flags & PART_HUGE)
+        half_width = 2 * (crm_part_extent(world, parts[near]) + min_float(reach, MOST_LENGTH)) + world->scale.near;
+    if (!crm_part_window(world, parts[far], poses[far], meeting->about, half_width, &meeting->window)) return false;
+    *placed[far] = meeting->window.placed;
+    return true;
+}
+
+carom_side crm_side_of_body(const carom_world *world, uint32_t body) {
+    return (carom_side){.body = body_handle(world, body), .body_data = body_at(world, body)->user_data};
+}
+
+carom_side crm_side_of_part(const carom_world *world, uint32_t index) {
+    const part *subject = part_at(world, index);
+    carom_side side = crm_side_of_body(world, subject->body);
+    side.shape = shape_handle(world, subject->shape);
+    side.shape_data = shape_at(world, subject->shape)->user_data;
+    side.part = subject->number;
+    return side;
+}

@@ -1,0 +1,98 @@
+#include "physics/pairs.h"
+#include "physics/step.h"
+
+// Working memory for up to this many constraints is reserved ahead of need, so that a small game does not allocate at
+// its first impact or its first pile. Beyond it, arrays grow as they fill: sized for the worst, they would outweigh the
+// world.
+enum { AHEAD_OF_NEED = 4096, PARTIAL_BATCHES = 64, SPARE_ITEMS = 64, PAIRS_TO_A_PART = 6 };
+
+bool crm_reserve_solver_rows(step_scratch *scratch, heap *memory, uint32_t rows) {
+    return array_reserve(memory, &scratch->mover_rows, rows) && array_reserve(memory, &scratch->island_of, rows) &&
+           array_reserve(memory, &scratch->poses, rows) && array_reserve(memory, &scratch->start_velocities, rows) &&
+           array_reserve(memory, &scratch->velocities, rows) && array_reserve(memory, &scratch->motions, rows) &&
+           array_reserve(memory, &scratch->inverse_masses, rows) && array_reserve(memory, &scratch->gains, rows) &&
+           array_reserve(memory, &scratch->decays, rows) && array_reserve(memory, &scratch->unconstrained, rows);
+}
+
+static bool reserve_plan(batch_plan *plan, heap *memory, uint32_t constraints) {
+    return !constraints || (array_reserve(memory, &plan->lanes, constraints + PARTIAL_BATCHES * MOST_LANES) &&
+                            array_reserve(memory, &plan->runs, PARTIAL_BATCHES + constraints / 64));
+}
+
+static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints) {
+    step_scratch *scratch = world->scratch;
+    heap *memory = &world->memory;
+    const contact_kernels *contacts = PICK_KERNELS(crm_contact_kernels, world->isa);
+    uint32_t edges = pairs + joints;
+    uint32_t islands = min_index(bodies, edges) + 1;
+    uint32_t rows = min_index(bodies, 2 * edges) + min_index(edges, 2 * bodies) + SPARE_ITEMS;
+    uint64_t bytes = (uint64_t)(pairs / contacts->lanes + min_index(pairs, PARTIAL_BATCHES)) * contacts->batch_size +
+                     (uint64_t)(joints / contacts->lanes + min_index(joints, PARTIAL_BATCHES)) *
+                         PICK_KERNELS(crm_joint_kernels, world->isa)->batch_size;
+    colouring_scratch *colouring = &scratch->colouring;
+    return crm_reserve_solver_rows(scratch, memory, rows) && array_reserve(memory, &scratch->edges, edges) &&
+           array_reserve(memory, &scratch->grouped_edges, edges) && array_reserve(memory, &scratch->islands, islands) &&
+           array_reserve(memory, &scratch->island_order, islands) &&
+           array_reserve(memory, &scratch->anchor_poses, min_index(joints, AHEAD_OF_NEED)) &&
+           array_reserve(memory, &scratch->groups, 8 + edges / 256) &&
+           reserve_plan(&scratch->contact_plan, memory, pairs) && reserve_plan(&scratch->joint_plan, memory, joints) &&
+           array_reserve(memory, &scratch->contact_loads, scratch->contact_plan.lanes.capacity) &&
+           array_reserve(memory, &scratch->joint_loads, scratch->joint_plan.lanes.capacity) &&
+           array_reserve_tight(memory, &scratch->batches, bytes) && array_reserve(memory, &colouring->taken, rows) &&
+           array_reserve(memory, &colouring->next_extra, rows) && array_reserve(memory, &colouring->keys, edges) &&
+           array_reserve(memory, &colouring->cursors, PARTIAL_BATCHES * JOINT_KIND_COUNT);
+}
+
+static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pairs) {
+    step_scratch *scratch = world->scratch;
+    heap *memory = &world->memory;
+    uint32_t actors = min_index(bodies, pairs) + 1;
+    uint32_t legs = 2 * actors + min_index(bodies, 8) * SPARE_ITEMS;
+    return array_reserve(memory, &scratch->keys, pairs + actors) &&
+           array_reserve(memory, &scratch->spare_keys, pairs + actors) &&
+           array_reserve(memory, &scratch->hits, pairs) && array_reserve(memory, &scratch->actors, actors) &&
+           array_reserve(memory, &scratch->queue, actors + SPARE_ITEMS) &&
+           array_reserve(memory, &scratch->legs, legs) && array_reserve(memory, &world->state.legs, legs) &&
+           array_reserve(memory, &scratch->neighbours, 4 * SPARE_ITEMS) &&
+           array_reserve(memory, &scratch->forces, min_index(bodies, SPARE_ITEMS));
+}
+
+bool crm_reserve_scratch(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints) {
+    step_scratch *scratch = world->scratch;
+    heap *memory = &world->memory;
+    return array_reserve_tight(memory, &scratch->parents, bodies + 1) &&
+           array_reserve_tight(memory, &scratch->solver_row_of, bodies + 1) &&
+           array_reserve_tight(memory, &scratch->actor_of, bodies + 1) &&
+           reserve_for_solving(world, bodies, pairs, joints) && reserve_for_impacts(world, bodies, pairs);
+}
+
+bool crm_ready_scratch(carom_world *world, uint32_t bodies, uint32_t parts, uint32_t joints) {
+    step_scratch *scratch = world->scratch;
+    uint32_t pairs =
+        min_index(max_index(PAIRS_TO_A_PART * parts + SPARE_ITEMS, world->state.pairs.count), AHEAD_OF_NEED);
+    joints = min_index(joints, AHEAD_OF_NEED);
+    if (bodies <= scratch->ready_bodies && pairs <= scratch->ready_pairs && joints <= scratch->ready_joints)
+        return true;
+    if (!crm_reserve_scratch(world, bodies, pairs, joints) || !crm_reserve_pairs(world, pairs)) return false;
+    scratch->ready_bodies = bodies;
+    scratch->ready_pairs = pairs;
+    scratch->ready_joints = joints;
+    return true;
+}
+
+void crm_release_scratch(carom_world *world) {
+    step_scratch *scratch = world->scratch;
+    heap *memory = &world->memory;
+#define RELEASE_SCRATCH(type, name) array_release(memory, &scratch->name);
+    SCRATCH_ARRAYS(RELEASE_SCRATCH)
+    array_release(memory, &scratch->keys);
+    array_release(memory, &scratch->queue);
+    array_release(memory, &scratch->contact_plan.lanes);
+    array_release(memory, &scratch->contact_plan.runs);
+    array_release(memory, &scratch->joint_plan.lanes);
+    array_release(memory, &scratch->joint_plan.runs);
+    array_release(memory, &scratch->colouring.taken);
+    array_release(memory, &scratch->colouring.next_extra);
+    array_release(memory, &scratch->colouring.keys);
+    array_release(memory, &scratch->colouring.cursors);
+}

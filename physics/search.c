@@ -1,0 +1,229 @@
+// Finding pairs, once a step, after the solve. Each awake part's box is made to hold the path that it has just taken,
+// so the same pairs serve this step's impacts and the next step's contacts. Boxes have room to spare, and while few
+// parts outgrow theirs only those are looked at; otherwise the grid is rebuilt and searched whole.
+#include "physics/search.h"
+
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+
+// Looking at one part costs about this many times its share of a rebuild.
+enum { SINGLE_COST = 5, PROXIES_TO_A_TASK = 1024 };
+
+// A box's spare room, as shares of its part's half size: all round, and ahead at most.
+#define SPARE_ROOM 0.1F
+#define MOST_ROOM_AHEAD 1.0F
+// The room ahead is for this many steps.
+#define STEPS_AHEAD 3.0F
+
+// The box that holds a part throughout the step, near enough that two boxes overlap whenever their parts are near.
+FORCE_INLINE aabb swept_box(const world_state *state, const proxy_bounds *bounds, float margin, float dt) {
+    const body_pose *pose = &state->poses.items[bounds->row];
+    body_row motion = state->motions.items[bounds->row];
+    vec2 center = rotate(pose->rotation, sub(bounds->center, pose->local_center));
+    float c = fabsf(pose->rotation.c);
+    float s = fabsf(pose->rotation.s);
+    float skin = bounds->radius + margin + motion.spare;
+    // A parabola strays from its chord by a quarter of what its last velocity would have overshot.
+    vec2 bulge = add_scaled(motion.linear, state->velocities.items[bounds->row].linear, -dt);
+    vec2 half = {c * bounds->half_size.x + s * bounds->half_size.y + skin + 0.25F * fabsf(bulge.x),
+                 s * bounds->half_size.x + c * bounds->half_size.y + skin + 0.25F * fabsf(bulge.y)};
+    vec2 behind = {max_float(motion.linear.x, 0), max_float(motion.linear.y, 0)};
+    vec2 before = sub(behind, motion.linear);
+    return aabb_at((aabb){sub(sub(center, half), behind), add(add(center, half), before)}, pose->center);
+}
+
+FORCE_INLINE aabb roomy_box(const world_state *state, const proxy_bounds *bounds, float margin, float dt) {
+    float size = min_float(bounds->half_size.x, bounds->half_size.y) + bounds->radius;
+    aabb box = swept_box(state, bounds, margin + SPARE_ROOM * size, dt);
+    vec2 ahead = scale(state->velocities.items[bounds->row].linear, STEPS_AHEAD * dt);
+    float most = MOST_ROOM_AHEAD * size;
+    ahead = (vec2){clamp_float(ahead.x, -most, most), clamp_float(ahead.y, -most, most)};
+    return (aabb){{box.min.x + min_float(ahead.x, 0), box.min.y + min_float(ahead.y, 0)},
+                  {box.max.x + max_float(ahead.x, 0), box.max.y + max_float(ahead.y, 0)}};
+}
+
+// Keys that tasks find, in any order. Those beyond the capacity are only counted.
+typedef struct key_harvest {
+    step *now;
+    shared_counter count;
+    uint32_t capacity;
+} key_harvest;
+
+enum { KEYS_TO_A_BATCH = 64 };
+
+// False once the harvest has overflowed.
+static bool hand_in(key_harvest *harvest, const uint64_t *keys, uint32_t count) {
+    uint32_t at = crm_counter_add(&harvest->count, count);
+    for (uint32_t i = 0; i < count && at + i < harvest->capacity; i++)
+        harvest->now->scratch->keys.items[at + i] = keys[i];
+    return at + count <= harvest->capacity;
+}
+
+static bool sort_harvest(step *now, uint32_t count) {
+    step_scratch *scratch = now->scratch;
+    if (!secure(now, array_reserve(&now->world->memory, &scratch->spare_keys, count))) return false;
+    crm_sort_keys(scratch->keys.items, scratch->spare_keys.items, count);
+    return true;
+}
+
+static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
+    key_harvest *harvest = context;
+    const carom_world *world = harvest->now->world;
+    part_pair *pairs = world->state.pairs.items;
+    uint64_t fresh[KEYS_TO_A_BATCH];
+    uint32_t fresh_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = pair_between(world, found[i].a, found[i].b, false);
+        if (index != NO_INDEX) {
+            pairs[index].flags |= PAIR_SEEN;
+            if (!(pairs[index].flags & PAIR_ARC)) continue;
+            index = pair_between(world, found[i].a, found[i].b, true);
+            if (index != NO_INDEX) pairs[index].flags |= PAIR_SEEN;
+        } else if (crm_parts_may_pair(world, found[i].a, found[i].b)) {
+            fresh[fresh_count++] = unordered_key(found[i].a, found[i].b);
+            if (fresh_count < KEYS_TO_A_BATCH) continue;
+            hand_in(harvest, fresh, fresh_count);
+            fresh_count = 0;
+        }
+    }
+    if (fresh_count) hand_in(harvest, fresh, fresh_count);
+}
+
+static void end_unseen_pairs(carom_world *world) {
+    for (uint32_t index = world->state.tally.awake_pairs; index-- > 0;) {
+        part_pair *pair = &world->state.pairs.items[index];
+        if (pair->flags & PAIR_SEEN)
+            pair->flags &= (uint16_t)~PAIR_SEEN;
+        else
+            crm_remove_pair(world, index);
+    }
+}
+
+static void rebuild_and_search(step *now) {
+    carom_world *world = now->world;
+    world_state *state = &world->state;
+    key_array *keys = &now->scratch->keys;
+    const spatial_hash *const others[] = {&state->static_hash, &state->sleeper_hash};
+    crm_grid_rebuild(&state->grid, world->pool);
+    state->tally.regrown_proxies = 0;
+    keys->count = 0;
+    key_harvest harvest;
+    bool complete;
+    do {
+        harvest = (key_harvest){now, {0}, keys->capacity};
+        complete = crm_grid_find_pairs(&state->grid, others, COUNT_OF(others), world->pool, sift_pairs, &harvest);
+    } while (harvest.count.value > harvest.capacity &&
+             secure(now, array_reserve(&world->memory, keys, harvest.count.value)));
+    end_unseen_pairs(world);
+
+    uint32_t count = harvest.count.value;
+    bool added = count <= harvest.capacity && sort_harvest(now, count) &&
+                 secure(now, crm_reserve_pairs(world, state->pairs.count + count));
+    for (uint32_t i = 0; i < count && added; i++)
+        added = secure(now, crm_add_pair(world, (uint32_t)(keys->items[i] >> 32), (uint32_t)keys->items[i]));
+    state->tally.crowd_capped = !complete;
+    state->tally.must_rebuild = !added;
+}
+
+typedef struct part_search {
+    step *now;
+    uint32_t index;
+} part_search;
+
+static bool pair_up(void *context, uint32_t other) {
+    const part_search *search = context;
+    carom_world *world = search->now->world;
+    if (other == search->index || pair_between(world, search->index, other, false) != NO_INDEX ||
+        !crm_parts_may_pair(world, search->index, other))
+        return true;
+    return secure(search->now, crm_add_pair(world, search->index, other));
+}
+
+void crm_search_around(step *now, uint32_t index) {
+    carom_world *world = now->world;
+    part_search search = {now, index};
+    if (!crm_query_parts(world, crm_proxy_box(world, part_at(world, index)), pair_up, &search))
+        world->state.tally.must_rebuild = true;
+}
+
+// How many more parts may be looked at singly before a rebuild is the cheaper.
+static uint32_t singles_left(const world_state *state) {
+    uint32_t most = state->grid.count / SINGLE_COST;
+    if (state->tally.must_rebuild || state->tally.crowd_capped || state->tally.regrown_proxies >= most) return 0;
+    return most - state->tally.regrown_proxies;
+}
+
+void crm_pair_new_parts(step *now) {
+    carom_world *world = now->world;
+    world_state *state = &world->state;
+    if (!state->tally.has_unpaired && !state->tally.must_rebuild) return;
+    row_range rows = awake_rows(world);
+    uint32_t count = 0;
+    for (uint32_t row = rows.begin; row < rows.end; row++)
+        count += (state->movers.items[row].flags & MOVER_UNPAIRED) != 0;
+    bool singly = count <= singles_left(state) && !state->tally.must_rebuild;
+    // Pairs that come faster than this are of bodies in a heap, which only the grid's own search keeps bounded.
+    uint32_t most_pairs = state->pairs.count + 32 * (state->grid.count + 64);
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        mover *own = &state->movers.items[row];
+        if (!(own->flags & MOVER_UNPAIRED)) continue;
+        own->flags &= (uint16_t)~MOVER_UNPAIRED;
+        singly = singly && state->pairs.count < most_pairs;
+        if (!singly) continue;
+        FOR_EACH_PART(world, own->body, index) {
+            if (part_at(world, index)->place == PLACE_AWAKE) crm_search_around(now, index);
+        }
+    }
+    state->tally.has_unpaired = false;
+    if (!singly) rebuild_and_search(now);
+}
+
+static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end) {
+    const world_state *state = &now->world->state;
+    float margin = now->world->scale.near / 2;
+    uint64_t found[KEYS_TO_A_BATCH];
+    uint32_t count = 0;
+    if (!hand_in(context, found, 0)) return;
+    for (uint32_t proxy = begin; proxy < end; proxy++) {
+        found[count] = proxy;
+        count += !aabb_contains(state->grid.boxes.items[proxy],
+                                swept_box(state, &state->proxies.items[proxy], margin, now->dt));
+        if (count < KEYS_TO_A_BATCH) continue;
+        if (!hand_in(context, found, count)) return;
+        count = 0;
+    }
+    hand_in(context, found, count);
+}
+
+static void renew_boxes(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    world_state *state = &now->world->state;
+    float margin = now->world->scale.near / 2;
+    for (uint32_t proxy = begin; proxy < end; proxy++)
+        state->grid.boxes.items[proxy] = roomy_box(state, &state->proxies.items[proxy], margin, now->dt);
+}
+
+void crm_find_pairs(step *now) {
+    carom_world *world = now->world;
+    world_state *state = &world->state;
+    key_array *outgrown = &now->scratch->keys;
+    key_harvest harvest = {now, {0}, singles_left(state)};
+    world->last_step.work += state->grid.count;
+    outgrown->count = 0;
+    bool singly = !state->tally.must_rebuild && !state->tally.crowd_capped &&
+                  secure(now, array_reserve(&world->memory, outgrown, harvest.capacity));
+    if (singly) crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, find_outgrown, &harvest});
+    uint32_t count = harvest.count.value;
+    if (!singly || count > harvest.capacity || !sort_harvest(now, count)) {
+        crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, renew_boxes, NULL});
+        rebuild_and_search(now);
+        return;
+    }
+    state->tally.regrown_proxies += count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t proxy = (uint32_t)outgrown->items[i];
+        uint32_t index = state->grid.ids.items[proxy];
+        crm_move_proxy(world, index, roomy_box(state, &state->proxies.items[proxy], world->scale.near / 2, now->dt));
+        crm_search_around(now, index);
+    }
+}

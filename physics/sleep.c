@@ -1,0 +1,141 @@
+// Falling asleep and waking. Bodies that fall asleep together form a ring, and wake together.
+#include "physics/events.h"
+#include "physics/islands.h"
+#include "physics/joints.h"
+#include "physics/lists.h"
+#include "physics/motion.h"
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+
+static mover *mover_of(const carom_world *world, uint32_t body) {
+    return &world->state.movers.items[body_at(world, body)->row];
+}
+
+static void change_list(carom_world *world, uint32_t body, mover_list list) {
+    crm_move_to_list(world, body, list);
+    FOR_EACH_PART(world, body, index) crm_part_follow_body(world, index);
+    crm_sort_joints_of(world, body);
+    bool dynamic = list == LIST_DYNAMIC_AWAKE || list == LIST_DYNAMIC_ASLEEP;
+    if (dynamic && (settings_of(world, body).flags & CAROM_REPORT_SLEEP))
+        crm_report_body(world, list == LIST_DYNAMIC_AWAKE ? CAROM_BODY_WAKE : CAROM_BODY_SLEEP, body);
+}
+
+void crm_wake_body(carom_world *world, uint32_t body) {
+    const body_record *record = body_at(world, body);
+    if (record->type == CAROM_STATIC || !record->enabled) return;
+    mover *own = mover_of(world, body);
+    if (!(own->flags & MOVER_TIMED)) own->timer = 0;
+    if (row_is_awake(world, record->row)) return;
+    if (record->type == CAROM_KINEMATIC) {
+        change_list(world, body, LIST_KINEMATIC_AWAKE);
+        return;
+    }
+    uint32_t member = body;
+    do {
+        own = mover_of(world, member);
+        uint32_t next = own->next_sleeper;
+        own->timer = 0;
+        change_list(world, member, LIST_DYNAMIC_AWAKE);
+        member = next;
+    } while (member != body);
+}
+
+void crm_wake_later(carom_world *world, uint32_t body) {
+    if (body_at(world, body)->type == CAROM_STATIC) return;
+    mover *own = mover_of(world, body);
+    if (own->flags & MOVER_WAKING) return;
+    own->flags |= MOVER_WAKING;
+    array_push(&world->waking, body);
+}
+
+void crm_wake_pending(carom_world *world) {
+    for (uint32_t i = 0; i < world->waking.count; i++) {
+        uint32_t body = world->waking.items[i];
+        mover_of(world, body)->flags &= (uint16_t)~MOVER_WAKING;
+        crm_wake_body(world, body);
+    }
+    world->waking.count = 0;
+}
+
+static bool is_ready(const mover *own) {
+    return own->timer >= TIME_TO_SLEEP && !(own->flags & (MOVER_REPLAYED | MOVER_UNPAIRED | MOVER_TIMED));
+}
+
+// If all the bodies in these rows are ready, makes them a ring and lists them.
+static void offer_ring(step *now, const uint32_t *rows, uint32_t count) {
+    mover *movers = now->world->state.movers.items;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_ready(&movers[rows[i]])) return;
+    for (uint32_t i = 0; i < count; i++) {
+        movers[rows[i]].next_sleeper = movers[rows[(i + 1) % count]].body;
+        array_push(&now->world->waking, movers[rows[i]].body);
+    }
+}
+
+// Lists the bodies that will fall asleep in the world's `waking`, which is empty now and has room for them all.
+static void choose_sleepers(step *now) {
+    const step_scratch *scratch = now->scratch;
+    row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
+    for (uint32_t i = 0; i < scratch->islands.count; i++) {
+        const island *own = &scratch->islands.items[i];
+        offer_ring(now, scratch->mover_rows.items + own->first_row, own->body_count);
+    }
+    for (uint32_t row = scratch->island_rows.begin; row < scratch->island_rows.end; row++)
+        if (scratch->parents.items[row] == NO_INDEX) offer_ring(now, &row, 1);
+    for (uint32_t row = kinematic.begin; row < kinematic.end; row++) offer_ring(now, &row, 1);
+}
+
+static void put_to_sleep(carom_world *world, uint32_t body) {
+    world_state *state = &world->state;
+    const body_record *record = body_at(world, body);
+    state->velocities.items[record->row] = state->motions.items[record->row] = (body_row){{0, 0}, 0, 0};
+    state->movers.items[record->row].flags &= (uint16_t) ~(MOVER_CONSTRAINED | MOVER_ERRATIC);
+    if (record->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));
+    change_list(world, body, record->type == CAROM_DYNAMIC ? LIST_DYNAMIC_ASLEEP : LIST_KINEMATIC_ASLEEP);
+}
+
+static void put_pairs_to_sleep(carom_world *world) {
+    for (uint32_t index = world->state.tally.awake_pairs; index-- > 0;) {
+        const part_pair *pair = &world->state.pairs.items[index];
+        if (part_at(world, pair->a)->place != PLACE_AWAKE && part_at(world, pair->b)->place != PLACE_AWAKE)
+            crm_set_pair_awake(world, index, false);
+    }
+}
+
+void crm_put_islands_to_sleep(step *now) {
+    carom_world *world = now->world;
+    world_state *state = &world->state;
+    // Disabling a lost body has moved the rows that the islands name.
+    if (!world->def.allow_sleep || !now->rested.value || now->lost.value || now->failed) return;
+    choose_sleepers(now);
+    index_array *sleepers = &world->waking;
+    if (sleepers->count &&
+        secure(now, array_reserve(&world->memory, &state->rested, state->rested.count + sleepers->count) &&
+                        crm_reserve_events(world, min_index(sleepers->count, state->tally.sleep_reporters)))) {
+        for (uint32_t i = sleepers->count; i-- > 0;) put_to_sleep(world, sleepers->items[i]);
+        put_pairs_to_sleep(world);
+    }
+    sleepers->count = 0;
+}
+
+int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, int32_t capacity) {
+    api_call call = READ_CALL(world);
+    crm_check_buffer(&call, "bodies", bodies, capacity);
+    if (call.status) return 0;
+    const world_state *state = &world->state;
+    row_range rows = awake_rows(world);
+    int32_t count = 0;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        if (is_still(state->motions.items[row])) continue;
+        if (count < capacity) bodies[count] = body_handle(world, state->movers.items[row].body);
+        count++;
+    }
+    for (uint32_t i = 0; i < state->rested.count; i++) {
+        uint32_t body = handle_index(&state->bodies, HANDLE_BODY, state->rested.items[i].id);
+        if (body == NO_INDEX || !body_at(world, body)->enabled) continue;
+        if (!is_still(state->motions.items[mover_row(world, body)])) continue; // it woke and moved, and is listed
+        if (count < capacity) bodies[count] = state->rested.items[i];
+        count++;
+    }
+    return count;
+}

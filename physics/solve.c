@@ -1,0 +1,231 @@
+// Solving the islands: their bodies go into the solver's rows, through the sub-steps, and back.
+#include "physics/islands.h"
+#include "physics/motion.h"
+
+// Threads share a group with more constraints than this, colour by colour. Each smaller one goes to a single thread.
+enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512 };
+
+// A jointed body whose path strays from a straight and steady one by more than this many slops is erratic.
+#define ERRATIC_SLOPS 2.0F
+
+static const body_row NOTHING = {{0, 0}, 0, 0};
+static const body_row UNDAMPED = {{1, 1}, 1, 0};
+
+typedef struct group_job {
+    const island_group *group;
+    solver_group problem;
+} group_job;
+
+static void load_body(const step *now, uint32_t solver_row, float h) {
+    carom_world *world = now->world;
+    step_scratch *scratch = now->scratch;
+    uint32_t row = scratch->mover_rows.items[solver_row];
+    mover *own = &world->state.movers.items[row];
+    const body_settings *settings = settings_at(world, own->settings);
+    body_row velocity = world->state.velocities.items[row];
+    body_row acceleration = acceleration_of(world, row, settings);
+    flight linear = make_flight(settings->linear_damping, h);
+    flight angular = make_flight(settings->angular_damping, h);
+    if (own->flags & MOVER_PUSHED) {
+        // A force that would fling the body out of range must not reach its neighbours.
+        flight whole = make_flight(0, now->dt);
+        if (!velocity_in_range(world, flight_velocity(whole, whole, velocity, acceleration))) {
+            own->flags |= MOVER_LOST;
+            velocity = acceleration = NOTHING;
+        }
+    }
+    scratch->velocities.items[solver_row] = scratch->start_velocities.items[solver_row] = velocity;
+    scratch->inverse_masses.items[solver_row] = world->state.inverse_masses.items[row];
+    scratch->gains.items[solver_row] = flight_velocity(linear, angular, NOTHING, acceleration);
+    scratch->decays.items[solver_row] = (body_row){{linear.decay, linear.decay}, angular.decay, 0};
+}
+
+static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
+    const group_job *job = context;
+    step_scratch *scratch = now->scratch;
+    for (uint32_t solver_row = begin; solver_row < end; solver_row++) {
+        scratch->motions.items[solver_row] = NOTHING;
+        if (solver_row < job->group->first_anchor) {
+            load_body(now, solver_row, job->problem.timing.h);
+            continue;
+        }
+        uint32_t row = solver_row < job->group->spare_row ? scratch->mover_rows.items[solver_row] : STILL_ROW;
+        scratch->velocities.items[solver_row] = now->world->state.velocities.items[row];
+        scratch->inverse_masses.items[solver_row] = scratch->gains.items[solver_row] = NOTHING;
+        scratch->decays.items[solver_row] = UNDAMPED;
+    }
+}
+
+// Points each row that a joint uses at its body's pose. A static body has none to point at, so it gets a copy.
+static void load_poses(const step *now, const island_group *group) {
+    const carom_world *world = now->world;
+    step_scratch *scratch = now->scratch;
+    const body_pose *poses = world->state.poses.items;
+    if (group->first_joint == group->end_joint) return;
+    for (uint32_t solver_row = group->first_row; solver_row < group->spare_row; solver_row++)
+        scratch->poses.items[solver_row] = &poses[scratch->mover_rows.items[solver_row]];
+    scratch->poses.items[group->spare_row] = &poses[STILL_ROW];
+    body_pose *copy = scratch->anchor_poses.items + group->first_anchor_pose;
+    for (uint32_t i = group->first_joint; i < group->end_joint; i++) {
+        graph_edge edge = scratch->grouped_edges.items[i];
+        if (max_index(edge.a, edge.b) < group->first_anchor) continue;
+        joint_link link = world->state.joint_links.items[edge_index(edge)];
+        *copy = pose_of(world, edge.a > edge.b ? link.body_a : link.body_b);
+        scratch->poses.items[max_index(edge.a, edge.b)] = copy++;
+    }
+}
+
+static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t lanes, float weight) {
+    for (size_t i = (size_t)span->first_batch * lanes; i < (size_t)(span->first_batch + span->batch_count) * lanes; i++)
+        if (span->lanes[i].tag != NO_INDEX)
+            scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].load_square +=
+                square(weight * span->loads[i]);
+}
+
+// Each sub-step moves a body at the velocity that it ends with, which overshoots a parabola by half a sub-step's worth
+// of acceleration. That is undone for an island that nothing outside it pushed along that way, so that a jump is as
+// high with a joint, or beside a wall, as without.
+static void correct_flight(const step *now, const island *subject, const solver_group *problem) {
+    const step_scratch *scratch = now->scratch;
+    vec2 forced = {0, 0};
+    vec2 gained = {0, 0};
+    float total = 0;
+    float momentum = 0;
+    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
+        float mass = now->world->state.movers.items[scratch->mover_rows.items[i]].mass;
+        vec2 start = scratch->start_velocities.items[i].linear;
+        total += mass;
+        momentum += mass * (fabsf(start.x) + fabsf(start.y));
+        forced = add_scaled(forced, scratch->gains.items[i].linear, mass);
+        gained = add_scaled(gained, sub(scratch->velocities.items[i].linear, start), mass);
+    }
+    forced = scale(forced, (float)problem->substeps / total);
+    float size = length(forced);
+    float pushed = fabsf(dot(sub(scale(gained, 1 / total), forced), forced));
+    if (!(size > 0) || pushed > size * (1e-2F * size + 1e-5F * momentum / total)) return;
+    vec2 shift = scale(forced, -problem->timing.h / 2);
+    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
+        body_row inverse_mass = scratch->inverse_masses.items[i];
+        vec2 *motion = &scratch->motions.items[i].linear;
+        *motion =
+            add(*motion, (vec2){inverse_mass.linear.x > 0 ? shift.x : 0, inverse_mass.linear.y > 0 ? shift.y : 0});
+    }
+}
+
+static void review_islands(const step *now, const group_job *job) {
+    step_scratch *scratch = now->scratch;
+    const island_group *group = job->group;
+    const uint32_t *order = scratch->island_order.items;
+    if (crm_may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
+        group->end_island > group->first_island + 1) {
+        uint32_t lanes = PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes;
+        sum_loads(scratch, &job->problem.contacts, lanes, 1);
+        sum_loads(scratch, &job->problem.joints, lanes, JOINT_GIVE);
+    }
+    for (uint32_t i = group->first_island; i < group->end_island; i++) {
+        island *own = &scratch->islands.items[order[i]];
+        own->stress = crm_next_stress(now, own);
+        // Many anchors are never all idle at once, and the sum is not worth its time.
+        if (own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
+    }
+}
+
+static float straying(body_row motion, body_row velocity, float dt, float reach) {
+    return length(add_scaled(motion.linear, velocity.linear, -dt)) +
+           fabsf(motion.angular - velocity.angular * dt) * reach;
+}
+
+static uint32_t flags_after_solve(const step *now, const island *subject, uint32_t solver_row) {
+    uint32_t flags = MOVER_CONSTRAINED | (subject->joint_count ? MOVER_JOINTED : 0U);
+    if (subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND) return flags | MOVER_CROWDED;
+    if (!subject->joint_count) return flags;
+    const step_scratch *scratch = now->scratch;
+    body_row motion = scratch->motions.items[solver_row];
+    float reach = scratch->inverse_masses.items[solver_row].spare;
+    float stray = max_float(straying(motion, scratch->start_velocities.items[solver_row], now->dt, reach),
+                            straying(motion, scratch->velocities.items[solver_row], now->dt, reach));
+    return stray > ERRATIC_SLOPS * now->world->scale.slop ? flags | MOVER_ERRATIC : flags;
+}
+
+static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    carom_world *world = now->world;
+    const step_scratch *scratch = now->scratch;
+    float resting = square(RESTING_SPEED * world->scale.unit);
+    motion_tally tally = {0};
+    for (uint32_t solver_row = begin; solver_row < end; solver_row++) {
+        uint32_t row = scratch->mover_rows.items[solver_row];
+        const island *subject = &scratch->islands.items[scratch->island_of.items[solver_row]];
+        mover *own = &world->state.movers.items[row];
+        body_row motion = scratch->motions.items[solver_row];
+        float speed = move_body(now, row, motion, scratch->velocities.items[solver_row], &tally);
+        own->flags =
+            (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags_after_solve(now, subject, solver_row));
+        own->stress = subject->stress;
+        own->stiffness = subject->stiffness;
+        // Being pushed out of an overlap moves a body without giving it speed.
+        bool at_rest = speed <= resting && length_squared(motion.linear) <= resting * square(now->dt) &&
+                       !subject->restless && !(settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP);
+        time_rest(now, own, at_rest, &tally);
+    }
+    add_motion_tally(now, tally);
+}
+
+static batch_span span_of(const batch_plan *plan, const uint32_t runs[2], const uint32_t batches[2], float *loads,
+                          unsigned char *memory) {
+    if (runs[0] == runs[1]) return (batch_span){0};
+    return (batch_span){plan->runs.items + runs[0],
+                        runs[1] - runs[0],
+                        batches[0],
+                        batches[1] - batches[0],
+                        plan->lanes.items,
+                        loads,
+                        memory};
+}
+
+static solver_group problem_of(const step *now, const island_group *group) {
+    carom_world *world = now->world;
+    step_scratch *scratch = now->scratch;
+    uint32_t substeps = crm_substep_count(now->dt, group->stiffness);
+    return (solver_group){.isa = world->isa,
+                          .timing = crm_make_substep(world, now->dt / (float)substeps, group->stiffness),
+                          .substeps = substeps,
+                          .rows = {scratch->velocities.items, scratch->motions.items, scratch->inverse_masses.items},
+                          .forces = {scratch->gains.items, scratch->decays.items, scratch->unconstrained.items},
+                          .first_row = group->first_row,
+                          .end_row = (group->spare_row + 2) & ~1U,
+                          .contacts =
+                              span_of(&scratch->contact_plan, group->contact_runs, group->contact_batches,
+                                      scratch->contact_loads.items, scratch->batches.items + group->contact_memory),
+                          .joints = span_of(&scratch->joint_plan, group->joint_runs, group->joint_batches,
+                                            scratch->joint_loads.items, scratch->batches.items + group->joint_memory),
+                          .contact_constraints = world->state.contacts.items,
+                          .joint_constraints = world->state.joint_constraints.items,
+                          .poses = scratch->poses.items};
+}
+
+static void solve_group(step *now, const island_group *group, task_pool *pool) {
+    group_job job = {group, problem_of(now, group)};
+    uint32_t task_rows = pool ? ROWS_TO_A_TASK : job.problem.end_row;
+    crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
+    load_poses(now, group);
+    crm_solve_group(&job.problem, pool);
+    review_islands(now, &job);
+    crm_split_work((task_split){now, group->first_row, group->first_anchor, task_rows, unload_rows, NULL});
+}
+
+static bool is_giant(const island_group *group) { return group->end_joint - group->first_contact > GIANT_GROUP; }
+
+static void solve_small_group(void *context, uint32_t index) {
+    step *now = context;
+    const island_group *group = &now->scratch->groups.items[index];
+    if (!is_giant(group)) solve_group(now, group, NULL);
+}
+
+void crm_solve_islands(step *now) {
+    const step_scratch *scratch = now->scratch;
+    task_pool *pool = now->world->pool;
+    crm_pool_for(scratch->edges.count > GIANT_GROUP / 2 ? pool : NULL, scratch->groups.count, solve_small_group, now);
+    for (uint32_t i = 0; i < scratch->groups.count; i++)
+        if (is_giant(&scratch->groups.items[i])) solve_group(now, &scratch->groups.items[i], pool);
+}

@@ -1,0 +1,135 @@
+// One step, its phases, and their working memory. Nothing here outlives a step but capacity, so none of it is in a
+// snapshot.
+#pragma once
+#include "base/sort.h"
+#include "physics/actors.h"
+#include "physics/world.h"
+#include "solver/substeps.h"
+
+// Bodies that constraints join, and that are solved with the same sub-steps.
+typedef struct island {
+    uint32_t body_count, contact_count, joint_count, anchor_count;
+    uint32_t first_row; // of its bodies, which lie together in the solver's rows
+    uint32_t group;
+    float stress;      // the largest of its bodies', and after the solve its own
+    float load_square; // summed over its constraints
+    uint16_t stiffness;
+    bool restless; // something keeps it awake
+} island;
+
+// Islands of one stiffness, enough to fill the vectors and few enough to stay in the cache.
+typedef struct island_group {
+    uint32_t first_island, end_island;           // in `island_order`
+    uint32_t first_row, first_anchor, spare_row; // see constraint_graph
+    uint32_t first_contact, end_contact, first_joint, end_joint;
+    uint32_t next_anchor;
+    uint32_t first_anchor_pose;
+    uint32_t contact_runs[2], joint_runs[2];       // ranges in the plans
+    uint32_t contact_batches[2], joint_batches[2]; // likewise
+    size_t contact_memory, joint_memory;           // where its batches start
+    uint16_t stiffness;
+} island_group;
+
+// A pair that was closing at the start of the step.
+typedef struct pair_note {
+    uint32_t pair;
+    float speed;
+} pair_note;
+
+typedef struct body_force {
+    uint32_t body;
+    vec2 force;
+    float torque;
+} body_force;
+
+typedef const body_pose *pose_pointer;
+
+#define SCRATCH_ARRAYS(X)                                                                                              \
+    /* By mover row. */                                                                                                \
+    X(uint32_t, parents)                                                                                               \
+    X(uint32_t, solver_row_of)                                                                                         \
+    X(uint32_t, actor_of)                                                                                              \
+    /* By solver row. */                                                                                               \
+    X(uint32_t, mover_rows)                                                                                            \
+    X(uint32_t, island_of)                                                                                             \
+    X(pose_pointer, poses)                                                                                             \
+    X(body_row, start_velocities)                                                                                      \
+    X(body_row, velocities)                                                                                            \
+    X(body_row, motions)                                                                                               \
+    X(body_row, inverse_masses)                                                                                        \
+    X(body_row, gains)                                                                                                 \
+    X(body_row, decays)                                                                                                \
+    X(body_row, unconstrained)                                                                                         \
+    /* Constraints: contacts then joints, between mover rows; and the same by group, between solver rows. */           \
+    X(graph_edge, edges)                                                                                               \
+    X(graph_edge, grouped_edges)                                                                                       \
+    X(body_pose, anchor_poses)                                                                                         \
+    X(island, islands)                                                                                                 \
+    X(uint32_t, island_order)                                                                                          \
+    X(island_group, groups)                                                                                            \
+    X(float, contact_loads)                                                                                            \
+    X(float, joint_loads)                                                                                              \
+    X(unsigned char, batches)                                                                                          \
+    X(pair_note, hits)                                                                                                 \
+    X(uint64_t, spare_keys)                                                                                            \
+    X(body_force, forces)                                                                                              \
+    X(actor, actors)                                                                                                   \
+    X(actor_leg, legs)                                                                                                 \
+    X(uint32_t, neighbours)
+
+struct step_scratch {
+    SCRATCH_ARRAYS(DECLARE_ARRAY)
+    key_array keys, queue;
+    row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
+    batch_plan contact_plan, joint_plan;
+    colouring_scratch colouring;
+    uint32_t ready_bodies, ready_pairs, ready_joints; // the sizes last reserved for
+};
+
+// Sizes the working memory for a world with these totals.
+bool crm_reserve_scratch(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints);
+// The same before a step, with a guess at the pairs from the number of parts that move.
+bool crm_ready_scratch(carom_world *world, uint32_t bodies, uint32_t parts, uint32_t joints);
+bool crm_reserve_solver_rows(step_scratch *scratch, heap *memory, uint32_t rows);
+void crm_release_scratch(carom_world *world);
+
+typedef struct step {
+    carom_world *world;
+    step_scratch *scratch;
+    float dt;
+    bool failed;              // memory ran out
+    shared_counter lost;      // bodies with MOVER_LOST
+    shared_counter rested;    // bodies that are ready to sleep
+    shared_counter unsettled; // tasks that moved some body by more than half of `touch`
+    double phase_start;
+} step;
+
+// Notes a failure to allocate, and passes on whether all is well.
+static inline bool secure(step *now, bool reserved) {
+    now->failed |= !reserved;
+    return reserved;
+}
+
+// Splits a range among tasks of `size` items each.
+typedef struct task_split {
+    step *now;
+    uint32_t begin, end, size;
+    void (*work)(step *now, void *context, uint32_t begin, uint32_t end);
+    void *context;
+} task_split;
+
+void crm_split_work(task_split split);
+
+// The phases, in order.
+void crm_time_kinematic_bodies(step *now);
+void crm_pair_new_parts(step *now);
+void crm_update_contacts(step *now);
+void crm_build_islands(step *now);
+void crm_solve_islands(step *now);
+void crm_move_free_bodies(step *now);
+void crm_report_solved_hits(step *now);
+void crm_find_pairs(step *now);
+void crm_replay_impacts(step *now);
+void crm_drop_forces(step *now);
+void crm_retire_lost_bodies(step *now);
+void crm_put_islands_to_sleep(step *now);

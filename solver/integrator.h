@@ -1,0 +1,47 @@
+// Moving bodies under their forces: exactly when they are free, and a sub-step at a time when they are not.
+#pragma once
+#include "base/cpu.h"
+#include "solver/rows.h"
+
+// What `duration` seconds do to a velocity v under an acceleration a and damping c, by dv/dt = a - c v.
+typedef struct flight {
+    float decay;    // v becomes v * decay + a * coasting,
+    float coasting; // and the body moves v * coasting + a * falling
+    float falling;
+} flight;
+
+static inline flight make_flight(float damping, float duration) {
+    if (damping == 0) return (flight){1, duration, 0.5F * duration * duration};
+    // With x = c t, these are (e^x - 1 - x) / x^2 and (e^x - 1) / x by their series. Any x gives a stable decay.
+    float x = min_float(damping * duration, 1e6F);
+    float second = 0.5F + x * (1.0F / 6 + x * (1.0F / 24 + x * (1.0F / 120)));
+    float first = 1 + x * second;
+    float decay = 1 / (1 + x * first);
+    return (flight){decay, duration * (first * decay), duration * duration * ((first - second) * decay)};
+}
+
+static inline body_row flight_velocity(flight linear, flight angular, body_row v, body_row a) {
+    return (body_row){add_scaled(scale(v.linear, linear.decay), a.linear, linear.coasting),
+                      v.angular * angular.decay + a.angular * angular.coasting, 0};
+}
+
+static inline body_row flight_motion(flight linear, flight angular, body_row v, body_row a) {
+    return (body_row){add_scaled(scale(v.linear, linear.coasting), a.linear, linear.falling),
+                      v.angular * angular.coasting + a.angular * angular.falling, 0};
+}
+
+// What a sub-step does to each row, apart from its constraints: v becomes v * decay + gain.
+typedef struct substep_forces {
+    const body_row *gains, *decays;
+    body_row *unconstrained; // working memory: the velocity before the last sub-step's constraints
+} substep_forces;
+
+// Both take the rows from `begin` to `end`, which are even.
+typedef struct integrator_kernels {
+    // After the first sub-step this also repeats the change that the constraints made in the one before, which is the
+    // same as warm starting each of them and far cheaper.
+    void (*accelerate)(solver_rows rows, substep_forces forces, uint32_t begin, uint32_t end, bool first);
+    void (*move)(solver_rows rows, uint32_t begin, uint32_t end, float h);
+} integrator_kernels;
+
+DECLARE_KERNELS(integrator_kernels, crm_integrator_kernels);

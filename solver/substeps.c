@@ -1,0 +1,145 @@
+#include "solver/substeps.h"
+
+// The work that is worth handing to another thread: a couple of microseconds.
+enum { LANES_TO_A_TASK = 384, ROWS_TO_A_TASK = 2048 };
+
+typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_STORE } pass_kind;
+typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
+
+typedef struct solver {
+    const solver_group *group;
+    task_pool *pool;
+    const contact_kernels *contacts;
+    const joint_kernels *joints;
+    const integrator_kernels *integrator;
+} solver;
+
+typedef void batch_worker(const solver *, pass_kind, batch_run);
+
+static void work_on_contacts(const solver *with, pass_kind pass, batch_run run) {
+    const solver_group *group = with->group;
+    const contact_kernels *kernels = with->contacts;
+    const batch_span *span = &group->contacts;
+    void *batches = (char *)span->batches + (size_t)(run.first - span->first_batch) * kernels->batch_size;
+    size_t lane = (size_t)run.first * kernels->lanes;
+    switch (pass) {
+    case PASS_PREPARE:
+        kernels->prepare(batches, run.count, span->lanes + lane, group->contact_constraints, group->rows,
+                         &group->timing);
+        break;
+    case PASS_WARM_START: kernels->warm_start(batches, run.count, group->rows, &group->timing); break;
+    case PASS_SOLVE: kernels->solve(batches, run.count, group->rows, &group->timing); break;
+    case PASS_RELAX: kernels->relax(batches, run.count, group->rows, &group->timing); break;
+    case PASS_STORE:
+        kernels->store(batches, run.count, span->lanes + lane, group->contact_constraints, &group->timing,
+                       span->loads + lane);
+        break;
+    }
+}
+
+static void prepare_joints(const solver *with, batch_run run, char *batches) {
+    const solver_group *group = with->group;
+    const joint_kernels *kernels = with->joints;
+    const graph_edge *edge = group->joints.lanes + (size_t)run.first * kernels->lanes;
+    for (uint32_t i = 0; i < run.count; i++, batches += kernels->batch_size) {
+        joint_job jobs[MOST_LANES];
+        for (uint32_t lane = 0; lane < kernels->lanes; lane++, edge++) {
+            joint_constraint *joint = edge->tag == NO_INDEX ? NULL : &group->joint_constraints[edge_index(*edge)];
+            jobs[lane] = (joint_job){joint, group->poses[edge->a], group->poses[edge->b], edge->a, edge->b};
+        }
+        kernels->prepare((joint_kind)run.kind, batches, jobs, group->rows, &group->timing, false);
+    }
+}
+
+static void work_on_joints(const solver *with, pass_kind pass, batch_run run) {
+    const solver_group *group = with->group;
+    const joint_kernels *kernels = with->joints;
+    const batch_span *span = &group->joints;
+    char *batches = (char *)span->batches + (size_t)(run.first - span->first_batch) * kernels->batch_size;
+    joint_kind kind = (joint_kind)run.kind;
+    switch (pass) {
+    case PASS_PREPARE: prepare_joints(with, run, batches); break;
+    case PASS_WARM_START: kernels->warm_start(kind, batches, run.count, group->rows, &group->timing); break;
+    case PASS_SOLVE: kernels->solve(kind, batches, run.count, group->rows, &group->timing); break;
+    case PASS_RELAX: kernels->relax(kind, batches, run.count, group->rows, &group->timing); break;
+    case PASS_STORE:
+        kernels->store(kind, batches, run.count, &group->timing, span->loads + (size_t)run.first * kernels->lanes);
+        break;
+    }
+}
+
+typedef struct shared_run {
+    const solver *with;
+    batch_worker *worker;
+    pass_kind pass;
+    batch_run run;
+    uint32_t task_batches;
+} shared_run;
+
+static void work_on_share(void *context, uint32_t task) {
+    const shared_run *shared = context;
+    uint32_t skipped = task * shared->task_batches;
+    batch_run share = {shared->run.first + skipped, min_index(shared->task_batches, shared->run.count - skipped),
+                       shared->run.kind};
+    shared->worker(shared->with, shared->pass, share);
+}
+
+static void work_on_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
+    uint32_t task_batches = with->pool ? LANES_TO_A_TASK / with->contacts->lanes : NO_INDEX;
+    for (uint32_t i = 0; i < span->run_count; i++) {
+        batch_run run = span->runs[i];
+        if (run.count <= task_batches) {
+            worker(with, pass, run);
+            continue;
+        }
+        shared_run shared = {with, worker, pass, run, task_batches};
+        crm_pool_for(with->pool, (run.count + task_batches - 1) / task_batches, work_on_share, &shared);
+    }
+}
+
+// Contacts come second, so that they have the last word.
+static void work_on_constraints(const solver *with, pass_kind pass) {
+    work_on_span(with, &with->group->joints, work_on_joints, pass);
+    work_on_span(with, &with->group->contacts, work_on_contacts, pass);
+}
+
+typedef struct shared_rows {
+    const solver *with;
+    row_pass pass;
+    uint32_t task_rows;
+} shared_rows;
+
+static void integrate_share(void *context, uint32_t task) {
+    const shared_rows *shared = context;
+    const solver_group *group = shared->with->group;
+    const integrator_kernels *kernels = shared->with->integrator;
+    uint32_t begin = group->first_row + task * shared->task_rows;
+    uint32_t end = min_index(begin + shared->task_rows, group->end_row);
+    if (shared->pass == ROWS_MOVE)
+        kernels->move(group->rows, begin, end, group->timing.h);
+    else
+        kernels->accelerate(group->rows, group->forces, begin, end, shared->pass == ROWS_START);
+}
+
+static void integrate(const solver *with, row_pass pass) {
+    uint32_t row_count = with->group->end_row - with->group->first_row;
+    shared_rows shared = {with, pass, with->pool ? ROWS_TO_A_TASK : row_count};
+    if (with->pool)
+        crm_pool_for(with->pool, (row_count + ROWS_TO_A_TASK - 1) / ROWS_TO_A_TASK, integrate_share, &shared);
+    else
+        integrate_share(&shared, 0);
+}
+
+void crm_solve_group(const solver_group *group, task_pool *pool) {
+    solver with = {group, pool, PICK_KERNELS(crm_contact_kernels, group->isa),
+                   PICK_KERNELS(crm_joint_kernels, group->isa), PICK_KERNELS(crm_integrator_kernels, group->isa)};
+    work_on_constraints(&with, PASS_PREPARE);
+    for (uint32_t i = 0; i < group->substeps; i++) {
+        integrate(&with, i == 0 ? ROWS_START : ROWS_ACCELERATE);
+        if (i == 0) work_on_constraints(&with, PASS_WARM_START);
+        work_on_constraints(&with, PASS_SOLVE);
+        integrate(&with, ROWS_MOVE);
+        work_on_constraints(&with, PASS_RELAX);
+    }
+    work_on_constraints(&with, PASS_STORE);
+}
