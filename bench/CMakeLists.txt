@@ -1,6 +1,6 @@
 # carom-scenes: the scenes and the Carom adapter, free of the peers. bench/stage.h is its interface.
 file(GLOB scene_sources CONFIGURE_DEPENDS scenes/*.c)
-add_library(carom-scenes STATIC EXCLUDE_FROM_ALL ${scene_sources} engines/carom.c memory.c rig.c scene.c stage.c table_parts.c)
+add_library(carom-scenes STATIC ${scene_sources} engines/carom.c memory.c rig.c scene.c stage.c table_parts.c)
 target_include_directories(carom-scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(carom-scenes PRIVATE BENCH_CAROM_BUILD="$<CONFIG>")
 target_link_libraries(carom-scenes PUBLIC carom::carom $<$<NOT:$<BOOL:${WIN32}>>:m>)
@@ -13,7 +13,7 @@ if(NOT UNIX)
 endif()
 
 file(GLOB program_sources CONFIGURE_DEPENDS cases/*.c report/*.c)
-add_executable(carom-bench EXCLUDE_FROM_ALL ${program_sources} accuracy.c clock.c main.c options.c progress.c race.c statistics.c)
+add_executable(carom-bench ${program_sources} accuracy.c clock.c main.c options.c progress.c race.c statistics.c)
 target_compile_definitions(carom-bench PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(carom-bench PRIVATE carom-scenes)
 carom_strict_warnings(carom-bench)
