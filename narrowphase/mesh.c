@@ -136,6 +136,16 @@ static void build_frame(mesh *net, uint32_t first) {
     link_triangle(net, 4, 6, diagonal ^ 1);
 }
 
+// The next index below `count` when counting with the bits reversed, and 0 after the last.
+static uint32_t scattered_next(uint32_t index, uint32_t count) {
+    do {
+        uint32_t bit = 1U << highest_bit(count);
+        for (; index & bit; bit /= 2) index ^= bit;
+        index |= bit;
+    } while (index >= count);
+    return index;
+}
+
 bool crm_mesh_build(mesh *net, arena *scratch, const vec2 *points, uint32_t count) {
     uint32_t most_edges = 3 * (count + FRAME_POINTS);
     *net = (mesh){0};
@@ -146,11 +156,11 @@ bool crm_mesh_build(mesh *net, arena *scratch, const vec2 *points, uint32_t coun
     if (!net->points || !net->edges || !net->doubtful.items || !net->crossing) return false;
     snap_points(net, points, count);
     build_frame(net, count);
-    // Coarse to fine along the outline: each point is then a short walk from one that is in, and costs few flips.
+    // Coarse to fine along the outline, and scattered at each level: a point is then a short walk from one that is in,
+    // and costs few flips even when the outline is as regular as a comb.
     insert_point(net, 0, 0);
-    for (uint32_t stride = 1U << highest_bit(count); stride; stride /= 2)
-        for (uint32_t i = stride; i < count; i += 2 * stride)
-            insert_point(net, i, net->points[net->points[i - stride].twin].edge);
+    for (uint32_t i = scattered_next(0, count); i; i = scattered_next(i, count))
+        insert_point(net, i, net->points[net->points[i & (i - 1)].twin].edge);
     return true;
 }
 

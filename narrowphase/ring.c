@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+// How many times the slack of one point a run of dropped points may stand off the edge that replaces them.
+#define MOST_WEAR 4
+
 bool crm_points_are_usable(const vec2 *points, int32_t count) {
     if (!points || count <= 0) return false;
     for (int32_t i = 0; i < count; i++)
@@ -28,10 +31,14 @@ static double coordinate_slack(float low, float high, float least) {
     return (double)(FLT_EPSILON * (max_float(-low, high) + 2 * (high - low)) + least);
 }
 
-static bool are_in_line(vec2 a, vec2 b, vec2 c, dvec2 slack) {
+// `lost` is twice the area that dropping earlier points has cut off, which keeps a fine curve from being worn flat.
+static bool are_in_line(vec2 a, vec2 b, vec2 c, dvec2 slack, double *lost) {
     aabb span = aabb_union((aabb){a, a}, aabb_union((aabb){b, b}, (aabb){c, c}));
     dvec2 size = widen(sub(span.max, span.min));
-    return fabs(turn_of(a, b, c)) <= slack.x * size.y + slack.y * size.x;
+    double turn = turn_of(a, b, c), allowed = slack.x * size.y + slack.y * size.x;
+    bool in_line = turn == 0 || (fabs(turn) <= allowed && fabs(turn + *lost) <= MOST_WEAR * allowed);
+    if (in_line) *lost += turn;
+    return in_line;
 }
 
 uint32_t crm_tidy_ring(vec2 *points, uint32_t count, float least) {
@@ -39,15 +46,19 @@ uint32_t crm_tidy_ring(vec2 *points, uint32_t count, float least) {
     dvec2 slack = {coordinate_slack(bounds.min.x, bounds.max.x, least),
                    coordinate_slack(bounds.min.y, bounds.max.y, least)};
     uint32_t end = 0;
+    double lost = 0;
     for (uint32_t i = 0; i < count; i++) {
-        while (end >= 2 && are_in_line(points[end - 2], points[end - 1], points[i], slack)) end--;
+        uint32_t before = end;
+        while (end >= 2 && are_in_line(points[end - 2], points[end - 1], points[i], slack, &lost)) end--;
+        if (end == before) lost = 0;
         points[end++] = points[i];
     }
     uint32_t begin = 0;
+    lost = 0;
     while (end - begin >= 3) {
-        if (are_in_line(points[end - 2], points[end - 1], points[begin], slack))
+        if (are_in_line(points[end - 2], points[end - 1], points[begin], slack, &lost))
             end--;
-        else if (are_in_line(points[end - 1], points[begin], points[begin + 1], slack))
+        else if (are_in_line(points[end - 1], points[begin], points[begin + 1], slack, &lost))
             begin++;
         else
             break;

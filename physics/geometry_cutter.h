@@ -4,7 +4,7 @@
 #include "physics/geometry.h"
 
 // The most points in a polygon or a chain, and the most tiles in a map.
-enum { MOST_POINTS = 1 << 22, MOST_TILES = 1 << 24 };
+enum { MOST_POINTS = 1 << 20, MOST_TILES = 1 << 24 };
 
 // In length units: a size or an edge smaller than this is lost in rounding beside an ordinary body.
 #define LEAST_SIZE 1e-6F

@@ -52,7 +52,11 @@ static bool read_rings(cutter *cut, ring_set *rings) {
 }
 
 static void add_convex_ring(cutter *cut, const vec2 *points, uint32_t count) {
-    dvec2 corners[MOST_CORNERS];
+    dvec2 *corners = crm_arena_take(&cut->list->scratch, count, sizeof *corners);
+    if (!corners) {
+        crm_fail_memory(cut->call);
+        return;
+    }
     for (uint32_t i = 0; i < count; i++) corners[i] = widen(points[i]);
     if (crm_cut_reserve(cut, 1, count)) crm_cut_add_polygon(cut, corners, count, 0);
 }
@@ -85,7 +89,7 @@ static void add_convex_parts(cutter *cut, const convex_parts *parts) {
 void crm_cut_polygon(cutter *cut) {
     ring_set rings;
     if (!read_rings(cut, &rings)) return;
-    if (rings.ring_count == 1 && rings.point_count <= MOST_CORNERS &&
+    if (rings.ring_count == 1 && rings.point_count <= UINT16_MAX &&
         crm_ring_is_convex(rings.points, rings.point_count)) {
         add_convex_ring(cut, rings.points, rings.point_count);
         return;
