@@ -7,6 +7,8 @@ void crm_check_body_def(api_call *call, const carom_body_def *def);
 void crm_check_not_ground(api_call *call, uint32_t body);
 // The velocity that a call would leave a body with.
 void crm_check_speed(api_call *call, body_row velocity);
+// The same, and that the body is one that can have it.
+void crm_check_velocity(api_call *call, uint32_t body, body_row velocity);
 
 // From a whole, checked definition. NO_INDEX, with nothing changed, when memory runs out.
 uint32_t crm_make_body(carom_world *world, const carom_body_def *def);
@@ -22,6 +24,15 @@ void crm_wake_pending(carom_world *world);
 void crm_set_enabled(carom_world *world, uint32_t body, bool enabled);
 // Replaces a body's settings, for which there is reserved room.
 void crm_set_settings(carom_world *world, uint32_t body, const body_settings *settings);
+
+// The public functions, less their checks.
+void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity);
+void crm_add_force(carom_world *world, uint32_t body, vec2 force, float torque);
+carom_pose crm_interpolated_pose(const carom_world *world, uint32_t body);
+
+static inline carom_pose public_pose(const body_pose *pose) {
+    return (carom_pose){narrow(pose_point(pose, (vec2){0, 0})), crm_wrap_angle(pose->angle)};
+}
 
 static inline body_settings settings_of(const carom_world *world, uint32_t body) {
     return *settings_at(world, body_at(world, body)->settings);

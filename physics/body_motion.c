@@ -20,12 +20,15 @@ static vec2 arm_to(const api_call *call, uint32_t body, vec2 point) {
     return call->status ? AT_REST.linear : difference(widen(point), pose_of(call->world, body).center);
 }
 
-static carom_status set_velocity(api_call *call, carom_world *world, uint32_t body, body_row velocity) {
+void crm_check_velocity(api_call *call, uint32_t body, body_row velocity) {
     crm_check_speed(call, velocity);
-    if (call->status) return call->status;
+    if (!call->status && body_at(call->world, body)->type == CAROM_STATIC && !is_still(velocity))
+        crm_fail(call, CAROM_ERROR_ARGUMENT, "body is static, and cannot move");
+}
+
+void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
     const body_record *record = body_at(world, body);
-    if (record->type == CAROM_STATIC)
-        return is_still(velocity) ? CAROM_OK : crm_fail(call, CAROM_ERROR_ARGUMENT, "body is static, and cannot move");
+    if (record->type == CAROM_STATIC) return;
     if (record->type == CAROM_DYNAMIC) velocity = unlocked(velocity, settings_of(world, body).flags);
     mover *own = &world->state.movers.items[record->row];
     if (own->flags & MOVER_TIMED) {
@@ -33,11 +36,16 @@ static carom_status set_velocity(api_call *call, carom_world *world, uint32_t bo
         own->timer = 0;
     }
     body_row old = world->state.velocities.items[record->row];
-    if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return CAROM_OK;
+    if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
     crm_wake_body(world, body);
     if (record->type == CAROM_KINEMATIC && record->enabled) crm_wake_jointed(world, body);
     world->state.velocities.items[record->row] = velocity;
-    return CAROM_OK;
+}
+
+static carom_status set_velocity(api_call *call, carom_world *world, uint32_t body, body_row velocity) {
+    crm_check_velocity(call, body, velocity);
+    if (!call->status) crm_set_velocity(world, body, velocity);
+    return call->status;
 }
 
 carom_vec2 carom_body_velocity(const carom_world *world, carom_body body) {
@@ -145,16 +153,19 @@ carom_status carom_body_set_gravity_scale(carom_world *world, carom_body body, f
     return set_setting(&call, world, index, offsetof(body_settings, gravity_scale), gravity_scale);
 }
 
-static carom_status add_force(const api_call *call, carom_world *world, uint32_t body, vec2 force, float torque) {
-    if (call->status || !row_is_dynamic(world, mover_row(world, body)) || is_still((body_row){force, torque, 0}))
-        return call->status;
+void crm_add_force(carom_world *world, uint32_t body, vec2 force, float torque) {
+    if (!row_is_dynamic(world, mover_row(world, body)) || is_still((body_row){force, torque, 0})) return;
     crm_wake_body(world, body);
     mover *own = &world->state.movers.items[body_at(world, body)->row];
     own->force = add(own->force, force);
     own->torque += torque;
     own->flags |= MOVER_PUSHED;
     world->state.tally.has_forces = true;
-    return CAROM_OK;
+}
+
+static carom_status add_force(const api_call *call, carom_world *world, uint32_t body, vec2 force, float torque) {
+    if (!call->status) crm_add_force(world, body, force, torque);
+    return call->status;
 }
 
 carom_status carom_body_apply_force(carom_world *world, carom_body body, carom_vec2 force) {

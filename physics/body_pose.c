@@ -15,10 +15,6 @@ static body_pose checked_pose(api_call *call, carom_body body) {
     return call->status ? (body_pose){{0, 0}, 0, {0, 0}, {0, 0}} : pose_of(call->world, index);
 }
 
-static carom_pose public_pose(const body_pose *pose) {
-    return (carom_pose){narrow(pose_point(pose, ORIGIN)), crm_wrap_angle(pose->angle)};
-}
-
 // The angle is in [-pi, pi].
 static void teleport(carom_world *world, uint32_t body, dvec2 position, float angle) {
     body_pose pose = pose_of(world, body);
@@ -108,20 +104,23 @@ carom_status carom_body_set_pose(carom_world *world, carom_body body, carom_pose
     return set_pose(&call, world, body, &pose.position, &pose.angle);
 }
 
-carom_pose carom_body_interpolated_pose(const carom_world *world, carom_body body) {
-    api_call call = READ_CALL(world);
-    uint32_t index = crm_check_body(&call, "body", body);
-    if (call.status) return (carom_pose){{0, 0}, 0};
-    body_pose pose = pose_of(world, index);
+carom_pose crm_interpolated_pose(const carom_world *world, uint32_t body) {
+    body_pose pose = pose_of(world, body);
     const world_tally *tally = &world->state.tally;
     if (tally->interpolating) {
-        body_row motion = world->state.motions.items[mover_row(world, index)];
+        body_row motion = world->state.motions.items[mover_row(world, body)];
         float back = tally->spare_time / world->def.fixed_step - 1;
         pose.center = displace(pose.center, scale(motion.linear, back));
         pose.angle += (double)(motion.angular * back);
         pose.rotation = advance_rotation(pose.rotation, motion.angular * back);
     }
     return public_pose(&pose);
+}
+
+carom_pose carom_body_interpolated_pose(const carom_world *world, carom_body body) {
+    api_call call = READ_CALL(world);
+    uint32_t index = crm_check_body(&call, "body", body);
+    return call.status ? (carom_pose){ORIGIN, 0} : crm_interpolated_pose(world, index);
 }
 
 carom_vec2 carom_body_world_point(const carom_world *world, carom_body body, carom_vec2 local_point) {

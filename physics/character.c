@@ -183,20 +183,21 @@ static float fly(walker *self, vec2 motion) {
 
 static void travel(walker *self, vec2 motion, bool was_grounded) {
     float reach = FOOT_REACH * self->senses.skin;
+    float snap = reach + self->settings->snap_distance;
     float fall = -dot(motion, self->up);
     float sideways = dot(motion, turn_right(self->up));
     if (fall < 0) {
         fly(self, motion);
         return;
     }
-    if (!settle(self, reach, was_grounded)) {
+    if (!settle(self, was_grounded ? snap : reach, was_grounded)) {
         sideways = fly(self, motion);
         if (!self->grounded) settle(self, reach, false);
         fall = 0;
     }
     if (!self->grounded || sideways == 0) return;
     walk(self, sideways);
-    if (!settle(self, reach + self->settings->snap_distance, true)) fly(self, scale(self->up, -fall));
+    if (!settle(self, snap, true)) fly(self, scale(self->up, -fall));
 }
 
 static vec2 conveyor_velocity(const carom_world *world, const part *subject, vec2 normal) {

@@ -21,6 +21,8 @@ carom_status crm_fail(api_call *call, carom_status status, const char *format, .
     call->status = status;
     char message[MESSAGE_SIZE];
     size_t used = (size_t)snprintf(message, sizeof message, "%.80s: ", call->function);
+    if (call->item)
+        used += (size_t)snprintf(message + used, sizeof message - used, "item %" PRIu32 ": ", call->item - 1);
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message + used, sizeof message - used, format, arguments);

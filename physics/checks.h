@@ -13,6 +13,7 @@ typedef struct api_call {
     const carom_world *world;
     const char *function;
     carom_status status;
+    uint32_t item; // in a bulk call, one more than the index of the item in hand
 } api_call;
 
 // Records a failure and tells `on_error` "function: message". Returns the call's status.
@@ -20,7 +21,7 @@ carom_status crm_fail(api_call *call, carom_status status, const char *format, .
 carom_status crm_fail_memory(api_call *call);
 
 static inline api_call open_call(const carom_world *world, const char *function, bool changes) {
-    api_call call = {world, function, CAROM_OK};
+    api_call call = {.world = world, .function = function};
     if (!world)
         call.status = crm_fail(&call, CAROM_ERROR_ARGUMENT, "world is NULL");
     else if (changes && world->busy)

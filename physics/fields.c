@@ -16,37 +16,25 @@ void carom_field_def_init(carom_field_def *def, size_t size) {
 
 // Waking
 
-enum { WAKE_BATCH = 1024 };
-
 typedef struct wake_search {
     carom_world *world;
     part_test *test;
     const void *context;
-    uint32_t count;
-    uint32_t sleepers[WAKE_BATCH];
 } wake_search;
 
-static bool find_wakeable(void *context, uint32_t index) {
-    wake_search *search = context;
+static bool wake_if_passing(void *context, uint32_t index) {
+    const wake_search *search = context;
     const part *subject = part_at(search->world, index);
-    if (!row_is_dynamic(search->world, subject->row) || !search->test(search->world, subject, search->context))
-        return true;
-    if (row_is_awake(search->world, subject->row))
-        crm_wake_body(search->world, subject->body);
-    else
-        search->sleepers[search->count++] = subject->body;
-    return search->count < WAKE_BATCH;
+    if (row_is_dynamic(search->world, subject->row) && search->test(search->world, subject, search->context))
+        crm_wake_later(search->world, subject->body);
+    return true;
 }
 
-// Waking a sleeper changes the hashes, so it must wait until the search has stopped.
 void crm_wake_parts(carom_world *world, aabb box, part_test *test, const void *context) {
-    wake_search search = {.world = world, .test = test, .context = context};
-    crm_grid_query(&world->state.grid, box, find_wakeable, &search);
-    do {
-        search.count = 0;
-        crm_hash_query(&world->state.sleeper_hash, box, find_wakeable, &search);
-        for (uint32_t i = 0; i < search.count; i++) crm_wake_body(world, search.sleepers[i]);
-    } while (search.count == WAKE_BATCH);
+    wake_search search = {world, test, context};
+    crm_grid_query(&world->state.grid, box, wake_if_passing, &search);
+    crm_hash_query(&world->state.sleeper_hash, box, wake_if_passing, &search);
+    crm_wake_pending(world);
 }
 
 static bool is_covered(const carom_world *world, const part *subject, const void *context) {

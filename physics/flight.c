@@ -101,7 +101,7 @@ void crm_retire_lost_bodies(step *now) {
         uint32_t body = (uint32_t)lost->items[i];
         crm_report_body(world, CAROM_BODY_LOST, body);
         crm_set_enabled(world, body, false);
-        api_call call = {world, "carom_world_step", CAROM_OK};
+        api_call call = {.world = world, .function = "carom_world_step"};
         crm_fail(&call, CAROM_ERROR_LIMIT, "body %.0f left the supported range of position or speed, and was disabled",
                  (double)body_handle(world, body).id);
     }

@@ -29,8 +29,13 @@ static inline bool filter_takes(const carom_world *world, const part_filter *fil
 // False of a NaN.
 static inline bool is_within(vec2 value, float limit) { return fabsf(value.x) <= limit && fabsf(value.y) <= limit; }
 
-static inline bool ray_is_valid(vec2 origin, vec2 delta) {
-    return is_within(origin, MOST_LENGTH) && is_within(delta, MOST_RAY_LENGTH);
+// Whether this ray is valid, even if the call has already failed.
+static inline bool check_ray(api_call *call, vec2 origin, vec2 delta) {
+    if (is_within(origin, MOST_LENGTH) && is_within(delta, MOST_RAY_LENGTH)) return true;
+    crm_check_point(call, "origin", widen(origin));
+    crm_check_between(call, "delta.x", delta.x, -MOST_RAY_LENGTH, MOST_RAY_LENGTH);
+    crm_check_between(call, "delta.y", delta.y, -MOST_RAY_LENGTH, MOST_RAY_LENGTH);
+    return false;
 }
 
 // The closest hit of a valid ray. `hit` may be NULL, and a miss zeroes it.

@@ -101,26 +101,19 @@ bool crm_closest_ray_hit(const carom_world *world, vec2 origin, vec2 delta, cons
     return cast_ray(world, origin, delta, filter, keep_closest, hit);
 }
 
-static inline part_filter check_ray(api_call *call, vec2 origin, vec2 delta, const carom_query_filter *filter) {
-    if (!ray_is_valid(origin, delta)) {
-        crm_check_point(call, "origin", widen(origin));
-        crm_check_between(call, "delta.x", delta.x, -MOST_RAY_LENGTH, MOST_RAY_LENGTH);
-        crm_check_between(call, "delta.y", delta.y, -MOST_RAY_LENGTH, MOST_RAY_LENGTH);
-    }
-    return read_filter(call, filter);
-}
-
 bool carom_world_cast_ray(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                           const carom_query_filter *filter, carom_hit *hit) {
     api_call call = READ_CALL(world);
-    part_filter checked = check_ray(&call, origin, delta, filter);
+    check_ray(&call, origin, delta);
+    part_filter checked = read_filter(&call, filter);
     return call.status ? miss(hit) : cast_ray(world, origin, delta, &checked, keep_closest, hit);
 }
 
 bool carom_world_cast_ray_any(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                               const carom_query_filter *filter, carom_hit *hit) {
     api_call call = READ_CALL(world);
-    part_filter checked = check_ray(&call, origin, delta, filter);
+    check_ray(&call, origin, delta);
+    part_filter checked = read_filter(&call, filter);
     return call.status ? miss(hit) : cast_ray(world, origin, delta, &checked, keep_first, hit);
 }
 
@@ -199,7 +192,8 @@ static float keep_all(void *context, uint32_t index) {
 int32_t carom_world_cast_ray_all(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                                  const carom_query_filter *filter, carom_hit *hits, int32_t capacity) {
     api_call call = READ_CALL(world);
-    part_filter checked = check_ray(&call, origin, delta, filter);
+    check_ray(&call, origin, delta);
+    part_filter checked = read_filter(&call, filter);
     crm_check_buffer(&call, "hits", hits, capacity);
     if (call.status) return 0;
     hit_listing listing;

@@ -67,13 +67,24 @@ bool crm_shapes_suit(const carom_world *world, uint32_t body, carom_body_type ty
 }
 
 // The list must be released either way.
-static bool cut_for_body(api_call *call, carom_world *world, uint32_t body, const carom_geometry *geometry,
+static bool cut_for_site(api_call *call, carom_world *world, shape_site site, const carom_geometry *geometry,
                          piece_list *list) {
-    shape_site site = {(carom_body_type)body_at(world, body)->type, pose_of(world, body).rotation};
     if (!crm_cut_shape(call, geometry, &site, &world->memory, list)) return false;
     const char *misfit = misfit_name(list->pieces[0].kind, site.type);
     if (misfit) crm_fail(call, CAROM_ERROR_ARGUMENT, "%s", misfit);
     return !misfit;
+}
+
+static bool cut_for_body(api_call *call, carom_world *world, uint32_t body, const carom_geometry *geometry,
+                         piece_list *list) {
+    shape_site site = {(carom_body_type)body_at(world, body)->type, pose_of(world, body).rotation};
+    return cut_for_site(call, world, site, geometry, list);
+}
+
+void crm_check_geometry_for(api_call *call, carom_world *world, carom_body_type type, const carom_geometry *geometry) {
+    piece_list list;
+    cut_for_site(call, world, (shape_site){type, NO_ROTATION}, geometry, &list);
+    release_pieces(&list);
 }
 
 static uint32_t run_length(const piece_list *list) { return header_length(list->count) + list->vertex_count; }
@@ -158,16 +169,14 @@ void crm_destroy_shapes_of(carom_world *world, uint32_t body) {
     while (body_at(world, body)->first_shape != NO_INDEX) destroy_shape(world, body_at(world, body)->first_shape);
 }
 
-carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geometry geometry,
-                               const carom_shape_def *def) {
-    api_call call = CHANGE_CALL(world);
-    uint32_t owner = crm_check_body(&call, "body", body);
+carom_shape crm_make_shape(api_call *call, carom_world *world, uint32_t owner, const carom_geometry *geometry,
+                           const carom_shape_def *def) {
     shape_traits traits;
-    uint64_t user_data = crm_read_shape_def(&call, def, &traits);
+    uint64_t user_data = crm_read_shape_def(call, def, &traits);
     carom_shape handle = {0};
-    if (call.status) return handle;
+    if (call->status) return handle;
     piece_list list;
-    if (cut_for_body(&call, world, owner, &geometry, &list)) {
+    if (cut_for_body(call, world, owner, geometry, &list)) {
         if (crm_store_reserve(&world->state.shapes, &world->memory, 1, 1) &&
             crm_intern_reserve(&world->state.traits, &world->memory) && reserve_parts(world, owner, &list)) {
             uint32_t shape = attach_shape(world, owner, user_data);
@@ -175,11 +184,18 @@ carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geomet
             crm_update_mass(world, owner);
             handle = shape_handle(world, shape);
         } else {
-            crm_fail_memory(&call);
+            crm_fail_memory(call);
         }
     }
     release_pieces(&list);
     return handle;
+}
+
+carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geometry geometry,
+                               const carom_shape_def *def) {
+    api_call call = CHANGE_CALL(world);
+    uint32_t owner = crm_check_body(&call, "body", body);
+    return crm_make_shape(&call, world, owner, &geometry, def);
 }
 
 carom_status carom_shape_destroy(carom_world *world, carom_shape shape) {

@@ -1,6 +1,12 @@
 // What the rest of the world may do to shapes.
 #pragma once
+#include "physics/checks.h"
 #include "physics/parts.h"
+
+// The two halves of carom_shape_create, for a call that must check many shapes before it makes any.
+void crm_check_geometry_for(api_call *call, carom_world *world, carom_body_type type, const carom_geometry *geometry);
+carom_shape crm_make_shape(api_call *call, carom_world *world, uint32_t owner, const carom_geometry *geometry,
+                           const carom_shape_def *def);
 
 // Destroys every shape of a body that is itself being destroyed.
 void crm_destroy_shapes_of(carom_world *world, uint32_t body);

@@ -158,7 +158,6 @@ static bool crossed_in_step(const carom_world *world, const part_pair *pair, boo
         body_pose start_b = crm_leg_pose(world, b.leg, b.leg->start);
         if (sensor_gap(world, pair, &start_a, &start_b) < -world->scale.touch) return true;
     }
-    if (part_at(world, pair->a)->kind == PIECE_ARC && part_at(world, pair->b)->kind == PIECE_ARC) return false;
     while (a.leg != a.end && b.leg != b.end) {
         if (legs_cross(world, pair, a.leg, b.leg)) return true;
         if (a.leg->start + a.leg->duration < b.leg->start + b.leg->duration)

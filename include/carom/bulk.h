@@ -28,7 +28,8 @@ typedef struct carom_ray {
     carom_vec2 origin, delta;
 } carom_ray;
 
-/// Makes `count` bodies, each with one shape unless `geometries` is NULL. NULL definitions mean the defaults.
+/// Makes `count` bodies, each with one shape unless `geometries` is NULL. NULL definitions mean the defaults. If
+/// memory runs out, the handles are all null.
 CAROM_API carom_status carom_bodies_create(carom_world *world, int32_t count, const carom_body_def *defs,
                                            size_t def_stride, const carom_geometry *geometries, size_t geometry_stride,
                                            const carom_shape_def *shape_defs, size_t shape_def_stride,
@@ -57,8 +58,8 @@ CAROM_API carom_status carom_bodies_set_velocities(carom_world *world, int32_t c
 CAROM_API carom_status carom_bodies_apply_forces(carom_world *world, int32_t count, const carom_body *bodies,
                                                  size_t body_stride, const carom_force *forces, size_t force_stride);
 
-/// As carom_world_cast_ray(), with one filter for all. A ray that misses gets a zeroed hit, whose shape is null.
-/// Returns how many hit.
+/// As carom_world_cast_ray(), with one filter for all. A ray that misses gets a zeroed hit, whose shape is null, and
+/// so does a bad one. Returns how many hit.
 CAROM_API int32_t carom_world_cast_rays(const carom_world *world, int32_t count, const carom_ray *rays,
                                         size_t ray_stride, const carom_query_filter *filter, carom_hit *hits,
                                         size_t hit_stride);
