@@ -1,0 +1,350 @@
+#include "tests/physics/yard.h"
+
+// Of the default character at rest: half its height, and its skin.
+#define STANDING 0.76F
+#define FLANK 0.26F
+
+// What a game keeps beside its character. Directions are in a frame that is turned by `tilt`.
+typedef struct player {
+    carom_character character;
+    float rise, tilt;
+} player;
+
+static carom_vec2 tilted(carom_vec2 v, float tilt) {
+    return xy(cosf(tilt) * v.x - sinf(tilt) * v.y, sinf(tilt) * v.x + cosf(tilt) * v.y);
+}
+
+static carom_vec2 place_of(const player *hero) {
+    return tilted(xy((float)hero->character.position.x, (float)hero->character.position.y), -hero->tilt);
+}
+
+static player spawn(carom_vec2 position, bool boxy, float tilt) {
+    player hero = {carom_character_defaults(), 0, tilt};
+    if (boxy) hero.character.geometry = carom_box(xy(0, 0), 0.5F, 1.5F);
+    hero.character.geometry = carom_placed(hero.character.geometry, (carom_pose){{0, 0}, tilt});
+    hero.character.up = tilted(xy(0, 1), tilt);
+    position = tilted(position, tilt);
+    hero.character.position = (carom_dvec2){position.x, position.y};
+    return hero;
+}
+
+static void play(carom_world *world, player *hero, float speed, int ticks) {
+    for (int i = 0; i < ticks; i++) {
+        hero->rise -= 10 * TICK;
+        carom_character_move(world, &hero->character, tilted(xy(speed * TICK, hero->rise * TICK), hero->tilt), TICK);
+        if (hero->character.grounded || hero->character.on_ceiling) hero->rise = 0;
+        carom_world_step(world, TICK);
+    }
+}
+
+// A row of unit tiles from `first`: separate bodies, a tile map, or a chain round them.
+static void lay_tiles(carom_world *world, int style, carom_vec2 first, int columns, int rows,
+                      const carom_shape_def *def) {
+    uint8_t tiles[40];
+    carom_vec2 edge[41];
+    for (int i = 0; i <= columns * rows; i++)
+        edge[i] = rows == 1 ? xy(first.x + (float)i, first.y + 1) : xy(first.x, first.y + (float)i);
+    for (int i = 0; i < columns * rows; i++) {
+        tiles[i] = CAROM_TILE_SOLID;
+        carom_vec2 middle =
+            xy(first.x + 0.5F + (float)(rows == 1 ? i : 0), first.y + 0.5F + (float)(rows == 1 ? 0 : i));
+        if (style == 0) add_block(world, CAROM_STATIC, middle, 1, 1, def);
+    }
+    if (style == 1) add_prop(world, CAROM_STATIC, xy(0, 0), carom_tile_map(first, xy(1, 1), tiles, columns, rows), def);
+    if (style == 2) add_prop(world, CAROM_STATIC, xy(0, 0), carom_chain(edge, columns * rows + 1, false), def);
+}
+
+START_TEST(it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag) {
+    random_source random = {1};
+    for (int trial = 0; trial < 36; trial++) {
+        float far = trial < 24 ? 0 : 10000;
+        float pace = trial < 6 ? 0.05F : random_between(&random, 0.002F, 0.1F);
+        carom_world *world = open_yard(10);
+        lay_tiles(world, trial % 3, xy(far, -1), 40, 1, NULL);
+        lay_tiles(world, trial % 3, xy(far + 35, 0), 1, 40, NULL);
+        carom_character hero = spawn(xy(far + random_between(&random, 1, 2), 0.75F), trial % 2, 0).character;
+        for (int i = 0; i < 300; i++) {
+            carom_character_move(world, &hero, xy(pace, -0.01F), TICK);
+            REQUIRE(hero.grounded && !hero.on_wall, "trial %d stumbled at %g", trial, hero.position.x);
+            REQUIRE_NEAR(hero.moved.x, pace, 1e-4);
+            REQUIRE_NEAR(hero.position.y, STANDING, 1e-3);
+        }
+        carom_character_move(world, &hero, xy(50, 0), TICK);
+        for (int i = 0; i < 300; i++) {
+            carom_character_move(world, &hero, xy(0.05F, pace), TICK);
+            REQUIRE(hero.on_wall && !hero.grounded && !hero.on_ceiling, "trial %d left the wall", trial);
+            REQUIRE_NEAR(hero.moved.y, pace, 1e-4);
+            REQUIRE_NEAR(hero.position.x, far + 35.0 - FLANK, 1e-3);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+// A floor that turns at x = 0 into a slope 20 long, and then into a floor again.
+static carom_world *open_hill(float slope, float tilt) {
+    carom_world *world = open_yard(10);
+    carom_vec2 top = xy(20 * cosf(slope), 20 * sinf(slope));
+    carom_vec2 outline[] = {{-50, 0}, {0, 0}, top, {90, top.y}, {90, -5}, {-50, -5}};
+    add_prop(world, CAROM_STATIC, xy(0, 0), carom_placed(carom_polygon(outline, 6), (carom_pose){{0, 0}, tilt}), NULL);
+    return world;
+}
+
+START_TEST(it_keeps_to_walkable_slopes_whichever_way_is_up) {
+    random_source random = {2};
+    for (int trial = 0; trial < 20; trial++) {
+        float slope = random_between(&random, 0.05F, 0.86F);
+        float tilt = trial < 4 ? 0 : random_between(&random, -3, 3);
+        carom_world *world = open_hill(slope, tilt);
+        player hero = spawn(xy(-2, STANDING), trial % 2, tilt);
+        play(world, &hero, 6, 120);
+        carom_vec2 paused = place_of(&hero);
+        REQUIRE_NEAR(paused.x, 10 * cos(slope), 0.2);
+        play(world, &hero, 0, 120);
+        REQUIRE_NEAR(place_of(&hero).x, paused.x, 1e-4);
+        for (int i = 0; i < 450; i++) {
+            play(world, &hero, i < 150 ? 6 : -6, 1);
+            REQUIRE(hero.character.grounded && !hero.character.on_wall, "trial %d left the ground at tick %d", trial,
+                    i);
+        }
+        REQUIRE_NEAR(place_of(&hero).y, STANDING, 2e-3);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_cannot_climb_a_steep_slope_and_slides_down_one) {
+    random_source random = {3};
+    for (int trial = 0; trial < 20; trial++) {
+        float slope = random_between(&random, 0.9F, 1.5F);
+        carom_world *world = open_hill(slope, 0);
+        player hero = spawn(xy(-2, STANDING), trial % 2, 0);
+        play(world, &hero, 6, 120);
+        ck_assert(hero.character.grounded && hero.character.on_wall);
+        REQUIRE_NEAR(place_of(&hero).y, STANDING, 2e-3);
+        hero = spawn(xy(5 * cosf(slope) - 0.5F, 5 * sinf(slope) + 1.5F), trial % 2, 0);
+        play(world, &hero, 6, 240);
+        REQUIRE_NEAR(place_of(&hero).y, STANDING, 2e-3);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_climbs_steps_up_to_its_step_height_at_any_speed) {
+    random_source random = {4};
+    for (int trial = 0; trial < 80; trial++) {
+        bool low = trial % 4 < 2;
+        float height = low ? random_between(&random, 0.02F, 0.3F) : random_between(&random, 0.32F, 0.6F);
+        float speed = 0.2F * powf(100, random_between(&random, 0, 1));
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        for (int i = 1; i <= 4; i++)
+            add_block(world, CAROM_STATIC, xy(20 + 0.6F * (float)i, height * ((float)i - 0.5F)), 40, height, NULL);
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        for (int direction = 1; direction >= -1; direction -= 2) {
+            for (int i = 0; i < (int)(300 / speed); i++) {
+                play(world, &hero, (float)direction * speed, 1);
+                REQUIRE(hero.character.grounded, "trial %d left steps of %g at speed %g", trial, height, speed);
+            }
+            if (direction > 0) REQUIRE_NEAR(place_of(&hero).y, STANDING + (low ? 4 * height : 0), 2e-3);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_falls_off_a_ledge_and_bumps_its_head) {
+    for (int boxy = 0; boxy < 2; boxy++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        add_block(world, CAROM_STATIC, xy(0, 1), 2, 2, NULL);
+        add_block(world, CAROM_STATIC, xy(10, 2.5F), 4, 1, NULL);
+        player hero = spawn(xy(0, 2 + STANDING), boxy, 0);
+        play(world, &hero, 3, 40);
+        ck_assert(!hero.character.grounded && !hero.character.ground.shape.id);
+        play(world, &hero, 3, 160);
+        ck_assert(hero.character.grounded);
+        carom_character_move(world, &hero.character, xy(0, 30), TICK);
+        ck_assert(hero.character.on_ceiling && !hero.character.grounded);
+        REQUIRE_NEAR(hero.character.position.y, 2 - STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_can_stand_wedged_between_steep_slopes) {
+    carom_world *world = open_yard(10);
+    const carom_vec2 vee[] = {{-2, 6}, {0, 0}, {2, 6}};
+    add_prop(world, CAROM_STATIC, xy(0, 0), carom_chain(vee, 3, false), NULL);
+    player hero = spawn(xy(0.4F, 5), false, 0);
+    play(world, &hero, 0, 120);
+    for (int i = 0; i < 10; i++) {
+        play(world, &hero, 0, 1);
+        ck_assert(hero.character.grounded && !hero.character.squeezed);
+    }
+    REQUIRE_NEAR(hero.character.position.y, 0.5 + FLANK * sqrt(10), 0.01);
+    carom_world_destroy(world);
+}
+
+static carom_shape_def one_way_def(void) {
+    carom_shape_def def = carom_shape_defaults();
+    def.surface.one_way = xy(0, 1);
+    return def;
+}
+
+START_TEST(it_stays_on_a_lift_that_reverses) {
+    random_source random = {5};
+    carom_shape_def one_way = one_way_def();
+    for (int trial = 0; trial < 16; trial++) {
+        carom_vec2 velocity = trial < 4 ? xy(0, 3) : random_xy(&random, 10);
+        carom_world *world = open_yard(10);
+        carom_body lift =
+            add_block(world, CAROM_KINEMATIC, xy(0, -0.1F), 2, 0.2F, trial % 4 < 2 ? NULL : &one_way).body;
+        player hero = spawn(xy(0.3F, STANDING), trial % 2, 0);
+        hero.character.body = add_prop(world, CAROM_KINEMATIC, xy(9, 9), hero.character.geometry, NULL).body;
+        for (int i = 0; i < 300; i++) {
+            if (i % 50 == 0) velocity = xy(-velocity.x, -velocity.y);
+            carom_body_set_velocity(world, lift, velocity);
+            play(world, &hero, 0, 1);
+            REQUIRE(hero.character.grounded && hero.character.ground.body.id == lift.id, "it fell off");
+            REQUIRE_NEAR(hero.character.ground.velocity.y, velocity.y, 1e-5);
+            carom_vec2 seat = carom_body_local_point(world, lift, carom_body_position(world, hero.character.body));
+            REQUIRE_NEAR(seat.x, 0.3, 1e-3);
+            REQUIRE_NEAR(seat.y, 0.1 + STANDING, 1e-3);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_conveyor_carries_it_as_far_as_a_wall) {
+    carom_world *world = open_yard(10);
+    carom_shape_def belt = carom_shape_defaults();
+    belt.surface.conveyor_speed = 2;
+    carom_shape_create(world, carom_world_ground(world), carom_box(xy(0, -1), 20, 2), &belt);
+    carom_shape_create(world, carom_world_ground(world), carom_box(xy(4, 1), 2, 2), NULL);
+    player hero = spawn(xy(0, STANDING), false, 0);
+    play(world, &hero, 0, 61);
+    REQUIRE_NEAR(hero.character.position.x, 2, 1e-3);
+    play(world, &hero, 0, 60);
+    REQUIRE_NEAR(hero.character.position.x, 3 - FLANK, 1e-3);
+    carom_world_destroy(world);
+}
+
+START_TEST(it_jumps_up_through_a_one_way_platform_and_drops_back) {
+    random_source random = {6};
+    carom_shape_def one_way = one_way_def();
+    for (int trial = 0; trial < 60; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        lay_tiles(world, trial % 3, xy(-20, 1), 40, 1, &one_way);
+        player hero = spawn(xy(random_between(&random, 0, 1), STANDING), trial % 2, 0);
+        float speed = trial % 4 < 2 ? 0 : random_between(&random, -3, 3);
+        hero.rise = sqrtf(20 * random_between(&random, 0.5F, 1.9F)); // stalls within it
+        play(world, &hero, speed, 90);
+        REQUIRE_NEAR(hero.character.position.y, STANDING, 1e-3);
+        hero.rise = 7;
+        play(world, &hero, speed, 90);
+        REQUIRE_NEAR(hero.character.position.y, 2 + STANDING, 1e-3);
+        hero.character.drop_through = true;
+        play(world, &hero, speed, 45);
+        REQUIRE_NEAR(hero.character.position.y, STANDING, 1e-3);
+        hero.character.drop_through = true;
+        play(world, &hero, speed, 1);
+        ck_assert(hero.character.grounded && !hero.character.drop_through);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_rising_one_way_platform_picks_it_up) {
+    carom_world *world = open_yard(10);
+    carom_shape_def one_way = one_way_def();
+    add_floor(world);
+    carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -0.53F), 2, 0.2F, &one_way).body;
+    carom_body_set_velocity(world, lift, xy(0, 3));
+    player hero = spawn(xy(0, STANDING), false, 0);
+    play(world, &hero, 0, 61);
+    REQUIRE_NEAR(hero.character.position.y, 3 - 0.43 + STANDING, 1e-3);
+    carom_world_destroy(world);
+}
+
+START_TEST(it_pushes_what_its_force_can_move) {
+    // The crate's friction is 6.
+    for (int trial = 0; trial < 6; trial++) {
+        const float forces[] = {0, 5, 100};
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        carom_shape_def light = carom_shape_defaults();
+        light.density = 0.5F;
+        carom_body crate = add_block(world, CAROM_DYNAMIC, xy(2, 0.5F), 2, 1, &light).body;
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        hero.character.push_force = forces[trial % 3];
+        hero.character.body = add_prop(world, CAROM_KINEMATIC, xy(0, 0), hero.character.geometry, NULL).body;
+        play(world, &hero, 2, 180);
+        REQUIRE_NEAR(hero.character.position.x, trial % 3 == 2 ? 5.7 : 1 - FLANK, trial % 3 == 2 ? 0.3 : 0.01);
+        REQUIRE_NEAR(carom_body_position(world, crate).x, hero.character.position.x + 1 + FLANK, 0.05);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(its_weight_bears_on_what_it_stands_on) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    carom_body crate = add_block(world, CAROM_DYNAMIC, xy(0, 0.5F), 1, 1, NULL).body;
+    player hero = spawn(xy(0, 1 + STANDING), false, 0);
+    hero.character.weight = 30;
+    play(world, &hero, 0, 60);
+    carom_contact contact;
+    ck_assert_int_eq(carom_body_contacts(world, crate, &contact, 1), 1);
+    REQUIRE_NEAR(contact.normal_force, 40, 0.5);
+    carom_world_destroy(world);
+}
+
+START_TEST(a_moving_wall_shoves_it_but_never_through_a_fixed_one) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    add_prop(world, CAROM_STATIC, xy(3, 0), carom_capsule(xy(0, 0), xy(0, 9), 0), NULL);
+    carom_body ram = add_block(world, CAROM_KINEMATIC, xy(-3, 2), 4, 4, NULL).body;
+    carom_body_set_velocity(world, ram, xy(3, 0));
+    player hero = spawn(xy(0, STANDING), false, 0);
+    play(world, &hero, 0, 61);
+    REQUIRE_NEAR(hero.character.position.x, 2 + FLANK, 1e-3);
+    ck_assert(!hero.character.squeezed);
+    play(world, &hero, 0, 20);
+    ck_assert(hero.character.squeezed);
+    REQUIRE_NEAR(hero.character.position.x, 3 - FLANK, 0.011);
+    carom_world_destroy(world);
+}
+
+START_TEST(it_never_enters_a_rough_level_and_replays_to_the_bit) {
+    random_source random = {7};
+    carom_world *world = open_yard(10);
+    const carom_vec2 pen[] = {{-9, 0}, {9, 0}, {9, 9}, {-9, 9}};
+    add_prop(world, CAROM_STATIC, xy(0, 0), carom_chain(pen, 4, true), NULL);
+    for (int i = 0; i < 45; i++) {
+        carom_vec2 size = random_xy(&random, 1);
+        carom_geometry kinds[] = {carom_box(xy(0, 0), 1.1F + size.x, 1.1F + size.y), carom_circle(xy(0, 0), 0.5F),
+                                  carom_arc(xy(0, 0), 1, 0, 2, 0.05F)};
+        carom_vec2 place = random_xy(&random, 9);
+        carom_pose pose = {{place.x, place.y / 3}, 3 * size.x};
+        add_prop(world, CAROM_STATIC, xy(0, 0), carom_placed(kinds[i % 3], pose), NULL);
+    }
+    for (int trial = 0; trial < 30; trial++) {
+        player hero = spawn(xy(random_between(&random, -8, 8), 7), trial % 2, 0);
+        for (int i = 0; i < 300; i++) {
+            player twin = hero;
+            float speed = random_between(&random, -20, 20);
+            play(world, &hero, speed, 3);
+            play(world, &twin, speed, 3);
+            REQUIRE(twin.character.position.x == hero.character.position.x, "a copy went elsewhere");
+            if (hero.character.grounded && random_below(&random, 4) == 0) hero.rise = 8;
+            carom_geometry where = carom_placed(hero.character.geometry, (carom_pose){place_of(&hero), 0});
+            REQUIRE(!carom_world_overlap_shape(world, where, NULL, NULL, 0), "trial %d is in the level", trial);
+            REQUIRE(fabs(hero.character.position.x) < 9 && hero.character.position.y > 0, "it left the pen");
+        }
+    }
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
+             it_cannot_climb_a_steep_slope_and_slides_down_one, it_climbs_steps_up_to_its_step_height_at_any_speed,
+             it_falls_off_a_ledge_and_bumps_its_head, it_can_stand_wedged_between_steep_slopes,
+             it_stays_on_a_lift_that_reverses, a_conveyor_carries_it_as_far_as_a_wall,
+             it_jumps_up_through_a_one_way_platform_and_drops_back, a_rising_one_way_platform_picks_it_up,
+             it_pushes_what_its_force_can_move, its_weight_bears_on_what_it_stands_on,
+             a_moving_wall_shoves_it_but_never_through_a_fixed_one,
+             it_never_enters_a_rough_level_and_replays_to_the_bit)

@@ -1,0 +1,281 @@
+#include "tests/physics/yard.h"
+
+static carom_shape_def of_density(float density) {
+    carom_shape_def def = carom_shape_defaults();
+    def.density = density;
+    return def;
+}
+
+// Of density 2, below y = 0.
+static carom_field_def water_def(int style) {
+    carom_field_def def = carom_field_defaults();
+    def.region = style % 2 ? carom_half_plane(xy(0, 0), xy(0, 1)) : carom_box(xy(0, -50), 20000, 100);
+    def.fluid_density = 2;
+    def.drag = def.angular_drag = 2;
+    return def;
+}
+
+START_TEST(a_wide_box_floats_level_at_its_density_and_sleeps) {
+    random_source random = {1};
+    for (int trial = 0; trial < 24; trial++) {
+        float share = trial < 8 ? 0.5F : random_between(&random, 0.02F, 0.9F);
+        carom_world *world = open_yard(10);
+        carom_field_def water = water_def(trial);
+        carom_field_create(world, &water);
+        carom_shape_def wood = of_density(2 * share);
+        carom_body raft = add_block(world, CAROM_DYNAMIC, xy(trial % 3 ? 0 : 9000, 1), 4, 1, &wood).body;
+        carom_body_set_angle(world, raft, random_between(&random, -0.6F, 0.6F));
+        run_ticks(world, 1200);
+        REQUIRE_NEAR(carom_body_position(world, raft).y, 0.5 - share, 0.01);
+        REQUIRE_NEAR(sinf(carom_body_angle(world, raft)), 0, 0.01);
+        ck_assert(carom_body_asleep(world, raft));
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(round_and_concave_bodies_of_half_the_density_float_half_under) {
+    const carom_vec2 cross[] = {{3, 0.3F},   {1, 0.3F},   {1, 0.6F},   {-1, 0.6F}, {-1, 0.3F}, {-3, 0.3F},
+                                {-3, -0.3F}, {-1, -0.3F}, {-1, -0.6F}, {1, -0.6F}, {1, -0.3F}, {3, -0.3F}};
+    const carom_geometry kinds[] = {carom_circle(xy(0, 0), 0.5F), carom_capsule(xy(-1, 0), xy(1, 0), 0.4F),
+                                    carom_polygon(cross, 12), carom_tapered_capsule(xy(-1, 0), 0.5F, xy(1, 0), 0.2F)};
+    carom_world *world = open_yard(10);
+    carom_field_def water = water_def(1);
+    carom_field_create(world, &water);
+    for (int i = 0; i < 4; i++) {
+        carom_body body = add_prop(world, CAROM_DYNAMIC, xy(0, -2), kinds[i], NULL).body;
+        run_ticks(world, 900);
+        REQUIRE_NEAR(carom_body_position(world, body).y, 0, 0.01);
+        ck_assert(carom_body_asleep(world, body));
+        carom_body_destroy(world, body);
+    }
+    carom_world_destroy(world);
+}
+
+START_TEST(a_float_thousands_of_times_lighter_than_the_water_comes_to_rest) {
+    for (int trial = 1; trial <= 8; trial++) {
+        carom_world *world = open_yard(10);
+        carom_field_def water = water_def(1);
+        water.fluid_density = powf(10, (float)(trial + 1) / 2);
+        carom_field_create(world, &water);
+        carom_body cork = add_block(world, CAROM_DYNAMIC, xy(0, 1), 1, 0.2F, NULL).body;
+        run_ticks(world, 900);
+        REQUIRE_NEAR(carom_body_position(world, cork).y, 0.1 - 0.2 / water.fluid_density, 0.01);
+        carom_world_destroy(world);
+    }
+}
+
+// In one step, a field's gravity shows the share of a body that it covers.
+static double share_within(carom_geometry region, carom_geometry shape) {
+    carom_world *world = open_yard(0);
+    carom_field_def def = carom_field_defaults();
+    def.region = region;
+    def.gravity = xy(60, 0);
+    carom_field_create(world, &def);
+    carom_body body = add_prop(world, CAROM_DYNAMIC, xy(0, 0), shape, NULL).body;
+    run_ticks(world, 1);
+    double share = carom_body_velocity(world, body).x;
+    carom_world_destroy(world);
+    return share;
+}
+
+START_TEST(a_field_acts_on_the_share_of_a_body_that_it_covers) {
+    const double pi = acos(-1);
+    const carom_vec2 ell[] = {{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}};
+    carom_geometry square = carom_box(xy(0, 0), 4, 4);
+    carom_geometry disc = carom_circle(xy(0, 0), 1);
+    REQUIRE_NEAR(share_within(carom_box(xy(0, 0), 1, 50), square), 0.25, 1e-5);
+    REQUIRE_NEAR(share_within(carom_polygon(ell, 6), square), 3.0 / 16, 1e-5);
+    REQUIRE_NEAR(share_within(disc, square), pi / 16, 2e-3);
+    REQUIRE_NEAR(share_within(carom_capsule(xy(0, 0), xy(9, 0), 1), square), (4 + pi / 2) / 16, 2e-3);
+    REQUIRE_NEAR(share_within(carom_circle(xy(0, -1001), 1000), square), 0.25, 1e-3);
+    REQUIRE_NEAR(share_within(carom_half_plane(xy(0, -0.5F), xy(0, 1)), disc), 1.0 / 3 - sqrt(3) / 4 / pi, 2e-3);
+    REQUIRE_NEAR(share_within(carom_circle(xy(1.5F, 1.5F), 1), disc), 0, 0);
+    REQUIRE_NEAR(share_within(square, carom_capsule(xy(-1, 0), xy(1, 0), 0)), 1, 1e-5);
+}
+
+START_TEST(drag_gives_the_terminal_speed_however_strong_it_is) {
+    for (int power = 0; power <= 12; power++) {
+        carom_world_def world_def = yard_def(10, NULL);
+        world_def.allow_sleep = false;
+        carom_world *world = carom_world_create(&world_def);
+        carom_field_def air = carom_field_defaults();
+        air.drag = air.angular_drag = powf(10, (float)power);
+        air.flow = xy(3, 0);
+        carom_field_create(world, &air);
+        carom_body ball = add_ball(world, xy(0, 0), 0.5F, NULL).body;
+        carom_body_set_angular_velocity(world, ball, 5);
+        run_ticks(world, 60);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).x, 3 * (1 - exp(-air.drag)), 1e-4);
+        REQUIRE_NEAR(carom_body_angular_velocity(world, ball), 5 * exp(-air.drag), 1e-4);
+        run_ticks(world, 900);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).y, -10 / air.drag, 1e-4);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(form_drag_gives_a_terminal_speed_by_weight_and_width) {
+    random_source random = {2};
+    for (int trial = 0; trial < 10; trial++) {
+        carom_world *world = open_yard(10);
+        carom_field_def air = carom_field_defaults();
+        air.form_drag = random_between(&random, 0.1F, 20);
+        carom_field_create(world, &air);
+        float height = random_between(&random, 0.2F, 3);
+        carom_body box = add_block(world, CAROM_DYNAMIC, xy(0, 0), 2, height, NULL).body;
+        run_ticks(world, 600);
+        double expected = sqrt(2 * height * 10 / (air.form_drag * 2));
+        REQUIRE_NEAR(carom_body_velocity(world, box).y, -expected, 1e-3 * expected);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(an_orbit_keeps_its_energy_and_its_period) {
+    for (int trial = 0; trial < 3; trial++) {
+        const double pull = 400; // at a distance of 1
+        carom_world *world = open_yard(10);
+        carom_field_def planet = carom_field_defaults();
+        planet.replaces_gravity = true;
+        planet.pull_center = xy(100, 0);
+        planet.pull = 100;
+        planet.pull_radius = 2;
+        carom_field_create(world, &planet);
+        carom_body moon = add_ball(world, xy(110, 0), 0.1F, NULL).body;
+        double speed = sqrt(pull / 10) * (1 - 0.1 * trial);
+        carom_body_set_velocity(world, moon, xy(0, (float)speed));
+        double energy = speed * speed / 2 - pull / 10;
+        double period = 2 * acos(-1) * sqrt(pow(-pull / (2 * energy), 3) / pull);
+        int orbits = 0;
+        for (int i = 0; i < (int)(30.5 * period * 60); i++) {
+            float before = carom_body_position(world, moon).y;
+            run_ticks(world, 1);
+            carom_vec2 at = carom_body_position(world, moon);
+            carom_vec2 velocity = carom_body_velocity(world, moon);
+            orbits += before < 0 && at.y >= 0;
+            REQUIRE_NEAR(pow(hypot(velocity.x, velocity.y), 2) / 2 - pull / hypot(at.x - 100, at.y), energy,
+                         -1e-3 * energy);
+        }
+        ck_assert_int_eq(orbits, 30);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(fields_add_up_and_heed_masks_forces_and_the_gravity_scale) {
+    carom_world *world = open_yard(10);
+    carom_field_def def = carom_field_defaults();
+    def.mask = 1;
+    def.replaces_gravity = def.steady_pull = true;
+    def.gravity = xy(0, 2);
+    def.pull_center = xy(1e6F, 0);
+    def.pull = 3;
+    carom_field_create(world, &def);
+    carom_field_create(world, &def);
+    carom_shape_def other = carom_shape_defaults();
+    other.filter.category = 2;
+    carom_body felt = add_block(world, CAROM_DYNAMIC, xy(0, 0), 1, 1, NULL).body;
+    carom_body spared = add_ball(world, xy(-5, 0), 0.5F, &other).body;
+    carom_body_set_gravity_scale(world, felt, 0.5F);
+    carom_body_apply_force(world, felt, xy(0, 5));
+    carom_world_step(world, 1); // split into many steps, none of which may feel the others' forces
+    REQUIRE_NEAR(carom_body_velocity(world, felt).x, 3, 1e-3);
+    REQUIRE_NEAR(carom_body_velocity(world, felt).y, 2 + 5, 1e-3);
+    REQUIRE_NEAR(carom_body_velocity(world, spared).y, -10, 1e-3);
+    run_ticks(world, 60);
+    REQUIRE_NEAR(carom_body_velocity(world, felt).y, 4 + 5, 1e-3);
+    carom_world_destroy(world);
+}
+
+START_TEST(a_field_wakes_what_it_comes_to_cover_or_leaves) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    carom_body left = add_block(world, CAROM_DYNAMIC, xy(-5, 0.5F), 1, 1, NULL).body;
+    carom_body right = add_block(world, CAROM_DYNAMIC, xy(5, 0.5F), 1, 1, NULL).body;
+    run_ticks(world, 120);
+    carom_field_def def = carom_field_defaults();
+    def.region = carom_circle(xy(-5, 0), 2);
+    def.gravity = xy(0, -1);
+    carom_field field = carom_field_create(world, &def);
+    ck_assert(!carom_body_asleep(world, left) && carom_body_asleep(world, right));
+    run_ticks(world, 120);
+    carom_field_set(world, field, &def);
+    ck_assert(carom_body_asleep(world, left));
+    def.region = carom_box(xy(5, 0), 3, 3);
+    carom_field_set(world, field, &def);
+    ck_assert(!carom_body_asleep(world, left) && !carom_body_asleep(world, right));
+    run_ticks(world, 120);
+    carom_field_destroy(world, field);
+    ck_assert(carom_body_asleep(world, left) && !carom_body_asleep(world, right) && !carom_field_exists(world, field));
+    carom_world_destroy(world);
+}
+
+START_TEST(fields_out_of_reach_add_no_work_to_a_step) {
+    uint64_t work[2];
+    for (int crowded = 0; crowded < 2; crowded++) {
+        carom_world *world = open_yard(0);
+        carom_field_def def = carom_field_defaults();
+        for (int i = 0; i <= 2000 * crowded; i++) {
+            def.region = carom_circle(xy(10 * (float)i, 0), 3);
+            carom_field_create(world, &def);
+        }
+        add_ball(world, xy(0, 0), 1, NULL);
+        run_ticks(world, 5);
+        work[crowded] = carom_world_stats(world).work;
+        carom_world_destroy(world);
+    }
+    ck_assert_uint_eq(work[0], work[1]);
+}
+
+START_TEST(fields_survive_a_restore_and_follow_the_origin) {
+    carom_world *world = open_yard(10);
+    carom_field_def water = water_def(0);
+    carom_field field = carom_field_create(world, &water);
+    carom_body raft = add_block(world, CAROM_DYNAMIC, xy(0, 1), 4, 1, NULL).body;
+    carom_snapshot *snapshot = carom_snapshot_create(world);
+    carom_world_save(world, snapshot);
+    run_ticks(world, 100);
+    uint64_t hash = carom_world_hash(world);
+    carom_field_destroy(world, field);
+    ck_assert_uint_ne(carom_world_hash(world), hash);
+    carom_field_create(world, NULL);
+    carom_world_restore(world, snapshot);
+    run_ticks(world, 100);
+    ck_assert(carom_field_exists(world, field) && carom_world_hash(world) == hash);
+    carom_world_shift_origin(world, (carom_dvec2){30000, -500});
+    run_ticks(world, 600);
+    REQUIRE_NEAR(carom_body_position(world, raft).y, 500, 0.01);
+    carom_snapshot_destroy(snapshot);
+    carom_world_destroy(world);
+}
+
+START_TEST(an_explosion_pushes_by_width_and_distance_unless_shielded) {
+    const carom_vec2 notched[] = {{-1, -1}, {1, -1}, {1, 1}, {0, 0}, {-1, 1}};
+    carom_world *world = open_yard(0);
+    carom_shape_def shield = carom_shape_defaults();
+    shield.filter.category = 2;
+    add_block(world, CAROM_STATIC, xy(0, -2), 2, 0.1F, &shield);
+    carom_body box = add_block(world, CAROM_DYNAMIC, xy(-3, 0), 1, 4, NULL).body;
+    carom_body concave = add_prop(world, CAROM_DYNAMIC, xy(0, 6), carom_polygon(notched, 5), NULL).body;
+    carom_body sheltered = add_ball(world, xy(0, -4), 0.5F, NULL).body;
+    carom_body distant = add_ball(world, xy(9, 9), 0.5F, NULL).body;
+    carom_body around = add_ball(world, xy(0.25F, 0), 0.5F, NULL).body;
+    run_ticks(world, 120);
+    carom_explosion_def def = carom_explosion_defaults();
+    def.radius = 10;
+    def.impulse = 6;
+    def.shields = 2;
+    carom_world_explode(world, &def);
+    REQUIRE_NEAR(carom_body_velocity(world, box).x, -6 * 0.75 * 4 / 4, 1e-4);
+    REQUIRE_NEAR(carom_body_velocity(world, concave).y, 6 * 0.5 * 2 / 3, 1e-4);
+    REQUIRE_NEAR(carom_body_velocity(world, around).x * carom_body_mass(world, around), 6, 1e-4);
+    REQUIRE_NEAR(carom_body_velocity(world, sheltered).y, 0, 0);
+    ck_assert(!carom_body_asleep(world, box) && carom_body_asleep(world, distant));
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(a_wide_box_floats_level_at_its_density_and_sleeps,
+             round_and_concave_bodies_of_half_the_density_float_half_under,
+             a_float_thousands_of_times_lighter_than_the_water_comes_to_rest,
+             a_field_acts_on_the_share_of_a_body_that_it_covers, drag_gives_the_terminal_speed_however_strong_it_is,
+             form_drag_gives_a_terminal_speed_by_weight_and_width, an_orbit_keeps_its_energy_and_its_period,
+             fields_add_up_and_heed_masks_forces_and_the_gravity_scale, a_field_wakes_what_it_comes_to_cover_or_leaves,
+             fields_out_of_reach_add_no_work_to_a_step, fields_survive_a_restore_and_follow_the_origin,
+             an_explosion_pushes_by_width_and_distance_unless_shielded)
