@@ -147,10 +147,13 @@ static body_state inspect(void *host, engine_body handle) {
 }
 
 static int32_t cast_rays(void *world, const carom_ray *rays, int32_t count) {
+    enum { BATCH = 256 };
+    carom_hit hits[BATCH];
     int32_t hit_count = 0;
-    for (int32_t i = 0; i < count; i++) {
-        carom_hit hit;
-        hit_count += carom_world_cast_ray(unwrap_carom_world(world), rays[i].origin, rays[i].delta, NULL, &hit);
+    for (int32_t first = 0; first < count; first += BATCH) {
+        const int32_t size = count - first < BATCH ? count - first : BATCH;
+        hit_count += carom_world_cast_rays(unwrap_carom_world(world), size, rays + first, sizeof(carom_ray), NULL, hits,
+                                           sizeof(carom_hit));
     }
     return hit_count;
 }
