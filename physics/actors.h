@@ -8,13 +8,12 @@ typedef struct actor {
     float turned;          // its angle at the start of the leg, from where the main solve left it
     body_row velocity;     // at the start of the leg. The leg's own differs when contacts steer the body,
     body_row acceleration; // and so does this.
-    body_row forcing;      // its acceleration when nothing touches it
     float due;             // seconds into the step; infinite when it has no appointment
+    float last_call;       // the time of its last appointment
     float travel;          // the length of its earlier legs, with the swing of its surface
     uint32_t row;
     uint32_t last_leg; // the latest of its earlier legs, or NO_INDEX
     uint32_t effort;   // spent on it so far
-    uint32_t seat;     // in the huddle being solved, or NO_INDEX
     bool crowded;      // it is in, or has met, an island too large to replay
     bool leaning;      // contacts or joints shaped its leg
     bool rerouted;     // it has left the path that the main solve gave it
@@ -33,11 +32,18 @@ typedef struct step step;
 actor *crm_actor_for(step *now, uint32_t body);
 // The actor of a body of any type, if it has one.
 actor *crm_find_actor(const step *now, uint32_t body);
+bool crm_is_crowded(const step *now, uint32_t body);
 // The leg that a body of any type is on.
 path_leg crm_current_leg(const step *now, uint32_t body);
 
-body_pose crm_actor_pose(const step *now, const actor *subject, float time);
-body_row crm_actor_velocity(const actor *subject, float time);
+// The pose of a body of any type, with its whole turns.
+body_pose crm_pose_at(const step *now, uint32_t body, float time);
+
+static inline body_row actor_velocity(const actor *subject, float time) {
+    float elapsed = time - subject->leg.start;
+    return (body_row){add_scaled(subject->velocity.linear, subject->acceleration.linear, elapsed),
+                      subject->velocity.angular + subject->acceleration.angular * elapsed, 0};
+}
 
 // Ends an actor's leg at `time` and starts one that lasts `duration`, with the velocity and acceleration of its path.
 void crm_reroute(step *now, actor *subject, float time, float duration, body_row velocity, vec2 acceleration);

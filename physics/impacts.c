@@ -1,2 +1,214 @@
-#include "physics/step.h"
-void crm_replay_impacts(step *now) { (void)now; }
+// The replay of impacts. The bodies that the main solve got wrong are taken back to the moment that it did, and played
+// forward in order of time: gather what touches, resolve it, set new paths, and sweep those for the next impact.
+// Everything else keeps the path that it has, and is pulled in only if it is hit.
+#include "physics/huddle.h"
+#include "physics/impact_rules.h"
+#include "physics/motion.h"
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+#include "physics/search.h"
+
+// Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more.
+enum {
+    ACTOR_EFFORT = 320,
+    STALLED_EFFORT = 12,
+    NEIGHBOURS_TO_AN_EFFORT = 32,
+    WORLD_EFFORT = 16384,
+    WORLD_EFFORT_A_BODY = 16,
+};
+
+// Masses within this factor are alike.
+#define ALIKE 1.5F
+
+static bool can_take_impact(const step *now, uint32_t body) {
+    uint32_t row = mover_row(now->world, body);
+    if (!row_is_dynamic(now->world, row) || (now->world->state.movers.items[row].flags & MOVER_LOST)) return false;
+    const actor *subject = crm_find_actor(now, body);
+    return !subject || !subject->held;
+}
+
+// In a crowd only one body of a pair changes its path: the lighter, or else the faster.
+static bool gives_way(const step *now, uint32_t body, uint32_t other) {
+    const mover *movers = now->world->state.movers.items;
+    float mass = movers[body_at(now->world, body)->row].mass;
+    float other_mass = movers[body_at(now->world, other)->row].mass;
+    if (mass > ALIKE * other_mass || other_mass > ALIKE * mass) return mass < other_mass;
+    return length_squared(crm_current_leg(now, body).velocity) >= length_squared(crm_current_leg(now, other).velocity);
+}
+
+void crm_book_impact(step *now, const part_pair *pair, float time) {
+    uint32_t a = part_at(now->world, pair->a)->body;
+    uint32_t b = part_at(now->world, pair->b)->body;
+    bool takes_a = can_take_impact(now, a);
+    bool takes_b = can_take_impact(now, b);
+    if (!(time < now->dt) || (!takes_a && !takes_b)) return;
+    if (takes_a && takes_b && (crm_is_crowded(now, a) || crm_is_crowded(now, b))) {
+        takes_a = gives_way(now, a, b);
+        takes_b = !takes_a;
+    }
+    // Outside a crowd both are booked: a rewound pair need not be touching, and so need not meet in one huddle.
+    bool both = takes_a && takes_b && time == 0;
+    actor *subject = crm_actor_for(now, takes_a ? a : b);
+    if (subject) crm_call_actor(now, subject, time);
+    subject = both && (now->world->state.movers.items[body_at(now->world, b)->row].flags & MOVER_ERRATIC)
+                  ? crm_actor_for(now, b)
+                  : NULL;
+    if (subject) crm_call_actor(now, subject, time);
+}
+
+// The distance at which a pair next needs attention, or minus infinity if it needs none.
+static float next_target(const step *now, const huddle *group, uint32_t index) {
+    const carom_world *world = now->world;
+    const part_pair *pair = &world->state.pairs.items[index];
+    uint32_t a = part_at(world, pair->a)->body;
+    uint32_t b = part_at(world, pair->b)->body;
+    bool both_dynamic = can_take_impact(now, a) && can_take_impact(now, b);
+    bool crowded_a = crm_is_crowded(now, a);
+    bool crowded_b = crm_is_crowded(now, b);
+    float target = landing_target(pair, crowded_a, crowded_b, both_dynamic);
+    for (uint32_t i = 0; i < group->problem.contact_count; i++) {
+        const part_pair *touching = &world->state.pairs.items[group->touches[i].pair];
+        const collision_contact *contact = &group->problem.contacts[i];
+        if (touching->a != pair->a || touching->b != pair->b) continue; // either lobe will do
+        if (both_dynamic && (crowded_a || crowded_b)) return -INFINITY;
+        bool parting = contact->point_count && !contact->leaning && group->touches[i].gap > -world->scale.touch;
+        if (!parting) target = sinking_target(&world->scale, pair, group->touches[i].gap, target);
+    }
+    return target;
+}
+
+static void sweep_pair(step *now, const huddle *group, uint32_t index) {
+    const carom_world *world = now->world;
+    const part_pair *pair = &world->state.pairs.items[index];
+    if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) return;
+    float target = next_target(now, group, index);
+    if (target == -INFINITY) return;
+    path_leg leg_a = crm_current_leg(now, part_at(world, pair->a)->body);
+    path_leg leg_b = crm_current_leg(now, part_at(world, pair->b)->body);
+    // Whichever leg ends first will have its successor swept against the other.
+    float end = min_float(min_float(leg_a.start + leg_a.duration, leg_b.start + leg_b.duration), now->dt);
+    if (!(end > group->time)) return;
+    sweep_result result = crm_sweep_parts(world, pair->a, &leg_a, pair->b, &leg_b, group->time, end, target);
+    if (result.outcome != SWEEP_CLEAR) crm_book_impact(now, pair, result.time);
+}
+
+// Whether a body is a member that comes before `member`, and so has swept against it already.
+static bool swept_before(const huddle *group, uint32_t member, uint32_t body) {
+    for (uint32_t i = 0; i < member; i++)
+        if (group->seats[i].body == body) return group->seats[i].role == ROLE_MEMBER;
+    return false;
+}
+
+// Makes a part's box hold its new leg, with the pairs that this brings, and sweeps it against them.
+static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index, path_end path) {
+    carom_world *world = now->world;
+    world_state *state = &world->state;
+    if (part_at(world, index)->place != PLACE_AWAKE) return;
+    uint32_t proxy = part_at(world, index)->proxy;
+    const proxy_bounds *bounds = &state->proxies.items[proxy];
+    aabb swept = swept_box(bounds, path, box_margin(world));
+    aabb box = state->grid.boxes.items[proxy];
+    bool outgrown = !aabb_contains(box, swept);
+    if (outgrown) {
+        box = aabb_union(box, roomy_box(bounds, path, box_margin(world), now->dt));
+        crm_grid_move(&state->grid, proxy, box);
+        state->tally.regrown_proxies++;
+    }
+    const index_array *neighbours = &now->scratch->neighbours;
+    crm_list_neighbours(now, index, outgrown ? box : swept);
+    group->effort += neighbours->count;
+    for (uint32_t i = 0; i < neighbours->count; i++) {
+        uint32_t other = neighbours->items[i];
+        const part *neighbour = part_at(world, other);
+        uint32_t pair = pair_between(world, index, other, false);
+        bool is_new = pair == NO_INDEX;
+        if (is_new) {
+            bool capped = state->tally.crowd_capped && row_is_dynamic(world, neighbour->row);
+            if (!outgrown || capped || !crm_parts_may_pair(world, index, other) ||
+                !secure(now, crm_add_pair(world, index, other)))
+                continue;
+            pair = pair_between(world, index, other, false);
+        }
+        if (outgrown && !aabb_overlaps(swept, crm_proxy_box(world, neighbour))) continue;
+        if (is_new || !swept_before(group, member, neighbour->body)) sweep_pair(now, group, pair);
+    }
+}
+
+static void sweep_members(step *now, huddle *group) {
+    carom_world *world = now->world;
+    for (uint32_t member = 0; member < group->problem.body_count; member++) {
+        if (group->seats[member].role != ROLE_MEMBER) continue;
+        path_leg leg = now->scratch->actors.items[group->seats[member].actor].leg;
+        float end = leg.start + leg.duration;
+        float reach = group->problem.inverse_masses[member].spare;
+        body_pose pose = crm_leg_pose(world, &leg, end);
+        body_row motion = {sub(leg_position(&leg, end), leg.position), 0, swing_of(leg.spin * leg.duration, reach)};
+        path_end path = {&pose, motion, leg_velocity(&leg, end), leg.duration};
+        FOR_EACH_PART(world, leg.body, index) sweep_part(now, group, member, index, path);
+    }
+}
+
+// Stops the members where they are, which is safe, for the rest of the step. They keep their velocities.
+static void hold_members(step *now, const huddle *group) {
+    for (uint32_t member = 0; member < group->problem.body_count; member++) {
+        if (group->seats[member].role != ROLE_MEMBER) continue;
+        actor *subject = &now->scratch->actors.items[group->seats[member].actor];
+        crm_reroute(now, subject, group->time, now->dt - group->time, (body_row){{0, 0}, 0, 0}, (vec2){0, 0});
+        subject->velocity = group->problem.velocities[member];
+        subject->acceleration = (body_row){{0, 0}, 0, 0};
+        subject->held = true;
+        now->world->last_step.held_bodies++;
+    }
+}
+
+static bool is_sound(const step *now, const huddle *group) {
+    for (uint32_t member = 0; member < group->problem.body_count; member++) {
+        if (group->seats[member].role != ROLE_MEMBER) continue;
+        const path_leg *leg = &now->scratch->actors.items[group->seats[member].actor].leg;
+        if (!velocity_in_range(now->world, (body_row){leg_velocity(leg, leg->start + leg->duration), leg->spin, 0}))
+            return false;
+    }
+    return true;
+}
+
+// Returns the effort that it took.
+static uint32_t keep_appointment(step *now, actor *subject, float time, bool out_of_effort) {
+    huddle group;
+    uint32_t body = subject->leg.body;
+    uint32_t effort = time == subject->last_call ? STALLED_EFFORT : 1;
+    bool holding = out_of_effort || subject->effort >= ACTOR_EFFORT;
+    bool unseen = out_of_effort && subject->crowded;
+    holding |= !crm_gather_huddle(now, body, time, holding, &group);
+    if (!holding) crm_play_huddle(now, &group);
+    if (holding || !is_sound(now, &group)) hold_members(now, &group);
+    if (!unseen) sweep_members(now, &group);
+
+    effort += group.effort / NEIGHBOURS_TO_AN_EFFORT;
+    for (uint32_t member = 0; member < group.problem.body_count; member++) {
+        if (group.seats[member].role != ROLE_MEMBER) continue;
+        now->scratch->actors.items[group.seats[member].actor].effort += effort;
+        now->scratch->actors.items[group.seats[member].actor].last_call = time;
+    }
+    return effort * group.member_count;
+}
+
+void crm_replay_impacts(step *now) {
+    carom_world *world = now->world;
+    step_scratch *scratch = now->scratch;
+    scratch->actors.count = scratch->legs.count = scratch->queue.count = world->state.legs.count = 0;
+    uint32_t joint_bytes = min_index(world->state.joints.used, COLLISION_JOINTS) * crm_joint_kernels_scalar.batch_size;
+    if (!secure(now, array_reserve(&world->memory, &scratch->batches, joint_bytes))) return;
+    crm_find_first_impacts(now);
+
+    row_range rows = awake_rows(world);
+    uint64_t allowed = WORLD_EFFORT + (uint64_t)WORLD_EFFORT_A_BODY * (rows.end - rows.begin);
+    uint64_t spent = 0;
+    float time;
+    for (actor *subject = crm_next_actor(now, &time); subject; subject = crm_next_actor(now, &time)) {
+        spent += keep_appointment(now, subject, time, spent > allowed || now->failed);
+        world->last_step.impacts++;
+    }
+    if (scratch->actors.count) crm_dismiss_actors(now);
+    world->state.tally.must_rebuild |= now->failed;
+    world->last_step.work += spent;
+}

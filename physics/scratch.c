@@ -87,6 +87,7 @@ void crm_release_scratch(carom_world *world) {
     SCRATCH_ARRAYS(RELEASE_SCRATCH)
     array_release(memory, &scratch->keys);
     array_release(memory, &scratch->queue);
+    array_release(memory, &scratch->neighbours);
     array_release(memory, &scratch->contact_plan.lanes);
     array_release(memory, &scratch->contact_plan.runs);
     array_release(memory, &scratch->joint_plan.lanes);

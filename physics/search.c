@@ -3,67 +3,22 @@
 // parts outgrow theirs only those are looked at; otherwise the grid is rebuilt and searched whole.
 #include "physics/search.h"
 
+#include "physics/harvest.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 
 // Looking at one part costs about this many times its share of a rebuild.
 enum { SINGLE_COST = 5, PROXIES_TO_A_TASK = 1024 };
 
-// A box's spare room, as shares of its part's half size: all round, and ahead at most.
-#define SPARE_ROOM 0.1F
-#define MOST_ROOM_AHEAD 1.0F
-// The room ahead is for this many steps.
-#define STEPS_AHEAD 3.0F
-
-// The box that holds a part throughout the step, near enough that two boxes overlap whenever their parts are near.
-FORCE_INLINE aabb swept_box(const world_state *state, const proxy_bounds *bounds, float margin, float dt) {
-    const body_pose *pose = &state->poses.items[bounds->row];
-    body_row motion = state->motions.items[bounds->row];
-    vec2 center = rotate(pose->rotation, sub(bounds->center, pose->local_center));
-    float c = fabsf(pose->rotation.c);
-    float s = fabsf(pose->rotation.s);
-    float skin = bounds->radius + margin + motion.spare;
-    // A parabola strays from its chord by a quarter of what its last velocity would have overshot.
-    vec2 bulge = add_scaled(motion.linear, state->velocities.items[bounds->row].linear, -dt);
-    vec2 half = {c * bounds->half_size.x + s * bounds->half_size.y + skin + 0.25F * fabsf(bulge.x),
-                 s * bounds->half_size.x + c * bounds->half_size.y + skin + 0.25F * fabsf(bulge.y)};
-    vec2 behind = {max_float(motion.linear.x, 0), max_float(motion.linear.y, 0)};
-    vec2 before = sub(behind, motion.linear);
-    return aabb_at((aabb){sub(sub(center, half), behind), add(add(center, half), before)}, pose->center);
+FORCE_INLINE path_end last_path(const step *now, uint32_t row) {
+    const world_state *state = &now->world->state;
+    return (path_end){&state->poses.items[row], state->motions.items[row], state->velocities.items[row].linear,
+                      now->dt};
 }
 
-FORCE_INLINE aabb roomy_box(const world_state *state, const proxy_bounds *bounds, float margin, float dt) {
-    float size = min_float(bounds->half_size.x, bounds->half_size.y) + bounds->radius;
-    aabb box = swept_box(state, bounds, margin + SPARE_ROOM * size, dt);
-    vec2 ahead = scale(state->velocities.items[bounds->row].linear, STEPS_AHEAD * dt);
-    float most = MOST_ROOM_AHEAD * size;
-    ahead = (vec2){clamp_float(ahead.x, -most, most), clamp_float(ahead.y, -most, most)};
-    return (aabb){{box.min.x + min_float(ahead.x, 0), box.min.y + min_float(ahead.y, 0)},
-                  {box.max.x + max_float(ahead.x, 0), box.max.y + max_float(ahead.y, 0)}};
-}
-
-// Keys that tasks find, in any order. Those beyond the capacity are only counted.
-typedef struct key_harvest {
-    step *now;
-    shared_counter count;
-    uint32_t capacity;
-} key_harvest;
-
-enum { KEYS_TO_A_BATCH = 64 };
-
-// False once the harvest has overflowed.
-static bool hand_in(key_harvest *harvest, const uint64_t *keys, uint32_t count) {
-    uint32_t at = crm_counter_add(&harvest->count, count);
-    for (uint32_t i = 0; i < count && at + i < harvest->capacity; i++)
-        harvest->now->scratch->keys.items[at + i] = keys[i];
-    return at + count <= harvest->capacity;
-}
-
-static bool sort_harvest(step *now, uint32_t count) {
-    step_scratch *scratch = now->scratch;
-    if (!secure(now, array_reserve(&now->world->memory, &scratch->spare_keys, count))) return false;
-    crm_sort_keys(scratch->keys.items, scratch->spare_keys.items, count);
-    return true;
+FORCE_INLINE aabb renewed_box(const step *now, uint32_t proxy) {
+    const proxy_bounds *bounds = &now->world->state.proxies.items[proxy];
+    return roomy_box(bounds, last_path(now, bounds->row), box_margin(now->world), now->dt);
 }
 
 static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
@@ -117,7 +72,7 @@ static void rebuild_and_search(step *now) {
     end_unseen_pairs(world);
 
     uint32_t count = harvest.count.value;
-    bool added = count <= harvest.capacity && sort_harvest(now, count) &&
+    bool added = count <= harvest.capacity && sort_keys(now, count) &&
                  secure(now, crm_reserve_pairs(world, state->pairs.count + count));
     for (uint32_t i = 0; i < count && added; i++)
         added = secure(now, crm_add_pair(world, (uint32_t)(keys->items[i] >> 32), (uint32_t)keys->items[i]));
@@ -139,7 +94,7 @@ static bool pair_up(void *context, uint32_t other) {
     return secure(search->now, crm_add_pair(world, search->index, other));
 }
 
-void crm_search_around(step *now, uint32_t index) {
+static void search_around(step *now, uint32_t index) {
     carom_world *world = now->world;
     part_search search = {now, index};
     if (!crm_query_parts(world, crm_proxy_box(world, part_at(world, index)), pair_up, &search))
@@ -171,7 +126,7 @@ void crm_pair_new_parts(step *now) {
         singly = singly && state->pairs.count < most_pairs;
         if (!singly) continue;
         FOR_EACH_PART(world, own->body, index) {
-            if (part_at(world, index)->place == PLACE_AWAKE) crm_search_around(now, index);
+            if (part_at(world, index)->place == PLACE_AWAKE) search_around(now, index);
         }
     }
     state->tally.has_unpaired = false;
@@ -180,14 +135,14 @@ void crm_pair_new_parts(step *now) {
 
 static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end) {
     const world_state *state = &now->world->state;
-    float margin = now->world->scale.near / 2;
     uint64_t found[KEYS_TO_A_BATCH];
     uint32_t count = 0;
     if (!hand_in(context, found, 0)) return;
     for (uint32_t proxy = begin; proxy < end; proxy++) {
         found[count] = proxy;
+        const proxy_bounds *bounds = &state->proxies.items[proxy];
         count += !aabb_contains(state->grid.boxes.items[proxy],
-                                swept_box(state, &state->proxies.items[proxy], margin, now->dt));
+                                swept_box(bounds, last_path(now, bounds->row), box_margin(now->world)));
         if (count < KEYS_TO_A_BATCH) continue;
         if (!hand_in(context, found, count)) return;
         count = 0;
@@ -198,9 +153,7 @@ static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end
 static void renew_boxes(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     world_state *state = &now->world->state;
-    float margin = now->world->scale.near / 2;
-    for (uint32_t proxy = begin; proxy < end; proxy++)
-        state->grid.boxes.items[proxy] = roomy_box(state, &state->proxies.items[proxy], margin, now->dt);
+    for (uint32_t proxy = begin; proxy < end; proxy++) state->grid.boxes.items[proxy] = renewed_box(now, proxy);
 }
 
 void crm_find_pairs(step *now) {
@@ -214,7 +167,7 @@ void crm_find_pairs(step *now) {
                   secure(now, array_reserve(&world->memory, outgrown, harvest.capacity));
     if (singly) crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, find_outgrown, &harvest});
     uint32_t count = harvest.count.value;
-    if (!singly || count > harvest.capacity || !sort_harvest(now, count)) {
+    if (!singly || count > harvest.capacity || !sort_keys(now, count)) {
         crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, renew_boxes, NULL});
         rebuild_and_search(now);
         return;
@@ -223,7 +176,7 @@ void crm_find_pairs(step *now) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t proxy = (uint32_t)outgrown->items[i];
         uint32_t index = state->grid.ids.items[proxy];
-        crm_move_proxy(world, index, roomy_box(state, &state->proxies.items[proxy], world->scale.near / 2, now->dt));
-        crm_search_around(now, index);
+        crm_move_proxy(world, index, renewed_box(now, proxy));
+        search_around(now, index);
     }
 }

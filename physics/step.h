@@ -74,12 +74,12 @@ typedef const body_pose *pose_pointer;
     X(uint64_t, spare_keys)                                                                                            \
     X(body_force, forces)                                                                                              \
     X(actor, actors)                                                                                                   \
-    X(actor_leg, legs)                                                                                                 \
-    X(uint32_t, neighbours)
+    X(actor_leg, legs)
 
 struct step_scratch {
     SCRATCH_ARRAYS(DECLARE_ARRAY)
     key_array keys, queue;
+    index_array neighbours;
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
     batch_plan contact_plan, joint_plan;
     colouring_scratch colouring;

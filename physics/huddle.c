@@ -1,0 +1,234 @@
+// Gathering a huddle.
+#include "physics/huddle.h"
+
+#include "physics/contact_rules.h"
+#include "physics/joints.h"
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+#include "physics/search.h"
+#include "physics/shapes.h"
+
+enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
+
+typedef struct neighbour_list {
+    step *now;
+    uint32_t index;
+} neighbour_list;
+
+static bool list_neighbour(void *context, uint32_t other) {
+    const neighbour_list *list = context;
+    step *now = list->now;
+    return other == list->index || secure(now, array_append(&now->world->memory, &now->scratch->neighbours, other));
+}
+
+bool crm_list_neighbours(step *now, uint32_t index, aabb box) {
+    neighbour_list list = {now, index};
+    now->scratch->neighbours.count = 0;
+    return crm_query_parts(now->world, box, list_neighbour, &list);
+}
+
+static uint32_t seat_of(const huddle *group, uint32_t body) {
+    for (uint32_t i = 0; i < group->problem.body_count; i++)
+        if (group->seats[i].body == body) return i;
+    return NO_INDEX;
+}
+
+// Seats a body, as a member if it is `invited` and there is room. NO_INDEX when there is none at all.
+static uint32_t take_seat(step *now, huddle *group, uint32_t body, const body_pose *pose, bool invited) {
+    const world_state *state = &now->world->state;
+    collision *problem = &group->problem;
+    if (problem->body_count == COLLISION_BODIES) return NO_INDEX;
+    uint32_t index = problem->body_count++;
+    seat *place = &group->seats[index];
+    *place = (seat){body, NO_INDEX, ROLE_FIXED, *pose};
+    problem->velocities[index] = problem->inverse_masses[index] = (body_row){{0, 0}, 0, 0};
+    uint32_t row = mover_row(now->world, body);
+    if (!row_is_dynamic(now->world, row) || (state->movers.items[row].flags & MOVER_LOST)) {
+        problem->velocities[index] = state->velocities.items[row];
+        return index;
+    }
+    const actor *subject = crm_actor_for(now, body);
+    if (!subject || subject->held) return index;
+    place->actor = (uint32_t)(subject - now->scratch->actors.items);
+    place->role = invited && group->member_count < MOST_MEMBERS ? ROLE_MEMBER : ROLE_YIELDING;
+    group->member_count += place->role == ROLE_MEMBER;
+    problem->velocities[index] = actor_velocity(subject, group->time);
+    problem->inverse_masses[index] = state->inverse_masses.items[subject->row];
+    return index;
+}
+
+static actor *actor_in(const step *now, const huddle *group, uint32_t index) {
+    return &now->scratch->actors.items[group->seats[index].actor];
+}
+
+// Whether a member earlier than `member` has dealt with all that it shares with the others.
+static bool came_before(const huddle *group, uint32_t index, uint32_t member) {
+    return index < member && group->seats[index].role == ROLE_MEMBER;
+}
+
+static void gather_joints(step *now, huddle *group, uint32_t member) {
+    carom_world *world = now->world;
+    collision *problem = &group->problem;
+    uint32_t body = group->seats[member].body;
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint)) {
+        if (!joint_is_active(world, joint) || problem->joint_count == COLLISION_JOINTS) continue;
+        bool is_a = world->state.joint_links.items[joint_at(world, joint)->row].body_a == body;
+        uint32_t other_body = joint_at(world, joint)->bodies[joint_at(world, joint)->bodies[0] == body];
+        uint32_t other = seat_of(group, other_body);
+        if (other != NO_INDEX && came_before(group, other, member)) continue;
+        if (other == NO_INDEX) {
+            body_pose pose = crm_pose_at(now, other_body, group->time);
+            other = take_seat(now, group, other_body, &pose, true);
+        }
+        if (other == NO_INDEX) continue;
+        uint32_t a = is_a ? member : other;
+        uint32_t b = is_a ? other : member;
+        // Waking more bodies later only adds to the active joints, and so does not move this one.
+        joint_constraint *constraint = &world->state.joint_constraints.items[joint_at(world, joint)->row];
+        problem->joints[problem->joint_count++] =
+            (joint_job){constraint, &group->seats[a].pose, &group->seats[b].pose, a, b};
+    }
+}
+
+static void set_material(const carom_world *world, const part_pair *pair, const carom_mix *mix,
+                         collision_contact *contact) {
+    contact->friction = mix->friction;
+    contact->rolling_arm = mix->rolling_resistance > 0 ? crm_rolling_arm(world, pair, mix) : 0;
+    contact->conveyor_speed = mix->conveyor_speed;
+    contact->bounce_speed = bounce_speed_of(world, mix);
+    contact->restitution_speed = world->scale.bounce_speed;
+    contact->restitution = mix->restitution;
+    contact->restitution_falloff = mix->restitution_falloff;
+    contact->kick_threshold = mix->kick_threshold;
+    contact->kick_speed = mix->kick_speed;
+}
+
+static void set_points(const huddle *group, const manifold *found, dvec2 about, collision_contact *contact) {
+    vec2 center_a = difference(group->seats[contact->a].pose.center, about);
+    vec2 center_b = difference(group->seats[contact->b].pose.center, about);
+    vec2 middle =
+        found->count == 2 ? lerp(found->points[0].point, found->points[1].point, 0.5F) : found->points[0].point;
+    contact->normal = found->normal;
+    contact->point_count = found->count;
+    for (uint32_t i = 0; i < found->count; i++) {
+        vec2 point = found->points[i].point;
+        contact->points[i] = (collision_point){.arm_a = cross(sub(point, center_a), found->normal),
+                                               .arm_b = cross(sub(point, center_b), found->normal),
+                                               .separation = found->points[i].separation};
+    }
+    contact->tangent_arm_a = cross(sub(middle, center_a), turn_right(found->normal));
+    contact->tangent_arm_b = cross(sub(middle, center_b), turn_right(found->normal));
+}
+
+// An arc is always a pair's first part.
+static float bend_of(const carom_world *world, const huddle *group, const part_pair *pair,
+                     const collision_contact *contact) {
+    if (!(pair->flags & PAIR_ARC)) return 0;
+    dvec2 middle = pose_point(&group->seats[contact->a].pose, part_at(world, pair->a)->center);
+    float radius = dot(difference(middle, group->seats[contact->b].pose.center), contact->normal);
+    // On a hollow side the normal points at the arc's middle; at a round end it points elsewhere.
+    float distance = length(difference(middle, group->seats[contact->b].pose.center));
+    return radius > 0.7F * distance && radius > world->scale.slop ? 1 / distance : 0;
+}
+
+static void ignore_grazing(const step *now, const huddle *group, uint32_t member, touch *where,
+                           collision_contact *contact) {
+    float slope = where->bend > 0 ? GRAZING_AN_ARC : actor_in(now, group, member)->leaning ? GRAZING : 0;
+    const body_row *velocities = group->problem.velocities;
+    float slide = fabsf(cross(sub(velocities[contact->b].linear, velocities[contact->a].linear), contact->normal));
+    where->grazing_speed = slope * slide;
+    contact->bounce_speed = max_float(contact->bounce_speed, where->grazing_speed);
+}
+
+// Whether the pair's surfaces push, by its one-way rule and the game's pre-solve.
+static bool pushes(carom_world *world, part_pair *pair, const body_pose *const poses[2], dvec2 about,
+                   const manifold *found, carom_mix *mix) {
+    if (!found->count) return false;
+    if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses[0]->rotation, poses[1]->rotation, found))
+        return false;
+    *mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
+    return !(pair->flags & PAIR_PRE_SOLVE) || crm_pre_solve(world, pair, about, found, mix);
+}
+
+static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t index, uint32_t other_body) {
+    carom_world *world = now->world;
+    collision *problem = &group->problem;
+    part_pair *pair = &world->state.pairs.items[index];
+    uint32_t other = seat_of(group, other_body);
+    carom_body_type type = (carom_body_type)body_at(world, other_body)->type;
+    // The last places are kept for the level, which must never be missed.
+    uint32_t room = type == CAROM_DYNAMIC ? COLLISION_BODIES - 8 : COLLISION_CONTACTS;
+    if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
+        problem->contact_count >= room)
+        return;
+    body_pose other_pose = other == NO_INDEX ? crm_pose_at(now, other_body, group->time) : group->seats[other].pose;
+    bool is_a = part_at(world, pair->a)->body != other_body;
+    const body_pose *poses[2] = {is_a ? &group->seats[member].pose : &other_pose,
+                                 is_a ? &other_pose : &group->seats[member].pose};
+    manifold found;
+    dvec2 about = crm_collide_pair(world, pair, poses[0], poses[1], world->scale.slop, &found);
+    if (found.gap > world->scale.touch) {
+        if (found.gap > world->scale.slop) pair->flags &= (uint16_t)~PAIR_PASSING;
+        return;
+    }
+    touch *where = &group->touches[problem->contact_count];
+    collision_contact *contact = &problem->contacts[problem->contact_count++];
+    *where = (touch){.pair = index, .gap = found.gap};
+    *contact = (collision_contact){.bounce_speed = INFINITY};
+    carom_mix mix;
+    if (!pushes(world, pair, poses, about, &found, &mix)) return;
+
+    bool crowd = crm_is_crowded(now, other_body);
+    if (other == NO_INDEX)
+        other = take_seat(now, group, other_body, &other_pose, !crowd && !actor_in(now, group, member)->crowded);
+    if (other == NO_INDEX) return;
+    group->meets_crowd |= crowd;
+    contact->a = is_a ? member : other;
+    contact->b = is_a ? other : member;
+    contact->rank = type == CAROM_STATIC ? RANK_STATIC : type == CAROM_KINEMATIC ? RANK_KINEMATIC : RANK_BETWEEN_BODIES;
+    set_points(group, &found, about, contact);
+    set_material(world, pair, &mix, contact);
+    uint32_t nearest = found.count == 2 && found.points[1].separation < found.points[0].separation;
+    where->point = displace(about, found.points[nearest].point);
+    where->bend = bend_of(world, group, pair, contact);
+    ignore_grazing(now, group, member, where, contact);
+}
+
+static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t index) {
+    const carom_world *world = now->world;
+    const index_array *neighbours = &now->scratch->neighbours;
+    if (part_at(world, index)->place != PLACE_AWAKE) return;
+    path_end here = {&group->seats[member].pose, {{0, 0}, 0, 0}, {0, 0}, 0};
+    if (!crm_list_neighbours(now, index, swept_box(&world->state.proxies.items[part_at(world, index)->proxy], here, 0)))
+        return;
+    group->effort += neighbours->count;
+    for (uint32_t i = 0; i < neighbours->count; i++) {
+        uint32_t other = neighbours->items[i];
+        for (uint32_t lobe = 0; lobe < lobe_count(part_at(world, index)->kind, part_at(world, other)->kind); lobe++) {
+            uint32_t pair = pair_between(world, index, other, lobe);
+            if (pair != NO_INDEX) gather_pair(now, group, member, pair, part_at(world, other)->body);
+        }
+    }
+}
+
+bool crm_gather_huddle(step *now, uint32_t body, float time, bool joints_only, huddle *group) {
+    const carom_world *world = now->world;
+    collision *problem = &group->problem;
+    group->time = time;
+    group->member_count = group->effort = 0;
+    group->meets_crowd = false;
+    problem->body_count = problem->contact_count = problem->joint_count = 0;
+    problem->joint_batches = now->scratch->batches.items;
+    problem->touch = world->scale.touch;
+    body_pose pose = crm_pose_at(now, body, time);
+    take_seat(now, group, body, &pose, true);
+    for (uint32_t member = 0; member < problem->body_count; member++) {
+        if (group->seats[member].role != ROLE_MEMBER) continue;
+        uint32_t own = group->seats[member].body;
+        if (!(world->state.movers.items[body_at(world, own)->row].flags & MOVER_CROWDED))
+            gather_joints(now, group, member);
+        if (!joints_only) FOR_EACH_PART(world, own, index) gather_touches(now, group, member, index);
+    }
+    return !now->failed;
+}

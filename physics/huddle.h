@@ -1,0 +1,52 @@
+// A huddle is one moment of the replay: a body, all that is jointed to it or touching it, and so on outward.
+#pragma once
+#include "physics/step.h"
+#include "solver/collision.h"
+
+enum { MOST_MEMBERS = 16 };
+
+// A body that slides along a surface closes on it a little in each local step, which is no impact. These are the
+// steepest such approaches, as slopes: along a hollow arc, and along anything else that it already leant on.
+#define GRAZING_AN_ARC 0.12F
+#define GRAZING 0.04F
+
+typedef enum seat_role {
+    ROLE_MEMBER,   // it gets a new velocity and a new path
+    ROLE_YIELDING, // part of a crowd: it takes its share of an impulse, which the next step spreads, but keeps its path
+    ROLE_FIXED,    // static, kinematic or held
+} seat_role;
+
+typedef struct seat {
+    uint32_t body;
+    uint32_t actor; // NO_INDEX if it is fixed
+    seat_role role;
+    body_pose pose;
+} seat;
+
+// Two parts that touch. Its collision_contact has the same index, and no points if the pair does not push.
+typedef struct touch {
+    uint32_t pair;
+    float gap;
+    dvec2 point;
+    float grazing_speed; // closing slower than this is only sliding
+    float bend;          // the curvature of the path along a hollow arc, and otherwise zero
+} touch;
+
+typedef struct huddle {
+    float time;
+    seat seats[COLLISION_BODIES];
+    touch touches[COLLISION_CONTACTS];
+    collision problem; // its bodies are the seats
+    uint32_t member_count;
+    bool meets_crowd;
+    uint32_t effort; // neighbours looked at
+} huddle;
+
+// Lists in the scratch's `neighbours` the other parts whose boxes overlap `box`. False when memory runs out.
+bool crm_list_neighbours(step *now, uint32_t index, aabb box);
+
+// Gathers the huddle around an actor. With `joints_only` it looks for no contacts. False when memory runs out.
+bool crm_gather_huddle(step *now, uint32_t body, float time, bool joints_only, huddle *group);
+
+// Resolves its impacts, reports them, and sets its members on their next legs.
+void crm_play_huddle(step *now, huddle *group);

@@ -1,0 +1,237 @@
+// Playing out a huddle: its impacts, and then either free flight to the end of the step or one short local step.
+#include "physics/events.h"
+#include "physics/huddle.h"
+#include "physics/islands.h"
+#include "physics/motion.h"
+
+// A local step keeps each contact's normal fixed, so it is short enough that none turns by more than these radians:
+// one on a driven body such as a flipper, one along a hollow arc, and any other.
+#define DRIVEN_TURN 0.015F
+#define ARC_TURN 0.08F
+#define FREE_TURN 0.1F
+// Seconds.
+#define LONGEST_LOCAL_STEP (1.0F / 120)
+// The most local steps that a step is cut into.
+#define MOST_LOCAL_STEPS 96.0F
+// A contact that opens at under this share of the bounce speed stays closed.
+#define LEANING_SHARE 0.25F
+// The share of an overlap beyond the slop that a local step mends.
+#define MENDING 0.2F
+
+static actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
+
+// How fast b's centre runs along the surface of a, to the right of the normal.
+static float slide_of(const collision *problem, const collision_contact *contact) {
+    body_row a = problem->velocities[contact->a];
+    vec2 relative = sub(problem->velocities[contact->b].linear, a.linear);
+    return dot(relative, turn_right(contact->normal)) - a.angular * contact->tangent_arm_a;
+}
+
+static void add_slide(collision *problem, const collision_contact *contact, float speed) {
+    body_row inverse_mass = problem->inverse_masses[contact->b];
+    body_row *velocity = &problem->velocities[contact->b];
+    if (inverse_mass.linear.x > 0 && inverse_mass.linear.y > 0)
+        velocity->linear = add_scaled(velocity->linear, turn_right(contact->normal), speed);
+}
+
+// A hollow arc turns a sliding body's velocity without slowing it. The solve only takes away the speed into the
+// surface, so the body is first given along the surface what that would cost it.
+static void turn_with_arcs(huddle *group) {
+    collision *problem = &group->problem;
+    for (uint32_t i = 0; i < problem->contact_count; i++) {
+        const collision_contact *contact = &problem->contacts[i];
+        if (group->touches[i].bend == 0) continue;
+        float slide = slide_of(problem, contact);
+        float closing = -crm_opening_speed(contact, 0, problem->velocities);
+        if (closing > 0 && closing < GRAZING_AN_ARC * fabsf(slide))
+            add_slide(problem, contact, slide * (sqrtf(1 + square(closing / slide)) - 1));
+    }
+}
+
+static void report_touches(step *now, const huddle *group) {
+    carom_world *world = now->world;
+    for (uint32_t i = 0; i < group->problem.contact_count; i++) {
+        const collision_contact *contact = &group->problem.contacts[i];
+        const touch *where = &group->touches[i];
+        const part_pair *pair = &world->state.pairs.items[where->pair];
+        if (!contact->point_count) continue;
+        if (pair->flags & PAIR_REPORTS)
+            secure(now, crm_begin_touch(world, where->pair, narrow(where->point), contact->normal));
+        bool hit = contact->bounced || contact->hit_speed > max_float(world->scale.bounce_speed, where->grazing_speed);
+        if (hit && contact->hit_impulse > 0 && (pair->flags & PAIR_REPORTS_HITS))
+            secure(now, crm_report_hit(world, pair->a, pair->b, narrow(where->point), contact->normal,
+                                       contact->hit_speed, contact->hit_impulse));
+    }
+}
+
+// Local steps a second that a member calls for.
+static float member_rate(const step *now, const huddle *group, uint32_t index) {
+    const actor *subject = actor_in(now, &group->seats[index]);
+    float spin = fabsf(group->problem.velocities[index].angular);
+    bool is_round = group->problem.inverse_masses[index].spare == 0;
+    if (!group->problem.joint_count) return is_round ? 0 : spin / FREE_TURN;
+    const mover *own = &now->world->state.movers.items[subject->row];
+    float rate = (float)crm_substep_count(1, own->stiffness);
+    if (is_round) return rate;
+    // A motor may spin it up within the local step. Before its first, only the main solve's result hints at that.
+    float spin_up = fabsf(subject->acceleration.angular);
+    if (!subject->rerouted)
+        spin_up = max_float(spin_up, 8 * fabsf(subject->leg.spin - subject->velocity.angular) / now->dt);
+    return max_float(rate, (spin + sqrtf(DRIVEN_TURN * spin_up)) / DRIVEN_TURN);
+}
+
+static float local_step_length(const step *now, const huddle *group) {
+    const collision *problem = &group->problem;
+    float remaining = now->dt - group->time;
+    if (actor_in(now, &group->seats[0])->crowded && !problem->joint_count) return remaining;
+    float rate = 1 / LONGEST_LOCAL_STEP;
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        if (group->seats[i].role == ROLE_MEMBER) rate = max_float(rate, member_rate(now, group, i));
+        if (group->seats[i].role == ROLE_FIXED)
+            rate = max_float(rate, fabsf(problem->velocities[i].angular) / DRIVEN_TURN);
+    }
+    for (uint32_t i = 0; i < problem->contact_count; i++)
+        if (group->touches[i].bend > 0)
+            rate = max_float(rate, fabsf(slide_of(problem, &problem->contacts[i])) * group->touches[i].bend / ARC_TURN);
+    rate = min_float(rate, MOST_LOCAL_STEPS / now->dt);
+    return remaining / max_float(ceilf(remaining * rate - 0.01F), 1);
+}
+
+// Where a member's forces alone would take it. A crowd's bodies have had theirs already.
+static void fly(const step *now, const actor *subject, float duration, body_row *velocity, body_row *motion) {
+    const mover *own = &now->world->state.movers.items[subject->row];
+    const body_settings *settings = settings_at(now->world, own->settings);
+    bool forced = !(own->flags & MOVER_CROWDED);
+    flight linear = make_flight(forced ? settings->linear_damping : 0, duration);
+    flight angular = make_flight(forced ? settings->angular_damping : 0, duration);
+    body_row acceleration = forced ? acceleration_of(now->world, subject->row, settings) : (body_row){{0, 0}, 0, 0};
+    *motion = flight_motion(linear, angular, *velocity, acceleration);
+    *velocity = flight_velocity(linear, angular, *velocity, acceleration);
+}
+
+static void set_velocities(actor *subject, body_row first, body_row last, float duration) {
+    subject->velocity = first;
+    subject->acceleration.linear = scale(sub(last.linear, first.linear), 1 / duration);
+    subject->acceleration.angular = (last.angular - first.angular) / duration;
+}
+
+static void release_members(step *now, const huddle *group) {
+    float duration = now->dt - group->time;
+    for (uint32_t i = 0; i < group->problem.body_count; i++) {
+        if (group->seats[i].role != ROLE_MEMBER) continue;
+        actor *subject = actor_in(now, &group->seats[i]);
+        body_row first = group->problem.velocities[i];
+        body_row last = first;
+        body_row motion;
+        fly(now, subject, duration, &last, &motion);
+        vec2 acceleration = scale(sub(last.linear, first.linear), 1 / duration);
+        body_row path = {first.linear, (first.angular + last.angular) / 2, 0};
+        crm_reroute(now, subject, group->time, duration, path, acceleration);
+        set_velocities(subject, first, last, duration);
+        subject->leaning = false;
+    }
+}
+
+// Keeps the members' paths out of whatever they touch, without changing their velocities: out of a crowd's bodies,
+// which keep their own paths; out of overlaps; and along the chord of a hollow arc, rather than its tangent.
+static void steer(const step *now, huddle *group, const substep *timing, body_row *paths) {
+    const world_scale *scale = &now->world->scale;
+    collision *problem = &group->problem;
+    body_row inverse_masses[COLLISION_BODIES];
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        const seat *place = &group->seats[i];
+        bool steered = place->role == ROLE_MEMBER && body_at(now->world, place->body)->first_joint == NO_INDEX;
+        steered |= place->role == ROLE_MEMBER && !problem->joint_count;
+        inverse_masses[i] = steered ? problem->inverse_masses[i] : (body_row){{0, 0}, 0, 0};
+        if (place->role == ROLE_FIXED) paths[i] = problem->velocities[i];
+        if (place->role != ROLE_YIELDING) continue;
+        const path_leg *leg = &actor_in(now, place)->leg;
+        paths[i] = (body_row){leg_velocity(leg, group->time + timing->h / 2), leg->spin, 0};
+    }
+    for (uint32_t i = 0; i < problem->contact_count; i++) {
+        collision_contact *contact = &problem->contacts[i];
+        float bend = group->touches[i].bend;
+        for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++) {
+            float gap = point->separation;
+            float mend = min_float(MENDING * max_float(-gap - scale->slop, 0) * timing->inverse_h, timing->push_speed);
+            point->least_speed = gap > 0 ? -gap * timing->inverse_h : mend;
+            point->active |= point->separation <= scale->touch;
+            if (bend == 0 || !contact->leaning) continue;
+            float lift = square(slide_of(problem, contact)) * bend * timing->h / 2;
+            // It aims a little deep, so as to be touching still at the next local step.
+            point->least_speed = lift + min_float((-scale->touch - gap) * timing->inverse_h, max_float(mend, lift));
+        }
+    }
+    crm_solve_paths(problem, paths, inverse_masses);
+}
+
+// Along a chord the forces do a little more or less work than along the tangent that the solve knows.
+static void lean_into_arcs(huddle *group, const body_row *first, float h) {
+    collision *problem = &group->problem;
+    for (uint32_t i = 0; i < problem->contact_count; i++) {
+        const collision_contact *contact = &problem->contacts[i];
+        if (group->touches[i].bend == 0 || !contact->leaning) continue;
+        float gained = dot(sub(problem->velocities[contact->b].linear, first[contact->b].linear), contact->normal);
+        add_slide(problem, contact, gained * slide_of(problem, contact) * group->touches[i].bend * h / 2);
+    }
+}
+
+static void take_local_step(step *now, huddle *group) {
+    collision *problem = &group->problem;
+    float h = local_step_length(now, group);
+    // Joints are as stiff as a local step can carry. A last sliver of a step must not make them stiffer still.
+    float stiffness = 1 / (max_float(h, now->dt / MOST_LOCAL_STEPS) * (float)crm_substep_count(1, 1));
+    substep timing = crm_make_substep(now->world, h, stiffness);
+    body_row first[COLLISION_BODIES];
+    body_row paths[COLLISION_BODIES];
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        first[i] = problem->velocities[i];
+        if (group->seats[i].role == ROLE_MEMBER)
+            fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i], &paths[i]);
+    }
+    lean_into_arcs(group, first, h);
+    crm_solve_leaning(problem, &timing, paths);
+    for (uint32_t i = 0; i < problem->body_count && !problem->joint_count; i++)
+        paths[i] = (body_row){lerp(first[i].linear, problem->velocities[i].linear, 0.5F),
+                              (first[i].angular + problem->velocities[i].angular) / 2, 0};
+    steer(now, group, &timing, paths);
+
+    bool is_last = h == now->dt - group->time;
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        if (group->seats[i].role != ROLE_MEMBER) continue;
+        actor *subject = actor_in(now, &group->seats[i]);
+        crm_reroute(now, subject, group->time, h, paths[i], (vec2){0, 0});
+        set_velocities(subject, first[i], problem->velocities[i], h);
+        subject->leaning = true;
+        if (!is_last) crm_call_actor(now, subject, group->time + h);
+    }
+}
+
+void crm_play_huddle(step *now, huddle *group) {
+    collision *problem = &group->problem;
+    bool has_yielding = false;
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        has_yielding |= group->seats[i].role == ROLE_YIELDING;
+        // A body that lands on a crowd joins it, so that huddles on a growing pile stay small.
+        if (group->seats[i].role == ROLE_MEMBER && !problem->joint_count)
+            actor_in(now, &group->seats[i])->crowded |= group->meets_crowd;
+    }
+    substep timing = {0};
+    if (problem->joint_count) timing = crm_make_substep(now->world, now->dt / (float)crm_substep_count(now->dt, 1), 1);
+    turn_with_arcs(group);
+    crm_solve_impacts(problem, &timing);
+    report_touches(now, group);
+    bool leaning = crm_find_leaning(problem, LEANING_SHARE * now->world->scale.bounce_speed);
+    if (leaning || has_yielding || problem->joint_count)
+        take_local_step(now, group);
+    else
+        release_members(now, group);
+
+    for (uint32_t i = 0; i < problem->body_count && has_yielding; i++) {
+        if (group->seats[i].role != ROLE_YIELDING) continue;
+        actor *subject = actor_in(now, &group->seats[i]);
+        body_row before = actor_velocity(subject, group->time);
+        subject->velocity.linear = add(subject->velocity.linear, sub(problem->velocities[i].linear, before.linear));
+        subject->velocity.angular += problem->velocities[i].angular - before.angular;
+    }
+}

@@ -1,0 +1,26 @@
+// How deep a pair may go before it counts as an impact, and which of its bodies answers for it.
+#pragma once
+#include "physics/step.h"
+
+// Shares of a pair's thickness. In a crowd, shallow hits are left to the next step's contacts.
+#define DEEPEST_SHARE 0.5F
+#define CROWD_ON_LEVEL_SHARE 0.25F
+
+// The distance at which a pair that is apart makes an impact.
+static inline float landing_target(const part_pair *pair, bool crowded_a, bool crowded_b, bool both_dynamic) {
+    if (!crowded_a && !crowded_b) return 0;
+    if ((pair->flags & PAIR_BOUNCY) && !(crowded_a && crowded_b)) return 0;
+    return -(both_dynamic ? DEEPEST_SHARE : CROWD_ON_LEVEL_SHARE) * pair->thickness;
+}
+
+// The same for a pair that touches already: a slop deeper than it is, but never so deep that it could slip through.
+static inline float sinking_target(const world_scale *scale, const part_pair *pair, float gap, float landing) {
+    float deeper = min_float(min_float(gap, 0) - scale->slop, landing);
+    return max_float(deeper, -max_float(DEEPEST_SHARE * pair->thickness, scale->slop));
+}
+
+// Makes an appointment for the body of a pair that should take the impact.
+void crm_book_impact(step *now, const part_pair *pair, float time);
+
+// Books the first impact of each awake pair, on the paths that the main solve gave.
+void crm_find_first_impacts(step *now);

@@ -1,0 +1,90 @@
+// Finding the pairs whose motion in the main solve skipped a contact, mistimed a bounce or outran its manifold. Nearly
+// all leave by a bound on how far they closed; the rest are swept.
+#include "physics/harvest.h"
+#include "physics/impact_rules.h"
+#include "physics/pairs.h"
+
+enum { PAIRS_TO_A_TASK = 1024 };
+
+// A driven body that turns by more radians than this in a step outruns the normals of its contacts.
+#define BRISK_TURN 0.04F
+// An erratic body's path may be longer than the straight one by this factor.
+#define ERRATIC_HEADROOM 1.5F
+
+static bool turns_briskly(const carom_world *world, uint32_t row) {
+    body_row motion = world->state.motions.items[row];
+    return fabsf(motion.angular) > BRISK_TURN && motion.spare > 0 &&
+           (!row_is_dynamic(world, row) || (world->state.movers.items[row].flags & MOVER_JOINTED));
+}
+
+// Whether the main solve cannot be trusted with a pair outside a crowd, whatever a sweep of its result would say.
+static bool needs_rewinding(const carom_world *world, const part_pair *pair, uint32_t flags, bool both_dynamic,
+                            float closing) {
+    if ((flags & MOVER_ERRATIC) && both_dynamic) return true;
+    if (!(pair->flags & PAIR_SOLID)) return false;
+    if ((pair->flags & PAIR_ARC) && closing > world->scale.slop) return true;
+    return (turns_briskly(world, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
+           (turns_briskly(world, pair->row_b) && row_is_dynamic(world, pair->row_a));
+}
+
+// Seconds into the step, or a negative number for none.
+static float first_impact(const step *now, const part_pair *pair, float closing) {
+    const carom_world *world = now->world;
+    uint32_t flags_a = world->state.movers.items[pair->row_a].flags;
+    uint32_t flags_b = world->state.movers.items[pair->row_b].flags;
+    uint32_t flags = flags_a | flags_b;
+    bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
+    bool solid = pair->flags & PAIR_SOLID;
+    if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return -1;
+    if (!(flags & MOVER_CROWDED) && needs_rewinding(world, pair, flags, both_dynamic, closing)) return 0;
+
+    float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
+    float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);
+    if (both_dynamic && (flags & MOVER_CROWDED) && gap < target) return -1;
+    // A body that slides along a seamed surface meets the buried corners of its parts at no distance.
+    if (solid || ((pair->flags & PAIR_AWKWARD) && (flags & MOVER_CONSTRAINED) && !both_dynamic))
+        target = sinking_target(&world->scale, pair, gap, target);
+    if (closing <= gap - target) return -1;
+
+    path_leg leg_a = crm_plain_leg(world, part_at(world, pair->a)->body, now->dt);
+    path_leg leg_b = crm_plain_leg(world, part_at(world, pair->b)->body, now->dt);
+    sweep_result result = crm_sweep_parts(world, pair->a, &leg_a, pair->b, &leg_b, 0, now->dt, target);
+    if (result.outcome == SWEEP_CLEAR) return -1;
+    return (flags & MOVER_ERRATIC) ? 0 : result.time;
+}
+
+static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end) {
+    const carom_world *world = now->world;
+    const world_state *state = &world->state;
+    uint64_t found[KEYS_TO_A_BATCH];
+    uint32_t count = 0;
+    for (uint32_t index = begin; index < end; index++) {
+        const part_pair *pair = &state->pairs.items[index];
+        if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING | PAIR_SECOND_LOBE)) continue;
+        if ((pair->flags & PAIR_SETTLED) && row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b))
+            continue;
+        float closing = closing_bound(state->motions.items, pair);
+        if (closing <= world->scale.touch || (!(pair->flags & PAIR_STALE) && ERRATIC_HEADROOM * closing <= pair->gap))
+            continue;
+        float time = first_impact(now, pair, closing);
+        if (time < 0) continue;
+        found[count++] = (uint64_t)index << 32 | bits_of_time(time);
+        if (count < KEYS_TO_A_BATCH) continue;
+        hand_in(context, found, count);
+        count = 0;
+    }
+    if (count) hand_in(context, found, count);
+}
+
+void crm_find_first_impacts(step *now) {
+    carom_world *world = now->world;
+    key_array *keys = &now->scratch->keys;
+    uint32_t pair_count = world->state.tally.awake_pairs;
+    keys->count = 0;
+    if (!now->unsettled.value || !secure(now, array_reserve(&world->memory, keys, pair_count))) return;
+    key_harvest harvest = {now, {0}, pair_count};
+    crm_split_work((task_split){now, 0, pair_count, PAIRS_TO_A_TASK, screen_pairs, &harvest});
+    if (!sort_keys(now, harvest.count.value)) return;
+    for (uint32_t i = 0; i < harvest.count.value; i++)
+        crm_book_impact(now, &world->state.pairs.items[keys->items[i] >> 32], time_of_bits((uint32_t)keys->items[i]));
+}

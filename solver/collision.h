@@ -1,0 +1,59 @@
+// A handful of bodies at one moment, solved rigidly and to convergence: first the impacts between them, which take no
+// time, and then a short step under their forces.
+#pragma once
+#include "solver/joint.h"
+
+enum { COLLISION_BODIES = 40, COLLISION_CONTACTS = 64, COLLISION_JOINTS = 12 };
+
+typedef struct collision_point {
+    float arm_a, arm_b; // anchor x normal
+    float separation;
+    float inverse_mass;
+    float least_speed; // of separation, that the solve asks for
+    float impulse;
+    bool active;
+} collision_point;
+
+typedef struct collision_contact {
+    uint32_t a, b;
+    uint32_t point_count;
+    uint32_t rank; // contacts of a higher one are solved later, and so have the last word
+    vec2 normal;
+    collision_point points[2];
+    float coupling; // between the two points
+    float tangent_arm_a, tangent_arm_b, tangent_impulse, rolling_impulse;
+
+    float friction, rolling_arm, conveyor_speed;
+    float bounce_speed; // it bounces or kicks above this speed of approach
+    float restitution_speed, restitution, restitution_falloff, kick_threshold, kick_speed;
+
+    // What came of the impacts.
+    float hit_speed, hit_impulse;
+    bool bounced;
+    bool leaning; // it stays closed through the step
+} collision_contact;
+
+typedef struct collision {
+    uint32_t body_count, contact_count, joint_count;
+    body_row velocities[COLLISION_BODIES], inverse_masses[COLLISION_BODIES], motions[COLLISION_BODIES];
+    collision_contact contacts[COLLISION_CONTACTS];
+    joint_job joints[COLLISION_JOINTS]; // their constraints are only read, but for noting an overload
+    void *joint_batches;                // room for a batch of the scalar kernels for each
+    float touch;                        // points this close take part in impacts
+} collision;
+
+// How fast a point of a contact is opening.
+float crm_opening_speed(const collision_contact *contact, uint32_t point, const body_row *velocities);
+
+// Resolves the impacts. `timing` gives the time over which a joint feels an impulse as a force.
+void crm_solve_impacts(collision *problem, const substep *timing);
+
+// Marks the contacts that stay closed: those that are not opening faster than `opening_speed`. True if there are any.
+bool crm_find_leaning(collision *problem, float opening_speed);
+
+// Takes velocities that have had the step's forces, and holds them to the joints and the leaning contacts. With joints,
+// `paths` gets the velocities to move by, which also mend the joints' errors.
+void crm_solve_leaning(collision *problem, const substep *timing, body_row *paths);
+
+// Holds velocities to the `least_speed` of each active point, without friction.
+void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses);

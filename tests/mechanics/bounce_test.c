@@ -1,0 +1,188 @@
+// Bounces come on time and with the right speed.
+#include "tests/mechanics/rig.h"
+
+// The height of the top of the first rebound, from the energy just after it.
+static float first_rebound(carom_geometry geometry, float height, float restitution) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_floor(world, plain());
+    carom_body body = add_dynamic(world, vec(0, height + 0.25F), vec(0, 0), geometry, material(0.6F, restitution));
+    for (int i = 0; i < 600 && carom_body_velocity(world, body).y <= 0; i++) run(world, 1);
+    float speed = carom_body_velocity(world, body).y;
+    float top = carom_body_position(world, body).y - 0.25F + speed * speed / (2 * GRAVITY);
+    REQUIRE_NEAR(carom_body_angular_velocity(world, body), 0, 0.01);
+    carom_world_destroy(world);
+    return top;
+}
+
+START_TEST(a_drop_rebounds_to_restitution_squared_of_its_height) {
+    random_source random = {1};
+    const carom_geometry shapes[] = {disc(0.25F), block(0.8F, 0.5F), carom_capsule(vec(-0.4F, 0), vec(0.4F, 0), 0.25F)};
+    for (int trial = 0; trial < 300; trial++) {
+        float height = random_between(&random, 1, 5);
+        float restitution = random_between(&random, 0.4F, 0.95F);
+        float expected = restitution * restitution * height;
+        REQUIRE_NEAR(first_rebound(shapes[trial % 3], height, restitution), expected, 0.01F * expected);
+    }
+}
+END_TEST
+
+START_TEST(an_elastic_body_keeps_its_energy_for_a_minute) {
+    random_source random = {2};
+    for (int trial = 0; trial < 12; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_pen(world, carom_world_ground(world), 12, 12, 1, material(0, 1));
+        carom_vec2 velocity = trial ? polar(random_between(&random, 0, 6), (float)trial) : vec(0, 0);
+        carom_body ball = add_dynamic(world, vec(0, random_between(&random, -4, 0)), velocity, disc(0.25F), material(0, 1));
+        double floor = (double)(carom_body_mass(world, ball) * GRAVITY) * -5.75;
+        double before = energy_of(world, &ball, 1) - floor;
+        run(world, 3600);
+        REQUIRE_NEAR(energy_of(world, &ball, 1) - floor, before, 0.01 * before);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_gas_of_mixed_shapes_keeps_its_energy) {
+    random_source random = {3};
+    carom_world *world = make_world(0, 1);
+    carom_body bodies[64];
+    add_pen(world, carom_world_ground(world), 17, 17, 1, material(0, 1));
+    for (int i = 0; i < 64; i++) {
+        carom_vec2 points[8];
+        int row = i / 8;
+        carom_geometry geometry = random_geometry(&random, 0.9F, points);
+        bodies[i] = add_dynamic(world, vec((float)(i % 8) * 2 - 7, (float)row * 2 - 7), polar(12, (float)i), geometry, material(0, 1));
+    }
+    double before = energy_of(world, bodies, 64);
+    run(world, 300);
+    REQUIRE_NEAR(energy_of(world, bodies, 64), before, 0.01 * before);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(an_impact_passes_along_a_row_to_its_last_ball) {
+    random_source random = {4};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world_def def = rig_defaults();
+        def.gravity = vec(0, 0);
+        def.allow_sleep = trial % 4 == 3;
+        carom_world *world = carom_world_create(&def);
+        float radius = random_between(&random, 0.1F, 0.6F);
+        float speed = random_between(&random, 1, 30);
+        float pitch = 2 * radius + (trial % 2 ? 0.001F : 0);
+        int count = trial < 150 ? 4 : 2 + (int)random_below(&random, 10);
+        carom_body last = {0};
+        for (int i = 0; i < count; i++) last = add_dynamic(world, vec((float)i * pitch, 0), vec(0, 0), disc(radius), material(0, 1));
+        run(world, trial % 4 == 3 ? 60 : 0);
+        carom_vec2 start = vec(-2 * radius - random_between(&random, 0, 0.6F), 0);
+        add_dynamic(world, start, vec(speed, 0), disc(radius), material(0, 1));
+        run(world, 60);
+        REQUIRE_NEAR(carom_body_velocity(world, last).x, speed, 0.02F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// Where a point that bounces between -half and half is, once it has come `distance` from 0.
+static float mirrored(float distance, float half) {
+    float phase = fmodf(fabsf(distance + half), 4 * half);
+    return (phase < 2 * half ? phase : 4 * half - phase) - half;
+}
+
+START_TEST(a_bank_shot_ends_where_mirrors_put_it) {
+    random_source random = {5};
+    for (int trial = 0; trial < 300; trial++) {
+        carom_world *world = make_table();
+        add_pen(world, carom_world_ground(world), 0.5F, 1, 0.02F, material(0, 1));
+        carom_vec2 start = polar(random_between(&random, 0, 0.2F), (float)trial);
+        carom_vec2 velocity = polar(trial % 2 ? 6 : random_between(&random, 1, 25), random_between(&random, 0, TURN));
+        carom_body ball = add_dynamic(world, start, velocity, disc(BALL_RADIUS), material(0, 1));
+        run(world, 60);
+        carom_vec2 expected = vec(mirrored(start.x + velocity.x, 0.25F - BALL_RADIUS), mirrored(start.y + velocity.y, 0.5F - BALL_RADIUS));
+        REQUIRE_NEAR(size_of(minus(carom_body_position(world, ball), expected)), 0, 0.005);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_near_miss_is_never_deflected) {
+    random_source random = {6};
+    for (int trial = 0; trial < 2000; trial++) {
+        carom_world *world = make_table();
+        float peg = random_between(&random, 0.002F, 0.012F);
+        carom_shape_def surface = material(0.6F, trial % 2 ? 0.8F : 0);
+        float angle = random_between(&random, 0, TURN);
+        // A square peg shows the ball its corner.
+        carom_geometry geometry = trial % 3 ? disc(peg) : block(peg * sqrtf(2), peg * sqrtf(2));
+        add_body(world, trial % 5 ? CAROM_STATIC : CAROM_DYNAMIC, vec(0, 0), angle + TURN / 8, geometry, surface);
+        carom_vec2 velocity = polar(random_between(&random, 1, 10), angle);
+        carom_vec2 aside = polar(peg + BALL_RADIUS + random_between(&random, 0.0005F, 0.003F), angle + TURN / 4);
+        carom_vec2 start = plus(aside, times(velocity, -random_between(&random, 2, 3) * DT));
+        carom_body ball = add_dynamic(world, start, velocity, disc(BALL_RADIUS), surface);
+        run(world, 6);
+        REQUIRE_NEAR(size_of(minus(carom_body_velocity(world, ball), velocity)), 0, 0);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_ball_keeps_its_speed_round_the_inside_of_an_arch) {
+    random_source random = {7};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = make_table();
+        float radius = trial % 2 ? 0.25F : random_between(&random, 0.05F, 0.5F);
+        float speed = random_between(&random, 1, 10);
+        float thickness = trial % 3 ? 0 : 0.004F;
+        carom_shape_def surface = material(0, trial % 4 < 2 ? 0 : 0.3F);
+        add_fixed(world, carom_arc(vec(0, 0), radius + thickness / 2, 0, TURN / 2, thickness), surface);
+        float lead = random_between(&random, 0, speed * DT);
+        carom_body ball = add_dynamic(world, vec(radius - BALL_RADIUS, -lead), vec(0, speed), disc(BALL_RADIUS), surface);
+        int steps = 0;
+        for (; steps < 600 && (carom_body_position(world, ball).x > 0 || carom_body_position(world, ball).y > 0); steps++) run(world, 1);
+        float exit_speed = size_of(carom_body_velocity(world, ball));
+        float time = (float)steps * DT - lead / speed + carom_body_position(world, ball).y / exit_speed;
+        float expected = TURN / 2 * (radius - BALL_RADIUS) / speed;
+        REQUIRE_NEAR(exit_speed, speed, 0.01F * speed);
+        REQUIRE_NEAR(time, expected, 0.02F * expected);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_ball_swinging_in_a_bowl_keeps_its_energy) {
+    for (int trial = 0; trial < 4; trial++) {
+        float unit = trial % 2 ? 1 : TABLE_UNIT;
+        float radius = 8 * unit;
+        carom_world *world = make_world(trial < 2 ? GRAVITY : 0.75F, unit);
+        add_fixed(world, carom_arc(vec(0, radius - unit / 2), radius, TURN / 2, TURN / 2, 0), material(0, 0));
+        carom_vec2 start = plus(vec(0, radius - unit / 2), polar(radius - unit / 2, -20 * DEGREES));
+        carom_body ball = add_dynamic(world, start, vec(0, 0), disc(unit / 2), material(0, 0));
+        double before = energy_of(world, &ball, 1);
+        run(world, 300);
+        REQUIRE_NEAR(energy_of(world, &ball, 1), before, 0.03 * before);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_bouncing_body_comes_to_rest) {
+    random_source random = {8};
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world_def def = rig_defaults();
+        def.allow_sleep = true;
+        carom_world *world = carom_world_create(&def);
+        add_floor(world, plain());
+        carom_geometry geometry = trial % 2 ? disc(0.3F) : block(random_between(&random, 0.2F, 1), 0.5F);
+        carom_body body = add_body(world, CAROM_DYNAMIC, vec(0, 3), (float)trial, geometry, material(0.6F, random_between(&random, 0, 0.8F)));
+        run(world, 900);
+        REQUIRE(carom_body_asleep(world, body), "trial %d is still moving", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
+             a_gas_of_mixed_shapes_keeps_its_energy, an_impact_passes_along_a_row_to_its_last_ball,
+             a_bank_shot_ends_where_mirrors_put_it, a_near_miss_is_never_deflected,
+             a_ball_keeps_its_speed_round_the_inside_of_an_arch, a_ball_swinging_in_a_bowl_keeps_its_energy,
+             a_bouncing_body_comes_to_rest)
