@@ -201,15 +201,15 @@ static uint32_t lobe_of_nearest(const arc_pair *pair, const arc_contacts *contac
 static arc_contacts find_contacts(const arc_pair *pair) {
     arc_contacts contacts = {0};
     crossings found = find_crossings(pair, &contacts);
-    arc_contact outside = outside_contact(pair);
-    if (arc_nearly_spans(&pair->curve, outside.normal, found.any ? END_SLACK : 0) &&
-        (found.any ? outside.at.separation > found.deepest : is_outside(pair))) {
-        return (arc_contacts){.nearest = {outside}, .count = 1};
-    }
     for (uint32_t i = 0; i < pair->other->count; i++) {
         if (!is_beyond(pair, i) && arc_spans(&pair->curve, corner_of(pair, i))) {
             offer(&contacts, corner_contact(pair, i));
         }
+    }
+    arc_contact outside = outside_contact(pair);
+    if (arc_nearly_spans(&pair->curve, outside.normal, found.any ? END_SLACK : 0) &&
+        (found.any ? outside.at.separation > found.deepest : contacts.count == 0 && is_outside(pair))) {
+        return (arc_contacts){.nearest = {outside}, .count = 1};
     }
     offer_ends(pair, &found, &contacts);
     return contacts;

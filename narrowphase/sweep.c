@@ -19,6 +19,9 @@ static const float WIDEST_TURN = 1;
 // The factor by which the time that a step looks ahead may shrink, or outgrow the last step.
 static const float HORIZON_CHANGE = 4;
 
+// Relative to the pieces' sizes: the rounding error in their distance.
+static const float DISTANCE_NOISE = 8 * FLT_EPSILON;
+
 typedef struct search {
     float duration, target, tolerance;
     float time;
@@ -208,9 +211,8 @@ static float bounding_radius(const swept_piece *swept) {
 }
 
 // The circles that the pieces turn within never meet.
-static bool stays_far(const search *state, const swept_piece *a, const swept_piece *b) {
-    clearance apart =
-        circle_clearance(sub(b->position, a->position), bounding_radius(a) + bounding_radius(b), (vec2){0, 1});
+static bool stays_far(const search *state, const swept_piece *a, const swept_piece *b, float radii) {
+    clearance apart = circle_clearance(sub(b->position, a->position), radii, (vec2){0, 1});
     float headroom = apart.distance - state->target;
     return headroom > 0 &&
            first_root(headroom, dot(apart.normal, sub(b->velocity, a->velocity)),
@@ -224,19 +226,32 @@ static bool surely_clear(const mover *a, const mover *b, vec2 normal, float head
                       dot(normal, sub(b->acceleration, a->acceleration)), time) >= time;
 }
 
+// Beside a very large piece a step can overshoot by rounding error, and one thinner than that comes out on the far
+// side.
+static bool slipped_through(const search *state, measurement before, measurement now, float radii) {
+    float noise = DISTANCE_NOISE * radii;
+    return before.falling && dot(before.apart.normal, now.apart.normal) < 0 &&
+           in_band(state, now.apart.distance - noise);
+}
+
 static sweep_result sweep_pieces(search *state, const swept_piece *a, const swept_piece *b) {
-    if (stays_far(state, a, b)) return clear_throughout(state);
+    float radii = bounding_radius(a) + bounding_radius(b);
+    if (stays_far(state, a, b, radii)) return clear_throughout(state);
     float spin_a = effective_spin(a);
     float spin_b = effective_spin(b);
     float spin = max_float(fabsf(spin_a), fabsf(spin_b));
     float turning = fabsf(spin_a) * a->reach + fabsf(spin_b) * b->reach;
     float horizon = spin * state->duration > WIDEST_TURN ? WIDEST_TURN / spin : state->duration;
+    measurement before = {.falling = false};
     sweep_outcome outcome = SWEEP_UNDECIDED;
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
         mover at_a = mover_at(a, spin_a, state->time);
         mover at_b = mover_at(b, spin_b, state->time);
         measurement now = measure(&at_a, &at_b, state->tolerance);
-        if (has_arrived(state, now)) return (sweep_result){SWEEP_HIT, state->time};
+        if (has_arrived(state, now) || slipped_through(state, before, now, radii)) {
+            return (sweep_result){SWEEP_HIT, state->time};
+        }
+        before = now;
         float headroom = headroom_at(state, now.apart.distance);
         float left = state->duration - state->time;
         if (surely_clear(&at_a, &at_b, now.apart.normal, headroom, turning, left)) return clear_throughout(state);

@@ -157,6 +157,27 @@ START_TEST(nothing_passes_a_thin_wall_at_25_metres_a_second) {
 }
 END_TEST
 
+START_TEST(nothing_passes_a_wall_so_large_that_its_rounding_error_exceeds_the_tolerance) {
+    random_source random = {2};
+    for (uint32_t shot = 0; shot < 40000; shot++) {
+        float size = random_between(&random, 5, 200);
+        float side = shot & 1 ? 1 : -1;
+        specimen wall = shot & 2 ? capsule_specimen(size, 0) : moved_to(arc_specimen(size, 0, PI, 0), 0, -size, 0);
+        specimen shape = random_specimen(&random, (specimen_form)(shot / 4 % FORM_ARC), BALL);
+        shape.at.position.y = side * random_between(&random, 0.04F, 0.1F);
+        rotation tilt = turned_by((double)shot);
+        wall.at = (transform){rotate(tilt, wall.at.position), tilt};
+        shape.at.position = rotate(tilt, shape.at.position);
+        vec2 velocity = rotate(tilt, (vec2){random_between(&random, -10, 10), -20 * side});
+        swept_piece a = still(&wall);
+        swept_piece b = swept(&shape, (vec2){0, 0}, velocity, random_between(&random, -100, 100));
+        sweep_result result = crm_sweep(&a, &b, FRAME, 0, TOLERANCE);
+        REQUIRE(result.outcome == SWEEP_HIT, "shot %u: outcome %d", shot, result.outcome);
+        REQUIRE_NEAR(distance_at(&a, &b, (double)result.time), 0, TOLERANCE + 8 * FLT_EPSILON * size);
+    }
+}
+END_TEST
+
 START_TEST(a_dropped_ball_lands_when_its_parabola_says) {
     specimen floor = box_specimen(5, 0.5F, 0);
     specimen ball = moved_to(circle_specimen(0.25F), 0, 2, 0);
@@ -264,8 +285,9 @@ END_TEST
 
 TEST_PROGRAM(a_sweep_stops_at_the_first_approach_that_sampling_finds,
              so_does_one_that_starts_touching_or_has_a_negative_target, so_does_one_that_slides_and_rolls,
-             nothing_passes_a_thin_wall_at_25_metres_a_second, a_dropped_ball_lands_when_its_parabola_says,
-             a_flipper_that_turns_a_radian_meets_a_resting_ball_on_time,
+             nothing_passes_a_thin_wall_at_25_metres_a_second,
+             nothing_passes_a_wall_so_large_that_its_rounding_error_exceeds_the_tolerance,
+             a_dropped_ball_lands_when_its_parabola_says, a_flipper_that_turns_a_radian_meets_a_resting_ball_on_time,
              a_ball_inside_an_arc_meets_it_at_the_end_of_its_chord, a_ball_leaves_the_end_of_an_arc_untouched,
              a_near_miss_is_no_hit_and_a_graze_is_one, pieces_that_slide_or_turn_together_stay_clear,
              a_pair_within_the_target_hits_at_once_or_when_it_comes_back,
