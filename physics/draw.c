@@ -167,8 +167,8 @@ static float load_of(const carom_world *world, const part_pair *pair, float forc
 
 static uint32_t load_color(float load) {
     static const uint32_t heat[] = {0x5AA2FF, 0x3DD6C6, 0xA3DC62, 0xF2E06B, 0xFFB454, 0xFF6B6B, 0xFF8FD8, 0xFFFFFF};
-    const float steps = sizeof heat / sizeof *heat;
-    return heat[(uint32_t)clamp_float(load * steps, 0, steps - 1)];
+    const size_t steps = sizeof heat / sizeof *heat;
+    return heat[(uint32_t)clamp_float(load * (float)steps, 0, (float)(steps - 1))];
 }
 
 static void draw_contact(drawing *sheet, const part_pair *pair, const contact_constraint *contact) {

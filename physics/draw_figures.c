@@ -161,7 +161,7 @@ void crm_draw_part(const drawing *sheet, const part *subject, const body_pose *p
     case PIECE_TAPER: draw_taper(sheet, shape, placed.at); break;
     case PIECE_ARC: draw_bend(sheet, shape, placed.at); break;
     case PIECE_PLANE: {
-        piece_vertex edge = shape->vertices[0];
+        piece_vertex edge = ((const piece_vertex *)sheet->world->state.vertices.items)[subject->first_vertex];
         vec2 surface = add_scaled(add(subject->center, edge.point), edge.normal, shape->radius);
         draw_half_plane(sheet, pose_point(pose, surface), rotate(pose->rotation, edge.normal));
         break;

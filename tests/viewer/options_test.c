@@ -1,0 +1,72 @@
+#include "tests/viewer/session.h"
+#include <string.h>
+
+static options accept(const char *arguments) {
+    options parsed;
+    char complaint[256];
+    REQUIRE(parse_arguments(arguments, &parsed, complaint, sizeof complaint), "%s", complaint);
+    return parsed;
+}
+
+START_TEST(with_no_arguments_it_plays_pinball_until_the_user_quits) {
+    options parsed = accept("");
+    ck_assert_str_eq(all_scenes()->entries[parsed.scene].type.name, "pinball");
+    ck_assert_int_eq(all_scenes()->entries[parsed.scene].group, GROUP_GAMES);
+    ck_assert_int_lt(parsed.frames, 0);
+    ck_assert(!parsed.headless && !parsed.autoplay && !parsed.screenshot);
+}
+END_TEST
+
+START_TEST(a_headless_run_always_ends) { ck_assert_int_eq(accept("--headless").frames, 600); }
+END_TEST
+
+START_TEST(values_follow_a_space_or_an_equals_sign_in_any_order) {
+    options parsed = accept("--seed=18446744073709551615 car --frames 0 --center -2.5,1e2 --size=640x480 "
+                            "--overlay contacts,plot --screenshot a=b.png");
+    ck_assert_int_eq(parsed.scene, catalog_find(all_scenes(), "car"));
+    ck_assert_uint_eq(parsed.seed, UINT64_MAX);
+    ck_assert(parsed.frames == 0 && parsed.width == 640 && parsed.height == 480);
+    ck_assert(parsed.has_center && parsed.center.x == -2.5F && parsed.center.y == 100);
+    ck_assert_uint_eq(parsed.overlays, 1U << OVERLAY_CONTACTS | 1U << OVERLAY_PLOT);
+    ck_assert_str_eq(parsed.screenshot, "a=b.png");
+}
+END_TEST
+
+START_TEST(a_wrong_argument_is_refused_and_named) {
+    static const char *const cases[][2] = {
+        {"pinbal", "unknown scene 'pinbal'"},
+        {"car rewind", "'rewind' is a second"},
+        {"--frame 3", "unknown option '--frame'"},
+        {"--frames", "--frames needs a whole number"},
+        {"--frames -1", "not '-1'"},
+        {"--frames 1.5", "not '1.5'"},
+        {"--frames 2147483648", "not '2147483648'"},
+        {"--seed 18446744073709551616", "--seed needs"},
+        {"--scale nan", "not 'nan'"},
+        {"--zoom 0", "not '0'"},
+        {"--threads 65", "from 1 to 64"},
+        {"--size 640", "not '640'"},
+        {"--size 10x10", "from 320 to 4096"},
+        {"--center 1,", "not '1,'"},
+        {"--overlay contacts,", "not 'contacts,'"},
+        {"--screenshot --headless", "--screenshot needs"},
+    };
+    for (size_t i = 0; i < SDL_arraysize(cases); i++) {
+        options parsed;
+        char complaint[256];
+        REQUIRE(!parse_arguments(cases[i][0], &parsed, complaint, sizeof complaint), "accepted %s", cases[i][0]);
+        REQUIRE(strstr(complaint, cases[i][1]), "%s gave: %s", cases[i][0], complaint);
+    }
+}
+END_TEST
+
+START_TEST(every_scene_has_a_name_of_its_own) {
+    const catalog *scenes = all_scenes();
+    for (int32_t i = 0; i < scenes->count; i++) ck_assert_int_eq(catalog_find(scenes, scenes->entries[i].type.name), i);
+    ck_assert_int_ge(catalog_find(scenes, "bench-pinball"), 0);
+}
+END_TEST
+
+TEST_PROGRAM(with_no_arguments_it_plays_pinball_until_the_user_quits, a_headless_run_always_ends,
+             values_follow_a_space_or_an_equals_sign_in_any_order, a_wrong_argument_is_refused_and_named,
+             every_scene_has_a_name_of_its_own)
