@@ -1,11 +1,10 @@
 // The layers of carom_world_draw.
 #include "physics/checks.h"
 #include "physics/draw_figures.h"
+#include "physics/islands.h"
 #include "physics/paths.h"
 #include "physics/proxies.h"
 #include <carom/joint.h>
-
-uint32_t crm_island_of(const carom_world *world, uint32_t row);
 
 enum {
     ALL_LAYERS = 2 * CAROM_DRAW_IMPACTS - 1,
@@ -92,8 +91,8 @@ static bool draw_shape(void *context, uint32_t index) {
 static bool draw_islander(void *context, uint32_t index) {
     drawing *sheet = context;
     uint32_t row = row_of_part(sheet->world, index);
-    uint32_t island = row == STILL_ROW ? NO_INDEX : crm_island_of(sheet->world, row);
-    if (island != NO_INDEX) draw_part_in(sheet, index, distinct_color(island));
+    uint32_t number = row == STILL_ROW ? NO_INDEX : crm_island_of(sheet->world, row);
+    if (number != NO_INDEX) draw_part_in(sheet, index, distinct_color(number));
     return true;
 }
 

@@ -27,7 +27,7 @@ if(sources MATCHES /pinball/)
 endif()
 target_link_libraries(carom-viewing PUBLIC carom-scenes PkgConfig::VIEWER_SDL)
 
-add_executable(carom-viewer EXCLUDE_FROM_ALL main.c)
+add_executable(carom-viewer main.c)
 target_link_libraries(carom-viewer PRIVATE carom-viewing)
 
 foreach(target carom-viewing carom-viewer)

@@ -54,7 +54,7 @@ END_TEST
 START_TEST(restarting_gives_the_world_as_it_opened) {
     viewer *app = open_viewer("shooter --autoplay");
     uint64_t opened = hash_of(app);
-    run_frames(app, 30);
+    play_frames(app, 30);
     ck_assert_uint_ne(hash_of(app), opened);
     tap_key(app, SDLK_r);
     ck_assert_uint_eq(hash_of(app), opened);
@@ -67,9 +67,9 @@ START_TEST(every_game_plays_on_from_a_scrub_as_it_did_before) {
                                          "shooter --autoplay", "rewind --autoplay",     "bullets --scale 0.02"};
     for (size_t i = 0; i < SDL_arraysize(scenes); i++) {
         viewer *app = open_viewer(scenes[i]);
-        run_frames(app, 120);
+        play_frames(app, 120);
         uint64_t then = hash_of(app);
-        run_frames(app, 61);
+        play_frames(app, 61);
         uint64_t now = hash_of(app);
         tap_key(app, SDLK_LEFTBRACKET);
         tap_key(app, SDLK_LEFTBRACKET);
@@ -78,7 +78,7 @@ START_TEST(every_game_plays_on_from_a_scrub_as_it_did_before) {
         viewer_command(app, (command){COMMAND_SCRUB, 1000});
         REQUIRE(frame_of(app) == 181 && hash_of(app) == now, "%s did not come forward", scenes[i]);
         viewer_command(app, (command){COMMAND_SCRUB, 120});
-        run_frames(app, 61);
+        play_frames(app, 61);
         REQUIRE(hash_of(app) == now, "%s played differently", scenes[i]);
         viewer_destroy(app);
     }
@@ -87,7 +87,7 @@ END_TEST
 
 START_TEST(history_reaches_ten_seconds_back_by_the_timeline) {
     viewer *app = open_viewer("car --autoplay");
-    run_frames(app, 700);
+    play_frames(app, 700);
     tap_key(app, SDLK_p);
     lay_out(app);
     click(app, box_center(app->timeline));
@@ -118,17 +118,17 @@ START_TEST(a_dragged_body_follows_the_mouse_and_no_joint_outlives_the_drag) {
     move_mouse(app, on_screen(app, LINTEL));
     set_button(app, SDL_BUTTON_LEFT, true);
     move_mouse(app, on_screen(app, xy(-6, 14)));
-    run_frames(app, 90);
+    play_frames(app, 90);
     const carom_world *world = app->playing.world;
     REQUIRE_NEAR(distance(carom_body_position(world, app->selected), xy(-6, 14)), 0, 0.1);
     set_button(app, SDL_BUTTON_LEFT, false);
-    run_frames(app, 30);
+    play_frames(app, 30);
     REQUIRE_NEAR(carom_body_velocity(world, app->selected).y, -9.81 / 2, 0.05);
 
     tap_key(app, SDLK_LEFTBRACKET);
     tap_key(app, SDLK_LEFTBRACKET);
     ck_assert_int_eq(carom_world_stats(world).joints, 1);
-    run_frames(app, 1);
+    play_frames(app, 1);
     ck_assert_int_eq(carom_world_stats(world).joints, 0);
     viewer_destroy(app);
 }

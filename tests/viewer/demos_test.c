@@ -2,7 +2,7 @@
 
 START_TEST(the_platformer_s_jump_is_as_high_as_its_speed_allows) {
     viewer *app = open_viewer("platformer --headless");
-    run_frames(app, 30);
+    play_frames(app, 30);
     double floor = reported(app, "y"), peak = floor;
     REQUIRE_NEAR(floor, 3 + 0.65, 0.02);
     set_key(app, SDLK_SPACE, true);
@@ -19,7 +19,7 @@ END_TEST
 
 START_TEST(the_platformer_plays_itself_across_both_gaps) {
     viewer *app = open_viewer("platformer --headless --autoplay");
-    while (app->frames_run < 30 * FRAME_RATE && reported(app, "x") < 60) run_frames(app, 5);
+    while (app->frames_run < 30 * FRAME_RATE && reported(app, "x") < 60) play_frames(app, 5);
     ck_assert(reported(app, "x") >= 60);
     ck_assert(reported(app, "coins") >= 4);
     viewer_destroy(app);
@@ -28,7 +28,7 @@ END_TEST
 
 START_TEST(the_bridges_bear_their_own_weight) {
     viewer *app = open_viewer("car --headless");
-    run_frames(app, 5 * FRAME_RATE);
+    play_frames(app, 5 * FRAME_RATE);
     ck_assert(reported(app, "strong_pins_broken") + reported(app, "weak_pins_broken") == 0);
     viewer_destroy(app);
 }
@@ -36,7 +36,7 @@ END_TEST
 
 START_TEST(the_car_crosses_the_strong_bridge_and_breaks_the_weak_one) {
     viewer *app = open_viewer("car --headless --autoplay");
-    while (app->frames_run < 40 * FRAME_RATE && reported(app, "farthest") < 130) run_frames(app, 10);
+    while (app->frames_run < 40 * FRAME_RATE && reported(app, "farthest") < 130) play_frames(app, 10);
     ck_assert(reported(app, "farthest") >= 130);
     ck_assert(reported(app, "strong_pins_broken") == 0);
     ck_assert(reported(app, "weak_pins_broken") >= 1);
@@ -72,11 +72,11 @@ START_TEST(rewinding_takes_back_a_shot_to_the_bit) {
     uint64_t ruins[2];
     for (int round = 0; round < 2; round++) {
         tap_key(app, SDLK_SPACE);
-        run_frames(app, 2 * FRAME_RATE);
+        play_frames(app, 2 * FRAME_RATE);
         ck_assert_int_eq(carom_world_bodies(world, NULL, 0), bodies + 1);
         ruins[round] = carom_world_hash(world);
         set_key(app, SDLK_LEFT, true);
-        run_frames(app, FRAME_RATE + 10);
+        play_frames(app, FRAME_RATE + 10);
         set_key(app, SDLK_LEFT, false);
         ck_assert_uint_eq(carom_world_hash(world), opened);
     }

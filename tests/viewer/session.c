@@ -37,7 +37,7 @@ viewer *open_viewer(const char *arguments) {
     return app;
 }
 
-void run_frames(viewer *app, int32_t count) {
+void play_frames(viewer *app, int32_t count) {
     for (int32_t i = 0; i < count; i++) viewer_advance(app);
 }
 

@@ -9,7 +9,7 @@ viewer *open_viewer(const char *arguments);
 bool parse_arguments(const char *arguments, options *parsed, char *complaint, size_t size);
 const catalog *all_scenes(void);
 
-void run_frames(viewer *app, int32_t count);
+void play_frames(viewer *app, int32_t count);
 // Draws a picture, which is what lays out the camera and the panels.
 void lay_out(viewer *app);
 
