@@ -45,8 +45,8 @@ typedef struct carom_pen {
 typedef struct carom_draw_def {
     uint32_t size;   ///< Set by carom_draw_defaults().
     uint32_t layers; ///< #CAROM_DRAW_SHAPES and #CAROM_DRAW_JOINTS.
-    /// Everywhere. What is well outside it is left out, and a half-plane is cut off at it. Shapes, islands, bounds and
-    /// cells take time in proportion to what is in view.
+    /// Everywhere. What is well outside it is left out, and a half-plane is cut off at it. Shapes, islands and
+    /// bounds take time in proportion to what is in view.
     carom_aabb view;
     /// 1. From 0 to 1, the moment of the last step at which to show shapes, islands and joints: each body is on its
     /// true path, bounces included. For smooth slow motion.

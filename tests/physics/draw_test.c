@@ -266,8 +266,11 @@ END_TEST
 START_TEST(bounds_hold_their_shapes_and_cells_suit_their_sizes) {
     carom_world *world = carom_world_create(NULL);
     carom_body pebble = add_body(world, CAROM_STATIC, (vec2){3, 3}, 0, carom_circle(ORIGIN, 0.1F));
-    add_body(world, CAROM_STATIC, (vec2){500, 500}, 0, carom_circle(ORIGIN, 50));
-    ck_assert_int_eq(draw(world, recorder(CAROM_DRAW_BOUNDS)), 2);
+    for (int i = 1; i <= 300; i++) {
+        add_body(world, CAROM_STATIC, (vec2){3 + 0.3F * (float)i, 3}, 0, carom_circle(ORIGIN, 0.1F));
+        add_body(world, CAROM_STATIC, (vec2){150 * (float)i, 500}, 0, carom_circle(ORIGIN, 50));
+    }
+    ck_assert_int_eq(draw(world, recorder(CAROM_DRAW_BOUNDS)), 601);
     const figure *box = figure_of(pebble, POLYGON);
     ck_assert(aabb_contains((aabb){box->a, box->b}, (aabb){{2.9F, 2.9F}, {3.1F, 3.1F}}));
     float least = FLT_MAX, most = 0;
