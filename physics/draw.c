@@ -50,7 +50,7 @@ static bool is_in_view(const drawing *sheet, const vec2 *points, uint32_t count)
 
 static void draw_cell(void *context, aabb cell, uint32_t level) {
     drawing *sheet = context;
-    take_pen(sheet, distinct_color(level), 0.4F, (carom_side){0});
+    take_pen(sheet, distinct_color(level), 0.6F, (carom_side){0});
     sheet->pen.value = cell.max.x - cell.min.x;
     crm_draw_box(sheet, cell);
 }
@@ -181,8 +181,8 @@ static void draw_contact(drawing *sheet, const part_pair *pair, const contact_co
         bool touches = touch.normal_force > 0 || touch.separation <= world->scale.slop;
         if (!touches || !is_in_view(sheet, &point, 1)) continue;
         float load = load_of(world, pair, touch.normal_force);
-        vec2 half = scale(contact->normal, 2 * load * max_float(pair->thickness, world->scale.near));
-        take_pen(sheet, load_color(load), 1, crm_side_of_part(world, pair->a));
+        vec2 half = scale(contact->normal, 1.5F * load * max_float(pair->thickness, world->scale.near));
+        take_pen(sheet, load_color(load), min_float(0.5F + load * load * 1.2F, 1), crm_side_of_part(world, pair->a));
         sheet->pen.value = touch.normal_force;
         crm_draw_line(sheet, sub(point, half), add(point, half));
         crm_draw_point(sheet, point);
@@ -241,7 +241,7 @@ static void check_drawing(api_call *call, const carom_draw_def *def) {
 
 carom_status carom_world_draw(const carom_world *world, const carom_draw_def *def) {
     // In the order of their bits.
-    static void (*const layers[])(drawing *) = {draw_cells,  draw_shapes,   draw_islands, draw_bounds,
+    static void (*const layers[])(drawing *) = {draw_shapes, draw_islands,  draw_cells,  draw_bounds,
                                                 draw_joints, draw_contacts, draw_impacts};
     api_call call = READ_CALL(world);
     drawing sheet = {.world = world, .def = carom_draw_defaults()};

@@ -14,7 +14,7 @@ overlay_info overlay_describe(overlay which) {
         {"bounds", "The boxes that the hashes hold", CAROM_DRAW_BOUNDS, COLOR_PINK},
         {"cells", "Occupied hash cells, a colour to a level", CAROM_DRAW_CELLS, COLOR_BLUE},
         {"islands", "Bodies that are solved together", CAROM_DRAW_ISLANDS, COLOR_VIOLET},
-        {"impacts", "Paths that impacts bent within the step", CAROM_DRAW_IMPACTS, COLOR_TEAL},
+        {"impacts", "Paths that impacts bent in recent steps", CAROM_DRAW_IMPACTS, COLOR_TEAL},
         {"plot", "Time by phase, and counts", 0, COLOR_TEXT},
     };
     return infos[which];
@@ -38,7 +38,7 @@ static color tint_of(const painter *brush, const carom_pen *pen) {
     if (brush->only_selected && pen->layer == CAROM_DRAW_SHAPES) return 0;
     color tint = ink_of(pen);
     if (pen->layer != CAROM_DRAW_SHAPES) return tint;
-    if (brush->dim_shapes) return color_fade(color_mix(COLOR_EDGE, tint, 0.3F), pen->opacity);
+    if (brush->dim_shapes) return color_fade(pen->color == CAROM_COLOR_STATIC ? COLOR_EDGE : COLOR_SLATE, pen->opacity);
     // A shade of its own tells each body in a heap from its neighbours.
     float shade = (float)((uint32_t)pen->side.body.id * 2654435761U >> 24) / 255;
     return pen->color == CAROM_COLOR_DYNAMIC ? color_mix(tint, color_fade(COLOR_CORAL, pen->opacity), 0.55F * shade)
@@ -63,8 +63,7 @@ static void paint_point(void *context, vec2 point, float size, const carom_pen *
     const painter *brush = context;
     canvas_set_border(brush->canvas, 0, 0);
     // Marks shrink with the bodies that they are on, or a far view would be nothing but marks.
-    float radius =
-        clamp(size * 1.5F, (pen->layer == CAROM_DRAW_IMPACTS ? 1.5F : 0.5F) * brush->point, 3 * brush->point);
+    float radius = clamp(size, 0.5F * brush->point, 3 * brush->point);
     canvas_circle(brush->canvas, point, radius, ink_of(pen));
 }
 
@@ -111,8 +110,8 @@ static void paint_outline(const painter *brush, const vec2 *points, int32_t coun
         canvas_circle(brush->canvas, between(points[0], points[2], 0.5F), size * brush->point / 2, ink);
     else
         canvas_stroke(brush->canvas, points, count, true, brush->point, ink);
-    if (pen->layer == CAROM_DRAW_CELLS && size >= 3 && size < 400)
-        canvas_convex(brush->canvas, points, count, 0, color_fade(ink_of(pen), 0.25F));
+    if (pen->layer == CAROM_DRAW_CELLS && size >= 3 && size < 120)
+        canvas_convex(brush->canvas, points, count, 0, color_fade(ink_of(pen), 0.12F));
 }
 
 static void paint_polygon(void *context, const vec2 *points, int32_t count, float radius, const carom_pen *pen) {
@@ -175,8 +174,10 @@ void overlays_paint(const scene_view *view, uint32_t overlays, bool with_shapes,
     for (int i = 0; i < OVERLAY_COUNT; i++)
         if (overlay_is_on(overlays, (overlay)i)) layers |= overlay_describe((overlay)i).layers;
     painter brush = {.only_selected = !with_shapes && !(layers & CAROM_DRAW_SHAPES),
-                     .dim_shapes = layers && !(layers & CAROM_DRAW_SHAPES),
+                     .dim_shapes = (layers & ~(uint32_t)CAROM_DRAW_BOUNDS) && !(layers & CAROM_DRAW_SHAPES),
                      .selected = selected};
     if (with_shapes || selected.id) layers |= CAROM_DRAW_SHAPES;
+    // They last a single step, so the viewer keeps them as trails.
+    layers &= ~(uint32_t)CAROM_DRAW_IMPACTS;
     if (layers) paint(view, brush, layers);
 }

@@ -26,6 +26,6 @@ overlay_info overlay_describe(overlay which);
 
 static inline bool overlay_is_on(uint32_t overlays, overlay which) { return overlays >> which & 1; }
 
-// Paints the overlays that lie in the world, with its shapes if `with_shapes`. The selected body, which may be null, is
-// picked out.
+// Paints the overlays that lie in the world, impacts aside, with its shapes if `with_shapes`. The selected body, which
+// may be null, is picked out.
 void overlays_paint(const scene_view *view, uint32_t overlays, bool with_shapes, carom_body selected);

@@ -53,6 +53,7 @@ bool picture_draw(viewer *app, canvas *target, int width, int height, float dens
         draw_grid(target);
     if (type->draw && (overlays & ~(1U << OVERLAY_PLOT))) draw_veil(target);
     overlays_paint(&view, overlays, !type->draw, app->selected);
+    if (overlay_is_on(overlays, OVERLAY_IMPACTS)) trails_paint(&app->impacts, playing, target);
     canvas_use_screen(target);
     if (type->draw_display) type->draw_display(playing->state, &view);
     canvas_use_screen(target);

@@ -41,6 +41,7 @@ static void open_scene(viewer *app, int32_t index) {
     app->settled = true;
     app->owed = 0;
     app->timing_count = 0;
+    app->impacts.count = 0;
     controls_forget(&app->hands);
 }
 
@@ -91,6 +92,7 @@ void viewer_advance(viewer *app) {
     app->timings[app->timing_count++ % TIMING_FRAMES] = (timing){frame.cost, seconds - frame.cost.seconds, 0};
     app->physics_seconds += frame.cost.seconds;
     app->frames_run++;
+    if (overlay_is_on(app->chosen.overlays, OVERLAY_IMPACTS)) trails_record(&app->impacts, playing);
     if (!app->chosen.mute) speaker_play(&app->output, &frame);
 }
 

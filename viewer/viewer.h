@@ -7,6 +7,7 @@
 #include "viewer/options.h"
 #include "viewer/overlays.h"
 #include "viewer/speaker.h"
+#include "viewer/trails.h"
 
 typedef enum command_kind {
     COMMAND_NONE,
@@ -59,6 +60,7 @@ typedef struct viewer {
     options chosen; // the user's later choices replace those of the command line
     player playing;
     history past;
+    trails impacts;
     camera lens;
     grip hand;
     controls hands;

@@ -71,8 +71,7 @@ static void add_car(game *play, carom_world *world, vec2 at) {
         carom_wheel_def axle = carom_wheel_defaults();
         axle.anchor = plus(at, xy(i ? 1.1F : -1.1F, -0.5F));
         axle.body_a = play->car;
-        axle.body_b = play->wheels[i] =
-            add_body(world, axle.anchor, carom_circle(xy(0, 0), WHEEL_RADIUS), 40, COLOR_TEXT);
+        axle.body_b = play->wheels[i] = add_body(world, axle.anchor, carom_circle(xy(0, 0), WHEEL_RADIUS), 40, 0);
         axle.spring.hertz = 5;
         axle.limit = (carom_limit){true, -0.15F, 0.25F};
         play->axles[i] = carom_wheel_create(world, &axle);
@@ -175,6 +174,11 @@ static void draw(const void *state, const scene_view *view) {
     canvas_convex(target, window, 4, 0, COLOR_NIGHT);
     canvas_glow(target, xy(1.6F, 0.02F), 0.5F, COLOR_AMBER);
     canvas_pop(target);
+    for (int i = 0; i < 2; i++) {
+        carom_pose wheel = carom_body_pose(view->world, play->wheels[i]);
+        wheel.position = plus(wheel.position, minus(pose.position, play->now));
+        draw_wheel(target, wheel, WHEEL_RADIUS);
+    }
     scene_draw_shapes(view);
     for (int i = 0; i < BRIDGES; i++) draw_pins(play, view, i);
     flashes_draw(&play->snaps, target);

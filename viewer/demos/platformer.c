@@ -124,7 +124,7 @@ static intent think(game *play, const carom_world *world) {
     float x = hero_position(play).x;
     if (x > COLUMNS - 2.5F || x < 2) play->facing = x < 2 ? 1 : -1;
     bool at_edge = has_ground(play, world, 0) && !has_ground(play, world, 1);
-    bool leap = at_edge && play->hero.grounded && has_ground(play, world, 3.5F) + has_ground(play, world, 5) == 2;
+    bool leap = at_edge && play->hero.grounded && has_ground(play, world, 4) && has_ground(play, world, 5.5F);
     bool wait = at_edge && !leap && play->velocity.y <= 0;
     return (intent){wait ? 0 : play->facing, leap || play->hero.on_wall, true, false};
 }

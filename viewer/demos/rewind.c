@@ -125,9 +125,11 @@ static void draw(const void *state, const scene_view *view) {
     scene_view shown = *view;
     if (play->rewinding) shown.fraction = 1;
     scene_draw_shapes(&shown);
-    canvas_taper(target, CANNON, 0.7F, along(CANNON, heading(play->elevation), 1.6F), 0.55F, COLOR_SLATE);
-    canvas_circle(target, xy(CANNON.x, 0.6F), 0.6F, COLOR_MUTED);
-    canvas_circle(target, xy(CANNON.x, 0.6F), 0.45F, COLOR_RAISED);
+    canvas_push(target, (carom_pose){CANNON, play->elevation}, 1);
+    canvas_taper(target, xy(-0.2F, 0), 0.7F, xy(1.5F, 0), 0.55F, COLOR_SLATE);
+    canvas_box(target, box_at(xy(1.6F, -0.65F), 0.5F, 1.3F), 0.1F, COLOR_MUTED);
+    canvas_pop(target);
+    draw_wheel(target, (carom_pose){{CANNON.x, 0.65F}, 0}, 0.65F);
 }
 
 static void draw_display(const void *state, const scene_view *view) {

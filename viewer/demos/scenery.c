@@ -20,17 +20,27 @@ void draw_sky(const scene_view *view) {
     float scroll = -canvas_to_screen(target, xy(0, 0)).x;
     vec2 size = canvas_size(target);
     canvas_use_screen(target);
-    canvas_begin_gradient(target, xy(0, 0), xy(0, size.y), 0x3A2F55FFU);
+    canvas_begin_gradient(target, xy(0, 0), xy(0, size.y), 0x5A3D6EFFU);
     canvas_box(target, box_grown((carom_aabb){{0, 0}, size}, 1), 0, COLOR_NIGHT);
     canvas_end_gradient(target);
     for (int i = 1; i <= STAR_COUNT; i++) {
         float n = (float)i;
-        vec2 at = xy(fmodf(n * n * 0.618F + n * 0.137F, 1) * size.x, n / STAR_COUNT * size.y / 2);
+        vec2 at = xy(fmodf(n * n * 0.3819F + n * 0.618F, 1) * size.x, n / STAR_COUNT * size.y / 2);
         canvas_circle(target, at, 0.7F + fmodf(n * 0.755F, 0.7F), color_fade(COLOR_TEXT, 0.6F - n / (2 * STAR_COUNT)));
     }
-    draw_hills(target, 0.52F, 0.1F * scroll, 0x1D1E36FFU);
+    draw_hills(target, 0.52F, 0.1F * scroll, 0x211F3DFFU);
     draw_hills(target, 0.38F, 0.25F * scroll, 0x16182BFFU);
     canvas_use_world(target);
+}
+
+void draw_wheel(canvas *target, carom_pose pose, float radius) {
+    canvas_push(target, pose, radius);
+    canvas_circle(target, xy(0, 0), 1, COLOR_EDGE);
+    canvas_circle(target, xy(0, 0), 0.9F, COLOR_NIGHT);
+    canvas_ring(target, xy(0, 0), 0.58F, 0.1F, COLOR_TEXT);
+    for (int i = 0; i < 5; i++)
+        canvas_capsule(target, xy(0, 0), times(heading(2 * PI * (float)i / 5), 0.55F), 0.06F, COLOR_TEXT);
+    canvas_pop(target);
 }
 
 void draw_figure(const scene_view *view, int place, const char *label, const char *value) {

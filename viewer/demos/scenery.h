@@ -5,6 +5,8 @@
 // An evening sky, with hills that pass more slowly than the level.
 void draw_sky(const scene_view *view);
 
+void draw_wheel(canvas *target, carom_pose pose, float radius);
+
 // The `place`th of a row of figures at the top of the view, in screen space.
 void draw_figure(const scene_view *view, int place, const char *label, const char *value);
 void draw_count(const scene_view *view, int place, const char *label, int32_t value);
