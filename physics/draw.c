@@ -214,9 +214,11 @@ static void draw_impacts(drawing *sheet) {
     const carom_world *world = sheet->world;
     const path_leg *legs = world->state.legs.items;
     for (uint32_t i = 0; i < world->state.legs.count; i++) {
-        // The game may have moved or disabled the body since the step.
+        // The game may have moved, disabled or destroyed the body since the step.
         uint32_t row = mover_row(world, legs[i].body);
-        if (row_is_awake(world, row) && (world->state.movers.items[row].flags & MOVER_REPLAYED))
+        if (!row_is_awake(world, row)) continue;
+        const mover *subject = &world->state.movers.items[row];
+        if (subject->body == legs[i].body && (subject->flags & MOVER_REPLAYED))
             draw_leg(sheet, &legs[i], i > 0 && legs[i - 1].body == legs[i].body);
     }
 }
