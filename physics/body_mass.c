@@ -2,6 +2,7 @@
 #include "physics/bodies.h"
 #include "physics/parts.h"
 #include "physics/proxies.h"
+#include "physics/shapes.h"
 
 // Masses and inertias are kept within these, so that their inverses and the solver's sums of them stay finite.
 #define LEAST_MASS 1e-24
@@ -16,30 +17,38 @@ static float bounded(double mass) {
     return (float)(mass < LEAST_MASS ? LEAST_MASS : mass > MOST_MASS ? MOST_MASS : mass);
 }
 
+// Sums are about the first piece, so that shapes far from the body's origin lose no digits.
+typedef struct mass_sums {
+    dvec2 about, moment;
+    double mass, inertia;
+} mass_sums;
+
+static void add_mass(mass_sums *sums, piece_mass own, vec2 origin, double density) {
+    dvec2 center = displace(widen(origin), own.center);
+    if (sums->mass == 0) sums->about = center;
+    dvec2 arm = {center.x - sums->about.x, center.y - sums->about.y};
+    double mass = density * (double)own.area;
+    sums->mass += mass;
+    sums->moment = (dvec2){sums->moment.x + mass * arm.x, sums->moment.y + mass * arm.y};
+    sums->inertia += density * (double)own.inertia + mass * (arm.x * arm.x + arm.y * arm.y);
+}
+
 static mass_data mass_of_shapes(const carom_world *world, uint32_t body) {
-    // Sums are about the first piece, so that shapes far from the body's origin lose no digits.
-    dvec2 about = {0, 0};
-    dvec2 moment = {0, 0};
-    double mass = 0;
-    double inertia = 0;
+    mass_sums sums = {{0, 0}, {0, 0}, 0, 0};
     FOR_EACH_PART(world, body, index) {
         const part *subject = part_at(world, index);
         const shape_traits *traits = traits_at(world, subject->traits);
         if (subject->kind == PIECE_NONE || (traits->flags & SHAPE_SENSOR)) continue;
         piece shape = piece_of(world, subject);
-        piece_mass own = crm_piece_mass(&shape);
-        dvec2 center = displace(widen(subject->center), own.center);
-        if (mass == 0) about = center;
-        dvec2 arm = {center.x - about.x, center.y - about.y};
-        double own_mass = (double)traits->density * (double)own.area;
-        mass += own_mass;
-        moment = (dvec2){moment.x + own_mass * arm.x, moment.y + own_mass * arm.y};
-        inertia += (double)traits->density * (double)own.inertia + own_mass * (arm.x * arm.x + arm.y * arm.y);
+        add_mass(&sums, crm_piece_mass(&shape), subject->center, (double)traits->density);
+        const shape_record *record = shape_at(world, subject->shape);
+        if (record->part_count > 1 && index == record->first_part + record->part_count - 1)
+            add_mass(&sums, crm_shape_overlap(world, subject->shape), (vec2){0, 0}, -(double)traits->density);
     }
-    if (!(mass > 0)) return (mass_data){1, square(world->scale.unit) / 8, {0, 0}};
-    dvec2 shift = {moment.x / mass, moment.y / mass};
-    return (mass_data){bounded(mass), bounded(inertia - mass * (shift.x * shift.x + shift.y * shift.y)),
-                       narrow((dvec2){about.x + shift.x, about.y + shift.y})};
+    if (!(sums.mass > 0)) return (mass_data){1, square(world->scale.unit) / 8, {0, 0}};
+    dvec2 shift = {sums.moment.x / sums.mass, sums.moment.y / sums.mass};
+    return (mass_data){bounded(sums.mass), bounded(sums.inertia - sums.mass * (shift.x * shift.x + shift.y * shift.y)),
+                       narrow((dvec2){sums.about.x + shift.x, sums.about.y + shift.y})};
 }
 
 static float reach_of_shapes(const carom_world *world, uint32_t body, vec2 center) {

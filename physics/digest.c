@@ -83,10 +83,21 @@ static uint64_t digest_contacts(const world_state *state, uint64_t digest) {
     return digest;
 }
 
+static uint64_t digest_mixes(const world_state *state, uint64_t digest) {
+    for (uint32_t i = 0; i < state->mixes.count; i++) {
+        const carom_mix *mix = &state->mixes.items[i];
+        const float numbers[] = {mix->friction,           mix->restitution,    mix->restitution_falloff,
+                                 mix->rolling_resistance, mix->conveyor_speed, mix->kick_speed,
+                                 mix->kick_threshold};
+        digest = digest_floats(digest_bits(digest, state->mix_keys.items[i]), numbers, COUNT_OF(numbers));
+    }
+    return digest;
+}
+
 uint64_t carom_world_hash(const carom_world *world) {
     if (READ_CALL(world).status) return 0;
     const world_state *state = &world->state;
-    uint64_t digest = digest_vec2(0, state->tally.gravity);
+    uint64_t digest = digest_mixes(state, digest_vec2(0, state->tally.gravity));
     for (uint32_t body = 0; body < state->bodies.count; body++)
         if (slot_in_use(&state->bodies, body)) digest = digest_body(world, digest, body);
     return crm_digest_fields(world, crm_digest_joints(world, digest_contacts(state, digest)));

@@ -19,8 +19,7 @@ static void set_filter(shape_traits *traits, carom_filter filter) {
     traits->group = filter.group;
 }
 
-static void set_surface(api_call *call, shape_traits *traits, const carom_surface *surface) {
-    if (memcmp(&traits->surface, surface, sizeof *surface) == 0) return;
+void crm_check_surface(api_call *call, const carom_surface *surface) {
     crm_check_not_negative(call, "rolling_resistance", surface->rolling_resistance);
     crm_check_number(call, "conveyor_speed", surface->conveyor_speed);
     crm_check_not_negative(call, "restitution_falloff", surface->restitution_falloff);
@@ -29,6 +28,11 @@ static void set_surface(api_call *call, shape_traits *traits, const carom_surfac
     crm_check_vector(call, "one_way", surface->one_way);
     for (size_t i = 0; i < COUNT_OF(surface->reserved); i++)
         crm_check_choice(call, "the surface's reserved field", surface->reserved[i], 0, 0);
+}
+
+static void set_surface(api_call *call, shape_traits *traits, const carom_surface *surface) {
+    if (memcmp(&traits->surface, surface, sizeof *surface) == 0) return;
+    crm_check_surface(call, surface);
     vec2 one_way = traits->surface.one_way;
     if (!call->status && !same_vec2(one_way, surface->one_way)) {
         double size = dvec_length(widen(surface->one_way));

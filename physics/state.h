@@ -80,6 +80,7 @@ typedef struct world_tally {
     X(joint_link, joint_links)                                                                                         \
     X(joint_constraint, joint_constraints)                                                                             \
     X(carom_mix, mixes)                                                                                                \
+    X(uint64_t, mix_keys)          /* of the `mixes` in `mix_index` */                                                 \
     X(carom_event, events)         /* what the game is reading */                                                      \
     X(carom_event, pending_events) /* what it will read after this step, or the next */                                \
     X(carom_body, rested)          /* bodies that fell asleep in the last call */                                      \
