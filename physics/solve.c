@@ -102,7 +102,9 @@ static void correct_flight(const step *now, const island *subject, const solver_
     forced = scale(forced, (float)problem->substeps / total);
     float size = length(forced);
     float pushed = fabsf(dot(sub(scale(gained, 1 / total), forced), forced));
-    if (!(size > 0) || pushed > size * (1e-2F * size + 1e-5F * momentum / total)) return;
+    // A pendulum is all but falling at each end of its swing, and would gain energy from every such spell.
+    float share = subject->joint_count && subject->anchor_count ? 1e-5F : 1e-2F;
+    if (!(size > 0) || pushed > size * (share * size + 1e-5F * momentum / total)) return;
     vec2 shift = scale(forced, -problem->timing.h / 2);
     for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
         body_row inverse_mass = scratch->inverse_masses.items[i];

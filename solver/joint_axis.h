@@ -41,6 +41,8 @@ FORCE_INLINE wide_spring make_spring(wide hertz, wide damping_ratio, axis_load l
     return (wide_spring){wide_mul(elastic, wide_splat(timing->inverse_h)), wide_add_product(viscous, share, elastic)};
 }
 
+FORCE_INLINE wide_mask is_locked(const axis_batch *axis) { return wide_equal(axis->lower, axis->upper); }
+
 FORCE_INLINE wide_mask is_immovable(wide_body inverse_mass) {
     return wide_equal(wide_add(lightness(inverse_mass), inverse_mass.angular), wide_zero());
 }
@@ -59,8 +61,10 @@ FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_batch *batch, const
     axis->leak = wide_splat(timing->joint.impulse_scale);
     if (load.may_be_hard) {
         wide_mask anchored = mask_or(is_immovable(batch->inverse_mass.a), is_immovable(batch->inverse_mass.b));
-        axis->leak = wide_select(mask_and(anchored, wide_less(row.x, row.y)),
-                                 wide_mul(axis->leak, wide_splat(HARD_STOP_GIVE)), axis->leak);
+        wide range = wide_sub(row.y, row.x);
+        wide_mask has_stop = mask_and(wide_greater(range, wide_zero()), wide_less(range, wide_splat(2 * NO_BOUND)));
+        axis->leak =
+            wide_select(mask_and(anchored, has_stop), wide_mul(axis->leak, wide_splat(HARD_STOP_GIVE)), axis->leak);
     }
     if (features & FEATURE_SPRING) {
         row = wide_gather(lanes->joints, offset + offsetof(joint_axis, hertz));
@@ -147,7 +151,7 @@ FORCE_INLINE wide solve_axis(axis_batch *axis, uint32_t features, axis_state sta
     wide driving = driving_impulse(axis, features, state, free_speed, relax);
     wide impulse = driving;
     if (features & FEATURE_LIMIT) {
-        wide_mask locked = wide_equal(axis->lower, axis->upper);
+        wide_mask locked = is_locked(axis);
         wide leaked = wide_mul(axis->leak, before);
         bound_state lower = {wide_sub(state.position, axis->lower), free_speed, leaked, axis->stop};
         bound_state upper = {wide_sub(axis->upper, state.position), wide_negate(free_speed), wide_negate(leaked),

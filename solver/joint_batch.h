@@ -3,9 +3,8 @@
 #include "base/simd.h"
 #include "solver/joint.h"
 
-// The inverse mass that a locked axis is credited with when a joint's matrix is formed, as a share of a free one's.
-// The matrix then always has an inverse, and an error along the locked axis drives the free ones at most
-// 1 / (2 sqrt(share)) times as fast. Iteration still converges on the true impulses.
+// A joint treats an axis along which both of its bodies are locked as if it gave way, with this share of the inverse
+// mass of a free one. Its matrix then always has an inverse, and at a dead centre its impulse stays bounded.
 #define LOCKED_SHARE 1e-3F
 
 // A velocity, an impulse, an inverse mass or a Jacobian.
@@ -32,6 +31,13 @@ typedef struct wide_spring {
     wide stiffness, damping;
 } wide_spring;
 
+// How two bodies turn about their anchors. An angular impulse times minus `coupling` is the point impulse that goes
+// with it.
+typedef struct pivot_weight {
+    wide_vec2 coupling;
+    wide inverse_inertia, inertia;
+} pivot_weight;
+
 // A limit, a motor and a spring along one axis.
 typedef struct axis_batch {
     wide impulse; // of all three
@@ -48,21 +54,18 @@ typedef struct joint_batch {
     uint32_t offsets_a[LANES], offsets_b[LANES]; // of the rows, in bytes
     wide_pair inverse_mass;
     anchor_layout now;
+    wide_vec2 locked_credit; // see LOCKED_SHARE; zero along a free axis
     wide_vec2 point_impulse;
     symmetric_matrix point_mass;
     wide owed_a, owed_b; // angular impulse that the integrator's repeat leaves out, since the arms have turned
     uint32_t features;   // of all lanes together
     anchor_layout start;
-    wide_vec2 locked_credit; // see LOCKED_SHARE; zero along a free axis
     joint_constraint *joints[LANES];
 
     wide peak_impulse, peak_angular_impulse; // after any `relax`; kept only with FEATURE_BREAKABLE
     wide angle;                              // turned since `prepare`. Angular bounds and targets count from there too
     union {
-        struct {
-            wide_vec2 coupling; // the point impulse that cancels the anchors' answer to an angular impulse, negated
-            wide inverse_inertia, inertia; // about the pivot
-        } hinge;
+        pivot_weight hinge;
         struct {
             wide_vec2 start_velocity, velocity;
             wide spin, max_impulse, max_angular_impulse;
@@ -179,6 +182,12 @@ FORCE_INLINE wide arm_lightness(wide_body inverse_mass, wide_vec2 arm) {
 FORCE_INLINE wide arms_lightness(const joint_batch *batch) {
     return wide_add(arm_lightness(batch->inverse_mass.a, batch->now.arm_a),
                     arm_lightness(batch->inverse_mass.b, batch->now.arm_b));
+}
+
+// The velocity that an impulse on b would give it if the locked axes did give way.
+FORCE_INLINE wide_vec2 credited_velocity(const joint_batch *batch, wide_vec2 velocity, wide_vec2 impulse) {
+    return (wide_vec2){wide_add_product(velocity.x, batch->locked_credit.x, impulse.x),
+                       wide_add_product(velocity.y, batch->locked_credit.y, impulse.y)};
 }
 
 // The inverse mass of the two centres along each axis, never zero while either body can move at all.

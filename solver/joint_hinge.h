@@ -1,35 +1,17 @@
 // Hinges and rigid welds. Part of joint_kernel.c.
 //
 // The angular axis is solved as one block with the point. Each angular impulse comes with the point impulse that keeps
-// the anchors together, so it meets the true inertia about the pivot (the Schur complement of the point's matrix), and
+// the anchors together, so it meets the true inertia about the pivot, and
 // the two do not disturb each other.
 #pragma once
 #include "solver/joint_axis.h"
 #include "solver/joint_point.h"
 
-// The change in anchor_velocity for a unit of angular impulse, and so also the change in spin for a point impulse.
-FORCE_INLINE wide_vec2 spin_response(const joint_batch *batch) {
-    return wide2_turn_left(wide2_add_scaled(wide2_scale(batch->now.arm_a, batch->inverse_mass.a.angular),
-                                            batch->now.arm_b, batch->inverse_mass.b.angular));
-}
-
-// The complement is summed as squares: the usual difference cancels to nothing for a small body on a long arm.
-FORCE_INLINE void weigh_pivot(joint_batch *batch) {
-    wide_vec2 coupling = matrix_times(batch->point_mass, spin_response(batch));
-    wide twist_a = wide_sub(wide_splat(1), wide2_cross(batch->now.arm_a, coupling));
-    wide twist_b = wide_sub(wide_splat(1), wide2_cross(batch->now.arm_b, coupling));
-    wide sum = wide2_dot(credited_inverse_mass(batch), (wide_vec2){wide_square(coupling.x), wide_square(coupling.y)});
-    sum = wide_add_product(sum, batch->inverse_mass.a.angular, wide_square(twist_a));
-    sum = wide_add_product(sum, batch->inverse_mass.b.angular, wide_square(twist_b));
-    batch->hinge.coupling = coupling;
-    batch->hinge.inverse_inertia = sum;
-    batch->hinge.inertia = finite_inverse(sum);
-}
-
 FORCE_INLINE void weigh_hinge(joint_batch *batch) {
     batch->point_mass = point_mass(&batch->now, credited_inverse_mass(batch), batch->inverse_mass.a.angular,
                                    batch->inverse_mass.b.angular);
-    if (angular_features(batch)) weigh_pivot(batch);
+    if (angular_features(batch))
+        batch->hinge = weigh_pivot(batch, matrix_times(batch->point_mass, spin_response(batch)), wide_zero());
 }
 
 FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
@@ -54,20 +36,23 @@ FORCE_INLINE wide_vec2 uncoupled_impulse(const joint_batch *batch) {
     return wide2_add_scaled(batch->point_impulse, batch->hinge.coupling, batch->angular.impulse);
 }
 
+// The share of that impulse that `solve` lets go of. A hard stop needs a pivot that is as hard.
+FORCE_INLINE wide point_leak(const joint_batch *batch, const substep *timing) {
+    return angular_features(batch) ? batch->angular.leak : wide_splat(timing->joint.impulse_scale);
+}
+
 FORCE_INLINE void solve_hinge_angle(joint_batch *batch, wide_pair *v, const substep *timing, bool relax) {
     // The point is solved next, so the axis works on the spin that that will leave.
     wide_vec2 drift = anchor_velocity(batch, *v);
     if (!relax) drift = wide2_add_scaled(drift, batch->now.gap, wide_splat(timing->joint.bias_rate));
     wide lost_spin = wide2_dot(batch->hinge.coupling, drift);
     if (!relax)
-        lost_spin = wide_add_product(wide_mul(lost_spin, wide_splat(timing->joint.mass_scale)),
-                                     wide2_dot(spin_response(batch), uncoupled_impulse(batch)),
-                                     wide_splat(timing->joint.impulse_scale));
+        lost_spin = wide_add_product(wide_mul(lost_spin, wide_sub(wide_splat(1), batch->angular.leak)),
+                                     wide2_dot(spin_response(batch), uncoupled_impulse(batch)), batch->angular.leak);
     axis_state state = {batch->angle, wide_sub(wide_sub(v->b.angular, v->a.angular), lost_spin),
                         batch->hinge.inverse_inertia, batch->hinge.inertia};
     wide change = solve_axis(&batch->angular, angular_features(batch), state, timing, relax);
-    twist(batch, v, change, change);
-    add_point_impulse(batch, v, wide2_scale(batch->hinge.coupling, wide_negate(change)));
+    turn_about_pivot(batch, v, batch->hinge.coupling, change);
 }
 
 // An anchor moves on a circle, and so in a sub-step falls inside its tangent at this rate times its arm. Without it a
@@ -78,9 +63,9 @@ FORCE_INLINE wide curving_rate(wide spin, const substep *timing) {
 
 FORCE_INLINE void solve_hinge_point(joint_batch *batch, wide_pair *v, const substep *timing) {
     const anchor_layout *now = &batch->now;
-    wide mass_scale = wide_splat(timing->joint.mass_scale);
+    wide mass_scale = wide_sub(wide_splat(1), point_leak(batch, timing));
     wide_vec2 drift = wide2_add_scaled(anchor_velocity(batch, *v), now->gap, wide_splat(timing->joint.bias_rate));
-    wide_vec2 leak = wide2_scale(uncoupled_impulse(batch), wide_splat(-timing->joint.impulse_scale));
+    wide_vec2 leak = wide2_scale(uncoupled_impulse(batch), wide_negate(point_leak(batch, timing)));
     wide_vec2 impulse = wide2_sub_scaled(leak, matrix_times(batch->point_mass, drift), mass_scale);
     // The curve goes by the spins after that impulse: before it, a small body on a long arm may have any spin at all.
     wide_pair next = *v;

@@ -7,7 +7,7 @@ FORCE_INLINE wide_vec2 anchor_velocity(const joint_batch *batch, wide_pair v) {
     const anchor_layout *now = &batch->now;
     wide_vec2 turning = {wide_sub_product(wide_mul(v.a.angular, now->arm_a.y), v.b.angular, now->arm_b.y),
                          wide_sub_product(wide_mul(v.b.angular, now->arm_b.x), v.a.angular, now->arm_a.x)};
-    return wide2_add(wide2_sub(v.b.linear, v.a.linear), turning);
+    return wide2_add(credited_velocity(batch, wide2_sub(v.b.linear, v.a.linear), batch->point_impulse), turning);
 }
 
 // Gives b an angular impulse, and a the opposite of another.
@@ -46,6 +46,28 @@ FORCE_INLINE symmetric_matrix point_mass(const anchor_layout *at, wide_vec2 line
     wide scale = finite_inverse(determinant);
     return (symmetric_matrix){wide_mul(yy, scale), wide_mul(minus_xy, scale),
                               wide_mul(wide_add(linear.x, turning_xx), scale)};
+}
+
+// The change in anchor_velocity for a unit of angular impulse, and so also the change in spin for a point impulse.
+FORCE_INLINE wide_vec2 spin_response(const joint_batch *batch) {
+    return wide2_turn_left(wide2_add_scaled(wide2_scale(batch->now.arm_a, batch->inverse_mass.a.angular),
+                                            batch->now.arm_b, batch->inverse_mass.b.angular));
+}
+
+// The Schur complement of the point's matrix, plus `give` for a point that is not rigid. It is summed as squares, since
+// the usual difference cancels to nothing for a small body on a long arm.
+FORCE_INLINE pivot_weight weigh_pivot(const joint_batch *batch, wide_vec2 coupling, wide give) {
+    wide twist_a = wide_sub(wide_splat(1), wide2_cross(batch->now.arm_a, coupling));
+    wide twist_b = wide_sub(wide_splat(1), wide2_cross(batch->now.arm_b, coupling));
+    wide sum = wide2_dot(credited_inverse_mass(batch), (wide_vec2){wide_square(coupling.x), wide_square(coupling.y)});
+    sum = wide_add_product(sum, batch->inverse_mass.a.angular, wide_square(twist_a));
+    sum = wide_add(wide_add_product(sum, batch->inverse_mass.b.angular, wide_square(twist_b)), give);
+    return (pivot_weight){coupling, sum, finite_inverse(sum)};
+}
+
+FORCE_INLINE void turn_about_pivot(joint_batch *batch, wide_pair *v, wide_vec2 coupling, wide impulse) {
+    twist(batch, v, impulse, impulse);
+    add_point_impulse(batch, v, wide2_scale(coupling, wide_negate(impulse)));
 }
 
 // As follow_bodies, and notes what the turning of the arms leaves owing.

@@ -212,19 +212,25 @@ FORCE_INLINE void catch_up(joint_kind kind, joint_batch *batch, const row_system
     apply_along(batch, v, owed, wide_splat(1));
 }
 
+FORCE_INLINE wide row_speed(const joint_batch *batch, wide_pair row, wide_pair v) {
+    v.b.linear = credited_velocity(batch, v.b.linear, batch->rows.applied.b.linear);
+    return pair_dot(row, v);
+}
+
 FORCE_INLINE void solve_across(joint_batch *batch, const weighed_row *across, wide_pair *v, const substep *timing,
                                bool relax) {
     softness soft = relax ? (softness){0, 1, 0} : timing->joint;
     wide error = wide2_cross(batch->rows.vector, batch->now.gap);
-    wide rigid = wide_mul(across->mass, wide_add_product(pair_dot(across->row, *v), error, wide_splat(soft.bias_rate)));
+    wide rigid =
+        wide_mul(across->mass, wide_add_product(row_speed(batch, across->row, *v), error, wide_splat(soft.bias_rate)));
     wide change = wide_sub_product(wide_mul(batch->rows.across_impulse, wide_splat(-soft.impulse_scale)), rigid,
                                    wide_splat(soft.mass_scale));
     batch->rows.across_impulse = wide_add(batch->rows.across_impulse, change);
     apply_along(batch, v, across->action, change);
 }
 
-FORCE_INLINE axis_state row_state(const weighed_row *row, wide position, wide_pair v) {
-    return (axis_state){position, pair_dot(row->row, v), row->inverse_mass, row->mass};
+FORCE_INLINE axis_state row_state(const joint_batch *batch, const weighed_row *row, wide position, wide_pair v) {
+    return (axis_state){position, row_speed(batch, row->row, v), row->inverse_mass, row->mass};
 }
 
 static void pass_over_rows(joint_kind kind, joint_batch *batch, solver_rows rows, const substep *timing, bool relax) {
@@ -235,13 +241,13 @@ static void pass_over_rows(joint_kind kind, joint_batch *batch, solver_rows rows
     if (!relax) catch_up(kind, batch, &system, &v);
     if (is_line(kind)) {
         solve_across(batch, &system.across, &v, timing, relax);
-        axis_state turning = row_state(&system.turning, batch->angle, v);
+        axis_state turning = row_state(batch, &system.turning, batch->angle, v);
         wide change = solve_axis(&batch->angular, angular_features(batch), turning, timing, relax);
         apply_along(batch, &v, system.turning.action, change);
     }
     uint32_t features = kind == JOINT_GEAR ? angular_features(batch) : linear_features(batch);
     wide change =
-        solve_axis(main_axis(kind, batch), features, row_state(&system.main, system.position, v), timing, relax);
+        solve_axis(main_axis(kind, batch), features, row_state(batch, &system.main, system.position, v), timing, relax);
     apply_along(batch, &v, system.main.action, change);
     scatter_pair(batch, rows.velocities, v);
 }

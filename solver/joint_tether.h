@@ -50,9 +50,8 @@ FORCE_INLINE void prepare_tether(joint_batch *batch, const joint_lanes *lanes) {
     batch->tether.spin = batch->angular.speed;
     batch->angular.speed = wide_zero();
     // The only limit that a tether has is a weld's lock, which has no cap.
-    batch->tether.max_angular_impulse =
-        wide_select(wide_equal(batch->angular.lower, batch->angular.upper), wide_splat(FLT_MAX),
-                    wide_mul(GATHER_JOINTS(lanes, angular.hertz).w, h));
+    batch->tether.max_angular_impulse = wide_select(is_locked(&batch->angular), wide_splat(FLT_MAX),
+                                                    wide_mul(GATHER_JOINTS(lanes, angular.hertz).w, h));
 }
 
 FORCE_INLINE void follow_tether(joint_batch *batch, solver_rows rows) {
@@ -88,15 +87,22 @@ FORCE_INLINE void solve_tether_point(joint_batch *batch, wide_pair *v, bool rela
     add_point_impulse(batch, v, wide2_sub(impulse, before));
 }
 
+// A weld's locked angle is solved as one block with its spring. Under a cap, the point cannot be counted on to answer.
+FORCE_INLINE pivot_weight weigh_tether_pivot(const joint_batch *batch, bool relax) {
+    wide_mask joined = mask_and(is_locked(&batch->angular), wide_greater(batch->tether.max_impulse, wide_zero()));
+    wide_vec2 answer = matrix_times(batch->point_mass, spin_response(batch));
+    wide_vec2 coupling = wide2_scale(answer, wide_keep(joined, relax ? wide_zero() : batch->tether.spring.damping));
+    return weigh_pivot(batch, coupling, wide2_dot(coupling, answer));
+}
+
 FORCE_INLINE void solve_tether_angle(joint_batch *batch, wide_pair *v, const substep *timing, bool relax) {
     wide before = batch->angular.impulse;
-    wide inverse_mass = spin_inverse_mass(batch);
-    axis_state state = {batch->angle, wide_sub(wide_sub(v->b.angular, v->a.angular), batch->tether.spin), inverse_mass,
-                        finite_inverse(inverse_mass)};
+    pivot_weight pivot = weigh_tether_pivot(batch, relax);
+    axis_state state = {batch->angle, wide_sub(wide_sub(v->b.angular, v->a.angular), batch->tether.spin),
+                        pivot.inverse_inertia, pivot.inertia};
     solve_axis(&batch->angular, angular_features(batch), state, timing, relax);
     batch->angular.impulse = wide_cap(batch->angular.impulse, batch->tether.max_angular_impulse);
-    wide change = wide_sub(batch->angular.impulse, before);
-    twist(batch, v, change, change);
+    turn_about_pivot(batch, v, pivot.coupling, wide_sub(batch->angular.impulse, before));
 }
 
 FORCE_INLINE void pass_over_tether(joint_batch *batch, solver_rows rows, const substep *timing, bool relax) {

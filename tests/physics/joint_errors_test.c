@@ -16,7 +16,7 @@ typedef struct fixture {
     int allocations_left; // negative for no end
 } fixture;
 
-static const float bad_numbers[] = {NAN, INFINITY, -INFINITY, 1e30F};
+static const float bad_numbers[] = {NAN, INFINITY, -INFINITY};
 enum { BAD_NUMBER_COUNT = sizeof bad_numbers / sizeof *bad_numbers };
 
 static void note_error(void *context, carom_status status, const char *message) {
@@ -157,6 +157,8 @@ START_TEST(a_definition_with_a_number_out_of_range_is_refused) {
     BAD_VALUE(gear, ratio = 0, "ratio");
     BAD_VALUE(ratchet, pitch = -1, "pitch");
     BAD_VALUE(pulley, ratio = -1, "ratio");
+    BAD_DEF(hinge, anchor.x = 1e30F, CAROM_ERROR_LIMIT, "anchor");
+    BAD_DEF(hinge, motor.speed = 1e30F, CAROM_ERROR_LIMIT, "motor.speed");
     carom_world_destroy(test.world);
 }
 END_TEST
