@@ -36,14 +36,10 @@ static probe_result nearest_point_of(const blast *source, const shape_record *sh
 }
 
 static float width_across(const carom_world *world, const shape_record *shape, const body_pose *pose, vec2 direction) {
-    float low = FLT_MAX;
-    float high = -FLT_MAX;
-    for (uint32_t i = shape->first_part; i < shape->first_part + shape->part_count; i++) {
-        aabb bounds = bounds_along(place_piece(world, part_at(world, i), pose, pose->center), direction);
-        low = min_float(low, bounds.min.y);
-        high = max_float(high, bounds.max.y);
-    }
-    return high - low;
+    shadow cast = NO_SHADOW;
+    for (uint32_t i = 0; i < shape->part_count; i++)
+        add_shadow(world, part_at(world, shape->first_part + i), pose, direction, &cast);
+    return cast.high - cast.low;
 }
 
 // A blast on a shield's own surface, as of a rocket against a wall, still reaches what is in front of it.
@@ -71,7 +67,8 @@ static bool push_shape(void *context, uint32_t index) {
         direction = normalize_or(difference(pose.center, source->center.origin), (vec2){0, 0});
         nearest = (probe_result){.point = pose.center};
     }
-    if (is_sheltered(source, subject->body, direction, nearest.distance)) return true;
+    if (same_vec2(direction, (vec2){0, 0}) || is_sheltered(source, subject->body, direction, nearest.distance))
+        return true;
     float strength = source->def.impulse * (1 - nearest.distance / source->def.radius);
     apply_impulse(&world->state.velocities.items[subject->row], world->state.inverse_masses.items[subject->row],
                   scale(direction, strength * width_across(world, shape, &pose, direction)),

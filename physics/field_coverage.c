@@ -85,24 +85,48 @@ static void clip_to_edges(outline *shape, const piece *region, dvec2 origin) {
     }
 }
 
-// Adds the outline's area and first moment.
+// Adds to an area and its first moment.
+static void add_triangle(vec2 a, vec2 b, vec2 c, float *area, vec2 *moment) {
+    float triangle = 0.5F * cross(sub(b, a), sub(c, a));
+    *area += triangle;
+    *moment = add_scaled(*moment, add(a, add(b, c)), triangle * (1.0F / 3));
+}
+
 static void add_area(const outline *shape, float *area, vec2 *moment) {
-    for (uint32_t i = 2; i < shape->count; i++) {
-        vec2 first = shape->points[0];
-        float triangle = 0.5F * cross(sub(shape->points[i - 1], first), sub(shape->points[i], first));
-        *area += triangle;
-        *moment = add_scaled(*moment, add(first, add(shape->points[i - 1], shape->points[i])), triangle / 3);
+    for (uint32_t i = 2; i < shape->count; i++)
+        add_triangle(shape->points[0], shape->points[i - 1], shape->points[i], area, moment);
+}
+
+// The farthest that a piece reaches from its origin, or a little more.
+static float radius_of(const piece *shape) {
+    if (shape->kind == PIECE_TAPER) return extent_of(crm_piece_bounds(&(placed_piece){*shape, {{0, 0}, NO_ROTATION}}));
+    return crm_piece_reach(shape, (vec2){0, 0}) + shape->radius;
+}
+
+// crm_piece_mass would do for all, but takes several times as long over a sharp polygon.
+coverage crm_whole_piece(const carom_world *world, const placed_piece *subject) {
+    const piece *shape = &subject->piece;
+    piece_mass mass = {0, {0, 0}, 0};
+    if (is_curved(shape) || shape->count == 2) {
+        mass = crm_piece_mass(shape);
+    } else {
+        vec2 moment = {0, 0};
+        for (uint32_t i = 2; i < shape->count; i++)
+            add_triangle(shape->vertices[0].point, shape->vertices[i - 1].point, shape->vertices[i].point, &mass.area,
+                         &moment);
+        if (mass.area >= FLT_MIN) mass.center = scale(moment, 1 / mass.area);
     }
+    return (coverage){max_float(mass.area, square(world->scale.touch)), to_parent(subject->at, mass.center), true};
 }
 
 coverage crm_field_coverage(const carom_world *world, const field_record *field, const placed_piece *subject,
                             dvec2 about) {
-    coverage all = {1, to_parent(subject->at, crm_piece_mass(&subject->piece).center)};
+    coverage all = crm_whole_piece(world, subject);
     if (field->piece_count == 0) return all;
     dvec2 origin = displace(about, subject->at.position);
     // A segment has no area to share out, so its middle decides.
     bool thin = subject->piece.count == 2 && !is_curved(&subject->piece);
-    float extent = thin ? 0 : extent_of(piece_probe(subject->piece, origin, subject->at.rotation).bounds);
+    float extent = thin ? 0 : radius_of(&subject->piece);
     outline whole;
     whole.count = 0;
     float area = 0;
@@ -123,6 +147,7 @@ coverage crm_field_coverage(const carom_world *world, const field_record *field,
     }
     float whole_area = 0;
     add_area(&whole, &whole_area, &(vec2){0, 0});
-    if (area < FLT_MIN || whole_area < FLT_MIN) return (coverage){0, all.center};
-    return (coverage){min_float(area / whole_area, 1), add_scaled(subject->at.position, moment, 1 / area)};
+    if (area < FLT_MIN || whole_area < FLT_MIN) return (coverage){0, all.center, false};
+    if (area >= whole_area) return all;
+    return (coverage){all.area * (area / whole_area), add_scaled(subject->at.position, moment, 1 / area), false};
 }

@@ -29,23 +29,6 @@ typedef struct immersion {
     float surface_density; // of the fluids whose surface it breaks
 } immersion;
 
-// A segment counts for a sliver, so that a body made only of them has an area to share out.
-static float area_of(const carom_world *world, const piece *shape) {
-    return max_float(crm_piece_mass(shape).area, square(world->scale.touch));
-}
-
-// Of the solid parts, about the centre of mass, in a frame whose x axis is `direction`.
-static aabb solid_bounds(const immersion *body, vec2 direction) {
-    aabb bounds = {{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}};
-    FOR_EACH_PART(body->world, body->body, index) {
-        const part *subject = part_at(body->world, index);
-        if (part_is_sensor(body->world, subject)) continue;
-        placed_piece placed = place_piece(body->world, subject, &body->pose, body->pose.center);
-        bounds = aabb_union(bounds, bounds_along(placed, direction));
-    }
-    return bounds;
-}
-
 static vec2 gravity_at(const field_record *field, dvec2 point) {
     const field_effect *effect = &field->effect;
     if (effect->pull == 0) return effect->gravity;
@@ -63,8 +46,14 @@ static vec2 gravity_at(const field_record *field, dvec2 point) {
 static float form_drag_rate(const immersion *body, const field_effect *effect) {
     if (effect->form_drag == 0) return 0;
     vec2 through = sub(body->velocity, effect->flow);
-    aabb bounds = solid_bounds(body, normalize_or(through, (vec2){1, 0}));
-    return effect->form_drag * (bounds.max.y - bounds.min.y) * length(through) / body->mass;
+    shadow cast = NO_SHADOW;
+    vec2 direction = normalize_or(through, (vec2){1, 0});
+    FOR_EACH_PART(body->world, body->body, index) {
+        const part *subject = part_at(body->world, index);
+        if (part_feels(body->world, subject, effect->mask))
+            add_shadow(body->world, subject, &body->pose, direction, &cast);
+    }
+    return effect->form_drag * (cast.high - cast.low) * length(through) / body->mass;
 }
 
 static bool add_field(void *context, uint32_t index) {
@@ -80,10 +69,9 @@ static bool add_field(void *context, uint32_t index) {
         if (!part_feels(world, subject, effect->mask)) continue;
         placed_piece placed = place_piece(world, subject, &body->pose, body->pose.center);
         coverage covered = crm_field_coverage(world, field, &placed, body->pose.center);
-        float covered_area = covered.share * area_of(world, &placed.piece);
-        area += covered_area;
-        moment = add_scaled(moment, covered.center, covered_area);
-        breaks_surface |= covered.share < 1;
+        area += covered.area;
+        moment = add_scaled(moment, covered.center, covered.area);
+        breaks_surface |= !covered.whole;
         body->visits++;
     }
     if (area == 0) return true;
@@ -157,11 +145,12 @@ static uint32_t apply_to_body(carom_world *world, uint32_t row, float dt) {
     body.pose.center = displace(body.pose.center, scale(velocity.linear, 0.5F * dt));
     body.pose.rotation = advance_rotation(body.pose.rotation, 0.5F * dt * velocity.angular);
     FOR_EACH_PART(world, body.body, index) {
-        piece shape = piece_of(world, part_at(world, index));
-        if (!part_is_sensor(world, part_at(world, index))) body.area += area_of(world, &shape);
+        if (part_is_sensor(world, part_at(world, index))) continue;
+        placed_piece placed = place_piece(world, part_at(world, index), &body.pose, body.pose.center);
+        body.bounds = body.area > 0 ? aabb_union(body.bounds, crm_piece_bounds(&placed)) : crm_piece_bounds(&placed);
+        body.area += crm_whole_piece(world, &placed).area;
     }
     if (body.area == 0) return 0;
-    body.bounds = solid_bounds(&body, (vec2){1, 0});
     crm_hash_query(&world->state.field_hash, aabb_at(body.bounds, body.pose.center), add_field, &body);
     if (body.visits) push_body(world, row, &body, dt);
     return body.visits;

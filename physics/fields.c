@@ -42,7 +42,7 @@ static bool is_covered(const carom_world *world, const part *subject, const void
     if (!part_feels(world, subject, field->effect.mask)) return false;
     body_pose pose = pose_of(world, subject->body);
     placed_piece placed = place_piece(world, subject, &pose, pose.center);
-    return crm_field_coverage(world, field, &placed, pose.center).share > 0;
+    return crm_field_coverage(world, field, &placed, pose.center).area > 0;
 }
 
 static void wake_covered(carom_world *world, const field_record *field) {

@@ -1,6 +1,7 @@
 // What the rest of the world may do to force fields.
 #pragma once
 #include "physics/events.h"
+#include "physics/parts.h"
 
 // At the start of a step: adds each field's force to the `force` and `torque` of the awake dynamic movers within it,
 // and gives them MOVER_PUSHED. Returns how many parts it visited.
@@ -14,11 +15,21 @@ uint64_t crm_digest_fields(const carom_world *world, uint64_t digest);
 typedef bool part_test(const carom_world *world, const part *subject, const void *context);
 void crm_wake_parts(carom_world *world, aabb box, part_test *test, const void *context);
 
-// The bounds of a piece in a frame turned so that its x axis is the unit vector `direction`.
-static inline aabb bounds_along(placed_piece placed, vec2 direction) {
+// An interval across a direction.
+typedef struct shadow {
+    float low, high;
+} shadow;
+
+#define NO_SHADOW ((shadow){FLT_MAX, -FLT_MAX})
+
+// Widens a shadow to hold that of a part, in light along a unit direction.
+static inline void add_shadow(const carom_world *world, const part *subject, const body_pose *pose, vec2 direction,
+                              shadow *cast) {
     rotation view = {direction.x, direction.y};
+    placed_piece placed = place_piece(world, subject, pose, pose->center);
     placed.at = (transform){unrotate(view, placed.at.position), rotation_between(view, placed.at.rotation)};
-    return crm_piece_bounds(&placed);
+    aabb bounds = crm_piece_bounds(&placed);
+    *cast = (shadow){min_float(cast->low, bounds.min.y), max_float(cast->high, bounds.max.y)};
 }
 
 static inline const field_record *field_at(const carom_world *world, uint32_t field) {
@@ -38,12 +49,15 @@ static inline piece region_piece(const carom_world *world, const field_record *f
                    cut->radius, (piece_kind)cut->kind};
 }
 
-// How much of a piece lies within a region.
+// What a piece has within a region.
 typedef struct coverage {
-    float share; // from 0 to 1
-    vec2 center; // of that share, in the frame that the piece is placed in
+    float area;
+    vec2 center; // of that area, in the frame that the piece is placed in
+    bool whole;
 } coverage;
 
+// All of a convex piece. A segment counts for a sliver, so that a body made only of them has an area to share out.
+coverage crm_whole_piece(const carom_world *world, const placed_piece *subject);
 // The piece is convex, and placed in a frame whose origin is at `about`.
 coverage crm_field_coverage(const carom_world *world, const field_record *field, const placed_piece *subject,
                             dvec2 about);

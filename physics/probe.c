@@ -13,10 +13,8 @@ typedef struct probe_meeting {
     piece_vertex room[WINDOW_VERTICES];
 } probe_meeting;
 
-static bool part_is_huge(const part *subject) { return (subject->flags & PART_HUGE) || subject->kind == PIECE_PLANE; }
-
 static bool needs_window(const carom_world *world, const probe *tester, const part *target) {
-    return part_is_huge(target) || extent_of(tester->bounds) > 0.5F * HUGE_EXTENT * world->scale.unit;
+    return (target->flags & PART_HUGE) || extent_of(tester->bounds) > 0.5F * HUGE_EXTENT * world->scale.unit;
 }
 
 static void meet_whole(const carom_world *world, const probe *tester, const part *target, probe_meeting *meeting) {
@@ -80,8 +78,7 @@ static bool cast_in(const carom_world *world, const probe_meeting *meeting, vec2
         meeting->tester.piece.kind == PIECE_NONE
             ? crm_cast_ray(&meeting->target, meeting->tester.at.position, delta, max_fraction, &hit)
             : crm_cast_piece(&meeting->target, &meeting->tester, delta, max_fraction, world->scale.touch, &hit);
-    if (found)
-        *result = (probe_result){displace(meeting->about, hit.point), hit.normal, 0, hit.fraction, hit.overlapped};
+    if (found) *result = cast_result(&hit, meeting->about);
     return found;
 }
 

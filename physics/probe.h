@@ -45,6 +45,10 @@ typedef struct probe_result {
     bool overlapped;
 } probe_result;
 
+static inline probe_result cast_result(const cast_hit *hit, dvec2 about) {
+    return (probe_result){displace(about, hit->point), hit->normal, 0, hit->fraction, hit->overlapped};
+}
+
 // False when they are more than `reach` apart.
 bool crm_probe_distance(const carom_world *world, const probe *tester, const part *target, float reach,
                         probe_result *result);

@@ -2,6 +2,9 @@
 #include "physics/queries.h"
 #include "physics/shape_sieve.h"
 
+// The records of a level of up to this many parts stay in the cache.
+enum { CACHED_PARTS = 4096 };
+
 typedef struct cast_query {
     const carom_world *world;
     const part_filter *filter;
@@ -40,9 +43,22 @@ static bool starts_inside(cast_query *query, uint32_t shape) {
     return inside;
 }
 
-static bool cast_at(cast_query *query, const part *target, probe_result *result) {
+// What crm_probe_cast does for a ray and an ordinary part, with nothing in between.
+FORCE_INLINE bool cast_plain_ray(const cast_query *query, const part *target, probe_result *result) {
+    body_pose pose = pose_of(query->world, target->body);
+    placed_piece placed = place_piece(query->world, target, &pose, query->tester.origin);
+    cast_hit hit;
+    if (!crm_cast_ray(&placed, (vec2){0, 0}, query->delta, query->max_fraction, &hit)) return false;
+    *result = cast_result(&hit, query->tester.origin);
+    return true;
+}
+
+FORCE_INLINE bool cast_at(cast_query *query, const part *target, probe_result *result) {
     if (!filter_takes(query->world, query->filter, target)) return false;
-    if (!crm_probe_cast(query->world, &query->tester, query->delta, query->max_fraction, target, result)) return false;
+    bool found = query->pieces || (target->flags & PART_HUGE)
+                     ? crm_probe_cast(query->world, &query->tester, query->delta, query->max_fraction, target, result)
+                     : cast_plain_ray(query, target, result);
+    if (!found) return false;
     return !query->filter->skip_overlapping || !(result->overlapped || starts_inside(query, target->shape));
 }
 
@@ -70,10 +86,27 @@ static bool close_cast(const cast_query *query, carom_hit *hit) {
     return true;
 }
 
+FORCE_INLINE void prefetch_record(const store *records, uint32_t index) {
+    if (index < records->count) PREFETCH((const char *)records->items + (size_t)index * records->item_size);
+}
+
+// In a large level a cast mostly waits for memory: for a part, then for its body, and then for the body's pose. Things
+// that were made one after another lie in step in every store, so the middle part's records suggest where another's
+// are, and all can be fetched at once. A wrong guess changes no result.
+FORCE_INLINE void prefetch_records_of(const carom_world *world, uint32_t index) {
+    const world_state *state = &world->state;
+    if (state->tally.static_parts <= CACHED_PARTS) return;
+    uint32_t middle = state->parts.count / 2;
+    const part *sample = part_at(world, middle);
+    prefetch_record(&state->shapes, sample->shape + (index - middle));
+    prefetch_record(&state->bodies, sample->body + (index - middle));
+    prefetch_record(&state->statics, body_at(world, sample->body)->row + (index - middle));
+}
+
 static float keep_closest(void *context, uint32_t index) {
     cast_query *query = context;
     const part *target = part_at(query->world, index);
-    // The test and the hit need these, and would otherwise wait for them one after another.
+    prefetch_records_of(query->world, index);
     PREFETCH(piece_of(query->world, target).vertices);
     PREFETCH(shape_at(query->world, target->shape));
     probe_result result;

@@ -18,12 +18,14 @@ static bool meet_now(const carom_world *world, const part_pair *pair, float reac
     return crm_parts_meet(world, pair->a, &pose_a, pair->b, &pose_b, reach, meeting);
 }
 
+static const body_row *motion_of(const carom_world *world, uint32_t row) {
+    return &world->state.motions.items[row_is_awake(world, row) ? row : STILL_ROW];
+}
+
 // How far a pair's surfaces moved against each other in the step, at most.
 static float travel_of(const carom_world *world, const part_pair *pair) {
-    uint32_t row_a = part_at(world, pair->a)->row;
-    uint32_t row_b = part_at(world, pair->b)->row;
-    const body_row *a = &world->state.motions.items[row_is_awake(world, row_a) ? row_a : STILL_ROW];
-    const body_row *b = &world->state.motions.items[row_is_awake(world, row_b) ? row_b : STILL_ROW];
+    const body_row *a = motion_of(world, pair->row_a);
+    const body_row *b = motion_of(world, pair->row_b);
     return length(sub(b->linear, a->linear)) + a->spare + b->spare;
 }
 
@@ -62,9 +64,10 @@ static bool counts_as_touching(const carom_world *world, uint32_t index, const c
 // For a pair that the solver pushed on and that has since parted.
 static bool begin_where_solved(carom_world *world, uint32_t index) {
     const contact_constraint *solved = &world->state.contacts.items[index];
-    const part *a = part_at(world, world->state.pairs.items[index].a);
-    vec2 moved = row_is_awake(world, a->row) ? world->state.motions.items[a->row].linear : (vec2){0, 0};
-    dvec2 point = displace(pose_of(world, a->body).center, sub(solved->points[0].anchor, moved));
+    const part_pair *pair = &world->state.pairs.items[index];
+    uint32_t row = pair->row_a != STILL_ROW ? pair->row_a : pair->row_b; // what the anchor is measured from
+    vec2 moved = motion_of(world, row)->linear;
+    dvec2 point = displace(world->state.poses.items[row].center, sub(solved->points[0].anchor, moved));
     return crm_begin_touch(world, index, narrow(point), solved->normal);
 }
 
@@ -108,9 +111,8 @@ static bool was_replayed(const carom_world *world, uint32_t row) {
     return row_is_awake(world, row) && (world->state.movers.items[row].flags & MOVER_REPLAYED);
 }
 
-// How far a part's path strayed from the straight line between its ends, at most.
-static float detour_of(const carom_world *world, uint32_t index, float dt) {
-    uint32_t row = part_at(world, index)->row;
+// How far a body's path strayed from the straight line between its ends, at most.
+static float detour_of(const carom_world *world, uint32_t row, float dt) {
     if (!row_is_awake(world, row)) return 0;
     if (was_replayed(world, row)) return MOST_LENGTH;
     // A parabola bows by a dt^2 / 8, and its last velocity would have covered a dt^2 / 2 more than it did.
@@ -173,7 +175,7 @@ static bool try_sensor_begin(carom_world *world, uint32_t index, float dt) {
     if (pair->flags & PAIR_SECOND_LOBE) return true;
     bool edited = pair->flags & PAIR_STALE;
     float travel = travel_of(world, pair);
-    float detour = detour_of(world, pair->a, dt) + detour_of(world, pair->b, dt);
+    float detour = detour_of(world, pair->row_a, dt) + detour_of(world, pair->row_b, dt);
     if (!edited && pair->gap > travel + detour) {
         pair->gap -= travel;
         return true;
@@ -244,7 +246,7 @@ int32_t carom_body_contacts(const carom_world *world, carom_body body, carom_con
     contact_listing listing = {world, NO_INDEX, contacts, capacity, 0};
     FOR_EACH_PART(world, index, own) {
         listing.part = own;
-        if (part_at(world, own)->place != PLACE_NOWHERE) crm_visit_pairs_of(world, own, list_contact, &listing);
+        crm_visit_pairs_of(world, own, list_contact, &listing);
     }
     return listing.count;
 }
@@ -271,7 +273,7 @@ int32_t carom_shape_overlaps(const carom_world *world, carom_shape sensor, carom
     open_listing(&listing, world, shapes, capacity, record->part_count > 1);
     do {
         for (uint32_t own = record->first_part; own < record->first_part + record->part_count; own++)
-            if (part_at(world, own)->place != PLACE_NOWHERE) crm_visit_pairs_of(world, own, list_visitor, &listing);
+            crm_visit_pairs_of(world, own, list_visitor, &listing);
     } while (next_sieve_pass(&listing.sieve));
     return listing.count;
 }
