@@ -1,0 +1,168 @@
+// The fixed-step driver, and the callbacks.
+#include "tests/physics/yard.h"
+
+static carom_world *open_bouncing_yard(void) {
+    carom_world *world = open_yard(10);
+    carom_shape_def def = carom_shape_defaults();
+    def.flags = CAROM_REPORT_CONTACTS | CAROM_REPORT_HITS;
+    def.restitution = 0.9F;
+    add_floor(world);
+    for (int i = 0; i < 20; i++) add_ball(world, xy((float)i, 0.4F + 0.05F * (float)i), 0.3F, &def);
+    return world;
+}
+
+START_TEST(advancing_by_uneven_frames_gives_the_events_and_the_state_of_even_steps) {
+    random_source random = {1};
+    carom_world *driven = open_bouncing_yard();
+    carom_world *stepped = open_bouncing_yard();
+    double elapsed = 0;
+    int32_t seen = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        float seconds = random_between(&random, 0, 0.05F);
+        elapsed += seconds;
+        int32_t steps = -1;
+        carom_world_advance(driven, seconds, &steps);
+        carom_events events = carom_world_events(driven);
+        int32_t matched = 0;
+        for (int32_t i = 0; i < steps; i++) {
+            run_ticks(stepped, 1);
+            carom_events expected = carom_world_events(stepped);
+            for (int32_t j = 0; j < expected.count; j++, matched++)
+                REQUIRE(matched < events.count && events.items[matched].type == expected.items[j].type &&
+                            events.items[matched].b.body.id == expected.items[j].b.body.id,
+                        "an event was lost");
+        }
+        REQUIRE(matched == events.count, "an event was repeated");
+        seen += matched;
+    }
+    ck_assert_int_gt(seen, 100);
+    REQUIRE_NEAR(carom_world_time(driven), elapsed - TICK / 2, TICK / 2 + 1e-4);
+    carom_body balls[21];
+    for (int32_t i = carom_world_bodies(driven, balls, 21); i-- > 0;)
+        REQUIRE_NEAR(carom_body_position(driven, balls[i]).y, carom_body_position(stepped, balls[i]).y, 0);
+    carom_world_destroy(driven);
+    carom_world_destroy(stepped);
+}
+
+START_TEST(a_slow_frame_leaves_no_debt) {
+    carom_world *world = open_yard(10);
+    int32_t steps = 0;
+    carom_world_advance(world, 5, &steps);
+    ck_assert_int_eq(steps, carom_world_defaults().max_steps);
+    carom_world_advance(world, TICK, &steps);
+    ck_assert_int_eq(steps, 1);
+    carom_world_destroy(world);
+}
+
+START_TEST(interpolated_poses_move_evenly_one_step_behind) {
+    random_source random = {2};
+    carom_world *world = open_yard(0);
+    carom_body ball = add_ball(world, xy(0, 0), 0.5F, NULL).body;
+    carom_body_set_velocity(world, ball, xy(6, 0));
+    carom_body_set_angular_velocity(world, ball, 20);
+    double elapsed = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        float seconds = frame ? random_between(&random, 0, 0.03F) : 0.02F;
+        elapsed += seconds;
+        carom_world_advance(world, seconds, NULL);
+        carom_pose pose = carom_body_interpolated_pose(world, ball);
+        REQUIRE_NEAR(pose.position.x, 6 * (elapsed - TICK), 1e-4);
+        REQUIRE_NEAR(sin(pose.angle - 20 * (elapsed - TICK)), 0, 1e-3);
+    }
+    carom_body_set_position(world, ball, xy(-3, 0));
+    REQUIRE_NEAR(carom_body_interpolated_pose(world, ball).position.x, -3, 0);
+    carom_world_destroy(world);
+}
+
+typedef struct referee {
+    carom_world *world;
+    error_log log;
+    bool allows, meddles;
+    int calls;
+} referee;
+
+static void meddle(referee *judge, carom_body body) {
+    carom_world *world = judge->world;
+    carom_character character = carom_character_defaults();
+    REQUIRE(carom_body_destroy(world, body) == CAROM_ERROR_BUSY, "destroyed");
+    REQUIRE(carom_world_step(world, TICK) == CAROM_ERROR_BUSY, "stepped");
+    REQUIRE(carom_world_explode(world, NULL) == CAROM_ERROR_BUSY, "exploded");
+    REQUIRE(carom_character_move(world, &character, xy(1, 0), TICK) == CAROM_ERROR_BUSY, "moved");
+    REQUIRE(carom_bodies_set_enabled(world, 1, &body, 0, false) == CAROM_ERROR_BUSY, "disabled");
+    REQUIRE(!carom_field_create(world, NULL).id && judge->log.last == CAROM_ERROR_BUSY, "made a field");
+    REQUIRE(carom_world_cast_ray(world, xy(50, 5), xy(0, -9), NULL, NULL), "a query must still work");
+}
+
+static bool filter_pair(void *context, const carom_side *a, const carom_side *b) {
+    referee *judge = context;
+    judge->calls++;
+    REQUIRE(a->shape_data + b->shape_data == 7, "asked about a pair that did not ask");
+    if (judge->meddles) meddle(judge, a->body);
+    return judge->allows;
+}
+
+static bool pre_solve(void *context, const carom_contact *contact, carom_mix *mix) {
+    REQUIRE_NEAR(mix->friction, 0.6, 1e-6);
+    REQUIRE_NEAR(fabsf(contact->normal.y), 1, 1e-4);
+    mix->friction = 0;
+    return filter_pair(context, &contact->a, &contact->b);
+}
+
+// A box that asks the referee, sliding on the floor, beside one that does not ask.
+static prop open_match(referee *judge, uint32_t flag) {
+    carom_world_def def = yard_def(10, &judge->log);
+    def.filter_pair = filter_pair;
+    def.pre_solve = pre_solve;
+    def.callback_context = judge;
+    judge->world = carom_world_create(&def);
+    add_floor(judge->world);
+    add_block(judge->world, CAROM_DYNAMIC, xy(-9, 0.5F), 1, 1, NULL);
+    carom_shape_def asking = carom_shape_defaults();
+    asking.flags = flag | CAROM_REPORT_CONTACTS;
+    asking.user_data = 7;
+    prop box = add_block(judge->world, CAROM_DYNAMIC, xy(0, 0.5F), 1, 1, &asking);
+    carom_body_set_velocity(judge->world, box.body, xy(2, 0));
+    return box;
+}
+
+START_TEST(a_pair_that_a_callback_refuses_passes_with_no_events) {
+    for (uint32_t flag = CAROM_CALL_FILTER; flag <= CAROM_CALL_PRE_SOLVE; flag *= 2) {
+        referee judge = {.allows = false};
+        prop box = open_match(&judge, flag);
+        ck_assert_int_eq(tally_ticks(judge.world, 30).of[CAROM_CONTACT_BEGIN], 0);
+        ck_assert_int_eq(carom_body_contacts(judge.world, box.body, NULL, 0), 0);
+        REQUIRE_NEAR(carom_body_position(judge.world, box.body).y, 0.5 - 1.25, 1e-3);
+        ck_assert(judge.calls > 0 && judge.log.count == 0);
+        carom_world_destroy(judge.world);
+    }
+}
+
+START_TEST(pre_solve_can_change_a_material_and_end_a_contact) {
+    referee judge = {.allows = true};
+    prop box = open_match(&judge, CAROM_CALL_PRE_SOLVE);
+    ck_assert_int_eq(tally_ticks(judge.world, 60).of[CAROM_CONTACT_BEGIN], 1);
+    REQUIRE_NEAR(carom_body_velocity(judge.world, box.body).x, 2, 1e-3);
+    ck_assert_int_ge(judge.calls, 60);
+    judge.allows = false;
+    ck_assert_int_eq(tally_ticks(judge.world, 1).of[CAROM_CONTACT_END], 1);
+    carom_world_destroy(judge.world);
+}
+
+START_TEST(a_callback_may_read_the_world_but_not_change_it) {
+    for (uint32_t flag = CAROM_CALL_FILTER; flag <= CAROM_CALL_PRE_SOLVE; flag *= 2) {
+        uint64_t hashes[2];
+        for (int meddles = 0; meddles < 2; meddles++) {
+            referee judge = {.allows = true, .meddles = meddles};
+            open_match(&judge, flag);
+            run_ticks(judge.world, 10);
+            ck_assert(judge.calls > 0 && judge.log.count == 6 * judge.calls * meddles);
+            hashes[meddles] = carom_world_hash(judge.world);
+            carom_world_destroy(judge.world);
+        }
+        ck_assert_uint_eq(hashes[0], hashes[1]);
+    }
+}
+
+TEST_PROGRAM(advancing_by_uneven_frames_gives_the_events_and_the_state_of_even_steps, a_slow_frame_leaves_no_debt,
+             interpolated_poses_move_evenly_one_step_behind, a_pair_that_a_callback_refuses_passes_with_no_events,
+             pre_solve_can_change_a_material_and_end_a_contact, a_callback_may_read_the_world_but_not_change_it)
