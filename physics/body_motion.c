@@ -1,4 +1,5 @@
 // How a body moves: velocities, damping, forces and impulses.
+#include "base/cpu.h"
 #include "physics/bodies.h"
 #include "physics/joints.h"
 
@@ -36,9 +37,11 @@ void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
         own->timer = 0;
     }
     body_row old = world->state.velocities.items[record->row];
-    if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
-    crm_wake_body(world, body);
-    if (record->type == CAROM_KINEMATIC && record->enabled) crm_wake_jointed(world, body);
+    if (!same_vec2(old.linear, velocity.linear) || old.angular != velocity.angular) {
+        crm_wake_body(world, body);
+        if (record->type == CAROM_KINEMATIC && record->enabled) crm_wake_jointed(world, body);
+    }
+    // Stored even if it seems the same: to a host that flushes to zero, a subnormal velocity equals none.
     world->state.velocities.items[record->row] = velocity;
 }
 
@@ -204,11 +207,14 @@ carom_status carom_body_apply_torque(carom_world *world, carom_body body, float 
 
 static carom_status add_impulse(api_call *call, carom_world *world, uint32_t body, vec2 linear, float angular) {
     if (call->status || body_at(world, body)->type != CAROM_DYNAMIC) return call->status;
+    uint64_t host_mode = crm_float_mode_enter(); // damping leaves subnormal velocities
     body_row inverse_mass = world->state.inverse_masses.items[body_at(world, body)->row];
     body_row velocity = velocity_of(call, body);
     apply_impulse(&velocity, inverse_mass, linear, AT_REST.linear);
     velocity.angular += inverse_mass.angular * angular;
-    return set_velocity(call, world, body, velocity);
+    set_velocity(call, world, body, velocity);
+    crm_float_mode_leave(host_mode);
+    return call->status;
 }
 
 carom_status carom_body_apply_impulse(carom_world *world, carom_body body, carom_vec2 impulse) {

@@ -1,3 +1,4 @@
+#include "base/cpu.h"
 #include "physics/bodies.h"
 #include "physics/fields.h"
 #include "physics/queries.h"
@@ -85,6 +86,7 @@ carom_status carom_world_explode(carom_world *world, const carom_explosion_def *
     crm_check_between(&call, "radius", source.def.radius, 0, MOST_LENGTH);
     crm_check_number(&call, "impulse", source.def.impulse);
     if (call.status || source.def.impulse == 0) return call.status;
+    uint64_t host_mode = crm_float_mode_enter();
     source.center = point_probe(widen(source.def.center));
     aabb box = probe_box(&source.center, source.def.radius);
     crm_wake_parts(world, box, is_in_reach, &source);
@@ -92,5 +94,6 @@ carom_status carom_world_explode(carom_world *world, const carom_explosion_def *
     do {
         crm_grid_query(&world->state.grid, box, push_shape, &source);
     } while (next_sieve_pass(&source.sieve));
+    crm_float_mode_leave(host_mode);
     return CAROM_OK;
 }

@@ -1,4 +1,5 @@
 // Falling asleep and waking. Bodies that fall asleep together form a ring, and wake together.
+#include "base/cpu.h"
 #include "physics/events.h"
 #include "physics/islands.h"
 #include "physics/joints.h"
@@ -122,6 +123,7 @@ int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, i
     api_call call = READ_CALL(world);
     crm_check_buffer(&call, "bodies", bodies, capacity);
     if (call.status) return 0;
+    uint64_t host_mode = crm_float_mode_enter(); // flush-to-zero would hide the slightest motions
     const world_state *state = &world->state;
     row_range rows = awake_rows(world);
     int32_t count = 0;
@@ -137,5 +139,6 @@ int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, i
         if (count < capacity) bodies[count] = state->rested.items[i];
         count++;
     }
+    crm_float_mode_leave(host_mode);
     return count;
 }
