@@ -357,6 +357,7 @@ static void play_fields(scene_run *run, int step) {
     if (step == 90) carom_world_shift_origin(run->world, (carom_dvec2){-10000.3, 2000.7});
     // A game's edits between steps run in its own floating-point mode unless the library sees to it.
     carom_body_apply_impulse(run->world, run->actor, ORIGIN);
+    if (step == 110) carom_body_set_velocity(run->world, run->actor, ORIGIN);
 }
 
 // A walk over a slope, a ledge, a crate and a moving platform.
