@@ -11,6 +11,7 @@ enum {
     BOUNDS_COLOR = 0xF47AC3,
     JOINT_COLOR = 0xA3DC62,
     PATH_COLOR = 0x7FE3FF,
+    BATCH_PARTS = 64,
     LEG_LINES = 4, // a leg is a short stretch of a parabola
 };
 
@@ -78,36 +79,68 @@ static uint32_t list_color(const carom_world *world, uint32_t row) {
     return row_is_awake(world, row) ? CAROM_COLOR_DYNAMIC : CAROM_COLOR_ASLEEP;
 }
 
-static uint32_t row_of_part(const carom_world *world, uint32_t index) {
-    return mover_row(world, part_at(world, index)->body);
-}
+static uint32_t row_of_part(const carom_world *world, uint32_t index) { return part_at(world, index)->row; }
 
-static bool draw_shape(void *context, uint32_t index) {
-    drawing *sheet = context;
+static void draw_shape(drawing *sheet, uint32_t index) {
     draw_part_in(sheet, index, list_color(sheet->world, row_of_part(sheet->world, index)));
-    return true;
 }
 
-static bool draw_islander(void *context, uint32_t index) {
-    drawing *sheet = context;
+static void draw_islander(drawing *sheet, uint32_t index) {
     uint32_t row = row_of_part(sheet->world, index);
     uint32_t number = row == STILL_ROW ? NO_INDEX : crm_island_of(sheet->world, row);
     if (number != NO_INDEX) draw_part_in(sheet, index, distinct_color(number));
-    return true;
 }
 
-static bool draw_proxy(void *context, uint32_t index) {
-    drawing *sheet = context;
+static void draw_proxy(drawing *sheet, uint32_t index) {
     const part *subject = part_at(sheet->world, index);
-    if (subject->kind == PIECE_PLANE) return true;
+    if (subject->kind == PIECE_PLANE) return;
     take_pen(sheet, BOUNDS_COLOR, 0.7F, crm_side_of_part(sheet->world, index));
     crm_draw_box(sheet, crm_proxy_box(sheet->world, subject));
+}
+
+// A hash gives parts in order of place, which is no order in memory. Fetching the records of many at once overlaps
+// the waits for them.
+typedef struct part_batch {
+    drawing *sheet;
+    void (*draw)(drawing *sheet, uint32_t index);
+    uint32_t indices[BATCH_PARTS];
+    uint32_t count;
+} part_batch;
+
+static void draw_batch(part_batch *batch) {
+    const carom_world *world = batch->sheet->world;
+    const world_state *state = &world->state;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const part *subject = part_at(world, batch->indices[i]);
+        PREFETCH(body_at(world, subject->body));
+        PREFETCH(shape_at(world, subject->shape));
+        PREFETCH(&state->poses.items[subject->row]);
+        if (batch->sheet->def.step_fraction == 1) continue;
+        PREFETCH(&state->movers.items[subject->row].flags);
+        PREFETCH(&state->motions.items[subject->row]);
+        PREFETCH(&state->velocities.items[subject->row]);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) batch->draw(batch->sheet, batch->indices[i]);
+    batch->count = 0;
+}
+
+static bool gather_part(void *context, uint32_t index) {
+    part_batch *batch = context;
+    PREFETCH(part_at(batch->sheet->world, index));
+    batch->indices[batch->count++] = index;
+    if (batch->count == BATCH_PARTS) draw_batch(batch);
     return true;
 }
 
-static void draw_shapes(drawing *sheet) { crm_query_parts(sheet->world, sheet->def.view, draw_shape, sheet); }
-static void draw_islands(drawing *sheet) { crm_query_parts(sheet->world, sheet->def.view, draw_islander, sheet); }
-static void draw_bounds(drawing *sheet) { crm_query_parts(sheet->world, sheet->def.view, draw_proxy, sheet); }
+static void draw_parts_in_view(drawing *sheet, void (*draw)(drawing *sheet, uint32_t index)) {
+    part_batch batch = {.sheet = sheet, .draw = draw};
+    crm_query_parts(sheet->world, sheet->def.view, gather_part, &batch);
+    draw_batch(&batch);
+}
+
+static void draw_shapes(drawing *sheet) { draw_parts_in_view(sheet, draw_shape); }
+static void draw_islands(drawing *sheet) { draw_parts_in_view(sheet, draw_islander); }
+static void draw_bounds(drawing *sheet) { draw_parts_in_view(sheet, draw_proxy); }
 
 // Joints
 

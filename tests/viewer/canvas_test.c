@@ -48,6 +48,8 @@ START_TEST(filled_shapes_cover_their_area) {
     REQUIRE_AREA(target, PI * 20 * 20 + 100 * 40);
     canvas_box(target, box_at(xy(20, 30), 120, 60), 15, COLOR_WHITE);
     REQUIRE_AREA(target, 120 * 60 - (4 - PI) * 15 * 15);
+    canvas_box(target, box_at(xy(20.3F, 30.6F), 4, 4), 0, COLOR_WHITE);
+    REQUIRE_AREA(target, 4 * 4);
     const vec2 triangle[] = {{50, 50}, {50, 110}, {130, 50}};
     canvas_convex(target, triangle, 3, 10, COLOR_WHITE);
     REQUIRE_AREA(target, 60 * 80 / 2.0 + 240 * 10 + PI * 10 * 10);
@@ -77,6 +79,11 @@ START_TEST(strokes_cover_their_length_times_their_width) {
     canvas *target = begin(1);
     canvas_line(target, xy(20, 30), xy(140, 190), 0.5F, COLOR_WHITE);
     REQUIRE_AREA(target, 200 * 0.5);
+    const vec2 hairpin[] = {{20, 20}, {180, 25}, {20, 30}, {180, 35}};
+    canvas_set_additive(target, true);
+    canvas_stroke(target, hairpin, 4, false, 1, 0x808080FFU);
+    canvas_set_additive(target, false);
+    REQUIRE_AREA(target, 3 * 160 * 0.5);
     canvas_ring(target, xy(100, 100), 60, 6, COLOR_WHITE);
     REQUIRE_AREA(target, 2 * PI * 60 * 6);
     canvas_arc(target, xy(100, 100), 60, 1, 2, 12, COLOR_WHITE);

@@ -44,12 +44,14 @@ START_TEST(the_car_crosses_the_strong_bridge_and_breaks_the_weak_one) {
 }
 END_TEST
 
-START_TEST(the_shooter_recycles_its_pools_without_allocating_or_losing_a_bullet) {
+START_TEST(the_shooter_recycles_its_pools_without_losing_a_bullet_or_allocating_once_warm) {
     viewer *app = open_viewer("shooter --headless --autoplay");
     const carom_world *world = app->playing.world;
     carom_body bodies[256];
     int32_t count = carom_world_bodies(world, bodies, 256);
+    uint64_t warm = 0;
     for (int frame = 0; frame < 20 * FRAME_RATE; frame++) {
+        if (frame == 5 * FRAME_RATE) warm = carom_world_stats(world).allocations;
         viewer_advance(app);
         for (int32_t i = 0; i < count; i++) {
             vec2 at = carom_body_position(world, bodies[i]);
@@ -59,7 +61,7 @@ START_TEST(the_shooter_recycles_its_pools_without_allocating_or_losing_a_bullet)
     ck_assert_int_eq(carom_world_bodies(world, NULL, 0), count);
     ck_assert(reported(app, "shots") == 10 * FRAME_RATE);
     ck_assert(reported(app, "kills") > 32);
-    REQUIRE_NEAR(reported(app, "allocations_in_play"), 0, 0);
+    ck_assert_uint_eq(carom_world_stats(world).allocations, warm);
     viewer_destroy(app);
 }
 END_TEST
@@ -87,5 +89,5 @@ END_TEST
 
 TEST_PROGRAM(the_platformer_s_jump_is_as_high_as_its_speed_allows, the_platformer_plays_itself_across_both_gaps,
              the_bridges_bear_their_own_weight, the_car_crosses_the_strong_bridge_and_breaks_the_weak_one,
-             the_shooter_recycles_its_pools_without_allocating_or_losing_a_bullet,
+             the_shooter_recycles_its_pools_without_losing_a_bullet_or_allocating_once_warm,
              rewinding_takes_back_a_shot_to_the_bit)

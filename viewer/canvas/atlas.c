@@ -37,6 +37,9 @@ void atlas_forget_glyphs(atlas *sheet) {
     SDL_zeroa(sheet->glyphs);
     SDL_zeroa(sheet->coverage);
     for (int y = 0; y < 4; y++) SDL_memset(sheet->coverage + y * ATLAS_SIZE, 0xFF, 4);
+    for (int y = 1; y < SQUARE_PATCH.h - 1; y++)
+        SDL_memset(sheet->coverage + (SQUARE_PATCH.y + y) * ATLAS_SIZE + SQUARE_PATCH.x + 1, 0xFF,
+                   (size_t)SQUARE_PATCH.w - 2);
     paint_round(sheet, DISC_PATCH, disc_coverage);
     paint_round(sheet, SPOT_PATCH, spot_coverage);
     sheet->glyph_count = 0;

@@ -1,4 +1,4 @@
-// The one texture that a canvas uses: a solid patch, a disc, a soft spot, and glyphs as they are needed.
+// The one texture that a canvas uses: a solid patch, a disc, a square, a soft spot, and glyphs as they are needed.
 #pragma once
 #include "viewer/canvas/canvas.h"
 #include <SDL_ttf.h>
@@ -12,6 +12,7 @@ enum {
 
 #define ATLAS_SOLID (2.0F / ATLAS_SIZE)
 #define DISC_PATCH ((SDL_Rect){8, 0, 12, 12})
+#define SQUARE_PATCH ((SDL_Rect){8, 16, 6, 6}) // solid but for a clear texel all round
 #define SPOT_PATCH ((SDL_Rect){24, 0, 128, 128})
 
 typedef struct glyph {

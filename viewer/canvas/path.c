@@ -5,8 +5,9 @@
 #define FLATNESS 0.12F       // how far a chord may stray from its arc, unseen
 #define FEATHER 0.5F         // each side of an edge
 
-#define LONGEST_MITER 2.0F // half-widths, which blunts corners sharper than 60 degrees
-#define TRANSPARENT 0U
+#define LONGEST_MITER 2.0F   // half-widths, which blunts corners sharper than 60 degrees
+#define SHARPEST_COSINE 0.5F // of that angle
+#define NO_COLOR 0U
 
 enum { MOST_ARC_STEPS = 256 };
 
@@ -121,7 +122,7 @@ static bool ready_to_fill(canvas *target) {
 }
 
 static int add_feather(canvas *target, color fill) {
-    const contour edge[] = {{-FEATHER, fill}, {FEATHER, TRANSPARENT}};
+    const contour edge[] = {{-FEATHER, fill}, {FEATHER, NO_COLOR}};
     return add_bands(target, edge, 2, true);
 }
 
@@ -129,7 +130,7 @@ static int add_border(canvas *target, color fill) {
     float width = most(target->border_width, 2 * FEATHER);
     color border = color_mix(fill, target->border, target->border_width / width);
     const contour edge[] = {
-        {-width - FEATHER, fill}, {FEATHER - width, border}, {-FEATHER, border}, {FEATHER, TRANSPARENT}};
+        {-width - FEATHER, fill}, {FEATHER - width, border}, {-FEATHER, border}, {FEATHER, NO_COLOR}};
     const contour thin_edge[] = {edge[0], edge[2], edge[3]};
     return width > 2 * FEATHER ? add_bands(target, edge, 4, true) : add_bands(target, thin_edge, 3, true);
 }
@@ -185,26 +186,49 @@ static void add_cap(canvas *target, vec2 center, vec2 side, float radius, color 
     batch_vertex(target, center, ink);
     for (int i = 0, inner = middle + 1; i <= steps; i++, inner += 2, side = turned(side, turn)) {
         batch_vertex(target, along(center, side, radius - FEATHER), ink);
-        batch_vertex(target, along(center, side, radius + FEATHER), TRANSPARENT);
+        batch_vertex(target, along(center, side, radius + FEATHER), NO_COLOR);
         if (i == 0) continue;
         batch_triangle(target, middle, inner - 2, inner);
         batch_quad(target, inner - 2, inner, inner + 1, inner - 1);
     }
 }
 
+// Splits in two each corner that is too sharp to mitre, which would otherwise pinch the stroke on both sides.
+static void blunt_corners(canvas *target, bool closed) {
+    int32_t count = target->path_count;
+    vec2 *corners = target->miters;
+    SDL_memcpy(corners, target->path, (size_t)count * sizeof *corners);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        vec2 back = unit(minus(corners[i ? i - 1 : count - 1], corners[i]));
+        vec2 on = unit(minus(corners[i + 1 < count ? i + 1 : 0], corners[i]));
+        bool is_sharp = (closed || (i > 0 && i + 1 < count)) && dot(back, on) > SHARPEST_COSINE;
+        if (is_sharp && kept + count - i < PATH_CAPACITY) {
+            // The two points are set apart sideways too, since the edges may lie on one another.
+            vec2 side = times(leftward(back), cross(back, on) > 0 ? -NEAREST_POINTS : NEAREST_POINTS);
+            target->path[kept++] = plus(corners[i], side);
+            target->path[kept++] = minus(corners[i], side);
+        } else {
+            target->path[kept++] = corners[i];
+        }
+    }
+    target->path_count = kept;
+}
+
 void path_stroke(canvas *target, float width, stroke_ends ends, color ink) {
     bool closed = ends == ENDS_JOINED;
     if (closed) close_path(target);
+    if (target->path_count < 2 || !path_in_view(target, width * LONGEST_MITER)) return;
+    if (target->path_count > 2) blunt_corners(target, closed);
     int32_t last = target->path_count - 1;
-    if (last < 1 || !path_in_view(target, width * LONGEST_MITER)) return;
     float half = width / 2;
     if (half <= FEATHER) {
-        const contour hair[] = {{-2 * FEATHER, TRANSPARENT}, {0, color_fade(ink, width)}, {2 * FEATHER, TRANSPARENT}};
+        const contour hair[] = {{-2 * FEATHER, NO_COLOR}, {0, color_fade(ink, width)}, {2 * FEATHER, NO_COLOR}};
         add_bands(target, hair, 3, closed);
         return;
     }
     const contour band[] = {
-        {-half - FEATHER, TRANSPARENT}, {FEATHER - half, ink}, {half - FEATHER, ink}, {half + FEATHER, TRANSPARENT}};
+        {-half - FEATHER, NO_COLOR}, {FEATHER - half, ink}, {half - FEATHER, ink}, {half + FEATHER, NO_COLOR}};
     add_bands(target, band, 4, closed);
     if (ends != ENDS_ROUND) return;
     add_cap(target, target->path[0], times(target->miters[0], -1), half, ink);

@@ -2,6 +2,9 @@
 
 // Pixels. Below this radius the atlas's disc looks the same as a polygon, for a tenth of the triangles.
 #define SPRITE_RADIUS 3.5F
+// Pixels. Below this side the atlas's square would be squeezed until its edges were hard.
+#define LEAST_SPRITE_SIDE 2.5F
+#define UNSEEN 0.1F // pixels
 // Pixels. A smaller disc would flicker between pixel centres, so it is drawn this large and fainter.
 #define LEAST_RADIUS 0.8F
 
@@ -53,7 +56,25 @@ void canvas_capsule(canvas *target, vec2 a, vec2 b, float radius, color fill) {
     canvas_taper(target, a, radius, b, radius, fill);
 }
 
+// False, with nothing drawn, unless the corners make a parallelogram that is small enough.
+static bool fill_as_sprite(canvas *target, const vec2 corners[4], color fill) {
+    vec2 corner = to_pixels(target, corners[0]);
+    vec2 across = minus(to_pixels(target, corners[1]), corner), down = minus(to_pixels(target, corners[3]), corner);
+    vec2 error = minus(to_pixels(target, corners[2]), plus(corner, plus(across, down)));
+    float longest = most(dot(across, across), dot(down, down)), shortest = least(dot(across, across), dot(down, down));
+    if (longest > 4 * SPRITE_RADIUS * SPRITE_RADIUS || shortest < LEAST_SPRITE_SIDE * LEAST_SPRITE_SIDE ||
+        length(error) > UNSEEN)
+        return false;
+    float margin = 1 / (float)(SQUARE_PATCH.w - 2);
+    if (in_view(target, corner, corner, 5 * SPRITE_RADIUS))
+        batch_sprite(target, SQUARE_PATCH, along(corner, plus(across, down), -margin), times(across, 1 + 2 * margin),
+                     times(down, 1 + 2 * margin), premultiplied(fill, target->additive));
+    return true;
+}
+
 void canvas_convex(canvas *target, const vec2 *points, int32_t count, float radius, color fill) {
+    bool is_plain = radius == 0 && target->border_width == 0 && !target->gradient.on;
+    if (count == 4 && is_plain && fill_as_sprite(target, points, fill)) return;
     path_from(target, points, count);
     if (radius > 0) path_round(target, radius * target->current.scale);
     path_fill_convex(target, fill);

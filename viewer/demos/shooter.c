@@ -18,7 +18,7 @@ typedef struct game {
     int32_t armour[DRONES]; // 0 while it is in the pool
     int32_t shots, kills, spawned;
     vec2 aim, ship_before;
-    uint64_t dice, allocations_at_start, allocations;
+    uint64_t dice;
     flashes sparks;
 } game;
 
@@ -78,7 +78,6 @@ static carom_world *open_arena(void *state, const scene_options *options) {
         play->bullets[def.user_data] = add_body(world, &def, carom_circle(xy(0, 0), 0.08F), BULLET, 0);
 
     carom_world_reserve(world, BULLETS + DRONES + CRATES + 1, BULLETS + DRONES + CRATES + 1, 0, 1024);
-    play->allocations_at_start = carom_world_stats(world).allocations;
     return world;
 }
 
@@ -150,7 +149,6 @@ static void advance(void *state, scene_frame *frame) {
     carom_events events = carom_world_events(world);
     for (int32_t i = 0; i < events.count; i++)
         if (events.items[i].type == CAROM_HIT) read_hit(play, world, &events.items[i]);
-    play->allocations = carom_world_stats(world).allocations - play->allocations_at_start;
 }
 
 static void draw(const void *state, const scene_view *view) {
@@ -185,8 +183,7 @@ static void draw_display(const void *state, const scene_view *view) {
 
 static void report(const void *state, FILE *output) {
     const game *play = state;
-    fprintf(output, "shots: %d\nkills: %d\nallocations_in_play: %d\n", play->shots, play->kills,
-            (int)play->allocations);
+    fprintf(output, "shots: %d\nkills: %d\n", play->shots, play->kills);
 }
 
 const scene_type shooter_scene = {
