@@ -340,7 +340,52 @@ START_TEST(it_never_enters_a_rough_level_and_replays_to_the_bit) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
+START_TEST(it_goes_the_same_way_in_any_unit_of_length) {
+    const float units[] = {0.03F, 1, 32};
+    for (int i = 0; i < 3; i++) {
+        float unit = units[i];
+        carom_world_def def = yard_def(10, NULL);
+        def.length_unit = unit;
+        carom_world *world = carom_world_create(&def);
+        add_prop(world, CAROM_STATIC, xy(0, 0), carom_half_plane(xy(0, 0), xy(0, 1)), NULL);
+        add_block(world, CAROM_STATIC, xy(4 * unit, 0), 4 * unit, 0.5F * unit, NULL);
+        add_block(world, CAROM_STATIC, xy(6 * unit, 0), 2 * unit, 9 * unit, NULL);
+        carom_character hero = carom_character_defaults();
+        hero.geometry = carom_circle(xy(0, 0.5F * unit), 0.5F * unit);
+        hero.step_height = hero.snap_distance = 0.3F * unit;
+        for (int j = 0; j < 200; j++) carom_character_move(world, &hero, xy(0.05F * unit, -0.01F * unit), TICK);
+        REQUIRE_NEAR(hero.position.x / unit, 4.49, 1e-3);
+        REQUIRE_NEAR(hero.position.y / unit, 0.26, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel) {
+    carom_world *world = open_yard(10);
+    carom_vec2 hills[1000];
+    for (int i = 0; i < 1000; i++) hills[i] = xy(0.05F * (float)i, sinf(0.05F * (float)i) - 50);
+    add_prop(world, CAROM_STATIC, xy(0, 0), carom_chain(hills, 1000, false), NULL);
+    carom_body wheel = add_prop(world, CAROM_KINEMATIC, xy(0, 0), carom_circle(xy(0, 0), 10), NULL).body;
+    carom_body_set_angular_velocity(world, wheel, 0.2F);
+    for (int trial = 0; trial < 6; trial++) {
+        float speed = 1 + 3 * (float)trial;
+        player hero = spawn(xy(2, -48), trial % 2, 0);
+        play(world, &hero, 0, 60);
+        for (int i = 0; i < 150; i++) {
+            play(world, &hero, speed, 1);
+            REQUIRE(hero.character.grounded && !hero.character.on_wall, "trial %d stumbled", trial);
+            REQUIRE_NEAR(hypotf(hero.character.moved.x, hero.character.moved.y) / (speed * TICK), 1, 0.15);
+        }
+    }
+    player rider = spawn(xy(0, 10 + STANDING), false, 0);
+    play(world, &rider, 0, 121);
+    REQUIRE_NEAR(rider.character.position.x, -10.26 * sin(0.4), 0.11);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(it_goes_the_same_way_in_any_unit_of_length,
+             it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel,
+             it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
              it_cannot_climb_a_steep_slope_and_slides_down_one, it_climbs_steps_up_to_its_step_height_at_any_speed,
              it_falls_off_a_ledge_and_bumps_its_head, it_can_stand_wedged_between_steep_slopes,
              it_stays_on_a_lift_that_reverses, a_conveyor_carries_it_as_far_as_a_wall,

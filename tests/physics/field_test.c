@@ -64,6 +64,21 @@ START_TEST(a_float_thousands_of_times_lighter_than_the_water_comes_to_rest) {
     }
 }
 
+START_TEST(a_raft_with_locks_or_a_load_floats_by_its_whole_weight) {
+    for (uint32_t trial = 0; trial < 3; trial++) {
+        carom_world *world = open_yard(10);
+        carom_field_def water = water_def(0);
+        carom_field_create(world, &water);
+        carom_body raft = add_block(world, CAROM_DYNAMIC, xy(0, 0), 4, 1, NULL).body;
+        carom_body_set_flags(world, raft, trial == 0 ? 0 : trial == 1 ? CAROM_LOCK_ROTATION : CAROM_LOCK_X);
+        add_block(world, CAROM_DYNAMIC, xy(0, 0.75F), 2, 0.5F, NULL);
+        run_ticks(world, 900);
+        REQUIRE_NEAR(carom_body_position(world, raft).y, 0.5 - 5.0 / 8, 0.01);
+        ck_assert(carom_body_asleep(world, raft));
+        carom_world_destroy(world);
+    }
+}
+
 // In one step, a field's gravity shows the share of a body that it covers.
 static double share_within(carom_geometry region, carom_geometry shape) {
     carom_world *world = open_yard(0);
@@ -271,7 +286,7 @@ START_TEST(an_explosion_pushes_by_width_and_distance_unless_shielded) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(a_wide_box_floats_level_at_its_density_and_sleeps,
+TEST_PROGRAM(a_raft_with_locks_or_a_load_floats_by_its_whole_weight, a_wide_box_floats_level_at_its_density_and_sleeps,
              round_and_concave_bodies_of_half_the_density_float_half_under,
              a_float_thousands_of_times_lighter_than_the_water_comes_to_rest,
              a_field_acts_on_the_share_of_a_body_that_it_covers, drag_gives_the_terminal_speed_however_strong_it_is,
