@@ -90,7 +90,8 @@ typedef enum carom_status {
 } carom_status;
 
 /// Where memory comes from. Leave both functions NULL for the C library's.
-/// They are called only from within a call to Carom, and by one thread at a time for each world.
+/// They are called only from within a call to Carom, and by one thread at a time for each world, except that a query
+/// whose geometry has more than a few dozen points allocates on its own thread.
 typedef struct carom_allocator {
     void *(*allocate)(void *context, size_t size, size_t alignment); ///< May return NULL.
     void (*release)(void *context, void *memory, size_t size);
