@@ -137,7 +137,7 @@ static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end
     const world_state *state = &now->world->state;
     uint64_t found[KEYS_TO_A_BATCH];
     uint32_t count = 0;
-    if (!hand_in(context, found, 0)) return;
+    if (!hand_in(context, NULL, 0)) return;
     for (uint32_t proxy = begin; proxy < end; proxy++) {
         found[count] = proxy;
         const proxy_bounds *bounds = &state->proxies.items[proxy];
