@@ -49,18 +49,24 @@ static bool is_in_view(const drawing *sheet, const vec2 *points, uint32_t count)
 
 // Cells
 
+// Each hash has levels of its own, and so starts at its own place among the colours.
+typedef struct hash_drawing {
+    drawing *sheet;
+    uint32_t first_color;
+} hash_drawing;
+
 static void draw_cell(void *context, aabb cell, uint32_t level) {
-    drawing *sheet = context;
-    take_pen(sheet, distinct_color(level), 0.6F, (carom_side){0});
-    sheet->pen.value = cell.max.x - cell.min.x;
-    crm_draw_box(sheet, cell);
+    const hash_drawing *hash = context;
+    take_pen(hash->sheet, distinct_color(hash->first_color + level), 0.6F, (carom_side){0});
+    hash->sheet->pen.value = cell.max.x - cell.min.x;
+    crm_draw_box(hash->sheet, cell);
 }
 
 static void draw_cells(drawing *sheet) {
     const world_state *state = &sheet->world->state;
-    crm_hash_cells(&state->static_hash, sheet->def.view, draw_cell, sheet);
-    crm_hash_cells(&state->sleeper_hash, sheet->def.view, draw_cell, sheet);
-    crm_grid_cells(&state->grid, sheet->def.view, draw_cell, sheet);
+    crm_hash_cells(&state->static_hash, sheet->def.view, draw_cell, &(hash_drawing){sheet, 7});
+    crm_hash_cells(&state->sleeper_hash, sheet->def.view, draw_cell, &(hash_drawing){sheet, 4});
+    crm_grid_cells(&state->grid, sheet->def.view, draw_cell, &(hash_drawing){sheet, 0});
 }
 
 // Parts

@@ -13,7 +13,7 @@
 typedef enum carom_draw_layer {
     CAROM_DRAW_SHAPES = 1,    ///< The parts of enabled shapes, coloured by what their body is. Sensors are faint.
     CAROM_DRAW_ISLANDS = 2,   ///< The parts of bodies that the last step solved together, a colour to each set.
-    CAROM_DRAW_CELLS = 4,     ///< The occupied cells of the broadphase, as polygons coloured by their size.
+    CAROM_DRAW_CELLS = 4,     ///< The occupied cells of the broadphase, as polygons coloured by their level.
     CAROM_DRAW_BOUNDS = 8,    ///< The box, as a polygon, that the broadphase holds for each part.
     CAROM_DRAW_JOINTS = 16,   ///< A point at each anchor of an enabled joint, and lines to what it joins.
     CAROM_DRAW_CONTACTS = 32, ///< A point at each contact, and a line along its normal that grows with its force.

@@ -1,7 +1,6 @@
 // The bar along the top, with the scene and the overlays; the one along the foot, with the keys; and the timeline.
 #include "viewer/panels/widgets.h"
 
-#define TIMELINE_HEIGHT 64.0F
 #define TIMELINE_WIDTH 720.0F
 
 static void draw_bar(const easel *screen, float top, float edge) {

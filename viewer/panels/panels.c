@@ -13,7 +13,7 @@ void panels_draw(viewer *app, canvas *target) {
     carom_aabb area = box_grown(panels_free_area(app, screen.size), -GAP);
     app->hot_spot_count = 0;
     if (app->paused) draw_timeline(&screen, area);
-    draw_legend(&screen, xy(area.min.x, app->paused ? app->timeline.min.y - 40 : area.max.y));
+    draw_legend(&screen, xy(area.min.x, area.max.y - (app->paused ? TIMELINE_HEIGHT + GAP : 0)));
     if (overlay_is_on(app->chosen.overlays, OVERLAY_PLOT))
         draw_plot(&screen, xy(screen.size.x - GAP - PLOT_WIDTH, area.min.y));
     if (carom_body_exists(app->playing.world, app->selected)) draw_inspector(&screen, area.min);

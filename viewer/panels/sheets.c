@@ -7,7 +7,7 @@
 #define HELP_COLUMN 330.0F
 #define HELP_ROW 27.0F
 
-enum { MENU_COLUMNS = 5, HELP_ROWS = 8 };
+enum { HELP_ROWS = 8 };
 
 // A sheet is laid out at its full size, about (0, 0) at the top left of its content, and shrunk to fit the window.
 static void open_sheet(const easel *screen, vec2 content) {
@@ -21,7 +21,12 @@ static void open_sheet(const easel *screen, vec2 content) {
     draw_panel(screen, box_grown((carom_aabb){{0, 0}, content}, SHEET_MARGIN));
 }
 
-int32_t menu_rows(const viewer *app) { return (app->scenes->count + MENU_COLUMNS - 1) / MENU_COLUMNS; }
+// The games fill the first column.
+int32_t menu_rows(const viewer *app) {
+    int32_t rows = 1;
+    while (rows < app->scenes->count && app->scenes->entries[rows].group == GROUP_GAMES) rows++;
+    return rows;
+}
 
 static void draw_menu_entry(const easel *screen, vec2 corner, int32_t index) {
     const viewer *app = screen->app;
@@ -42,14 +47,13 @@ void draw_menu(const easel *screen) {
     const viewer *app = screen->app;
     const catalog *scenes = app->scenes;
     int32_t rows = menu_rows(app);
-    vec2 content = xy(MENU_COLUMNS * MENU_COLUMN - GAP, (float)rows * MENU_ROW + 62);
+    int32_t columns = (scenes->count + rows - 1) / rows;
+    vec2 content = xy((float)columns * MENU_COLUMN - GAP, (float)rows * MENU_ROW + 62);
     open_sheet(screen, content);
     for (int32_t i = 0; i < scenes->count; i++) {
         int32_t column = i / rows;
         vec2 corner = xy((float)column * MENU_COLUMN, 22 + (float)(i % rows) * MENU_ROW);
-        scene_group group = scenes->entries[i].group;
-        if (i % rows == 0 && (i == 0 || group != scenes->entries[i - rows].group))
-            canvas_text(screen->canvas, xy(corner.x, 4), HEADING_TEXT, group == GROUP_GAMES ? "PLAY" : "BENCH");
+        if (i == 0 || i == rows) canvas_text(screen->canvas, xy(corner.x, 4), HEADING_TEXT, i == 0 ? "PLAY" : "BENCH");
         draw_menu_entry(screen, corner, i);
     }
     vec2 at = xy(0, content.y - 10);
@@ -86,7 +90,7 @@ void draw_help(const easel *screen) {
         {"Right-drag", "Pan"},
         {"Wheel + -", "Zoom"},
         {"F", "Fit the scene"},
-        {"1 8", "Overlays, from 1 to 8"},
+        {"1…8", "Overlays"},
     };
     static const scene_help program[HELP_ROWS] = {
         {"Tab", "Scenes"},        {"PgUp PgDn", "Previous or next scene"},

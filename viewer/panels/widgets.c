@@ -16,7 +16,7 @@ bool add_hot_spot(const easel *screen, carom_aabb box, command action) {
 void draw_panel(const easel *screen, carom_aabb box) {
     add_hot_spot(screen, box, (command){COMMAND_NONE, 0});
     canvas_set_border(screen->canvas, 1, COLOR_EDGE);
-    canvas_box(screen->canvas, box, 8, color_fade(COLOR_PANEL, 0.96F));
+    canvas_box(screen->canvas, box, 8, COLOR_PANEL);
     canvas_set_border(screen->canvas, 0, 0);
 }
 

@@ -5,6 +5,7 @@
 #define BAR_HEIGHT 38.0F
 #define GAP 12.0F // between panels, and within their edges
 #define LINE_HEIGHT 19.0F
+#define TIMELINE_HEIGHT 64.0F
 #define PLOT_WIDTH 272.0F
 
 #define BODY_TEXT ((text_style){.size = 12, .ink = COLOR_TEXT})
