@@ -29,6 +29,8 @@ function(carom_exact_floats target)
   endif()
   # The order matters: the first flag resets the others.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  # GCC 12, when it pairs up x and y in a vector, drops the rounding from (double)(float)x.
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   if(CAROM_FOR_X86)
     # GCC's vectoriser can fuse a multiply and an add in spite of -ffp-contract=off, given -march=native.
     target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse -mno-fma -mno-fma4 -mno-avx512f)

@@ -75,6 +75,21 @@ START_TEST(a_box_moved_far_out_still_covers_its_exact_place) {
 }
 END_TEST
 
-TEST_PROGRAM(sines_and_cosines_match_the_c_library, any_angle_at_all_gives_a_unit_rotation,
-             arctangents_match_the_c_library, many_small_turns_add_up_and_keep_unit_length,
-             a_quarter_turn_and_a_shift_map_points_both_ways, a_box_moved_far_out_still_covers_its_exact_place)
+static void take_rounding_error(const dvec2 *exact, dvec2 *error) {
+    dvec2 rounded = widen(narrow(*exact));
+    *error = (dvec2){exact->x - rounded.x, exact->y - rounded.y};
+}
+
+// Guards the compiler flags: see carom_exact_floats.
+START_TEST(narrowing_and_widening_again_rounds) {
+    void (*volatile out_of_sight)(const dvec2 *, dvec2 *) = take_rounding_error;
+    dvec2 error;
+    out_of_sight(&(dvec2){1 + 0x1p-40, 2 + 0x1p-30}, &error);
+    ck_assert(error.x == 0x1p-40 && error.y == 0x1p-30);
+}
+END_TEST
+
+TEST_PROGRAM(narrowing_and_widening_again_rounds, sines_and_cosines_match_the_c_library,
+             any_angle_at_all_gives_a_unit_rotation, arctangents_match_the_c_library,
+             many_small_turns_add_up_and_keep_unit_length, a_quarter_turn_and_a_shift_map_points_both_ways,
+             a_box_moved_far_out_still_covers_its_exact_place)
