@@ -129,6 +129,6 @@ void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 abo
         return;
     }
     pair->flags |= PAIR_SOLID;
-    tally->has_sleeper |= row_is_sleeper(world, pair->row_a) | row_is_sleeper(world, pair->row_b);
+    tally->has_sleeper |= (int)row_is_sleeper(world, pair->row_a) | row_is_sleeper(world, pair->row_b);
     tally->has_hit |= (pair->flags & PAIR_REPORTS_HITS) != 0;
 }

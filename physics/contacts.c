@@ -102,7 +102,7 @@ FORCE_INLINE float review(const carom_world *world, part_pair *pair, admission_t
     if (flags & PAIR_STALE) return margin;
     if (!(flags & PAIR_SETTLED)) return pair->gap > margin && !(flags & (PAIR_SOLID | PAIR_PASSING)) ? 0 : margin;
     if (pair->drift > RECYCLING_DRIFT * pair->thickness) return margin;
-    tally->has_sleeper |= row_is_sleeper(world, pair->row_a) | row_is_sleeper(world, pair->row_b);
+    tally->has_sleeper |= (int)row_is_sleeper(world, pair->row_a) | row_is_sleeper(world, pair->row_b);
     tally->has_hit |= (flags & PAIR_REPORTS_HITS) != 0;
     tally->has_bounce |= (flags & PAIR_BOUNCY) != 0;
     return 0;

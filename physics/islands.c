@@ -31,7 +31,7 @@ static uint32_t list_constraints(step *now, row_range dynamic) {
         uint32_t kind = pair->point_count == 2 ? CONTACT_TWO_POINTS : CONTACT_ONE_POINT;
         edges[count] = (graph_edge){edge_tag(i, kind), pair->row_a, pair->row_b};
         count += (uint32_t)(((pair->flags & PAIR_SOLID) != 0) &
-                            (range_has(dynamic, pair->row_a) | range_has(dynamic, pair->row_b)));
+                            ((int)range_has(dynamic, pair->row_a) | range_has(dynamic, pair->row_b)));
     }
     uint32_t contact_count = count;
     for (uint32_t i = 0; i < state->tally.active_joints; i++) {
