@@ -17,7 +17,8 @@ typedef struct actor {
     bool crowded;      // it is in, or has met, an island too large to replay
     bool leaning;      // contacts or joints shaped its leg
     bool rerouted;     // it has left the path that the main solve gave it
-    bool held;
+    bool held;         // out of effort: it stands still unless a kinematic body pushes it
+    bool pinned;       // out of effort for that too
 } actor;
 
 typedef struct actor_leg {

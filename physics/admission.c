@@ -12,18 +12,23 @@
 // A speed of approach may grow by this factor within a step.
 #define APPROACH_HEADROOM 1.25F
 
+// Length units a second. A faster blow would pull soft joints apart, so even without a bounce it is replayed.
+#define JARRING_SPEED 4.0F
+
 typedef struct pair_motion {
     body_row a, b;
     bool any_crowded, all_crowded; // of its dynamic bodies
+    bool in_mechanism;             // one is jointed, outside a crowd
 } pair_motion;
 
 static pair_motion motion_of(const carom_world *world, const part_pair *pair) {
     const world_state *state = &world->state;
     bool crowded_a = state->movers.items[pair->row_a].flags & MOVER_CROWDED;
     bool crowded_b = state->movers.items[pair->row_b].flags & MOVER_CROWDED;
+    bool jointed = (state->movers.items[pair->row_a].flags | state->movers.items[pair->row_b].flags) & MOVER_JOINTED;
     bool all = (crowded_a || !row_is_dynamic(world, pair->row_a)) && (crowded_b || !row_is_dynamic(world, pair->row_b));
     return (pair_motion){state->velocities.items[pair->row_a], state->velocities.items[pair->row_b],
-                         crowded_a || crowded_b, all};
+                         crowded_a || crowded_b, all, jointed && !crowded_a && !crowded_b};
 }
 
 static bool may_be_a_plane(const step *now, const part_pair *pair, const contact_constraint *contact,
@@ -55,7 +60,7 @@ static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t po
     pair->point_count--;
 }
 
-// Leaves to the replay the points that are about to bounce.
+// Leaves to the replay the points that are about to bounce, or to jar a mechanism.
 static void drop_bouncing_points(const step *now, part_pair *pair, contact_constraint *contact,
                                  const pair_motion *motion, const carom_mix *given, admission_tally *tally) {
     const carom_world *world = now->world;
@@ -68,6 +73,7 @@ static void drop_bouncing_points(const step *now, part_pair *pair, contact_const
                 given ? *given
                       : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
             threshold = bounce_speed_of(world, &mix);
+            if (motion->in_mechanism) threshold = min_float(threshold, JARRING_SPEED * world->scale.unit);
         }
         if (speed <= threshold) continue;
         if (motion->all_crowded && contact->points[point].separation <= world->scale.slop)
@@ -117,7 +123,7 @@ void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 abo
         pair_motion motion = motion_of(world, pair);
         if (!may_be_a_plane(now, pair, contact, &motion))
             pair->point_count = 0;
-        else if (pair->flags & PAIR_BOUNCY)
+        else if ((pair->flags & PAIR_BOUNCY) || motion.in_mechanism)
             drop_bouncing_points(now, pair, contact, &motion, mix, tally);
         if (pair->point_count == found->count && motion.all_crowded && !(pair->flags & PAIR_PRE_SOLVE))
             pair->flags |= PAIR_SETTLED;

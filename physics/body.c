@@ -65,8 +65,7 @@ static void disable(carom_world *world, uint32_t body) {
                    .timer = own->timer,
                    .body = body,
                    .settings = own->settings,
-                   .flags = own->flags & MOVER_TIMED,
-                   .stiffness = 1};
+                   .flags = own->flags & MOVER_TIMED};
     world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
     crm_move_to_list(world, body, LIST_DISABLED);
 }

@@ -31,7 +31,7 @@ static void fly_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
         time_rest(now, own, speed <= resting && !(settings.flags & CAROM_NEVER_SLEEP), &tally);
         own->flags &= (uint16_t)~OF_THE_LAST_STEP;
         own->stress = 0;
-        own->stiffness = 1;
+        own->level = 0;
     }
     add_motion_tally(now, tally);
 }

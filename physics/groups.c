@@ -10,23 +10,23 @@ static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 // By rising stiffness, and otherwise in order.
 static void order_islands(step_scratch *scratch) {
     scratch->island_order.count = 0;
-    for (uint32_t stiffness = 1; scratch->island_order.count < scratch->islands.count; stiffness *= 2)
+    for (uint32_t level = 0; scratch->island_order.count < scratch->islands.count; level++)
         for (uint32_t i = 0; i < scratch->islands.count; i++)
-            if (scratch->islands.items[i].stiffness == stiffness) array_push(&scratch->island_order, i);
+            if (scratch->islands.items[i].level == level) array_push(&scratch->island_order, i);
 }
 
 // Starts a group after `before`, with as many islands as fit. Its edges are yet to be filled in.
 static island_group next_group(step_scratch *scratch, const island_group *before, uint32_t *edge, uint32_t size) {
     island_group group = {.first_island = before->end_island, .end_island = before->end_island};
     group.first_row = group.first_anchor = round_up_to_even(before->spare_row + 1);
-    group.stiffness = scratch->islands.items[scratch->island_order.items[group.first_island]].stiffness;
+    group.level = scratch->islands.items[scratch->island_order.items[group.first_island]].level;
     uint32_t contacts = 0;
     uint32_t joints = 0;
     uint32_t anchors = 0;
     for (; group.end_island < scratch->islands.count; group.end_island++) {
         island *own = &scratch->islands.items[scratch->island_order.items[group.end_island]];
         uint32_t taken = contacts + joints;
-        if (own->stiffness != group.stiffness || (taken && taken + constraint_count(own) > size)) break;
+        if (own->level != group.level || (taken && taken + constraint_count(own) > size)) break;
         own->group = scratch->groups.count;
         own->first_row = group.first_anchor;
         group.first_anchor += own->body_count;

@@ -8,8 +8,6 @@
 #include "physics/search.h"
 #include "physics/shapes.h"
 
-enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
-
 typedef struct neighbour_list {
     step *now;
     uint32_t index;
@@ -48,7 +46,11 @@ static uint32_t take_seat(step *now, huddle *group, uint32_t body, const body_po
         return index;
     }
     const actor *subject = crm_actor_for(now, body);
-    if (!subject || subject->held) return index;
+    if (!subject) return index;
+    if (subject->held && !group->holding) {
+        problem->velocities[index].linear = subject->leg.velocity;
+        return index;
+    }
     place->actor = (uint32_t)(subject - now->scratch->actors.items);
     place->role = invited && group->member_count < MOST_MEMBERS ? ROLE_MEMBER : ROLE_YIELDING;
     group->member_count += place->role == ROLE_MEMBER;
@@ -158,7 +160,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     uint32_t other = seat_of(group, other_body);
     carom_body_type type = (carom_body_type)body_at(world, other_body)->type;
     // The last places are kept for the level, which must never be missed.
-    uint32_t room = type == CAROM_DYNAMIC ? COLLISION_BODIES - 8 : COLLISION_CONTACTS;
+    uint32_t room = type != CAROM_DYNAMIC ? COLLISION_CONTACTS : group->holding ? 0 : COLLISION_BODIES - 8;
     if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
         problem->contact_count >= room)
         return;
@@ -212,11 +214,12 @@ static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t i
     }
 }
 
-bool crm_gather_huddle(step *now, uint32_t body, float time, bool joints_only, huddle *group) {
+bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group) {
     const carom_world *world = now->world;
     collision *problem = &group->problem;
     group->time = time;
     group->member_count = group->effort = 0;
+    group->holding = holding;
     group->meets_crowd = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
     problem->joint_batches = now->scratch->batches.items;
@@ -228,7 +231,7 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool joints_only, h
         uint32_t own = group->seats[member].body;
         if (!(world->state.movers.items[body_at(world, own)->row].flags & MOVER_CROWDED))
             gather_joints(now, group, member);
-        if (!joints_only) FOR_EACH_PART(world, own, index) gather_touches(now, group, member, index);
+        FOR_EACH_PART(world, own, index) gather_touches(now, group, member, index);
     }
     return !now->failed;
 }

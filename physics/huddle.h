@@ -10,6 +10,8 @@ enum { MOST_MEMBERS = 16 };
 #define GRAZING_AN_ARC 0.12F
 #define GRAZING 0.04F
 
+enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
+
 typedef enum seat_role {
     ROLE_MEMBER,   // it gets a new velocity and a new path
     ROLE_YIELDING, // part of a crowd: it takes its share of an impulse, which the next step spreads, but keeps its path
@@ -38,15 +40,20 @@ typedef struct huddle {
     touch touches[COLLISION_CONTACTS];
     collision problem; // its bodies are the seats
     uint32_t member_count;
-    bool meets_crowd;
+    bool holding, meets_crowd;
+    bool stalled;    // it comes at the same moment as the last
     uint32_t effort; // neighbours looked at
 } huddle;
 
 // Lists in the scratch's `neighbours` the other parts whose boxes overlap `box`. False when memory runs out.
 bool crm_list_neighbours(step *now, uint32_t index, aabb box);
 
-// Gathers the huddle around an actor. With `joints_only` it looks for no contacts. False when memory runs out.
-bool crm_gather_huddle(step *now, uint32_t body, float time, bool joints_only, huddle *group);
+// Gathers the huddle around an actor. One for `holding` has no contacts with dynamic bodies. False when memory runs
+// out.
+bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group);
 
 // Resolves its impacts, reports them, and sets its members on their next legs.
 void crm_play_huddle(step *now, huddle *group);
+// Stops its members where they are, which is safe, for the rest of the step; but for keeping them ahead of a kinematic
+// body, unless they are to be `pinned`. They keep their velocities.
+void crm_hold_huddle(step *now, huddle *group, bool pinned);

@@ -9,12 +9,16 @@
 #define DRIVEN_TURN 0.015F
 #define ARC_TURN 0.08F
 #define FREE_TURN 0.1F
+// Radians by which a driven body that is spinning up may stray from the steady spin of its leg.
+#define DRIVEN_STRAY 0.0002F
 // Seconds.
 #define LONGEST_LOCAL_STEP (1.0F / 120)
 // The most local steps that a step is cut into.
-#define MOST_LOCAL_STEPS 96.0F
+#define MOST_LOCAL_STEPS 512.0F
 // A contact that opens at under this share of the bounce speed stays closed.
 #define LEANING_SHARE 0.25F
+// A velocity that the end of a local step changes by this share has been cut off, not turned.
+#define ABRUPT 0.25F
 // The share of an overlap beyond the slop that a local step mends.
 #define MENDING 0.2F
 
@@ -71,13 +75,26 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
     bool is_round = group->problem.inverse_masses[index].spare == 0;
     if (!group->problem.joint_count) return is_round ? 0 : spin / FREE_TURN;
     const mover *own = &now->world->state.movers.items[subject->row];
-    float rate = (float)crm_substep_count(1, own->stiffness);
+    float rate = (float)crm_substep_count(1, crm_stiffness_of(own->level));
     if (is_round) return rate;
     // A motor may spin it up within the local step. Before its first, only the main solve's result hints at that.
     float spin_up = fabsf(subject->acceleration.angular);
     if (!subject->rerouted)
         spin_up = max_float(spin_up, 8 * fabsf(subject->leg.spin - subject->velocity.angular) / now->dt);
-    return max_float(rate, (spin + sqrtf(DRIVEN_TURN * spin_up)) / DRIVEN_TURN);
+    return max_float(rate, spin / DRIVEN_TURN + sqrtf(spin_up / (8 * DRIVEN_STRAY)));
+}
+
+// The same for a contact. On a driven body the lever arm changes as the contact slides, as well as the normal as it
+// turns.
+static float contact_rate(const huddle *group, uint32_t index) {
+    const collision *problem = &group->problem;
+    const collision_contact *contact = &problem->contacts[index];
+    if (!contact->point_count) return 0;
+    float slide = fabsf(slide_of(problem, contact));
+    float rate = slide * group->touches[index].bend / ARC_TURN;
+    float reach = problem->inverse_masses[contact->a].spare;
+    if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES) return rate;
+    return max_float(rate, (fabsf(problem->velocities[contact->a].angular) + slide / reach) / DRIVEN_TURN);
 }
 
 static float local_step_length(const step *now, const huddle *group) {
@@ -90,22 +107,20 @@ static float local_step_length(const step *now, const huddle *group) {
         if (group->seats[i].role == ROLE_FIXED)
             rate = max_float(rate, fabsf(problem->velocities[i].angular) / DRIVEN_TURN);
     }
-    for (uint32_t i = 0; i < problem->contact_count; i++)
-        if (group->touches[i].bend > 0)
-            rate = max_float(rate, fabsf(slide_of(problem, &problem->contacts[i])) * group->touches[i].bend / ARC_TURN);
+    for (uint32_t i = 0; i < problem->contact_count; i++) rate = max_float(rate, contact_rate(group, i));
     rate = min_float(rate, MOST_LOCAL_STEPS / now->dt);
     return remaining / max_float(ceilf(remaining * rate - 0.01F), 1);
 }
 
 // Where a member's forces alone would take it. A crowd's bodies have had theirs already.
-static void fly(const step *now, const actor *subject, float duration, body_row *velocity, body_row *motion) {
+static void fly(const step *now, const actor *subject, float duration, body_row *velocity) {
     const mover *own = &now->world->state.movers.items[subject->row];
     const body_settings *settings = settings_at(now->world, own->settings);
     bool forced = !(own->flags & MOVER_CROWDED);
     flight linear = make_flight(forced ? settings->linear_damping : 0, duration);
     flight angular = make_flight(forced ? settings->angular_damping : 0, duration);
     body_row acceleration = forced ? acceleration_of(now->world, subject->row, settings) : (body_row){{0, 0}, 0, 0};
-    *motion = flight_motion(linear, angular, *velocity, acceleration);
+
     *velocity = flight_velocity(linear, angular, *velocity, acceleration);
 }
 
@@ -122,8 +137,7 @@ static void release_members(step *now, const huddle *group) {
         actor *subject = actor_in(now, &group->seats[i]);
         body_row first = group->problem.velocities[i];
         body_row last = first;
-        body_row motion;
-        fly(now, subject, duration, &last, &motion);
+        fly(now, subject, duration, &last);
         vec2 acceleration = scale(sub(last.linear, first.linear), 1 / duration);
         body_row path = {first.linear, (first.angular + last.angular) / 2, 0};
         crm_reroute(now, subject, group->time, duration, path, acceleration);
@@ -176,34 +190,63 @@ static void lean_into_arcs(huddle *group, const body_row *first, float h) {
     }
 }
 
-static void take_local_step(step *now, huddle *group) {
+// Solves for the velocities that a local step of `h` moves the bodies by.
+static substep solve_local_step(const step *now, huddle *group, const body_row *first, float h, body_row *paths) {
     collision *problem = &group->problem;
-    float h = local_step_length(now, group);
     // Joints are as stiff as a local step can carry. A last sliver of a step must not make them stiffer still.
     float stiffness = 1 / (max_float(h, now->dt / MOST_LOCAL_STEPS) * (float)crm_substep_count(1, 1));
     substep timing = crm_make_substep(now->world, h, stiffness);
-    body_row first[COLLISION_BODIES];
-    body_row paths[COLLISION_BODIES];
     for (uint32_t i = 0; i < problem->body_count; i++) {
-        first[i] = problem->velocities[i];
-        if (group->seats[i].role == ROLE_MEMBER)
-            fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i], &paths[i]);
+        problem->velocities[i] = first[i];
+        if (group->seats[i].role == ROLE_MEMBER) fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i]);
     }
     lean_into_arcs(group, first, h);
-    crm_solve_leaning(problem, &timing, paths);
-    for (uint32_t i = 0; i < problem->body_count && !problem->joint_count; i++)
-        paths[i] = (body_row){lerp(first[i].linear, problem->velocities[i].linear, 0.5F),
-                              (first[i].angular + problem->velocities[i].angular) / 2, 0};
+    crm_solve_leaning(problem, &timing);
+    for (uint32_t i = 0; i < problem->body_count; i++) paths[i] = problem->velocities[i];
+    return timing;
+}
+
+// A body whose joint reaches its limit within a local step moves at one speed and ends at another. Returns the share of
+// the step that it would take to get there at full speed, or more than 1 if no body stops.
+static float share_before_stop(const huddle *group, const body_row *first, const body_row *paths) {
+    float share = 2;
+    for (uint32_t i = 0; i < group->problem.body_count; i++) {
+        body_row last = group->problem.velocities[i];
+        float spin = fabsf(paths[i].angular);
+        float speed = length(paths[i].linear);
+        if (fabsf(paths[i].angular - last.angular) > ABRUPT * spin + FLT_EPSILON)
+            share = min_float(share, spin < fabsf(first[i].angular) ? spin / fabsf(first[i].angular) : 1);
+        else if (length(sub(paths[i].linear, last.linear)) > ABRUPT * speed + group->problem.touch)
+            share = min_float(share, speed < length(first[i].linear) ? speed / length(first[i].linear) : 1);
+    }
+    return share;
+}
+
+static void take_local_step(step *now, huddle *group) {
+    collision *problem = &group->problem;
+    body_row first[COLLISION_BODIES];
+    body_row paths[COLLISION_BODIES];
+    for (uint32_t i = 0; i < problem->body_count; i++) first[i] = problem->velocities[i];
+    substep timing = solve_local_step(now, group, first, local_step_length(now, group), paths);
+    if (problem->joint_count) crm_relax_leaning(problem, &timing);
+    float share = problem->joint_count ? share_before_stop(group, first, paths) : 2;
+    // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
+    if (share <= 1 && share > 0.01F && !group->stalled)
+        timing = solve_local_step(now, group, first, 0.99F * share * timing.h, paths);
+    // Moving at the mean of the first and the last velocity is exact under a steady force.
+    for (uint32_t i = 0; i < problem->body_count && share > 1; i++)
+        paths[i] =
+            (body_row){lerp(first[i].linear, paths[i].linear, 0.5F), (first[i].angular + paths[i].angular) / 2, 0};
     steer(now, group, &timing, paths);
 
-    bool is_last = h == now->dt - group->time;
+    bool is_last = timing.h == now->dt - group->time;
     for (uint32_t i = 0; i < problem->body_count; i++) {
         if (group->seats[i].role != ROLE_MEMBER) continue;
         actor *subject = actor_in(now, &group->seats[i]);
-        crm_reroute(now, subject, group->time, h, paths[i], (vec2){0, 0});
-        set_velocities(subject, first[i], problem->velocities[i], h);
+        crm_reroute(now, subject, group->time, timing.h, paths[i], (vec2){0, 0});
+        set_velocities(subject, first[i], problem->velocities[i], timing.h);
         subject->leaning = true;
-        if (!is_last) crm_call_actor(now, subject, group->time + h);
+        if (!is_last) crm_call_actor(now, subject, group->time + timing.h);
     }
 }
 
@@ -233,5 +276,27 @@ void crm_play_huddle(step *now, huddle *group) {
         body_row before = actor_velocity(subject, group->time);
         subject->velocity.linear = add(subject->velocity.linear, sub(problem->velocities[i].linear, before.linear));
         subject->velocity.angular += problem->velocities[i].angular - before.angular;
+    }
+}
+
+void crm_hold_huddle(step *now, huddle *group, bool pinned) {
+    static const body_row still = {{0, 0}, 0, 0};
+    collision *problem = &group->problem;
+    float duration = now->dt - group->time;
+    body_row paths[COLLISION_BODIES];
+    for (uint32_t i = 0; i < problem->body_count; i++) paths[i] = still;
+    if (!pinned) {
+        substep timing = crm_make_substep(now->world, duration, 1);
+        steer(now, group, &timing, paths);
+    }
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        if (group->seats[i].role != ROLE_MEMBER) continue;
+        actor *subject = actor_in(now, &group->seats[i]);
+        crm_reroute(now, subject, group->time, duration, paths[i], still.linear);
+        subject->velocity = problem->velocities[i];
+        subject->acceleration = still;
+        now->world->last_step.held_bodies += !subject->held;
+        subject->held = true;
+        subject->pinned = pinned;
     }
 }

@@ -10,8 +10,9 @@
 
 // Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more.
 enum {
-    ACTOR_EFFORT = 320,
-    STALLED_EFFORT = 12,
+    ACTOR_EFFORT = 800,
+    HOLDING_EFFORT = 64,
+    STALLED_EFFORT = 16,
     NEIGHBOURS_TO_AN_EFFORT = 32,
     WORLD_EFFORT = 16384,
     WORLD_EFFORT_A_BODY = 16,
@@ -20,11 +21,11 @@ enum {
 // Masses within this factor are alike.
 #define ALIKE 1.5F
 
-static bool can_take_impact(const step *now, uint32_t body) {
+static bool can_take_impact(const step *now, uint32_t body, uint32_t other) {
     uint32_t row = mover_row(now->world, body);
     if (!row_is_dynamic(now->world, row) || (now->world->state.movers.items[row].flags & MOVER_LOST)) return false;
     const actor *subject = crm_find_actor(now, body);
-    return !subject || !subject->held;
+    return !subject || !subject->held || (!subject->pinned && body_at(now->world, other)->type != CAROM_DYNAMIC);
 }
 
 // In a crowd only one body of a pair changes its path: the lighter, or else the faster.
@@ -39,8 +40,8 @@ static bool gives_way(const step *now, uint32_t body, uint32_t other) {
 void crm_book_impact(step *now, const part_pair *pair, float time) {
     uint32_t a = part_at(now->world, pair->a)->body;
     uint32_t b = part_at(now->world, pair->b)->body;
-    bool takes_a = can_take_impact(now, a);
-    bool takes_b = can_take_impact(now, b);
+    bool takes_a = can_take_impact(now, a, b);
+    bool takes_b = can_take_impact(now, b, a);
     if (!(time < now->dt) || (!takes_a && !takes_b)) return;
     if (takes_a && takes_b && (crm_is_crowded(now, a) || crm_is_crowded(now, b))) {
         takes_a = gives_way(now, a, b);
@@ -62,7 +63,7 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     const part_pair *pair = &world->state.pairs.items[index];
     uint32_t a = part_at(world, pair->a)->body;
     uint32_t b = part_at(world, pair->b)->body;
-    bool both_dynamic = can_take_impact(now, a) && can_take_impact(now, b);
+    bool both_dynamic = can_take_impact(now, a, b) && can_take_impact(now, b, a);
     bool crowded_a = crm_is_crowded(now, a);
     bool crowded_b = crm_is_crowded(now, b);
     float target = landing_target(pair, crowded_a, crowded_b, both_dynamic);
@@ -72,7 +73,7 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
         if (touching->a != pair->a || touching->b != pair->b) continue; // either lobe will do
         if (both_dynamic && (crowded_a || crowded_b)) return -INFINITY;
         bool parting = contact->point_count && !contact->leaning && group->touches[i].gap > -world->scale.touch;
-        if (!parting) target = sinking_target(&world->scale, pair, group->touches[i].gap, target);
+        if (!parting || group->stalled) target = sinking_target(&world->scale, pair, group->touches[i].gap, target);
     }
     return target;
 }
@@ -148,19 +149,6 @@ static void sweep_members(step *now, huddle *group) {
     }
 }
 
-// Stops the members where they are, which is safe, for the rest of the step. They keep their velocities.
-static void hold_members(step *now, const huddle *group) {
-    for (uint32_t member = 0; member < group->problem.body_count; member++) {
-        if (group->seats[member].role != ROLE_MEMBER) continue;
-        actor *subject = &now->scratch->actors.items[group->seats[member].actor];
-        crm_reroute(now, subject, group->time, now->dt - group->time, (body_row){{0, 0}, 0, 0}, (vec2){0, 0});
-        subject->velocity = group->problem.velocities[member];
-        subject->acceleration = (body_row){{0, 0}, 0, 0};
-        subject->held = true;
-        now->world->last_step.held_bodies++;
-    }
-}
-
 static bool is_sound(const step *now, const huddle *group) {
     for (uint32_t member = 0; member < group->problem.body_count; member++) {
         if (group->seats[member].role != ROLE_MEMBER) continue;
@@ -175,13 +163,18 @@ static bool is_sound(const step *now, const huddle *group) {
 static uint32_t keep_appointment(step *now, actor *subject, float time, bool out_of_effort) {
     huddle group;
     uint32_t body = subject->leg.body;
-    uint32_t effort = time == subject->last_call ? STALLED_EFFORT : 1;
-    bool holding = out_of_effort || subject->effort >= ACTOR_EFFORT;
-    bool unseen = out_of_effort && subject->crowded;
-    holding |= !crm_gather_huddle(now, body, time, holding, &group);
-    if (!holding) crm_play_huddle(now, &group);
-    if (holding || !is_sound(now, &group)) hold_members(now, &group);
-    if (!unseen) sweep_members(now, &group);
+    group.stalled = time == subject->last_call;
+    uint32_t effort = group.stalled ? STALLED_EFFORT : 1;
+    if (out_of_effort) subject->effort = max_index(subject->effort, ACTOR_EFFORT);
+    bool holding = subject->effort >= ACTOR_EFFORT;
+    bool pinned = subject->effort >= ACTOR_EFFORT + HOLDING_EFFORT;
+
+    if (!crm_gather_huddle(now, body, time, holding, &group) || holding)
+        crm_hold_huddle(now, &group, pinned || now->failed);
+    else
+        crm_play_huddle(now, &group);
+    if (!is_sound(now, &group)) crm_hold_huddle(now, &group, true);
+    sweep_members(now, &group);
 
     effort += group.effort / NEIGHBOURS_TO_AN_EFFORT;
     for (uint32_t member = 0; member < group.problem.body_count; member++) {

@@ -52,13 +52,17 @@ static bool number_islands(step *now, row_range dynamic) {
     for (uint32_t row = dynamic.begin; row < dynamic.end; row++) {
         uint32_t parent = parents[row];
         if (parent == NO_INDEX) continue;
-        if (parent == row && !array_append(&now->world->memory, &scratch->islands, (island){.stiffness = 1}))
+        if (parent == row && !array_append(&now->world->memory, &scratch->islands, (island){.lightest = FLT_MAX}))
             return false;
         parents[row] = parent == row ? scratch->islands.count - 1 : parents[parent];
         island *own = &scratch->islands.items[parents[row]];
         own->body_count++;
         own->stress = max_float(own->stress, movers[row].stress);
-        if (movers[row].stiffness > own->stiffness) own->stiffness = movers[row].stiffness;
+        own->lightest = min_float(own->lightest, movers[row].mass);
+        own->heaviest = max_float(own->heaviest, movers[row].mass);
+        own->has_newcomer |= !(movers[row].flags & MOVER_CONSTRAINED);
+        own->has_veteran |= (movers[row].flags & MOVER_CONSTRAINED) != 0;
+        if (movers[row].level > own->level) own->level = movers[row].level;
     }
     return true;
 }

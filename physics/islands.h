@@ -5,6 +5,8 @@
 // An island with more bodies and joints than this is a crowd, which the replay of impacts does not take whole.
 enum { LARGEST_REPLAYED_ISLAND = 12 };
 
+enum { STIFFEST_LEVEL = 20 };
+
 // How far a joint gives under a load, over how far a contact does.
 #define JOINT_GIVE 0.25F
 
@@ -14,7 +16,9 @@ static inline uint32_t constraint_count(const island *subject) { return subject-
 void crm_choose_stiffness(step *now);
 // The sub-steps of a step at one stiffness.
 substep crm_make_substep(const carom_world *world, float h, float stiffness);
-uint32_t crm_substep_count(float dt, uint32_t stiffness);
+uint32_t crm_substep_count(float dt, float stiffness);
+// As a multiple of the least.
+float crm_stiffness_of(uint32_t level);
 // An island's stress after a step, from the sum of the squares of its constraints' loads.
 float crm_next_stress(const step *now, const island *subject);
 // Whether its stress is worth measuring.

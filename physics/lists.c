@@ -111,7 +111,7 @@ void crm_add_row(carom_world *world, uint32_t body, dvec2 position, double angle
         return;
     }
     whole_row contents = {.poses = {position, angle, crm_rotation(wrapped), {0, 0}},
-                          .movers = {.body = body, .settings = body_at(world, body)->settings, .stiffness = 1}};
+                          .movers = {.body = body, .settings = body_at(world, body)->settings}};
     set_row_count(state, state->movers.count + 1);
     settle_row(world, state->movers.count - 1, &contents);
 }

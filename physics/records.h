@@ -61,7 +61,7 @@ typedef struct mover {
     uint32_t body, settings;
     uint32_t next_sleeper; // a body: those that fell asleep together form a ring
     uint16_t flags;
-    uint16_t stiffness; // its island's, as a multiple of the least
+    uint16_t level; // of its island's stiffness
 } mover;
 
 // Shapes

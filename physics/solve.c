@@ -5,8 +5,8 @@
 // Threads share a group with more constraints than this, colour by colour. Each smaller one goes to a single thread.
 enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512 };
 
-// A jointed body whose path strays from a straight and steady one by more than this many slops is erratic.
-#define ERRATIC_SLOPS 2.0F
+// A jointed body is erratic if its velocity strays from its mean over the step by this many length units a second.
+#define ERRATIC_SPEED 0.6F
 
 static const body_row NOTHING = {{0, 0}, 0, 0};
 static const body_row UNDAMPED = {{1, 1}, 1, 0};
@@ -118,8 +118,8 @@ static void review_islands(const step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
     const uint32_t *order = scratch->island_order.items;
-    if (crm_may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
-        group->end_island > group->first_island + 1) {
+    if (trusts_joints(&job->problem.timing) && (crm_may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
+                                                group->end_island > group->first_island + 1)) {
         uint32_t lanes = PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes;
         sum_loads(scratch, &job->problem.contacts, lanes, 1);
         sum_loads(scratch, &job->problem.joints, lanes, JOINT_GIVE);
@@ -146,7 +146,7 @@ static uint32_t flags_after_solve(const step *now, const island *subject, uint32
     float reach = scratch->inverse_masses.items[solver_row].spare;
     float stray = max_float(straying(motion, scratch->start_velocities.items[solver_row], now->dt, reach),
                             straying(motion, scratch->velocities.items[solver_row], now->dt, reach));
-    return stray > ERRATIC_SLOPS * now->world->scale.slop ? flags | MOVER_ERRATIC : flags;
+    return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt ? flags | MOVER_ERRATIC : flags;
 }
 
 static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) {
@@ -164,7 +164,7 @@ static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) 
         own->flags =
             (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags_after_solve(now, subject, solver_row));
         own->stress = subject->stress;
-        own->stiffness = subject->stiffness;
+        own->level = subject->level;
         // Being pushed out of an overlap moves a body without giving it speed.
         bool at_rest = speed <= resting && length_squared(motion.linear) <= resting * square(now->dt) &&
                        !subject->restless && !(settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP);
@@ -188,9 +188,12 @@ static batch_span span_of(const batch_plan *plan, const uint32_t runs[2], const 
 static solver_group problem_of(const step *now, const island_group *group) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
-    uint32_t substeps = crm_substep_count(now->dt, group->stiffness);
+    float stiffness = crm_stiffness_of(group->level);
+    uint32_t substeps = crm_substep_count(now->dt, stiffness);
+    substep timing = crm_make_substep(world, now->dt / (float)substeps, stiffness);
+    timing.trust = now->trust;
     return (solver_group){.isa = world->isa,
-                          .timing = crm_make_substep(world, now->dt / (float)substeps, group->stiffness),
+                          .timing = timing,
                           .substeps = substeps,
                           .rows = {scratch->velocities.items, scratch->motions.items, scratch->inverse_masses.items},
                           .forces = {scratch->gains.items, scratch->decays.items, scratch->unconstrained.items},

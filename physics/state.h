@@ -26,6 +26,7 @@ typedef struct world_tally {
     double time;
     uint64_t step_count;
     float last_dt;
+    float usual_dt;                       // the longest of late
     float spare_time;                     // seconds that carom_world_advance has yet to simulate
     bool interpolating;                   // the last call was an advance, not a step
     bool rows_changed;                    // since the pairs' rows were refreshed

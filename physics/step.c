@@ -107,6 +107,12 @@ static void put_back_forces(carom_world *world) {
     }
 }
 
+// Full for a step that holds a whole sub-step or is about as long as those before it.
+static float trust_in(world_tally *tally, float dt) {
+    tally->usual_dt = max_float(dt, 0.9F * tally->usual_dt);
+    return min_float(dt / min_float(tally->usual_dt, 1.0F / 240), 1);
+}
+
 typedef struct step_series {
     carom_world *world;
     float dt;
@@ -120,6 +126,7 @@ static void take_steps(void *context) {
     if (series->count != 1) series->failed = !lift_forces(world);
     for (uint32_t i = 0; i < series->count && !series->failed; i++) {
         step now = {.world = world, .scratch = world->scratch, .dt = series->dt};
+        now.trust = trust_in(&world->state.tally, series->dt);
         if (world->def.clock) now.phase_start = world->def.clock();
         world->last_step = (carom_stats){0};
         if (series->count != 1) put_back_forces(world);

@@ -11,10 +11,12 @@ typedef struct island {
     uint32_t body_count, contact_count, joint_count, anchor_count;
     uint32_t first_row; // of its bodies, which lie together in the solver's rows
     uint32_t group;
-    float stress;      // the largest of its bodies', and after the solve its own
-    float load_square; // summed over its constraints
-    uint16_t stiffness;
-    bool restless; // something keeps it awake
+    float stress;                   // the largest of its bodies', and after the solve its own
+    float load_square;              // summed over its constraints
+    float lightest, heaviest;       // masses
+    uint16_t level;                 // of stiffness
+    bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
+    bool restless;                  // something keeps it awake
 } island;
 
 // Islands of one stiffness, enough to fill the vectors and few enough to stay in the cache.
@@ -27,7 +29,7 @@ typedef struct island_group {
     uint32_t contact_runs[2], joint_runs[2];       // ranges in the plans
     uint32_t contact_batches[2], joint_batches[2]; // likewise
     size_t contact_memory, joint_memory;           // where its batches start
-    uint16_t stiffness;
+    uint16_t level;
 } island_group;
 
 // A pair that was closing at the start of the step.
@@ -97,6 +99,7 @@ typedef struct step {
     carom_world *world;
     step_scratch *scratch;
     float dt;
+    float trust;              // see substep
     bool failed;              // memory ran out
     shared_counter lost;      // bodies with MOVER_LOST
     shared_counter rested;    // bodies that are ready to sleep

@@ -17,14 +17,21 @@
 // An island with more constraints than this is allowed more give in proportion: stiffening it costs more, and shows
 // less.
 #define SMALL_ISLAND 24.0F
-// Stress halves in about this many seconds once its cause is gone.
-#define STRESS_MEMORY 0.5F
-// An island keeps its stiffness until it needs under this share of it, so that it does not flutter between two.
-#define HYSTERESIS 0.35F
+// Seconds over which stress fades once its cause is gone.
+#define STRESS_MEMORY 0.7F
+#define LINKAGE_MEMORY 3.0F
+// Loads to expect, in gravities: for each multiple of the lightest body's mass, and for each joint of a span.
+#define LOAD_OF_A_RATIO 4.0F
+#define LOAD_OF_A_JOINT 6.0F
 
-// Budgets, in constraints times stiffness beyond 1: for one island, and for the world before it adds a quarter of all
-// its constraints.
-enum { STIFFEST = 32, ISLAND_BUDGET = 1024, WORLD_BUDGET = 4096 };
+// Stiffness rises by a level of 2^(1/4) at a time, to 32. Budgets are in constraints times stiffness beyond 1: for one
+// island, and for the world before it adds a quarter of all its constraints.
+enum { LEVELS_TO_DOUBLE = 4, STEPS_TO_CLIMB = 8, ISLAND_BUDGET = 1024, WORLD_BUDGET = 4096 };
+
+float crm_stiffness_of(uint32_t level) {
+    static const float fractions[LEVELS_TO_DOUBLE] = {1, 1.1892071F, 1.4142135F, 1.6817929F};
+    return fractions[level % LEVELS_TO_DOUBLE] * (float)(1U << (level / LEVELS_TO_DOUBLE));
+}
 
 substep crm_make_substep(const carom_world *world, float h, float stiffness) {
     return (substep){h,
@@ -32,39 +39,72 @@ substep crm_make_substep(const carom_world *world, float h, float stiffness) {
                      make_softness(CONTACT_HERTZ * stiffness, CONTACT_DAMPING_RATIO, h),
                      make_softness(JOINT_HERTZ * stiffness, JOINT_DAMPING_RATIO, h),
                      PUSH_SPEED * world->scale.unit,
-                     world->scale.unit};
+                     world->scale.unit,
+                     1};
 }
 
 // Stiffness does not follow the length of the step, so uneven steps leave a resting pile as it is.
-uint32_t crm_substep_count(float dt, uint32_t stiffness) {
-    return (uint32_t)max_float(ceilf((dt * SUBSTEP_HERTZ - 0.05F) * (float)stiffness), 1);
+uint32_t crm_substep_count(float dt, float stiffness) {
+    return (uint32_t)max_float(ceilf((dt * SUBSTEP_HERTZ - 0.05F) * stiffness), 1);
 }
 
 bool crm_may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }
 
-// Stress is the square of the stiffness that would keep the give within what is allowed.
+// Stress is the square of the stiffness that would keep the give under this load within what is allowed.
+static float stress_under(const carom_world *world, const island *subject, float load) {
+    float allowed = ALLOWED_GIVE * world->scale.unit * max_float((float)constraint_count(subject) / SMALL_ISLAND, 1);
+    return min_float(load / square(2 * PI * CONTACT_HERTZ) / allowed, square(crm_stiffness_of(STIFFEST_LEVEL)));
+}
+
+// Stiffening a stretched spring gives it energy, and a line of joints, such as a rope bridge, magnifies that.
+static bool is_linkage(const island *subject) { return subject->joint_count > 1; }
+
 float crm_next_stress(const step *now, const island *subject) {
     if (!crm_may_stiffen(subject)) return 0;
-    float count = (float)constraint_count(subject);
-    float give = sqrtf(subject->load_square / count) / square(2 * PI * CONTACT_HERTZ);
-    float allowed = ALLOWED_GIVE * now->world->scale.unit * max_float(count / SMALL_ISLAND, 1);
-    float stress = min_float(give / allowed, STIFFEST * STIFFEST);
-    return max_float(stress, subject->stress / (1 + 0.7F * now->dt / STRESS_MEMORY));
+    float load = sqrtf(subject->load_square / (float)constraint_count(subject));
+    float memory = is_linkage(subject) ? LINKAGE_MEMORY : STRESS_MEMORY;
+    return max_float(stress_under(now->world, subject, load), subject->stress / (1 + now->dt / memory));
+}
+
+// A load shows only once it has had a step to sink, but a heavy body among light ones, or a long span, can be foreseen.
+static float foreseen_stress(const carom_world *world, const island *subject) {
+    float ratio = subject->heaviest / subject->lightest;
+    float gravities = is_linkage(subject)
+                          ? LOAD_OF_A_JOINT * (float)subject->joint_count + LOAD_OF_A_RATIO * JOINT_GIVE * ratio
+                          : LOAD_OF_A_RATIO * (ratio - 1);
+    return stress_under(world, subject, gravities * length(world->state.tally.gravity));
+}
+
+static uint32_t level_for(float stress) {
+    uint32_t level = 0;
+    while (level < STIFFEST_LEVEL && square(crm_stiffness_of(level)) < stress) level++;
+    return level;
+}
+
+static uint32_t wanted_level(const step *now, const island *subject) {
+    uint32_t level = level_for(subject->stress);
+    // It comes down only when it is well above its need, so that it does not flutter between two levels.
+    if (level < subject->level)
+        return level + 2 < subject->level || subject->stress < 0.5F ? subject->level - 1U : subject->level;
+    if (!is_linkage(subject) || !subject->has_veteran) return level;
+    return min_index(level, subject->level + (uint32_t)(now->world->state.tally.step_count % STEPS_TO_CLIMB == 0));
 }
 
 void crm_choose_stiffness(step *now) {
-    uint32_t budget = WORLD_BUDGET + now->scratch->edges.count / 4;
+    float budget = (float)(WORLD_BUDGET + (uint32_t)(now->scratch->edges.count / 4));
+    // A game whose steps are all shorter than a sub-step has paid for more already.
+    uint32_t free_level = 0;
+    while (free_level < STIFFEST_LEVEL &&
+           crm_stiffness_of(free_level + 1) * SUBSTEP_HERTZ * now->world->state.tally.usual_dt <= 1)
+        free_level++;
     for (uint32_t i = 0; i < now->scratch->islands.count; i++) {
         island *own = &now->scratch->islands.items[i];
-        uint32_t count = constraint_count(own);
-        uint32_t affordable = min_index(budget, ISLAND_BUDGET) / count + 1;
-        uint32_t stiffness = 1;
-        while (2 * stiffness <= min_index(affordable, STIFFEST)) {
-            float enough = (float)stiffness * (stiffness < own->stiffness ? 2 * HYSTERESIS : 1);
-            if (own->stress <= square(enough)) break;
-            stiffness *= 2;
-        }
-        own->stiffness = (uint16_t)stiffness;
-        budget -= (stiffness - 1) * count;
+        float count = (float)constraint_count(own);
+        if (own->has_newcomer && own->anchor_count)
+            own->stress = max_float(own->stress, foreseen_stress(now->world, own));
+        uint32_t level = wanted_level(now, own);
+        while (level && (crm_stiffness_of(level) - 1) * count > min_float(budget, ISLAND_BUDGET)) level--;
+        own->level = (uint16_t)max_index(level, free_level);
+        budget -= (crm_stiffness_of(level) - 1) * count;
     }
 }

@@ -6,25 +6,26 @@
 
 enum { PAIRS_TO_A_TASK = 1024 };
 
-// A driven body that turns by more radians than this in a step outruns the normals of its contacts.
-#define BRISK_TURN 0.04F
+// A driven body that turns faster than this, in radians a second, outruns the normals of its contacts.
+#define BRISK_SPIN 2.4F
 // An erratic body's path may be longer than the straight one by this factor.
 #define ERRATIC_HEADROOM 1.5F
 
-static bool turns_briskly(const carom_world *world, uint32_t row) {
+static bool turns_briskly(const step *now, uint32_t row) {
+    const carom_world *world = now->world;
     body_row motion = world->state.motions.items[row];
-    return fabsf(motion.angular) > BRISK_TURN && motion.spare > 0 &&
+    return fabsf(motion.angular) > BRISK_SPIN * now->dt && motion.spare > 0 &&
            (!row_is_dynamic(world, row) || (world->state.movers.items[row].flags & MOVER_JOINTED));
 }
 
 // Whether the main solve cannot be trusted with a pair outside a crowd, whatever a sweep of its result would say.
-static bool needs_rewinding(const carom_world *world, const part_pair *pair, uint32_t flags, bool both_dynamic,
-                            float closing) {
+static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t flags, bool both_dynamic, float closing) {
+    const carom_world *world = now->world;
     if ((flags & MOVER_ERRATIC) && both_dynamic) return true;
     if (!(pair->flags & PAIR_SOLID)) return false;
     if ((pair->flags & PAIR_ARC) && closing > world->scale.slop) return true;
-    return (turns_briskly(world, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
-           (turns_briskly(world, pair->row_b) && row_is_dynamic(world, pair->row_a));
+    return (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
+           (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
 }
 
 // Seconds into the step, or a negative number for none.
@@ -36,7 +37,7 @@ static float first_impact(const step *now, const part_pair *pair, float closing)
     bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
     bool solid = pair->flags & PAIR_SOLID;
     if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return -1;
-    if (!(flags & MOVER_CROWDED) && needs_rewinding(world, pair, flags, both_dynamic, closing)) return 0;
+    if (!(flags & MOVER_CROWDED) && needs_rewinding(now, pair, flags, both_dynamic, closing)) return 0;
 
     float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
     float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);

@@ -165,10 +165,18 @@ carom_vec2 carom_world_gravity(const carom_world *world) {
     return READ_CALL(world).status ? (vec2){0, 0} : world->state.tally.gravity;
 }
 
+// The next step would start from them, and they would throw apart what no longer presses together.
+static void forget_contact_forces(world_state *state) {
+    for (contact_constraint *contact = state->contacts.items; contact < state->contacts.items + state->contacts.count;
+         contact++)
+        contact->points[0].normal_force = contact->points[1].normal_force = contact->friction_force = 0;
+}
+
 carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gravity) {
     api_call call = CHANGE_CALL(world);
     if (!call.status) check_gravity(&call, gravity, world->scale.unit);
     if (call.status || same_vec2(gravity, world->state.tally.gravity)) return call.status;
+    if (dot(gravity, world->state.tally.gravity) <= 0) forget_contact_forces(&world->state);
     world->state.tally.gravity = gravity;
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP);
     for (uint32_t row = rows.begin; row < rows.end; row++) crm_wake_body(world, world->state.movers.items[row].body);

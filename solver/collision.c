@@ -174,23 +174,24 @@ static void pass_joints(collision *problem, joint_pass *pass, const substep *tim
 }
 
 // The joints work on copies: the force of a moment is no start for the next step.
-static void prepare_joints(collision *problem, joint_constraint *copies, const substep *timing, bool impact) {
+static void prepare_joints(collision *problem, const substep *timing, bool impact) {
     for (uint32_t i = 0; problem->joint_count && i < problem->body_count; i++)
         problem->motions[i] = (body_row){{0, 0}, 0, 0};
     for (uint32_t i = 0; i < problem->joint_count; i++) {
         joint_job job = problem->joints[i];
-        copies[i] = *job.joint;
-        job.joint = &copies[i];
-        crm_joint_kernels_scalar.prepare(copies[i].kind, batch_of(problem, i), &job, rows_of(problem), timing, impact);
+        problem->joint_copies[i] = *job.joint;
+        job.joint = &problem->joint_copies[i];
+        crm_joint_kernels_scalar.prepare(problem->joint_copies[i].kind, batch_of(problem, i), &job, rows_of(problem),
+                                         timing, impact);
     }
 }
 
-static void note_overloads(collision *problem, const joint_constraint *copies, const substep *timing) {
+static void note_overloads(collision *problem, const substep *timing) {
     for (uint32_t i = 0; i < problem->joint_count; i++) {
-        if (!(copies[i].features & FEATURE_BREAKABLE)) continue;
+        if (!(problem->joint_copies[i].features & FEATURE_BREAKABLE)) continue;
         float load;
-        crm_joint_kernels_scalar.store(copies[i].kind, batch_of(problem, i), 1, timing, &load);
-        problem->joints[i].joint->features |= copies[i].features & FEATURE_OVERLOADED;
+        crm_joint_kernels_scalar.store(problem->joint_copies[i].kind, batch_of(problem, i), 1, timing, &load);
+        problem->joints[i].joint->features |= problem->joint_copies[i].features & FEATURE_OVERLOADED;
     }
 }
 
@@ -279,10 +280,10 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
 }
 
 void crm_solve_impacts(collision *problem, const substep *timing) {
-    joint_constraint copies[COLLISION_JOINTS];
+
     collision_contact *end = problem->contacts + problem->contact_count;
     weigh_contacts(problem, problem->inverse_masses);
-    prepare_joints(problem, copies, timing, true);
+    prepare_joints(problem, timing, true);
     pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
     for (collision_contact *contact = problem->contacts; contact < end; contact++)
         contact->hit_speed = closing_speed_of(problem, contact);
@@ -291,13 +292,13 @@ void crm_solve_impacts(collision *problem, const substep *timing) {
         collision_contact *contact = next_to_bounce(problem, &speed);
         if (!contact) break;
         bounce(problem, contact, speed, timing);
-        note_overloads(problem, copies, timing);
-        prepare_joints(problem, copies, timing, true);
+        note_overloads(problem, timing);
+        prepare_joints(problem, timing, true);
     }
     for (collision_contact *contact = problem->contacts; contact < end; contact++) engage(problem, contact, true);
     iterate(problem, crm_joint_kernels_scalar.relax, timing);
     tally_impulses(problem, NULL);
-    note_overloads(problem, copies, timing);
+    note_overloads(problem, timing);
 }
 
 bool crm_find_leaning(collision *problem, float opening_speed) {
@@ -329,19 +330,21 @@ static void allow_gaps(collision *problem, const body_row *motions, float invers
     }
 }
 
-void crm_solve_leaning(collision *problem, const substep *timing, body_row *paths) {
-    joint_constraint copies[COLLISION_JOINTS];
+void crm_solve_leaning(collision *problem, const substep *timing) {
+    weigh_contacts(problem, problem->inverse_masses);
     allow_gaps(problem, NULL, timing->inverse_h);
-    prepare_joints(problem, copies, timing, false);
+    prepare_joints(problem, timing, false);
     pass_joints(problem, crm_joint_kernels_scalar.warm_start, timing);
     iterate(problem, crm_joint_kernels_scalar.solve, timing);
     for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
          contact++)
         contact->leaning |= contact->point_count && pressure_of(contact) > 0;
-    if (!problem->joint_count) return;
+}
+
+void crm_relax_leaning(collision *problem, const substep *timing) {
     for (uint32_t i = 0; i < problem->body_count; i++) {
-        paths[i] = problem->velocities[i];
-        problem->motions[i] = (body_row){scale(paths[i].linear, timing->h), paths[i].angular * timing->h, 0};
+        body_row velocity = problem->velocities[i];
+        problem->motions[i] = (body_row){scale(velocity.linear, timing->h), velocity.angular * timing->h, 0};
     }
     allow_gaps(problem, problem->motions, timing->inverse_h);
     iterate(problem, crm_joint_kernels_scalar.relax, timing);

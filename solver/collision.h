@@ -38,8 +38,9 @@ typedef struct collision {
     body_row velocities[COLLISION_BODIES], inverse_masses[COLLISION_BODIES], motions[COLLISION_BODIES];
     collision_contact contacts[COLLISION_CONTACTS];
     joint_job joints[COLLISION_JOINTS]; // their constraints are only read, but for noting an overload
-    void *joint_batches;                // room for a batch of the scalar kernels for each
-    float touch;                        // points this close take part in impacts
+    joint_constraint joint_copies[COLLISION_JOINTS];
+    void *joint_batches; // room for a batch of the scalar kernels for each
+    float touch;         // points this close take part in impacts
 } collision;
 
 // How fast a point of a contact is opening.
@@ -51,9 +52,11 @@ void crm_solve_impacts(collision *problem, const substep *timing);
 // Marks the contacts that stay closed: those that are not opening faster than `opening_speed`. True if there are any.
 bool crm_find_leaning(collision *problem, float opening_speed);
 
-// Takes velocities that have had the step's forces, and holds them to the joints and the leaning contacts. With joints,
-// `paths` gets the velocities to move by, which also mend the joints' errors.
-void crm_solve_leaning(collision *problem, const substep *timing, body_row *paths);
+// Takes velocities that have had the step's forces, and holds them to the joints and the leaning contacts. They are
+// then the velocities to move by, and so also mend the joints' errors.
+void crm_solve_leaning(collision *problem, const substep *timing);
+// Turns those into the velocities that the bodies have once they have moved.
+void crm_relax_leaning(collision *problem, const substep *timing);
 
 // Holds velocities to the `least_speed` of each active point, without friction.
 void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses);

@@ -277,8 +277,14 @@ typedef struct lane_results {
     float separations[2][LANES], forces[2][LANES], friction_forces[LANES], rolling_torques[LANES];
 } lane_results;
 
+FORCE_INLINE void blend(float *force, float found, float trust) {
+    *force = trust < 1 ? *force + trust * (found - *force) : found;
+}
+
 static void store_batch(const contact_batch *batch, const graph_edge *edges, contact_constraint *constraints,
-                        wide inverse_h, float *loads) {
+                        const substep *timing, float *loads) {
+    wide inverse_h = wide_splat(timing->inverse_h);
+    float trust = timing->trust;
     lane_results results;
     wide load = wide_zero();
     for (uint32_t i = 0; i < (batch->needs.two_points ? 2U : 1U); i++) {
@@ -296,20 +302,19 @@ static void store_batch(const contact_batch *batch, const graph_edge *edges, con
     for (uint32_t lane = 0; lane < LANES && edges[lane].tag != NO_INDEX; lane++) {
         contact_constraint *contact = &constraints[edge_index(edges[lane])];
         contact->points[0].separation = results.separations[0][lane];
-        contact->points[0].normal_force = results.forces[0][lane];
-        contact->friction_force = results.friction_forces[lane];
-        contact->rolling_torque = results.rolling_torques[lane];
+        blend(&contact->points[0].normal_force, results.forces[0][lane], trust);
+        blend(&contact->friction_force, results.friction_forces[lane], trust);
+        blend(&contact->rolling_torque, results.rolling_torques[lane], trust);
         if (!batch->needs.two_points || edge_kind(edges[lane]) != CONTACT_TWO_POINTS) continue;
         contact->points[1].separation = results.separations[1][lane];
-        contact->points[1].normal_force = results.forces[1][lane];
+        blend(&contact->points[1].normal_force, results.forces[1][lane], trust);
     }
 }
 
 static void store(const void *batches, uint32_t count, const graph_edge *edges, contact_constraint *constraints,
                   const substep *timing, float *loads) {
     for (size_t i = 0; i < count; i++)
-        store_batch((const contact_batch *)batches + i, edges + i * LANES, constraints, wide_splat(timing->inverse_h),
-                    loads + i * LANES);
+        store_batch((const contact_batch *)batches + i, edges + i * LANES, constraints, timing, loads + i * LANES);
 }
 
 const contact_kernels KERNEL(crm_contact_kernels) = {LANES, sizeof(contact_batch), prepare, warm_start, solve, relax,

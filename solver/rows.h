@@ -35,4 +35,7 @@ typedef struct substep {
     softness contact, joint;
     float push_speed; // the fastest that an overlap is pushed apart, in lengths a second
     float length_unit;
+    // The share of the forces found that replaces those from before. A step far shorter than its neighbours stops any
+    // tremor with a huge force, which would be a blow if a long step started from it.
+    float trust;
 } substep;

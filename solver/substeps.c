@@ -141,5 +141,6 @@ void crm_solve_group(const solver_group *group, task_pool *pool) {
         integrate(&with, ROWS_MOVE);
         work_on_constraints(&with, PASS_RELAX);
     }
-    work_on_constraints(&with, PASS_STORE);
+    if (trusts_joints(&group->timing)) work_on_span(&with, &group->joints, work_on_joints, PASS_STORE);
+    work_on_span(&with, &group->contacts, work_on_contacts, PASS_STORE);
 }

@@ -28,5 +28,8 @@ typedef struct solver_group {
     const body_pose *const *poses; // by row; needed only for the rows of joints
 } solver_group;
 
+// Joints keep either all of a step's forces or none, and give no loads when it is none.
+static inline bool trusts_joints(const substep *timing) { return timing->trust > 0.25F; }
+
 // Leaves the rows' final velocities and motions, and the constraints' forces. With a pool, threads share each colour.
 void crm_solve_group(const solver_group *group, task_pool *pool);

@@ -1,0 +1,169 @@
+// Nothing passes through anything.
+#include "tests/mechanics/rig.h"
+
+static carom_body add_shot(carom_world *world, random_source *random, carom_vec2 position, carom_vec2 velocity) {
+    carom_vec2 points[8];
+    carom_geometry geometry = random_geometry(random, 2 * BALL_RADIUS, points);
+    carom_shape_def surface = material(0.3F, random_below(random, 2) ? 0 : random_between(random, 0, 1));
+    carom_body body = add_body(world, CAROM_DYNAMIC, position, random_between(random, 0, TURN), geometry, surface);
+    carom_body_set_velocity(world, body, velocity);
+    carom_body_set_angular_velocity(world, body, random_below(random, 2) ? 0 : random_between(random, -300, 300));
+    return body;
+}
+
+START_TEST(nothing_passes_a_thin_wall) {
+    random_source random = {1};
+    for (int trial = 0; trial < 3000; trial++) {
+        carom_world *world = make_table();
+        float facing = random_between(&random, 0, TURN);
+        carom_geometry wall = trial % 2 ? block(0.002F, 6) : carom_capsule(vec(0, -3), vec(0, 3), 0);
+        add_body(world, trial % 3 ? CAROM_STATIC : CAROM_KINEMATIC, vec(0, 0), facing, wall, plain());
+        carom_vec2 velocity = polar(random_between(&random, 1, 25), facing + random_between(&random, -1.5F, 1.5F));
+        carom_vec2 start = plus(polar(-0.015F, facing), times(velocity, -random_between(&random, 0, 1) * DT));
+        carom_body shot = add_shot(world, &random, start, velocity);
+        for (int i = 0; i < 5; i++) {
+
+            run(world, 1);
+            REQUIRE(inner(carom_body_position(world, shot), polar(1, facing)) < 0, "trial %d passed", trial);
+            REQUIRE(carom_world_stats(world).held_bodies == 0, "trial %d was held", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(two_balls_never_pass_through_each_other) {
+    random_source random = {2};
+    for (int trial = 0; trial < 1000; trial++) {
+        carom_world *world = make_table();
+        float speeds[2] = {random_between(&random, 1, 10), -random_between(&random, 1, 10)};
+        float restitution = trial % 2 ? 0 : random_between(&random, 0, 1);
+        float apart = 2 * BALL_RADIUS + random_between(&random, 0, 2) * (speeds[0] - speeds[1]) * DT;
+        carom_body left =
+            add_dynamic(world, vec(0, 0), vec(speeds[0], 0), disc(BALL_RADIUS), material(0.1F, restitution));
+        carom_body right =
+            add_dynamic(world, vec(apart, 0), vec(speeds[1], 0), disc(BALL_RADIUS), material(0.1F, restitution));
+        run(world, 4);
+        float closing = speeds[0] - speeds[1];
+        REQUIRE(carom_body_position(world, right).x - carom_body_position(world, left).x > 1.98F * BALL_RADIUS,
+                "trial %d", trial);
+        REQUIRE_NEAR(carom_body_velocity(world, right).x, speeds[1] + closing * (1 + restitution) / 2, 0.01F * closing);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_ball_shot_into_a_narrow_wedge_stays_in_it) {
+    random_source random = {3};
+    for (int trial = 0; trial < 400; trial++) {
+        carom_world *world = make_table();
+        float half = (trial % 2 ? 5 : random_between(&random, 1, 15)) * DEGREES;
+        carom_shape_def surface = material(trial % 3 ? 0 : 0.3F, trial % 4 ? random_between(&random, 0, 1) : 0);
+        add_fixed(world, carom_capsule(vec(0, 0), polar(6, half), 0.001F), surface);
+        add_fixed(world, carom_capsule(vec(0, 0), polar(6, -half), 0.001F), surface);
+        float stuck_at = (BALL_RADIUS + 0.001F) / sinf(half);
+        carom_vec2 velocity = polar(-random_between(&random, 2, 25), random_between(&random, -0.1F, 0.1F));
+        carom_body ball = add_dynamic(world, vec(stuck_at + 0.2F, 0), velocity, disc(BALL_RADIUS), surface);
+        for (int i = 0; i < 10; i++) {
+            run(world, 1);
+            carom_vec2 at = carom_body_position(world, ball);
+            REQUIRE(fabsf(at.y) < at.x * tanf(half), "trial %d left the wedge", trial);
+            REQUIRE(carom_world_stats(world).impacts < 1000, "trial %d took unbounded work", trial);
+            REQUIRE(size_of(carom_body_velocity(world, ball)) < 1.01F * size_of(velocity), "trial %d sped up", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_static_wall_wins_a_squeeze) {
+    random_source random = {4};
+    int held = 0;
+    for (int trial = 0; trial < 400; trial++) {
+        carom_world *world = make_table();
+        add_fixed(world, trial % 2 ? block(0.002F, 200) : carom_capsule(vec(0, -100), vec(0, 100), 0), plain());
+        float speed = trial % 3 ? random_between(&random, 0.05F, 1) : random_between(&random, 1, 20);
+        carom_body press = add_body(world, CAROM_KINEMATIC, vec(-0.1F, 0), 0, block(0.05F, 1), plain());
+        carom_body_set_velocity(world, press, vec(speed, 0));
+        carom_vec2 start = vec(random_between(&random, -0.06F, -0.015F), 0);
+        carom_body victim = trial % 4 ? add_dynamic(world, start, vec(0, 0), disc(BALL_RADIUS),
+                                                    material(0.3F, random_between(&random, 0, 0.9F)))
+                                      : add_shot(world, &random, start, vec(0, 0));
+        while (carom_body_position(world, press).x < 0.1F) {
+            run(world, 1);
+            carom_vec2 at = carom_body_position(world, victim);
+            REQUIRE(at.x < 0 || fabsf(at.y) > 99, "trial %d went behind the wall", trial);
+            REQUIRE(carom_world_stats(world).impacts < 1000, "trial %d took unbounded work", trial);
+            held += carom_world_stats(world).held_bodies;
+            if (fabsf(at.y) > 99) break;
+        }
+        carom_world_destroy(world);
+    }
+    REQUIRE(held > 0, "the statistics never showed a held body");
+}
+END_TEST
+
+START_TEST(a_shot_strikes_the_first_box_of_a_pile_and_adds_no_energy) {
+    random_source random = {5};
+    for (int trial = 0; trial < 24; trial++) {
+        carom_world_def def = rig_defaults();
+        def.allow_sleep = trial % 2;
+        carom_world *world = carom_world_create(&def);
+        carom_body bodies[211];
+        add_floor(world, plain());
+        int count = add_pyramid(world, vec(0, 0), 20, 1, bodies);
+        run(world, 90);
+        carom_vec2 start = vec(-15 - random_between(&random, 0, 3.4F), 0.5F + (float)random_below(&random, 20));
+        carom_hit first;
+        REQUIRE(carom_world_cast_ray(world, start, vec(40, 0), NULL, &first), "the ray missed");
+        carom_shape_def surface = material(0.6F, trial % 3 ? 0 : 0.8F);
+        surface.density = trial % 4 ? 1 : 200;
+        surface.flags = CAROM_REPORT_HITS;
+        bodies[count++] = add_dynamic(world, start, vec(200, 0), disc(0.05F), surface);
+        double before = energy_of(world, bodies, count);
+        carom_body struck = {0};
+        for (int i = 0; i < 30; i++) {
+            run(world, 1);
+            carom_events events = carom_world_events(world);
+            if (events.count && !struck.id) struck = events.items[0].a.body;
+            REQUIRE(energy_of(world, bodies, count) < 1.001 * before, "trial %d gained energy", trial);
+        }
+        REQUIRE(struck.id == first.body.id, "trial %d struck another box", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_fast_crowd_stays_in_a_thin_pen) {
+    random_source random = {6};
+    for (int trial = 0; trial < 6; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        const carom_vec2 corners[] = {{-6, -6}, {6, -6}, {6, 6}, {-6, 6}};
+        carom_body pen = add_body(world, trial % 2 ? CAROM_KINEMATIC : CAROM_STATIC, vec(0, 0), 0,
+                                  carom_chain(corners, 4, true), plain());
+        if (trial % 2) carom_body_set_angular_velocity(world, pen, 2);
+        carom_body bodies[196];
+        for (int i = 0; i < 196; i++) {
+            carom_vec2 points[8];
+            int row = i / 14;
+            carom_geometry geometry = random_geometry(&random, random_between(&random, 0.2F, 0.75F), points);
+            bodies[i] = add_dynamic(world, vec(0.8F * (float)(i % 14) - 5.2F, 0.8F * (float)row - 5.2F), vec(0, 0),
+                                    geometry, material(0.3F, 0.15F * (float)trial));
+        }
+        for (int i = 0; i < 200; i++) {
+
+            carom_body_set_velocity(world, bodies[random_below(&random, 196)], polar(150, (float)i));
+            run(world, 1);
+            for (int k = 0; k < 196; k++) {
+                carom_vec2 at = carom_body_local_point(world, pen, carom_body_position(world, bodies[k]));
+                REQUIRE(fmaxf(fabsf(at.x), fabsf(at.y)) < 6, "trial %d lost body %d at step %d", trial, k, i);
+            }
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(nothing_passes_a_thin_wall, two_balls_never_pass_through_each_other,
+             a_ball_shot_into_a_narrow_wedge_stays_in_it, a_static_wall_wins_a_squeeze,
+             a_shot_strikes_the_first_box_of_a_pile_and_adds_no_energy, a_fast_crowd_stays_in_a_thin_pen)
