@@ -212,8 +212,8 @@ static uint32_t load_color(float load) {
 static void draw_contact(drawing *sheet, const part_pair *pair, const contact_constraint *contact) {
     const carom_world *world = sheet->world;
     // Anchors are from the first side that can move.
-    uint32_t row = row_of_part(world, pair->a);
-    dvec2 center = world->state.poses.items[row != STILL_ROW ? row : row_of_part(world, pair->b)].center;
+    uint32_t moving = row_of_part(world, pair->a) != STILL_ROW ? pair->a : pair->b;
+    dvec2 center = shown_pose(sheet, part_at(world, moving)->body).center;
     for (uint32_t i = 0; i < pair->point_count; i++) {
         contact_point touch = contact->points[i];
         vec2 point = narrow(displace(center, touch.anchor));

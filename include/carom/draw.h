@@ -48,8 +48,8 @@ typedef struct carom_draw_def {
     /// Everywhere. What is well outside it is left out, and a half-plane is cut off at it. Shapes, islands and
     /// bounds take time in proportion to what is in view.
     carom_aabb view;
-    /// 1. From 0 to 1, the moment of the last step at which to show shapes, islands and joints: each body is on its
-    /// true path, bounces included. For smooth slow motion.
+    /// 1. From 0 to 1, the moment of the last step at which to show bodies, with their joints and contacts. Each is on
+    /// its true path, bounces included, for smooth slow motion.
     float step_fraction;
     void *context; ///< Passed to each callback.
 

@@ -148,7 +148,7 @@ START_TEST(polygons_cover_a_shape_of_many_parts_or_points_exactly_once) {
     carom_draw_def def = recorder(CAROM_DRAW_SHAPES);
     vec2 round[300];
     for (int i = 0; i < 300; i++) round[i] = rotate(crm_rotation(2 * PI * (float)i / 300), (vec2){100, 0});
-    REQUIRE_NEAR(drawn_area(carom_polygon(round, 300), def), 150 * 1e4 * sin(2 * PI / 300), 1);
+    REQUIRE_NEAR(drawn_area(carom_polygon(round, 300), def), 150 * 1e4 * sinf(2 * PI / 300), 1);
     const uint8_t tiles[] = {CAROM_TILE_SOLID, CAROM_TILE_EMPTY, CAROM_TILE_SLOPE_MIN_X_MIN_Y, CAROM_TILE_SOLID};
     REQUIRE_NEAR(drawn_area(carom_tile_map(ORIGIN, (vec2){2, 1}, tiles, 2, 2), def), 5, 1e-4);
     def.view = (aabb){{0, 0}, {4, 4}};

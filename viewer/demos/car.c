@@ -153,8 +153,8 @@ static void draw_pins(const game *play, const scene_view *view, int bridge) {
         carom_joint pin = play->pins[bridge][i];
         if (!carom_joint_enabled(view->world, pin)) continue;
         float load = length(carom_joint_force(view->world, pin)) / bridge_strengths[bridge];
-        vec2 at = carom_body_world_point(view->world, carom_joint_body_b(view->world, pin),
-                                         carom_joint_frame_b(view->world, pin).position);
+        carom_pose plank = pose_in_view(view, carom_joint_body_b(view->world, pin));
+        vec2 at = plus(plank.position, turned(carom_joint_frame_b(view->world, pin).position, heading(plank.angle)));
         canvas_glow(view->canvas, at, 0.7F, color_fade(COLOR_CORAL, load * load));
         canvas_circle(view->canvas, at, 0.12F, color_mix(COLOR_LIME, COLOR_CORAL, load));
     }
@@ -168,17 +168,12 @@ static void draw(const void *state, const scene_view *view) {
     canvas_polygon(target, play->road, ROAD_POINTS + 2, COLOR_RAISED);
     canvas_stroke(target, play->road, ROAD_POINTS, false, 0.08F, COLOR_SLATE);
 
-    carom_pose pose = {between(play->before, play->now, view->fraction), carom_body_angle(view->world, play->car)};
-    canvas_push(target, pose, 1);
+    canvas_push(target, pose_in_view(view, play->car), 1);
     canvas_polygon(target, hull, sizeof hull / sizeof *hull, COLOR_TEAL);
     canvas_convex(target, window, 4, 0, COLOR_NIGHT);
     canvas_glow(target, xy(1.6F, 0.02F), 0.5F, COLOR_AMBER);
     canvas_pop(target);
-    for (int i = 0; i < 2; i++) {
-        carom_pose wheel = carom_body_pose(view->world, play->wheels[i]);
-        wheel.position = plus(wheel.position, minus(pose.position, play->now));
-        draw_wheel(target, wheel, WHEEL_RADIUS);
-    }
+    for (int i = 0; i < 2; i++) draw_wheel(target, pose_in_view(view, play->wheels[i]), WHEEL_RADIUS);
     scene_draw_shapes(view);
     for (int i = 0; i < BRIDGES; i++) draw_pins(play, view, i);
     flashes_draw(&play->snaps, target);

@@ -33,6 +33,13 @@ void draw_sky(const scene_view *view) {
     canvas_use_world(target);
 }
 
+carom_pose pose_in_view(const scene_view *view, carom_body body) {
+    float ago = (1 - view->fraction) * FRAME_SECONDS;
+    carom_pose pose = carom_body_pose(view->world, body);
+    return (carom_pose){along(pose.position, carom_body_velocity_at(view->world, body, pose.position), -ago),
+                        pose.angle - ago * carom_body_angular_velocity(view->world, body)};
+}
+
 void draw_wheel(canvas *target, carom_pose pose, float radius) {
     canvas_push(target, pose, radius);
     canvas_circle(target, xy(0, 0), 1, COLOR_EDGE);

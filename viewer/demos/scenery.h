@@ -5,6 +5,9 @@
 // An evening sky, with hills that pass more slowly than the level.
 void draw_sky(const scene_view *view);
 
+// About where a body was at the view's moment: back along its velocity from where it is.
+carom_pose pose_in_view(const scene_view *view, carom_body body);
+
 void draw_wheel(canvas *target, carom_pose pose, float radius);
 
 // The `place`th of a row of figures at the top of the view, in screen space.

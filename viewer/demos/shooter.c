@@ -1,5 +1,5 @@
 // Pools. Every bullet and drone is made at the start, disabled; play only enables and disables them, which never
-// allocates. Bullets cross a wall's width several times over in a step, and need no flag to be stopped by it.
+// allocates. A bullet crosses three times a wall's width in a step, and needs no flag to be stopped by it.
 #include "viewer/demos/demos.h"
 #include "viewer/demos/scenery.h"
 
@@ -17,7 +17,7 @@ typedef struct game {
     int32_t fuses[BULLETS]; // frames left
     int32_t armour[DRONES]; // 0 while it is in the pool
     int32_t shots, kills, spawned;
-    vec2 aim, ship_before;
+    vec2 aim;
     uint64_t dice;
     flashes sparks;
 } game;
@@ -136,7 +136,7 @@ static void read_hit(game *play, carom_world *world, const carom_event *hit) {
 static void advance(void *state, scene_frame *frame) {
     game *play = state;
     carom_world *world = frame->world;
-    vec2 ship = play->ship_before = carom_body_position(world, play->ship);
+    vec2 ship = carom_body_position(world, play->ship);
     vec2 nearest = run_drones(play, world, frame->number, ship);
     vec2 push = xy(scene_axis(frame, ACTION_LEFT, ACTION_RIGHT), scene_axis(frame, ACTION_DOWN, ACTION_UP));
     if (frame->autoplay) push = minus(times(heading(0.015F * (float)frame->number), 3.5F), ship);
@@ -160,14 +160,14 @@ static void draw(const void *state, const scene_view *view) {
     scene_draw_shapes(view);
     for (int i = 0; i < BULLETS; i++) {
         if (play->fuses[i] == 0) continue;
-        vec2 at = carom_body_position(view->world, play->bullets[i]);
+        vec2 at = pose_in_view(view, play->bullets[i]).position;
         vec2 tail = along(at, carom_body_velocity(view->world, play->bullets[i]), -0.01F);
         color tint = color_fade(COLOR_AMBER, (float)play->fuses[i] / 15);
         canvas_glow(target, at, 0.5F, color_fade(tint, 0.5F));
         canvas_taper(target, tail, 0.01F, at, 0.08F, tint);
     }
     flashes_draw(&play->sparks, target);
-    vec2 ship = between(play->ship_before, carom_body_position(view->world, play->ship), view->fraction);
+    vec2 ship = pose_in_view(view, play->ship).position;
     canvas_glow(target, ship, 1.6F, color_fade(COLOR_TEAL, 0.3F));
     canvas_push(target, (carom_pose){ship, angle_of(play->aim)}, 1);
     canvas_polygon(target, arrow, 4, COLOR_TEAL);
