@@ -98,7 +98,7 @@ START_TEST(it_keeps_to_walkable_slopes_whichever_way_is_up) {
         player hero = spawn(xy(-2, STANDING), trial % 2, tilt);
         play(world, &hero, 6, 120);
         carom_vec2 paused = place_of(&hero);
-        REQUIRE_NEAR(paused.x, 10 * cos(slope), 0.2);
+        REQUIRE_NEAR(paused.x, 10 * cosf(slope), 0.2);
         play(world, &hero, 0, 120);
         REQUIRE_NEAR(place_of(&hero).x, paused.x, 1e-4);
         for (int i = 0; i < 450; i++) {

@@ -120,8 +120,8 @@ START_TEST(drag_gives_the_terminal_speed_however_strong_it_is) {
         carom_body ball = add_ball(world, xy(0, 0), 0.5F, NULL).body;
         carom_body_set_angular_velocity(world, ball, 5);
         run_ticks(world, 60);
-        REQUIRE_NEAR(carom_body_velocity(world, ball).x, 3 * (1 - exp(-air.drag)), 1e-4);
-        REQUIRE_NEAR(carom_body_angular_velocity(world, ball), 5 * exp(-air.drag), 1e-4);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).x, 3 * (1 - expf(-air.drag)), 1e-4);
+        REQUIRE_NEAR(carom_body_angular_velocity(world, ball), 5 * expf(-air.drag), 1e-4);
         run_ticks(world, 900);
         REQUIRE_NEAR(carom_body_velocity(world, ball).y, -10 / air.drag, 1e-4);
         carom_world_destroy(world);
@@ -138,7 +138,7 @@ START_TEST(form_drag_gives_a_terminal_speed_by_weight_and_width) {
         float height = random_between(&random, 0.2F, 3);
         carom_body box = add_block(world, CAROM_DYNAMIC, xy(0, 0), 2, height, NULL).body;
         run_ticks(world, 600);
-        double expected = sqrt(2 * height * 10 / (air.form_drag * 2));
+        double expected = sqrtf(2 * height * 10 / (air.form_drag * 2));
         REQUIRE_NEAR(carom_body_velocity(world, box).y, -expected, 1e-3 * expected);
         carom_world_destroy(world);
     }
@@ -166,7 +166,7 @@ START_TEST(an_orbit_keeps_its_energy_and_its_period) {
             carom_vec2 at = carom_body_position(world, moon);
             carom_vec2 velocity = carom_body_velocity(world, moon);
             orbits += before < 0 && at.y >= 0;
-            REQUIRE_NEAR(pow(hypot(velocity.x, velocity.y), 2) / 2 - pull / hypot(at.x - 100, at.y), energy,
+            REQUIRE_NEAR(pow(hypotf(velocity.x, velocity.y), 2) / 2 - pull / hypotf(at.x - 100, at.y), energy,
                          -1e-3 * energy);
         }
         ck_assert_int_eq(orbits, 30);

@@ -130,7 +130,7 @@ static void require_overlaps(gallery *room, const figure *asked, const carom_sha
 static void require_on_surface(const gallery *room, uint64_t index, carom_vec2 point, carom_vec2 normal) {
     figure dot = stroke_figure(wide(point), wide(point));
     REQUIRE_NEAR(figure_distance(&room->exhibits[index].placed, &dot), 0, BLUR);
-    REQUIRE_NEAR(hypot(normal.x, normal.y), 1, 1e-4);
+    REQUIRE_NEAR(hypotf(normal.x, normal.y), 1, 1e-4);
 }
 
 static void ask_point(gallery *room) {
