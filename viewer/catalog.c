@@ -39,11 +39,7 @@ static void add_stage(catalog *scenes, stage_info info) {
 }
 
 void catalog_fill(catalog *scenes) {
-    const scene_type *const games[] = {
-#ifdef VIEWER_HAS_PINBALL
-        &pinball_scene,
-#endif
-        &platformer_scene, &car_scene, &shooter_scene, &rewind_scene};
+    const scene_type *const games[] = {&pinball_scene, &platformer_scene, &car_scene, &shooter_scene, &rewind_scene};
     scenes->count = 0;
     for (size_t i = 0; i < sizeof games / sizeof(const scene_type *); i++)
         scenes->entries[scenes->count++] = (catalog_entry){.type = *games[i], .group = GROUP_GAMES};

@@ -51,9 +51,12 @@ void draw_wheel(canvas *target, carom_pose pose, float radius) {
 }
 
 void draw_figure(const scene_view *view, int place, const char *label, const char *value) {
-    vec2 at = xy(view->area.max.x - 28 - 130 * (float)place, view->area.min.y + 28);
-    canvas_text(view->canvas, at, (text_style){10, COLOR_MUTED, FACE_BOLD, ALIGN_RIGHT, 0.12F}, label);
-    canvas_text(view->canvas, xy(at.x, at.y + 25), (text_style){24, COLOR_TEXT, FACE_BOLD, ALIGN_RIGHT, 0}, value);
+    float scale = clamp(box_size(view->area).y / 780, 0.7F, 1);
+    float x = -28 - 130 * (float)place;
+    canvas_push(view->canvas, (carom_pose){{view->area.max.x, view->area.min.y}, 0}, scale);
+    canvas_text(view->canvas, xy(x, 28), (text_style){11, COLOR_MUTED, FACE_BOLD, ALIGN_RIGHT, 0.12F}, label);
+    canvas_text(view->canvas, xy(x, 53), (text_style){24, COLOR_TEXT, FACE_BOLD, ALIGN_RIGHT, 0}, value);
+    canvas_pop(view->canvas);
 }
 
 void draw_count(const scene_view *view, int place, const char *label, int32_t value) {
