@@ -9,7 +9,7 @@
 static const scene *const scenes[] = {
     &pyramid_scene,  &pyramids_scene, &tumbler_scene,  &basin_scene,  &rubble_scene,
     &net_scene,      &ragdolls_scene, &pachinko_scene, &swarm_scene,  &sizes_scene,
-    &sleepers_scene, &bullets_scene,  &rays_scene,     &small_scene,  &pinball_scene,
+    &sleepers_scene, &bullets_scene,  &rays_scene,     &small_scene,  &pinball_rig_scene,
     &rollback_scene, &compound_scene, &smash_scene,    &pusher_scene, &turnover_scene,
 };
 

@@ -1,9 +1,8 @@
 #include "viewer/catalog.h"
 #include "bench/stage.h"
 #include "viewer/demos/demos.h"
+#include "viewer/pinball/game.h"
 #include <string.h>
-
-extern const scene_type pinball_scene;
 
 // Given to a bench scene that has the name of a game.
 #define BENCH_PREFIX "bench-"

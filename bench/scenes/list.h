@@ -9,4 +9,4 @@ extern const scene net_scene;                                                  /
 extern const scene ragdolls_scene, turnover_scene;                             // ragdolls.c
 extern const scene swarm_scene, sizes_scene, smash_scene;                      // weightless.c
 extern const scene pachinko_scene, bullets_scene, rays_scene;                  // obstacles.c
-extern const scene pinball_scene;                                              // pinball.c
+extern const scene pinball_rig_scene;                                          // pinball.c

@@ -97,7 +97,7 @@ static double count_fallen(const play *played) {
 
 static const quality_figure balls_lost = {"balls lost", LOWER_IS_BETTER, count_fallen};
 
-const scene pinball_scene = {
+const scene pinball_rig_scene = {
     .name = "pinball",
     .summary = "A closed real-size table with three balls; the peers take 16 steps a frame to keep them",
     .frame = {{-0.3F, -0.18F}, {0.3F, 1}},
