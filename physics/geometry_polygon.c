@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+// The sine of the greatest bend that is taken out of a face, where it moves the face by less than TOUCH_DISTANCE. A
+// contact lies on one face, so a box across so slight a corner would be held up at one end only.
+#define FLAT_BEND 0.005
+
 // How many points the rings have together, when their sizes are sound.
 static int64_t check_ring_sizes(cutter *cut) {
     const carom_geometry *polygon = cut->geometry;
@@ -51,14 +55,48 @@ static bool read_rings(cutter *cut, ring_set *rings) {
     return true;
 }
 
+// Whether the corners from `from` to `to` can give way to one edge. `leaving` and `arriving` are its first and last.
+static bool is_flat(const cutter *cut, dvec2 from, dvec2 to, dvec2 leaving, dvec2 arriving) {
+    double bend = dvec_cross(leaving, arriving) / (dvec_length(leaving) * dvec_length(arriving));
+    double touch = (double)cut->call->world->scale.touch;
+    return dvec_dot(leaving, arriving) > 0 && bend < FLAT_BEND && bend * dvec_length(dvec_sub(to, from)) / 4 < touch;
+}
+
+// Drops the flat corners between the outer edges of a convex polygon, and returns how many are left.
+static uint32_t drop_flat_corners(const cutter *cut, dvec2 *corners, bool *inner, uint32_t count) {
+    uint32_t kept = 1;
+    dvec2 leaving = dvec_sub(corners[1], corners[0]), first = leaving;
+    for (uint32_t i = 1; i < count; i++) {
+        dvec2 next = corners[ring_next(i, count)], edge = dvec_sub(next, corners[i]);
+        bool can_go = kept + count - i > 3 && !inner[kept - 1] && !inner[i];
+        if (can_go && is_flat(cut, corners[kept - 1], next, leaving, edge)) continue;
+        corners[kept] = corners[i];
+        inner[kept++] = inner[i];
+        leaving = edge;
+    }
+    if (kept == 3 || inner[kept - 1] || inner[0] || !is_flat(cut, corners[kept - 1], corners[1], leaving, first))
+        return kept;
+    corners[0] = corners[kept - 1];
+    return kept - 1;
+}
+
+static void add_convex(cutter *cut, dvec2 *corners, bool *inner, uint32_t count) {
+    count = drop_flat_corners(cut, corners, inner, count);
+    cut_piece *added = crm_cut_add_polygon(cut, corners, count, cut->list->count);
+    for (uint32_t face = 0; face < count; face++)
+        if (inner[face]) added->flags |= covered_flag(face);
+}
+
 static void add_convex_ring(cutter *cut, const vec2 *points, uint32_t count) {
     dvec2 *corners = crm_arena_take(&cut->list->scratch, count, sizeof *corners);
-    if (!corners) {
+    bool *inner = crm_arena_take(&cut->list->scratch, count, sizeof *inner);
+    if (!corners || !inner) {
         crm_fail_memory(cut->call);
         return;
     }
     for (uint32_t i = 0; i < count; i++) corners[i] = widen(points[i]);
-    if (crm_cut_reserve(cut, 1, count)) crm_cut_add_polygon(cut, corners, count, 0);
+    memset(inner, 0, count * sizeof *inner);
+    if (crm_cut_reserve(cut, 1, count)) add_convex(cut, corners, inner, count);
 }
 
 // Whether a convex part is so thin that rounding its corners to floats could turn it inside out.
@@ -75,12 +113,9 @@ static bool is_sliver(const dvec2 *corners, uint32_t count) {
 
 static void add_convex_parts(cutter *cut, const convex_parts *parts) {
     if (!crm_cut_reserve(cut, parts->part_count, parts->corner_count)) return;
-    for (uint32_t i = 0, first = 0; i < parts->part_count; first += parts->sizes[i++]) {
-        if (is_sliver(parts->corners + first, parts->sizes[i])) continue;
-        cut_piece *added = crm_cut_add_polygon(cut, parts->corners + first, parts->sizes[i], cut->list->count);
-        for (uint32_t face = 0; face < parts->sizes[i]; face++)
-            if (parts->inner[first + face]) added->flags |= covered_flag(face);
-    }
+    for (uint32_t i = 0, first = 0; i < parts->part_count; first += parts->sizes[i++])
+        if (!is_sliver(parts->corners + first, parts->sizes[i]))
+            add_convex(cut, parts->corners + first, parts->inner + first, parts->sizes[i]);
     for (uint32_t i = 0; i < parts->cut_count; i++)
         crm_cut_note_overlap(cut, parts->cuts[2 * i], parts->cuts[2 * i + 1]);
     if (!cut->list->count) crm_fail(cut->call, CAROM_ERROR_GEOMETRY, "the outline encloses no area");

@@ -7,8 +7,7 @@
 #include "narrowphase/distance.h"
 #include "physics/seams_surround.h"
 
-// The sine of the angle within which a normal is that of a face. At 20 lengths a second the difference would lift a
-// body by a fiftieth of a millimetre.
+// The sine of the angle within which a normal is that of a face.
 #define SAME_NORMAL 1e-3F
 // In seam widths: how far from the end of a face to look, to be clear of the neighbour at that end.
 #define CORNER_REACH 2.0F
@@ -130,6 +129,15 @@ static bool may_be_covered(const surround *around, uint32_t face_index) {
     return part_at(around->world, around->own)->flags & (PART_HUGE | covered_flag(face_index));
 }
 
+// A contact much deeper than its ghost is real only if the visitor is within the part there. Otherwise the visitor is
+// merely behind the line of a face that it is not touching.
+static bool is_credible(const contact_side *side, const manifold *met, const manifold *ghost) {
+    if (met->gap >= min_float(ghost->gap, 0) - side->around.world->scale.near) return true;
+    const manifold_point *deepest = &met->points[met->points[0].separation > met->gap];
+    vec2 tip = add_scaled(deepest->point, met->normal, deepest->separation / 2);
+    return crm_point_distance(side->around.placed, tip).distance <= CORNER_REACH * side->around.width;
+}
+
 // Replaces a ghost with the shallowest contact that an open face beside it makes.
 static bool meet_open_face(const contact_side *side, manifold *contact) {
     piece_vertex rooms[2][2];
@@ -145,7 +153,7 @@ static bool meet_open_face(const contact_side *side, manifold *contact) {
         if (dot(flat.normal, toward_visitor) <= 0 && over_face(&flat, side->viewpoint).y <= 0) continue;
         if (!adjoins_ghost(side, &flat, contact->normal)) continue;
         manifold met = meet_face(side, &flat);
-        if (!met.count || met.gap <= best.gap) continue;
+        if (!met.count || met.gap <= best.gap || !is_credible(side, &met, contact)) continue;
         if (!may_be_covered(&side->around, i) || !is_covered(side, &flat, &met)) best = met;
     }
     if (best.count) *contact = best;
@@ -184,6 +192,10 @@ static bool is_plainly_open(const surround *around, uint32_t face_index, const m
 // The contact's normal points out of the part.
 static void bury_in(contact_side *side, manifold *contact) {
     uint32_t face_index = face_with_normal(side->around.placed, contact->normal);
+    // Even so slight a tilt would send a weightless slider away from the surface.
+    if (face_index != NO_INDEX)
+        contact->normal =
+            rotate(side->around.placed->at.rotation, side->around.placed->piece.vertices[face_index].normal);
     if (is_plainly_open(&side->around, face_index, contact)) return;
     for (uint32_t i = 0; i < contact->count; i++) {
         vec2 on_surface = add_scaled(contact->points[i].point, contact->normal, -contact->points[i].separation / 2);

@@ -116,7 +116,7 @@ static bool covers(inquiry *ask, const placed_piece *neighbour, const closest_po
     if (crm_point_distance(neighbour, above).distance < 0) return true;
     cast_hit hit;
     vec2 start = scale(above, LEAST_RISE);
-    return crm_cast_ray(neighbour, start, sub(ask->viewpoint, start), 1, &hit) && !hit.overlapped;
+    return crm_cast_ray(neighbour, start, sub(ask->viewpoint, start), 1, &hit);
 }
 
 bool crm_neighbour_covers(const surround *around, vec2 point, vec2 normal, vec2 viewpoint) {
