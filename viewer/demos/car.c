@@ -7,12 +7,12 @@
 #define BRIDGE_SPAN 12.0F
 #define WHEEL_RADIUS 0.45F
 #define TOP_SPIN 24.0F // radians a second
-#define MOTOR_TORQUE 900.0F
+#define MOTOR_TORQUE 330.0F
 
 enum { ROAD_POINTS = 321, BRIDGES = 2, PLANKS = 12 };
 
 static const float bridge_middles[BRIDGES] = {36, 84};
-static const float bridge_strengths[BRIDGES] = {60000, 11000}; // newtons
+static const float bridge_strengths[BRIDGES] = {150000, 9000}; // newtons, at the middle
 static const vec2 hull[] = {{-1.6F, -0.25F}, {1.6F, -0.25F}, {1.65F, 0.1F},  {0.7F, 0.3F},
                             {0.2F, 0.8F},    {-0.9F, 0.8F},  {-1.25F, 0.3F}, {-1.65F, 0.25F}};
 
@@ -50,7 +50,6 @@ static carom_body add_body(carom_world *world, vec2 at, carom_geometry geometry,
 static void add_bridge(game *play, carom_world *world, int bridge) {
     const float pitch = BRIDGE_SPAN / PLANKS;
     carom_hinge_def pin = carom_hinge_defaults();
-    pin.break_force = bridge_strengths[bridge];
     pin.user_data = (uint64_t)bridge;
     pin.body_b = carom_world_ground(world);
     for (int i = 0; i <= PLANKS; i++) {
@@ -58,6 +57,7 @@ static void add_bridge(game *play, carom_world *world, int bridge) {
         float from = 2 * (float)i / PLANKS - 1, to = from + 2.0F / PLANKS;
         pin.anchor = xy(bridge_middles[bridge] + from * BRIDGE_SPAN / 2, -0.1F - 0.7F * (1 - from * from));
         vec2 reach = xy(pitch, 0.7F * (to * to - from * from));
+        pin.break_force = bridge_strengths[bridge] * (1 + 12 * from * from);
         pin.body_a = pin.body_b;
         pin.body_b = i < PLANKS ? add_body(world, pin.anchor, carom_capsule(xy(0, 0), reach, 0.1F), 40, COLOR_AMBER)
                                 : carom_world_ground(world);
@@ -94,7 +94,7 @@ static carom_world *open_road(void *state, const scene_options *options) {
     tarmac.friction = 1.2F;
     carom_shape_create(world, carom_world_ground(world), carom_chain(play->road, ROAD_POINTS, false), &tarmac);
     for (int i = 0; i < BRIDGES; i++) add_bridge(play, world, i);
-    add_car(play, world, xy(14, road_height(14) + 1.3F));
+    add_car(play, world, xy(17.5F, road_height(17.5F) + 1.1F));
     return world;
 }
 
@@ -122,7 +122,7 @@ static void advance(void *state, scene_frame *frame) {
 
     // A motor at no speed is a brake, or with little torque, the friction of coasting.
     bool braking = frame->held[ACTION_PRIMARY];
-    float torque = braking || throttle != 0 ? MOTOR_TORQUE : MOTOR_TORQUE / 40;
+    float torque = braking || throttle != 0 ? MOTOR_TORQUE : MOTOR_TORQUE / 10;
     carom_motor motor = {true, braking ? 0 : -throttle * TOP_SPIN, torque};
     for (int i = 0; i < 2; i++) carom_joint_set_motor(world, play->axles[i], CAROM_ANGULAR, motor);
 
@@ -152,7 +152,8 @@ static void draw_pins(const game *play, const scene_view *view, int bridge) {
     for (int i = 0; i <= PLANKS; i++) {
         carom_joint pin = play->pins[bridge][i];
         if (!carom_joint_enabled(view->world, pin)) continue;
-        float load = length(carom_joint_force(view->world, pin)) / bridge_strengths[bridge];
+        float load =
+            length(carom_joint_force(view->world, pin)) / carom_joint_break_threshold(view->world, pin, CAROM_LINEAR);
         carom_pose plank = pose_in_view(view, carom_joint_body_b(view->world, pin));
         vec2 at = plus(plank.position, turned(carom_joint_frame_b(view->world, pin).position, heading(plank.angle)));
         canvas_glow(view->canvas, at, 0.7F, color_fade(COLOR_CORAL, load * load));
