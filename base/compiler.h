@@ -19,7 +19,15 @@ static inline uint32_t highest_bit(uint32_t bits) {
     return index;
 }
 #else
-#ifdef __OPTIMIZE__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#endif
+// A sanitizer takes minutes to instrument a kernel that is fully inlined and unrolled.
+#if defined(__OPTIMIZE__) && !defined(SANITIZED)
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 8")
 #else
