@@ -58,7 +58,7 @@ static void assign_rows(step_scratch *scratch) {
     for (uint32_t i = 0; i < scratch->islands.count; i++) scratch->islands.items[i].body_count = 0;
     for (uint32_t row = scratch->island_rows.begin; row < scratch->island_rows.end; row++) {
         uint32_t index = scratch->parents.items[row];
-        scratch->solver_row_of.items[row] = NO_INDEX;
+
         if (index == NO_INDEX) continue;
         island *own = &scratch->islands.items[index];
         uint32_t solver_row = own->first_row + own->body_count++;

@@ -106,7 +106,8 @@ static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index
     world_state *state = &world->state;
     if (part_at(world, index)->place != PLACE_AWAKE) return;
     uint32_t proxy = part_at(world, index)->proxy;
-    const proxy_bounds *bounds = &state->proxies.items[proxy];
+    proxy_bounds *bounds = &state->proxies.items[proxy];
+    bounds->slack = 0;
     aabb swept = swept_box(bounds, path, box_margin(world));
     aabb box = state->grid.boxes.items[proxy];
     bool outgrown = !aabb_contains(box, swept);

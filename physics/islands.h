@@ -5,15 +5,16 @@
 // An island with more bodies and joints than this is a crowd, which the replay of impacts does not take whole.
 enum { LARGEST_REPLAYED_ISLAND = 12 };
 
-enum { STIFFEST_LEVEL = 20 };
+// The most that an island may spend, in constraints times stiffness beyond the least.
+enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 
 // How far a joint gives under a load, over how far a contact does.
-#define JOINT_GIVE 0.25F
+#define JOINT_GIVE 0.18F
 
 static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
 
-// Decides each island's stiffness, and with it its number of sub-steps.
-void crm_choose_stiffness(step *now);
+// Decides each island's stiffness, and with it its number of sub-steps. True if any has changed.
+bool crm_choose_stiffness(step *now);
 // The sub-steps of a step at one stiffness.
 substep crm_make_substep(const carom_world *world, float h, float stiffness);
 uint32_t crm_substep_count(float dt, float stiffness);
@@ -22,7 +23,7 @@ float crm_stiffness_of(uint32_t level);
 // An island's stress after a step, from the sum of the squares of its constraints' loads.
 float crm_next_stress(const step *now, const island *subject);
 // Whether its stress is worth measuring.
-bool crm_may_stiffen(const island *subject);
+static inline bool may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }
 
 // Sorts the islands into groups, gives their bodies rows, and plans their batches.
 void crm_group_islands(step *now, uint32_t contact_count);

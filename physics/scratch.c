@@ -31,6 +31,7 @@ static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pa
                          PICK_KERNELS(crm_joint_kernels, world->isa)->batch_size;
     colouring_scratch *colouring = &scratch->colouring;
     return crm_reserve_solver_rows(scratch, memory, rows) && array_reserve(memory, &scratch->edges, edges) &&
+           array_reserve(memory, &scratch->last_edges, edges) &&
            array_reserve(memory, &scratch->grouped_edges, edges) && array_reserve(memory, &scratch->islands, islands) &&
            array_reserve(memory, &scratch->island_order, islands) &&
            array_reserve(memory, &scratch->anchor_poses, min_index(joints, AHEAD_OF_NEED)) &&
@@ -60,6 +61,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
 bool crm_reserve_scratch(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints) {
     step_scratch *scratch = world->scratch;
     heap *memory = &world->memory;
+    forget_plan(scratch); // growing an array drops what it holds
     return array_reserve_tight(memory, &scratch->parents, bodies + 1) &&
            array_reserve_tight(memory, &scratch->solver_row_of, bodies + 1) &&
            array_reserve_tight(memory, &scratch->actor_of, bodies + 1) &&
@@ -87,6 +89,8 @@ void crm_release_scratch(carom_world *world) {
     SCRATCH_ARRAYS(RELEASE_SCRATCH)
     array_release(memory, &scratch->keys);
     array_release(memory, &scratch->queue);
+    array_release(memory, &scratch->edges);
+    array_release(memory, &scratch->last_edges);
     array_release(memory, &scratch->neighbours);
     array_release(memory, &scratch->contact_plan.lanes);
     array_release(memory, &scratch->contact_plan.runs);

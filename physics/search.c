@@ -133,16 +133,30 @@ void crm_pair_new_parts(step *now) {
     if (!singly) rebuild_and_search(now);
 }
 
-static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end) {
+// Whether a part's path has left its box. One that barely moves is looked at only when it has used up its slack.
+FORCE_INLINE bool has_outgrown(const step *now, uint32_t proxy) {
     const world_state *state = &now->world->state;
-    uint64_t found[KEYS_TO_A_BATCH];
+    proxy_bounds *bounds = &state->proxies.items[proxy];
+    body_row motion = state->motions.items[bounds->row];
+    vec2 velocity = state->velocities.items[bounds->row].linear;
+    float travel = max_float(fabsf(motion.linear.x), fabsf(motion.linear.y)) + motion.spare;
+    bounds->slack -= travel;
+    if (bounds->slack > travel + (fabsf(velocity.x) + fabsf(velocity.y)) * now->dt) return false;
+    aabb box = state->grid.boxes.items[proxy];
+    aabb swept = swept_box(bounds, last_path(now, bounds->row), box_margin(now->world));
+    vec2 low = sub(swept.min, box.min);
+    vec2 high = sub(box.max, swept.max);
+    bounds->slack = min_float(min_float(low.x, low.y), min_float(high.x, high.y));
+    return !(bounds->slack >= 0);
+}
+
+static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end) {
+    uint64_t found[KEYS_TO_A_BATCH] = {0};
     uint32_t count = 0;
-    if (!hand_in(context, NULL, 0)) return;
+    if (!hand_in(context, found, 0)) return;
     for (uint32_t proxy = begin; proxy < end; proxy++) {
         found[count] = proxy;
-        const proxy_bounds *bounds = &state->proxies.items[proxy];
-        count += !aabb_contains(state->grid.boxes.items[proxy],
-                                swept_box(bounds, last_path(now, bounds->row), box_margin(now->world)));
+        count += has_outgrown(now, proxy);
         if (count < KEYS_TO_A_BATCH) continue;
         if (!hand_in(context, found, count)) return;
         count = 0;
@@ -153,7 +167,10 @@ static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end
 static void renew_boxes(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     world_state *state = &now->world->state;
-    for (uint32_t proxy = begin; proxy < end; proxy++) state->grid.boxes.items[proxy] = renewed_box(now, proxy);
+    for (uint32_t proxy = begin; proxy < end; proxy++) {
+        state->grid.boxes.items[proxy] = renewed_box(now, proxy);
+        state->proxies.items[proxy].slack = 0;
+    }
 }
 
 void crm_find_pairs(step *now) {

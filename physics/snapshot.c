@@ -68,7 +68,7 @@ static bool adopt(carom_world *world, const world_state *from) {
         !crm_reserve_proxies(world, true, fixed - min_index(fixed, state->tally.static_parts)))
         return false;
     crm_state_copy(state, from);
-    world->scratch->island_rows = (row_range){0, 0};
+    forget_plan(world->scratch);
     return true;
 }
 

@@ -78,7 +78,7 @@ static void load_poses(const step *now, const island_group *group) {
 static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t lanes, float weight) {
     for (size_t i = (size_t)span->first_batch * lanes; i < (size_t)(span->first_batch + span->batch_count) * lanes; i++)
         if (span->lanes[i].tag != NO_INDEX)
-            scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].load_square +=
+            scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].now.load_square +=
                 square(weight * span->loads[i]);
 }
 
@@ -118,7 +118,10 @@ static void review_islands(const step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
     const uint32_t *order = scratch->island_order.items;
-    if (trusts_joints(&job->problem.timing) && (crm_may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
+    for (uint32_t anchor = group->first_anchor; anchor < group->spare_row; anchor++)
+        scratch->islands.items[scratch->island_of.items[anchor]].now.restless |=
+            !is_still(scratch->velocities.items[anchor]);
+    if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
                                                 group->end_island > group->first_island + 1)) {
         uint32_t lanes = PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes;
         sum_loads(scratch, &job->problem.contacts, lanes, 1);
@@ -126,7 +129,7 @@ static void review_islands(const step *now, const group_job *job) {
     }
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
-        own->stress = crm_next_stress(now, own);
+        own->now.stress = crm_next_stress(now, own);
         // Many anchors are never all idle at once, and the sum is not worth its time.
         if (own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
     }
@@ -163,11 +166,11 @@ static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) 
         float speed = move_body(now, row, motion, scratch->velocities.items[solver_row], &tally);
         own->flags =
             (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags_after_solve(now, subject, solver_row));
-        own->stress = subject->stress;
+        own->stress = subject->now.stress;
         own->level = subject->level;
         // Being pushed out of an overlap moves a body without giving it speed.
         bool at_rest = speed <= resting && length_squared(motion.linear) <= resting * square(now->dt) &&
-                       !subject->restless && !(settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP);
+                       !subject->now.restless && !(settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP);
         time_rest(now, own, at_rest, &tally);
     }
     add_motion_tally(now, tally);

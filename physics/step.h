@@ -1,22 +1,29 @@
-// One step, its phases, and their working memory. Nothing here outlives a step but capacity, so none of it is in a
-// snapshot.
+// One step, its phases, and their working memory. Nothing here that outlives a step can affect a result, so none of it
+// is in a snapshot.
 #pragma once
 #include "base/sort.h"
 #include "physics/actors.h"
 #include "physics/world.h"
 #include "solver/substeps.h"
 
+// How an island fares in this step.
+typedef struct island_condition {
+    float stress;             // the largest of its bodies', and after the solve its own
+    float load_square;        // summed over its constraints
+    float lightest, heaviest; // masses
+    uint16_t last_level;
+    bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
+    bool restless;                  // a kinematic body keeps it awake
+} island_condition;
+
 // Bodies that constraints join, and that are solved with the same sub-steps.
 typedef struct island {
     uint32_t body_count, contact_count, joint_count, anchor_count;
-    uint32_t first_row; // of its bodies, which lie together in the solver's rows
+    uint32_t first_mover; // its lowest row
+    uint32_t first_row;   // of its bodies, which lie together in the solver's rows
     uint32_t group;
-    float stress;                   // the largest of its bodies', and after the solve its own
-    float load_square;              // summed over its constraints
-    float lightest, heaviest;       // masses
-    uint16_t level;                 // of stiffness
-    bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
-    bool restless;                  // something keeps it awake
+    uint16_t level; // of stiffness
+    island_condition now;
 } island;
 
 // Islands of one stiffness, enough to fill the vectors and few enough to stay in the cache.
@@ -62,8 +69,7 @@ typedef const body_pose *pose_pointer;
     X(body_row, gains)                                                                                                 \
     X(body_row, decays)                                                                                                \
     X(body_row, unconstrained)                                                                                         \
-    /* Constraints: contacts then joints, between mover rows; and the same by group, between solver rows. */           \
-    X(graph_edge, edges)                                                                                               \
+    /* The constraints by group, between solver rows. */                                                               \
     X(graph_edge, grouped_edges)                                                                                       \
     X(body_pose, anchor_poses)                                                                                         \
     X(island, islands)                                                                                                 \
@@ -80,6 +86,9 @@ typedef const body_pose *pose_pointer;
 
 struct step_scratch {
     SCRATCH_ARRAYS(DECLARE_ARRAY)
+    edge_array edges, last_edges; // contacts and then joints, between mover rows
+    bool has_plan;                // the islands, groups and plans are those of `edges`
+    uint32_t planned_contacts;
     key_array keys, queue;
     index_array neighbours;
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
@@ -87,6 +96,11 @@ struct step_scratch {
     colouring_scratch colouring;
     uint32_t ready_bodies, ready_pairs, ready_joints; // the sizes last reserved for
 };
+
+static inline void forget_plan(step_scratch *scratch) {
+    scratch->has_plan = false;
+    scratch->island_rows = (row_range){0, 0};
+}
 
 // Sizes the working memory for a world with these totals.
 bool crm_reserve_scratch(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints);

@@ -4,8 +4,8 @@
 
 // At stiffness 1. All three rise in proportion to it.
 #define SUBSTEP_HERTZ 240.0F
-#define CONTACT_HERTZ 30.0F
-#define JOINT_HERTZ 60.0F
+#define CONTACT_HERTZ 34.0F
+#define JOINT_HERTZ 80.0F
 
 #define CONTACT_DAMPING_RATIO 10.0F
 #define JOINT_DAMPING_RATIO 2.0F
@@ -24,9 +24,9 @@
 #define LOAD_OF_A_RATIO 4.0F
 #define LOAD_OF_A_JOINT 6.0F
 
-// Stiffness rises by a level of 2^(1/4) at a time, to 32. Budgets are in constraints times stiffness beyond 1: for one
-// island, and for the world before it adds a quarter of all its constraints.
-enum { LEVELS_TO_DOUBLE = 4, STEPS_TO_CLIMB = 8, ISLAND_BUDGET = 1024, WORLD_BUDGET = 4096 };
+// Stiffness rises by a level of 2^(1/4) at a time, to 32. The world has this budget, like ISLAND_BUDGET, and a quarter
+// of all its constraints besides.
+enum { LEVELS_TO_DOUBLE = 4, STEPS_TO_CLIMB = 8, WORLD_BUDGET = 4096 };
 
 float crm_stiffness_of(uint32_t level) {
     static const float fractions[LEVELS_TO_DOUBLE] = {1, 1.1892071F, 1.4142135F, 1.6817929F};
@@ -48,8 +48,6 @@ uint32_t crm_substep_count(float dt, float stiffness) {
     return (uint32_t)max_float(ceilf((dt * SUBSTEP_HERTZ - 0.05F) * stiffness), 1);
 }
 
-bool crm_may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }
-
 // Stress is the square of the stiffness that would keep the give under this load within what is allowed.
 static float stress_under(const carom_world *world, const island *subject, float load) {
     float allowed = ALLOWED_GIVE * world->scale.unit * max_float((float)constraint_count(subject) / SMALL_ISLAND, 1);
@@ -60,15 +58,15 @@ static float stress_under(const carom_world *world, const island *subject, float
 static bool is_linkage(const island *subject) { return subject->joint_count > 1; }
 
 float crm_next_stress(const step *now, const island *subject) {
-    if (!crm_may_stiffen(subject)) return 0;
-    float load = sqrtf(subject->load_square / (float)constraint_count(subject));
+    if (!may_stiffen(subject)) return 0;
+    float load = sqrtf(subject->now.load_square / (float)constraint_count(subject));
     float memory = is_linkage(subject) ? LINKAGE_MEMORY : STRESS_MEMORY;
-    return max_float(stress_under(now->world, subject, load), subject->stress / (1 + now->dt / memory));
+    return max_float(stress_under(now->world, subject, load), subject->now.stress / (1 + now->dt / memory));
 }
 
 // A load shows only once it has had a step to sink, but a heavy body among light ones, or a long span, can be foreseen.
 static float foreseen_stress(const carom_world *world, const island *subject) {
-    float ratio = subject->heaviest / subject->lightest;
+    float ratio = subject->now.heaviest / subject->now.lightest;
     float gravities = is_linkage(subject)
                           ? LOAD_OF_A_JOINT * (float)subject->joint_count + LOAD_OF_A_RATIO * JOINT_GIVE * ratio
                           : LOAD_OF_A_RATIO * (ratio - 1);
@@ -82,15 +80,18 @@ static uint32_t level_for(float stress) {
 }
 
 static uint32_t wanted_level(const step *now, const island *subject) {
-    uint32_t level = level_for(subject->stress);
+    uint32_t level = level_for(subject->now.stress);
     // It comes down only when it is well above its need, so that it does not flutter between two levels.
-    if (level < subject->level)
-        return level + 2 < subject->level || subject->stress < 0.5F ? subject->level - 1U : subject->level;
-    if (!is_linkage(subject) || !subject->has_veteran) return level;
-    return min_index(level, subject->level + (uint32_t)(now->world->state.tally.step_count % STEPS_TO_CLIMB == 0));
+    if (level < subject->now.last_level)
+        return level + 2 < subject->now.last_level || subject->now.stress < 0.5F ? subject->now.last_level - 1U
+                                                                                 : subject->now.last_level;
+    if (!is_linkage(subject) || !subject->now.has_veteran) return level;
+    return min_index(level,
+                     subject->now.last_level + (uint32_t)(now->world->state.tally.step_count % STEPS_TO_CLIMB == 0));
 }
 
-void crm_choose_stiffness(step *now) {
+bool crm_choose_stiffness(step *now) {
+    bool changed = false;
     float budget = (float)(WORLD_BUDGET + (uint32_t)(now->scratch->edges.count / 4));
     // A game whose steps are all shorter than a sub-step has paid for more already.
     uint32_t free_level = 0;
@@ -100,11 +101,14 @@ void crm_choose_stiffness(step *now) {
     for (uint32_t i = 0; i < now->scratch->islands.count; i++) {
         island *own = &now->scratch->islands.items[i];
         float count = (float)constraint_count(own);
-        if (own->has_newcomer && own->anchor_count)
-            own->stress = max_float(own->stress, foreseen_stress(now->world, own));
+        if (own->now.has_newcomer && own->anchor_count)
+            own->now.stress = max_float(own->now.stress, foreseen_stress(now->world, own));
         uint32_t level = wanted_level(now, own);
         while (level && (crm_stiffness_of(level) - 1) * count > min_float(budget, ISLAND_BUDGET)) level--;
-        own->level = (uint16_t)max_index(level, free_level);
         budget -= (crm_stiffness_of(level) - 1) * count;
+        level = max_index(level, free_level);
+        changed |= level != own->level;
+        own->level = (uint16_t)level;
     }
+    return changed;
 }
