@@ -7,6 +7,9 @@
 // The longest that a ray may be on each axis.
 #define MOST_RAY_LENGTH 1e30F
 
+// The records of a level of up to this many parts stay in the cache.
+enum { CACHED_PARTS = 4096 };
+
 // A carom_query_filter that has been checked.
 typedef struct part_filter {
     uint64_t mask;

@@ -2,9 +2,6 @@
 #include "physics/queries.h"
 #include "physics/shape_sieve.h"
 
-// The records of a level of up to this many parts stay in the cache.
-enum { CACHED_PARTS = 4096 };
-
 typedef struct cast_query {
     const carom_world *world;
     const part_filter *filter;

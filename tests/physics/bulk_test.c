@@ -88,6 +88,36 @@ START_TEST(bulk_calls_do_what_loops_of_single_calls_do) {
     free(crowd);
 }
 
+START_TEST(many_rays_in_a_large_level_each_get_their_own_hit) {
+    enum { RAYS = 20000 };
+    random_source random = {2};
+    error_log log = {0};
+    carom_world_def def = yard_def(0, &log);
+    carom_world *world = carom_world_create(&def);
+    for (int i = 0; i < 5000; i++) add_block(world, CAROM_STATIC, random_xy(&random, 150), 1, 1, NULL);
+    carom_ray *rays = calloc(RAYS, sizeof *rays);
+    carom_hit *hits = calloc(RAYS, sizeof *hits);
+    for (int fan = 0; fan < 2; fan++) {
+        for (int i = 0; i < RAYS; i++) {
+            rays[i].origin = random_xy(&random, fan ? 0 : 150);
+            rays[i].delta = random_xy(&random, 30);
+        }
+        rays[17000].origin.x = NAN;
+        log.count = 0;
+        int32_t total = carom_world_cast_rays(world, RAYS, rays, sizeof *rays, NULL, hits, sizeof *hits);
+        ck_assert(total > RAYS / 4 && log.count == 1 && strstr(log.message, "item 17000"));
+        for (int i = 0; i < RAYS; i++) {
+            carom_hit hit;
+            total -= carom_world_cast_ray(world, rays[i].origin, rays[i].delta, NULL, &hit);
+            REQUIRE(hit.shape.id == hits[i].shape.id && hit.fraction == hits[i].fraction, "ray %d differs", i);
+        }
+        ck_assert_int_eq(total, 0);
+    }
+    free(rays);
+    free(hits);
+    carom_world_destroy(world);
+}
+
 START_TEST(a_stride_of_zero_repeats_an_input) {
     carom_world *world = open_yard(0);
     carom_geometry box = carom_box(xy(0, 0), 2, 3);
@@ -174,5 +204,6 @@ START_TEST(creation_that_runs_out_of_memory_leaves_no_body) {
     free(crowd);
 }
 
-TEST_PROGRAM(bulk_calls_do_what_loops_of_single_calls_do, a_stride_of_zero_repeats_an_input,
-             one_bad_item_is_named_and_stops_them_all, creation_that_runs_out_of_memory_leaves_no_body)
+TEST_PROGRAM(many_rays_in_a_large_level_each_get_their_own_hit, bulk_calls_do_what_loops_of_single_calls_do,
+             a_stride_of_zero_repeats_an_input, one_bad_item_is_named_and_stops_them_all,
+             creation_that_runs_out_of_memory_leaves_no_body)
