@@ -16,7 +16,10 @@ static inline float landing_target(const part_pair *pair, bool crowded_a, bool c
 // The same for a pair that touches already: a slop deeper than it is, but never so deep that it could slip through.
 static inline float sinking_target(const world_scale *scale, const part_pair *pair, float gap, float landing) {
     float deeper = min_float(min_float(gap, 0) - scale->slop, landing);
-    return max_float(deeper, -max_float(DEEPEST_SHARE * pair->thickness, scale->slop));
+    float deepest = -max_float(DEEPEST_SHARE * pair->thickness, scale->slop);
+    // One that is far past that was put there. On its way out of a seamed solid it sinks into buried parts.
+    if ((pair->flags & PAIR_AWKWARD) && gap < deepest - 2 * scale->slop) return gap + deepest;
+    return max_float(deeper, deepest);
 }
 
 // Makes an appointment for the body of a pair that should take the impact.

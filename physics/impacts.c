@@ -72,6 +72,9 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
         const collision_contact *contact = &group->problem.contacts[i];
         if (touching->a != pair->a || touching->b != pair->b) continue; // either lobe will do
         if (both_dynamic && (crowded_a || crowded_b)) return -INFINITY;
+        // A buried corner stops nothing, however deep. It is looked at again in case it has become a real contact.
+        if (!contact->point_count && (pair->flags & PAIR_AWKWARD))
+            return min_float(group->touches[i].gap, 0) - world->scale.slop;
         bool parting = contact->point_count && !contact->leaning && group->touches[i].gap > -world->scale.touch;
         if (!parting || group->stalled) target = sinking_target(&world->scale, pair, group->touches[i].gap, target);
     }

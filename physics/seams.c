@@ -44,6 +44,15 @@ static face face_of(const placed_piece *placed, const convex *hull, uint32_t ind
                   max_float(hull->radii[0], hull->radii[1])};
 }
 
+// A point well inside a convex piece.
+static vec2 middle_of(const placed_piece *placed) {
+    piece_vertex room[2];
+    convex hull = convex_of(&placed->piece, room);
+    vec2 sum = {0, 0};
+    for (uint32_t i = 0; i < hull.count; i++) sum = add(sum, hull.vertices[i].point);
+    return to_parent(placed->at, scale(sum, 1 / (float)hull.count));
+}
+
 // A point as (how far along a face, how far above it), and back.
 static vec2 over_face(const face *flat, vec2 point) {
     vec2 offset = sub(point, flat->start);
@@ -64,6 +73,13 @@ static uint32_t face_with_normal(const placed_piece *placed, vec2 normal) {
     return same_normal(hull.vertices[index].normal, local) ? index : NO_INDEX;
 }
 
+// Whether the surface runs on level, or turns toward the visitor, at a point on the line of a face past its end.
+static bool is_backed(const contact_side *side, const face *flat, float along) {
+    float end = clamp_float(along, 0, flat->length);
+    return crm_neighbour_continues(&side->around, face_point(flat, along, 0), flat->normal, fabsf(along - end)) ||
+           crm_neighbour_rises(&side->around, face_point(flat, end, 0), flat->normal);
+}
+
 // Whether a face lies at one of the ghosts, and the surface does not fall away from it there.
 static bool adjoins_ghost(const contact_side *side, const face *flat, vec2 ghost_normal) {
     float width = side->around.width, reach = CORNER_REACH * width + flat->rounding;
@@ -72,8 +88,7 @@ static bool adjoins_ghost(const contact_side *side, const face *flat, vec2 ghost
         if (at.y < -reach - flat->rounding || at.x < -reach || at.x > flat->length + reach) continue;
         if (same_normal(flat->normal, ghost_normal) || (at.x > reach && at.x < flat->length - reach)) return true;
         float beyond = reach + CORNER_REACH * width;
-        float along = 2 * at.x < flat->length ? -beyond : flat->length + beyond;
-        if (crm_neighbour_continues(&side->around, face_point(flat, along, 0), flat->normal, beyond)) return true;
+        if (is_backed(side, flat, 2 * at.x < flat->length ? -beyond : flat->length + beyond)) return true;
     }
     return false;
 }
@@ -107,8 +122,7 @@ static manifold meet_face(const contact_side *side, const face *flat) {
         for (uint32_t i = 0; i < 2; i++)
             add_point(&contact, flat, lerp(ends[0], ends[1], (clamp_float(ends[i].x, low, high) - ends[0].x) / span),
                       ids[i]);
-    } else if (beyond <= 0 || crm_neighbour_continues(&side->around, face_point(flat, ends[nearer].x, 0), flat->normal,
-                                                      beyond + width)) {
+    } else if (beyond <= 0 || is_backed(side, flat, ends[nearer].x)) {
         add_point(&contact, flat, ends[nearer], ids[nearer]);
     }
     if (contact.gap > side->margin) contact.count = 0;
@@ -129,10 +143,11 @@ static bool may_be_covered(const surround *around, uint32_t face_index) {
     return part_at(around->world, around->own)->flags & (PART_HUGE | covered_flag(face_index));
 }
 
-// A contact much deeper than its ghost is real only if the visitor is within the part there. Otherwise the visitor is
-// merely behind the line of a face that it is not touching.
+// A contact much deeper than its ghost is real only if the visitor is within the part there, or lies across a
+// thin one. Otherwise it is merely behind the line of a face that it is not touching.
 static bool is_credible(const contact_side *side, const manifold *met, const manifold *ghost) {
     if (met->gap >= min_float(ghost->gap, 0) - side->around.world->scale.near) return true;
+    if (side->around.placed->piece.count == 2 && ghost->gap < 0) return true;
     const manifold_point *deepest = &met->points[met->points[0].separation > met->gap];
     vec2 tip = add_scaled(deepest->point, met->normal, deepest->separation / 2);
     return crm_point_distance(side->around.placed, tip).distance <= CORNER_REACH * side->around.width;
@@ -145,8 +160,7 @@ static bool meet_open_face(const contact_side *side, manifold *contact) {
     if (own.piece.kind == PIECE_CIRCLE) return false;
     if (own.piece.kind == PIECE_ARC) own = crm_flatten_arc(&own, side->ghosts[0], side->around.width, rooms[0]);
     convex hull = convex_of(&own.piece, rooms[1]);
-    aabb bounds = crm_piece_bounds(&own);
-    vec2 toward_visitor = sub(side->viewpoint, lerp(bounds.min, bounds.max, 0.5F));
+    vec2 toward_visitor = sub(side->viewpoint, middle_of(&own));
     manifold best = {.gap = -FLT_MAX};
     for (uint32_t i = 0; i < hull.count; i++) {
         face flat = face_of(&own, &hull, i);
@@ -189,6 +203,14 @@ static bool is_plainly_open(const surround *around, uint32_t face_index, const m
     return square(cross(spoke, contact->normal)) <= square(SAME_NORMAL) * length_squared(spoke);
 }
 
+// What reaches a one-way part across a seam, well below the surface, is on its way through the neighbour. It is shown
+// the back of the part, so that it passes through this one too.
+static void keep_passing(const surround *around, manifold *contact) {
+    vec2 way = traits_at(around->world, part_at(around->world, around->own)->traits)->surface.one_way;
+    if (contact->gap < -around->world->scale.near && length_squared(way) > 0)
+        contact->normal = negate(rotate(around->placed->at.rotation, way));
+}
+
 // The contact's normal points out of the part.
 static void bury_in(contact_side *side, manifold *contact) {
     uint32_t face_index = face_with_normal(side->around.placed, contact->normal);
@@ -205,10 +227,10 @@ static void bury_in(contact_side *side, manifold *contact) {
             return;
     }
     if (!side->ghost_count) return;
-    aabb bounds = crm_piece_bounds(side->visitor);
-    side->viewpoint = lerp(bounds.min, bounds.max, 0.5F);
+    side->viewpoint = middle_of(side->visitor);
     if (!meet_open_face(side, contact) && side->ghost_count == contact->count && !push_out(side, contact))
         contact->count = 0;
+    keep_passing(&side->around, contact);
 }
 
 static bool is_solid(const carom_world *world, uint32_t index) {
