@@ -109,6 +109,7 @@ static void add_point(manifold *contact, const face *flat, vec2 at, uint32_t id)
 }
 
 // The contact with a face alone. A visitor that is yet to reach it meets its line, if a neighbour backs that up.
+// An arc's tangent is not carried on like that, since the arc before it is already turning the visitor.
 static manifold meet_face(const contact_side *side, const face *flat) {
     manifold contact = {.normal = flat->normal, .gap = FLT_MAX};
     vec2 ends[2];
@@ -122,7 +123,7 @@ static manifold meet_face(const contact_side *side, const face *flat) {
         for (uint32_t i = 0; i < 2; i++)
             add_point(&contact, flat, lerp(ends[0], ends[1], (clamp_float(ends[i].x, low, high) - ends[0].x) / span),
                       ids[i]);
-    } else if (beyond <= 0 || is_backed(side, flat, ends[nearer].x)) {
+    } else if (beyond <= 0 || (side->around.placed->piece.kind != PIECE_ARC && is_backed(side, flat, ends[nearer].x))) {
         add_point(&contact, flat, ends[nearer], ids[nearer]);
     }
     if (contact.gap > side->margin) contact.count = 0;
