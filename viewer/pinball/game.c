@@ -1,4 +1,5 @@
 #include "viewer/pinball/game.h"
+#include "viewer/pinball/sound.h"
 
 // Seconds. Inputs closer together than this share a step; a flipper's ball moves a twentieth of a millimetre in it.
 #define SHORTEST_STEP 1e-4F
@@ -18,13 +19,14 @@ bool game_open(pinball_game *game, const scene_options *options) {
 }
 
 // The rules may add to the news as they read it.
-static void spread(pinball_game *game, happenings *news) {
+static void spread(pinball_game *game, scene_frame *frame, float time, happenings *news) {
     for (int i = 0; i < news->count; i++) {
         happening event = news->items[i];
         int64_t points = rules_notice(&game->rules, event, news);
         game->total_score += points;
         game->counts[event.feature]++;
         show_notice(&game->lights, event, points);
+        scene_cue(frame, sound_of(event, time));
     }
     news->count = 0;
     machine_obey(&game->cabinet, rules_take_orders(&game->rules));
@@ -51,7 +53,7 @@ static void play_frame(pinball_game *game, scene_frame *frame, const scene_input
             take_input(game, inputs[i], &news);
         else
             referee_watch(&game->judge, &game->cabinet, &news);
-        spread(game, &news);
+        spread(game, frame, now, &news);
     }
 }
 

@@ -27,7 +27,7 @@ const table_layout layout = {
             [WALL_APRON] = {FROM(38, 52, 29), {STRAIGHT(233)}},
             [WALL_ORBIT_OUTER] = {FROM(242, 700, -90), {TURN_RIGHT(453, 21)}},
             [WALL_ORBIT_INNER] = {FROM(186, 650, 90), {STRAIGHT(211), TURN_LEFT(186, 70.2)}},
-            {FROM(211.9, 537.7, -67.5), {STRAIGHT(78.6)}},
+            [WALL_WEDGE] = {FROM(211.9, 537.7, -67.5), {STRAIGHT(78.6)}},
             {FROM(63, 1000, 90), {STRAIGHT(36)}},
             {FROM(21, 1000, 90), {STRAIGHT(32)}},
         },
@@ -43,7 +43,7 @@ const table_layout layout = {
     .top_lanes = {AT(-42, 1010), AT(0, 1010), AT(42, 1010)},
     .bank = {AT(-167, 618), AT(-97, 645)},
     .saucer = AT(-27.5, 646.5),
-    .flap_pivot = AT(-63, 1098),
+    .flap = FROM(-77, 1094, -75),
     .plunger_tip = AT(260, 110),
     .drain_height = 10 * MM,
 };

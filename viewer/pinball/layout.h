@@ -53,14 +53,15 @@ typedef struct table_layout {
     vec2 twin_pivot, twin_inlane, twin_outlane, twin_orbit_lane;
     vec2 bumpers[BUMPERS], top_lanes[TOP_LANES];
     vec2 bank[2]; // the ends of the row of drop targets
-    vec2 saucer, flap_pivot, plunger_tip;
+    vec2 saucer, plunger_tip;
+    carom_pose flap;
     float drain_height;
 } table_layout;
 
 extern const table_layout layout;
 
 // The walls of twin_walls that are more than a plain rail in the picture.
-enum { WALL_INLANE, WALL_APRON, WALL_ORBIT_OUTER, WALL_ORBIT_INNER };
+enum { WALL_INLANE, WALL_APRON, WALL_ORBIT_OUTER, WALL_ORBIT_INNER, WALL_WEDGE };
 
 island layout_sling(int which);
 track layout_target(int index);

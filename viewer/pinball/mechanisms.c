@@ -101,7 +101,7 @@ void plunger_drive(carom_world *world, mechanism plunger, bool pulled) {
 // The flap
 
 mechanism flap_build(carom_world *world) {
-    carom_body body = body_at(world, layout.flap_pivot, -PI / 2);
+    carom_body body = body_at(world, layout.flap.position, layout.flap.angle);
     carom_shape_def steel = made_of(STUFF_STEEL, FEATURE_FLAP);
     carom_shape_create(world, body, carom_capsule(xy(0, 0), xy(FLAP_LENGTH, 0), FLAP_RADIUS), &steel);
     carom_body_set_mass(world, body, FLAP_MASS, FLAP_MASS * FLAP_LENGTH * FLAP_LENGTH / 3, xy(0, 0));

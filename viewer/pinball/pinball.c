@@ -1,5 +1,6 @@
 // The game as a scene of the viewer.
-#include "viewer/pinball/game.h"
+#include "viewer/pinball/art/art.h"
+#include "viewer/pinball/sound.h"
 #include <inttypes.h>
 
 // Of a stroke or a pull: near enough to its end to say so.
@@ -61,6 +62,11 @@ static carom_world *open_game(void *state, const scene_options *options) {
 
 static void advance(void *state, scene_frame *frame) { game_advance(state, frame); }
 
+static void draw(const void *state, const scene_view *view) { art_draw_table(state, view); }
+static void draw_display(const void *state, const scene_view *view) { art_draw_display(state, view); }
+static void play(void *state, sound_cue cue) { synthesiser_play(state, cue); }
+static void render(void *state, float *samples, int32_t count) { synthesiser_render(state, samples, count); }
+
 static void status(const void *state, char *text, size_t size) {
     const pinball_game *game = state;
     const machine *cabinet = &game->cabinet;
@@ -85,9 +91,12 @@ const scene_type pinball_scene = {
     .summary = "Perihelion: a whole table, at real size and 60 Hz",
     .help = {{"Z /", "Flippers"}, {"Space", "Plunger"}, {"← ↑ →", "Nudge"}, {"Enter", "New game"}},
     .state_size = sizeof(pinball_game),
-    .frame = {AT(-270, -30), AT(306, 1130)},
+    .frame = {AT(-272, -8), AT(308, 1136)},
     .open = open_game,
     .advance = advance,
+    .draw = draw,
+    .draw_display = draw_display,
     .status = status,
     .report = report,
+    .sound = {sizeof(synthesiser), play, render},
 };

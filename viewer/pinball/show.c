@@ -70,7 +70,10 @@ float show_flash(const show *lights, feature which, float seconds) {
     return clamp(1 - lights->ages[which] / seconds, 0, 1);
 }
 
+float show_cycle(const show *lights, float hertz) {
+    return (float)fmod((double)lights->frames * (double)hertz / FRAME_RATE, 1);
+}
+
 float show_pulse(const show *lights, float hertz, float lag) {
-    float cycles = (float)fmod((double)lights->frames * (double)hertz / FRAME_RATE, 1);
-    return 0.5F + 0.5F * cosf(2 * PI * (cycles - lag));
+    return 0.5F + 0.5F * cosf(2 * PI * (show_cycle(lights, hertz) - lag));
 }

@@ -37,5 +37,7 @@ void show_end_frame(show *lights, const machine *cabinet);
 still show_moment(const show *lights, float fraction);
 // 1 as the feature happens, fading to 0 over `seconds`.
 float show_flash(const show *lights, feature which, float seconds);
+// Runs from 0 to 1, and again.
+float show_cycle(const show *lights, float hertz);
 // Swings between 0 and 1. `lag` is in cycles.
 float show_pulse(const show *lights, float hertz, float lag);
