@@ -23,6 +23,7 @@ overlay_info overlay_describe(overlay which) {
 typedef struct painter {
     canvas *canvas;
     float point;        // in world units
+    float least_mark;   // its radius, in points
     bool own_colors;    // a shape's user data is its colour
     bool only_selected; // the other shapes are the scene's to draw
     bool dim_shapes;    // so that an overlay stands out against them
@@ -62,8 +63,7 @@ static void paint_line(void *context, vec2 a, vec2 b, const carom_pen *pen) {
 static void paint_point(void *context, vec2 point, float size, const carom_pen *pen) {
     const painter *brush = context;
     canvas_set_border(brush->canvas, 0, 0);
-    // Marks shrink with the bodies that they are on, or a far view would be nothing but marks.
-    float radius = clamp(size, 0.5F * brush->point, 3 * brush->point);
+    float radius = clamp(size, brush->least_mark * brush->point, 3 * brush->point);
     canvas_circle(brush->canvas, point, radius, ink_of(pen));
 }
 
@@ -136,10 +136,12 @@ static void paint_arc(void *context, vec2 center, float radius, float start, flo
     const painter *brush = context;
     color tint = tint_of(brush, pen);
     if (!tint) return;
-    canvas_arc(brush->canvas, center, radius, start, sweep, most(thickness, 1.5F * brush->point), tint);
-    if (thickness >= BORDERED_WIDTH * brush->point)
-        canvas_arc(brush->canvas, center, radius, start, sweep, thickness - 2 * brush->point,
-                   begin_figure(brush, tint, thickness));
+    color fill = begin_figure(brush, tint, thickness);
+    if (thickness >= BORDERED_WIDTH * brush->point) {
+        canvas_arc(brush->canvas, center, radius, start, sweep, thickness, tint);
+        thickness -= 2 * brush->point;
+    }
+    canvas_arc(brush->canvas, center, radius, start, sweep, most(thickness, 1.5F * brush->point), fill);
 }
 
 static vec2 within_world(vec2 point) {
@@ -150,6 +152,8 @@ static void paint(const scene_view *view, painter brush, uint32_t layers) {
     brush.canvas = view->canvas;
     canvas_use_world(view->canvas);
     brush.point = canvas_point(view->canvas);
+    // In a busy world marks shrink with the bodies that they are on, or a far view would be nothing but marks.
+    brush.least_mark = clamp(40 / sqrtf(1 + (float)carom_world_stats(view->world).shapes), 0.5F, 2.5F);
     carom_aabb seen = box_grown(canvas_view(view->canvas), 8 * brush.point);
 
     carom_draw_def def = carom_draw_defaults();

@@ -133,7 +133,8 @@ static void advance(void *state, scene_frame *frame) {
 
     flashes_age(&play->snaps);
     carom_events events = carom_world_events(world);
-    for (const carom_event *event = events.items; event < events.items + events.count; event++) {
+    for (int32_t i = 0; i < events.count; i++) {
+        const carom_event *event = &events.items[i];
         if (event->type != CAROM_JOINT_BREAK) continue;
         play->broken[event->joint_data]++;
         vec2 anchor = carom_joint_frame_b(world, event->joint).position;

@@ -166,7 +166,8 @@ static void advance(void *state, scene_frame *frame) {
 
     flashes_age(&play->sparkles);
     carom_events events = carom_world_events(world);
-    for (const carom_event *event = events.items; event < events.items + events.count; event++) {
+    for (int32_t i = 0; i < events.count; i++) {
+        const carom_event *event = &events.items[i];
         if (event->type != CAROM_SENSOR_BEGIN || event->b.body.id != play->hero.body.id) continue;
         carom_body_destroy(world, event->a.body);
         play->taken[event->a.body_data] = true;

@@ -77,15 +77,22 @@ static void draw_chart(const easel *screen, carom_aabb chart, const timing *mean
     canvas_print(target, plus(chart.min, xy(4, 8)), label, "%g ms", ceiling * 1000);
 }
 
+static void time_row(table *rows, color swatch, const char *label, double seconds) {
+    if (seconds < 1e-3)
+        table_row(rows, swatch, label, "%.1f µs", seconds * 1e6);
+    else
+        table_row(rows, swatch, label, "%.2f ms", seconds * 1e3);
+}
+
 static void list_times(table *rows, const timing *mean) {
     for (int32_t p = 0; p < mean->physics.phase_count; p++)
-        table_row(rows, phase_color(p), mean->physics.phases[p].name, "%.3f", mean->physics.phases[p].seconds * 1000);
+        time_row(rows, phase_color(p), mean->physics.phases[p].name, mean->physics.phases[p].seconds);
     canvas_line(rows->screen->canvas, xy(rows->left, rows->y - 6.5F), xy(rows->right, rows->y - 6.5F), 1, COLOR_RAISED);
     rows->y += 6;
-    table_row(rows, COLOR_PANEL, "physics in all", "%.3f", mean->physics.seconds * 1000);
-    table_row(rows, SCENE_COLOR, "scene's own code", "%.3f", mean->scene * 1000);
+    time_row(rows, COLOR_PANEL, "physics in all", mean->physics.seconds);
+    time_row(rows, SCENE_COLOR, "scene's own code", mean->scene);
     if (mean->render > 0)
-        table_row(rows, RENDER_COLOR, "rendering", "%.3f", mean->render * 1000);
+        time_row(rows, RENDER_COLOR, "rendering", mean->render);
     else
         table_row(rows, RENDER_COLOR, "rendering", "-");
 }
@@ -125,7 +132,7 @@ void draw_plot(const easel *screen, vec2 corner) {
     timing mean = average(screen->app);
     float lines = (float)(mean.physics.phase_count + 5 + COUNT_ROWS);
     table rows = open_table(screen, box_at(corner, PLOT_WIDTH, lines * LINE_HEIGHT + CHART_HEIGHT + 4 * GAP));
-    table_heading(&rows, "TIME", "MS A FRAME");
+    table_heading(&rows, "TIME", "PER FRAME");
     draw_chart(screen, box_at(xy(rows.left + 2, rows.y - 4), rows.right - rows.left - 4, CHART_HEIGHT), &mean);
     rows.y += CHART_HEIGHT + GAP;
     list_times(&rows, &mean);
