@@ -2,21 +2,24 @@
 #pragma once
 #include "solver/joint_prepare.h"
 
-// A joint this close to a bound is at it when an impact comes, in radians or in length units.
-#define AT_BOUND 0.002F
+// A joint this close to a bound is at it, in radians or in length units.
+//
+// That far past a stop, the stop is rigid and mends nothing, so no load can move a joint that has come to rest on it.
+// Farther in, it is a spring like the other constraints. It cannot be rigid and mend as well: under a load that one
+// pass does not converge, the two together would shake it ever harder.
+#define AT_BOUND 0.001F
 
-// A spring is stiffened no further than this many radians of its swing in a sub-step, where it is as good as rigid.
-#define MOST_SPRING_PHASE 1000.0F
-
-// A limit must give a little under load, or a chain of them, which one pass cannot converge, would shake. A stop
-// against a body that cannot move is no link of such a chain, and gives only this share as much.
-#define HARD_STOP_GIVE (1.0F / 256)
+// A spring is stiffened no further than this many radians of its swing in a sub-step. Beyond about 1, one pass over a
+// web of springs is unstable.
+#define MOST_SPRING_PHASE 0.8F
+// A damper this strong is as good as rigid.
+#define MOST_DAMPING_RATIO 1e6F
 
 // What an axis moves.
 typedef struct axis_load {
     wide spring_mass; // sets a spring's stiffness. It must not vary with the pose, or the spring would gain energy
     wide most_inverse_mass; // that the axis can have
-    bool may_be_hard;       // see HARD_STOP_GIVE
+    float hard_depth;       // how far past a stop it is rigid; see AT_BOUND
 } axis_load;
 
 // Where an axis is.
@@ -36,21 +39,17 @@ FORCE_INLINE wide_spring make_spring(wide hertz, wide damping_ratio, axis_load l
     wide phase = wide_min(wide_mul(hertz, wide_splat(2 * PI * timing->h)), wide_splat(MOST_SPRING_PHASE));
     wide elastic = wide_mul(load.spring_mass, wide_square(phase));
     wide share = wide_min(wide_mul(wide_add(elastic, elastic), load.most_inverse_mass), wide_splat(1));
-    wide ratio = wide_min(damping_ratio, wide_splat(MOST_SPRING_PHASE));
+    wide ratio = wide_min(damping_ratio, wide_splat(MOST_DAMPING_RATIO));
     wide viscous = wide_mul(wide_mul(load.spring_mass, phase), wide_add(ratio, ratio));
     return (wide_spring){wide_mul(elastic, wide_splat(timing->inverse_h)), wide_add_product(viscous, share, elastic)};
 }
 
 FORCE_INLINE wide_mask is_locked(const axis_batch *axis) { return wide_equal(axis->lower, axis->upper); }
 
-FORCE_INLINE wide_mask is_immovable(wide_body inverse_mass) {
-    return wide_equal(wide_add(lightness(inverse_mass), inverse_mass.angular), wide_zero());
-}
-
 // Reads the joint_axis at `offset` in each joint. Bounds are measured from `limit_origin`, and the target from
 // `spring_origin`.
-FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_batch *batch, const joint_lanes *lanes, size_t offset,
-                               uint32_t features, wide limit_origin, wide spring_origin, axis_load load) {
+FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_lanes *lanes, size_t offset, uint32_t features,
+                               wide limit_origin, wide spring_origin, axis_load load) {
     const substep *timing = lanes->timing;
     wide_row row = wide_gather(lanes->joints, offset);
     axis->lower = wide_sub(row.x, limit_origin);
@@ -58,14 +57,7 @@ FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_batch *batch, const
     axis->speed = row.z;
     axis->max_impulse = wide_mul(row.w, wide_splat(timing->h));
     axis->stop = wide_zero();
-    axis->leak = wide_splat(timing->joint.impulse_scale);
-    if (load.may_be_hard) {
-        wide_mask anchored = mask_or(is_immovable(batch->inverse_mass.a), is_immovable(batch->inverse_mass.b));
-        wide range = wide_sub(row.y, row.x);
-        wide_mask has_stop = mask_and(wide_greater(range, wide_zero()), wide_less(range, wide_splat(2 * NO_BOUND)));
-        axis->leak =
-            wide_select(mask_and(anchored, has_stop), wide_mul(axis->leak, wide_splat(HARD_STOP_GIVE)), axis->leak);
-    }
+    axis->hard_depth = wide_keep(mask_not(is_locked(axis)), wide_splat(load.hard_depth));
     if (features & FEATURE_SPRING) {
         row = wide_gather(lanes->joints, offset + offsetof(joint_axis, hertz));
         axis->spring = make_spring(row.x, row.y, load, timing);
@@ -103,8 +95,8 @@ FORCE_INLINE void prepare_angular_axis(joint_batch *batch, const joint_lanes *la
         limit_angles[lane] = (float)angle;
     }
     batch->angle = wide_zero();
-    prepare_axis(&batch->angular, batch, lanes, offsetof(joint_constraint, angular), angular_features(batch),
-                 wide_load(limit_angles), wide_load(angles), (axis_load){inertia, inverse_inertia, true});
+    prepare_axis(&batch->angular, lanes, offsetof(joint_constraint, angular), angular_features(batch),
+                 wide_load(limit_angles), wide_load(angles), (axis_load){inertia, inverse_inertia, AT_BOUND});
     if (lanes->impact) close_near_bounds(&batch->angular, wide_zero(), AT_BOUND);
 }
 
@@ -128,19 +120,31 @@ FORCE_INLINE wide driving_impulse(axis_batch *axis, uint32_t features, axis_stat
 // One bound of a limit, with signs such that positive is away from it.
 typedef struct bound_state {
     wide room, free_speed;
-    wide leaked, stop;
+    wide impulse, stop;
 } bound_state;
 
 // The least impulse that the axis may have. With room left, the joint may close just that much in the sub-step. But
 // `relax` slows no joint that has yet to meet its stop, since it would be too slow for whatever it hits on the way.
-FORCE_INLINE wide least_impulse(bound_state bound, wide mass, wide_mask locked, const substep *timing, bool relax) {
-    wide_mask met = mask_or(wide_less_equal(bound.room, wide_zero()), locked);
-    wide rate = wide_select(met, wide_splat(relax ? 0 : timing->joint.bias_rate), wide_splat(timing->inverse_h));
-    wide excess = wide_mul(mass, wide_add_product(bound.free_speed, rate, bound.room));
-    if (!relax) excess = wide_add(excess, wide_keep(met, bound.leaked));
+FORCE_INLINE wide least_impulse(const axis_batch *axis, bound_state bound, wide mass, const substep *timing,
+                                bool relax) {
+    wide_mask met = mask_or(wide_less_equal(bound.room, wide_zero()), is_locked(axis));
+    wide allowed = wide_keep(mask_not(met), wide_mul(bound.room, wide_splat(timing->inverse_h)));
+    wide excess = wide_mul(mass, wide_add(bound.free_speed, allowed));
+    if (!relax) {
+        wide error = wide_add(bound.room, axis->hard_depth);
+        wide yield = wide_add_product(wide_mul(wide_mul(mass, error), wide_splat(timing->joint.bias_rate)),
+                                      bound.impulse, wide_splat(timing->joint.impulse_scale));
+        excess = wide_add(excess, wide_keep(mask_or(wide_less_equal(error, wide_zero()), is_locked(axis)), yield));
+    }
     wide_mask acts =
         relax ? mask_or(met, wide_greater(bound.stop, wide_zero())) : wide_less(bound.room, wide_splat(NO_BOUND / 2));
     return wide_negate(wide_select(acts, excess, wide_splat(FLT_MAX)));
+}
+
+// Whether the joint rests on the rigid part of a stop.
+FORCE_INLINE wide_mask is_at_hard_stop(const axis_batch *axis, wide position) {
+    wide room = wide_min(wide_sub(position, axis->lower), wide_sub(axis->upper, position));
+    return wide_less(wide_abs(room), axis->hard_depth);
 }
 
 // Sets the axis's impulse afresh, and returns the change. The limit has the last word, and bounds the sum of all three,
@@ -151,13 +155,11 @@ FORCE_INLINE wide solve_axis(axis_batch *axis, uint32_t features, axis_state sta
     wide driving = driving_impulse(axis, features, state, free_speed, relax);
     wide impulse = driving;
     if (features & FEATURE_LIMIT) {
-        wide_mask locked = is_locked(axis);
-        wide leaked = wide_mul(axis->leak, before);
-        bound_state lower = {wide_sub(state.position, axis->lower), free_speed, leaked, axis->stop};
-        bound_state upper = {wide_sub(axis->upper, state.position), wide_negate(free_speed), wide_negate(leaked),
+        bound_state lower = {wide_sub(state.position, axis->lower), free_speed, before, axis->stop};
+        bound_state upper = {wide_sub(axis->upper, state.position), wide_negate(free_speed), wide_negate(before),
                              wide_negate(axis->stop)};
-        impulse = wide_clamp(driving, least_impulse(lower, state.mass, locked, timing, relax),
-                             wide_negate(least_impulse(upper, state.mass, locked, timing, relax)));
+        impulse = wide_clamp(driving, least_impulse(axis, lower, state.mass, timing, relax),
+                             wide_negate(least_impulse(axis, upper, state.mass, timing, relax)));
         if (!relax) axis->stop = wide_sub(impulse, driving);
     }
     axis->impulse = impulse;

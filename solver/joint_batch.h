@@ -42,8 +42,8 @@ typedef struct pivot_weight {
 typedef struct axis_batch {
     wide impulse; // of all three
     wide lower, upper;
-    wide leak; // the share of its impulse that a limit lets go of in each `solve`
-    wide stop; // the limit's part of the last `solve`
+    wide hard_depth; // see AT_BOUND
+    wide stop;       // the limit's part of the last `solve`
     wide speed, max_impulse;
     wide spring_impulse, target;
     wide_spring spring;

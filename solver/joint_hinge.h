@@ -30,29 +30,34 @@ FORCE_INLINE void follow_hinge(joint_batch *batch, solver_rows rows) {
     weigh_hinge(batch);
 }
 
-// The point impulse apart from what goes with the angular one. Only this is soft, so a motor does not open the gap.
-FORCE_INLINE wide_vec2 uncoupled_impulse(const joint_batch *batch) {
-    if (!angular_features(batch)) return batch->point_impulse;
-    return wide2_add_scaled(batch->point_impulse, batch->hinge.coupling, batch->angular.impulse);
+// The point impulse that its softness acts on. That leaves out what goes with the angular impulse, so a motor does not
+// open the gap. On a hard stop the bodies cannot turn, so the point gives only as their centres would, and a torque
+// into the stop does not open it either.
+FORCE_INLINE wide_vec2 yielding_impulse(const joint_batch *batch) {
+    wide_vec2 impulse = batch->point_impulse;
+    if (!angular_features(batch)) return impulse;
+    wide_vec2 uncoupled = wide2_add_scaled(impulse, batch->hinge.coupling, batch->angular.impulse);
+    wide_mask stopped = is_at_hard_stop(&batch->angular, batch->angle);
+    if (!mask_any(stopped)) return uncoupled;
+    wide_vec2 inverse_mass = credited_inverse_mass(batch);
+    wide_vec2 sliding = {wide_mul(inverse_mass.x, impulse.x), wide_mul(inverse_mass.y, impulse.y)};
+    return wide2_select(stopped, matrix_times(batch->point_mass, sliding), uncoupled);
 }
 
-// The share of that impulse that `solve` lets go of. A hard stop needs a pivot that is as hard.
-FORCE_INLINE wide point_leak(const joint_batch *batch, const substep *timing) {
-    return angular_features(batch) ? batch->angular.leak : wide_splat(timing->joint.impulse_scale);
-}
-
-FORCE_INLINE void solve_hinge_angle(joint_batch *batch, wide_pair *v, const substep *timing, bool relax) {
+FORCE_INLINE void solve_hinge_angle(joint_batch *batch, wide_pair *v, wide_vec2 yielding, const substep *timing,
+                                    bool relax) {
     // The point is solved next, so the axis works on the spin that that will leave.
     wide_vec2 drift = anchor_velocity(batch, *v);
     if (!relax) drift = wide2_add_scaled(drift, batch->now.gap, wide_splat(timing->joint.bias_rate));
     wide lost_spin = wide2_dot(batch->hinge.coupling, drift);
     if (!relax)
-        lost_spin = wide_add_product(wide_mul(lost_spin, wide_sub(wide_splat(1), batch->angular.leak)),
-                                     wide2_dot(spin_response(batch), uncoupled_impulse(batch)), batch->angular.leak);
+        lost_spin =
+            wide_add_product(wide_mul(lost_spin, wide_splat(timing->joint.mass_scale)),
+                             wide2_dot(spin_response(batch), yielding), wide_splat(timing->joint.impulse_scale));
     axis_state state = {batch->angle, wide_sub(wide_sub(v->b.angular, v->a.angular), lost_spin),
                         batch->hinge.inverse_inertia, batch->hinge.inertia};
-    wide change = solve_axis(&batch->angular, angular_features(batch), state, timing, relax);
-    turn_about_pivot(batch, v, batch->hinge.coupling, change);
+    turn_about_pivot(batch, v, batch->hinge.coupling,
+                     solve_axis(&batch->angular, angular_features(batch), state, timing, relax));
 }
 
 // An anchor moves on a circle, and so in a sub-step falls inside its tangent at this rate times its arm. Without it a
@@ -61,11 +66,11 @@ FORCE_INLINE wide curving_rate(wide spin, const substep *timing) {
     return wide_min(wide_mul(wide_square(spin), wide_splat(0.5F * timing->h)), wide_splat(0.5F * timing->inverse_h));
 }
 
-FORCE_INLINE void solve_hinge_point(joint_batch *batch, wide_pair *v, const substep *timing) {
+FORCE_INLINE void solve_hinge_point(joint_batch *batch, wide_pair *v, wide_vec2 yielding, const substep *timing) {
     const anchor_layout *now = &batch->now;
-    wide mass_scale = wide_sub(wide_splat(1), point_leak(batch, timing));
+    wide mass_scale = wide_splat(timing->joint.mass_scale);
     wide_vec2 drift = wide2_add_scaled(anchor_velocity(batch, *v), now->gap, wide_splat(timing->joint.bias_rate));
-    wide_vec2 leak = wide2_scale(uncoupled_impulse(batch), wide_negate(point_leak(batch, timing)));
+    wide_vec2 leak = wide2_scale(yielding, wide_splat(-timing->joint.impulse_scale));
     wide_vec2 impulse = wide2_sub_scaled(leak, matrix_times(batch->point_mass, drift), mass_scale);
     // The curve goes by the spins after that impulse: before it, a small body on a long arm may have any spin at all.
     wide_pair next = *v;
@@ -83,23 +88,25 @@ FORCE_INLINE void relax_hinge_point(joint_batch *batch, wide_pair *v) {
 FORCE_INLINE void pass_over_hinges(joint_batch *batches, uint32_t count, solver_rows rows, const substep *timing,
                                    bool relax) {
     wide_pair v[2];
+    wide_vec2 yielding[2];
     UNROLL
     for (uint32_t i = 0; i < count; i++)
         if (relax) follow_hinge(&batches[i], rows);
     UNROLL
     for (uint32_t i = 0; i < count; i++) {
         v[i] = gather_pair(&batches[i], rows.velocities);
+        yielding[i] = relax ? wide2_zero() : yielding_impulse(&batches[i]);
         if (!relax) pay_what_is_owed(&batches[i], &v[i]);
     }
     UNROLL
     for (uint32_t i = 0; i < count; i++)
-        if (angular_features(&batches[i])) solve_hinge_angle(&batches[i], &v[i], timing, relax);
+        if (angular_features(&batches[i])) solve_hinge_angle(&batches[i], &v[i], yielding[i], timing, relax);
     UNROLL
     for (uint32_t i = 0; i < count; i++) {
         if (relax)
             relax_hinge_point(&batches[i], &v[i]);
         else
-            solve_hinge_point(&batches[i], &v[i], timing);
+            solve_hinge_point(&batches[i], &v[i], yielding[i], timing);
     }
     UNROLL
     for (uint32_t i = 0; i < count; i++) scatter_pair(&batches[i], rows.velocities, v[i]);

@@ -147,7 +147,8 @@ FORCE_INLINE void place_pulleys(joint_batch *batch, const joint_lanes *lanes) {
     batch->now.gap = batch->start.gap = load_vectors(&spans_b);
 }
 
-// The mass along a rope varies as the bodies turn, so its spring goes by the mass of their centres.
+// The mass along a rope varies as the bodies turn, so its spring goes by the mass of their centres. Its stop has no
+// rigid part, which would add up along a chain of ropes.
 FORCE_INLINE axis_load rope_load(const joint_batch *batch) {
     const wide_pair *inverse = &batch->inverse_mass;
     wide weight_b = wide_square(batch->rows.ratio);
@@ -155,7 +156,7 @@ FORCE_INLINE axis_load rope_load(const joint_batch *batch) {
     wide arms = wide_add_product(arm_lightness(inverse->a, batch->now.arm_a), weight_b,
                                  arm_lightness(inverse->b, batch->now.arm_b));
     return (axis_load){finite_inverse(wide_select(wide_greater(centres, wide_zero()), centres, arms)),
-                       wide_add(centres, arms), false};
+                       wide_add(centres, arms), 0};
 }
 
 // Splits the impulse on b among the actions.
@@ -187,10 +188,12 @@ static void prepare_rows(joint_kind kind, joint_batch *batch, const joint_lanes 
         prepare_angular_axis(batch, lanes, turning->mass, turning->inverse_mass);
     }
     if (kind == JOINT_GEAR) return;
-    axis_load load = is_line(kind) ? (axis_load){system.main.mass, system.main.inverse_mass, true} : rope_load(batch);
-    prepare_axis(&batch->linear, batch, lanes, offsetof(joint_constraint, linear), linear_features(batch), wide_zero(),
+    float tolerance = AT_BOUND * lanes->timing->length_unit;
+    axis_load load =
+        is_line(kind) ? (axis_load){system.main.mass, system.main.inverse_mass, tolerance} : rope_load(batch);
+    prepare_axis(&batch->linear, lanes, offsetof(joint_constraint, linear), linear_features(batch), wide_zero(),
                  wide_zero(), load);
-    if (lanes->impact) close_near_bounds(&batch->linear, system.position, AT_BOUND * lanes->timing->length_unit);
+    if (lanes->impact) close_near_bounds(&batch->linear, system.position, tolerance);
 }
 
 FORCE_INLINE void follow_rows(joint_kind kind, joint_batch *batch, solver_rows rows) {

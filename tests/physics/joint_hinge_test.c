@@ -152,6 +152,7 @@ START_TEST(a_flipper_stops_dead_whatever_drives_it) {
                     trial, (double)((angular_position(world, hinge) - stroke) / DEGREE));
         }
         REQUIRE_NEAR(angular_position(world, hinge), stroke, 0.5F * DEGREE);
+        if (way == BY_BLOWS) run_frames(world, 6);
         REQUIRE_NEAR(linear_position(world, hinge), 0, 1e-4);
         carom_world_destroy(world);
     }

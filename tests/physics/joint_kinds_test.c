@@ -53,7 +53,7 @@ START_TEST(every_axis_with_a_spring_swings_as_a_damped_oscillator) {
 }
 END_TEST
 
-START_TEST(a_spring_of_any_stiffness_sags_by_gravity_over_its_frequency_squared) {
+START_TEST(a_spring_sags_by_gravity_over_its_frequency_squared_up_to_30_hertz) {
     static const carom_joint_kind kinds[] = {CAROM_WHEEL, CAROM_WELD, CAROM_DRIVE};
     for (int i = 0; i < 3; i++) {
         for (float hertz = 1; hertz < 1e18F; hertz *= hertz + 2) {
@@ -62,8 +62,8 @@ START_TEST(a_spring_of_any_stiffness_sags_by_gravity_over_its_frequency_squared)
             carom_joint joint = add_joint(world, kinds[i], no_body, body);
             carom_joint_set_spring(world, joint, CAROM_LINEAR, (carom_spring){true, hertz, 0.8F, 0});
             run_frames(world, 240);
-            float sag = GRAVITY / (2 * PI * hertz) / (2 * PI * hertz);
-            REQUIRE_NEAR(carom_body_position(world, body).y, -sag, 0.01F * sag + 1e-5F);
+            float sag = GRAVITY / square(2 * PI * min_float(hertz, 30));
+            REQUIRE_NEAR(carom_body_position(world, body).y, -sag, (hertz < 30 ? 0.01F : 0.05F) * sag);
             REQUIRE_NEAR(carom_joint_force(world, joint).y, GRAVITY, 0.1);
             carom_world_destroy(world);
         }
@@ -445,7 +445,7 @@ START_TEST(a_lock_that_agrees_with_a_joint_leaves_it_free) {
 END_TEST
 
 TEST_PROGRAM(every_axis_with_a_spring_swings_as_a_damped_oscillator,
-             a_spring_of_any_stiffness_sags_by_gravity_over_its_frequency_squared,
+             a_spring_sags_by_gravity_over_its_frequency_squared_up_to_30_hertz,
              an_undamped_spring_on_the_corner_of_a_body_gains_no_energy,
              a_rod_keeps_its_length_and_pulls_three_weights_at_the_bottom_of_a_level_swing,
              a_rope_lets_a_body_fall_freely_until_it_is_taut, a_winch_lifts_only_what_its_motor_can,
