@@ -44,7 +44,7 @@ FORCE_INLINE void pass_over(joint_kind kind, joint_batch *batches, uint32_t coun
         if (kind == JOINT_HINGE)
             pass_over_hinges(&batches[i], 1, rows, &local, relax);
         else if (kind == JOINT_TETHER)
-            pass_over_tether(&batches[i], rows, &local, relax);
+            pass_over_tether(&batches[i], rows, timing, relax);
         else
             pass_over_rows(kind, &batches[i], rows, timing, relax);
     }

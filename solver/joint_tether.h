@@ -73,7 +73,8 @@ FORCE_INLINE wide_vec2 capped_impulse(const joint_batch *batch, wide_vec2 residu
     return wide2_scale(impulse, wide_min(share, wide_splat(1)));
 }
 
-FORCE_INLINE void solve_tether_point(joint_batch *batch, wide_pair *v, bool relax) {
+// Returns the lanes in which the point is free to answer an angular impulse.
+FORCE_INLINE wide_mask solve_tether_point(joint_batch *batch, wide_pair *v, bool relax) {
     wide_vec2 before = batch->point_impulse;
     wide_vec2 slip = wide2_sub(anchor_velocity(batch, *v), batch->tether.velocity);
     wide_vec2 residual =
@@ -82,34 +83,50 @@ FORCE_INLINE void solve_tether_point(joint_batch *batch, wide_pair *v, bool rela
     wide_vec2 impulse = wide2_sub(before, matrix_times(batch->point_mass, residual));
     wide_mask within = wide_less(wide2_length(impulse), batch->tether.max_impulse);
     impulse = wide2_select(within, impulse, capped_impulse(batch, residual));
-    // A spring acts once in a sub-step.
-    if (relax) impulse = wide2_select(wide_greater(batch->tether.sprung, wide_zero()), before, impulse);
+    if (relax) {
+        // A spring acts once in a sub-step.
+        wide_mask sprung = wide_greater(batch->tether.sprung, wide_zero());
+        impulse = wide2_select(sprung, before, impulse);
+        within = mask_and(within, mask_not(sprung));
+    }
     add_point_impulse(batch, v, wide2_sub(impulse, before));
+    return within;
 }
 
-// A weld's locked angle is solved as one block with its spring. Under a cap, the point cannot be counted on to answer.
-FORCE_INLINE pivot_weight weigh_tether_pivot(const joint_batch *batch, bool relax) {
-    wide_mask joined = mask_and(is_locked(&batch->angular), wide_greater(batch->tether.max_impulse, wide_zero()));
+// As one block with the point in the lanes that are `joined`, and alone in the others.
+FORCE_INLINE pivot_weight weigh_tether_pivot(const joint_batch *batch, wide_mask joined) {
     wide_vec2 answer = matrix_times(batch->point_mass, spin_response(batch));
-    wide_vec2 coupling = wide2_scale(answer, wide_keep(joined, relax ? wide_zero() : batch->tether.spring.damping));
-    return weigh_pivot(batch, coupling, wide2_dot(coupling, answer));
+    wide_vec2 coupling = wide2_scale(answer, wide_keep(joined, batch->tether.spring.damping));
+    return weigh_pivot(batch, coupling, wide_mul(batch->tether.sprung, wide2_dot(coupling, answer)));
 }
 
-FORCE_INLINE void solve_tether_angle(joint_batch *batch, wide_pair *v, const substep *timing, bool relax) {
-    wide before = batch->angular.impulse;
-    pivot_weight pivot = weigh_tether_pivot(batch, relax);
-    axis_state state = {batch->angle, wide_sub(wide_sub(v->b.angular, v->a.angular), batch->tether.spin),
-                        pivot.inverse_inertia, pivot.inertia};
-    solve_axis(&batch->angular, angular_features(batch), state, timing, relax);
-    batch->angular.impulse = wide_cap(batch->angular.impulse, batch->tether.max_angular_impulse);
-    turn_about_pivot(batch, v, pivot.coupling, wide_sub(batch->angular.impulse, before));
+// Solves `axis`, which is the batch's or a copy, and returns the change in its impulse.
+FORCE_INLINE wide turn_tether(const joint_batch *batch, axis_batch *axis, wide spin, pivot_weight pivot,
+                              const substep *timing, bool relax) {
+    wide before = axis->impulse;
+    solve_axis(axis, angular_features(batch), (axis_state){batch->angle, spin, pivot.inverse_inertia, pivot.inertia},
+               timing, relax);
+    axis->impulse = wide_cap(axis->impulse, batch->tether.max_angular_impulse);
+    return wide_sub(axis->impulse, before);
 }
 
-FORCE_INLINE void pass_over_tether(joint_batch *batch, solver_rows rows, const substep *timing, bool relax) {
+// The block holds only if the point's answer is within its cap, which takes a trial to find out.
+FORCE_INLINE void solve_tether_angle(joint_batch *batch, wide_pair *v, wide_mask joined, const substep *timing,
+                                     bool relax) {
+    wide spin = wide_sub(wide_sub(v->b.angular, v->a.angular), batch->tether.spin);
+    axis_batch trial = batch->angular;
+    pivot_weight pivot = weigh_tether_pivot(batch, joined);
+    wide_vec2 answer =
+        wide2_sub_scaled(batch->point_impulse, pivot.coupling, turn_tether(batch, &trial, spin, pivot, timing, relax));
+    pivot = weigh_tether_pivot(batch, mask_and(joined, wide_less(wide2_length(answer), batch->tether.max_impulse)));
+    turn_about_pivot(batch, v, pivot.coupling, turn_tether(batch, &batch->angular, spin, pivot, timing, relax));
+}
+
+static void pass_over_tether(joint_batch *batch, solver_rows rows, const substep *timing, bool relax) {
     if (relax) follow_tether(batch, rows);
     wide_pair v = gather_pair(batch, rows.velocities);
     if (!relax) pay_what_is_owed(batch, &v);
-    solve_tether_point(batch, &v, relax);
-    if (angular_features(batch)) solve_tether_angle(batch, &v, timing, relax);
+    wide_mask joined = solve_tether_point(batch, &v, relax);
+    if (angular_features(batch)) solve_tether_angle(batch, &v, joined, timing, relax);
     scatter_pair(batch, rows.velocities, v);
 }
