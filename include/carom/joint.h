@@ -59,7 +59,7 @@ typedef struct carom_motor {
 /// joined to nothing else, would swing at `hertz`.
 typedef struct carom_spring {
     bool enabled;
-    float hertz;         ///< Zero or more; at zero it does nothing.
+    float hertz;         ///< Zero or more; at zero it does nothing. Above 30 it may act as 30.
     float damping_ratio; ///< Zero or more; 1 settles soonest without overshoot.
     float target;        ///< The position at rest. Zero for the linear spring of a weld or a drive.
 } carom_spring;

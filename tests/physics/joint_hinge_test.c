@@ -5,7 +5,8 @@ static const carom_body no_body = {0};
 static const vec2 origin = {0, 0};
 
 START_TEST(a_pendulum_released_level_keeps_its_energy) {
-    for (float radius = 0.01F; radius < 0.6F; radius *= 2.5F) {
+    for (int trial = 0; trial < 5; trial++) {
+        float radius = 0.01F * powf(2.5F, (float)trial);
         carom_world *world = joint_world(GRAVITY);
         carom_body bob = add_mass(world, (vec2){1.5F, 0}, 2, radius * radius);
         add_hinge(world, no_body, bob, origin);

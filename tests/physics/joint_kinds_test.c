@@ -55,8 +55,10 @@ END_TEST
 
 START_TEST(a_spring_sags_by_gravity_over_its_frequency_squared_up_to_30_hertz) {
     static const carom_joint_kind kinds[] = {CAROM_WHEEL, CAROM_WELD, CAROM_DRIVE};
+    static const float frequencies[] = {1, 3, 15, 29, 250, CAROM_UNLIMITED};
     for (int i = 0; i < 3; i++) {
-        for (float hertz = 1; hertz < 1e18F; hertz *= hertz + 2) {
+        for (size_t k = 0; k < sizeof frequencies / sizeof *frequencies; k++) {
+            float hertz = frequencies[k];
             carom_world *world = joint_world(GRAVITY);
             carom_body body = add_crate(world, origin);
             carom_joint joint = add_joint(world, kinds[i], no_body, body);
@@ -88,6 +90,30 @@ START_TEST(an_undamped_spring_on_the_corner_of_a_body_gains_no_energy) {
                 frame);
     }
     carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_web_of_springs_comes_to_rest_at_any_stiffness) {
+    enum { COUNT = 16 };
+    for (int power = 1; power <= 5; power++) {
+        carom_world *world = joint_world(GRAVITY);
+        carom_body bodies[COUNT];
+        carom_distance_def def = carom_distance_defaults();
+        for (int i = 0; i < COUNT; i++) {
+            def.anchor_b = unit_at(PI / 2 + (float)i * PI / 8);
+            def.body_b = bodies[i] = add_mass(world, def.anchor_b, 1, 0.1F);
+            for (int k = 0; k < i; k++) {
+                def.body_a = bodies[k];
+                def.anchor_a = carom_body_position(world, bodies[k]);
+                def.spring = (carom_spring){true, powf(4, (float)power), 0.1F, length(sub(def.anchor_b, def.anchor_a))};
+                carom_distance_create(world, &def);
+            }
+        }
+        add_hinge(world, no_body, bodies[0], (vec2){0, 1});
+        run_frames(world, 600);
+        for (int i = 0; i < COUNT; i++) REQUIRE_NEAR(length(carom_body_velocity(world, bodies[i])), 0, 0.01);
+        carom_world_destroy(world);
+    }
 }
 END_TEST
 
@@ -425,6 +451,37 @@ START_TEST(no_joint_gives_energy_to_bodies_with_locked_axes) {
 }
 END_TEST
 
+START_TEST(no_spring_gives_energy_to_bodies_of_any_mass_and_inertia) {
+    static const carom_joint_kind kinds[] = {CAROM_HINGE, CAROM_SLIDER, CAROM_WHEEL,
+                                             CAROM_WELD,  CAROM_DRIVE,  CAROM_GEAR};
+    random_source random = {10};
+    for (int trial = 0; trial < 900; trial++) {
+        carom_world *world = joint_world(0);
+        float typical = expf(random_between(&random, -15, 15));
+        carom_body bodies[2];
+        float start = 0;
+        for (int i = 0; i < 2; i++) {
+            float mass = typical * expf(random_between(&random, -5, 5));
+            bodies[i] =
+                add_mass(world, (vec2){(float)(2 * i), (float)i}, mass, mass * expf(random_between(&random, -9, 3)));
+            carom_body_set_angular_velocity(world, bodies[i], random_between(&random, -10, 10));
+            start += mechanical_energy(world, bodies[i]);
+        }
+        carom_joint_kind kind = kinds[trial / 2 % 6];
+        carom_joint joint = add_joint(world, kind, trial % 2 ? no_body : bodies[0], bodies[1]);
+        carom_spring spring = {true, expf(random_between(&random, -3, 12)), 0, 0};
+        spring.damping_ratio = expf(random_between(&random, -10, 10));
+        carom_joint_set_spring(world, joint, kind == CAROM_HINGE || kind == CAROM_GEAR ? CAROM_ANGULAR : CAROM_LINEAR,
+                               spring);
+        run_frames(world, 120);
+        float end = mechanical_energy(world, bodies[0]) + mechanical_energy(world, bodies[1]);
+        REQUIRE(end < 1.2F * start && carom_world_stats(world).disabled_bodies == 0, "trial %d went from %g to %g",
+                trial, (double)start, (double)end);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(a_lock_that_agrees_with_a_joint_leaves_it_free) {
     carom_world *world = joint_world(GRAVITY);
     carom_body lift = add_crate(world, origin);
@@ -447,6 +504,7 @@ END_TEST
 TEST_PROGRAM(every_axis_with_a_spring_swings_as_a_damped_oscillator,
              a_spring_sags_by_gravity_over_its_frequency_squared_up_to_30_hertz,
              an_undamped_spring_on_the_corner_of_a_body_gains_no_energy,
+             a_web_of_springs_comes_to_rest_at_any_stiffness,
              a_rod_keeps_its_length_and_pulls_three_weights_at_the_bottom_of_a_level_swing,
              a_rope_lets_a_body_fall_freely_until_it_is_taut, a_winch_lifts_only_what_its_motor_can,
              a_slider_runs_down_its_axis_to_its_stop_without_turning,
@@ -458,4 +516,4 @@ TEST_PROGRAM(every_axis_with_a_spring_swings_as_a_damped_oscillator,
              a_gear_keeps_its_ratio_and_reflects_inertia_by_its_square,
              a_ratchet_turns_freely_one_way_and_falls_back_to_its_last_tooth, a_pulley_accelerates_as_atwoods_machine,
              a_rod_of_no_length_is_a_pin, no_joint_gives_energy_to_bodies_with_locked_axes,
-             a_lock_that_agrees_with_a_joint_leaves_it_free)
+             no_spring_gives_energy_to_bodies_of_any_mass_and_inertia, a_lock_that_agrees_with_a_joint_leaves_it_free)
