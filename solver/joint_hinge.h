@@ -14,6 +14,19 @@ FORCE_INLINE void weigh_hinge(joint_batch *batch) {
         batch->hinge = weigh_pivot(batch, matrix_times(batch->point_mass, spin_response(batch)), wide_zero());
 }
 
+// Between two free bodies the inertia about the pivot varies with the angle, so the spring goes by that at its target.
+static void tune_hinge_spring(joint_batch *batch, const joint_lanes *lanes) {
+    wide_vec2 arm = batch->now.arm_b;
+    batch->now.arm_b = wide2_add(arm, wide2_rotate(turn_through(batch->angular.target), arm));
+    weigh_hinge(batch);
+    wide inertia = batch->hinge.inertia;
+    batch->now.arm_b = arm;
+    weigh_hinge(batch);
+    wide_row row = GATHER_JOINTS(lanes, angular.hertz);
+    batch->angular.spring =
+        make_spring(row.x, row.y, (axis_load){inertia, batch->hinge.inverse_inertia, AT_BOUND}, lanes->timing);
+}
+
 FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
     wide_body carried = carried_impulse(lanes);
     batch->point_impulse = carried.linear;
@@ -22,6 +35,7 @@ FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
     if (!angular_features(batch)) return;
     batch->angular.impulse = carried.angular;
     prepare_angular_axis(batch, lanes, batch->hinge.inertia, batch->hinge.inverse_inertia);
+    if (batch->features & FEATURE_SPRING) tune_hinge_spring(batch, lanes);
 }
 
 FORCE_INLINE void follow_hinge(joint_batch *batch, solver_rows rows) {
