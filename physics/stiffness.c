@@ -5,7 +5,8 @@
 // At stiffness 1. All three rise in proportion to it.
 #define SUBSTEP_HERTZ 240.0F
 #define CONTACT_HERTZ 34.0F
-#define JOINT_HERTZ 80.0F
+// A hanging chain stops settling at about 78 of this, and flies apart at 85.
+#define JOINT_HERTZ 70.0F
 
 #define CONTACT_DAMPING_RATIO 10.0F
 #define JOINT_DAMPING_RATIO 2.0F
