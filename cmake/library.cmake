@@ -28,7 +28,7 @@ foreach(part IN LISTS parts)
   # Lets one public function inline another although the code is position independent.
   target_compile_options(${part} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   if(CAROM_COVERAGE)
-    target_compile_options(${part} PRIVATE -fprofile-instr-generate=${PROJECT_BINARY_DIR}/coverage/%m.profraw
+    target_compile_options(${part} PRIVATE -fprofile-instr-generate=${PROJECT_BINARY_DIR}/coverage/%p-%m.profraw
                            -fcoverage-mapping)
   endif()
 endforeach()
