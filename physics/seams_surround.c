@@ -6,6 +6,8 @@
 #include "physics/proxies.h"
 
 enum { MOST_PARTS_CROSSED = 32 };
+// Going through this many parts of a moving body is quicker than a search among all that moves near it.
+enum { FEW_PARTS = 24 };
 
 // In seam widths: the least that one part must stand above another to count as the higher. Without it, each of two
 // parts that meet at a peak could give way to the other.
@@ -84,6 +86,34 @@ static bool ask_neighbour(void *context, uint32_t index) {
     return near.distance > ask->reach || !ask->test(ask, &window.placed, &near);
 }
 
+static bool has_few_parts(const carom_world *world, uint32_t body) {
+    uint32_t count = 0;
+    for (uint32_t shape = body_at(world, body)->first_shape; shape != NO_INDEX && count <= FEW_PARTS;
+         shape = shape_at(world, shape)->next)
+        count += shape_at(world, shape)->part_count;
+    return count <= FEW_PARTS;
+}
+
+// Whether a part of a moving body is plainly out of reach of a point in that body's frame.
+static bool is_far_from(const carom_world *world, const part *subject, vec2 point, float reach) {
+    if (subject->kind != PIECE_POLYGON) return subject->kind == PIECE_NONE;
+    piece shape = piece_of(world, subject);
+    vec2 offset = sub(point, subject->center);
+    for (const piece_vertex *vertex = shape.vertices; vertex < shape.vertices + shape.count; vertex++)
+        if (dot(vertex->normal, sub(offset, vertex->point)) > shape.radius + reach) return true;
+    return false;
+}
+
+static bool any_part_of_body(inquiry *ask, const part *own) {
+    const carom_world *world = ask->around->world;
+    vec2 point = add(own->center, to_local(ask->around->placed->at, ask->point));
+    FOR_EACH_PART(world, own->body, index) {
+        const part *other = part_at(world, index);
+        if (other != own && !is_far_from(world, other, point, ask->reach) && !ask_neighbour(ask, index)) return true;
+    }
+    return false;
+}
+
 // Whether any neighbour passes the test. The point is at most `stray` from the part.
 static bool any_neighbour(inquiry *ask, float stray) {
     const carom_world *world = ask->around->world;
@@ -92,6 +122,7 @@ static bool any_neighbour(inquiry *ask, float stray) {
         aabb box = aabb_at(aabb_grow((aabb){ORIGIN, ORIGIN}, ask->reach), displace(ask->around->about, ask->point));
         return !crm_hash_query(&world->state.static_hash, box, ask_neighbour, ask);
     }
+    if (has_few_parts(world, own->body)) return any_part_of_body(ask, own);
     // A moving body may not be where its boxes are, but the boxes of its parts still meet as the parts do.
     return !crm_query_parts(world, aabb_grow(crm_proxy_box(world, own), stray), ask_neighbour, ask);
 }
