@@ -26,7 +26,7 @@ static void draw_grid(canvas *target) {
 // Dims a scene's own drawing, so that overlays stand out against it.
 static void draw_veil(canvas *target) {
     canvas_use_screen(target);
-    canvas_box(target, box_grown((carom_aabb){{0, 0}, canvas_size(target)}, 1), 0, color_fade(COLOR_NIGHT, 0.7F));
+    canvas_box(target, box_grown((carom_aabb){{0, 0}, canvas_size(target)}, 1), 0, color_fade(COLOR_NIGHT, 0.6F));
 }
 
 static void aim_camera(viewer *app, const scene_view *view) {

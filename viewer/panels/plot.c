@@ -51,11 +51,25 @@ static float stack_block(canvas *target, carom_aabb chart, vec2 foot, float heig
     return top;
 }
 
+static void label_ceiling(canvas *target, vec2 corner, text_align align, const char *name, double seconds) {
+    text_style style = {.size = 10, .ink = COLOR_MUTED, .face = FACE_MONO};
+    char text[48];
+    SDL_snprintf(text, sizeof text, "%s%g ms", name, seconds * 1000);
+    float width = canvas_text_width(target, style, text) + 8;
+    if (align == ALIGN_RIGHT) corner.x -= width;
+    canvas_box(target, box_at(corner, width, 16), 3, color_fade(COLOR_NIGHT, 0.85F));
+    canvas_text(target, plus(corner, xy(4, 8)), style, text);
+}
+
 static void draw_chart(const easel *screen, carom_aabb chart, const timing *mean) {
     const viewer *app = screen->app;
     canvas *target = screen->canvas;
-    double ceiling = round_up(fmax(1.3 * fmax(mean->physics.seconds + mean->scene, mean->render), 1e-5));
-    double scale = box_size(chart).y / ceiling;
+    // Where rendering would squash the phases flat, each has a scale of its own.
+    double stack = fmax(mean->physics.seconds + mean->scene, 1e-6);
+    bool apart = mean->render > 10 * stack;
+    double render_ceiling = round_up(1.3 * fmax(stack, mean->render));
+    double ceiling = apart ? round_up(4 * stack) : render_ceiling;
+    double scale = box_size(chart).y / ceiling, render_scale = box_size(chart).y / render_ceiling;
     canvas_box(target, box_grown(chart, 2), 4, COLOR_NIGHT);
     canvas_line(target, xy(chart.min.x, box_center(chart).y), xy(chart.max.x, box_center(chart).y), 1, COLOR_RAISED);
 
@@ -65,16 +79,15 @@ static void draw_chart(const easel *screen, carom_aabb chart, const timing *mean
         const timing *taken = timing_ago(app, i);
         vec2 foot = xy(chart.max.x - ((float)i + 0.5F) * box_size(chart).x / TIMING_FRAMES, chart.max.y);
         if (taken->render > 0)
-            renders[render_count++] = xy(foot.x, most(foot.y - (float)(taken->render * scale), chart.min.y));
+            renders[render_count++] = xy(foot.x, most(foot.y - (float)(taken->render * render_scale), chart.min.y));
         for (int32_t p = 0; p < taken->physics.phase_count; p++)
             foot.y =
                 stack_block(target, chart, foot, (float)(taken->physics.phases[p].seconds * scale), phase_color(p));
         stack_block(target, chart, foot, (float)(taken->scene * scale), SCENE_COLOR);
     }
     canvas_stroke(target, renders, render_count, false, 1, RENDER_COLOR);
-    text_style label = {.size = 10, .ink = COLOR_MUTED, .face = FACE_MONO};
-    canvas_box(target, box_at(chart.min, 52, 16), 3, color_fade(COLOR_NIGHT, 0.85F));
-    canvas_print(target, plus(chart.min, xy(4, 8)), label, "%g ms", ceiling * 1000);
+    label_ceiling(target, chart.min, ALIGN_LEFT, apart ? "physics " : "", ceiling);
+    if (apart) label_ceiling(target, xy(chart.max.x, chart.min.y), ALIGN_RIGHT, "rendering ", render_ceiling);
 }
 
 static void time_row(table *rows, color swatch, const char *label, double seconds) {
