@@ -54,7 +54,7 @@ static void save(history *past, const player *playing) {
     saved.then = playing->now;
     past->moments[past->count++] = saved;
     past->bytes += size_of(&saved, playing);
-    while (past->bytes > past->budget) free_moment(take_out(past, playing, 0));
+    while (past->count > 0 && past->bytes > past->budget) free_moment(take_out(past, playing, 0));
 }
 
 // -1 when nothing is kept.

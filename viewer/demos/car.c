@@ -98,9 +98,11 @@ static carom_world *open_road(void *state, const scene_options *options) {
     return world;
 }
 
-// Lifts the car back onto its wheels. Its parts move together, so the joints stay as they were.
-static void right_car(const game *play, carom_world *world) {
-    vec2 at = xy(clamp(play->now.x, 8, ROAD_LENGTH - 8), most(play->now.y, road_height(play->now.x)) + 1.5F);
+// Lifts the car onto its wheels, a little further on and clear of any wreckage. Its parts move together, so the joints
+// stay as they were.
+static void tow_car(const game *play, carom_world *world) {
+    float x = clamp(play->now.x + 5 * play->direction, 8, ROAD_LENGTH - 8);
+    vec2 at = xy(x, most(road_height(x), 0) + 1.6F);
     for (int i = 0; i < 2; i++) {
         vec2 hub = carom_body_local_point(world, play->car, carom_body_position(world, play->wheels[i]));
         carom_body_set_position(world, play->wheels[i], plus(at, hub));
@@ -112,13 +114,14 @@ static void advance(void *state, scene_frame *frame) {
     game *play = state;
     carom_world *world = frame->world;
     float throttle = scene_axis(frame, ACTION_LEFT, ACTION_RIGHT);
-    bool wants_righting = scene_pressed(frame, ACTION_START);
+    bool wants_tow = scene_pressed(frame, ACTION_START);
     if (frame->autoplay) {
         if (fabsf(play->now.x - ROAD_LENGTH / 2) > ROAD_LENGTH / 2 - 16) play->direction = play->now.x < 16 ? 1 : -1;
         throttle = 0.75F * play->direction;
-        wants_righting = frame->number % 120 == 119 && length(carom_body_velocity(world, play->car)) < 0.5F;
+        wants_tow = frame->number % 120 == 119 && length(carom_body_velocity(world, play->car)) < 1.5F;
     }
-    if (wants_righting) right_car(play, world);
+    if (throttle != 0) play->direction = throttle > 0 ? 1 : -1;
+    if (wants_tow) tow_car(play, world);
 
     // A motor at no speed is a brake, or with little torque, the friction of coasting.
     bool braking = frame->held[ACTION_PRIMARY];
@@ -196,7 +199,7 @@ static void report(const void *state, FILE *output) {
 const scene_type car_scene = {
     .name = "car",
     .summary = "Wheel joints, and a bridge that breaks",
-    .help = {{"← →", "Drive"}, {"Space", "Brake"}, {"Enter", "Right the car"}},
+    .help = {{"← →", "Drive"}, {"Space", "Brake"}, {"Enter", "Tow"}},
     .state_size = sizeof(game),
     .frame = {{0, 0}, {28, 16}},
     .open = open_road,
