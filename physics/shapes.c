@@ -135,12 +135,15 @@ static void add_parts(carom_world *world, uint32_t shape, uint32_t traits, const
 static void remove_parts(carom_world *world, uint32_t shape) {
     const shape_record *record = shape_at(world, shape);
     vertex_run run = vertices_of(world, shape);
+    crm_wake_body(world, record->body); // see attach_shape
     for (uint32_t i = 0; i < record->part_count; i++) crm_part_leave(world, record->first_part + i);
     if (run.length) crm_store_give(&world->state.vertices, run.first, run.length);
     crm_store_give(&world->state.parts, record->first_part, record->part_count);
 }
 
 static uint32_t attach_shape(carom_world *world, uint32_t body, uint64_t user_data) {
+    // Waking moves all of a body's parts between hashes, so it must not happen while only some have entered.
+    crm_wake_body(world, body);
     uint32_t shape = slot_take(&world->state.shapes);
     shape_record *record = edit_shape(world, shape);
     record->body = body;
