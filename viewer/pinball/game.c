@@ -1,7 +1,7 @@
 #include "viewer/pinball/game.h"
 #include "viewer/pinball/sound.h"
 
-// Seconds. Inputs closer together than this share a step; a flipper's ball moves a twentieth of a millimetre in it.
+// Seconds. Inputs closer together than this share a step; it changes a shot's aim by about 0.02 degrees.
 #define SHORTEST_STEP 1e-4F
 
 static void start_game(pinball_game *game) {

@@ -14,10 +14,9 @@
 #define TARGET_GAP (2 * MM)
 
 const table_layout layout = {
-    .bounds = {AT(-242, -20), AT(278, 1103)},
-    .cabinet = {FROM(278, -20, 90),
-                {STRAIGHT(920), TURN_LEFT(203, 90), STRAIGHT(75), TURN_LEFT(242, 90), STRAIGHT(881)}},
-    .divider = {FROM(242, -20, 90), {STRAIGHT(881), TURN_LEFT(242, 47)}},
+    .bounds = {AT(-242, 0), AT(278, 1103)},
+    .cabinet = {FROM(278, 0, 90), {STRAIGHT(900), TURN_LEFT(203, 90), STRAIGHT(75), TURN_LEFT(242, 90), STRAIGHT(861)}},
+    .divider = {FROM(242, 0, 90), {STRAIGHT(861), TURN_LEFT(242, 47)}},
     .gate = {FROM(165.0436, 1037.9876, 137), {TURN_LEFT(242, 43)}},
     .hood = {FROM(-6.5, 646.5, 90), {TURN_LEFT(21, 180)}},
     .ramp = {FROM(82, 490, 72), {STRAIGHT(115), TURN_LEFT(152.5, 198), STRAIGHT(337)}},
@@ -45,7 +44,7 @@ const table_layout layout = {
     .saucer = AT(-27.5, 646.5),
     .flap = FROM(-77, 1094, -75),
     .plunger_tip = AT(260, 110),
-    .drain_height = 10 * MM,
+    .drain_height = 14 * MM,
 };
 
 island layout_sling(int which) {

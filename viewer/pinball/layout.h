@@ -16,17 +16,18 @@
 #define TARGET_RADIUS (1.25F * MM)
 #define FLAP_LENGTH (54 * MM)
 #define FLAP_RADIUS (1.5F * MM)
+#define RAMP_RISE (40 * MM)
 #define RAMP_HALF_WIDTH (19 * MM)
 
 #define FLIPPER_LENGTH (70 * MM)
 #define FLIPPER_BASE_RADIUS (11.6F * MM)
 #define FLIPPER_TIP_RADIUS (7 * MM)
 #define FLIPPER_DROOP (30 * DEGREE)
-#define FLIPPER_STROKE (54 * DEGREE)
+#define FLIPPER_STROKE (52 * DEGREE)
 #define PLUNGER_PULL (41 * MM)
 
 typedef enum hand { LEFT, RIGHT, HANDS } hand;
-enum { BUMPERS = 3, TARGETS = 3, TOP_LANES = 3, TWIN_WALLS = 7, TWIN_POSTS = 3 };
+enum { BUMPERS = 3, TARGETS = 3, TOP_LANES = 3, TWIN_WALLS = 7, TWIN_POSTS = 3, MOST_CORNERS = 5 };
 
 // What the x of a twin is multiplied by.
 static inline float side_of(int which) { return which == LEFT ? -1.0F : 1.0F; }
@@ -34,7 +35,7 @@ static inline vec2 twin(vec2 point, int which) { return xy(point.x * side_of(whi
 
 typedef struct island {
     int32_t count;
-    vec2 corners[5]; // convex
+    vec2 corners[MOST_CORNERS]; // convex
     float radius;
 } island;
 

@@ -83,9 +83,10 @@ static void kick_out(machine *cabinet, happenings *news) {
 static void drop_from_ramp(machine *cabinet) {
     pinball *ball = find_ball(cabinet, AT_RAMP_END);
     if (!ball) return;
-    // Only here is the inlane clear beneath it.
+    // One that has rebounded from the stop rolls back to the hole, beneath which the inlane is clear.
     vec2 position = carom_body_position(cabinet->world, ball->body);
-    if (distance(position, layout_ramp_hole()) < BALL_RADIUS && has_room(cabinet, position))
+    bool rebounding = carom_body_velocity(cabinet->world, ball->body).y > LEAST_BOUNCE;
+    if (!rebounding && distance(position, layout_ramp_hole()) < BALL_RADIUS && has_room(cabinet, position))
         ball_set_place(cabinet->world, ball, ON_FIELD);
 }
 

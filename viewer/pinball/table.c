@@ -2,7 +2,6 @@
 
 #define EARTH_GRAVITY 9.81F
 #define ROLLING_SHARE (5.0F / 7)
-#define RAMP_RISE (40 * MM)
 #define ROLLOVER_RADIUS (4 * MM)
 // How far a slingshot's kicking stretch stands out from the band that it is part of.
 #define SLING_BULGE (0.3F * MM)

@@ -16,17 +16,17 @@ static void paint_room(canvas *target) {
 
 static void paint_cabinet(canvas *target) {
     carom_aabb box = box_grown(layout.bounds, 18 * MM);
-    box.min.y = layout.bounds.min.y;
+
     canvas_set_border(target, 2.5F * MM, DUSK);
     canvas_box(target, box, 26 * MM, INDIGO);
     canvas_set_border(target, 0, 0);
     // The apron's stripes again, round the corners of the arch.
-    const color stripes[] = {GOLD, ORANGE, MAGENTA};
-    for (int i = 0; i < 3; i++) {
+
+    for (int i = 0; i < STRIPES; i++) {
         float out = (15 + 11 * (float)i) * MM, spare = (15 + 6.5F * (float)i) * DEGREE;
-        canvas_arc(target, mm(0, 861), 242 * MM + out, PI / 2 + spare, PI / 2 - 2 * spare, 6 * MM, stripes[i]);
+        canvas_arc(target, mm(0, 861), 242 * MM + out, PI / 2 + spare, PI / 2 - 2 * spare, 6 * MM, stripe_color(i));
         spare += 2 * DEGREE;
-        canvas_arc(target, mm(75, 900), 203 * MM + out, spare, PI / 2 - 2 * spare, 6 * MM, stripes[i]);
+        canvas_arc(target, mm(75, 900), 203 * MM + out, spare, PI / 2 - 2 * spare, 6 * MM, stripe_color(i));
     }
 }
 
@@ -52,8 +52,8 @@ static void paint_balls(const easel *art, bool raised) {
         // A ball on the ramp is nearer the eye, and one in the saucer farther.
         float height = place >= ON_RAMP_RUN ? 3.5F * BALL_RADIUS : BALL_RADIUS;
         float size = place == IN_SAUCER ? 0.88F : 0.96F + 0.04F * height / BALL_RADIUS;
-        canvas_shadow(art->canvas, plus(pose.position, shadow_offset(height)), 1.9F * BALL_RADIUS,
-                      color_fade(INK, 0.9F));
+        canvas_shadow(art->canvas, plus(pose.position, shadow_offset(height)), 1.7F * BALL_RADIUS + 0.2F * height,
+                      color_fade(INK, raised ? 0.6F : 0.9F));
         paint_trail(art, i, raised ? AQUA : LILAC);
         paint_ball(art->canvas, pose, size * BALL_RADIUS);
     }

@@ -1,4 +1,4 @@
-// Cards beside the table, or a strip above it when there is no room for them.
+// Cards beside the table, or a strip across its foot when there is no room for them.
 #include "viewer/pinball/art/paint.h"
 #include <string.h>
 
@@ -36,7 +36,10 @@ static message current_message(const pinball_game *game) {
     const rules *state = &game->rules;
     if (state->phase == PHASE_OVER) return headlines[FEATURE_GAME_OVER];
     if (state->tilted) return headlines[FEATURE_TILT];
-    if (show_flash(&game->lights, game->lights.headline, HEADLINE_SECONDS) > 0) return headlines[game->lights.headline];
+    feature latest = game->lights.headline;
+    // The lock waits until a multiball is over.
+    bool misleading = latest == FEATURE_BANK && state->multiball;
+    if (!misleading && show_flash(&game->lights, latest, HEADLINE_SECONDS) > 0) return headlines[latest];
     if (state->multiball) return headlines[FEATURE_MULTIBALL];
     if (machine_has_ball_on_plunger(&game->cabinet) && !game->cabinet.launch_itself)
         return (message){"LAUNCH", "Hold Space, then let go", AQUA};
@@ -50,8 +53,8 @@ static void card(canvas *target, float top, float height) {
     canvas_set_border(target, 0, 0);
 }
 
-static void caption(canvas *target, vec2 at, text_align align, const char *text) {
-    canvas_text(target, at, (text_style){11, color_mix(DUSK, LILAC, 0.6F), FACE_BOLD, align, 0.2F}, text);
+static void caption(canvas *target, vec2 at, const char *text) {
+    canvas_text(target, at, (text_style){11, color_mix(DUSK, LILAC, 0.6F), FACE_BOLD, ALIGN_LEFT, 0.15F}, text);
 }
 
 static void print_score(canvas *target, vec2 at, text_style style, float room, int64_t score) {
@@ -62,26 +65,26 @@ static void print_score(canvas *target, vec2 at, text_style style, float room, i
 }
 
 static void draw_title(canvas *target) {
-    const color stripes[] = {GOLD, ORANGE, MAGENTA};
+
     text_style style = {41, CREAM, FACE_BOLD, ALIGN_CENTER, 0.13F};
     canvas_text(target, xy(CARD_WIDTH / 2, 18), style, "PERIHELION");
-    for (int i = 0; i < 3; i++)
-        canvas_box(target, box_at(xy(0, 48 + 8 * (float)i), CARD_WIDTH, 5 - (float)i), 2, stripes[i]);
+    for (int i = 0; i < STRIPES; i++)
+        canvas_box(target, box_at(xy(0, 48 + 8 * (float)i), CARD_WIDTH, 5 - (float)i), 2, stripe_color(i));
 }
 
 static void draw_score_card(canvas *target, const rules *state) {
-    const float top = 96, second = 126, third = 216;
+    const float top = 96, second = 112, third = 230;
     card(target, top, 190);
-    caption(target, xy(CARD_MARGIN, top + 28), ALIGN_LEFT, "SCORE");
+    caption(target, xy(CARD_MARGIN, top + 28), "SCORE");
     print_score(target, xy(CARD_MARGIN, top + 70), (text_style){50, GOLD, FACE_BOLD, ALIGN_LEFT, 0},
                 CARD_RIGHT - CARD_MARGIN, state->score);
     canvas_line(target, xy(CARD_MARGIN, top + 110), xy(CARD_RIGHT, top + 110), 1, color_fade(DUSK, 0.4F));
     text_style figure = {20, CREAM, FACE_BOLD, ALIGN_LEFT, 0};
-    caption(target, xy(CARD_MARGIN, top + 133), ALIGN_LEFT, "BALL");
+    caption(target, xy(CARD_MARGIN, top + 133), "BALL");
     canvas_print(target, xy(CARD_MARGIN, top + 159), figure, "%d of %d", state->ball, BALLS_PER_GAME);
-    caption(target, xy(second, top + 133), ALIGN_LEFT, "BOOST");
+    caption(target, xy(second, top + 133), "MULTIPLIER");
     canvas_print(target, xy(second, top + 159), figure, "%d×", state->multiplier);
-    caption(target, xy(third, top + 133), ALIGN_LEFT, "BEST");
+    caption(target, xy(third, top + 133), "BEST");
     print_score(target, xy(third, top + 159), figure, CARD_RIGHT - third, state->best_score);
 }
 
@@ -150,7 +153,7 @@ static unsigned first_bits(int count) { return (1U << count) - 1; }
 static void draw_goals(canvas *target, const rules *state) {
     unsigned locks = first_bits(state->multiball ? LOCKS_FOR_MULTIBALL : state->locks);
     const goal goals[] = {
-        {"SUN LANES", "Light all three for a boost, up to 5×.", "The flippers move the lit lanes.", GOLD, "SUN",
+        {"SUN LANES", "Light all three to raise the multiplier.", "The flippers move the lit lanes.", GOLD, "SUN",
          state->lanes},
         {"ION TARGETS", "Knock down the bank", "to light the lock.", ORANGE, "ION", state->targets},
         {"BLACK HOLE", "Lock two balls while it is lit", "to start multiball.", MAGENTA, "12", locks},

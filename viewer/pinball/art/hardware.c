@@ -12,9 +12,7 @@ static track rail(int index) {
     return track_mirrored(layout.twin_walls[index / HANDS], side_of(index % HANDS));
 }
 
-static carom_pose flipper_tip(carom_pose flipper) {
-    return (carom_pose){along(flipper.position, heading(flipper.angle), FLIPPER_LENGTH), flipper.angle};
-}
+static vec2 flipper_tip(carom_pose flipper) { return along(flipper.position, heading(flipper.angle), FLIPPER_LENGTH); }
 
 static void fill_island(canvas *target, const island *outline, float inset, color fill) {
     canvas_convex(target, outline->corners, outline->count, outline->radius - inset, fill);
@@ -29,8 +27,7 @@ static void paint_shadows(const easel *art) {
         fill_island(target, &sling, -MM, SHADE);
         fill_island(target, &layout.islands[which], -MM, SHADE);
         carom_pose flipper = art->now.flippers[which];
-        canvas_taper(target, flipper.position, FLIPPER_BASE_RADIUS, flipper_tip(flipper).position, FLIPPER_TIP_RADIUS,
-                     SHADE);
+        canvas_taper(target, flipper.position, FLIPPER_BASE_RADIUS, flipper_tip(flipper), FLIPPER_TIP_RADIUS, SHADE);
     }
     canvas_pop(target);
 }
@@ -43,7 +40,7 @@ static void paint_rails(canvas *target) {
         for (int i = 0; i < RAILS; i++) paint_track(target, rail(i), widths[coat], coats[coat]);
         paint_track(target, layout.hood, widths[coat], coats[coat]);
     }
-    paint_track(target, track_beside(layout.gate, 2 * MM), 1.6F * MM, color_fade(GOLD, 0.9F));
+    paint_track(target, track_beside(layout.gate, 1.5F * MM), 2.6F * MM, color_fade(GOLD, 0.9F));
 }
 
 static void paint_screw(canvas *target, vec2 at, float radius) {
@@ -60,7 +57,7 @@ static void paint_post(canvas *target, vec2 at) {
 
 // The plastic over an island, with a smaller copy of its outline printed on it.
 static void paint_plastic(canvas *target, const island *outline, float inset, color top, color bottom) {
-    vec2 middle = xy(0, 0), inner[5];
+    vec2 middle = xy(0, 0), inner[MOST_CORNERS];
     float low = INFINITY, high = -INFINITY;
     for (int i = 0; i < outline->count; i++) {
         middle = along(middle, outline->corners[i], 1 / (float)outline->count);
@@ -71,7 +68,8 @@ static void paint_plastic(canvas *target, const island *outline, float inset, co
     fill_island(target, outline, inset, top);
     canvas_end_gradient(target);
     for (int i = 0; i < outline->count; i++) inner[i] = between(middle, outline->corners[i], 0.55F);
-    canvas_stroke(target, inner, outline->count, true, 1.2F * MM, color_fade(CREAM, 0.55F));
+    canvas_convex(target, inner, outline->count, MM, color_fade(INDIGO, 0.55F));
+    canvas_stroke(target, inner, outline->count, true, 1.2F * MM, color_fade(CREAM, 0.7F));
 }
 
 static void paint_sling(const easel *art, int which) {
@@ -140,7 +138,7 @@ static void paint_targets(const easel *art) {
 }
 
 static void paint_flipper(canvas *target, carom_pose pose) {
-    vec2 base = pose.position, tip = flipper_tip(pose).position;
+    vec2 base = pose.position, tip = flipper_tip(pose);
     const float insets[] = {-0.9F * MM, 0, 2.8F * MM};
     const color coats[] = {INK, EMBER, CREAM};
     for (int i = 0; i < 3; i++)
@@ -163,8 +161,10 @@ static void paint_spinner(canvas *target, float angle) {
     canvas_line(target, plus(at, mm(-28, 0)), plus(at, mm(28, 0)), 1.6F * MM, STEEL);
     canvas_set_border(target, 1.2F * MM, CREAM);
     canvas_box(target, box_around(at, 36 * MM, (4 + 18 * fabsf(facing)) * MM), 2 * MM,
-               color_mix(INDIGO, facing > 0 ? AQUA : MAGENTA, fabsf(facing)));
+               color_mix(INDIGO, facing > 0 ? 0x2B3FB8FFU : MAGENTA, fabsf(facing)));
     canvas_set_border(target, 0, 0);
+    const vec2 chevron[] = {plus(at, mm(-9, -4 * facing)), plus(at, mm(0, 5 * facing)), plus(at, mm(9, -4 * facing))};
+    canvas_stroke(target, chevron, 3, false, 3 * MM, GOLD);
 }
 
 void paint_hardware(const easel *art) {
@@ -207,11 +207,11 @@ void paint_apron(const easel *art) {
     canvas_begin_gradient(target, high, foot, SPACE);
     canvas_polygon(target, outline, 6, 0x34287CFFU);
     canvas_end_gradient(target);
-    const color stripes[] = {GOLD, ORANGE, MAGENTA};
-    for (int i = 0; i < 3; i++) {
+    paint_track(target, track_between(layout.bounds.min, layout.cabinet.start.position), 1.7F * WALL_RADIUS, DUSK);
+    for (int i = 0; i < STRIPES; i++) {
         vec2 stripe[4];
         for (int k = 0; k < 4; k++) stripe[k] = plus(outline[k + 1], mm(0, -6.5F * (float)i));
-        canvas_stroke(target, stripe, 4, false, 4.5F * MM, stripes[i]);
+        canvas_stroke(target, stripe, 4, false, 4.5F * MM, stripe_color(i));
     }
     paint_label(target, mm(-168, 44), 15 * MM, LILAC, "CAROM");
     for (int i = 0; i < BALLS_PER_GAME; i++) {

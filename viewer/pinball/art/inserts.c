@@ -19,6 +19,16 @@ static void round_insert(const easel *art, vec2 at, float radius, color light, f
     paint_lamp(art->canvas, at, radius, light, lamp(art, at, brightness), text);
 }
 
+static void word_insert(const easel *art, vec2 at, color light, float brightness, const char *word) {
+    canvas *target = art->canvas;
+    brightness = lamp(art, at, brightness);
+    canvas_glow(target, at, 60 * MM, color_fade(light, 0.45F * brightness));
+    canvas_set_border(target, 1.2F * MM, color_mix(lens_color(light, 0.5F), CREAM, brightness));
+    canvas_box(target, box_around(at, 56 * MM, 20 * MM), 10 * MM, lens_color(light, brightness));
+    canvas_set_border(target, 0, 0);
+    paint_label(target, at, 12 * MM, brightness > 0.4F ? INK : lens_color(light, 0.6F), word);
+}
+
 // It points along `angle`, with its name behind it.
 static void arrow_insert(const easel *art, vec2 at, float angle, color light, float brightness, const char *name) {
     canvas *target = art->canvas;
@@ -36,11 +46,11 @@ static void arrow_insert(const easel *art, vec2 at, float angle, color light, fl
 
 static void paint_shots(const easel *art) {
     const rules *game = art->rules;
-    float jackpot = blink(art, game->multiball), idle = 0.3F;
+    float jackpot = blink(art, game->multiball), idle = 0.55F;
     color prize = game->multiball ? GOLD : AQUA;
     arrow_insert(art, mm(-128, 462), 120 * DEGREE, prize, idle + jackpot + flash(art, FEATURE_ORBIT), "ORBIT");
     arrow_insert(art, mm(69, 450), 72 * DEGREE, prize, idle + jackpot + flash(art, FEATURE_RAMP_ENTRY), "COMET");
-    arrow_insert(art, mm(152, 502), 60 * DEGREE, GOLD, idle + flash(art, FEATURE_RIGHT_LANE), "SUN");
+    arrow_insert(art, mm(152, 502), 60 * DEGREE, ORANGE, idle + flash(art, FEATURE_RIGHT_LANE), "SUN");
     arrow_insert(art, mm(-22, 545), 93 * DEGREE, MAGENTA,
                  blink(art, game->lock_lit && !game->multiball) + flash(art, FEATURE_SAUCER), "LOCK");
     for (int i = 0; i < LOCKS_FOR_MULTIBALL; i++)
@@ -71,7 +81,7 @@ static void paint_lower_lamps(const easel *art) {
     }
     bool ending = game->save_left > 0 && game->save_left < 3;
     float save = ending ? blink(art, true) : (float)(game->save_waiting || game->save_left > 0);
-    round_insert(art, mm(0, 168), 17 * MM, AQUA, save + flash(art, FEATURE_BALL_SAVE), "SAVE");
+    word_insert(art, mm(0, 160), AQUA, save + flash(art, FEATURE_BALL_SAVE), "SAVE");
     for (int which = LEFT; which < HANDS; which++) {
         round_insert(art, twin(layout.twin_inlane, which), 7 * MM, AQUA,
                      0.3F + flash(art, feature_in_row(FEATURE_LEFT_INLANE, which)), "");

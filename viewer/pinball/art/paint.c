@@ -34,6 +34,13 @@ void paint_track(canvas *target, track line, float width, color ink) {
     canvas_stroke(target, points, count, false, width, ink);
 }
 
+void paint_between(canvas *target, track one, track other, color fill) {
+    vec2 outline[2 * MOST_TRACK_POINTS], back[MOST_TRACK_POINTS];
+    int count = trace_track(&one, outline);
+    for (int i = trace_track(&other, back); i > 0; i--) outline[count++] = back[i - 1];
+    canvas_polygon(target, outline, count, fill);
+}
+
 void paint_label(canvas *target, vec2 at, float size, color ink, const char *text) {
     canvas_text(target, at, (text_style){size, ink, FACE_BOLD, ALIGN_CENTER, 0.1F}, text);
 }
@@ -58,28 +65,28 @@ void paint_stars(canvas *target, carom_aabb box, int count, float size) {
 void paint_ball(canvas *target, carom_pose pose, float radius) {
     vec2 center = pose.position, toward_light = xy(-0.33F * radius, 0.42F * radius);
     canvas_circle(target, center, 1.06F * radius, color_fade(INK, 0.8F));
-    canvas_radial(target, center, radius, plus(center, toward_light), COLOR_WHITE, 0x5C6390FFU);
-    // Steel mirrors the dark sky above, and the sun on the playfield below.
-    canvas_shadow(target, along(center, toward_light, -0.55F), 0.75F * radius, color_fade(INK, 0.55F));
-    canvas_arc(target, center, 0.82F * radius, -125 * DEGREE, 115 * DEGREE, 0.17F * radius, color_fade(ORANGE, 0.75F));
+    canvas_circle(target, center, radius, 0xE4E8FAFFU);
+    // Steel mirrors the dark room in its middle, and the lit playfield round its rim.
+    canvas_radial(target, along(center, toward_light, -0.08F), 0.9F * radius, plus(center, toward_light), COLOR_WHITE,
+                  0x555B92FFU);
+    canvas_glow(target, along(center, xy(0.3F, -0.55F), radius), 0.6F * radius, color_fade(EMBER, 0.75F));
     // A scuff shows its spin.
-    canvas_circle(target, along(center, heading(pose.angle), 0.55F * radius), 0.11F * radius,
-                  color_fade(INDIGO, 0.35F));
-    canvas_circle(target, plus(center, toward_light), 0.24F * radius, COLOR_WHITE);
+    canvas_shadow(target, along(center, heading(pose.angle), 0.55F * radius), 0.3F * radius, color_fade(INDIGO, 0.4F));
+    canvas_glow(target, plus(center, toward_light), 0.65F * radius, COLOR_WHITE);
 }
 
 color lens_color(color light, float brightness) {
-    return color_mix(color_mix(SPACE, light, 0.2F), color_mix(light, COLOR_WHITE, 0.2F), brightness);
+    return color_mix(color_mix(0x2A1150FFU, light, 0.14F), light, brightness);
 }
 
 void paint_lamp(canvas *target, vec2 center, float radius, color light, float brightness, const char *text) {
     canvas_circle(target, center, 1.16F * radius, color_fade(INK, 0.85F));
-    canvas_set_border(target, 0.1F * radius, color_mix(lens_color(light, 0.4F), CREAM, brightness));
+    if (brightness > 0) canvas_glow(target, center, 3.4F * radius, color_fade(light, 0.75F * brightness));
+    canvas_set_border(target, 0.1F * radius, color_mix(lens_color(light, 0.6F), CREAM, brightness));
     canvas_circle(target, center, radius, lens_color(light, brightness));
     canvas_set_border(target, 0, 0);
-    if (brightness > 0) canvas_glow(target, center, 3 * radius, color_fade(light, 0.5F * brightness));
     if (!*text) return;
-    text_style style = {radius, brightness > 0.4F ? INK : lens_color(light, 0.6F), FACE_BOLD, ALIGN_CENTER, 0};
+    text_style style = {radius, brightness > 0.4F ? INK : lens_color(light, 0.75F), FACE_BOLD, ALIGN_CENTER, 0};
     style.size *= least(1.25F, 1.55F * radius / most(canvas_text_width(target, style, text), radius));
     canvas_text(target, center, style, text);
 }

@@ -25,9 +25,10 @@ typedef struct easel {
     still now;
 } easel;
 
-enum { MOST_TRACK_POINTS = 160, SCORE_TEXT = 32 };
+enum { MOST_TRACK_POINTS = 160, SCORE_TEXT = 32, STRIPES = 3 };
 
 static inline vec2 mm(float x, float y) { return xy(x * MM, y * MM); }
+static inline color stripe_color(int index) { return (const color[STRIPES]){GOLD, ORANGE, MAGENTA}[index]; }
 // Light comes from the top left, so this is where the shadow of something this high falls.
 static inline vec2 shadow_offset(float height) { return xy(0.35F * height, -0.5F * height); }
 
@@ -36,6 +37,8 @@ void write_score(char text[SCORE_TEXT], int64_t score);
 // Returns how many points it wrote.
 int trace_track(const track *line, vec2 points[MOST_TRACK_POINTS]);
 void paint_track(canvas *target, track line, float width, color ink);
+// Fills the strip between two lines that run the same way.
+void paint_between(canvas *target, track one, track other, color fill);
 void paint_label(canvas *target, vec2 at, float size, color ink, const char *text);
 // The same stars at each call, scattered over the box.
 void paint_stars(canvas *target, carom_aabb box, int count, float size);

@@ -41,7 +41,7 @@ static void paint_sun_band(canvas *target, float low, float high) {
 }
 
 static void paint_sun(canvas *target) {
-    static const float bands[][2] = {{0.08F, 1},       {-0.12F, 0.05F},  {-0.31F, -0.17F},
+    static const float bands[][2] = {{0.1F, 1},        {-0.12F, 0.05F},  {-0.31F, -0.17F},
                                      {-0.49F, -0.38F}, {-0.66F, -0.58F}, {-0.82F, -0.77F}};
     paint_rays(target);
     canvas_begin_gradient(target, plus(SUN, xy(0, SUN_RADIUS)), minus(SUN, xy(0, 0.82F * SUN_RADIUS)), MAGENTA);
@@ -70,12 +70,21 @@ static void paint_black_hole(const easel *art) {
     canvas_ring(target, layout.saucer, 17 * MM, 1.2F * MM, color_fade(GOLD, 0.8F));
 }
 
-static void paint_lanes(canvas *target) {
+static void paint_launch_lane(canvas *target) {
+    track outer = layout.cabinet;
+    outer.legs[3] = (leg){0};
+    track inner = layout.divider;
+    inner.legs[2] = layout.gate.legs[0];
+    paint_between(target, outer, inner, color_fade(INK, 0.55F));
+}
+
+static void paint_orbits(canvas *target) {
     for (int which = LEFT; which < HANDS; which++) {
         track lane = track_mirrored(track_beside(layout.twin_walls[WALL_ORBIT_INNER], -28 * MM), side_of(which));
-        paint_track(target, lane, 30 * MM, color_fade(0x2F5BFFFFU, 0.13F));
+        for (int edge = -1; edge <= 1; edge += 2)
+            paint_track(target, track_beside(lane, 11 * MM * (float)edge), 0.9F * MM, color_fade(DUSK, 0.45F));
     }
-    paint_track(target, track_beside(layout.divider, -18 * MM), 33 * MM, color_fade(INK, 0.55F));
+
     vec2 system = between(between(layout.bumpers[0], layout.bumpers[1], 0.5F), layout.bumpers[2], 1 / 3.0F);
     for (int i = 0; i < 3; i++)
         canvas_ring(target, system, (56 + 28 * (float)i) * MM, 0.9F * MM, color_fade(AQUA, 0.3F - 0.09F * (float)i));
@@ -83,7 +92,8 @@ static void paint_lanes(canvas *target) {
 
 void paint_playfield(const easel *art) {
     paint_board(art->canvas);
-    paint_lanes(art->canvas);
+    paint_launch_lane(art->canvas);
+    paint_orbits(art->canvas);
     paint_sun(art->canvas);
     paint_black_hole(art);
 }

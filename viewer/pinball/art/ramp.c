@@ -1,8 +1,6 @@
 // The clear ramp, over everything else.
 #include "viewer/pinball/art/paint.h"
 
-#define RAMP_HEIGHT (40 * MM)
-
 static void paint_foot(canvas *target) {
     track left = layout_ramp_funnel(LEFT), right = layout_ramp_funnel(RIGHT);
     const vec2 corners[] = {left.start.position, right.start.position, layout_ramp_rail(RIGHT).start.position,
@@ -14,16 +12,12 @@ static void paint_foot(canvas *target) {
     canvas_line(target, corners[0], corners[1], 5 * MM, color_fade(STEEL, 0.8F));
 }
 
-// The floor and its shadow, as one outline: out along one rail and back along the other.
 static void paint_floor(canvas *target) {
-    vec2 outline[2 * MOST_TRACK_POINTS], back[MOST_TRACK_POINTS];
     track left = layout_ramp_rail(LEFT), right = layout_ramp_rail(RIGHT);
-    int count = trace_track(&left, outline);
-    for (int i = trace_track(&right, back); i > 0; i--) outline[count++] = back[i - 1];
-    canvas_push(target, (carom_pose){shadow_offset(RAMP_HEIGHT / 2), 0}, 1);
-    canvas_polygon(target, outline, count, color_fade(INK, 0.25F));
+    canvas_push(target, (carom_pose){shadow_offset(RAMP_RISE / 2), 0}, 1);
+    paint_between(target, left, right, color_fade(INK, 0.25F));
     canvas_pop(target);
-    canvas_polygon(target, outline, count, color_fade(AQUA, 0.22F));
+    paint_between(target, left, right, color_fade(AQUA, 0.22F));
 }
 
 // They light up behind a ball, as a comet's tail.
