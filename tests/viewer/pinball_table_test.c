@@ -93,6 +93,19 @@ START_TEST(a_flipper_rises_and_falls_in_the_time_that_a_real_one_takes) {
 }
 END_TEST
 
+START_TEST(the_flippers_cannot_pinch_a_ball_between_their_tips) {
+    for (int i = 0; i < 20; i++) {
+        pinball_game game = arcade_open(1);
+        for (int which = LEFT; which < HANDS; which++) arcade_control(&game, button_of(which), true, 0);
+        arcade_run(&game, 5);
+        arcade_throw(&game, xy(0, layout.twin_pivot.y + 1.5F * MM * (float)i), xy(0, 0));
+        game.cabinet.buttons[LEFT] = game.cabinet.buttons[RIGHT] = false;
+        REQUIRE(arcade_await(&game, FEATURE_DRAIN, 3), "ball %d did not drain", i);
+        arcade_close(&game);
+    }
+}
+END_TEST
+
 START_TEST(a_raised_flipper_cradles_the_ball) {
     for (int which = LEFT; which < HANDS; which++) {
         pinball_game game = arcade_open(1);
@@ -216,7 +229,8 @@ END_TEST
 TEST_PROGRAM(the_ball_rolls_down_at_five_sevenths_of_g_sine_slope, a_glancing_ball_leaves_rubber_rolling_on_it,
              a_table_with_the_ball_in_the_lane_is_asleep, the_plunger_shoots_harder_the_longer_it_is_held,
              the_gate_keeps_a_ball_in_orbit_out_of_the_launch_lane,
-             a_flipper_rises_and_falls_in_the_time_that_a_real_one_takes, a_raised_flipper_cradles_the_ball,
+             a_flipper_rises_and_falls_in_the_time_that_a_real_one_takes,
+             the_flippers_cannot_pinch_a_ball_between_their_tips, a_raised_flipper_cradles_the_ball,
              every_shot_can_be_made_from_a_cradle_by_timing, a_later_press_within_one_frame_aims_farther_across,
              a_tap_shorter_than_a_frame_lifts_the_flipper_part_way,
              a_weak_ramp_shot_rolls_back_and_a_strong_one_reaches_the_inlane,

@@ -33,7 +33,7 @@ void ball_serve(carom_world *world, pinball *ball, vec2 position) {
     carom_body_set_position(world, ball->body, position);
     carom_body_set_velocity(world, ball->body, xy(0, 0));
     carom_body_set_angular_velocity(world, ball->body, 0);
-    ball->orbit_start = -INFINITY;
+    ball->orbit_start = -(double)INFINITY;
     ball_set_place(world, ball, ON_FIELD);
 }
 

@@ -22,7 +22,7 @@ const table_layout layout = {
     .ramp = {FROM(82, 490, 72), {STRAIGHT(115), TURN_LEFT(152.5, 198), STRAIGHT(337)}},
     .twin_walls =
         {
-            [WALL_INLANE] = {FROM(87.8, 160.7, 35), {STRAIGHT(111), TURN_LEFT(50, 55), STRAIGHT(80)}},
+            [WALL_INLANE] = {FROM(90.8, 160.7, 35), {STRAIGHT(107.3), TURN_LEFT(50, 55), STRAIGHT(82)}},
             [WALL_APRON] = {FROM(38, 52, 29), {STRAIGHT(233)}},
             [WALL_ORBIT_OUTER] = {FROM(242, 700, -90), {TURN_RIGHT(453, 21)}},
             [WALL_ORBIT_INNER] = {FROM(186, 650, 90), {STRAIGHT(211), TURN_LEFT(186, 70.2)}},
@@ -34,7 +34,7 @@ const table_layout layout = {
     .twin_sling = {3, {AT(157, 345), AT(110, 232), AT(157, 265)}, POST_RADIUS},
     .islands = {{5, {AT(-186, 650), AT(-170, 626), AT(-100, 653), AT(-100, 668), AT(-186, 770)}, WALL_RADIUS},
                 {3, {AT(186, 650), AT(186, 800), AT(152, 712)}, WALL_RADIUS}},
-    .twin_pivot = AT(88, 150),
+    .twin_pivot = AT(91, 150), // any closer, and the tips could pinch a ball between them
     .twin_inlane = AT(180, 278),
     .twin_outlane = AT(221, 278),
     .twin_orbit_lane = AT(214, 770),

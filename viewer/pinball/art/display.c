@@ -129,9 +129,9 @@ static void draw_keys_card(canvas *target) {
 // A rule, with a lamp for each step toward it.
 typedef struct goal {
     const char *name, *how, *prize;
-    color ink;
     const char *steps; // a letter for each lamp
     unsigned done;     // a bit for each
+    color ink;
 } goal;
 
 static void draw_goal(canvas *target, float top, const goal *aim) {
@@ -153,13 +153,13 @@ static unsigned first_bits(int count) { return (1U << count) - 1; }
 static void draw_goals(canvas *target, const rules *state) {
     unsigned locks = first_bits(state->multiball ? LOCKS_FOR_MULTIBALL : state->locks);
     const goal goals[] = {
-        {"SUN LANES", "Light all three to raise the multiplier.", "The flippers move the lit lanes.", GOLD, "SUN",
-         state->lanes},
-        {"ION TARGETS", "Knock down the bank", "to light the lock.", ORANGE, "ION", state->targets},
-        {"BLACK HOLE", "Lock two balls while it is lit", "to start multiball.", MAGENTA, "12", locks},
-        {"COMET RAMP", "From the left flipper: 2,500,", "and more each time.", AQUA, "1234", first_bits(state->comets)},
-        {"MULTIBALL", "The comet and the orbit", "each score a 25,000 jackpot.", LILAC, "123",
-         state->multiball ? first_bits(state->live_balls) : 0},
+        {"SUN LANES", "Light all three to raise the multiplier.", "The flippers move the lit lanes.", "SUN",
+         state->lanes, GOLD},
+        {"ION TARGETS", "Knock down the bank", "to light the lock.", "ION", state->targets, ORANGE},
+        {"BLACK HOLE", "Lock two balls while it is lit", "to start multiball.", "12", locks, MAGENTA},
+        {"COMET RAMP", "From the left flipper: 2,500,", "and more each time.", "1234", first_bits(state->comets), AQUA},
+        {"MULTIBALL", "The comet and the orbit", "each score a 25,000 jackpot.", "123",
+         state->multiball ? first_bits(state->live_balls) : 0, LILAC},
     };
     for (size_t i = 0; i < sizeof goals / sizeof *goals; i++) draw_goal(target, 127.25F * (float)i, &goals[i]);
 }
