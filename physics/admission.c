@@ -15,39 +15,38 @@
 // Length units a second. A faster blow would pull soft joints apart, so even without a bounce it is replayed.
 #define JARRING_SPEED 4.0F
 
-typedef struct pair_motion {
-    body_row a, b;
+typedef struct pair_company {
     bool any_crowded, all_crowded; // of its dynamic bodies
     bool in_mechanism;             // one is jointed, outside a crowd
-} pair_motion;
+} pair_company;
 
-static pair_motion motion_of(const carom_world *world, const part_pair *pair) {
-    const world_state *state = &world->state;
-    bool crowded_a = state->movers.items[pair->row_a].flags & MOVER_CROWDED;
-    bool crowded_b = state->movers.items[pair->row_b].flags & MOVER_CROWDED;
-    bool jointed = (state->movers.items[pair->row_a].flags | state->movers.items[pair->row_b].flags) & MOVER_JOINTED;
-    bool all = (crowded_a || !row_is_dynamic(world, pair->row_a)) && (crowded_b || !row_is_dynamic(world, pair->row_b));
-    return (pair_motion){state->velocities.items[pair->row_a], state->velocities.items[pair->row_b],
-                         crowded_a || crowded_b, all, jointed && !crowded_a && !crowded_b};
+static pair_company company_of(const carom_world *world, const part_pair *pair) {
+    uint32_t a = world->state.movers.items[pair->row_a].flags;
+    uint32_t b = world->state.movers.items[pair->row_b].flags;
+    uint32_t both = (row_is_dynamic(world, pair->row_a) ? a : b) & (row_is_dynamic(world, pair->row_b) ? b : a);
+    return (pair_company){(a | b) & MOVER_CROWDED, both & MOVER_CROWDED,
+                          ((a | b) & (MOVER_JOINTED | MOVER_CROWDED)) == MOVER_JOINTED};
 }
 
+// Of a pair that does not touch.
 static bool may_be_a_plane(const step *now, const part_pair *pair, const contact_constraint *contact,
-                           const pair_motion *motion) {
+                           pair_company company) {
     const world_scale *scale = &now->world->scale;
     float gap = pair->gap;
-    if (gap <= (pair->flags & PAIR_SOLID ? scale->slop : 2 * scale->touch)) return true;
-    if (gap <= scale->near && motion->all_crowded) return true;
-    if (gap > scale->near && !motion->any_crowded) return false;
+    if (gap <= scale->near && company.all_crowded) return true;
+    if (gap > scale->near && !company.any_crowded) return false;
 
+    body_row a = now->world->state.velocities.items[pair->row_a];
+    body_row b = now->world->state.velocities.items[pair->row_b];
     uint32_t nearest = pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
     vec2 anchor = contact->points[nearest].anchor;
-    vec2 at_point = sub(velocity_at(motion->a, anchor), velocity_at(motion->b, sub(anchor, contact->offset)));
+    vec2 at_point = sub(velocity_at(a, anchor), velocity_at(b, sub(anchor, contact->offset)));
     float slide = fabsf(cross(at_point, contact->normal));
     float approach = dot(at_point, contact->normal);
-    if (motion->any_crowded && approach * now->dt * APPROACH_HEADROOM > gap)
+    if (company.any_crowded && approach * now->dt * APPROACH_HEADROOM > gap)
         return slide * gap <= SLIDE_IN_A_CROWD * pair->thickness * approach;
     // A ball that rolls past has no speed at the point, but its centre has.
-    slide = max_float(slide, fabsf(cross(sub(motion->a.linear, motion->b.linear), contact->normal)));
+    slide = max_float(slide, fabsf(cross(sub(a.linear, b.linear), contact->normal)));
     return gap <= scale->near && slide * now->dt <= SLIDE_ALONE * pair->thickness;
 }
 
@@ -61,22 +60,23 @@ static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t po
 }
 
 // Leaves to the replay the points that are about to bounce, or to jar a mechanism.
-static void drop_bouncing_points(const step *now, part_pair *pair, contact_constraint *contact,
-                                 const pair_motion *motion, const carom_mix *given, admission_tally *tally) {
+static void drop_bouncing_points(const step *now, part_pair *pair, contact_constraint *contact, pair_company company,
+                                 const carom_mix *given, admission_tally *tally) {
     const carom_world *world = now->world;
     float threshold = -1;
     for (uint32_t point = pair->point_count; point-- > 0;) {
-        float speed = closing_speed(contact, point, motion->a, motion->b);
+        float speed = closing_speed(contact, point, world->state.velocities.items[pair->row_a],
+                                    world->state.velocities.items[pair->row_b]);
         if (speed <= world->scale.slop) continue;
         if (threshold < 0) {
             carom_mix mix =
                 given ? *given
                       : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
             threshold = bounce_speed_of(world, &mix);
-            if (motion->in_mechanism) threshold = min_float(threshold, JARRING_SPEED * world->scale.unit);
+            if (company.in_mechanism) threshold = min_float(threshold, JARRING_SPEED * world->scale.unit);
         }
         if (speed <= threshold) continue;
-        if (motion->all_crowded && contact->points[point].separation <= world->scale.slop)
+        if (company.all_crowded && contact->points[point].separation <= world->scale.slop)
             tally->has_bounce = true;
         else
             drop_point(pair, contact, point);
@@ -101,40 +101,41 @@ static void take_manifold(part_pair *pair, contact_constraint *contact, const ma
             (contact_point){sub(found->points[i].point, center_a), found->points[i].separation, forces[i]};
         contact->ids[i] = found->points[i].id;
     }
-    pair->point_count = (uint8_t)found->count;
+}
+
+static void take_contact(const step *now, part_pair *pair, contact_constraint *contact, const manifold *found,
+                         dvec2 about) {
+    // A static body borrows the other's centre, which keeps the anchors short.
+    const body_pose *poses = now->world->state.poses.items;
+    vec2 center_a = difference(poses[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].center, about);
+    vec2 center_b = difference(poses[pair->row_b != STILL_ROW ? pair->row_b : pair->row_a].center, about);
+    contact->offset = sub(center_b, center_a);
+    take_manifold(pair, contact, found, center_a);
 }
 
 void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
                admission_tally *tally) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
-    pair->gap = found->gap;
-    pair->drift = 0;
-    pair->flags &= (uint16_t) ~(PAIR_STALE | PAIR_SETTLED);
-    if (found->count) {
-        // A static body borrows the other's centre, which keeps the anchors short.
-        const body_pose *poses = world->state.poses.items;
-        vec2 center_a = difference(poses[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].center, about);
-        vec2 center_b = difference(poses[pair->row_b != STILL_ROW ? pair->row_b : pair->row_a].center, about);
-        contact_constraint *contact = &world->state.contacts.items[index];
-        contact->offset = sub(center_b, center_a);
-        take_manifold(pair, contact, found, center_a);
-
-        pair_motion motion = motion_of(world, pair);
-        if (!may_be_a_plane(now, pair, contact, &motion))
-            pair->point_count = 0;
-        else if ((pair->flags & PAIR_BOUNCY) || motion.in_mechanism)
-            drop_bouncing_points(now, pair, contact, &motion, mix, tally);
-        if (pair->point_count == found->count && motion.all_crowded && !(pair->flags & PAIR_PRE_SOLVE))
-            pair->flags |= PAIR_SETTLED;
-    } else {
-        pair->point_count = 0;
-    }
-    if (!pair->point_count) {
-        pair->flags &= (uint16_t)~PAIR_SOLID;
+    contact_constraint *contact = &world->state.contacts.items[index];
+    bool was_solid = pair->flags & PAIR_SOLID;
+    if (found->count) take_contact(now, pair, contact, found, about);
+    take_gap(pair, found);
+    if (!found->count) {
+        // The gap of an empty lobe bounds nothing: the piece need only turn for that lobe to be its nearest.
+        if ((pair->flags & PAIR_ARC) && part_at(world, pair->b)->kind != PIECE_CIRCLE) pair->flags |= PAIR_STALE;
         return;
     }
-    pair->flags |= PAIR_SOLID;
+    pair->point_count = (uint8_t)found->count;
+    pair_company company = company_of(world, pair);
+    if (pair->gap > (was_solid ? world->scale.slop : 2 * world->scale.touch) &&
+        !may_be_a_plane(now, pair, contact, company))
+        pair->point_count = 0;
+    else if ((pair->flags & PAIR_BOUNCY) || company.in_mechanism)
+        drop_bouncing_points(now, pair, contact, company, mix, tally);
+    if (!pair->point_count) return;
+    bool settled = pair->point_count == found->count && company.all_crowded && !(pair->flags & PAIR_PRE_SOLVE);
+    pair->flags |= settled ? PAIR_SOLID | PAIR_SETTLED : PAIR_SOLID;
     tally->has_sleeper |= (int)row_is_sleeper(world, pair->row_a) | row_is_sleeper(world, pair->row_b);
     tally->has_hit |= (pair->flags & PAIR_REPORTS_HITS) != 0;
 }

@@ -7,6 +7,15 @@ typedef struct admission_tally {
     bool has_sleeper, has_bounce, has_hit;
 } admission_tally;
 
+// Brings a pair's gap up to date, and leaves it with no contact.
+static inline void take_gap(part_pair *pair, const manifold *found) {
+    pair->gap = found->gap;
+    pair->axis = found->normal;
+    pair->drift = 0;
+    pair->point_count = 0;
+    pair->flags &= (uint16_t) ~(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID);
+}
+
 // Makes a pair solid, with the manifold as its contact, or not. The manifold's frame has its origin at `about`.
 // `mix` is the game's edit of the pair's material, or NULL.
 void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,

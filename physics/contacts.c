@@ -50,7 +50,11 @@ static void flush(const step *now, pair_class kind, pair_queue *queue, admission
     PICK_KERNELS(crm_manifold_kernels, now->world->isa)->collide[kind](queue->pieces, queue->count, manifolds);
     for (uint32_t i = 0; i < queue->count; i++) {
         uint32_t index = queue->indices[i];
-        crm_admit(now, index, &manifolds[i], frame_of(state, &state->pairs.items[index]), NULL, tally);
+        part_pair *pair = &state->pairs.items[index];
+        if (manifolds[i].count)
+            crm_admit(now, index, &manifolds[i], frame_of(state, pair), NULL, tally);
+        else
+            take_gap(pair, &manifolds[i]);
     }
     queue->count = 0;
 }
@@ -95,7 +99,7 @@ static void post_findings(contact_findings *findings, admission_tally tally) {
 // Accounts for the last step's motion. Returns the margin for a new manifold, or zero if the pair needs none.
 FORCE_INLINE float review(const carom_world *world, part_pair *pair, admission_tally *tally) {
     float closing = closing_bound(world->state.motions.items, pair);
-    float margin = world->scale.near + CLOSING_HEADROOM * closing;
+    float margin = world->scale.near + CLOSING_HEADROOM * max_float(closing, 0);
     uint32_t flags = pair->flags;
     pair->gap -= closing;
     pair->drift += closing;
@@ -116,6 +120,7 @@ static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
     for (uint32_t kind = 0; kind < PAIR_OTHER; kind++) queues[kind].count = 0;
     for (uint32_t index = begin; index < end; index++) {
         part_pair *pair = &world->state.pairs.items[index];
+        if (index + PAIRS_AHEAD < end) prefetch_pair(world, pair + PAIRS_AHEAD);
         if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PRE_SOLVE)) {
             post(&findings->pre_solves, pair->flags & PAIR_PRE_SOLVE);
             continue;
@@ -134,6 +139,7 @@ static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
         pieces->margin = margin;
         pieces->tolerance = world->scale.touch;
         pieces->lobe = 0;
+        PREFETCH(&world->state.contacts.items[index]);
         queue->indices[queue->count++] = index;
         if (queue->count == PAIRS_TO_A_CALL) flush(now, (pair_class)pair->pair_class, queue, &tally);
     }

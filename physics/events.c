@@ -3,11 +3,23 @@
 #include "physics/parts.h"
 #include <string.h>
 
+// Events are large, so beyond this many their arrays grow only as they fill.
+enum { MOST_AHEAD = 1024 };
+
 bool crm_reserve_events(carom_world *world, uint32_t extra) {
     world_state *state = &world->state;
     uint64_t total =
         (uint64_t)state->pending_events.count + state->touches.count + state->tally.sleep_reporters + extra;
     return array_reserve(&world->memory, &state->pending_events, total);
+}
+
+bool crm_ready_events(carom_world *world, uint32_t pairs) {
+    world_state *state = &world->state;
+    uint32_t count = min_index(pairs / 2, MOST_AHEAD);
+    return !state->tally.makes_events ||
+           (array_reserve_tight(&world->memory, &state->pending_events, count) &&
+            array_reserve_tight(&world->memory, &state->events, state->pending_events.capacity) &&
+            crm_map_reserve(&state->touches, &world->memory, count / 2));
 }
 
 // A copy, not a swap: the promised room must stay where edits can use it, and they must not move what the game reads.

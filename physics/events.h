@@ -7,6 +7,8 @@
 
 // Makes room for `extra` events beyond those promised above.
 bool crm_reserve_events(carom_world *world, uint32_t extra);
+// At the start of a step: makes room ahead of need in a world with about this many pairs, if it makes events at all.
+bool crm_ready_events(carom_world *world, uint32_t pairs);
 // False when memory runs out, and then the events wait for the next call.
 bool crm_publish_events(carom_world *world);
 // A zeroed event of that type, within reserved room.

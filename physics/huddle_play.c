@@ -20,7 +20,7 @@
 // A velocity that the end of a local step changes by this share has been cut off, not turned.
 #define ABRUPT 0.25F
 // The share of an overlap beyond the slop that a local step mends.
-#define MENDING 0.2F
+#define MENDING 0.5F
 
 static actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
 
@@ -167,7 +167,8 @@ static void steer(const step *now, huddle *group, const substep *timing, body_ro
         float bend = group->touches[i].bend;
         for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++) {
             float gap = point->separation;
-            float mend = min_float(MENDING * max_float(-gap - scale->slop, 0) * timing->inverse_h, timing->push_speed);
+            float mend = min_float(MENDING * max_float(-gap - scale->slop, 0) * timing->inverse_h,
+                                   max_float(timing->push_speed, 4 * scale->slop * timing->inverse_h));
             point->least_speed = gap > 0 ? -gap * timing->inverse_h : mend;
             point->active |= point->separation <= scale->touch;
             if (bend == 0 || !contact->leaning) continue;

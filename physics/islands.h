@@ -9,7 +9,7 @@ enum { LARGEST_REPLAYED_ISLAND = 12 };
 enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 
 // How far a joint gives under a load, over how far a contact does.
-#define JOINT_GIVE 0.18F
+#define JOINT_GIVE 0.24F
 
 static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
 

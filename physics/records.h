@@ -146,6 +146,7 @@ typedef struct part_pair {
     uint32_t a, b;         // parts, with a's kind >= b's
     uint32_t row_a, row_b; // theirs, as of the last step that needed them
     float gap;             // at the start of the step: the signed distance, or a lower bound of it
+    vec2 axis;             // a unit vector from a to b along which plain convex parts are `gap` apart
     float drift;           // how far they have moved against each other since the manifold was made
     float thickness;       // of the thinner part that moves
     uint16_t flags;

@@ -1,4 +1,5 @@
 #include "physics/shape_traits.h"
+#include "physics/shapes.h"
 
 #include "narrowphase/ring.h"
 #include "physics/bodies.h"
@@ -82,7 +83,7 @@ static carom_status commit_traits(carom_world *world, traits_edit *edit) {
     if (memcmp(traits_at(world, before), &edit->traits, sizeof edit->traits) == 0) return CAROM_OK;
     if (!crm_intern_reserve(&world->state.traits, &world->memory)) return crm_fail_memory(&edit->call);
     bool changes_mass = traits_at(world, before)->density != edit->traits.density;
-    uint32_t after = crm_intern_add(&world->state.traits, &edit->traits);
+    uint32_t after = crm_add_traits(world, &edit->traits);
     crm_intern_drop(&world->state.traits, before);
     const shape_record *record = shape_at(world, edit->shape);
     for (uint32_t i = 0; i < record->part_count; i++) edit_part(world, record->first_part + i)->traits = after;
@@ -159,4 +160,10 @@ carom_status carom_shape_set_flags(carom_world *world, carom_shape shape, uint32
     crm_check_flags(&edit.call, "flags", flags, PUBLIC_FLAGS);
     edit.traits.flags = (edit.traits.flags & SHAPE_SENSOR) | flags;
     return commit_traits(world, &edit);
+}
+
+uint32_t crm_add_traits(carom_world *world, const shape_traits *traits) {
+    if (traits->flags & (SHAPE_SENSOR | CAROM_REPORT_CONTACTS | CAROM_REPORT_HITS))
+        world->state.tally.makes_events = true;
+    return crm_intern_add(&world->state.traits, traits);
 }

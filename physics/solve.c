@@ -166,6 +166,7 @@ static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) 
         float speed = move_body(now, row, motion, scratch->velocities.items[solver_row], &tally);
         own->flags =
             (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags_after_solve(now, subject, solver_row));
+        if (own->flags & MOVER_ERRATIC) crm_counter_add(&now->erratic, 1);
         own->stress = subject->now.stress;
         own->level = subject->level;
         // Being pushed out of an overlap moves a body without giving it speed.

@@ -31,6 +31,7 @@ typedef struct world_tally {
     bool interpolating;                   // the last call was an advance, not a step
     bool rows_changed;                    // since the pairs' rows were refreshed
     bool has_unpaired;                    // some mover has MOVER_UNPAIRED
+    bool makes_events;                    // some shape has been a sensor or has reported contacts or hits
     bool has_forces;                      // the game has given some mover MOVER_PUSHED
     bool must_rebuild;                    // the pairs are incomplete until the grid is rebuilt and searched
     bool crowd_capped;                    // the last search left out some pairs of deeply overlapping bodies
@@ -95,7 +96,7 @@ typedef struct world_tally {
 
 #define DECLARE_STORE(type, name) store name;
 #define DECLARE_INTERN(type, name) intern_table name;
-#define DECLARE_ARRAY(type, name) ARRAY(type) name;
+#define DECLARE_ARRAY(type, name) ARRAY(type) name; // NOLINT(bugprone-macro-parentheses): it is a declaration
 #define DECLARE_MAP(name) index_map name;
 
 typedef struct world_state {

@@ -34,6 +34,8 @@ static void take_step(step *now) {
     if (!secure(now, crm_ready_scratch(world, state->movers.count, state->tally.moving_parts, state->joints.used)))
         return;
 
+    if (!secure(now, crm_ready_events(world, now->scratch->ready_pairs))) return;
+
     crm_time_kinematic_bodies(now);
     crm_pair_new_parts(now);
     end_phase(now, PHASE_PAIRS);

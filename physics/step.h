@@ -117,6 +117,7 @@ typedef struct step {
     bool failed;              // memory ran out
     shared_counter lost;      // bodies with MOVER_LOST
     shared_counter rested;    // bodies that are ready to sleep
+    shared_counter erratic;   // bodies with MOVER_ERRATIC
     shared_counter unsettled; // tasks that moved some body by more than half of `touch`
     double phase_start;
 } step;

@@ -28,6 +28,33 @@ static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t fla
            (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
 }
 
+// Where a part's origin was at the start of the step, from `about`, if turning does not move it.
+static bool find_steady_center(const carom_world *world, const part *subject, dvec2 about, vec2 *center) {
+    body_row motion = world->state.motions.items[subject->row];
+    body_pose pose = subject->row == STILL_ROW ? pose_of(world, subject->body) : world->state.poses.items[subject->row];
+    *center = sub(difference(pose_point(&pose, subject->center), about), motion.linear);
+    return motion.spare == 0;
+}
+
+// A quick test for the commonest pair, by the chords of its paths and a bound on how far a parabola strays from one.
+static bool circles_miss(const step *now, const part_pair *pair, float target) {
+    const carom_world *world = now->world;
+    const world_state *state = &world->state;
+    const part *a = part_at(world, pair->a);
+    const part *b = part_at(world, pair->b);
+    dvec2 about = state->poses.items[pair->row_b != STILL_ROW ? pair->row_b : pair->row_a].center;
+    vec2 from;
+    vec2 to;
+    if (!find_steady_center(world, a, about, &from) || !find_steady_center(world, b, about, &to)) return false;
+    vec2 apart = sub(to, from);
+    vec2 chord = sub(state->motions.items[pair->row_b].linear, state->motions.items[pair->row_a].linear);
+    vec2 velocity = sub(state->velocities.items[pair->row_b].linear, state->velocities.items[pair->row_a].linear);
+    vec2 bulge = add_scaled(chord, velocity, -now->dt);
+    float share = clamp_float(-dot(apart, chord) / max_float(length_squared(chord), FLT_MIN), 0, 1);
+    float reach = a->radius + b->radius + target + world->scale.touch + 0.25F * (fabsf(bulge.x) + fabsf(bulge.y));
+    return length_squared(add_scaled(apart, chord, share)) > square(reach);
+}
+
 // Seconds into the step, or a negative number for none.
 static float first_impact(const step *now, const part_pair *pair, float closing) {
     const carom_world *world = now->world;
@@ -45,13 +72,21 @@ static float first_impact(const step *now, const part_pair *pair, float closing)
     // A body that slides along a seamed surface meets the buried corners of its parts at no distance.
     if (solid || ((pair->flags & PAIR_AWKWARD) && (flags & MOVER_CONSTRAINED) && !both_dynamic))
         target = sinking_target(&world->scale, pair, gap, target);
-    if (closing <= gap - target) return -1;
+    if (closing <= gap - target || (pair->pair_class == PAIR_CIRCLES && circles_miss(now, pair, target))) return -1;
 
     path_leg leg_a = crm_plain_leg(world, part_at(world, pair->a)->body, now->dt);
     path_leg leg_b = crm_plain_leg(world, part_at(world, pair->b)->body, now->dt);
     sweep_result result = crm_sweep_parts(world, pair->a, &leg_a, pair->b, &leg_b, 0, now->dt, target);
     if (result.outcome == SWEEP_CLEAR) return -1;
     return (flags & MOVER_ERRATIC) ? 0 : result.time;
+}
+
+// An erratic body's path is not the straight one, so it may have crossed a gap that the straight one does not.
+static bool strays_into(const step *now, const part_pair *pair) {
+    const world_state *state = &now->world->state;
+    return now->erratic.value &&
+           ((state->movers.items[pair->row_a].flags | state->movers.items[pair->row_b].flags) & MOVER_ERRATIC) &&
+           ERRATIC_HEADROOM * motion_bound(state->motions.items, pair) > max_float(pair->gap, now->world->scale.touch);
 }
 
 static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end) {
@@ -61,12 +96,13 @@ static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end)
     uint32_t count = 0;
     for (uint32_t index = begin; index < end; index++) {
         const part_pair *pair = &state->pairs.items[index];
-        if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING | PAIR_SECOND_LOBE)) continue;
+        if (index + PAIRS_AHEAD < end) prefetch_pair(world, pair + PAIRS_AHEAD);
+        if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) continue;
         if ((pair->flags & PAIR_SETTLED) && row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b))
             continue;
         float closing = closing_bound(state->motions.items, pair);
-        if (closing <= world->scale.touch || (!(pair->flags & PAIR_STALE) && ERRATIC_HEADROOM * closing <= pair->gap))
-            continue;
+        bool known = !(pair->flags & PAIR_STALE);
+        if (closing <= max_float(world->scale.touch, known ? pair->gap : 0) && !strays_into(now, pair)) continue;
         float time = first_impact(now, pair, closing);
         if (time < 0) continue;
         found[count++] = (uint64_t)index << 32 | bits_of_time(time);

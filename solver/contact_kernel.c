@@ -147,11 +147,24 @@ static void prepare_batch(contact_batch *batch, const graph_edge *edges, const c
     batch->rolling_impulse = wide_mul(tail.w, h);
 }
 
+enum { BATCHES_AHEAD = 16 / LANES };
+
+// A colour's constraints are scattered through the list, too thinly for the processor to guess the next.
+FORCE_INLINE void prefetch_constraints(const graph_edge *edges, const contact_constraint *constraints) {
+    for (uint32_t lane = 0; lane < LANES && edges[lane].tag != NO_INDEX; lane++) {
+        const contact_constraint *next = &constraints[edge_index(edges[lane])];
+        PREFETCH(next);
+        PREFETCH(&next->conveyor_speed);
+    }
+}
+
 static void prepare(void *batches, uint32_t count, const graph_edge *edges, const contact_constraint *constraints,
                     solver_rows rows, const substep *timing) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i + BATCHES_AHEAD < count) prefetch_constraints(edges + (i + BATCHES_AHEAD) * LANES, constraints);
         prepare_batch((contact_batch *)batches + i, edges + i * LANES, constraints, rows.inverse_masses,
                       wide_splat(timing->h));
+    }
 }
 
 static void warm_start(void *batches, uint32_t count, solver_rows rows, const substep *timing) {
@@ -313,8 +326,10 @@ static void store_batch(const contact_batch *batch, const graph_edge *edges, con
 
 static void store(const void *batches, uint32_t count, const graph_edge *edges, contact_constraint *constraints,
                   const substep *timing, float *loads) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i + BATCHES_AHEAD < count) prefetch_constraints(edges + (i + BATCHES_AHEAD) * LANES, constraints);
         store_batch((const contact_batch *)batches + i, edges + i * LANES, constraints, timing, loads + i * LANES);
+    }
 }
 
 const contact_kernels KERNEL(crm_contact_kernels) = {LANES, sizeof(contact_batch), prepare, warm_start, solve, relax,

@@ -1,0 +1,166 @@
+// A step costs what moves and allocates nothing. These count work and bytes, never time.
+#include "tests/mechanics/rig.h"
+
+#include <stdlib.h>
+
+typedef struct ledger {
+    size_t bytes, allocations;
+} ledger;
+
+static void *allocate(void *context, size_t size, size_t alignment) {
+    ledger *books = context;
+    books->bytes += size;
+    books->allocations++;
+    return aligned_alloc(alignment, size);
+}
+
+static void release(void *context, void *memory, size_t size) {
+    ((ledger *)context)->bytes -= size;
+    free(memory);
+}
+
+static carom_world *counted_world(ledger *books, bool allow_sleep, int threads) {
+    carom_world_def def = rig_defaults();
+    def.allow_sleep = allow_sleep;
+    def.thread_count = threads;
+    def.allocator = (carom_allocator){allocate, release, books};
+    return carom_world_create(&def);
+}
+
+START_TEST(a_warm_step_allocates_nothing) {
+    for (int trial = 0; trial < 4; trial++) {
+        ledger books = {0};
+        carom_world *world = counted_world(&books, trial % 2, 1 + trial / 2);
+        build_busy_scene(world, (uint64_t)trial, 100 + 100 * trial);
+        run(world, 120);
+        size_t before = books.allocations;
+        run(world, 600);
+        REQUIRE(books.allocations == before, "trial %d made %zu allocations", trial, books.allocations - before);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_reserved_world_allocates_nothing_for_bodies_or_steps) {
+    ledger books = {0};
+    carom_world *world = counted_world(&books, true, 1);
+    add_floor(world, plain());
+    carom_world_reserve(world, 2100, 2100, 0, 12000);
+    size_t before = books.allocations;
+    for (int i = 0; i < 10; i++) add_pyramid(world, vec(21 * (float)i - 90, 0), 20, 1, NULL);
+    run(world, 120);
+    REQUIRE(books.allocations == before, "%zu allocations", books.allocations - before);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_pool_and_a_ring_of_snapshots_allocate_nothing) {
+    ledger books = {0};
+    carom_world *world = counted_world(&books, true, 1);
+    carom_snapshot *ring[4];
+    carom_body pool[60];
+    add_pen(world, carom_world_ground(world), 20, 20, 1, plain());
+    for (int i = 0; i < 60; i++)
+        pool[i] = add_dynamic(world, polar(5, (float)i), vec(0, 0), disc(0.1F), material(0, 0.5F));
+    for (int i = 0; i < 4; i++) ring[i] = carom_snapshot_create(world);
+    size_t warm = 0;
+    for (int i = 0; i < 900; i++) {
+        if (i == 300) warm = books.allocations;
+        carom_body_set_enabled(world, pool[(i + 20) % 60], false);
+        carom_body_set_position(world, pool[i % 60], vec(0, 0));
+        carom_body_set_velocity(world, pool[i % 60], polar(60, (float)i));
+        carom_body_set_enabled(world, pool[i % 60], true);
+        run(world, 1);
+        carom_world_save(world, ring[i % 4]);
+        if (i % 10 == 9) carom_world_restore(world, ring[(i + 2) % 4]);
+    }
+    REQUIRE(books.allocations == warm, "%zu allocations", books.allocations - warm);
+    carom_world_destroy(world);
+    for (int i = 0; i < 4; i++) carom_snapshot_destroy(ring[i]);
+    REQUIRE(books.bytes == 0, "%zu bytes leaked", books.bytes);
+}
+END_TEST
+
+typedef enum bystander { NOBODY, STATIC_BODIES, STATIC_SENSORS, SLEEPERS, DISABLED_BODIES, BYSTANDER_COUNT } bystander;
+
+static uint64_t work_beside(bystander kind) {
+    ledger books = {0};
+    carom_world *world = counted_world(&books, true, 1);
+    carom_shape_def surface = plain();
+    surface.is_sensor = kind == STATIC_SENSORS;
+    for (int i = 0; i < 100000 && kind != NOBODY; i++) {
+        int row = i / 400;
+        carom_vec2 place = vec(100 + 2 * (float)(i % 400), 2 * (float)row);
+        carom_body body =
+            add_body(world, kind < SLEEPERS ? CAROM_STATIC : CAROM_DYNAMIC, place, 0, disc(0.5F), surface);
+        carom_body_set_gravity_scale(world, body, 0);
+        carom_body_set_enabled(world, body, kind != DISABLED_BODIES);
+    }
+    for (int i = 0; i < 3; i++) carom_world_step(world, 0.2F);
+    REQUIRE(carom_world_stats(world).awake_bodies == 0, "the bystanders are awake");
+    build_busy_scene(world, 1, 30);
+    uint64_t work = 0;
+    for (int i = 0; i < 60; i++) {
+        run(world, 1);
+        work += carom_world_stats(world).work;
+    }
+    carom_world_destroy(world);
+    return work;
+}
+
+START_TEST(bodies_out_of_reach_add_no_work) {
+    uint64_t alone = work_beside(NOBODY);
+    REQUIRE(alone > 60 * 30, "the work is not being counted");
+    for (int kind = STATIC_BODIES; kind < BYSTANDER_COUNT; kind++) REQUIRE_NEAR(work_beside((bystander)kind), alone, 0);
+}
+END_TEST
+
+static carom_stats balls_on_a_floor(float size, uint64_t *work) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_fixed(world, carom_box(vec(0, -size / 2), size, size), plain());
+    for (int i = 0; i < 100; i++)
+        add_dynamic(world, vec((float)i - 50, 1 + (float)(i % 7)), vec(0, 0), disc(0.3F), plain());
+    for (int i = 0; i < 200; i++) {
+        run(world, 1);
+        *work += carom_world_stats(world).work;
+    }
+    carom_stats stats = carom_world_stats(world);
+    carom_world_destroy(world);
+    return stats;
+}
+
+START_TEST(a_huge_floor_costs_what_a_small_one_does) {
+    uint64_t small_work = 0;
+    uint64_t huge_work = 0;
+    carom_stats small = balls_on_a_floor(120, &small_work);
+    carom_stats huge = balls_on_a_floor(20000, &huge_work);
+    REQUIRE(huge.contacts == 100, "%d balls are on the floor", huge.contacts);
+    REQUIRE_NEAR(huge.bytes, small.bytes, small.bytes / 10);
+    REQUIRE_NEAR(huge_work, small_work, small_work / 10);
+}
+END_TEST
+
+START_TEST(memory_levels_off_in_a_long_game) {
+    ledger books = {0};
+    carom_world *world = counted_world(&books, false, 1);
+    carom_world_set_gravity(world, vec(0, 0));
+    carom_body traveller = add_dynamic(world, vec(0, 0), vec(50, 0), disc(0.5F), plain());
+    carom_body last = {0};
+    size_t early = 0;
+    for (int i = 1; i <= 36000; i++) {
+        if (last.id) carom_body_destroy(world, last);
+        last =
+            add_dynamic(world, plus(carom_body_position(world, traveller), vec(0, 3)), vec(0, 0), disc(0.5F), plain());
+        run(world, 1);
+        if (i == 3600) early = books.bytes;
+    }
+    REQUIRE_NEAR(carom_body_position(world, traveller).x, 30000, 0.01);
+    REQUIRE_NEAR(books.bytes, early, early / 10);
+    carom_world_destroy(world);
+    REQUIRE(books.bytes == 0, "%zu bytes leaked", books.bytes);
+}
+END_TEST
+
+TEST_PROGRAM(a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
+             a_pool_and_a_ring_of_snapshots_allocate_nothing, bodies_out_of_reach_add_no_work,
+             a_huge_floor_costs_what_a_small_one_does, memory_levels_off_in_a_long_game)
