@@ -8,7 +8,7 @@
 #include "physics/proxies.h"
 
 // Looking at one part costs about this many times its share of a rebuild.
-enum { SINGLE_COST = 5, PROXIES_TO_A_TASK = 1024 };
+enum { SINGLE_COST = 14, PROXIES_TO_A_TASK = 1024 };
 
 FORCE_INLINE path_end last_path(const step *now, uint32_t row) {
     const world_state *state = &now->world->state;

@@ -55,9 +55,56 @@ static bool circles_miss(const step *now, const part_pair *pair, float target) {
     return length_squared(add_scaled(apart, chord, share)) > square(reach);
 }
 
-// Seconds into the step, or a negative number for none.
-static float first_impact(const step *now, const part_pair *pair, float closing) {
+// The solver has followed a solid pair's points to the end of the step. The rest of the two convex surfaces stays
+// behind them, but for how far the bodies turned against each other.
+static bool solved_above(const carom_world *world, uint32_t index, float target) {
+    const world_state *state = &world->state;
+    const part_pair *pair = &state->pairs.items[index];
+    const contact_point *points = state->contacts.items[index].points;
+    bool moves_b = row_is_dynamic(world, pair->row_b);
+    uint32_t own = moves_b ? pair->row_b : pair->row_a;
+    body_row other = state->motions.items[moves_b ? pair->row_a : pair->row_b];
+    body_row motion = state->motions.items[own];
+    float least = pair->point_count == 2 ? min_float(points[0].separation, points[1].separation) : points[0].separation;
+    float extent = state->inverse_masses.items[own].spare;
+    float rocking = 2 * extent * fabsf(motion.angular - other.angular);
+    // The solver kept the normal still while the other body turned it.
+    float turning =
+        fabsf(other.angular) * (2 * length(motion.linear) + other.spare + fabsf(other.angular) * pair->thickness);
+    return least - rocking - turning > target;
+}
+
+// As closing_bound, for a body that is much smaller than the turning kinematic one that it is near: only the part of
+// that one which is close by counts.
+static float closing_on_kinematic(const carom_world *world, const part_pair *pair) {
+    const world_state *state = &world->state;
+    bool moves_b = row_is_dynamic(world, pair->row_b);
+    uint32_t own = moves_b ? pair->row_b : pair->row_a;
+    uint32_t other = moves_b ? pair->row_a : pair->row_b;
+    body_row motion = state->motions.items[own];
+    body_row carrier = state->motions.items[other];
+    vec2 arm = difference(state->poses.items[own].center, state->poses.items[other].center);
+    float distance = length(sub(motion.linear, velocity_at(carrier, arm)));
+    float turn = fabsf(carrier.angular);
+    return distance * (1 + turn) + motion.spare +
+           turn * (state->inverse_masses.items[own].spare + turn * length(arm) + length(carrier.linear));
+}
+
+// Whether a pair surely stayed above its target, by tests that cost far less than a sweep.
+static bool stayed_clear(const step *now, uint32_t index, bool both_dynamic, float gap, float target) {
     const carom_world *world = now->world;
+    const part_pair *pair = &world->state.pairs.items[index];
+    if (pair->pair_class == PAIR_CIRCLES) return circles_miss(now, pair, target);
+    if (both_dynamic) return false;
+    // A pair that lost a point to the replay has a part that the solver did not follow.
+    if ((pair->flags & (PAIR_SETTLED | PAIR_ARC)) == PAIR_SETTLED) return solved_above(world, index, target);
+    return pair->row_a != STILL_ROW && pair->row_b != STILL_ROW && closing_on_kinematic(world, pair) <= gap - target;
+}
+
+// Seconds into the step, or a negative number for none.
+static float first_impact(const step *now, uint32_t index, float closing) {
+    const carom_world *world = now->world;
+    const part_pair *pair = &world->state.pairs.items[index];
     uint32_t flags_a = world->state.movers.items[pair->row_a].flags;
     uint32_t flags_b = world->state.movers.items[pair->row_b].flags;
     uint32_t flags = flags_a | flags_b;
@@ -72,7 +119,7 @@ static float first_impact(const step *now, const part_pair *pair, float closing)
     // A body that slides along a seamed surface meets the buried corners of its parts at no distance.
     if (solid || ((pair->flags & PAIR_AWKWARD) && (flags & MOVER_CONSTRAINED) && !both_dynamic))
         target = sinking_target(&world->scale, pair, gap, target);
-    if (closing <= gap - target || (pair->pair_class == PAIR_CIRCLES && circles_miss(now, pair, target))) return -1;
+    if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return -1;
 
     path_leg leg_a = crm_plain_leg(world, part_at(world, pair->a)->body, now->dt);
     path_leg leg_b = crm_plain_leg(world, part_at(world, pair->b)->body, now->dt);
@@ -103,7 +150,7 @@ static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end)
         float closing = closing_bound(state->motions.items, pair);
         bool known = !(pair->flags & PAIR_STALE);
         if (closing <= max_float(world->scale.touch, known ? pair->gap : 0) && !strays_into(now, pair)) continue;
-        float time = first_impact(now, pair, closing);
+        float time = first_impact(now, index, closing);
         if (time < 0) continue;
         found[count++] = (uint64_t)index << 32 | bits_of_time(time);
         if (count < KEYS_TO_A_BATCH) continue;

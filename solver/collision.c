@@ -195,10 +195,16 @@ static void note_overloads(collision *problem, const substep *timing) {
     }
 }
 
-// One frictionless point is solved exactly by one pass.
+// One point is solved exactly by one pass, if friction cannot disturb it: if there is none, or if the normal runs
+// through the centres of two bodies that have no lock.
 static bool is_simple(const collision *problem) {
     const collision_contact *contact = problem->contacts;
-    return !problem->joint_count && problem->contact_count == 1 && contact->point_count == 1 && contact->friction == 0;
+    if (problem->joint_count || problem->contact_count != 1 || contact->point_count != 1) return false;
+    body_row a = problem->inverse_masses[contact->a];
+    body_row b = problem->inverse_masses[contact->b];
+    float turning = a.angular * square(contact->points[0].arm_a) + b.angular * square(contact->points[0].arm_b);
+    bool central = turning <= 1e-8F * (a.linear.x + b.linear.x) && a.linear.x + b.linear.x == a.linear.y + b.linear.y;
+    return contact->rolling_arm == 0 && (contact->friction == 0 || central);
 }
 
 static void iterate(collision *problem, joint_pass *pass, const substep *timing) {
@@ -209,7 +215,7 @@ static void iterate(collision *problem, joint_pass *pass, const substep *timing)
         pass_joints(problem, pass, timing);
         float change = solve_contacts(problem, bodies, true);
         largest = max_float(largest, change);
-        if ((i >= least && change <= CONVERGED * largest) || is_simple(problem)) break;
+        if ((i >= least && change <= CONVERGED * largest) || problem->simple) break;
     }
 }
 
@@ -259,7 +265,7 @@ static void bounce(collision *problem, collision_contact *contact, float speed, 
     tally_impulses(problem, contact);
     rebound(problem, contact, speed);
     engage(problem, contact, false);
-    if (!is_simple(problem)) iterate(problem, crm_joint_kernels_scalar.relax, timing);
+    if (!problem->simple || contact->friction > 0) iterate(problem, crm_joint_kernels_scalar.relax, timing);
     tally_impulses(problem, NULL);
     contact->hit_speed = max_float(contact->hit_speed, speed);
     contact->bounced = true;
@@ -282,6 +288,7 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
 void crm_solve_impacts(collision *problem, const substep *timing) {
 
     collision_contact *end = problem->contacts + problem->contact_count;
+    problem->simple = is_simple(problem);
     weigh_contacts(problem, problem->inverse_masses);
     prepare_joints(problem, timing, true);
     pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
@@ -292,6 +299,7 @@ void crm_solve_impacts(collision *problem, const substep *timing) {
         collision_contact *contact = next_to_bounce(problem, &speed);
         if (!contact) break;
         bounce(problem, contact, speed, timing);
+        if (problem->simple) return;
         note_overloads(problem, timing);
         prepare_joints(problem, timing, true);
     }

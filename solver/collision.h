@@ -41,6 +41,7 @@ typedef struct collision {
     joint_constraint joint_copies[COLLISION_JOINTS];
     void *joint_batches; // room for a batch of the scalar kernels for each
     float touch;         // points this close take part in impacts
+    bool simple;         // one pass solves it
 } collision;
 
 // How fast a point of a contact is opening.
