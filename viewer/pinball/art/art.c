@@ -37,7 +37,7 @@ static void paint_trail(const easel *art, int index, color light) {
         vec2 tail = art->lights->stills[age].balls[index].position;
         float strength = 1 - (float)age / TRAIL_FRAMES;
         canvas_begin_gradient(art->canvas, head, tail, color_fade(light, 0.4F * (strength - 1.0F / TRAIL_FRAMES)));
-        canvas_line(art->canvas, head, tail, 1.5F * BALL_RADIUS * sqrtf(strength), color_fade(light, 0.4F * strength));
+        canvas_line(art->canvas, head, tail, 1.3F * BALL_RADIUS, color_fade(light, 0.4F * strength));
         canvas_end_gradient(art->canvas);
         head = tail;
     }

@@ -207,7 +207,10 @@ void paint_apron(const easel *art) {
     canvas_begin_gradient(target, high, foot, SPACE);
     canvas_polygon(target, outline, 6, 0x34287CFFU);
     canvas_end_gradient(target);
-    paint_track(target, track_between(layout.bounds.min, layout.cabinet.start.position), 1.7F * WALL_RADIUS, DUSK);
+    track front = track_between(layout.bounds.min, layout.cabinet.start.position);
+    // It covers the ends of the rails' shadows.
+    paint_track(target, track_beside(front, -7 * MM), 16 * MM, INDIGO);
+    paint_track(target, front, 1.7F * WALL_RADIUS, DUSK);
     for (int i = 0; i < STRIPES; i++) {
         vec2 stripe[4];
         for (int k = 0; k < 4; k++) stripe[k] = plus(outline[k + 1], mm(0, -6.5F * (float)i));

@@ -35,11 +35,11 @@ static void arrow_insert(const easel *art, vec2 at, float angle, color light, fl
     const vec2 corners[] = {mm(0, 20), mm(-10, -10), mm(10, -10)};
     brightness = lamp(art, at, brightness);
     canvas_push(target, (carom_pose){at, angle - PI / 2}, 1);
+    canvas_glow(target, xy(0, 0), 52 * MM, color_fade(light, 0.7F * brightness));
     canvas_convex(target, corners, 3, 4 * MM, color_fade(INK, 0.85F));
     canvas_set_border(target, 1.2F * MM, color_mix(lens_color(light, 0.5F), CREAM, brightness));
     canvas_convex(target, corners, 3, 2.2F * MM, lens_color(light, brightness));
     canvas_set_border(target, 0, 0);
-    canvas_glow(target, xy(0, 0), 48 * MM, color_fade(light, 0.55F * brightness));
     paint_label(target, mm(0, -24), 11 * MM, color_mix(light, CREAM, 0.5F), name);
     canvas_pop(target);
 }

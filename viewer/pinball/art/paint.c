@@ -81,7 +81,7 @@ color lens_color(color light, float brightness) {
 
 void paint_lamp(canvas *target, vec2 center, float radius, color light, float brightness, const char *text) {
     canvas_circle(target, center, 1.16F * radius, color_fade(INK, 0.85F));
-    if (brightness > 0) canvas_glow(target, center, 3.4F * radius, color_fade(light, 0.75F * brightness));
+    if (brightness > 0) canvas_glow(target, center, 3 * radius, color_fade(light, 0.5F * brightness));
     canvas_set_border(target, 0.1F * radius, color_mix(lens_color(light, 0.6F), CREAM, brightness));
     canvas_circle(target, center, radius, lens_color(light, brightness));
     canvas_set_border(target, 0, 0);

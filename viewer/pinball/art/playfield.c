@@ -44,6 +44,7 @@ static void paint_sun(canvas *target) {
     static const float bands[][2] = {{0.1F, 1},        {-0.12F, 0.05F},  {-0.31F, -0.17F},
                                      {-0.49F, -0.38F}, {-0.66F, -0.58F}, {-0.82F, -0.77F}};
     paint_rays(target);
+    canvas_circle(target, SUN, SUN_RADIUS - MM, color_mix(PLUM, MAGENTA, 0.08F));
     canvas_begin_gradient(target, plus(SUN, xy(0, SUN_RADIUS)), minus(SUN, xy(0, 0.82F * SUN_RADIUS)), MAGENTA);
     for (size_t i = 0; i < sizeof bands / sizeof *bands; i++) paint_sun_band(target, bands[i][0], bands[i][1]);
     canvas_end_gradient(target);
