@@ -19,7 +19,7 @@
 #define LEANING_SHARE 0.25F
 // A velocity that the end of a local step changes by this share has been cut off, not turned.
 #define ABRUPT 0.25F
-// The share of an overlap beyond the slop that a local step mends.
+// The share of an overlap beyond half the slop that a local step mends.
 #define MENDING 0.5F
 
 static actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
@@ -165,11 +165,15 @@ static void steer(const step *now, huddle *group, const substep *timing, body_ro
     for (uint32_t i = 0; i < problem->contact_count; i++) {
         collision_contact *contact = &problem->contacts[i];
         float bend = group->touches[i].bend;
+        // A piece that crosses a bare arc shows only its deepest corner, and turning it out would turn another in.
+        if (bend > 0) inverse_masses[contact->b].angular = 0;
         for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++) {
             float gap = point->separation;
-            float mend = min_float(MENDING * max_float(-gap - scale->slop, 0) * timing->inverse_h,
+            float mend = min_float(MENDING * max_float(-gap - scale->slop / 2, 0) * timing->inverse_h,
                                    max_float(timing->push_speed, 4 * scale->slop * timing->inverse_h));
-            point->least_speed = gap > 0 ? -gap * timing->inverse_h : mend;
+            // Turning can close a contact that is held still, so one that has got nowhere is made to open.
+            if (group->stalled && contact->rank != RANK_BETWEEN_BODIES) mend += scale->slop * timing->inverse_h;
+            point->least_speed = gap > scale->touch ? -gap * timing->inverse_h : mend;
             point->active |= point->separation <= scale->touch;
             if (bend == 0 || !contact->leaning) continue;
             float lift = square(slide_of(problem, contact)) * bend * timing->h / 2;
@@ -194,8 +198,8 @@ static void lean_into_arcs(huddle *group, const body_row *first, float h) {
 // Solves for the velocities that a local step of `h` moves the bodies by.
 static substep solve_local_step(const step *now, huddle *group, const body_row *first, float h, body_row *paths) {
     collision *problem = &group->problem;
-    // Joints are as stiff as a local step can carry. A last sliver of a step must not make them stiffer still.
-    float stiffness = 1 / (max_float(h, now->dt / MOST_LOCAL_STEPS) * (float)crm_substep_count(1, 1));
+    // Joints are as stiff as a local step can carry, short of mending their errors with a jolt.
+    float stiffness = min_float(1 / (h * (float)crm_substep_count(1, 1)), crm_stiffness_of(STIFFEST_LEVEL));
     substep timing = crm_make_substep(now->world, h, stiffness);
     for (uint32_t i = 0; i < problem->body_count; i++) {
         problem->velocities[i] = first[i];

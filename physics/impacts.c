@@ -11,7 +11,7 @@
 // Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more.
 enum {
     ACTOR_EFFORT = 800,
-    HOLDING_EFFORT = 64,
+    HOLDING_EFFORT = 128,
     STALLED_EFFORT = 16,
     NEIGHBOURS_TO_AN_EFFORT = 32,
     WORLD_EFFORT = 16384,
@@ -168,7 +168,7 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     huddle group;
     uint32_t body = subject->leg.body;
     group.stalled = time == subject->last_call;
-    uint32_t effort = group.stalled ? STALLED_EFFORT : 1;
+    if (group.stalled) subject->effort += STALLED_EFFORT;
     if (out_of_effort) subject->effort = max_index(subject->effort, ACTOR_EFFORT);
     bool holding = subject->effort >= ACTOR_EFFORT;
     bool pinned = subject->effort >= ACTOR_EFFORT + HOLDING_EFFORT;
@@ -180,7 +180,7 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     if (!is_sound(now, &group)) crm_hold_huddle(now, &group, true);
     sweep_members(now, &group);
 
-    effort += group.effort / NEIGHBOURS_TO_AN_EFFORT;
+    uint32_t effort = 1 + group.effort / NEIGHBOURS_TO_AN_EFFORT;
     for (uint32_t member = 0; member < group.problem.body_count; member++) {
         if (group.seats[member].role != ROLE_MEMBER) continue;
         now->scratch->actors.items[group.seats[member].actor].effort += effort;

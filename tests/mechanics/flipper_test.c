@@ -108,12 +108,12 @@ START_TEST(a_flipper_shoots_as_it_does_at_4000_hertz) {
         REQUIRE(given.kinematic || coarse.farthest_turn < STROKE + 0.5F * DEGREES, "trial %d passed its stop", trial);
         if (agree(coarse.velocity, fine.velocity)) continue;
         disagreements++;
-        // The run at 4,000 Hz has errors of its own.
-        REQUIRE(agree(coarse.velocity, play(given, CONVERGED_STEPS).velocity) ||
+        // The run at 4,000 Hz has errors of its own, and is no reference where a far finer one disagrees with it.
+        REQUIRE(!agree(fine.velocity, play(given, CONVERGED_STEPS).velocity) ||
                     is_on_a_knife_edge(given, fine.velocity),
                 "trial %d left at %g, not %g", trial, (double)size_of(coarse.velocity), (double)size_of(fine.velocity));
     }
-    REQUIRE(disagreements <= 12, "%d shots disagreed", disagreements);
+    REQUIRE(disagreements <= 6, "%d shots disagreed", disagreements);
 }
 END_TEST
 
