@@ -39,7 +39,7 @@ void print_usage(void) {
         "  --steps N      timed steps, in place of each scene's own number\n"
         "  --repeat N     runs the engines in turn N times, and keeps each one's run with the best mean\n"
         "  --cpu-time     counts processor time rather than wall time: steadier on a busy machine, but it sums\n"
-         "                 over threads, and a reading can cost a microsecond\n"
+        "                 over threads, and a reading can cost a microsecond\n"
         "  --profile      adds Carom's time in each phase of a step\n"
         "  --svg DIR      writes ratios.svg and scaling.svg; the second runs swarm, or else the first scene named,\n"
         "                 at 0.02 to 20 times the scale\n"

@@ -3,7 +3,7 @@
 #include "physics/motion.h"
 
 // Threads share a group with more constraints than this, colour by colour. Each smaller one goes to a single thread.
-enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512 };
+enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 
 // A jointed body is erratic if its velocity strays from its mean over the step by this many length units a second.
 #define ERRATIC_SPEED 0.6F
@@ -194,6 +194,8 @@ static solver_group problem_of(const step *now, const island_group *group) {
     step_scratch *scratch = now->scratch;
     float stiffness = crm_stiffness_of(group->level);
     uint32_t substeps = crm_substep_count(now->dt, stiffness);
+    // A game that takes very short steps wants its motors timed finely, and a sub-step runs them half its length early.
+    if (group->level >= FINE_LEVEL) substeps = max_index(substeps, FINE_SUBSTEPS);
     substep timing = crm_make_substep(world, now->dt / (float)substeps, stiffness);
     timing.trust = now->trust;
     return (solver_group){.isa = world->isa,

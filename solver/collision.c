@@ -4,6 +4,9 @@ enum { MOST_ITERATIONS = 32, JOINT_ITERATIONS = 3, MOST_BOUNCES = 48 };
 
 // An iteration that changes speeds by less than this share of the first one's change ends the solve.
 #define CONVERGED 1e-3F
+// Between these ratios of one iteration's change to the last one's, a solve is getting there, but slowly.
+#define SLOW 0.6F
+#define STALLED 0.9995F
 // Two points whose coupling is this near to total act as one.
 #define TOO_ALIKE 0.9995F
 
@@ -70,6 +73,7 @@ static void weigh_contacts(collision *problem, const body_row *inverse_masses) {
 static float set_impulse(collision_contact *contact, collision_point *point, moving_bodies bodies, float impulse) {
     float change = impulse - point->impulse;
     point->impulse = impulse;
+    point->last_change = change;
     push(contact, bodies, contact->normal, point->arm_a, point->arm_b, change);
     return fabsf(change) * point->inverse_mass;
 }
@@ -207,15 +211,34 @@ static bool is_simple(const collision *problem) {
     return contact->rolling_arm == 0 && (contact->friction == 0 || central);
 }
 
+// A heavy body that presses a light one against something firm gains the same small share of the impulse that it needs
+// at each iteration. Once that share is steady, this adds the rest of the series at a stroke (Aitken's extrapolation).
+static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
+    for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
+         contact++)
+        for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
+            if (point->active)
+                set_impulse(contact, point, bodies,
+                            max_float(point->impulse + point->last_change * ratio / (1 - ratio), 0));
+}
+
 static void iterate(collision *problem, joint_pass *pass, const substep *timing) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
     float largest = 0;
+    float last_change = 0;
+    float last_ratio = 0;
     for (uint32_t i = 1; i <= MOST_ITERATIONS; i++) {
         pass_joints(problem, pass, timing);
         float change = solve_contacts(problem, bodies, true);
         largest = max_float(largest, change);
         if ((i >= least && change <= CONVERGED * largest) || problem->simple) break;
+        float ratio = last_change > 0 ? change / last_change : 0;
+        bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
+        bool leaps = steady && i + 4 <= MOST_ITERATIONS;
+        if (leaps) leap_ahead(problem, bodies, ratio);
+        last_change = leaps ? 0 : change;
+        last_ratio = ratio;
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct collision_point {
     float separation;
     float inverse_mass;
     float least_speed; // of separation, that the solve asks for
-    float impulse;
+    float impulse, last_change;
     bool active;
 } collision_point;
 

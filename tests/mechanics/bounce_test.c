@@ -32,7 +32,8 @@ START_TEST(an_elastic_body_keeps_its_energy_for_a_minute) {
         carom_world *world = make_world(GRAVITY, 1);
         add_pen(world, carom_world_ground(world), 12, 12, 1, material(0, 1));
         carom_vec2 velocity = trial ? polar(random_between(&random, 0, 6), (float)trial) : vec(0, 0);
-        carom_body ball = add_dynamic(world, vec(0, random_between(&random, -4, 0)), velocity, disc(0.25F), material(0, 1));
+        carom_body ball =
+            add_dynamic(world, vec(0, random_between(&random, -4, 0)), velocity, disc(0.25F), material(0, 1));
         double floor = (double)(carom_body_mass(world, ball) * GRAVITY) * -5.75;
         double before = energy_of(world, &ball, 1) - floor;
         run(world, 3600);
@@ -51,7 +52,8 @@ START_TEST(a_gas_of_mixed_shapes_keeps_its_energy) {
         carom_vec2 points[8];
         int row = i / 8;
         carom_geometry geometry = random_geometry(&random, 0.9F, points);
-        bodies[i] = add_dynamic(world, vec((float)(i % 8) * 2 - 7, (float)row * 2 - 7), polar(12, (float)i), geometry, material(0, 1));
+        bodies[i] = add_dynamic(world, vec((float)(i % 8) * 2 - 7, (float)row * 2 - 7), polar(12, (float)i), geometry,
+                                material(0, 1));
     }
     double before = energy_of(world, bodies, 64);
     run(world, 300);
@@ -72,7 +74,8 @@ START_TEST(an_impact_passes_along_a_row_to_its_last_ball) {
         float pitch = 2 * radius + (trial % 2 ? 0.001F : 0);
         int count = trial < 150 ? 4 : 2 + (int)random_below(&random, 10);
         carom_body last = {0};
-        for (int i = 0; i < count; i++) last = add_dynamic(world, vec((float)i * pitch, 0), vec(0, 0), disc(radius), material(0, 1));
+        for (int i = 0; i < count; i++)
+            last = add_dynamic(world, vec((float)i * pitch, 0), vec(0, 0), disc(radius), material(0, 1));
         run(world, trial % 4 == 3 ? 60 : 0);
         carom_vec2 start = vec(-2 * radius - random_between(&random, 0, 0.6F), 0);
         add_dynamic(world, start, vec(speed, 0), disc(radius), material(0, 1));
@@ -98,7 +101,8 @@ START_TEST(a_bank_shot_ends_where_mirrors_put_it) {
         carom_vec2 velocity = polar(trial % 2 ? 6 : random_between(&random, 1, 25), random_between(&random, 0, TURN));
         carom_body ball = add_dynamic(world, start, velocity, disc(BALL_RADIUS), material(0, 1));
         run(world, 60);
-        carom_vec2 expected = vec(mirrored(start.x + velocity.x, 0.25F - BALL_RADIUS), mirrored(start.y + velocity.y, 0.5F - BALL_RADIUS));
+        carom_vec2 expected = vec(mirrored(start.x + velocity.x, 0.25F - BALL_RADIUS),
+                                  mirrored(start.y + velocity.y, 0.5F - BALL_RADIUS));
         REQUIRE_NEAR(size_of(minus(carom_body_position(world, ball), expected)), 0, 0.005);
         carom_world_destroy(world);
     }
@@ -136,9 +140,12 @@ START_TEST(a_ball_keeps_its_speed_round_the_inside_of_an_arch) {
         carom_shape_def surface = material(0, trial % 4 < 2 ? 0 : 0.3F);
         add_fixed(world, carom_arc(vec(0, 0), radius + thickness / 2, 0, TURN / 2, thickness), surface);
         float lead = random_between(&random, 0, speed * DT);
-        carom_body ball = add_dynamic(world, vec(radius - BALL_RADIUS, -lead), vec(0, speed), disc(BALL_RADIUS), surface);
+        carom_body ball =
+            add_dynamic(world, vec(radius - BALL_RADIUS, -lead), vec(0, speed), disc(BALL_RADIUS), surface);
         int steps = 0;
-        for (; steps < 600 && (carom_body_position(world, ball).x > 0 || carom_body_position(world, ball).y > 0); steps++) run(world, 1);
+        for (; steps < 600 && (carom_body_position(world, ball).x > 0 || carom_body_position(world, ball).y > 0);
+             steps++)
+            run(world, 1);
         float exit_speed = size_of(carom_body_velocity(world, ball));
         float time = (float)steps * DT - lead / speed + carom_body_position(world, ball).y / exit_speed;
         float expected = TURN / 2 * (radius - BALL_RADIUS) / speed;
@@ -173,7 +180,8 @@ START_TEST(a_bouncing_body_comes_to_rest) {
         carom_world *world = carom_world_create(&def);
         add_floor(world, plain());
         carom_geometry geometry = trial % 2 ? disc(0.3F) : block(random_between(&random, 0.2F, 1), 0.5F);
-        carom_body body = add_body(world, CAROM_DYNAMIC, vec(0, 3), (float)trial, geometry, material(0.6F, random_between(&random, 0, 0.8F)));
+        carom_body body = add_body(world, CAROM_DYNAMIC, vec(0, 3), (float)trial, geometry,
+                                   material(0.6F, random_between(&random, 0, 0.8F)));
         run(world, 900);
         REQUIRE(carom_body_asleep(world, body), "trial %d is still moving", trial);
         carom_world_destroy(world);

@@ -137,6 +137,28 @@ START_TEST(a_ball_meets_the_inertia_of_a_hinged_bar) {
 }
 END_TEST
 
+START_TEST(a_light_bar_on_its_stop_is_as_firm_as_a_wall) {
+    random_source random = {4};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = make_table();
+        carom_shape_def light = material(0, 0.5F);
+        light.density = expf(random_between(&random, 1, 6));
+        carom_hinge_def def = carom_hinge_defaults();
+        def.body_b = add_dynamic(world, vec(0.02F, 0), vec(0, 0), block(0.04F, 0.002F), light);
+        def.limit = (carom_limit){true, 0, 1};
+        carom_hinge_create(world, &def);
+        carom_shape_def steel = material(0, 0);
+        steel.density = 140;
+        float speed = random_between(&random, 1, 5);
+        carom_vec2 start = vec(random_between(&random, 0.005F, 0.038F), 0.0145F + 0.9F * speed * DT);
+        carom_body ball = add_dynamic(world, start, vec(0, -speed), disc(BALL_RADIUS), steel);
+        run(world, 2);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).y, 0.5F * speed, 0.005F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(a_cradled_ball_lies_still) {
     carom_world *world = make_world(0.75F, TABLE_UNIT);
     flipper bat = add_flipper(world, false, material(0.8F, 0.8F));
@@ -175,4 +197,5 @@ START_TEST(a_paddle_drives_a_ball_ahead_at_its_own_speed) {
 END_TEST
 
 TEST_PROGRAM(a_flipper_shoots_as_it_does_at_4000_hertz, a_ball_meets_the_inertia_of_a_hinged_bar,
-             a_cradled_ball_lies_still, a_paddle_drives_a_ball_ahead_at_its_own_speed)
+             a_light_bar_on_its_stop_is_as_firm_as_a_wall, a_cradled_ball_lies_still,
+             a_paddle_drives_a_ball_ahead_at_its_own_speed)

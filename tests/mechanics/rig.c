@@ -67,7 +67,8 @@ int add_pyramid(carom_world *world, carom_vec2 base, int rows, float size, carom
     for (int row = 0; row < rows; row++) {
         for (int i = 0; i < rows - row; i++, count++) {
             carom_vec2 place = vec((float)i - (float)(rows - row - 1) / 2, (float)row + 0.5F);
-            carom_body body = add_body(world, CAROM_DYNAMIC, plus(base, times(place, size)), 0, block(size, size), plain());
+            carom_body body =
+                add_body(world, CAROM_DYNAMIC, plus(base, times(place, size)), 0, block(size, size), plain());
             if (bodies) bodies[count] = body;
         }
     }
