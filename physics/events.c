@@ -106,6 +106,7 @@ void crm_report_body(carom_world *world, carom_event_type type, uint32_t body) {
 }
 
 carom_events carom_world_events(const carom_world *world) {
-    if (READ_CALL(world).status) return (carom_events){NULL, 0};
+    static const carom_event none = {0}; // so that `items + count` is defined
+    if (READ_CALL(world).status || !world->state.events.count) return (carom_events){&none, 0};
     return (carom_events){world->state.events.items, (int32_t)world->state.events.count};
 }

@@ -55,6 +55,8 @@ static void report_break(carom_world *world, uint32_t joint) {
     event->b = crm_side_of_body(world, record->bodies[1]);
     event->joint = joint_handle(world, joint);
     event->joint_data = record->user_data;
+    body_pose pose = pose_of(world, record->bodies[1]);
+    event->point = narrow(pose_point(&pose, constraint_of(world, joint)->anchor_b));
 }
 
 bool crm_break_joints(carom_world *world) {

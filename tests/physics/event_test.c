@@ -274,7 +274,16 @@ START_TEST(contacts_give_the_forces_that_hold_a_box_on_a_slope) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
+START_TEST(an_empty_array_of_events_is_not_null) {
+    carom_world *world = open_yard(10);
+    ck_assert_ptr_nonnull(carom_world_events(world).items);
+    run_ticks(world, 1);
+    ck_assert(carom_world_events(world).count == 0 && carom_world_events(world).items);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(an_empty_array_of_events_is_not_null, a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
              the_game_may_edit_the_world_while_it_reads_events, a_begin_means_touching_and_not_merely_near,
              rolling_along_a_chain_or_a_tile_map_makes_one_begin_and_no_end,
              a_bounce_makes_a_begin_a_hit_and_an_end_in_one_step,

@@ -139,6 +139,8 @@ START_TEST(a_joint_breaks_just_under_its_load_with_one_event_and_can_be_mended) 
             const carom_event *event = events.items;
             ck_assert(event->type == CAROM_JOINT_BREAK && event->joint.id == weld.id && event->joint_data == 77);
             ck_assert(event->a.body.id == carom_world_ground(world).id && event->b.body.id == def.body_b.id);
+            REQUIRE_NEAR(event->point.x, 0, 0.01);
+            REQUIRE_NEAR(event->point.y, 20, 0.01);
         }
         run_frames(world, 6);
         ck_assert_int_eq(carom_world_events(world).count, 0);
