@@ -30,8 +30,8 @@ typedef struct carom_body_def {
     uint32_t size;          ///< Set by carom_body_defaults().
     carom_body_type type;   ///< #CAROM_DYNAMIC.
     carom_vec2 position;    ///< (0, 0).
-    float angle;            ///< 0.
-    carom_vec2 velocity;    ///< (0, 0). Ignored for a static body.
+    float angle;            ///< 0, in radians.
+    carom_vec2 velocity;    ///< (0, 0), in lengths a second. Ignored for a static body.
     float angular_velocity; ///< 0, in radians a second. Ignored for a static body.
     uint64_t user_data;     ///< 0. The game's own; events carry it.
     float linear_damping;   ///< 0. Velocity decays as exp(-damping * seconds).
@@ -39,6 +39,7 @@ typedef struct carom_body_def {
     float gravity_scale;    ///< 1.
     uint32_t flags;         ///< 0. See #carom_body_flag.
     bool enabled;           ///< true.
+    uint8_t reserved[7];    ///< Zero.
 } carom_body_def;
 
 /// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_body_defaults().
@@ -53,7 +54,7 @@ static inline carom_body_def carom_body_defaults(void) {
 
 /// Makes a body with no shapes. A NULL definition means the defaults.
 CAROM_API carom_body carom_body_create(carom_world *world, const carom_body_def *def);
-/// Destroys it with its shapes and joints.
+/// Destroys it with its shapes and joints. An error for the world's ground.
 CAROM_API carom_status carom_body_destroy(carom_world *world, carom_body body);
 /// Whether the handle is of a body that this world has now. Never an error.
 CAROM_API bool carom_body_exists(const carom_world *world, carom_body body);
@@ -86,7 +87,7 @@ CAROM_API carom_status carom_body_set_user_data(carom_world *world, carom_body b
 /// Setting a pose is a teleport: the body meets nothing on its way.
 /// @{
 
-/// Of its origin.
+/// Of its origin, in lengths.
 CAROM_API carom_vec2 carom_body_position(const carom_world *world, carom_body body);
 /// Keeps its angle.
 CAROM_API carom_status carom_body_set_position(carom_world *world, carom_body body, carom_vec2 position);
@@ -94,7 +95,7 @@ CAROM_API carom_status carom_body_set_position(carom_world *world, carom_body bo
 CAROM_API carom_dvec2 carom_body_precise_position(const carom_world *world, carom_body body);
 /// Keeps its angle.
 CAROM_API carom_status carom_body_set_precise_position(carom_world *world, carom_body body, carom_dvec2 position);
-/// In [-pi, pi].
+/// In radians, from -pi to pi.
 CAROM_API float carom_body_angle(const carom_world *world, carom_body body);
 /// Turns it about its origin, the shorter way round as its joints count turns.
 CAROM_API carom_status carom_body_set_angle(carom_world *world, carom_body body, float angle);
@@ -106,7 +107,7 @@ CAROM_API carom_status carom_body_set_pose(carom_world *world, carom_body body, 
 /// carom_world_step() or a teleport, its pose.
 CAROM_API carom_pose carom_body_interpolated_pose(const carom_world *world, carom_body body);
 /// Gives a kinematic body the velocity that takes it to `target` in `duration` seconds, pushing what is in its way.
-/// It stops there unless it is given another velocity or target first.
+/// It stops there unless it is given another velocity or target first. An error for any other type of body.
 CAROM_API carom_status carom_body_move_to(carom_world *world, carom_body body, carom_pose target, float duration);
 /// A point of the body's frame, in world space.
 CAROM_API carom_vec2 carom_body_world_point(const carom_world *world, carom_body body, carom_vec2 local_point);
@@ -123,19 +124,19 @@ CAROM_API carom_vec2 carom_body_local_vector(const carom_world *world, carom_bod
 
 /// Of its centre of mass, in lengths a second.
 CAROM_API carom_vec2 carom_body_velocity(const carom_world *world, carom_body body);
-/// Anything but zero is an error for a static body.
+/// In lengths a second. Anything but zero is an error for a static body.
 CAROM_API carom_status carom_body_set_velocity(carom_world *world, carom_body body, carom_vec2 velocity);
 /// In radians a second.
 CAROM_API float carom_body_angular_velocity(const carom_world *world, carom_body body);
-/// Anything but zero is an error for a static body.
+/// In radians a second. Anything but zero is an error for a static body.
 CAROM_API carom_status carom_body_set_angular_velocity(carom_world *world, carom_body body, float angular_velocity);
 /// The velocity of the bit of the body that is at `point`.
 CAROM_API carom_vec2 carom_body_velocity_at(const carom_world *world, carom_body body, carom_vec2 point);
-/// Of translation and spin together; zero unless it is dynamic.
+/// Of translation and spin together, as a force times a length; zero unless it is dynamic.
 CAROM_API float carom_body_kinetic_energy(const carom_world *world, carom_body body);
 /// Per second. See carom_body_def::linear_damping.
 CAROM_API float carom_body_damping(const carom_world *world, carom_body body, carom_axis axis);
-/// Zero or more.
+/// Per second, and zero or more.
 CAROM_API carom_status carom_body_set_damping(carom_world *world, carom_body body, carom_axis axis, float damping);
 /// What gravity, the world's or a field's, is multiplied by.
 CAROM_API float carom_body_gravity_scale(const carom_world *world, carom_body body);
@@ -174,7 +175,7 @@ CAROM_API carom_status carom_body_apply_angular_impulse(carom_world *world, caro
 
 /// Its mass.
 CAROM_API float carom_body_mass(const carom_world *world, carom_body body);
-/// About its centre of mass.
+/// About its centre of mass, as a mass times a length squared.
 CAROM_API float carom_body_inertia(const carom_world *world, carom_body body);
 /// Its centre of mass, in its own frame.
 CAROM_API carom_vec2 carom_body_local_center(const carom_world *world, carom_body body);

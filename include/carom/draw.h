@@ -78,7 +78,8 @@ static inline carom_draw_def carom_draw_defaults(void) {
     return def;
 }
 
-/// Calls the definition's callbacks, on this thread. Never allocates.
+/// Calls the definition's callbacks, on this thread. Never allocates. A figure with neither its own callback nor
+/// `line` is left out.
 CAROM_API carom_status carom_world_draw(const carom_world *world, const carom_draw_def *def);
 
 #endif

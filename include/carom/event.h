@@ -39,17 +39,17 @@ typedef struct carom_event {
     carom_side a, b;
     carom_joint joint;    ///< The joint that broke.
     uint64_t joint_data;  ///< Its user data.
-    carom_vec2 point;     ///< Where a hit or a contact began.
+    carom_vec2 point;     ///< Where a hit or a contact began, or a broken joint's anchor on b.
     carom_vec2 normal;    ///< From a to b at that point.
-    float speed;          ///< How fast a hit closed along the normal.
+    float speed;          ///< How fast a hit closed along the normal, in lengths a second.
     float impulse;        ///< What a hit gave b along the normal.
     uint64_t reserved[2]; ///< Zero.
 } carom_event;
 
 /// An array of events that the world owns.
 typedef struct carom_events {
-    const carom_event *items;
-    int32_t count;
+    const carom_event *items; ///< Never NULL.
+    int32_t count;            ///< Zero or more.
 } carom_events;
 
 /// The events of the last step or advance, after those that the game's edits caused before it. Their order is the same

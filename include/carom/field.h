@@ -45,7 +45,7 @@ static inline carom_field_def carom_field_defaults(void) {
     return def;
 }
 
-/// Makes a field, and wakes what it covers.
+/// Makes a field, and wakes what it covers. A NULL definition means the defaults.
 CAROM_API carom_field carom_field_create(carom_world *world, const carom_field_def *def);
 /// Removes it, and wakes what it covered.
 CAROM_API carom_status carom_field_destroy(carom_world *world, carom_field field);
@@ -76,7 +76,7 @@ static inline carom_explosion_def carom_explosion_defaults(void) {
     return def;
 }
 
-/// Pushes each shape in reach away from the centre, at once, at its nearest point.
+/// Pushes each shape in reach away from the centre, at once, at its nearest point. NULL means the defaults.
 CAROM_API carom_status carom_world_explode(carom_world *world, const carom_explosion_def *def);
 
 #endif

@@ -2,7 +2,8 @@
 /// Joints.
 ///
 /// A joint holds a frame on body b against a frame on body a. Definitions give anchors and axes in world space, with
-/// the bodies posed as they are at creation. A null `body_a` means the world, and filters no collision.
+/// the bodies posed as they are at creation. A null `body_a` means the world, and filters no collision. It is an
+/// error if the definition is NULL, if `body_b` is null, or if the two bodies are the same.
 ///
 /// A joint has a position along each #carom_axis, and some axes take a limit, a motor or a spring:
 ///
@@ -19,8 +20,10 @@
 /// | pulley    | a's rope plus ratio * b's       | all    | the same                    |               |
 /// | exclusion | the distance between origins    |        | the same                    |               |
 ///
-/// Angles and travel count from the pose at creation, and angles count whole turns. Any edit that could change a
-/// sleeper's motion wakes it, and setting a value that is already there wakes nothing.
+/// Along the linear axis, positions are in lengths, speeds in lengths a second and loads are forces. Along the angular
+/// one they are in radians, in radians a second, and torques. Angles and travel count from the pose at creation, and
+/// angles count whole turns. Any edit that could change a sleeper's motion wakes it, and setting a value that is
+/// already there wakes nothing.
 #ifndef CAROM_JOINT_H
 #define CAROM_JOINT_H
 
@@ -66,8 +69,8 @@ typedef struct carom_spring {
 
 /// How fast a drive moves b against a, and how hard it may push.
 typedef struct carom_drive {
-    carom_vec2 velocity; ///< Of the anchor, in a's frame.
-    float angular_velocity;
+    carom_vec2 velocity;         ///< Of the anchor, in a's frame.
+    float angular_velocity;      ///< In radians a second.
     float max_force, max_torque; ///< They cap the springs too. Zero leaves an axis free.
 } carom_drive;
 
@@ -415,7 +418,7 @@ CAROM_API carom_spring carom_joint_spring(const carom_world *world, carom_joint 
 /// Replaces it.
 CAROM_API carom_status carom_joint_set_spring(carom_world *world, carom_joint joint, carom_axis axis,
                                               carom_spring spring);
-/// The velocity and the caps of a drive.
+/// The velocity and the caps of a drive. This call and the next three are errors for any other kind.
 CAROM_API carom_drive carom_joint_drive(const carom_world *world, carom_joint joint);
 /// The caps are zero or more.
 CAROM_API carom_status carom_joint_set_drive(carom_world *world, carom_joint joint, carom_drive drive);

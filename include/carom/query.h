@@ -16,6 +16,7 @@ typedef struct carom_query_filter {
     carom_body ignore_body; ///< None. A stale handle ignores nothing.
     bool include_sensors;   ///< false.
     bool skip_overlapping;  ///< false: a cast that starts inside a shape hits it at fraction 0.
+    uint8_t reserved[6];    ///< Zero.
 } carom_query_filter;
 
 /// Fills the first `size` bytes of a filter with the defaults. For bindings; C callers use carom_query_defaults().

@@ -55,6 +55,7 @@ typedef struct carom_shape_def {
     uint64_t user_data;    ///< 0. The game's own; events carry it.
     carom_surface surface; ///< Plain.
     uint32_t flags;        ///< 0. See #carom_shape_flag.
+    uint32_t reserved;     ///< Zero.
 } carom_shape_def;
 
 /// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_shape_defaults().
@@ -67,7 +68,8 @@ static inline carom_shape_def carom_shape_defaults(void) {
     return def;
 }
 
-/// Adds a shape to a body, whose origin and velocity stay as they are. A NULL definition means the defaults.
+/// Adds a shape to a body, whose origin and velocity stay as they are. A NULL definition means the defaults. Geometry
+/// that is malformed, or is not for that type of body, is an error.
 CAROM_API carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geometry geometry,
                                          const carom_shape_def *def);
 /// Takes it off its body.
@@ -83,15 +85,15 @@ CAROM_API bool carom_shape_is_sensor(const carom_world *world, carom_shape shape
 
 /// Gives it other geometry, of any kind, under the same handle.
 CAROM_API carom_status carom_shape_set_geometry(carom_world *world, carom_shape shape, carom_geometry geometry);
-/// One tile of a tile map.
+/// One tile of a tile map. An error for any other shape, or outside the map.
 CAROM_API carom_tile carom_shape_tile(const carom_world *world, carom_shape shape, int32_t column, int32_t row);
-/// Changes one tile of a tile map, in constant time.
+/// Changes one tile of a tile map, in constant time. The errors are the same.
 CAROM_API carom_status carom_shape_set_tile(carom_world *world, carom_shape shape, int32_t column, int32_t row,
                                             carom_tile tile);
 
 /// In mass over area.
 CAROM_API float carom_shape_density(const carom_world *world, carom_shape shape);
-/// Zero or more.
+/// In mass over area, and zero or more. Its body's mass follows, unless that was given outright.
 CAROM_API carom_status carom_shape_set_density(carom_world *world, carom_shape shape, float density);
 /// Its coefficient of friction.
 CAROM_API float carom_shape_friction(const carom_world *world, carom_shape shape);

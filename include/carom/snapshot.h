@@ -3,6 +3,9 @@
 ///
 /// A restore puts the world back on the timeline of the save. Handles and user data from before the save are valid;
 /// later ones are void, and making the same calls again issues the same handles and gives the same bits.
+///
+/// Saving into a snapshot or destroying it needs that snapshot to itself. A save or a clone from inside a callback of
+/// the step is refused with #CAROM_ERROR_BUSY, as a change is.
 #ifndef CAROM_SNAPSHOT_H
 #define CAROM_SNAPSHOT_H
 
@@ -17,10 +20,11 @@ CAROM_API carom_snapshot *carom_snapshot_create(const carom_world *world);
 /// Safe before or after its world is destroyed, while the world's allocator works. NULL does nothing.
 CAROM_API void carom_snapshot_destroy(carom_snapshot *snapshot);
 
-/// The bytes of state that it holds.
+/// The bytes of state that it holds: zero if it is empty or NULL.
 CAROM_API size_t carom_snapshot_size(const carom_snapshot *snapshot);
 
-/// Replaces the snapshot's state with the world's. Static geometry that the snapshot has already is not copied.
+/// Replaces the snapshot's state with the world's. Static geometry that the snapshot has already is not copied. A
+/// snapshot from an unrelated world is an error.
 CAROM_API carom_status carom_world_save(const carom_world *world, carom_snapshot *snapshot);
 
 /// Replaces the world's state, events included, whatever has changed since. Static geometry that has not changed is not

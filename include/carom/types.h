@@ -2,12 +2,22 @@
 /// Handles, statuses and the small value types that every other header uses.
 ///
 /// Conventions that hold throughout the API:
-/// - **Units** are seconds, radians (anticlockwise when y is up) and any one unit of length and of mass.
+/// - **Units** are seconds, radians (anticlockwise when y is up) and any one unit of length and of mass. Points and
+///   sizes are in *lengths*, the game's own unit; a *length unit* is carom_world_def::length_unit of them. A force is a
+///   mass times a length over a second squared, a torque is a force times a length, and an impulse is either of those
+///   times a second.
 /// - **Errors.** A call that changes something returns a #carom_status, a creator returns a null handle, and a getter
-///   returns zeros. Each failure also goes to the world's `on_error`. A refused call changes nothing.
+///   returns zeros. Each failure also goes to the world's `on_error`. A refused call changes nothing. Any call refuses
+///   a NULL world, a bad handle, a number that is not finite or is beyond 1e18, and a coordinate beyond 1e9.
 /// - **Threads.** Calls that take a `const carom_world *` may run on many threads together. A call that takes a
-///   `carom_world *` needs that world to itself. Calls that take no world are always safe.
-/// - **Buffers.** A call that fills a caller's buffer writes at most `capacity` items and returns the total.
+///   `carom_world *` needs that world to itself. Calls that take no world or snapshot are always safe.
+/// - **Handles** are checked, so a stale one never reaches another object. One means nothing in another world, unless
+///   that is a clone.
+/// - **Buffers.** A call that fills a caller's buffer writes at most `capacity` items and returns the total. The buffer
+///   may be NULL when its capacity is zero.
+/// - **Definitions** are the structs that start with `size`. Get one from its `carom_x_defaults()`; the comment on each
+///   member starts with its default, and zero always means zero. A call copies what it needs. Later releases only
+///   append members, which take their defaults for a program that was built before them. No other struct grows.
 #ifndef CAROM_TYPES_H
 #define CAROM_TYPES_H
 
@@ -90,12 +100,12 @@ typedef enum carom_status {
 } carom_status;
 
 /// Where memory comes from. Leave both functions NULL for the C library's.
-/// They are called only from within a call to Carom, and by one thread at a time for each world, except that a query
-/// whose geometry has more than a few dozen points allocates on its own thread.
+/// They are called only from within a call to Carom, and by one thread at a time for each world, unless the game itself
+/// overlaps calls that allocate: those for snapshots and clones, and queries with more than a few dozen points.
 typedef struct carom_allocator {
     void *(*allocate)(void *context, size_t size, size_t alignment); ///< May return NULL.
-    void (*release)(void *context, void *memory, size_t size);
-    void *context;
+    void (*release)(void *context, void *memory, size_t size);       ///< `size` is what was asked for.
+    void *context;                                                   ///< Passed to both.
 } carom_allocator;
 
 #endif

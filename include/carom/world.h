@@ -23,7 +23,8 @@ CAROM_API bool carom_simd_supported(carom_simd simd);
 typedef struct carom_world_def {
     uint32_t size;      ///< Set by carom_world_defaults().
     carom_vec2 gravity; ///< (0, -9.81), in lengths a second squared.
-    /// 1. The size of a typical moving body, which scales every tolerance: 0.03 for pinball in metres, 32 for pixels.
+    /// 1, and from 1e-5 to 1e5. The size of a typical moving body, which scales every tolerance but not gravity: 0.03
+    /// for pinball in metres, 32 for pixels.
     float length_unit;
     int32_t thread_count;      ///< 1, and at most 64. The caller's thread is one of them.
     carom_simd simd;           ///< #CAROM_SIMD_AUTO. One that is not supported is an error.
@@ -35,8 +36,8 @@ typedef struct carom_world_def {
     void (*on_error)(void *context, carom_status status, const char *message);
     void *error_context; ///< Passed to `on_error`.
 
-    float fixed_step;  ///< 1/60. The step of carom_world_advance(), in seconds.
-    int32_t max_steps; ///< 4. The most steps that one carom_world_advance() takes.
+    float fixed_step;  ///< 1/60, and at most 1. The step of carom_world_advance(), in seconds.
+    int32_t max_steps; ///< 4, and at most 1,000. The most steps that one carom_world_advance() takes.
 
     /// Decides whether two shapes may collide, when they come near, their filters agree and either has
     /// #CAROM_CALL_FILTER. It may be asked again at any time. Setting a shape's flags or filter makes it be asked
@@ -78,9 +79,9 @@ CAROM_API void carom_world_destroy(carom_world *world);
 CAROM_API carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t shapes, int32_t joints,
                                            int32_t pairs);
 
-/// Moves the world on by `dt` seconds, from 0, which does nothing, to 10. Steps need not be even, and a long one is
-/// split. Forces last for one call. After #CAROM_ERROR_MEMORY the world is whole and can step again, but may have
-/// moved without its impacts.
+/// Moves the world on by `dt` seconds, from 0, which only empties the events, to 10. Steps need not be even, and a
+/// long one is split. Forces last for one call. After #CAROM_ERROR_MEMORY the world is whole and can step again, but
+/// may have moved without its impacts.
 CAROM_API carom_status carom_world_step(carom_world *world, float dt);
 
 /// The game loop: takes as many steps of `fixed_step` as `elapsed` seconds of real time pay for, up to `max_steps`, and
@@ -97,7 +98,7 @@ CAROM_API carom_body carom_world_ground(const carom_world *world);
 /// In lengths a second squared.
 CAROM_API carom_vec2 carom_world_gravity(const carom_world *world);
 
-/// A change wakes every dynamic body.
+/// In lengths a second squared. A change wakes every dynamic body.
 CAROM_API carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gravity);
 
 /// Makes `origin` the new (0, 0): everything, the ground included, moves by minus that. Takes time in proportion to
@@ -107,7 +108,7 @@ CAROM_API carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 
 /// A digest of the simulated state, for desync checks. It is the same on every platform, and leaves out user data.
 CAROM_API uint64_t carom_world_hash(const carom_world *world);
 
-/// What a world holds, and what its last step did.
+/// What a world holds, and what its last step did. How a step's work is counted may differ between releases.
 typedef struct carom_stats {
     int32_t awake_bodies;     ///< Enabled dynamic bodies that are awake.
     int32_t sleeping_bodies;  ///< Enabled dynamic bodies that are asleep.
