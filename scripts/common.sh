@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkgconf)
 VIEWER_PACKAGES=(libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core)
-TEST_PACKAGES=(check libchipmunk-dev xvfb xauth xdotool)
+TEST_PACKAGES=(check python3 libchipmunk-dev xvfb xauth xdotool)
 PROJECT_PACKAGES=("${BUILD_PACKAGES[@]}" "${VIEWER_PACKAGES[@]}" "${TEST_PACKAGES[@]}")
 
 BUILD_DIR=${CAROM_BUILD_DIR:-build}

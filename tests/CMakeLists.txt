@@ -3,6 +3,12 @@
 add_custom_target(thread_tests)
 
 # These need no test framework, so they build for any platform.
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(STATUS "Python was not found, so the list of exports and the manual's samples will not be tested")
+endif()
+add_subdirectory(compat)
+add_subdirectory(manual)
 add_subdirectory(platforms)
 
 find_package(PkgConfig QUIET)
@@ -61,7 +67,7 @@ add_test_helpers(test_support ${support})
 target_link_libraries(test_support PUBLIC carom_internals PkgConfig::CHECK)
 
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM entries packaging platforms support)
+list(REMOVE_ITEM entries compat manual packaging platforms support)
 foreach(entry IN LISTS entries)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${entry}/CMakeLists.txt)
     add_subdirectory(${entry})
