@@ -18,7 +18,8 @@ typedef struct carom_filter {
 typedef struct carom_surface {
     /// The torque that resists rolling, over the normal force and the radius of the rounder shape.
     float rolling_resistance;
-    /// How fast the surface runs clockwise round the shape, in lengths a second: a floor's top carries things to +x.
+    /// How fast the surface runs clockwise round the shape, in lengths a second: a floor's top carries things to +x
+    /// when y is up, and to -x when y is down.
     float conveyor_speed;
     /// In seconds a length: an impact at speed v has restitution / (1 + falloff * v).
     float restitution_falloff;
