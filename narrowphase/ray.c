@@ -142,7 +142,7 @@ bool crm_cast_ray(const placed_piece *target, vec2 origin, vec2 delta, float max
     travel way = travel_of(delta, max_fraction);
     if (way.length == 0) return starts_inside(target, origin, hit);
     ray line = {to_local(target->at, origin), unrotate(target->at.rotation, way.direction), way.length};
-    clearance found;
+    clearance found = {0};
     if (shape->kind <= PIECE_TAPER) {
         piece_vertex room[2];
         convex hull = convex_of(shape, room);

@@ -46,14 +46,13 @@ static void recall_velocity(const step *now, actor *subject) {
 actor *crm_actor_for(step *now, uint32_t body) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
-    actor *subject = crm_find_actor(now, body);
-    if (subject) return subject;
+    if (world->state.movers.items[body_at(world, body)->row].flags & MOVER_REPLAYED) return crm_find_actor(now, body);
     if (!secure(now, array_reserve(&world->memory, &scratch->actors, scratch->actors.count + 1))) return NULL;
     if (!row_is_awake(world, body_at(world, body)->row)) crm_wake_body(world, body);
     uint32_t row = body_at(world, body)->row;
     mover *own = &world->state.movers.items[row];
     scratch->actor_of.items[row] = scratch->actors.count;
-    subject = &scratch->actors.items[scratch->actors.count++];
+    actor *subject = &scratch->actors.items[scratch->actors.count++];
     *subject = (actor){.leg = crm_plain_leg(world, body, now->dt),
                        .turned = -world->state.motions.items[row].angular,
                        .due = INFINITY,

@@ -1,6 +1,5 @@
 // Bodies with no contact and no joint skip the solver: a dynamic one follows its exact parabola, and a kinematic one
 // its velocity.
-#include "physics/events.h"
 #include "physics/motion.h"
 
 enum { BODIES_TO_A_TASK = 1024 };
@@ -81,28 +80,4 @@ void crm_drop_forces(step *now) {
     row_range rows = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     for (uint32_t row = rows.begin; row < rows.end; row++) drop_force(&state->movers.items[row]);
     state->tally.has_forces = false;
-}
-
-void crm_retire_lost_bodies(step *now) {
-    carom_world *world = now->world;
-    if (!now->lost.value) return;
-    // Disabling moves rows, so the bodies are listed first.
-    key_array *lost = &now->scratch->keys;
-    row_range rows = awake_rows(world);
-    lost->count = 0;
-    if (!secure(now,
-                array_reserve(&world->memory, lost, now->lost.value) && crm_reserve_events(world, now->lost.value)))
-        return;
-    for (uint32_t row = rows.begin; row < rows.end && lost->count < now->lost.value; row++) {
-        const mover *own = &world->state.movers.items[row];
-        if (own->flags & MOVER_LOST) array_push(lost, own->body);
-    }
-    for (uint32_t i = 0; i < lost->count; i++) {
-        uint32_t body = (uint32_t)lost->items[i];
-        crm_report_body(world, CAROM_BODY_LOST, body);
-        crm_set_enabled(world, body, false);
-        api_call call = {.world = world, .function = "carom_world_step"};
-        crm_fail(&call, CAROM_ERROR_LIMIT, "body %.0f left the supported range of position or speed, and was disabled",
-                 (double)body_handle(world, body).id);
-    }
 }

@@ -4,8 +4,9 @@
 #include "physics/world.h"
 
 static inline piece piece_of(const carom_world *world, const part *subject) {
+    static const piece_vertex none = {{0, 0}, {0, 0}};
     const piece_vertex *vertices = world->state.vertices.items;
-    return (piece){subject->vertex_count ? vertices + subject->first_vertex : NULL, subject->vertex_count,
+    return (piece){subject->vertex_count ? vertices + subject->first_vertex : &none, subject->vertex_count,
                    subject->radius, (piece_kind)subject->kind};
 }
 

@@ -58,7 +58,8 @@ static void rebuild_and_search(step *now) {
     carom_world *world = now->world;
     world_state *state = &world->state;
     key_array *keys = &now->scratch->keys;
-    const spatial_hash *const others[] = {&state->static_hash, &state->sleeper_hash};
+    enum { OTHERS = 2 };
+    const spatial_hash *const others[OTHERS] = {&state->static_hash, &state->sleeper_hash};
     crm_grid_rebuild(&state->grid, world->pool);
     state->tally.regrown_proxies = 0;
     keys->count = 0;
@@ -66,7 +67,7 @@ static void rebuild_and_search(step *now) {
     bool complete;
     do {
         harvest = (key_harvest){now, {0}, keys->capacity};
-        complete = crm_grid_find_pairs(&state->grid, others, COUNT_OF(others), world->pool, sift_pairs, &harvest);
+        complete = crm_grid_find_pairs(&state->grid, others, OTHERS, world->pool, sift_pairs, &harvest);
     } while (harvest.count.value > harvest.capacity &&
              secure(now, array_reserve(&world->memory, keys, harvest.count.value)));
     end_unseen_pairs(world);

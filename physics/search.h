@@ -3,10 +3,10 @@
 #include "physics/step.h"
 
 // A box's spare room, as shares of its part's half size: all round, and ahead at most.
-#define SPARE_ROOM 0.1F
-#define MOST_ROOM_AHEAD 1.0F
+#define SPARE_ROOM 0.06F
+#define MOST_ROOM_AHEAD 0.5F
 // The room ahead is for this many steps.
-#define STEPS_AHEAD 3.0F
+#define STEPS_AHEAD 1.5F
 
 // A stretch of a body's path, by where it ends.
 typedef struct path_end {

@@ -63,15 +63,15 @@ static void load_poses(const step *now, const island_group *group) {
     const body_pose *poses = world->state.poses.items;
     if (group->first_joint == group->end_joint) return;
     for (uint32_t solver_row = group->first_row; solver_row < group->spare_row; solver_row++)
-        scratch->poses.items[solver_row] = &poses[scratch->mover_rows.items[solver_row]];
-    scratch->poses.items[group->spare_row] = &poses[STILL_ROW];
+        scratch->poses.items[solver_row].to = &poses[scratch->mover_rows.items[solver_row]];
+    scratch->poses.items[group->spare_row].to = &poses[STILL_ROW];
     body_pose *copy = scratch->anchor_poses.items + group->first_anchor_pose;
     for (uint32_t i = group->first_joint; i < group->end_joint; i++) {
         graph_edge edge = scratch->grouped_edges.items[i];
         if (max_index(edge.a, edge.b) < group->first_anchor) continue;
         joint_link link = world->state.joint_links.items[edge_index(edge)];
         *copy = pose_of(world, edge.a > edge.b ? link.body_a : link.body_b);
-        scratch->poses.items[max_index(edge.a, edge.b)] = copy++;
+        scratch->poses.items[max_index(edge.a, edge.b)].to = copy++;
     }
 }
 

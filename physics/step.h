@@ -51,8 +51,6 @@ typedef struct body_force {
     float torque;
 } body_force;
 
-typedef const body_pose *pose_pointer;
-
 #define SCRATCH_ARRAYS(X)                                                                                              \
     /* By mover row. */                                                                                                \
     X(uint32_t, parents)                                                                                               \
@@ -61,7 +59,7 @@ typedef const body_pose *pose_pointer;
     /* By solver row. */                                                                                               \
     X(uint32_t, mover_rows)                                                                                            \
     X(uint32_t, island_of)                                                                                             \
-    X(pose_pointer, poses)                                                                                             \
+    X(pose_reference, poses)                                                                                           \
     X(body_row, start_velocities)                                                                                      \
     X(body_row, velocities)                                                                                            \
     X(body_row, motions)                                                                                               \
@@ -118,7 +116,7 @@ typedef struct step {
     shared_counter lost;      // bodies with MOVER_LOST
     shared_counter rested;    // bodies that are ready to sleep
     shared_counter erratic;   // bodies with MOVER_ERRATIC
-    shared_counter unsettled; // tasks that moved some body by more than half of `touch`
+    shared_counter unsettled; // tasks that moved some body far enough to matter
     double phase_start;
 } step;
 

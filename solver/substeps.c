@@ -45,7 +45,7 @@ static void prepare_joints(const solver *with, batch_run run, char *batches) {
         joint_job jobs[MOST_LANES];
         for (uint32_t lane = 0; lane < kernels->lanes; lane++, edge++) {
             joint_constraint *joint = edge->tag == NO_INDEX ? NULL : &group->joint_constraints[edge_index(*edge)];
-            jobs[lane] = (joint_job){joint, group->poses[edge->a], group->poses[edge->b], edge->a, edge->b};
+            jobs[lane] = (joint_job){joint, group->poses[edge->a].to, group->poses[edge->b].to, edge->a, edge->b};
         }
         kernels->prepare((joint_kind)run.kind, batches, jobs, group->rows, &group->timing, false);
     }

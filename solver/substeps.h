@@ -15,6 +15,10 @@ typedef struct batch_span {
     void *batches;           // room for the group's own
 } batch_span;
 
+typedef struct pose_reference {
+    const body_pose *to;
+} pose_reference;
+
 typedef struct solver_group {
     instruction_set isa;
     substep timing;
@@ -25,7 +29,7 @@ typedef struct solver_group {
     batch_span contacts, joints;
     contact_constraint *contact_constraints;
     joint_constraint *joint_constraints;
-    const body_pose *const *poses; // by row; needed only for the rows of joints
+    const pose_reference *poses; // by row; needed only for the rows of joints
 } solver_group;
 
 // Joints keep either all of a step's forces or none, and give no loads when it is none.

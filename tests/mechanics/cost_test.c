@@ -1,4 +1,5 @@
 // A step costs what moves and allocates nothing. These count work and bytes, never time.
+#include "physics/world.h"
 #include "tests/mechanics/rig.h"
 
 #include <stdlib.h>
@@ -81,6 +82,29 @@ START_TEST(a_pool_and_a_ring_of_snapshots_allocate_nothing) {
 }
 END_TEST
 
+START_TEST(a_rollback_leaves_the_level_alone) {
+    carom_world *world = make_world(GRAVITY, 1);
+    for (int i = 0; i < 1000; i++) add_body(world, CAROM_STATIC, vec(100 + (float)i * 2, 0), 0, block(1, 1), plain());
+    build_busy_scene(world, 1, 30);
+    carom_snapshot *snapshot = carom_snapshot_create(world);
+    carom_world_save(world, snapshot);
+    // Marks made behind the world's back, which a copy in either direction would carry or wipe.
+    piece_vertex *vertex = (piece_vertex *)world->state.vertices.items + 2000;
+    static_body *place = (static_body *)world->state.statics.items + 500;
+    for (int round = 1; round <= 3; round++) {
+        vertex->point.x = place->angle = (float)round;
+        add_dynamic(world, vec(0, 0), vec(0, 0), disc(0.1F), plain());
+        run(world, 5);
+        carom_world_restore(world, snapshot);
+        vertex = (piece_vertex *)world->state.vertices.items + 2000;
+        REQUIRE(vertex->point.x == (float)round && place->angle == (float)round, "the level was copied");
+        carom_world_save(world, snapshot);
+    }
+    carom_snapshot_destroy(snapshot);
+    carom_world_destroy(world);
+}
+END_TEST
+
 typedef enum bystander { NOBODY, STATIC_BODIES, STATIC_SENSORS, SLEEPERS, DISABLED_BODIES, BYSTANDER_COUNT } bystander;
 
 static uint64_t work_beside(bystander kind) {
@@ -135,8 +159,8 @@ START_TEST(a_huge_floor_costs_what_a_small_one_does) {
     carom_stats small = balls_on_a_floor(120, &small_work);
     carom_stats huge = balls_on_a_floor(20000, &huge_work);
     REQUIRE(huge.contacts == 100, "%d balls are on the floor", huge.contacts);
-    REQUIRE_NEAR(huge.bytes, small.bytes, small.bytes / 10);
-    REQUIRE_NEAR(huge_work, small_work, small_work / 10);
+    REQUIRE_NEAR(huge.bytes, small.bytes, 0.1 * (double)small.bytes);
+    REQUIRE_NEAR(huge_work, small_work, 0.1 * (double)small_work);
 }
 END_TEST
 
@@ -155,12 +179,13 @@ START_TEST(memory_levels_off_in_a_long_game) {
         if (i == 3600) early = books.bytes;
     }
     REQUIRE_NEAR(carom_body_position(world, traveller).x, 30000, 0.01);
-    REQUIRE_NEAR(books.bytes, early, early / 10);
+    REQUIRE_NEAR(books.bytes, early, 0.1 * (double)early);
     carom_world_destroy(world);
     REQUIRE(books.bytes == 0, "%zu bytes leaked", books.bytes);
 }
 END_TEST
 
 TEST_PROGRAM(a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
-             a_pool_and_a_ring_of_snapshots_allocate_nothing, bodies_out_of_reach_add_no_work,
-             a_huge_floor_costs_what_a_small_one_does, memory_levels_off_in_a_long_game)
+             a_pool_and_a_ring_of_snapshots_allocate_nothing, a_rollback_leaves_the_level_alone,
+             bodies_out_of_reach_add_no_work, a_huge_floor_costs_what_a_small_one_does,
+             memory_levels_off_in_a_long_game)
