@@ -58,6 +58,22 @@ START_TEST(the_plunger_shoots_harder_the_longer_it_is_held) {
 }
 END_TEST
 
+START_TEST(the_strength_of_a_plunge_chooses_the_top_lane) {
+    int plunges[TOP_LANES] = {0};
+    for (int i = 0; i < 40; i++) {
+        pinball_game game = arcade_open(1);
+        arcade_control(&game, ACTION_PRIMARY, true, 0);
+        arcade_control(&game, ACTION_PRIMARY, false, 0.15F + 0.02F * (float)i);
+        // The first thing that scores after the gate ends the chance of a skill shot.
+        for (int frame = 0; frame < 5 * FRAME_RATE && game.rules.skill_lane >= 0; frame++) arcade_run(&game, 1);
+        for (int lane = 0; lane < TOP_LANES; lane++) plunges[lane] += game.counts[feature_in_row(FEATURE_LANE_1, lane)];
+        arcade_close(&game);
+    }
+    for (int lane = 0; lane < TOP_LANES; lane++)
+        REQUIRE(plunges[lane] >= 3, "lane %d took %d plunges", lane, plunges[lane]);
+}
+END_TEST
+
 START_TEST(the_gate_keeps_a_ball_in_orbit_out_of_the_launch_lane) {
     for (int i = 0; i < 30; i++) {
         pinball_game game = arcade_open(1);
@@ -228,7 +244,7 @@ END_TEST
 
 TEST_PROGRAM(the_ball_rolls_down_at_five_sevenths_of_g_sine_slope, a_glancing_ball_leaves_rubber_rolling_on_it,
              a_table_with_the_ball_in_the_lane_is_asleep, the_plunger_shoots_harder_the_longer_it_is_held,
-             the_gate_keeps_a_ball_in_orbit_out_of_the_launch_lane,
+             the_strength_of_a_plunge_chooses_the_top_lane, the_gate_keeps_a_ball_in_orbit_out_of_the_launch_lane,
              a_flipper_rises_and_falls_in_the_time_that_a_real_one_takes,
              the_flippers_cannot_pinch_a_ball_between_their_tips, a_raised_flipper_cradles_the_ball,
              every_shot_can_be_made_from_a_cradle_by_timing, a_later_press_within_one_frame_aims_farther_across,

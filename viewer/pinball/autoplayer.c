@@ -75,7 +75,7 @@ static plan plan_nudge(autoplayer *robot, const machine *cabinet, int which) {
         vec2 position = carom_body_position(cabinet->world, cabinet->balls[i].body);
         bool at_risk = cabinet->balls[i].place == ON_FIELD &&
                        distance(position, twin(layout.twin_posts[0], which)) < 2 * BALL_RADIUS;
-        if (at_risk && happens(robot, 0.05F)) robot->shoves_left = happens(robot, 0.1F) ? 3 : 1;
+        if (at_risk && happens(robot, 0.05F)) robot->shoves_left = happens(robot, 0.2F) ? 3 : 1;
     }
     if (robot->shoves_left == 0) return no_plan;
     robot->shoves_left--;

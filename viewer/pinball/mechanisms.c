@@ -19,6 +19,7 @@
 #define PLUNGER_PULL_FORCE 80.0F
 
 #define FLAP_MASS 0.005F
+#define FLAP_RESTITUTION 0.105F // so that plunges from the softest to the hardest rebound across the top lanes
 #define FLAP_SWING (110 * DEGREE)
 
 #define SPINNER_MASS 0.008F
@@ -103,6 +104,8 @@ void plunger_drive(carom_world *world, mechanism plunger, bool pulled) {
 mechanism flap_build(carom_world *world) {
     carom_body body = body_at(world, layout.flap.position, layout.flap.angle);
     carom_shape_def steel = made_of(STUFF_STEEL, FEATURE_FLAP);
+    steel.restitution = FLAP_RESTITUTION;
+    steel.surface.restitution_falloff = 0;
     carom_shape_create(world, body, carom_capsule(xy(0, 0), xy(FLAP_LENGTH, 0), FLAP_RADIUS), &steel);
     carom_body_set_mass(world, body, FLAP_MASS, FLAP_MASS * FLAP_LENGTH * FLAP_LENGTH / 3, xy(0, 0));
     carom_hinge_def hinge = carom_hinge_defaults();

@@ -28,7 +28,7 @@ static void serve(rules *game, bool launch) {
 
 static void start_ball(rules *game) {
     game->phase = PHASE_PLAYING;
-    game->skill_lane = game->ball % TOP_LANES;
+    game->skill_lane = TOP_LANES - 1 - game->ball % TOP_LANES; // each ball needs a softer plunge
     game->ball++;
     game->multiplier = 1;
     game->comets = 0;
