@@ -121,8 +121,8 @@ static int32_t write_biarc(biarc fit, float thickness, carom_geometry *geometrie
 
 int32_t carom_fit_bezier(const carom_vec2 control[4], float thickness, float tolerance, carom_geometry *geometries,
                          int32_t capacity) {
-    if (!crm_points_are_usable(control, 4) || !(thickness >= 0 && thickness <= MOST_COORDINATE) || !(tolerance > 0) ||
-        capacity < 0 || (capacity && !geometries))
+    if (!crm_points_are_usable(control, 4) || !(thickness >= 0 && thickness <= MOST_COORDINATE) ||
+        !(tolerance > 0 && tolerance <= FLT_MAX) || capacity < 0 || (capacity && !geometries))
         return 0;
     const curve path = {{widen(control[0]), widen(control[1]), widen(control[2]), widen(control[3])}, thickness};
     int32_t total = 0;

@@ -47,7 +47,7 @@ static uint32_t open_ring(vec2 *points, uint32_t count, stretch *stack) {
 }
 
 int32_t carom_simplify_outline(carom_vec2 *points, int32_t count, bool closed, float tolerance) {
-    if (!crm_points_are_usable(points, count) || !(tolerance >= 0)) return 0;
+    if (!crm_points_are_usable(points, count) || !(tolerance >= 0 && tolerance <= FLT_MAX)) return 0;
     if (count < 3) return count;
     uint32_t total = (uint32_t)count;
     stretch stack[MOST_DEPTH] = {{total - 1, 0}};

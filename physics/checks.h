@@ -20,16 +20,20 @@ typedef struct api_call {
 carom_status crm_fail(api_call *call, carom_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 carom_status crm_fail_memory(api_call *call);
 
-static inline api_call open_call(const carom_world *world, const char *function, bool changes) {
+// A copy may be made while other threads draw, but not of the state in the middle of a step.
+typedef enum world_access { ACCESS_READ, ACCESS_COPY, ACCESS_CHANGE } world_access;
+
+static inline api_call open_call(const carom_world *world, const char *function, world_access access) {
     api_call call = {.world = world, .function = function};
     if (!world)
         call.status = crm_fail(&call, CAROM_ERROR_ARGUMENT, "world is NULL");
-    else if (changes && world->busy)
+    else if ((access != ACCESS_READ && world->busy) || (access == ACCESS_CHANGE && world->drawings->value))
         call.status = crm_fail(&call, CAROM_ERROR_BUSY, "the world cannot be changed from inside a callback");
     return call;
 }
-#define READ_CALL(world) open_call(world, __func__, false)
-#define CHANGE_CALL(world) open_call(world, __func__, true)
+#define READ_CALL(world) open_call(world, __func__, ACCESS_READ)
+#define COPY_CALL(world) open_call(world, __func__, ACCESS_COPY)
+#define CHANGE_CALL(world) open_call(world, __func__, ACCESS_CHANGE)
 
 // These return the record's index, or NO_INDEX when the call has failed.
 uint32_t crm_check_body(api_call *call, const char *name, carom_body body);

@@ -290,9 +290,11 @@ carom_status carom_world_draw(const carom_world *world, const carom_draw_def *de
     check_drawing(&call, &sheet.def);
     if (call.status) return call.status;
 
+    crm_counter_add(world->drawings, 1);
     for (uint32_t i = 0; i < sizeof layers / sizeof *layers; i++) {
         sheet.pen.layer = (carom_draw_layer)(1U << i);
         if (sheet.def.layers & (1U << i)) layers[i](&sheet);
     }
+    crm_counter_add(world->drawings, UINT32_MAX);
     return CAROM_OK;
 }

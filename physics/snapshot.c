@@ -40,7 +40,6 @@ size_t carom_snapshot_size(const carom_snapshot *snapshot) {
     return snapshot && snapshot->filled ? crm_state_size(&snapshot->state) : 0;
 }
 
-// A state in the middle of a step is not one to go back to, so even a save is refused in a callback.
 static void check_snapshot(api_call *call, const carom_snapshot *snapshot) {
     crm_check_pointer(call, "snapshot", snapshot);
     if (!call->status && snapshot->family != call->world->family)
@@ -48,7 +47,7 @@ static void check_snapshot(api_call *call, const carom_snapshot *snapshot) {
 }
 
 carom_status carom_world_save(const carom_world *world, carom_snapshot *snapshot) {
-    api_call call = CHANGE_CALL(world);
+    api_call call = COPY_CALL(world);
     check_snapshot(&call, snapshot);
     if (call.status) return call.status;
     if (!crm_state_reserve_copy(&snapshot->state, &snapshot->memory, &world->state)) return crm_fail_memory(&call);
@@ -81,7 +80,7 @@ carom_status carom_world_restore(carom_world *world, const carom_snapshot *snaps
 }
 
 carom_world *carom_world_clone(const carom_world *world) {
-    api_call call = CHANGE_CALL(world);
+    api_call call = COPY_CALL(world);
     if (call.status) return NULL;
     carom_world *clone = crm_make_world(&world->def, world->family);
     if (clone && adopt(clone, &world->state)) return clone;

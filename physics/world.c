@@ -14,7 +14,7 @@ enum { MOST_THREADS = 64, MOST_STEPS = 1000 };
 typedef struct world_block {
     carom_world world;
     step_scratch scratch;
-    shared_counter error_count;
+    shared_counter error_count, drawings;
 } world_block;
 
 int32_t carom_version(void) { return CAROM_VERSION; }
@@ -93,6 +93,7 @@ carom_world *crm_make_world(const carom_world_def *def, world_family *family) {
     world->isa = def->simd == CAROM_SIMD_AUTO ? crm_cpu_best() : (instruction_set)(def->simd - 1);
     world->scratch = &block->scratch;
     world->error_count = &block->error_count;
+    world->drawings = &block->drawings;
     world->family = join_family(family, &world->memory);
     if (world->family) crm_state_init(&world->state, crm_counter_add(&world->family->authors, 1));
     world->state.grid.isa = world->isa;
