@@ -95,15 +95,25 @@ static void rejudge_pairs(carom_world *world, const joint_record *record) {
     }
 }
 
-void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled) {
-    if (joint_at(world, joint)->enabled == enabled) return;
-    if (!enabled) crm_wake_joint(world, joint);
-    edit_joint(world, joint)->enabled = enabled;
+static void unload(carom_world *world, uint32_t joint) {
     joint_constraint *constraint = edit_constraint(world, joint);
     constraint->force = (vec2){0, 0};
     constraint->torque = 0;
     constraint->features &= ~(uint32_t)FEATURE_OVERLOADED;
-    release_pawl(constraint);
+}
+
+void crm_unload_joints_of(carom_world *world, uint32_t body) {
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint))
+        unload(world, joint);
+}
+
+void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled) {
+    if (joint_at(world, joint)->enabled == enabled) return;
+    if (!enabled) crm_wake_joint(world, joint);
+    edit_joint(world, joint)->enabled = enabled;
+    unload(world, joint);
+    release_pawl(edit_constraint(world, joint));
     if (enabled) crm_wake_joint(world, joint);
     sort_joint(world, joint);
     if (count_exclusion(world, joint_at(world, joint), enabled)) rejudge_pairs(world, joint_at(world, joint));

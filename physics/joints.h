@@ -24,6 +24,8 @@ bool crm_reserve_joints(carom_world *world, uint32_t total);
 void crm_sort_joints_of(carom_world *world, uint32_t body);
 // Wakes the body at the other end of each of its enabled joints.
 void crm_wake_jointed(carom_world *world, uint32_t body);
+// Forgets the forces in its joints.
+void crm_unload_joints_of(carom_world *world, uint32_t body);
 // Destroys every joint of a body that is itself being destroyed.
 void crm_destroy_joints_of(carom_world *world, uint32_t body);
 

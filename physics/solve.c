@@ -26,7 +26,7 @@ static void load_body(const step *now, uint32_t solver_row, float h) {
     body_row acceleration = acceleration_of(world, row, settings);
     flight linear = make_flight(settings->linear_damping, h);
     flight angular = make_flight(settings->angular_damping, h);
-    if (own->flags & MOVER_PUSHED) {
+    if ((own->flags & MOVER_PUSHED) || fabsf(settings->gravity_scale) > 1) {
         // A force that would fling the body out of range must not reach its neighbours.
         flight whole = make_flight(0, now->dt);
         if (!velocity_in_range(world, flight_velocity(whole, whole, velocity, acceleration))) {
