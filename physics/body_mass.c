@@ -8,6 +8,9 @@
 #define LEAST_MASS 1e-24
 #define MOST_MASS 1e30
 
+// Adding to a body's sums overstates its reach, so it is weighed afresh when it has grown by one part in this many.
+enum { PARTS_TO_A_SPARE = 16 };
+
 typedef struct mass_data {
     float mass, inertia;
     vec2 center;
@@ -16,12 +19,6 @@ typedef struct mass_data {
 static float bounded(double mass) {
     return (float)(mass < LEAST_MASS ? LEAST_MASS : mass > MOST_MASS ? MOST_MASS : mass);
 }
-
-// Sums are about the first piece, so that shapes far from the body's origin lose no digits.
-typedef struct mass_sums {
-    dvec2 about, moment;
-    double mass, inertia;
-} mass_sums;
 
 static void add_mass(mass_sums *sums, piece_mass own, vec2 origin, double density) {
     dvec2 center = displace(widen(origin), own.center);
@@ -33,59 +30,96 @@ static void add_mass(mass_sums *sums, piece_mass own, vec2 origin, double densit
     sums->inertia += density * (double)own.inertia + mass * (arm.x * arm.x + arm.y * arm.y);
 }
 
-static mass_data mass_of_shapes(const carom_world *world, uint32_t body) {
-    mass_sums sums = {{0, 0}, {0, 0}, 0, 0};
-    FOR_EACH_PART(world, body, index) {
-        const part *subject = part_at(world, index);
-        const shape_traits *traits = traits_at(world, subject->traits);
-        if (subject->kind == PIECE_NONE || (traits->flags & SHAPE_SENSOR)) continue;
-        piece shape = piece_of(world, subject);
-        add_mass(&sums, crm_piece_mass(&shape), subject->center, (double)traits->density);
-        const shape_record *record = shape_at(world, subject->shape);
-        if (record->part_count > 1 && index == record->first_part + record->part_count - 1)
-            add_mass(&sums, crm_shape_overlap(world, subject->shape), (vec2){0, 0}, -(double)traits->density);
+static void add_shape_mass(const carom_world *world, uint32_t shape, mass_sums *sums) {
+    const shape_record *record = shape_at(world, shape);
+    const part *parts = part_at(world, record->first_part);
+    const shape_traits *traits = traits_at(world, parts->traits);
+    if (parts->kind == PIECE_NONE || (traits->flags & SHAPE_SENSOR)) return;
+    for (const part *subject = parts; subject < parts + record->part_count; subject++) {
+        piece own = piece_of(world, subject);
+        add_mass(sums, crm_piece_mass(&own), subject->center, (double)traits->density);
     }
-    if (!(sums.mass > 0)) return (mass_data){1, square(world->scale.unit) / 8, {0, 0}};
-    dvec2 shift = {sums.moment.x / sums.mass, sums.moment.y / sums.mass};
-    return (mass_data){bounded(sums.mass), bounded(sums.inertia - sums.mass * (shift.x * shift.x + shift.y * shift.y)),
-                       narrow((dvec2){sums.about.x + shift.x, sums.about.y + shift.y})};
+    if (record->part_count > 1) add_mass(sums, crm_shape_overlap(world, shape), (vec2){0, 0}, -(double)traits->density);
 }
 
-static float reach_of_shapes(const carom_world *world, uint32_t body, vec2 center) {
+// Takes in a body's shapes as far as `end`, which are its newest.
+static mass_data weigh(const carom_world *world, uint32_t body, uint32_t end, mass_sums *sums) {
+    body_settings settings = settings_of(world, body);
+    if (body_at(world, body)->type != CAROM_DYNAMIC) return (mass_data){0, 0, {0, 0}};
+    if (settings.given_mass > 0) return (mass_data){settings.given_mass, settings.given_inertia, settings.given_center};
+    for (uint32_t shape = body_at(world, body)->first_shape; shape != end; shape = shape_at(world, shape)->next)
+        add_shape_mass(world, shape, sums);
+    if (!(sums->mass > 0)) return (mass_data){1, square(world->scale.unit) / 8, {0, 0}};
+    dvec2 shift = {sums->moment.x / sums->mass, sums->moment.y / sums->mass};
+    double inertia = sums->inertia - sums->mass * (shift.x * shift.x + shift.y * shift.y);
+    return (mass_data){bounded(sums->mass), bounded(inertia),
+                       narrow((dvec2){sums->about.x + shift.x, sums->about.y + shift.y})};
+}
+
+static float reach_of_shape(const carom_world *world, uint32_t shape, vec2 center) {
+    const shape_record *record = shape_at(world, shape);
+    const part *parts = part_at(world, record->first_part);
     float reach = 0;
-    FOR_EACH_PART(world, body, index) {
-        const part *subject = part_at(world, index);
+    for (const part *subject = parts; subject < parts + record->part_count; subject++) {
         if (subject->kind == PIECE_NONE) continue;
-        piece shape = piece_of(world, subject);
-        reach = max_float(reach, crm_piece_reach(&shape, sub(center, subject->center)));
+        piece own = piece_of(world, subject);
+        reach = max_float(reach, crm_piece_reach(&own, sub(center, subject->center)));
     }
     return reach;
+}
+
+static void set_mass(carom_world *world, uint32_t body, mass_data data, float reach) {
+    world_state *state = &world->state;
+    const body_record *record = body_at(world, body);
+    body_row inverse = {{0, 0}, 0, 0};
+    if (record->type == CAROM_DYNAMIC)
+        inverse =
+            unlocked((body_row){{1 / data.mass, 1 / data.mass}, 1 / data.inertia, 0}, settings_of(world, body).flags);
+    inverse.spare = reach;
+    state->inverse_masses.items[record->row] = inverse;
+    mover *own = &state->movers.items[record->row];
+    own->mass = data.mass;
+    own->inertia = data.inertia;
+
+    body_pose *pose = &state->poses.items[record->row];
+    if (same_vec2(pose->local_center, data.center)) return;
+    pose->center = pose_point(pose, data.center);
+    pose->local_center = data.center;
+    // Contacts are anchored at the centre of mass, so they go stale, and stay so until the next step.
+    if (!record->enabled || (own->flags & MOVER_RECENTRED)) return;
+    own->flags |= MOVER_RECENTRED;
+    FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
 }
 
 void crm_update_mass(carom_world *world, uint32_t body) {
     const body_record *record = body_at(world, body);
     if (record->type == CAROM_STATIC) return;
     crm_wake_body(world, body);
-    world_state *state = &world->state;
-    body_settings settings = settings_of(world, body);
-    mass_data data = {0, 0, {0, 0}};
-    body_row inverse = {{0, 0}, 0, 0};
-    if (record->type == CAROM_DYNAMIC) {
-        data = settings.given_mass > 0 ? (mass_data){settings.given_mass, settings.given_inertia, settings.given_center}
-                                       : mass_of_shapes(world, body);
-        inverse = unlocked((body_row){{1 / data.mass, 1 / data.mass}, 1 / data.inertia, 0}, settings.flags);
+    mass_memo *memo = &world->state.tally.last_weighed;
+    *memo = (mass_memo){.body = body};
+    mass_data data = weigh(world, body, NO_INDEX, &memo->sums);
+    float reach = 0;
+    for (uint32_t shape = record->first_shape; shape != NO_INDEX; shape = shape_at(world, shape)->next) {
+        reach = max_float(reach, reach_of_shape(world, shape, data.center));
+        memo->spare_parts += shape_at(world, shape)->part_count;
     }
-    inverse.spare = reach_of_shapes(world, body, data.center);
-    state->inverse_masses.items[record->row] = inverse;
-    state->movers.items[record->row].mass = data.mass;
-    state->movers.items[record->row].inertia = data.inertia;
+    memo->spare_parts /= PARTS_TO_A_SPARE;
+    set_mass(world, body, data, reach);
+}
 
-    body_pose *pose = &state->poses.items[record->row];
-    if (same_vec2(pose->local_center, data.center)) return;
-    pose->center = pose_point(pose, data.center);
-    pose->local_center = data.center;
-    // Contacts are anchored at the centre of mass.
-    FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
+void crm_add_newest_shape_mass(carom_world *world, uint32_t body) {
+    const body_record *record = body_at(world, body);
+    const shape_record *newest = shape_at(world, record->first_shape);
+    mass_memo *memo = &world->state.tally.last_weighed;
+    if (record->type == CAROM_STATIC || memo->body != body || memo->spare_parts < newest->part_count) {
+        crm_update_mass(world, body);
+        return;
+    }
+    memo->spare_parts -= newest->part_count;
+    mass_data data = weigh(world, body, newest->next, &memo->sums);
+    float shift = length(sub(data.center, world->state.poses.items[record->row].local_center));
+    float old_reach = world->state.inverse_masses.items[record->row].spare + shift;
+    set_mass(world, body, data, max_float(old_reach, reach_of_shape(world, record->first_shape, data.center)));
 }
 
 static const mover *checked_mover(api_call *call, carom_body body) {

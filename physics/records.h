@@ -36,17 +36,19 @@ typedef struct static_body {
 } static_body;
 
 enum mover_flag {
-    MOVER_CROWDED = 1,     // in an island too large to replay, as of its last step
-    MOVER_CONSTRAINED = 2, // had a contact or a joint in its last step
-    MOVER_JOINTED = 4,     // had a joint in its last step
-    MOVER_REPLAYED = 8,    // an impact bent its last step's path
-    MOVER_UNPAIRED = 16,   // has parts whose pairs are yet to be looked for
-    MOVER_PUSHED = 32,     // has a force or a torque
-    MOVER_TIMED = 64,      // a kinematic body that stops when its `timer` runs out
-    MOVER_WAKING = 128,    // waits for crm_wake_pending
-    MOVER_LOST = 256,      // left the supported range in this step
-    MOVER_ERRATIC = 512,   // jointed, and its last step's path was far from straight and steady
-    MOVER_FIELDED = 32768, // only within crm_apply_fields
+    MOVER_CROWDED = 1,      // in an island too large to replay, as of its last step
+    MOVER_CONSTRAINED = 2,  // had a contact or a joint in its last step
+    MOVER_JOINTED = 4,      // had a joint in its last step
+    MOVER_REPLAYED = 8,     // an impact bent its last step's path
+    MOVER_UNPAIRED = 16,    // has parts whose pairs are yet to be looked for
+    MOVER_PUSHED = 32,      // has a force or a torque
+    MOVER_TIMED = 64,       // a kinematic body that stops when its `timer` runs out
+    MOVER_WAKING = 128,     // waits for crm_wake_pending
+    MOVER_LOST = 256,       // left the supported range in this step
+    MOVER_ERRATIC = 512,    // jointed, and its last step's path was far from straight and steady
+    MOVER_RECENTRED = 8192, // its centre of mass has moved since its pairs were last looked for
+    MOVER_BURIED = 16384,   // deep inside many others: see clumps.c
+    MOVER_FIELDED = 32768,  // only within crm_apply_fields
 };
 
 enum { OF_THE_LAST_STEP = MOVER_CROWDED | MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_ERRATIC | MOVER_REPLAYED };
@@ -63,6 +65,19 @@ typedef struct mover {
     uint16_t flags;
     uint16_t level; // of its island's stiffness
 } mover;
+
+// Sums are about the first piece, so that shapes far from the body's origin lose no digits.
+typedef struct mass_sums {
+    dvec2 about, moment;
+    double mass, inertia;
+} mass_sums;
+
+// The body whose mass was worked out last, so that giving it shape after shape need not go through them all each time.
+typedef struct mass_memo {
+    uint32_t body;
+    uint32_t spare_parts; // that may be added before it is worked out afresh
+    mass_sums sums;
+} mass_memo;
 
 // Shapes
 

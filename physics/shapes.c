@@ -184,7 +184,7 @@ carom_shape crm_make_shape(api_call *call, carom_world *world, uint32_t owner, c
             crm_intern_reserve(&world->state.traits, &world->memory) && reserve_parts(world, owner, &list)) {
             uint32_t shape = attach_shape(world, owner, user_data);
             add_parts(world, shape, crm_add_traits(world, &traits), &list);
-            crm_update_mass(world, owner);
+            crm_add_newest_shape_mass(world, owner);
             handle = shape_handle(world, shape);
         } else {
             crm_fail_memory(call);
