@@ -1,6 +1,7 @@
 // Gathering a huddle.
 #include "physics/huddle.h"
 
+#include "physics/clumps.h"
 #include "physics/contact_rules.h"
 #include "physics/joints.h"
 #include "physics/pairs.h"
@@ -16,12 +17,17 @@ typedef struct neighbour_list {
 static bool list_neighbour(void *context, uint32_t other) {
     const neighbour_list *list = context;
     step *now = list->now;
+    bool buried = part_is_buried(now->world, list->index) || part_is_buried(now->world, other);
+    if (buried && row_is_dynamic(now->world, part_at(now->world, other)->row)) return true;
     return other == list->index || secure(now, array_append(&now->world->memory, &now->scratch->neighbours, other));
 }
 
 bool crm_list_neighbours(step *now, uint32_t index, aabb box) {
     neighbour_list list = {now, index};
     now->scratch->neighbours.count = 0;
+    row_range kinematic = rows_of(now->world, LIST_KINEMATIC_ASLEEP, LIST_KINEMATIC_AWAKE);
+    if (kinematic.begin == kinematic.end && part_is_buried(now->world, index))
+        return crm_hash_query(&now->world->state.static_hash, box, list_neighbour, &list);
     return crm_query_parts(now->world, box, list_neighbour, &list);
 }
 

@@ -3,6 +3,7 @@
 // parts outgrow theirs only those are looked at; otherwise the grid is rebuilt and searched whole.
 #include "physics/search.h"
 
+#include "physics/clumps.h"
 #include "physics/harvest.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
@@ -28,6 +29,7 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
     uint64_t fresh[KEYS_TO_A_BATCH];
     uint32_t fresh_count = 0;
     for (uint32_t i = 0; i < count; i++) {
+        if (is_thinned_out(world, found[i].a, found[i].b)) continue;
         uint32_t index = pair_between(world, found[i].a, found[i].b, false);
         if (index != NO_INDEX) {
             pairs[index].flags |= PAIR_SEEN;
@@ -77,7 +79,7 @@ static void rebuild_and_search(step *now) {
                  secure(now, crm_reserve_pairs(world, state->pairs.count + count));
     for (uint32_t i = 0; i < count && added; i++)
         added = secure(now, crm_add_pair(world, (uint32_t)(keys->items[i] >> 32), (uint32_t)keys->items[i]));
-    state->tally.crowd_capped = !complete;
+    state->tally.crowd_capped = !complete || state->tally.has_buried;
     state->tally.must_rebuild = !added;
 }
 
@@ -123,7 +125,7 @@ void crm_pair_new_parts(step *now) {
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         mover *own = &state->movers.items[row];
         if (!(own->flags & MOVER_UNPAIRED)) continue;
-        own->flags &= (uint16_t)~MOVER_UNPAIRED;
+        own->flags &= (uint16_t) ~(MOVER_UNPAIRED | MOVER_RECENTRED);
         singly = singly && state->pairs.count < most_pairs;
         if (!singly) continue;
         FOR_EACH_PART(world, own->body, index) {

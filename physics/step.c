@@ -40,6 +40,7 @@ static void take_step(step *now) {
     crm_pair_new_parts(now);
     end_phase(now, PHASE_PAIRS);
     crm_update_contacts(now);
+    crm_find_clumps(now);
     end_phase(now, PHASE_CONTACTS);
     crm_build_islands(now);
     end_phase(now, PHASE_ISLANDS);
@@ -47,6 +48,7 @@ static void take_step(step *now) {
 
     world->last_step.work += crm_apply_fields(world, now->dt);
     crm_solve_islands(now);
+    crm_calm_clumps(now);
     crm_move_free_bodies(now);
     crm_report_solved_hits(now);
     end_phase(now, PHASE_SOLVE);

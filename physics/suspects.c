@@ -111,6 +111,7 @@ static float first_impact(const step *now, uint32_t index, float closing) {
     bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
     bool solid = pair->flags & PAIR_SOLID;
     if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return -1;
+    if ((flags & MOVER_BURIED) && both_dynamic) return -1;
     if (!(flags & MOVER_CROWDED) && needs_rewinding(now, pair, flags, both_dynamic, closing)) return 0;
 
     float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
