@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Past this many parts or pairs a game only takes things away, so that each call stays quick.
-enum { MOST_PARTS = 200, MOST_PAIRS = 120, LONGEST_ROUND = 24, OPENING_CALLS = 4 };
+// Past this many parts, pairs or legs of paths a game only takes things away, so that each call stays quick.
+enum { MOST_PARTS = 200, MOST_PAIRS = 120, MOST_LEGS = 100, LONGEST_ROUND = 24, OPENING_CALLS = 4 };
 
 typedef struct player {
     host game;
@@ -23,7 +23,9 @@ typedef struct player {
 
 static const api_sample *choose_sample(const player *self, choices *source) {
     const world_state *state = &self->game.world->state;
-    if (state->parts.used > MOST_PARTS || state->pairs.count > MOST_PAIRS) return sample_named("carom_shape_destroy");
+    bool jammed = state->legs.count > MOST_LEGS && one_in(source, 2);
+    if (jammed || state->parts.used > MOST_PARTS || state->pairs.count > MOST_PAIRS)
+        return sample_named("carom_shape_destroy");
     api_table table = api_samples();
     const api_sample *sample = table.items;
     for (uint32_t ticket = choose(source, table.total_weight); ticket >= sample->weight; sample++)
@@ -37,6 +39,17 @@ static void spoil_any(arguments *a, const field_list *fields, choices *source) {
     const argument_field *field = fields->items[choose(source, fields->count)];
     if (flaw_count(field) && strcmp(field_name(field), "world") != 0)
         spoil(a, field, choose(source, flaw_count(field)));
+}
+
+// Stops the bodies in mid-air, and returns the seconds that it then takes to fall asleep.
+static float lull(carom_world *world) {
+    carom_body bodies[MOST_PARTS];
+    int32_t count = carom_world_bodies(world, bodies, MOST_PARTS);
+    for (int32_t i = 0; i < count && i < MOST_PARTS; i++) {
+        carom_body_set_gravity_scale(world, bodies[i], 0);
+        carom_bodies_set_velocities(world, 1, &bodies[i], 0, &(carom_velocity){{0, 0}, 0}, 0);
+    }
+    return 0.55F;
 }
 
 static void note_step(player *self) {
@@ -54,10 +67,8 @@ static uint64_t play_call(player *self, choices *source) {
     bool steps = strcmp(sample->name, "carom_world_step") == 0 || strcmp(sample->name, "carom_world_advance") == 0;
     arguments a;
     choose_arguments(&a, game, &sample->fields, source);
-    // Now and then a step is long enough to fall asleep in, unless the last one was costly.
     if (steps && a.dt <= 10) a.dt = min_float(a.dt, 0.05F);
-    if (steps && one_in(source, 6) && game->world->state.legs.count < 4 && game->world->state.pairs.count < 40)
-        a.dt += 0.6F;
+    if (steps && one_in(source, 10) && game->world->state.pairs.count < MOST_PAIRS / 3) a.dt += lull(game->world);
     if (one_in(source, 12)) spoil_any(&a, &sample->fields, source);
     if (self->tracing) printf("%s\n", sample->name);
 
@@ -171,7 +182,6 @@ static bool open_player(player *self, choices *source, carom_simd simd, int32_t 
     choose_arguments(&a, &self->game, &sample_named("carom_world_create")->fields, source);
     a.world_def.simd = carom_simd_supported(simd) ? simd : CAROM_SIMD_SCALAR;
     a.world_def.thread_count = threads;
-    if (one_in(source, 2)) a.world_def.gravity = (carom_vec2){0, 0}; // in which more bodies sleep
     a.world_def.fixed_step = min_float(a.world_def.fixed_step, 0.1F);
     carom_world *world = self->game.world = carom_world_create(&a.world_def);
     if (!world) return false;
