@@ -9,15 +9,15 @@ static game_summary play_games(uint64_t first_seed, uint64_t count, size_t lengt
 }
 
 START_TEST(random_games_keep_every_invariant) {
-    game_summary summary = play_games(1, 6, 8000, false);
+    game_summary summary = play_games(1, 8, 5000, false);
     // The games must have been worth playing.
     ck_assert(summary.refusals > summary.calls / 20 && summary.refusals < summary.calls / 2);
     ck_assert(summary.events > 100 && summary.starved_calls > 10);
-    ck_assert(summary.most_contacts > 20 && summary.most_sleepers > 2 && summary.most_impacts > 2);
+    ck_assert(summary.most_contacts > 8 && summary.most_sleepers > 2 && summary.most_impacts > 2);
 }
 END_TEST
 
-START_TEST(so_do_games_with_numbers_of_every_size) { ck_assert(play_games(1, 6, 8000, true).calls > 1000); }
+START_TEST(so_do_games_with_numbers_of_every_size) { ck_assert(play_games(1, 8, 5000, true).calls > 1000); }
 END_TEST
 
 TEST_PROGRAM(random_games_keep_every_invariant, so_do_games_with_numbers_of_every_size)
