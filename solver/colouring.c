@@ -6,7 +6,15 @@
 // against the level the highest, so that the level has the last word. Any more are handed out in sequence.
 enum { WORD_COLOURS = 32, DYNAMIC_COLOURS = (1 << 26) - 1 };
 
-// Gives each edge a key, colour * kind_count + kind, and returns the number of colours.
+// The order within a colour cannot affect a result. A large one is sorted into regions of rows, so that each thread,
+// and each cache, keeps to its own.
+enum { REGIONS = 16, FEWEST_EDGES_FOR_REGIONS = 4096 };
+
+static uint32_t region_count(const constraint_graph *graph) {
+    return graph->edge_count < FEWEST_EDGES_FOR_REGIONS ? 1 : REGIONS;
+}
+
+// Gives each edge a key that sorts by colour, and then by region and kind. Returns the number of colours.
 static uint32_t colour_edges(const constraint_graph *graph, colouring_scratch *scratch) {
     uint32_t *taken = scratch->taken.items;
     uint32_t *next_extra = scratch->next_extra.items;
@@ -14,6 +22,10 @@ static uint32_t colour_edges(const constraint_graph *graph, colouring_scratch *s
     uint32_t first = graph->first_row;
     size_t row_bytes = (graph->spare_row - first) * sizeof *taken;
     uint32_t extras = 0;
+    uint32_t regions = region_count(graph);
+    uint64_t regions_a_row = ((uint64_t)regions << 32) / (graph->first_anchor - first);
+    uint32_t region_stride = graph->kinds_share_batches ? graph->kind_count : 1;
+    uint32_t kind_stride = graph->kinds_share_batches ? 1 : regions;
     memset(taken, 0, row_bytes);
     for (uint32_t i = 0; i < graph->edge_count; i++) {
         graph_edge edge = graph->edges[i];
@@ -33,7 +45,8 @@ static uint32_t colour_edges(const constraint_graph *graph, colouring_scratch *s
             if (extras <= extra) extras = extra + 1;
             colour = WORD_COLOURS + extra;
         }
-        keys[i] = colour * graph->kind_count + edge_kind(edge);
+        uint32_t region = (uint32_t)((a < b ? a : b) * regions_a_row >> 32);
+        keys[i] = colour * regions * graph->kind_count + region * region_stride + edge_kind(edge) * kind_stride;
     }
     return WORD_COLOURS + extras;
 }
@@ -41,7 +54,8 @@ static uint32_t colour_edges(const constraint_graph *graph, colouring_scratch *s
 // Turns the count for each key into the lane that its first edge takes, making the runs and their empty lanes.
 static bool lay_out_runs(batch_plan *plan, const constraint_graph *graph, uint32_t lanes, uint32_t *cursors,
                          uint32_t key_count, heap *memory) {
-    uint32_t keys_to_a_run = graph->kinds_share_batches ? graph->kind_count : 1;
+    uint32_t regions = region_count(graph);
+    uint32_t keys_to_a_run = regions * (graph->kinds_share_batches ? graph->kind_count : 1);
     for (uint32_t key = 0; key < key_count; key += keys_to_a_run) {
         uint32_t start = plan->lanes.count;
         uint32_t end = start;
@@ -51,7 +65,7 @@ static bool lay_out_runs(batch_plan *plan, const constraint_graph *graph, uint32
             end += count;
         }
         if (end == start) continue;
-        batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, key % graph->kind_count};
+        batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, key / regions % graph->kind_count};
         uint32_t padded = start + run.count * lanes;
         if (!array_reserve(memory, &plan->lanes, padded) || !array_append(memory, &plan->runs, run)) return false;
         for (; end < padded; end++) plan->lanes.items[end] = (graph_edge){NO_INDEX, graph->spare_row, graph->spare_row};
@@ -67,7 +81,7 @@ bool crm_plan_batches(batch_plan *plan, const constraint_graph *graph, uint32_t 
     if (!array_reserve(memory, &scratch->taken, row_count) || !array_reserve(memory, &scratch->next_extra, row_count) ||
         !array_reserve(memory, &scratch->keys, graph->edge_count))
         return false;
-    uint32_t key_count = colour_edges(graph, scratch) * graph->kind_count;
+    uint32_t key_count = colour_edges(graph, scratch) * region_count(graph) * graph->kind_count;
     if (!array_reserve(memory, &scratch->cursors, key_count)) return false;
 
     const uint32_t *keys = scratch->keys.items;

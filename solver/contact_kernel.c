@@ -101,12 +101,14 @@ static void prepare_batch(contact_batch *batch, const graph_edge *edges, const c
     const void *sources[LANES];
     float kinds[LANES];
     bool has_conveyor = false;
+    bool two_points = false;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         graph_edge edge = edges[lane];
         const contact_constraint *source = edge.tag == NO_INDEX ? &nothing : &constraints[edge_index(edge)];
         sources[lane] = source;
         kinds[lane] = (float)(int32_t)edge_kind(edge);
         has_conveyor |= source->conveyor_speed != 0;
+        two_points |= edge_kind(edge) == CONTACT_TWO_POINTS;
         batch->a[lane] = edge.a * (uint32_t)sizeof(body_row);
         batch->b[lane] = edge.b * (uint32_t)sizeof(body_row);
     }
@@ -122,7 +124,7 @@ static void prepare_batch(contact_batch *batch, const graph_edge *edges, const c
     batch->normal = (wide_vec2){head.x, head.y};
     prepare_point(batch, &batch->points[0], first, offset, h);
 
-    batch->needs.two_points = edge_kind(edges[0]) == CONTACT_TWO_POINTS;
+    batch->needs.two_points = two_points;
     if (batch->needs.two_points) {
         wide_row second = wide_gather(sources, offsetof(contact_constraint, points) + sizeof(contact_point));
         wide_mask present = wide_equal(wide_load(kinds), wide_splat(CONTACT_TWO_POINTS));
