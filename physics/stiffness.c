@@ -82,6 +82,9 @@ static uint32_t level_for(float stress) {
 
 static uint32_t wanted_level(const step *now, const island *subject) {
     uint32_t level = level_for(subject->now.stress);
+    // Any change sets a linkage ringing, which shows in its forces when nothing else touches it.
+    if (level < subject->now.last_level && is_linkage(subject) && !subject->contact_count && subject->anchor_count)
+        return subject->now.last_level;
     // It comes down only when it is well above its need, so that it does not flutter between two levels.
     if (level < subject->now.last_level)
         return level + 2 < subject->now.last_level || subject->now.stress < 0.5F ? subject->now.last_level - 1U

@@ -68,10 +68,13 @@ START_TEST(each_hinge_of_a_hanging_chain_reports_the_weight_below_it) {
     carom_world *world = joint_world(GRAVITY);
     carom_joint joints[11];
     add_chain(world, (vec2){0, -1}, 10, 20, joints);
-    run_frames(world, 300);
-    for (int i = 0; i <= 10; i++) {
-        float weight = (float)(30 - i) * GRAVITY;
-        REQUIRE_NEAR(length(sub(carom_joint_force(world, joints[i]), (vec2){0, weight})), 0, 0.02F * weight);
+    run_frames(world, 90);
+    for (int frame = 0; frame < 600; frame++) {
+        run_frames(world, 1);
+        for (int i = 0; i <= 10; i++) {
+            float weight = (float)(30 - i) * GRAVITY;
+            REQUIRE_NEAR(length(sub(carom_joint_force(world, joints[i]), (vec2){0, weight})), 0, 0.02F * weight);
+        }
     }
     carom_world_destroy(world);
 }
