@@ -9,7 +9,7 @@ typedef struct choices {
     random_source random;
     const uint8_t *bytes; // NULL to use `random`
     size_t left;          // bytes, of either kind; after them every choice is 0
-    bool wild;            // numbers may be of any size that a float has
+    uint32_t wildness;    // of every 32 numbers, this many may be of any size that a float has
 } choices;
 
 // Below `bound`, which is at most 65,536.
@@ -27,7 +27,7 @@ static inline float choose_number(choices *source, float low, float high) {
     static const float sizes[] = {0,   1e-42F, 1e-30F, 1e-12F, 1e-6F, 1e-4F, 0.01F, 30,
                                   300, 1e4F,   1e5F,   9e5F,   9e6F,  9e8F,  1e13F, 1e18F};
     uint32_t manner = choose(source, 32);
-    if (manner == 31 && source->wild) {
+    if (manner + source->wildness >= 32) {
         float size = sizes[choose(source, 16)];
         return low < 0 && one_in(source, 2) ? -size : size;
     }

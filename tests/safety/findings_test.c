@@ -1,0 +1,67 @@
+// Faults that random games and the fuzzer have found, each cut down to its cause.
+#include "tests/safety/host.h"
+#include "tests/safety/validator.h"
+#include "tests/support/suite.h"
+
+static const carom_vec2 ZERO = {0, 0};
+static host game;
+
+static carom_world *open_world(void) {
+    game = (host){0};
+    carom_world_def def = hosted_world_def(&game);
+    return game.world = carom_world_create(&def);
+}
+
+static void close_world(void) {
+    validate_world(game.world);
+    carom_world_destroy(game.world);
+}
+
+static carom_body add_body(float height) {
+    carom_body_def def = carom_body_defaults();
+    def.position.y = height;
+    return carom_body_create(game.world, &def);
+}
+
+static void fall_asleep(carom_body body) {
+    validate_world(game.world);
+    carom_world_step(game.world, 5);
+    ck_assert(carom_body_asleep(game.world, body));
+}
+
+START_TEST(a_sleeper_may_gain_and_lose_a_shape_of_several_parts) {
+    static const carom_vec2 cup[] = {{-2, 0}, {2, 0}, {2, 1}, {1, 0.5F}, {-1, 0.5F}, {-2, 1}};
+    carom_world *world = open_world();
+    carom_shape_create(world, carom_world_ground(world), carom_half_plane(ZERO, (carom_vec2){0, 1}), NULL);
+    carom_body body = add_body(0);
+    carom_shape first = carom_shape_create(world, body, carom_polygon(cup, 6), NULL);
+    carom_shape_create(world, add_body(1), carom_box(ZERO, 1, 1), NULL);
+    fall_asleep(body);
+    carom_shape_create(world, body, carom_polygon(cup, 6), NULL);
+    fall_asleep(body);
+    carom_shape_destroy(world, first);
+    close_world();
+}
+END_TEST
+
+START_TEST(gravity_may_be_reversed_in_a_world_that_has_never_stepped) {
+    ck_assert(carom_world_set_gravity(open_world(), (carom_vec2){0, 1}) == CAROM_OK);
+    close_world();
+}
+END_TEST
+
+START_TEST(a_joint_that_flings_its_body_out_of_range_is_left_with_no_load) {
+    carom_world *world = open_world();
+    carom_slider_def def = carom_slider_defaults();
+    def.body_b = add_body(0);
+    def.motor = (carom_motor){true, 1e18F, CAROM_UNLIMITED};
+    carom_joint joint = carom_slider_create(world, &def);
+    carom_world_step(world, 1.0F / 60);
+    ck_assert(!carom_body_enabled(world, def.body_b) && carom_joint_force(world, joint).x == 0);
+    close_world();
+}
+END_TEST
+
+TEST_PROGRAM(a_sleeper_may_gain_and_lose_a_shape_of_several_parts,
+             gravity_may_be_reversed_in_a_world_that_has_never_stepped,
+             a_joint_that_flings_its_body_out_of_range_is_left_with_no_load)
