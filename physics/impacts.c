@@ -63,15 +63,15 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     const part_pair *pair = &world->state.pairs.items[index];
     uint32_t a = part_at(world, pair->a)->body;
     uint32_t b = part_at(world, pair->b)->body;
-    bool both_dynamic = can_take_impact(now, a, b) && can_take_impact(now, b, a);
     bool crowded_a = crm_is_crowded(now, a);
     bool crowded_b = crm_is_crowded(now, b);
-    float target = landing_target(pair, crowded_a, crowded_b, both_dynamic);
+    bool may_yield = (crowded_a || crowded_b) && can_take_impact(now, a, b) && can_take_impact(now, b, a);
+    float target = landing_target(pair, crowded_a, crowded_b, may_yield);
     for (uint32_t i = 0; i < group->problem.contact_count; i++) {
         const part_pair *touching = &world->state.pairs.items[group->touches[i].pair];
         const collision_contact *contact = &group->problem.contacts[i];
         if (touching->a != pair->a || touching->b != pair->b) continue; // either lobe will do
-        if (both_dynamic && (crowded_a || crowded_b)) return -INFINITY;
+        if (may_yield) return -INFINITY;
         // A buried corner stops nothing, however deep. It is looked at again in case it has become a real contact.
         if (!contact->point_count && (pair->flags & PAIR_AWKWARD))
             return min_float(group->touches[i].gap, 0) - world->scale.slop;

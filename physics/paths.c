@@ -70,20 +70,55 @@ static swept_piece swept_along(const carom_world *world, const part *subject, co
     return swept;
 }
 
+// A circle that turning does not move, which is most of what is swept.
+static bool is_steady_circle(const carom_world *world, const part *subject) {
+    return subject->kind == PIECE_CIRCLE && !(subject->flags & PART_HUGE) &&
+           world->state.inverse_masses.items[subject->row].spare == 0;
+}
+
+static dvec2 steady_center(const carom_world *world, const part *circle, const path_leg *leg, float time) {
+    if (circle->row != STILL_ROW)
+        return displace(world->state.poses.items[circle->row].center, leg_position(leg, time));
+    body_pose pose = pose_of(world, circle->body);
+    return pose_point(&pose, circle->center);
+}
+
+static swept_piece swept_circle(const carom_world *world, const part *circle, const path_leg *leg, vec2 position,
+                                float from) {
+    return (swept_piece){piece_of(world, circle), {0, 0},      0, position, leg_velocity(leg, from),
+                         leg->acceleration,       NO_ROTATION, 0};
+}
+
+// Readies two parts for a sweep. False when they are certainly too far apart.
+static bool sweep_sides(const carom_world *world, uint32_t a, const path_leg *leg_a, uint32_t b, const path_leg *leg_b,
+                        float from, float range, swept_piece swept[2], part_meeting *meeting) {
+    const part *part_a = part_at(world, a);
+    const part *part_b = part_at(world, b);
+    if (is_steady_circle(world, part_a) && is_steady_circle(world, part_b)) {
+        vec2 apart = difference(steady_center(world, part_a, leg_a, from), steady_center(world, part_b, leg_b, from));
+        swept[0] = swept_circle(world, part_a, leg_a, apart, from);
+        swept[1] = swept_circle(world, part_b, leg_b, (vec2){0, 0}, from);
+        return true;
+    }
+    body_pose pose_a = crm_leg_pose(world, leg_a, from);
+    body_pose pose_b = crm_leg_pose(world, leg_b, from);
+    if (!crm_parts_meet(world, a, &pose_a, b, &pose_b, range, meeting)) return false;
+    swept[0] = swept_along(world, part_a, &meeting->pieces.a, leg_a, &pose_a, meeting->about, from);
+    swept[1] = swept_along(world, part_b, &meeting->pieces.b, leg_b, &pose_b, meeting->about, from);
+    return true;
+}
+
 sweep_result crm_sweep_parts(const carom_world *world, uint32_t a, const path_leg *leg_a, uint32_t b,
                              const path_leg *leg_b, float from, float to, float target) {
     const part *part_a = part_at(world, a);
     const part *part_b = part_at(world, b);
-    body_pose pose_a = crm_leg_pose(world, leg_a, from);
-    body_pose pose_b = crm_leg_pose(world, leg_b, from);
     float range = 0;
     if ((part_a->flags | part_b->flags) & PART_HUGE)
         range = range_of(world, part_a, leg_a, from, to) + range_of(world, part_b, leg_b, from, to) + fabsf(target);
     part_meeting meeting;
-    if (!crm_parts_meet(world, a, &pose_a, b, &pose_b, range, &meeting)) return (sweep_result){SWEEP_CLEAR, to};
-    swept_piece swept_a = swept_along(world, part_a, &meeting.pieces.a, leg_a, &pose_a, meeting.about, from);
-    swept_piece swept_b = swept_along(world, part_b, &meeting.pieces.b, leg_b, &pose_b, meeting.about, from);
-    sweep_result result = crm_sweep(&swept_a, &swept_b, to - from, target, world->scale.touch / 2);
+    swept_piece swept[2];
+    if (!sweep_sides(world, a, leg_a, b, leg_b, from, range, swept, &meeting)) return (sweep_result){SWEEP_CLEAR, to};
+    sweep_result result = crm_sweep(&swept[0], &swept[1], to - from, target, world->scale.touch / 2);
     result.time = min_float(result.time + from, to);
     return result;
 }

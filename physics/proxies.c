@@ -23,7 +23,8 @@ aabb crm_proxy_box(const carom_world *world, const part *subject) {
 }
 
 static bool query_movers(const carom_world *world, aabb box, box_visitor *visit, void *context) {
-    return crm_hash_query(&world->state.sleeper_hash, box, visit, context) &&
+    const spatial_hash *sleepers = &world->state.sleeper_hash;
+    return (!sleepers->count || crm_hash_query(sleepers, box, visit, context)) &&
            crm_grid_query(&world->state.grid, box, visit, context);
 }
 
