@@ -4,19 +4,17 @@
 static const double HALF_PI = PRECISE_PI / 2;
 
 rotation crm_rotation(float angle) {
-    double quarters = floor((double)angle / HALF_PI + 0.5);
-    double x = (double)angle - quarters * HALF_PI;
-    if (!(fabs(x) < 1)) return NO_ROTATION; // so large that no digit of the angle is left
+    if (!(fabsf(angle) < 1e15F)) return NO_ROTATION; // so large that no digit of the angle is left
+    int64_t quarters = (int64_t)((double)angle * (1 / HALF_PI) + (angle < 0 ? -0.5 : 0.5));
+    double x = (double)angle - (double)quarters * HALF_PI;
     double x2 = x * x;
     float s = (float)(x + x * x2 * (-1.0 / 6 + x2 * (1.0 / 120 + x2 * (-1.0 / 5040 + x2 * (1.0 / 362880)))));
     float c =
         (float)(1 + x2 * (-0.5 + x2 * (1.0 / 24 + x2 * (-1.0 / 720 + x2 * (1.0 / 40320 - x2 * (1.0 / 3628800))))));
-    switch ((int32_t)(quarters - 4 * floor(quarters / 4))) {
-    case 1: return (rotation){-s, c};
-    case 2: return (rotation){-c, -s};
-    case 3: return (rotation){s, -c};
-    default: return (rotation){c, s};
-    }
+    // Bodies spin at random, so a table is quicker than a branch.
+    const float cycle[] = {s, c, -s, -c, s};
+    size_t quarter = (size_t)((uint64_t)quarters & 3);
+    return (rotation){cycle[quarter + 1], cycle[quarter]};
 }
 
 float crm_wrap_angle(double angle) {
