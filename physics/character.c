@@ -264,8 +264,14 @@ static void push_wall(carom_world *world, const walker *self, vec2 motion) {
 
 static void send_body(carom_world *world, const carom_character *character, float dt) {
     dvec2 target = displace(character->position, scale(character->ground.velocity, dt));
-    carom_pose pose = {narrow(target), carom_body_angle(world, character->body)};
-    carom_body_move_to(world, character->body, pose, dt);
+    vec2 place = narrow(target);
+    place = (vec2){clamp_float(place.x, -MOST_LENGTH, MOST_LENGTH), clamp_float(place.y, -MOST_LENGTH, MOST_LENGTH)};
+    vec2 shift = difference(widen(place), carom_body_precise_position(world, character->body));
+    // The character has moved already, so a body that cannot keep up is put there.
+    if (length(shift) < MOST_SPEED * world->scale.unit * dt / 2)
+        carom_body_move_to(world, character->body, (carom_pose){place, carom_body_angle(world, character->body)}, dt);
+    else
+        carom_body_set_position(world, character->body, place);
 }
 
 static void move_character(carom_world *world, walker *self, carom_character *character, vec2 motion) {

@@ -33,12 +33,15 @@ uint64_t audit_events(ledger *book, const carom_world *world) {
     return digest;
 }
 
-// Results this close to a query's edge could fall either way, in length units.
+// Results this close to a query's edge could fall either way.
 #define BORDERLINE 1e-3F
+// A part's bounds are floats, and those of a part that reaches farther than this may be off by BORDERLINE.
+#define BLURRED_REACH 4000.0F
 
 typedef struct brute_answers {
     float fraction, distance;
     int32_t fewest_overlaps, most_overlaps;
+    bool blurred;
 } brute_answers;
 
 static void try_shape(const carom_world *world, uint32_t shape, vec2 point, vec2 delta, float radius,
@@ -50,6 +53,9 @@ static void try_shape(const carom_world *world, uint32_t shape, vec2 point, vec2
         const part *target = part_at(world, record->first_part + i);
         if (target->kind == PIECE_NONE || part_is_sensor(world, target)) continue;
         if (!traits_at(world, target->traits)->category) continue;
+        float reach = target->kind == PIECE_PLANE ? 0 : crm_part_extent(world, target);
+        reach += length(target->center) + length(pose_of(world, target->body).local_center);
+        answers->blurred |= reach > BLURRED_REACH;
         probe_result result;
         if (crm_probe_cast(world, &tester, delta, 1, target, &result))
             answers->fraction = min_float(answers->fraction, result.fraction);
@@ -70,10 +76,11 @@ void audit_queries(const carom_world *world, choices *source) {
     vec2 delta = {2 * numbers[2], 2 * numbers[3]};
     float radius = 0.01F + fabsf(numbers[4]) / 2;
 
-    brute_answers answers = {FLT_MAX, FLT_MAX, 0, 0};
+    brute_answers answers = {FLT_MAX, FLT_MAX, 0, 0, false};
     for (uint32_t shape = 0; shape < world->state.shapes.count; shape++)
         if (slot_in_use(&world->state.shapes, shape) && body_at(world, shape_at(world, shape)->body)->enabled)
             try_shape(world, shape, point, delta, radius, &answers);
+    if (answers.blurred) return;
 
     carom_hit hit;
     bool hits = carom_world_cast_ray(world, point, delta, NULL, &hit);

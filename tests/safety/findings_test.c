@@ -62,6 +62,19 @@ START_TEST(a_joint_that_flings_its_body_out_of_range_is_left_with_no_load) {
 }
 END_TEST
 
-TEST_PROGRAM(a_sleeper_may_gain_and_lose_a_shape_of_several_parts,
+START_TEST(a_character_takes_its_body_along_however_fast_it_is_freed) {
+    carom_world *world = open_world();
+    carom_shape_create(world, carom_world_ground(world), carom_half_plane(ZERO, (carom_vec2){0, 1}), NULL);
+    carom_character hero = carom_character_defaults();
+    hero.body = add_body(0);
+    carom_body_set_type(world, hero.body, CAROM_KINEMATIC);
+    ck_assert(carom_character_move(world, &hero, ZERO, 1e-12F) == CAROM_OK && !game.errors);
+    ck_assert(hero.position.y > 0.1 && carom_body_position(world, hero.body).y == (float)hero.position.y);
+    close_world();
+}
+END_TEST
+
+TEST_PROGRAM(a_character_takes_its_body_along_however_fast_it_is_freed,
+             a_sleeper_may_gain_and_lose_a_shape_of_several_parts,
              gravity_may_be_reversed_in_a_world_that_has_never_stepped,
              a_joint_that_flings_its_body_out_of_range_is_left_with_no_load)
