@@ -28,7 +28,7 @@ static void count_deep_overlaps(const carom_world *world, uint64_t *by_proxy) {
         const part_pair *pair = &state->pairs.items[index];
         if (!is_deep(world, pair)) continue;
         const part *sides[] = {part_at(world, pair->a), part_at(world, pair->b)};
-        for (size_t i = 0; i < COUNT_OF(sides); i++)
+        for (size_t i = 0; i < 2; i++)
             if (sides[i]->place == PLACE_AWAKE) by_proxy[sides[i]->proxy]++;
     }
 }

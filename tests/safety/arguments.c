@@ -38,6 +38,7 @@ struct argument_field {
 };
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are paths to members
 #define RANGE(path, kind, odds, low, high) {#path, offsetof(arguments, path), kind, odds, (float)(low), (float)(high)}
 #define PLAIN(path, kind, odds) RANGE(path, kind, odds, 0, 0)
 #define VECTOR(path, odds, most) RANGE(path.x, NUMBER, odds, -(most), most), RANGE(path.y, NUMBER, odds, -(most), most)
@@ -63,6 +64,7 @@ struct argument_field {
 #define BULK_ITEM(i) PLAIN(bodies[i], BODY, 1), VECTOR(velocities[i].linear, 2, 8), \
     RANGE(velocities[i].angular, NUMBER, 2, -8, 8), VECTOR(forces[i].linear, 2, 40), \
     RANGE(forces[i].torque, NUMBER, 2, -8, 8), VECTOR(rays[i].origin, 1, 4), VECTOR(rays[i].delta, 1, 8)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const argument_field FIELDS[] = {
     PLAIN(world, POINTER, 1), PLAIN(snapshot, POINTER, 1),
@@ -154,7 +156,7 @@ field_list fields_named_in(const char *text) {
     field_list list = {0};
     for (const argument_field *field = FIELDS; field < FIELDS + COUNT_OF(FIELDS); field++) {
         if (!names(text, field)) continue;
-        ENSURE(list.count < COUNT_OF(list.items));
+        ENSURE(list.count < MOST_FIELDS);
         list.items[list.count++] = field;
     }
     return list;

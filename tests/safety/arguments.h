@@ -4,7 +4,7 @@
 #include "tests/safety/host.h"
 #include "tests/safety/specimens.h"
 
-enum { BULK = 3, BUFFER_ITEMS = 8 };
+enum { BULK = 3, BUFFER_ITEMS = 8, MOST_FIELDS = 64 };
 
 typedef struct arguments {
     carom_world *world;
@@ -82,7 +82,7 @@ typedef struct argument_field argument_field;
 // The fields of the members that a call's text names, as `a->member`.
 typedef struct field_list {
     uint32_t count;
-    const argument_field *items[64];
+    const argument_field *items[MOST_FIELDS];
 } field_list;
 
 field_list fields_named_in(const char *text);

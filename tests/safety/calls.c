@@ -30,7 +30,7 @@ static carom_status create_row(carom_world *world, int32_t count, carom_body_def
 // A character needs a few moves before it stands on anything.
 static carom_status walk(carom_world *world, carom_character *character, carom_vec2 motion, float dt) {
     carom_status status = carom_character_move(world, character, motion, dt);
-    bool alone = !status && !character->body.id && character->push_force == 0 && character->weight == 0;
+    bool alone = character && !character->body.id && character->push_force == 0 && character->weight == 0;
     for (int i = 0; i < 3 && alone && !status; i++) status = carom_character_move(world, character, motion, dt);
     return status;
 }
