@@ -14,10 +14,13 @@
 
 // Length units a second. A faster blow would pull soft joints apart, so even without a bounce it is replayed.
 #define JARRING_SPEED 4.0F
+// Length units a second. A soft contact gives back about a hundredth of a blow, which shows if it is faster than this.
+#define ARRIVING_SPEED 0.5F
 
 typedef struct pair_company {
     bool any_crowded, all_crowded; // of its dynamic bodies
     bool in_mechanism;             // one is jointed, outside a crowd
+    bool arriving;                 // they have only now met, outside a crowd
 } pair_company;
 
 static pair_company company_of(const carom_world *world, const part_pair *pair) {
@@ -25,7 +28,7 @@ static pair_company company_of(const carom_world *world, const part_pair *pair) 
     uint32_t b = world->state.movers.items[pair->row_b].flags;
     uint32_t both = (row_is_dynamic(world, pair->row_a) ? a : b) & (row_is_dynamic(world, pair->row_b) ? b : a);
     return (pair_company){(a | b) & MOVER_CROWDED, both & MOVER_CROWDED,
-                          ((a | b) & (MOVER_JOINTED | MOVER_CROWDED)) == MOVER_JOINTED};
+                          ((a | b) & (MOVER_JOINTED | MOVER_CROWDED)) == MOVER_JOINTED, false};
 }
 
 // Of a pair that does not touch.
@@ -59,7 +62,7 @@ static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t po
     pair->point_count--;
 }
 
-// Leaves to the replay the points that are about to bounce, or to jar a mechanism.
+// Leaves to the replay the points that are about to bounce, to land hard, or to jar a mechanism.
 static void drop_bouncing_points(const step *now, part_pair *pair, contact_constraint *contact, pair_company company,
                                  const carom_mix *given, admission_tally *tally) {
     const carom_world *world = now->world;
@@ -73,10 +76,13 @@ static void drop_bouncing_points(const step *now, part_pair *pair, contact_const
                 given ? *given
                       : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
             threshold = bounce_speed_of(world, &mix);
-            if (company.in_mechanism) threshold = min_float(threshold, JARRING_SPEED * world->scale.unit);
+            if (company.in_mechanism)
+                threshold = min_float(threshold, JARRING_SPEED * world->scale.unit);
+            else if (company.arriving)
+                threshold = min_float(threshold, ARRIVING_SPEED * world->scale.unit);
         }
         if (speed <= threshold) continue;
-        if (company.all_crowded && contact->points[point].separation <= world->scale.slop)
+        if (company.all_crowded && bounces_in_place(now, contact->points[point].separation, speed))
             tally->has_bounce = true;
         else
             drop_point(pair, contact, point);
@@ -128,10 +134,11 @@ void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 abo
     }
     pair->point_count = (uint8_t)found->count;
     pair_company company = company_of(world, pair);
+    company.arriving = !was_solid && !company.any_crowded;
     if (pair->gap > (was_solid ? world->scale.slop : 2 * world->scale.touch) &&
         !may_be_a_plane(now, pair, contact, company))
         pair->point_count = 0;
-    else if ((pair->flags & PAIR_BOUNCY) || company.in_mechanism)
+    else if ((pair->flags & PAIR_BOUNCY) || company.in_mechanism || company.arriving)
         drop_bouncing_points(now, pair, contact, company, mix, tally);
     if (!pair->point_count) return;
     bool settled = pair->point_count == found->count && company.all_crowded && !(pair->flags & PAIR_PRE_SOLVE);

@@ -7,6 +7,13 @@ typedef struct admission_tally {
     bool has_sleeper, has_bounce, has_hit;
 } admission_tally;
 
+// Whether a closing point in a crowd bounces before the solve. One that is near and would land within the step does so
+// a little early, since the solver would stop it dead.
+static inline bool bounces_in_place(const step *now, float separation, float closing) {
+    const world_scale *scale = &now->world->scale;
+    return separation <= clamp_float(closing * now->dt, scale->slop, scale->near);
+}
+
 // Brings a pair's gap up to date, and leaves it with no contact.
 static inline void take_gap(part_pair *pair, const manifold *found) {
     pair->gap = found->gap;

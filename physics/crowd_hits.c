@@ -5,8 +5,9 @@
 #include "physics/events.h"
 #include "physics/shapes.h"
 
-// A bounce passes along a touching row in one round if the pairs are in order, and a pair a round if not.
-enum { BOUNCE_ROUNDS = 6 };
+// A bounce passes along a touching row in one round if the pairs are in order, and a pair a round if not. A small
+// world can afford more rounds: as many as make this number of visits to pairs.
+enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 64, VISITS_FOR_MORE_ROUNDS = 4096 };
 
 static float fastest_closing(const world_state *state, uint32_t index) {
     const part_pair *pair = &state->pairs.items[index];
@@ -45,7 +46,7 @@ static bool bounce_pair(step *now, uint32_t index) {
     float count = 0;
     for (uint32_t point = 0; point < pair->point_count; point++) {
         float closing = closing_speed(contact, point, *a, *b);
-        if (closing <= 0 || contact->points[point].separation > world->scale.slop) continue;
+        if (closing <= 0 || !bounces_in_place(now, contact->points[point].separation, closing)) continue;
         anchor = add(anchor, contact->points[point].anchor);
         speed += closing;
         count++;
@@ -77,8 +78,9 @@ static bool bounce_pair(step *now, uint32_t index) {
 void crm_bounce_crowds(step *now) {
     const world_state *state = &now->world->state;
     uint32_t count = state->tally.awake_pairs;
+    uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (count + 1), FEWEST_ROUNDS), MOST_ROUNDS);
     bool bounced = true;
-    for (uint32_t round = 0; round < BOUNCE_ROUNDS && bounced; round++) {
+    for (uint32_t round = 0; round < rounds && bounced; round++) {
         bounced = false;
         for (uint32_t i = 0; i < count; i++) {
             uint32_t index = round % 2 ? count - 1 - i : i;

@@ -86,6 +86,62 @@ START_TEST(an_impact_passes_along_a_row_to_its_last_ball) {
 }
 END_TEST
 
+START_TEST(an_impact_passes_along_a_long_row_whatever_its_gaps_and_order) {
+    static const float gaps[] = {0, 0.001F, 0.006F, 0.01F, 0.019F, 0.03F};
+    random_source random = {9};
+    for (int trial = 0; trial < 36; trial++) {
+        carom_world *world = make_world(0, 1);
+        float speed = random_between(&random, 2, 30);
+        int count = trial % 12 < 6 ? 17 : 37;
+        int stride = 1 + (int)random_below(&random, 16); // the counts are prime, so this reaches every place
+        carom_body last = {0};
+        for (int i = 0; i < count; i++) {
+            int place = i * stride % count;
+            carom_body ball =
+                add_dynamic(world, vec((float)place * (1 + gaps[trial % 6]), 0), vec(0, 0), disc(0.5F), material(0, 1));
+            if (place == count - 1) last = ball;
+        }
+        add_dynamic(world, vec(-2, 0), vec(speed, 0), disc(0.5F), material(0, 1));
+        run(world, 120);
+        REQUIRE_NEAR(carom_body_velocity(world, last).x, speed, 0.02F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(an_elastic_break_keeps_its_energy_however_loose_the_rack) {
+    for (int trial = 0; trial < 24; trial++) {
+        carom_world *world = make_table();
+        float pitch = 2 * BALL_RADIUS + 0.00005F * (float)trial;
+        carom_body balls[16];
+        int count = 0;
+        for (int row = 0; row < 5; row++)
+            for (int i = 0; i <= row; i++)
+                balls[count++] =
+                    add_dynamic(world, times(vec(0.8660254F * (float)row, (float)i - (float)row / 2), pitch), vec(0, 0),
+                                disc(BALL_RADIUS), material(0, 1));
+        balls[count++] =
+            add_dynamic(world, vec(-0.3F, 0.002F), vec(trial % 2 ? 2 : 8, 0), disc(BALL_RADIUS), material(0, 1));
+        double energy = energy_of(world, balls, count);
+        run(world, 60);
+        REQUIRE_NEAR(energy_of(world, balls, count) / energy, 1, 0.01);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_dead_box_that_arrives_just_touching_a_wall_stops) {
+    for (int speed = 1; speed <= 20; speed++) {
+        carom_world *world = make_world(0, 1);
+        add_fixed(world, carom_box(vec(1, 0), 1, 10), material(0, 0));
+        carom_body box = add_dynamic(world, vec(0, 0), vec((float)speed, 0), block(1, 1), material(0, 0));
+        run(world, 30);
+        REQUIRE_NEAR(carom_body_velocity(world, box).x, 0, 0.001);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 // Where a point that bounces between -half and half is, once it has come `distance` from 0.
 static float mirrored(float distance, float half) {
     float phase = fmodf(fabsf(distance + half), 4 * half);
@@ -191,6 +247,8 @@ END_TEST
 
 TEST_PROGRAM(a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
              a_gas_of_mixed_shapes_keeps_its_energy, an_impact_passes_along_a_row_to_its_last_ball,
-             a_bank_shot_ends_where_mirrors_put_it, a_near_miss_is_never_deflected,
-             a_ball_keeps_its_speed_round_the_inside_of_an_arch, a_ball_swinging_in_a_bowl_keeps_its_energy,
-             a_bouncing_body_comes_to_rest)
+             an_impact_passes_along_a_long_row_whatever_its_gaps_and_order,
+             an_elastic_break_keeps_its_energy_however_loose_the_rack,
+             a_dead_box_that_arrives_just_touching_a_wall_stops, a_bank_shot_ends_where_mirrors_put_it,
+             a_near_miss_is_never_deflected, a_ball_keeps_its_speed_round_the_inside_of_an_arch,
+             a_ball_swinging_in_a_bowl_keeps_its_energy, a_bouncing_body_comes_to_rest)
