@@ -22,6 +22,10 @@
 // The share of an overlap beyond half the slop that a local step mends.
 #define MENDING 0.5F
 
+// A link that is all but still can look as if it were about to stop in every local step, however short. Past this
+// effort none is cut, which leaves enough to finish the step.
+enum { CUTTING_EFFORT = 200 };
+
 static actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
 
 // How fast b's centre runs along the surface of a, to the right of the normal.
@@ -236,7 +240,8 @@ static void take_local_step(step *now, huddle *group) {
     if (problem->joint_count) crm_relax_leaning(problem, &timing);
     float share = problem->joint_count ? share_before_stop(group, first, paths) : 2;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
-    if (share <= 1 && share > 0.01F && !group->stalled)
+    bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
+    if (share <= 1 && share > 0.01F && may_cut)
         timing = solve_local_step(now, group, first, 0.99F * share * timing.h, paths);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
     for (uint32_t i = 0; i < problem->body_count && share > 1; i++)

@@ -3,6 +3,7 @@
 // Everything else keeps the path that it has, and is pulled in only if it is hit.
 #include "physics/huddle.h"
 #include "physics/impact_rules.h"
+#include "physics/islands.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
@@ -37,12 +38,23 @@ static bool gives_way(const step *now, uint32_t body, uint32_t other) {
     return length_squared(crm_current_leg(now, body).velocity) >= length_squared(crm_current_leg(now, other).velocity);
 }
 
+// A crowd's body is replayed without its joints. Between two links of one linkage that would tear the joints open, and
+// their snapping shut would feed the next impact, so such a pair is left to the solver.
+static bool within_a_linkage(const carom_world *world, uint32_t a, uint32_t b) {
+    const body_record *first = body_at(world, a);
+    const body_record *second = body_at(world, b);
+    return first->first_joint != NO_INDEX && second->first_joint != NO_INDEX &&
+           (world->state.movers.items[first->row].flags & MOVER_CROWDED) &&
+           crm_island_of(world, first->row) == crm_island_of(world, second->row);
+}
+
 void crm_book_impact(step *now, const part_pair *pair, float time) {
     uint32_t a = part_at(now->world, pair->a)->body;
     uint32_t b = part_at(now->world, pair->b)->body;
     bool takes_a = can_take_impact(now, a, b);
     bool takes_b = can_take_impact(now, b, a);
     if (!(time < now->dt) || (!takes_a && !takes_b)) return;
+    if (takes_a && takes_b && within_a_linkage(now->world, a, b)) return;
     if (takes_a && takes_b && (crm_is_crowded(now, a) || crm_is_crowded(now, b))) {
         takes_a = gives_way(now, a, b);
         takes_b = !takes_a;

@@ -7,6 +7,8 @@ enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS =
 
 // A jointed body is erratic if its velocity strays from its mean over the step by this many length units a second.
 #define ERRATIC_SPEED 0.6F
+// Length units a second squared. A lone body that gains speed faster than this stays awake.
+#define GATHERING 0.005F
 
 static const body_row NOTHING = {{0, 0}, 0, 0};
 static const body_row UNDAMPED = {{1, 1}, 1, 0};
@@ -152,6 +154,15 @@ static uint32_t flags_after_solve(const step *now, const island *subject, uint32
     return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt ? flags | MOVER_ERRATIC : flags;
 }
 
+// A ball that sets off down a gentle slope is slow for a long while, but is not at rest.
+static bool is_gathering_speed(const step *now, const island *subject, uint32_t solver_row) {
+    if (subject->body_count > 1 || subject->joint_count) return false;
+    float least = GATHERING * now->world->scale.unit;
+    float before = length(now->scratch->start_velocities.items[solver_row].linear);
+    return before > least * TIME_TO_SLEEP / 2 &&
+           length(now->scratch->velocities.items[solver_row].linear) > before + least * now->dt;
+}
+
 static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     carom_world *world = now->world;
@@ -171,7 +182,8 @@ static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) 
         own->level = subject->level;
         // Being pushed out of an overlap moves a body without giving it speed.
         bool at_rest = speed <= resting && length_squared(motion.linear) <= resting * square(now->dt) &&
-                       !subject->now.restless && !(settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP);
+                       !subject->now.restless && !(settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP) &&
+                       !is_gathering_speed(now, subject, solver_row);
         time_rest(now, own, at_rest, &tally);
     }
     add_motion_tally(now, tally);

@@ -91,6 +91,22 @@ START_TEST(a_box_that_friction_holds_does_not_creep) {
 }
 END_TEST
 
+START_TEST(a_disc_does_not_fall_asleep_as_it_sets_off_down_a_gentle_slope) {
+    for (int trial = 1; trial <= 8; trial++) {
+        carom_world_def def = rig_defaults();
+        def.allow_sleep = true;
+        carom_world *world = carom_world_create(&def);
+        float slope = 0.002F * (float)trial;
+        add_body(world, CAROM_STATIC, vec(0, -0.5F), -slope, block(20, 1), plain());
+        carom_body ball = add_dynamic(world, vec(0, 0.5F), vec(0, 0), disc(0.5F), plain());
+        run(world, 300);
+        float speed = 2.0F / 3 * GRAVITY * sinf(slope) * 5;
+        REQUIRE_NEAR(carom_body_velocity(world, ball).x, speed, 0.01F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(nothing_caps_a_speed) {
     for (int hertz = 30; hertz <= 60; hertz += 30) {
         carom_world *world = make_world(0, 1);
@@ -209,7 +225,8 @@ END_TEST
 
 TEST_PROGRAM(a_thrown_ball_follows_its_parabola, two_hinged_boxes_follow_the_parabola_too,
              a_jump_is_as_high_beside_a_frictionless_wall, a_box_slides_at_the_acceleration_that_friction_leaves,
-             a_disc_rolls_at_two_thirds_of_a_slide, a_box_that_friction_holds_does_not_creep, nothing_caps_a_speed,
+             a_disc_rolls_at_two_thirds_of_a_slide, a_box_that_friction_holds_does_not_creep,
+             a_disc_does_not_fall_asleep_as_it_sets_off_down_a_gentle_slope, nothing_caps_a_speed,
              a_slow_ball_moves_far_from_the_origin, damping_decays_exponentially_toward_a_terminal_speed,
              a_force_lasts_for_one_call_however_long, an_impulse_gives_momentum_and_spin_at_once,
              a_locked_body_keeps_to_its_axis_through_a_hit, a_kinematic_body_reaches_its_target_and_stops,

@@ -164,6 +164,68 @@ START_TEST(a_fast_crowd_stays_in_a_thin_pen) {
 }
 END_TEST
 
-TEST_PROGRAM(nothing_passes_a_thin_wall, two_balls_never_pass_through_each_other,
+// Links 0.5 long, hinged end to end from `start`: capsules pinned to the world if `hung`, and otherwise loose boxes.
+static void add_chain(carom_world *world, carom_vec2 start, const float *headings, int count, bool hung,
+                      carom_body *links) {
+    for (int i = 0; i < count; i++) {
+        carom_geometry geometry = hung ? carom_capsule(vec(-0.25F, 0), vec(0.25F, 0), 0.05F) : block(0.5F, 0.1F);
+        links[i] =
+            add_body(world, CAROM_DYNAMIC, plus(start, polar(0.25F, headings[i])), headings[i], geometry, plain());
+        carom_hinge_def hinge = carom_hinge_defaults();
+        hinge.body_a = i ? links[i - 1] : (carom_body){0};
+        hinge.body_b = links[i];
+        hinge.anchor = start;
+        if (i || hung) carom_hinge_create(world, &hinge);
+        start = plus(start, polar(0.5F, headings[i]));
+    }
+}
+
+START_TEST(a_chain_that_a_shot_whips_against_itself_does_not_blow_up) {
+    enum { LINKS = 30 };
+    random_source random = {3};
+    float headings[LINKS];
+    for (int i = 0; i < LINKS; i++) headings[i] = -TURN / 4;
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body bodies[LINKS + 1];
+        add_chain(world, vec(0, 20), headings, LINKS, true, bodies);
+        carom_shape_def lead = plain();
+        lead.density = 20;
+        carom_vec2 start = plus(vec(-1.5F, 12), polar(random_between(&random, 0, 1), (float)trial));
+        bodies[LINKS] = add_dynamic(world, start, vec(40, 0), disc(0.15F), lead);
+        double energy = energy_of(world, bodies, LINKS + 1);
+        for (int i = 0; i < 120; i++) {
+            run(world, 1);
+            // Soft joints give back more than they took from such a blow, but not its whole energy again.
+            REQUIRE(energy_of(world, bodies, LINKS + 1) < 2 * energy, "trial %d blew up at step %d", trial, i);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_short_chain_thrown_at_the_floor_is_never_held) {
+    enum { LINKS = 4 };
+    random_source random = {3};
+    for (int trial = 0; trial < 150; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        float headings[LINKS];
+        for (int i = 0; i < LINKS; i++)
+            headings[i] = (i ? headings[i - 1] : (float)trial) + random_between(&random, -0.6F, 0.6F);
+        carom_body links[LINKS];
+        add_chain(world, vec(0, 2.1F), headings, LINKS, false, links);
+        for (int i = 0; i < LINKS; i++) carom_body_set_velocity(world, links[i], vec(1, trial % 2 ? -10 : -30));
+        for (int i = 0; i < 60; i++) {
+            run(world, 1);
+            REQUIRE(carom_world_stats(world).held_bodies == 0, "trial %d was held at step %d", trial, i);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_chain_that_a_shot_whips_against_itself_does_not_blow_up, a_short_chain_thrown_at_the_floor_is_never_held,
+             nothing_passes_a_thin_wall, two_balls_never_pass_through_each_other,
              a_ball_shot_into_a_narrow_wedge_stays_in_it, a_static_wall_wins_a_squeeze,
              a_shot_strikes_the_first_box_of_a_pile_and_adds_no_energy, a_fast_crowd_stays_in_a_thin_pen)
