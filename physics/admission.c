@@ -20,7 +20,7 @@
 typedef struct pair_company {
     bool any_crowded, all_crowded; // of its dynamic bodies
     bool in_mechanism;             // one is jointed, outside a crowd
-    bool arriving;                 // they have only now met, outside a crowd
+    bool arriving;                 // one has only now met the level, outside a crowd
 } pair_company;
 
 static pair_company company_of(const carom_world *world, const part_pair *pair) {
@@ -134,7 +134,7 @@ void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 abo
     }
     pair->point_count = (uint8_t)found->count;
     pair_company company = company_of(world, pair);
-    company.arriving = !was_solid && !company.any_crowded;
+    company.arriving = !was_solid && !company.any_crowded && (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW);
     if (pair->gap > (was_solid ? world->scale.slop : 2 * world->scale.touch) &&
         !may_be_a_plane(now, pair, contact, company))
         pair->point_count = 0;

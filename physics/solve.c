@@ -156,7 +156,7 @@ static uint32_t flags_after_solve(const step *now, const island *subject, uint32
 
 // A ball that sets off down a gentle slope is slow for a long while, but is not at rest.
 static bool is_gathering_speed(const step *now, const island *subject, uint32_t solver_row) {
-    if (subject->body_count > 1 || subject->joint_count) return false;
+    if (!now->world->def.allow_sleep || subject->body_count > 1 || subject->joint_count) return false;
     float least = GATHERING * now->world->scale.unit;
     float before = length(now->scratch->start_velocities.items[solver_row].linear);
     return before > least * TIME_TO_SLEEP / 2 &&
