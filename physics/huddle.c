@@ -18,7 +18,10 @@ static bool list_neighbour(void *context, uint32_t other) {
     const neighbour_list *list = context;
     step *now = list->now;
     bool buried = part_is_buried(now->world, list->index) || part_is_buried(now->world, other);
-    if (buried && row_is_dynamic(now->world, part_at(now->world, other)->row)) return true;
+    if (buried && row_is_dynamic(now->world, part_at(now->world, other)->row)) {
+        now->passed_over++;
+        return true;
+    }
     return other == list->index || secure(now, array_append(&now->world->memory, &now->scratch->neighbours, other));
 }
 

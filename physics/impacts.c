@@ -192,7 +192,8 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     if (!is_sound(now, &group)) crm_hold_huddle(now, &group, true);
     sweep_members(now, &group);
 
-    uint32_t effort = 1 + group.effort / NEIGHBOURS_TO_AN_EFFORT;
+    uint32_t effort = 1 + (group.effort + now->passed_over) / NEIGHBOURS_TO_AN_EFFORT;
+    now->passed_over = 0;
     for (uint32_t member = 0; member < group.problem.body_count; member++) {
         if (group.seats[member].role != ROLE_MEMBER) continue;
         now->scratch->actors.items[group.seats[member].actor].effort += effort;

@@ -117,6 +117,7 @@ typedef struct step {
     shared_counter rested;    // bodies that are ready to sleep
     shared_counter erratic;   // bodies with MOVER_ERRATIC
     shared_counter unsettled; // tasks that moved some body far enough to matter
+    uint32_t passed_over;     // neighbours that the huddle in hand has left out as buried
     double phase_start;
 } step;
 
