@@ -4,6 +4,7 @@
 #include "physics/admission.h"
 
 #include "physics/contact_rules.h"
+#include "physics/motion.h"
 #include "physics/shapes.h"
 
 // Shares of a pair's thickness that it may slide before it lands, and still be taken for a plane.
@@ -16,11 +17,13 @@
 #define JARRING_SPEED 4.0F
 // Length units a second. A soft contact gives back about a hundredth of a blow, which shows if it is faster than this.
 #define ARRIVING_SPEED 0.5F
+// A ratio of masses.
+#define UNEVEN_MASSES 2.5F
 
 typedef struct pair_company {
     bool any_crowded, all_crowded; // of its dynamic bodies
     bool in_mechanism;             // one is jointed, outside a crowd
-    bool arriving;                 // one has only now met the level, outside a crowd
+    bool arriving;                 // one has only now landed on the other, outside a crowd
 } pair_company;
 
 static pair_company company_of(const carom_world *world, const part_pair *pair) {
@@ -29,6 +32,20 @@ static pair_company company_of(const carom_world *world, const part_pair *pair) 
     uint32_t both = (row_is_dynamic(world, pair->row_a) ? a : b) & (row_is_dynamic(world, pair->row_b) ? b : a);
     return (pair_company){(a | b) & MOVER_CROWDED, both & MOVER_CROWDED,
                           ((a | b) & (MOVER_JOINTED | MOVER_CROWDED)) == MOVER_JOINTED, false};
+}
+
+static bool is_resting(const carom_world *world, uint32_t row) {
+    return length_squared(world->state.velocities.items[row].linear) < square(RESTING_SPEED * world->scale.unit);
+}
+
+// Whether one side is the level, at rest, or far the heavier. A soft contact's rebound shows most in such a pair.
+static bool is_hard_landing(const carom_world *world, const part_pair *pair) {
+    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b))
+        return pair->row_a == STILL_ROW || pair->row_b == STILL_ROW;
+    if (is_resting(world, pair->row_a) || is_resting(world, pair->row_b)) return true;
+    float a = world->state.movers.items[pair->row_a].mass;
+    float b = world->state.movers.items[pair->row_b].mass;
+    return max_float(a, b) > UNEVEN_MASSES * min_float(a, b);
 }
 
 // Of a pair that does not touch.
@@ -134,7 +151,7 @@ void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 abo
     }
     pair->point_count = (uint8_t)found->count;
     pair_company company = company_of(world, pair);
-    company.arriving = !was_solid && !company.any_crowded && (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW);
+    company.arriving = !was_solid && !company.any_crowded && is_hard_landing(world, pair);
     if (pair->gap > (was_solid ? world->scale.slop : 2 * world->scale.touch) &&
         !may_be_a_plane(now, pair, contact, company))
         pair->point_count = 0;

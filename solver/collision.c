@@ -1,6 +1,6 @@
 #include "solver/collision.h"
 
-enum { MOST_ITERATIONS = 32, JOINT_ITERATIONS = 3, MOST_BOUNCES = 48 };
+enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, JOINT_ITERATIONS = 3, MOST_BOUNCES = 48 };
 
 // An iteration that changes speeds by less than this share of the first one's change ends the solve.
 #define CONVERGED 1e-3F
@@ -9,6 +9,8 @@ enum { MOST_ITERATIONS = 32, JOINT_ITERATIONS = 3, MOST_BOUNCES = 48 };
 #define STALLED 0.9995F
 // Two points whose coupling is this near to total act as one.
 #define TOO_ALIKE 0.9995F
+// A ratio of masses.
+#define HEAVY 4.0F
 
 // The velocities and masses that a solve works on.
 typedef struct moving_bodies {
@@ -222,24 +224,42 @@ static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
                             max_float(point->impulse + point->last_change * ratio / (1 - ratio), 0));
 }
 
-static void iterate(collision *problem, joint_pass *pass, const substep *timing) {
+static void iterate_up_to(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
     float largest = 0;
     float last_change = 0;
     float last_ratio = 0;
-    for (uint32_t i = 1; i <= MOST_ITERATIONS; i++) {
+    for (uint32_t i = 1; i <= most; i++) {
         pass_joints(problem, pass, timing);
         float change = solve_contacts(problem, bodies, true);
         largest = max_float(largest, change);
         if ((i >= least && change <= CONVERGED * largest) || problem->simple) break;
         float ratio = last_change > 0 ? change / last_change : 0;
         bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
-        bool leaps = steady && i + 4 <= MOST_ITERATIONS;
+        bool leaps = steady && i + 4 <= most;
         if (leaps) leap_ahead(problem, bodies, ratio);
         last_change = leaps ? 0 : change;
         last_ratio = ratio;
     }
+}
+
+static void iterate(collision *problem, joint_pass *pass, const substep *timing) {
+    iterate_up_to(problem, pass, timing, MOST_ITERATIONS);
+}
+
+// Whether a body has struck a far lighter one. The blow is slow to pass down a stack, and whatever is left of it the
+// soft contacts of the next step would give back as a bounce.
+static bool has_heavy_blow(const collision *problem) {
+    for (const collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
+         contact++) {
+        float a = problem->inverse_masses[contact->a].linear.y;
+        float b = problem->inverse_masses[contact->b].linear.y;
+        float least = min_float(a, b);
+        if (contact->hit_speed > contact->restitution_speed && least > 0 && max_float(a, b) > HEAVY * least)
+            return true;
+    }
+    return false;
 }
 
 static float closing_speed_of(const collision *problem, const collision_contact *contact) {
@@ -327,7 +347,8 @@ void crm_solve_impacts(collision *problem, const substep *timing) {
         prepare_joints(problem, timing, true);
     }
     for (collision_contact *contact = problem->contacts; contact < end; contact++) engage(problem, contact, true);
-    iterate(problem, crm_joint_kernels_scalar.relax, timing);
+    iterate_up_to(problem, crm_joint_kernels_scalar.relax, timing,
+                  has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
     tally_impulses(problem, NULL);
     note_overloads(problem, timing);
 }

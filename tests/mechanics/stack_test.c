@@ -113,6 +113,29 @@ START_TEST(a_light_box_bears_a_heavy_one) {
 }
 END_TEST
 
+START_TEST(a_dead_crate_dropped_on_a_stack_does_not_bounce) {
+    static const float densities[] = {1, 3, 10, 30};
+    static const int heights[] = {1, 3, 6};
+    for (int trial = 0; trial < 120; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        int count = heights[trial % 3];
+        for (int i = 0; i < count; i++) add_dynamic(world, vec(0, (float)i + 0.5F), vec(0, 0), block(1, 1), plain());
+        run(world, 30);
+        carom_shape_def surface = plain();
+        surface.density = densities[trial % 4];
+        float drop = 0.2F + 0.0123F * (float)trial;
+        carom_body crate = add_dynamic(world, vec(0.1F, (float)count + 0.5F + drop), vec(0, 0), block(1, 1), surface);
+        for (int i = 0; i < 60; i++) {
+            run(world, 1);
+            float share = carom_body_velocity(world, crate).y / sqrtf(2 * GRAVITY * drop);
+            REQUIRE(share < 0.1F, "trial %d rebounds at %g of its speed", trial, (double)share);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(uneven_steps_leave_a_pile_at_rest) {
     random_source random = {5};
     carom_world *world = make_world(GRAVITY, 1);
@@ -215,6 +238,6 @@ END_TEST
 
 TEST_PROGRAM(a_column_of_ten_stands_for_a_minute, a_column_is_asleep_within_five_seconds,
              a_column_moves_the_same_at_any_scale, a_pyramid_settles_the_same_far_away_and_on_a_huge_floor,
-             a_tower_of_twenty_stands, a_light_box_bears_a_heavy_one, uneven_steps_leave_a_pile_at_rest,
-             a_sleeping_stack_falls_freely_when_its_support_goes, setting_what_is_already_there_wakes_nothing,
-             a_sleeper_wakes_for_what_lands_on_it_or_carries_it)
+             a_tower_of_twenty_stands, a_light_box_bears_a_heavy_one, a_dead_crate_dropped_on_a_stack_does_not_bounce,
+             uneven_steps_leave_a_pile_at_rest, a_sleeping_stack_falls_freely_when_its_support_goes,
+             setting_what_is_already_there_wakes_nothing, a_sleeper_wakes_for_what_lands_on_it_or_carries_it)
