@@ -4,7 +4,8 @@
 static game_summary play_games(uint64_t first_seed, uint64_t count, size_t length, bool wild) {
     game_summary summary = {0};
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++)
-        play_game((choices){.random = {seed}, .left = length, .wildness = wild ? 1 + seed % 6 : 0}, 1, &summary);
+        play_game((choices){.random = {seed}, .left = length, .wildness = wild ? 1 + (uint32_t)seed % 6 : 0}, 1,
+                  &summary);
     return summary;
 }
 
