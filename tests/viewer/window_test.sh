@@ -86,7 +86,8 @@ await "it held" title_has 'dragging'
 xdotool mousemove 262 112
 await "it follow the mouse to (-5.5, 14.5)" title_has 'dragging at -5\.[3-7][0-9], 14\.[3-7]'
 xdotool mouseup 1
-await "it fall" title_has 'body at .*, 0\.'
+# Where it lands, on the floor or on the blocks below, depends on how it was moving when it was let go.
+await "it fall by over 4 units" title_has 'body at .*, -?[0-9]\.'
 
 xdotool key 1 2 3 4 5 6 7 8 t
 await "slow motion under every overlay" title_has '1/4 speed'
