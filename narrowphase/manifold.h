@@ -21,7 +21,7 @@ typedef struct manifold {
 } manifold;
 
 // Pairs that the vector kernels take, with `a` the first kind named. The rest go one at a time.
-typedef enum pair_class { PAIR_CIRCLES, PAIR_POLYGON_CIRCLE, PAIR_POLYGONS, PAIR_OTHER, PAIR_CLASS_COUNT } pair_class;
+typedef enum pair_class { PAIR_CIRCLES, PAIR_POLYGON_CIRCLE, PAIR_POLYGONS, PAIR_OTHER } pair_class;
 
 // The class of a pair, given a's kind >= b's.
 static inline pair_class pair_class_of(piece_kind a, piece_kind b) {

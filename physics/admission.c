@@ -58,7 +58,7 @@ static bool may_be_a_plane(const step *now, const part_pair *pair, const contact
 
     body_row a = now->world->state.velocities.items[pair->row_a];
     body_row b = now->world->state.velocities.items[pair->row_b];
-    uint32_t nearest = pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
+    uint32_t nearest = nearest_point(pair, contact);
     vec2 anchor = contact->points[nearest].anchor;
     vec2 at_point = sub(velocity_at(a, anchor), velocity_at(b, sub(anchor, contact->offset)));
     float slide = fabsf(cross(at_point, contact->normal));
@@ -128,10 +128,9 @@ static void take_manifold(part_pair *pair, contact_constraint *contact, const ma
 
 static void take_contact(const step *now, part_pair *pair, contact_constraint *contact, const manifold *found,
                          dvec2 about) {
-    // A static body borrows the other's centre, which keeps the anchors short.
     const body_pose *poses = now->world->state.poses.items;
-    vec2 center_a = difference(poses[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].center, about);
-    vec2 center_b = difference(poses[pair->row_b != STILL_ROW ? pair->row_b : pair->row_a].center, about);
+    vec2 center_a = difference(poses[center_row_a(pair)].center, about);
+    vec2 center_b = difference(poses[center_row_b(pair)].center, about);
     contact->offset = sub(center_b, center_a);
     take_manifold(pair, contact, found, center_a);
 }

@@ -28,6 +28,10 @@ static inline void take_gap(part_pair *pair, const manifold *found) {
 void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
                admission_tally *tally);
 
+static inline uint32_t nearest_point(const part_pair *pair, const contact_constraint *contact) {
+    return pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
+}
+
 // How fast b closes on a at one point of a contact.
 static inline float closing_speed(const contact_constraint *contact, uint32_t point, body_row a, body_row b) {
     vec2 anchor = contact->points[point].anchor;

@@ -28,7 +28,7 @@ typedef struct contact_findings {
 
 // A frame near the pair, for those that are not awkward.
 static dvec2 frame_of(const world_state *state, const part_pair *pair) {
-    return state->poses.items[pair->row_b != STILL_ROW ? pair->row_b : pair->row_a].center;
+    return state->poses.items[center_row_b(pair)].center;
 }
 
 FORCE_INLINE void place_side(const carom_world *world, uint32_t index, uint32_t row, dvec2 about,

@@ -29,7 +29,7 @@ static void report_hit(step *now, const part_pair *pair, dvec2 center_a, vec2 an
 }
 
 static dvec2 center_of_a(const world_state *state, const part_pair *pair) {
-    return state->poses.items[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].center;
+    return state->poses.items[center_row_a(pair)].center;
 }
 
 // A collision of two bodies alone, which can never gain energy. It acts between the points that are touching and
@@ -110,7 +110,7 @@ void crm_report_solved_hits(step *now) {
         pair_note note = now->scratch->hits.items[i];
         const part_pair *pair = &state->pairs.items[note.pair];
         const contact_constraint *contact = &state->contacts.items[note.pair];
-        uint32_t nearest = pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
+        uint32_t nearest = nearest_point(pair, contact);
         float lost = note.speed - fastest_closing(state, note.pair);
         if (contact->points[nearest].separation > now->world->scale.touch || lost < note.speed / 2) continue;
         vec2 anchor = pair->point_count == 2 && contact->points[!nearest].separation <= now->world->scale.slop
@@ -119,7 +119,7 @@ void crm_report_solved_hits(step *now) {
         float inverse =
             inverse_mass_along(state->inverse_masses.items[pair->row_a], contact->normal, anchor) +
             inverse_mass_along(state->inverse_masses.items[pair->row_b], contact->normal, sub(anchor, contact->offset));
-        vec2 moved = state->motions.items[pair->row_a != STILL_ROW ? pair->row_a : pair->row_b].linear;
+        vec2 moved = state->motions.items[center_row_a(pair)].linear;
         report_hit(now, pair, center_of_a(state, pair), sub(anchor, moved), contact->normal, note.speed,
                    inverse > 0 ? lost / inverse : 0);
     }

@@ -52,9 +52,3 @@ static inline piece listed_piece(const piece_list *list, uint32_t index) {
     return (piece){cut->vertex_count ? list->vertices + cut->first_vertex : NULL, cut->vertex_count, cut->radius,
                    (piece_kind)cut->kind};
 }
-
-// A piece in a frame whose origin is at `about`.
-static inline placed_piece place_listed_piece(const piece_list *list, uint32_t index, dvec2 about) {
-    return (placed_piece){listed_piece(list, index),
-                          {difference(widen(list->pieces[index].center), about), NO_ROTATION}};
-}

@@ -68,10 +68,6 @@ static uint32_t take_seat(step *now, huddle *group, uint32_t body, const body_po
     return index;
 }
 
-static actor *actor_in(const step *now, const huddle *group, uint32_t index) {
-    return &now->scratch->actors.items[group->seats[index].actor];
-}
-
 // Whether a member earlier than `member` has dealt with all that it shares with the others.
 static bool came_before(const huddle *group, uint32_t index, uint32_t member) {
     return index < member && group->seats[index].role == ROLE_MEMBER;
@@ -145,7 +141,7 @@ static float bend_of(const carom_world *world, const huddle *group, const part_p
 
 static void ignore_grazing(const step *now, const huddle *group, uint32_t member, touch *where,
                            collision_contact *contact) {
-    float slope = where->bend > 0 ? GRAZING_AN_ARC : actor_in(now, group, member)->leaning ? GRAZING : 0;
+    float slope = where->bend > 0 ? GRAZING_AN_ARC : actor_in(now, &group->seats[member])->leaning ? GRAZING : 0;
     const body_row *velocities = group->problem.velocities;
     float slide = fabsf(cross(sub(velocities[contact->b].linear, velocities[contact->a].linear), contact->normal));
     where->grazing_speed = slope * slide;
@@ -192,7 +188,8 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
 
     bool crowd = crm_is_crowded(now, other_body);
     if (other == NO_INDEX)
-        other = take_seat(now, group, other_body, &other_pose, !crowd && !actor_in(now, group, member)->crowded);
+        other =
+            take_seat(now, group, other_body, &other_pose, !crowd && !actor_in(now, &group->seats[member])->crowded);
     if (other == NO_INDEX) return;
     group->meets_crowd |= crowd;
     contact->a = is_a ? member : other;

@@ -25,6 +25,9 @@ typedef struct seat {
     body_pose pose;
 } seat;
 
+// The seat is not a fixed one.
+static inline actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
+
 // Two parts that touch. Its collision_contact has the same index, and no points if the pair does not push.
 typedef struct touch {
     uint32_t pair;

@@ -26,8 +26,6 @@
 // effort none is cut, which leaves enough to finish the step.
 enum { CUTTING_EFFORT = 200 };
 
-static actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
-
 // How fast b's centre runs along the surface of a, to the right of the normal.
 static float slide_of(const collision *problem, const collision_contact *contact) {
     body_row a = problem->velocities[contact->a];

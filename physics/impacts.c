@@ -155,7 +155,7 @@ static void sweep_members(step *now, huddle *group) {
     carom_world *world = now->world;
     for (uint32_t member = 0; member < group->problem.body_count; member++) {
         if (group->seats[member].role != ROLE_MEMBER) continue;
-        path_leg leg = now->scratch->actors.items[group->seats[member].actor].leg;
+        path_leg leg = actor_in(now, &group->seats[member])->leg;
         float end = leg.start + leg.duration;
         float reach = group->problem.inverse_masses[member].spare;
         body_pose pose = crm_leg_pose(world, &leg, end);
@@ -168,7 +168,7 @@ static void sweep_members(step *now, huddle *group) {
 static bool is_sound(const step *now, const huddle *group) {
     for (uint32_t member = 0; member < group->problem.body_count; member++) {
         if (group->seats[member].role != ROLE_MEMBER) continue;
-        const path_leg *leg = &now->scratch->actors.items[group->seats[member].actor].leg;
+        const path_leg *leg = &actor_in(now, &group->seats[member])->leg;
         if (!velocity_in_range(now->world, (body_row){leg_velocity(leg, leg->start + leg->duration), leg->spin, 0}))
             return false;
     }
@@ -196,8 +196,8 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     now->passed_over = 0;
     for (uint32_t member = 0; member < group.problem.body_count; member++) {
         if (group.seats[member].role != ROLE_MEMBER) continue;
-        now->scratch->actors.items[group.seats[member].actor].effort += effort;
-        now->scratch->actors.items[group.seats[member].actor].last_call = time;
+        actor_in(now, &group.seats[member])->effort += effort;
+        actor_in(now, &group.seats[member])->last_call = time;
     }
     return effort * group.member_count;
 }

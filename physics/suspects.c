@@ -42,7 +42,7 @@ static bool circles_miss(const step *now, const part_pair *pair, float target) {
     const world_state *state = &world->state;
     const part *a = part_at(world, pair->a);
     const part *b = part_at(world, pair->b);
-    dvec2 about = state->poses.items[pair->row_b != STILL_ROW ? pair->row_b : pair->row_a].center;
+    dvec2 about = state->poses.items[center_row_b(pair)].center;
     vec2 from;
     vec2 to;
     if (!find_steady_center(world, a, about, &from) || !find_steady_center(world, b, about, &to)) return false;

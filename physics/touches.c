@@ -65,7 +65,7 @@ static bool counts_as_touching(const carom_world *world, uint32_t index, const c
 static bool begin_where_solved(carom_world *world, uint32_t index) {
     const contact_constraint *solved = &world->state.contacts.items[index];
     const part_pair *pair = &world->state.pairs.items[index];
-    uint32_t row = pair->row_a != STILL_ROW ? pair->row_a : pair->row_b; // what the anchor is measured from
+    uint32_t row = center_row_a(pair); // what the anchor is measured from
     vec2 moved = motion_of(world, row)->linear;
     dvec2 point = displace(world->state.poses.items[row].center, sub(solved->points[0].anchor, moved));
     return crm_begin_touch(world, index, narrow(point), solved->normal);

@@ -116,6 +116,14 @@ static inline uint32_t mover_row(const carom_world *world, uint32_t body) {
     return record->type == CAROM_STATIC ? STILL_ROW : record->row;
 }
 
+// The row whose centre stands for each side of a pair. A static side borrows the other's, which keeps anchors short.
+static inline uint32_t center_row_a(const part_pair *pair) {
+    return pair->row_a != STILL_ROW ? pair->row_a : pair->row_b;
+}
+static inline uint32_t center_row_b(const part_pair *pair) {
+    return pair->row_b != STILL_ROW ? pair->row_b : pair->row_a;
+}
+
 // The pose of a body of any type.
 static inline body_pose pose_of(const carom_world *world, uint32_t body) {
     const body_record *record = body_at(world, body);
