@@ -8,6 +8,8 @@
 #define PRINTF_LIKE(format_index, first_index)
 #define UNROLL
 #define PREFETCH(address) ((void)(address))
+#define UNLIKELY(condition) (condition)
+#define NOT_INLINED(function) function // for a call from the function itself, which MSVC never inlines
 static inline uint32_t lowest_bit(uint32_t bits) {
     unsigned long index;
     _BitScanForward(&index, bits);
@@ -36,6 +38,8 @@ static inline uint32_t highest_bit(uint32_t bits) {
 #endif
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define UNLIKELY(condition) __builtin_expect(condition, 0)
+#define NOT_INLINED(function) ((__typeof__(function) *volatile){function})
 // The index of the lowest or highest set bit. `bits` is not zero.
 static inline uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 static inline uint32_t highest_bit(uint32_t bits) { return 31U - (uint32_t)__builtin_clz(bits); }

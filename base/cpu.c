@@ -1,58 +1,5 @@
 #include "base/cpu.h"
 
-#include <float.h>
-
-// Evaluation methods 1 and 2 keep excess precision, as the x87 unit does.
-#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
-#error "Carom needs exact IEEE 754 arithmetic: compile it without fast-math, and on 32-bit x86 with SSE2."
-#endif
-
-#if defined(__SSE2__) || defined(_M_X64) || _M_IX86_FP == 2
-#include <xmmintrin.h>
-
-// MXCSR with every exception masked, rounding to nearest and no flushing; its low bits only record past exceptions.
-enum { DEFAULT_MODE = 0x1F80, STATUS_BITS = 0x3F };
-static uint64_t read_mode(void) { return _mm_getcsr(); }
-static void write_mode(uint64_t mode) { _mm_setcsr((unsigned)mode); }
-
-#elif defined(__aarch64__) || defined(_M_ARM64)
-// FPCR is all zeros by default, and the record of past exceptions is in another register.
-enum { DEFAULT_MODE = 0, STATUS_BITS = 0 };
-#if defined(_MSC_VER) && !defined(__clang__)
-#include <intrin.h>
-static uint64_t read_mode(void) { return (uint64_t)_ReadStatusReg(ARM64_FPCR); }
-static void write_mode(uint64_t mode) { _WriteStatusReg(ARM64_FPCR, (int64_t)mode); }
-#else
-static uint64_t read_mode(void) {
-    uint64_t mode;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-    return mode;
-}
-static void write_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
-#endif
-
-#else
-// Standard C reaches only the rounding mode. WebAssembly has no modes at all.
-#include <fenv.h>
-
-enum { DEFAULT_MODE = FE_TONEAREST, STATUS_BITS = 0 };
-static uint64_t read_mode(void) { return (uint64_t)fegetround(); }
-static void write_mode(uint64_t mode) { (void)fesetround((int)mode); }
-#endif
-
-// Writing the mode stalls the processor, so a host that is in the default one is left alone.
-static bool is_default(uint64_t mode) { return (mode & ~(uint64_t)STATUS_BITS) == DEFAULT_MODE; }
-
-uint64_t crm_float_mode_enter(void) {
-    uint64_t host_mode = read_mode();
-    if (!is_default(host_mode)) write_mode(DEFAULT_MODE);
-    return host_mode;
-}
-
-void crm_float_mode_leave(uint64_t host_mode) {
-    if (!is_default(host_mode)) write_mode(host_mode);
-}
-
 #if defined(CRM_X86_KERNELS)
 typedef struct cpuid_leaf {
     uint32_t eax, ebx, ecx, edx;

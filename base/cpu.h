@@ -1,4 +1,4 @@
-// Which build of the vector kernels this processor can run, and the floating-point mode that they assume.
+// Which build of the vector kernels this processor can run.
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,8 +28,3 @@ instruction_set crm_cpu_best(void);
 #define DECLARE_KERNELS(type, name) extern const type name##_scalar
 #define PICK_KERNELS(name, set) ((void)(set), &name##_scalar)
 #endif
-
-// A host may have set flush-to-zero or another rounding mode, which would change results. Entering selects the
-// IEEE defaults and returns the host's mode, for leaving to put back.
-uint64_t crm_float_mode_enter(void);
-void crm_float_mode_leave(uint64_t host_mode);

@@ -3,7 +3,7 @@
 #include "base/pool.h"
 
 #include "base/atomic.h"
-#include "base/cpu.h"
+#include "base/float_mode.h"
 #include "base/thread.h"
 
 enum {

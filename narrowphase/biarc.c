@@ -1,5 +1,6 @@
 // Fits a stretch of a Bezier curve with a biarc: two arcs that match its ends and their tangents, and share a tangent
 // between them. A stretch that strays too far from its biarc is halved.
+#include "base/float_mode.h"
 #include "narrowphase/ring.h"
 #include <carom/outline.h>
 
@@ -121,6 +122,7 @@ static int32_t write_biarc(biarc fit, float thickness, carom_geometry *geometrie
 
 int32_t carom_fit_bezier(const carom_vec2 control[4], float thickness, float tolerance, carom_geometry *geometries,
                          int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_fit_bezier, control, thickness, tolerance, geometries, capacity);
     if (!crm_points_are_usable(control, 4) || !(thickness >= 0 && thickness <= MOST_COORDINATE) ||
         !(tolerance > 0 && tolerance <= FLT_MAX) || capacity < 0 || (capacity && !geometries))
         return 0;

@@ -1,5 +1,6 @@
 // Marching squares. It needs no marks for what it has visited: a ring is traced from the first of its lower edges,
 // and walking both ways from any other soon meets an earlier one, in n log n steps for the whole ring.
+#include "base/float_mode.h"
 #include "narrowphase/ring.h"
 #include <carom/outline.h>
 
@@ -92,6 +93,8 @@ static bool is_buffer(const void *items, int32_t capacity) { return capacity == 
 
 carom_ring_counts carom_trace_bitmap(carom_bitmap bitmap, int32_t threshold, carom_vec2 *points, int32_t point_capacity,
                                      int32_t *ring_sizes, int32_t ring_capacity) {
+    IN_DEFAULT_MODE(carom_ring_counts, carom_trace_bitmap, bitmap, threshold, points, point_capacity, ring_sizes,
+                    ring_capacity);
     tracer trace = {bitmap, threshold, NULL, point_capacity, {0, 0}};
     trace.points = points;
     if (!bitmap.pixels || bitmap.width > MOST_PIXELS_ACROSS || bitmap.height > MOST_PIXELS_ACROSS || threshold < 1 ||

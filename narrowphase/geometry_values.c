@@ -1,4 +1,5 @@
 // The functions that fill in a carom_geometry.
+#include "base/float_mode.h"
 #include "base/math.h"
 #include <carom/geometry.h>
 
@@ -32,6 +33,7 @@ carom_geometry carom_chain(const carom_vec2 *points, int32_t count, bool closed)
 }
 
 carom_geometry carom_arc(carom_vec2 center, float radius, float start_angle, float sweep, float thickness) {
+    IN_DEFAULT_MODE(carom_geometry, carom_arc, center, radius, start_angle, sweep, thickness);
     return (carom_geometry){
         .kind = CAROM_ARC, .offset = center, .radius = thickness / 2, .values = {radius, start_angle, sweep}};
 }
@@ -51,12 +53,14 @@ carom_geometry carom_half_plane(carom_vec2 point, carom_vec2 normal) {
 }
 
 carom_geometry carom_rounded(carom_geometry geometry, float radius) {
+    IN_DEFAULT_MODE(carom_geometry, carom_rounded, geometry, radius);
     // A negative radius must not hide in the sum, or the call that takes the geometry could not refuse it.
     if (geometry.radius >= 0) geometry.radius = radius < 0 ? radius : geometry.radius + radius;
     return geometry;
 }
 
 carom_geometry carom_placed(carom_geometry geometry, carom_pose pose) {
+    IN_DEFAULT_MODE(carom_geometry, carom_placed, geometry, pose);
     geometry.offset = to_parent((transform){pose.position, crm_rotation(pose.angle)}, geometry.offset);
     geometry.angle += pose.angle;
     return geometry;

@@ -1,4 +1,5 @@
 // Andrew's monotone chain, in place.
+#include "base/float_mode.h"
 #include "base/heapsort.h"
 #include "narrowphase/ring.h"
 #include <carom/outline.h>
@@ -29,6 +30,7 @@ static uint32_t extend_chain(vec2 *points, uint32_t kept, uint32_t count) {
 }
 
 int32_t carom_convex_hull(carom_vec2 *points, int32_t count) {
+    IN_DEFAULT_MODE(int32_t, carom_convex_hull, points, count);
     if (!crm_points_are_usable(points, count)) return 0;
     uint32_t total = (uint32_t)count;
     crm_heapsort(points, total, is_left_of);

@@ -1,4 +1,5 @@
 // Douglas and Peucker's simplification, in place.
+#include "base/float_mode.h"
 #include "narrowphase/ring.h"
 #include <carom/outline.h>
 
@@ -47,6 +48,7 @@ static uint32_t open_ring(vec2 *points, uint32_t count, stretch *stack) {
 }
 
 int32_t carom_simplify_outline(carom_vec2 *points, int32_t count, bool closed, float tolerance) {
+    IN_DEFAULT_MODE(int32_t, carom_simplify_outline, points, count, closed, tolerance);
     if (!crm_points_are_usable(points, count) || !(tolerance >= 0 && tolerance <= FLT_MAX)) return 0;
     if (count < 3) return count;
     uint32_t total = (uint32_t)count;

@@ -124,6 +124,7 @@ uint32_t crm_make_body(carom_world *world, const carom_body_def *def) {
 }
 
 carom_body carom_body_create(carom_world *world, const carom_body_def *def) {
+    IN_DEFAULT_MODE(carom_body, carom_body_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_body_def full = carom_body_defaults();
     crm_read_def(&call, &full, sizeof full, def, "carom_body_defaults");
@@ -136,6 +137,7 @@ carom_body carom_body_create(carom_world *world, const carom_body_def *def) {
 }
 
 carom_status carom_body_destroy(carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(carom_status, carom_body_destroy, world, body);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_not_ground(&call, index);
@@ -185,6 +187,7 @@ static void change_type(carom_world *world, uint32_t body, carom_body_type type,
 }
 
 carom_status carom_body_set_type(carom_world *world, carom_body body, carom_body_type type) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_type, world, body, type);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_choice(&call, "type", type, CAROM_STATIC, CAROM_DYNAMIC);
@@ -207,6 +210,7 @@ bool carom_body_enabled(const carom_world *world, carom_body body) {
 }
 
 carom_status carom_body_set_enabled(carom_world *world, carom_body body, bool enabled) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_enabled, world, body, enabled);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     if (!enabled) crm_check_not_ground(&call, index);
@@ -227,6 +231,7 @@ uint32_t carom_body_flags(const carom_world *world, carom_body body) {
 }
 
 carom_status carom_body_set_flags(carom_world *world, carom_body body, uint32_t flags) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_flags, world, body, flags);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_flags(&call, "flags", flags, KNOWN_FLAGS);

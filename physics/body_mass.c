@@ -162,6 +162,7 @@ static carom_status give_mass(api_call *call, carom_world *world, carom_body bod
 
 carom_status carom_body_set_mass(carom_world *world, carom_body body, float mass, float inertia,
                                  carom_vec2 local_center) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_mass, world, body, mass, inertia, local_center);
     api_call call = CHANGE_CALL(world);
     crm_check_positive(&call, "mass", mass);
     crm_check_positive(&call, "inertia", inertia);
@@ -170,6 +171,7 @@ carom_status carom_body_set_mass(carom_world *world, carom_body body, float mass
 }
 
 carom_status carom_body_reset_mass(carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(carom_status, carom_body_reset_mass, world, body);
     api_call call = CHANGE_CALL(world);
     return give_mass(&call, world, body, (mass_data){0, 0, {0, 0}});
 }

@@ -1,5 +1,4 @@
 // How a body moves: velocities, damping, forces and impulses.
-#include "base/cpu.h"
 #include "physics/bodies.h"
 #include "physics/joints.h"
 
@@ -37,11 +36,9 @@ void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
         own->timer = 0;
     }
     body_row old = world->state.velocities.items[record->row];
-    if (!same_vec2(old.linear, velocity.linear) || old.angular != velocity.angular) {
-        crm_wake_body(world, body);
-        if (record->type == CAROM_KINEMATIC && record->enabled) crm_wake_jointed(world, body);
-    }
-    // Stored even if it seems the same: to a host that flushes to zero, a subnormal velocity equals none.
+    if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
+    crm_wake_body(world, body);
+    if (record->type == CAROM_KINEMATIC && record->enabled) crm_wake_jointed(world, body);
     world->state.velocities.items[record->row] = velocity;
 }
 
@@ -57,6 +54,7 @@ carom_vec2 carom_body_velocity(const carom_world *world, carom_body body) {
 }
 
 carom_status carom_body_set_velocity(carom_world *world, carom_body body, carom_vec2 velocity) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_velocity, world, body, velocity);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_vector(&call, "velocity", velocity);
@@ -69,6 +67,7 @@ float carom_body_angular_velocity(const carom_world *world, carom_body body) {
 }
 
 carom_status carom_body_set_angular_velocity(carom_world *world, carom_body body, float angular_velocity) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_angular_velocity, world, body, angular_velocity);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "angular_velocity", angular_velocity);
@@ -76,6 +75,7 @@ carom_status carom_body_set_angular_velocity(carom_world *world, carom_body body
 }
 
 carom_status carom_body_move_to(carom_world *world, carom_body body, carom_pose target, float duration) {
+    IN_DEFAULT_MODE(carom_status, carom_body_move_to, world, body, target, duration);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_pose(&call, "target", target);
@@ -96,6 +96,7 @@ carom_status carom_body_move_to(carom_world *world, carom_body body, carom_pose 
 }
 
 carom_vec2 carom_body_velocity_at(const carom_world *world, carom_body body, carom_vec2 point) {
+    IN_DEFAULT_MODE(carom_vec2, carom_body_velocity_at, world, body, point);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_point(&call, "point", widen(point));
@@ -103,6 +104,7 @@ carom_vec2 carom_body_velocity_at(const carom_world *world, carom_body body, car
 }
 
 float carom_body_kinetic_energy(const carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(float, carom_body_kinetic_energy, world, body);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     if (call.status) return 0;
@@ -134,6 +136,7 @@ float carom_body_damping(const carom_world *world, carom_body body, carom_axis a
 }
 
 carom_status carom_body_set_damping(carom_world *world, carom_body body, carom_axis axis, float damping) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_damping, world, body, axis, damping);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_choice(&call, "axis", axis, CAROM_LINEAR, CAROM_ANGULAR);
@@ -150,6 +153,7 @@ float carom_body_gravity_scale(const carom_world *world, carom_body body) {
 }
 
 carom_status carom_body_set_gravity_scale(carom_world *world, carom_body body, float gravity_scale) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_gravity_scale, world, body, gravity_scale);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "gravity_scale", gravity_scale);
@@ -172,6 +176,7 @@ static carom_status add_force(const api_call *call, carom_world *world, uint32_t
 }
 
 carom_status carom_body_apply_force(carom_world *world, carom_body body, carom_vec2 force) {
+    IN_DEFAULT_MODE(carom_status, carom_body_apply_force, world, body, force);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_vector(&call, "force", force);
@@ -179,6 +184,7 @@ carom_status carom_body_apply_force(carom_world *world, carom_body body, carom_v
 }
 
 carom_status carom_body_apply_force_at(carom_world *world, carom_body body, carom_vec2 force, carom_vec2 point) {
+    IN_DEFAULT_MODE(carom_status, carom_body_apply_force_at, world, body, force, point);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_vector(&call, "force", force);
@@ -188,6 +194,7 @@ carom_status carom_body_apply_force_at(carom_world *world, carom_body body, caro
 
 carom_status carom_body_apply_local_force(carom_world *world, carom_body body, carom_vec2 local_force,
                                           carom_vec2 local_point) {
+    IN_DEFAULT_MODE(carom_status, carom_body_apply_local_force, world, body, local_force, local_point);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_vector(&call, "local_force", local_force);
@@ -199,6 +206,7 @@ carom_status carom_body_apply_local_force(carom_world *world, carom_body body, c
 }
 
 carom_status carom_body_apply_torque(carom_world *world, carom_body body, float torque) {
+    IN_DEFAULT_MODE(carom_status, carom_body_apply_torque, world, body, torque);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "torque", torque);
@@ -207,17 +215,16 @@ carom_status carom_body_apply_torque(carom_world *world, carom_body body, float 
 
 static carom_status add_impulse(api_call *call, carom_world *world, uint32_t body, vec2 linear, float angular) {
     if (call->status || body_at(world, body)->type != CAROM_DYNAMIC) return call->status;
-    uint64_t host_mode = crm_float_mode_enter(); // damping leaves subnormal velocities
     body_row inverse_mass = world->state.inverse_masses.items[body_at(world, body)->row];
     body_row velocity = velocity_of(call, body);
     apply_impulse(&velocity, inverse_mass, linear, AT_REST.linear);
     velocity.angular += inverse_mass.angular * angular;
     set_velocity(call, world, body, velocity);
-    crm_float_mode_leave(host_mode);
     return call->status;
 }
 
 carom_status carom_body_apply_impulse(carom_world *world, carom_body body, carom_vec2 impulse) {
+    IN_DEFAULT_MODE(carom_status, carom_body_apply_impulse, world, body, impulse);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_vector(&call, "impulse", impulse);
@@ -225,6 +232,7 @@ carom_status carom_body_apply_impulse(carom_world *world, carom_body body, carom
 }
 
 carom_status carom_body_apply_impulse_at(carom_world *world, carom_body body, carom_vec2 impulse, carom_vec2 point) {
+    IN_DEFAULT_MODE(carom_status, carom_body_apply_impulse_at, world, body, impulse, point);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_vector(&call, "impulse", impulse);
@@ -233,6 +241,7 @@ carom_status carom_body_apply_impulse_at(carom_world *world, carom_body body, ca
 }
 
 carom_status carom_body_apply_angular_impulse(carom_world *world, carom_body body, float impulse) {
+    IN_DEFAULT_MODE(carom_status, carom_body_apply_angular_impulse, world, body, impulse);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "impulse", impulse);

@@ -58,23 +58,27 @@ static carom_status set_pose(api_call *call, carom_world *world, carom_body body
 }
 
 carom_vec2 carom_body_position(const carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(carom_vec2, carom_body_position, world, body);
     api_call call = READ_CALL(world);
     body_pose pose = checked_pose(&call, body);
     return narrow(pose_point(&pose, ORIGIN));
 }
 
 carom_status carom_body_set_position(carom_world *world, carom_body body, carom_vec2 position) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_position, world, body, position);
     api_call call = CHANGE_CALL(world);
     return set_pose(&call, world, body, &position, NULL);
 }
 
 carom_dvec2 carom_body_precise_position(const carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(carom_dvec2, carom_body_precise_position, world, body);
     api_call call = READ_CALL(world);
     body_pose pose = checked_pose(&call, body);
     return pose_point(&pose, ORIGIN);
 }
 
 carom_status carom_body_set_precise_position(carom_world *world, carom_body body, carom_dvec2 position) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_precise_position, world, body, position);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_not_ground(&call, index);
@@ -84,22 +88,26 @@ carom_status carom_body_set_precise_position(carom_world *world, carom_body body
 }
 
 float carom_body_angle(const carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(float, carom_body_angle, world, body);
     api_call call = READ_CALL(world);
     return crm_wrap_angle(checked_pose(&call, body).angle);
 }
 
 carom_status carom_body_set_angle(carom_world *world, carom_body body, float angle) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_angle, world, body, angle);
     api_call call = CHANGE_CALL(world);
     return set_pose(&call, world, body, NULL, &angle);
 }
 
 carom_pose carom_body_pose(const carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(carom_pose, carom_body_pose, world, body);
     api_call call = READ_CALL(world);
     body_pose pose = checked_pose(&call, body);
     return public_pose(&pose);
 }
 
 carom_status carom_body_set_pose(carom_world *world, carom_body body, carom_pose pose) {
+    IN_DEFAULT_MODE(carom_status, carom_body_set_pose, world, body, pose);
     api_call call = CHANGE_CALL(world);
     return set_pose(&call, world, body, &pose.position, &pose.angle);
 }
@@ -118,12 +126,14 @@ carom_pose crm_interpolated_pose(const carom_world *world, uint32_t body) {
 }
 
 carom_pose carom_body_interpolated_pose(const carom_world *world, carom_body body) {
+    IN_DEFAULT_MODE(carom_pose, carom_body_interpolated_pose, world, body);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     return call.status ? (carom_pose){ORIGIN, 0} : crm_interpolated_pose(world, index);
 }
 
 carom_vec2 carom_body_world_point(const carom_world *world, carom_body body, carom_vec2 local_point) {
+    IN_DEFAULT_MODE(carom_vec2, carom_body_world_point, world, body, local_point);
     api_call call = READ_CALL(world);
     crm_check_vector(&call, "local_point", local_point);
     body_pose pose = checked_pose(&call, body);
@@ -131,6 +141,7 @@ carom_vec2 carom_body_world_point(const carom_world *world, carom_body body, car
 }
 
 carom_vec2 carom_body_local_point(const carom_world *world, carom_body body, carom_vec2 point) {
+    IN_DEFAULT_MODE(carom_vec2, carom_body_local_point, world, body, point);
     api_call call = READ_CALL(world);
     crm_check_vector(&call, "point", point);
     body_pose pose = checked_pose(&call, body);
@@ -138,6 +149,7 @@ carom_vec2 carom_body_local_point(const carom_world *world, carom_body body, car
 }
 
 carom_vec2 carom_body_world_vector(const carom_world *world, carom_body body, carom_vec2 local_vector) {
+    IN_DEFAULT_MODE(carom_vec2, carom_body_world_vector, world, body, local_vector);
     api_call call = READ_CALL(world);
     crm_check_vector(&call, "local_vector", local_vector);
     body_pose pose = checked_pose(&call, body);
@@ -145,6 +157,7 @@ carom_vec2 carom_body_world_vector(const carom_world *world, carom_body body, ca
 }
 
 carom_vec2 carom_body_local_vector(const carom_world *world, carom_body body, carom_vec2 vector) {
+    IN_DEFAULT_MODE(carom_vec2, carom_body_local_vector, world, body, vector);
     api_call call = READ_CALL(world);
     crm_check_vector(&call, "vector", vector);
     body_pose pose = checked_pose(&call, body);

@@ -110,6 +110,8 @@ carom_status carom_bodies_create(carom_world *world, int32_t count, const carom_
                                  const carom_geometry *geometries, size_t geometry_stride,
                                  const carom_shape_def *shape_defs, size_t shape_def_stride, carom_body *bodies,
                                  size_t body_stride) {
+    IN_DEFAULT_MODE(carom_status, carom_bodies_create, world, count, defs, def_stride, geometries, geometry_stride,
+                    shape_defs, shape_def_stride, bodies, body_stride);
     api_call call = CHANGE_CALL(world);
     check_output(&call, "bodies", bodies, body_stride, sizeof *bodies, count);
     blueprints plans = {{defs, def_stride}, {geometries, geometry_stride}, {shape_defs, shape_def_stride}};
@@ -136,6 +138,7 @@ carom_status carom_bodies_create(carom_world *world, int32_t count, const carom_
 
 carom_status carom_bodies_set_enabled(carom_world *world, int32_t count, const carom_body *bodies, size_t body_stride,
                                       bool enabled) {
+    IN_DEFAULT_MODE(carom_status, carom_bodies_set_enabled, world, count, bodies, body_stride, enabled);
     api_call call = CHANGE_CALL(world);
     check_input(&call, "bodies", bodies, count);
     input handles = {bodies, body_stride};
@@ -188,11 +191,14 @@ FORCE_INLINE carom_status read_each(api_call call, int32_t count, input bodies, 
 
 carom_status carom_bodies_poses(const carom_world *world, int32_t count, const carom_body *bodies, size_t body_stride,
                                 carom_pose *poses, size_t pose_stride) {
+    IN_DEFAULT_MODE(carom_status, carom_bodies_poses, world, count, bodies, body_stride, poses, pose_stride);
     return read_each(READ_CALL(world), count, (input){bodies, body_stride}, "poses", poses, pose_stride, read_pose);
 }
 
 carom_status carom_bodies_interpolated_poses(const carom_world *world, int32_t count, const carom_body *bodies,
                                              size_t body_stride, carom_pose *poses, size_t pose_stride) {
+    IN_DEFAULT_MODE(carom_status, carom_bodies_interpolated_poses, world, count, bodies, body_stride, poses,
+                    pose_stride);
     return read_each(READ_CALL(world), count, (input){bodies, body_stride}, "poses", poses, pose_stride,
                      read_interpolated_pose);
 }
@@ -216,6 +222,8 @@ static body_row row_at(input values, int32_t index) {
 
 carom_status carom_bodies_set_velocities(carom_world *world, int32_t count, const carom_body *bodies,
                                          size_t body_stride, const carom_velocity *velocities, size_t velocity_stride) {
+    IN_DEFAULT_MODE(carom_status, carom_bodies_set_velocities, world, count, bodies, body_stride, velocities,
+                    velocity_stride);
     api_call call = CHANGE_CALL(world);
     check_input(&call, "bodies", bodies, count);
     check_input(&call, "velocities", velocities, count);
@@ -236,6 +244,7 @@ carom_status carom_bodies_set_velocities(carom_world *world, int32_t count, cons
 
 carom_status carom_bodies_apply_forces(carom_world *world, int32_t count, const carom_body *bodies, size_t body_stride,
                                        const carom_force *forces, size_t force_stride) {
+    IN_DEFAULT_MODE(carom_status, carom_bodies_apply_forces, world, count, bodies, body_stride, forces, force_stride);
     api_call call = CHANGE_CALL(world);
     check_input(&call, "bodies", bodies, count);
     check_input(&call, "forces", forces, count);
@@ -308,6 +317,7 @@ static void plan_rays(api_call *call, ray_batch *batch) {
 
 int32_t carom_world_cast_rays(const carom_world *world, int32_t count, const carom_ray *rays, size_t ray_stride,
                               const carom_query_filter *filter, carom_hit *hits, size_t hit_stride) {
+    IN_DEFAULT_MODE(int32_t, carom_world_cast_rays, world, count, rays, ray_stride, filter, hits, hit_stride);
     api_call call = READ_CALL(world);
     check_input(&call, "rays", rays, count);
     check_output(&call, "hits", hits, hit_stride, sizeof *hits, count);

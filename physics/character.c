@@ -362,6 +362,7 @@ static walker make_walker(const carom_world *world, const carom_character *chara
 }
 
 carom_status carom_character_move(carom_world *world, carom_character *character, carom_vec2 motion, float dt) {
+    IN_DEFAULT_MODE(carom_status, carom_character_move, world, character, motion, dt);
     api_call call = CHANGE_CALL(world);
     carom_character own = default_character();
     crm_check_pointer(&call, "character", character);
@@ -377,10 +378,8 @@ carom_status carom_character_move(carom_world *world, carom_character *character
         (pieces.count != 1 || pieces.pieces[0].kind > PIECE_POLYGON))
         crm_fail(&call, CAROM_ERROR_GEOMETRY, "geometry is not a circle, a capsule, a box or a convex polygon");
     if (!call.status) {
-        uint64_t host_mode = crm_float_mode_enter();
         walker self = make_walker(world, &own, &pieces, body, dt);
         move_character(world, &self, &own, motion);
-        crm_float_mode_leave(host_mode);
         own.size = character->size;
         memcpy(character, &own, own.size);
     }

@@ -36,6 +36,12 @@ carom_status crm_fail(api_call *call, carom_status status, const char *format, .
 
 carom_status crm_fail_memory(api_call *call) { return crm_fail(call, CAROM_ERROR_MEMORY, "out of memory"); }
 
+carom_status crm_refuse_call(const carom_world *world, const char *function) {
+    api_call call = {.world = world, .function = function};
+    if (!world) return crm_fail(&call, CAROM_ERROR_ARGUMENT, "world is NULL");
+    return crm_fail(&call, CAROM_ERROR_BUSY, "the world cannot be changed from inside a callback");
+}
+
 void crm_fail_handle(api_call *call, const char *name, uint64_t id) {
     if (!id)
         crm_fail(call, CAROM_ERROR_HANDLE, "%s is the null handle", name);

@@ -1,5 +1,6 @@
 // Checking what the game passes in. A public function opens an `api_call`, runs its checks, and returns if any failed:
 //
+//     IN_DEFAULT_MODE(carom_status, carom_body_set_radius, world, body, radius);
 //     api_call call = CHANGE_CALL(world);
 //     uint32_t index = crm_check_body(&call, "body", body);
 //     crm_check_positive(&call, "radius", radius);
@@ -7,6 +8,7 @@
 //
 // Only the first failure is reported, and the checks after it do nothing, so they are safe with a NULL world.
 #pragma once
+#include "base/float_mode.h"
 #include "physics/world.h"
 
 typedef struct api_call {
@@ -23,13 +25,14 @@ carom_status crm_fail_memory(api_call *call);
 // A copy may be made while other threads draw, but not of the state in the middle of a step.
 typedef enum world_access { ACCESS_READ, ACCESS_COPY, ACCESS_CHANGE } world_access;
 
+// Reports a world that is NULL or busy.
+carom_status crm_refuse_call(const carom_world *world, const char *function);
+
+// The result is built in place, since copying a struct that was just written stalls the processor.
 static inline api_call open_call(const carom_world *world, const char *function, world_access access) {
-    api_call call = {.world = world, .function = function};
-    if (!world)
-        call.status = crm_fail(&call, CAROM_ERROR_ARGUMENT, "world is NULL");
-    else if ((access != ACCESS_READ && world->busy) || (access == ACCESS_CHANGE && world->drawings->value))
-        call.status = crm_fail(&call, CAROM_ERROR_BUSY, "the world cannot be changed from inside a callback");
-    return call;
+    bool refused =
+        !world || (access != ACCESS_READ && world->busy) || (access == ACCESS_CHANGE && world->drawings->value);
+    return (api_call){world, function, UNLIKELY(refused) ? crm_refuse_call(world, function) : CAROM_OK, 0};
 }
 #define READ_CALL(world) open_call(world, __func__, ACCESS_READ)
 #define COPY_CALL(world) open_call(world, __func__, ACCESS_COPY)

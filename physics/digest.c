@@ -1,6 +1,5 @@
 // The state hash: everything that the game can set or see move, in the order of the handles.
 #include "base/digest.h"
-#include "base/cpu.h"
 #include "physics/bodies.h"
 #include "physics/fields.h"
 #include "physics/joints.h"
@@ -96,13 +95,12 @@ static uint64_t digest_mixes(const world_state *state, uint64_t digest) {
 }
 
 uint64_t carom_world_hash(const carom_world *world) {
+    IN_DEFAULT_MODE(uint64_t, carom_world_hash, world);
     if (READ_CALL(world).status) return 0;
-    uint64_t host_mode = crm_float_mode_enter(); // flush-to-zero would hide subnormal values
     const world_state *state = &world->state;
     uint64_t digest = digest_mixes(state, digest_vec2(0, state->tally.gravity));
     for (uint32_t body = 0; body < state->bodies.count; body++)
         if (slot_in_use(&state->bodies, body)) digest = digest_body(world, digest, body);
     digest = crm_digest_fields(world, crm_digest_joints(world, digest_contacts(state, digest)));
-    crm_float_mode_leave(host_mode);
     return digest;
 }

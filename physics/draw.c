@@ -281,6 +281,7 @@ static void check_drawing(api_call *call, const carom_draw_def *def) {
 }
 
 carom_status carom_world_draw(const carom_world *world, const carom_draw_def *def) {
+    IN_DEFAULT_MODE(carom_status, carom_world_draw, world, def);
     // In the order of their bits.
     static void (*const layers[])(drawing *) = {draw_shapes, draw_islands,  draw_cells,  draw_bounds,
                                                 draw_joints, draw_contacts, draw_impacts};

@@ -1,4 +1,3 @@
-#include "base/cpu.h"
 #include "physics/bodies.h"
 #include "physics/fields.h"
 #include "physics/queries.h"
@@ -78,6 +77,7 @@ static bool push_shape(void *context, uint32_t index) {
 }
 
 carom_status carom_world_explode(carom_world *world, const carom_explosion_def *def) {
+    IN_DEFAULT_MODE(carom_status, carom_world_explode, world, def);
     api_call call = CHANGE_CALL(world);
     blast source = {.world = world, .def = default_explosion};
     crm_read_def(&call, &source.def, sizeof source.def, def, "carom_explosion_defaults");
@@ -86,7 +86,6 @@ carom_status carom_world_explode(carom_world *world, const carom_explosion_def *
     crm_check_between(&call, "radius", source.def.radius, 0, MOST_LENGTH);
     crm_check_number(&call, "impulse", source.def.impulse);
     if (call.status || source.def.impulse == 0) return call.status;
-    uint64_t host_mode = crm_float_mode_enter();
     source.center = point_probe(widen(source.def.center));
     aabb box = probe_box(&source.center, source.def.radius);
     crm_wake_parts(world, box, is_in_reach, &source);
@@ -94,6 +93,5 @@ carom_status carom_world_explode(carom_world *world, const carom_explosion_def *
     do {
         crm_grid_query(&world->state.grid, box, push_shape, &source);
     } while (next_sieve_pass(&source.sieve));
-    crm_float_mode_leave(host_mode);
     return CAROM_OK;
 }

@@ -191,6 +191,7 @@ static uint32_t check_field(api_call *call, carom_field field) {
 }
 
 carom_field carom_field_create(carom_world *world, const carom_field_def *def) {
+    IN_DEFAULT_MODE(carom_field, carom_field_create, world, def);
     api_call call = CHANGE_CALL(world);
     field_plan plan;
     open_plan(world, &call, def, &plan);
@@ -205,6 +206,7 @@ carom_field carom_field_create(carom_world *world, const carom_field_def *def) {
 }
 
 carom_status carom_field_destroy(carom_world *world, carom_field field) {
+    IN_DEFAULT_MODE(carom_status, carom_field_destroy, world, field);
     api_call call = CHANGE_CALL(world);
     uint32_t index = check_field(&call, field);
     if (call.status) return call.status;
@@ -218,6 +220,7 @@ bool carom_field_exists(const carom_world *world, carom_field field) {
 }
 
 carom_status carom_field_set(carom_world *world, carom_field field, const carom_field_def *def) {
+    IN_DEFAULT_MODE(carom_status, carom_field_set, world, field, def);
     api_call call = CHANGE_CALL(world);
     uint32_t index = check_field(&call, field);
     field_plan plan;

@@ -2,6 +2,7 @@
 #include "physics/joint_edits.h"
 
 carom_status carom_joint_destroy(carom_world *world, carom_joint joint) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_destroy, world, joint);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_joint(&call, "joint", joint);
     if (!call.status) crm_remove_joint(world, index);
@@ -65,6 +66,7 @@ bool carom_joint_enabled(const carom_world *world, carom_joint joint) {
 }
 
 carom_status carom_joint_set_enabled(carom_world *world, carom_joint joint, bool enabled) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_enabled, world, joint, enabled);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_joint(&call, "joint", joint);
     if (!call.status) crm_enable_joint(world, index, enabled);

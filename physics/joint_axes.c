@@ -88,6 +88,7 @@ carom_limit carom_joint_limit(const carom_world *world, carom_joint joint, carom
 }
 
 carom_status carom_joint_set_limit(carom_world *world, carom_joint joint, carom_axis axis, carom_limit limit) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_limit, world, joint, axis, limit);
     return set_axis(CHANGE_CALL(world), world, joint, axis, FEATURE_LIMIT, (axis_settings){.limit = limit});
 }
 
@@ -96,6 +97,7 @@ carom_motor carom_joint_motor(const carom_world *world, carom_joint joint, carom
 }
 
 carom_status carom_joint_set_motor(carom_world *world, carom_joint joint, carom_axis axis, carom_motor motor) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_motor, world, joint, axis, motor);
     return set_axis(CHANGE_CALL(world), world, joint, axis, FEATURE_MOTOR, (axis_settings){.motor = motor});
 }
 
@@ -104,6 +106,7 @@ carom_spring carom_joint_spring(const carom_world *world, carom_joint joint, car
 }
 
 carom_status carom_joint_set_spring(carom_world *world, carom_joint joint, carom_axis axis, carom_spring spring) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_spring, world, joint, axis, spring);
     return set_axis(CHANGE_CALL(world), world, joint, axis, FEATURE_SPRING, (axis_settings){.spring = spring});
 }
 
@@ -141,6 +144,7 @@ carom_drive carom_joint_drive(const carom_world *world, carom_joint joint) {
 }
 
 carom_status carom_joint_set_drive(carom_world *world, carom_joint joint, carom_drive drive) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_drive, world, joint, drive);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_drive_joint(&call, joint);
     crm_check_drive(&call, drive);

@@ -126,6 +126,7 @@ static carom_joint finish_draft(api_call *call, carom_world *world, joint_draft 
 }
 
 carom_joint carom_hinge_create(carom_world *world, const carom_hinge_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_hinge_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_hinge_def hinge = carom_hinge_defaults();
     READ_DEF(&call, hinge, def, "carom_hinge_defaults");
@@ -137,6 +138,7 @@ carom_joint carom_hinge_create(carom_world *world, const carom_hinge_def *def) {
 }
 
 carom_joint carom_distance_create(carom_world *world, const carom_distance_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_distance_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_distance_def distance = carom_distance_defaults();
     READ_DEF(&call, distance, def, "carom_distance_defaults");
@@ -149,6 +151,7 @@ carom_joint carom_distance_create(carom_world *world, const carom_distance_def *
 }
 
 carom_joint carom_slider_create(carom_world *world, const carom_slider_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_slider_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_slider_def slider = carom_slider_defaults();
     READ_DEF(&call, slider, def, "carom_slider_defaults");
@@ -160,6 +163,7 @@ carom_joint carom_slider_create(carom_world *world, const carom_slider_def *def)
 }
 
 carom_joint carom_wheel_create(carom_world *world, const carom_wheel_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_wheel_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_wheel_def wheel = carom_wheel_defaults();
     READ_DEF(&call, wheel, def, "carom_wheel_defaults");
@@ -172,6 +176,7 @@ carom_joint carom_wheel_create(carom_world *world, const carom_wheel_def *def) {
 }
 
 carom_joint carom_weld_create(carom_world *world, const carom_weld_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_weld_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_weld_def weld = carom_weld_defaults();
     READ_DEF(&call, weld, def, "carom_weld_defaults");
@@ -183,6 +188,7 @@ carom_joint carom_weld_create(carom_world *world, const carom_weld_def *def) {
 }
 
 carom_joint carom_drive_create(carom_world *world, const carom_drive_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_drive_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_drive_def drive = carom_drive_defaults();
     READ_DEF(&call, drive, def, "carom_drive_defaults");
@@ -196,6 +202,7 @@ carom_joint carom_drive_create(carom_world *world, const carom_drive_def *def) {
 }
 
 carom_joint carom_gear_create(carom_world *world, const carom_gear_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_gear_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_gear_def gear = carom_gear_defaults();
     READ_DEF(&call, gear, def, "carom_gear_defaults");
@@ -210,6 +217,7 @@ carom_joint carom_gear_create(carom_world *world, const carom_gear_def *def) {
 }
 
 carom_joint carom_ratchet_create(carom_world *world, const carom_ratchet_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_ratchet_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_ratchet_def ratchet = carom_ratchet_defaults();
     READ_DEF(&call, ratchet, def, "carom_ratchet_defaults");
@@ -220,6 +228,7 @@ carom_joint carom_ratchet_create(carom_world *world, const carom_ratchet_def *de
 }
 
 carom_joint carom_pulley_create(carom_world *world, const carom_pulley_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_pulley_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_pulley_def pulley = carom_pulley_defaults();
     READ_DEF(&call, pulley, def, "carom_pulley_defaults");
@@ -238,6 +247,7 @@ carom_joint carom_pulley_create(carom_world *world, const carom_pulley_def *def)
 }
 
 carom_joint carom_exclusion_create(carom_world *world, const carom_exclusion_def *def) {
+    IN_DEFAULT_MODE(carom_joint, carom_exclusion_create, world, def);
     api_call call = CHANGE_CALL(world);
     carom_exclusion_def exclusion = carom_exclusion_defaults();
     READ_DEF(&call, exclusion, def, "carom_exclusion_defaults");

@@ -59,10 +59,12 @@ static measure get_measure(api_call call, carom_joint joint, carom_axis axis) {
 }
 
 float carom_joint_position(const carom_world *world, carom_joint joint, carom_axis axis) {
+    IN_DEFAULT_MODE(float, carom_joint_position, world, joint, axis);
     return get_measure(READ_CALL(world), joint, axis).position;
 }
 
 float carom_joint_speed(const carom_world *world, carom_joint joint, carom_axis axis) {
+    IN_DEFAULT_MODE(float, carom_joint_speed, world, joint, axis);
     return get_measure(READ_CALL(world), joint, axis).speed;
 }
 
@@ -107,6 +109,7 @@ static bool move_frames(carom_world *world, uint32_t joint, carom_pose a, carom_
 }
 
 carom_status carom_joint_set_frames(carom_world *world, carom_joint joint, carom_pose frame_a, carom_pose frame_b) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_frames, world, joint, frame_a, frame_b);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_joint(&call, "joint", joint);
     crm_check_pose(&call, "frame_a", frame_a);
@@ -122,6 +125,7 @@ carom_pose carom_joint_target(const carom_world *world, carom_joint joint) {
 }
 
 carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom_pose target) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_target, world, joint, target);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_drive_joint(&call, joint);
     crm_check_pose(&call, "target", target);

@@ -35,6 +35,7 @@ float carom_joint_break_threshold(const carom_world *world, carom_joint joint, c
 }
 
 carom_status carom_joint_set_break_threshold(carom_world *world, carom_joint joint, carom_axis axis, float threshold) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_break_threshold, world, joint, axis, threshold);
     api_call call = CHANGE_CALL(world);
     uint32_t index = check_joint_axis(&call, joint, axis);
     crm_check_not_negative(&call, "threshold", threshold);

@@ -78,6 +78,7 @@ static void judge_pairs_with(carom_world *world, uint64_t key) {
 }
 
 carom_status carom_world_set_mix(carom_world *world, uint32_t material_a, uint32_t material_b, const carom_mix *mix) {
+    IN_DEFAULT_MODE(carom_status, carom_world_set_mix, world, material_a, material_b, mix);
     api_call call = CHANGE_CALL(world);
     if (mix) check_mix(&call, mix);
     if (call.status) return call.status;

@@ -14,6 +14,7 @@ static void check_stays_in_range(api_call *call, dvec2 origin) {
 }
 
 carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 origin) {
+    IN_DEFAULT_MODE(carom_status, carom_world_shift_origin, world, origin);
     api_call call = CHANGE_CALL(world);
     crm_check_point(&call, "origin", origin);
     if (!call.status) check_stays_in_range(&call, origin);

@@ -60,6 +60,7 @@ static int32_t list_overlaps(api_call *call, const piece_list *pieces, const pro
 
 int32_t carom_world_overlap_point(const carom_world *world, carom_vec2 point, const carom_query_filter *filter,
                                   carom_shape *shapes, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_world_overlap_point, world, point, filter, shapes, capacity);
     api_call call = READ_CALL(world);
     crm_check_point(&call, "point", widen(point));
     probe tester = point_probe(widen(point));
@@ -87,6 +88,7 @@ static probe box_probe(aabb box, piece_vertex corners[4]) {
 
 int32_t carom_world_overlap_box(const carom_world *world, carom_aabb box, const carom_query_filter *filter,
                                 carom_shape *shapes, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_world_overlap_box, world, box, filter, shapes, capacity);
     api_call call = READ_CALL(world);
     crm_check_point(&call, "box.min", widen(box.min));
     crm_check_between(&call, "box.max.x", box.max.x, box.min.x, MOST_LENGTH);
@@ -98,6 +100,7 @@ int32_t carom_world_overlap_box(const carom_world *world, carom_aabb box, const 
 
 int32_t carom_world_overlap_shape(const carom_world *world, carom_geometry geometry, const carom_query_filter *filter,
                                   carom_shape *shapes, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_world_overlap_shape, world, geometry, filter, shapes, capacity);
     api_call call = READ_CALL(world);
     if (call.status) return 0;
     heap memory = crm_heap_make(world->def.allocator);
@@ -160,6 +163,7 @@ static carom_proximity make_proximity(const carom_world *world, uint32_t index, 
 
 bool carom_world_nearest(const carom_world *world, carom_vec2 point, float max_distance,
                          const carom_query_filter *filter, carom_proximity *nearest) {
+    IN_DEFAULT_MODE(bool, carom_world_nearest, world, point, max_distance, filter, nearest);
     api_call call = READ_CALL(world);
     crm_check_point(&call, "point", widen(point));
     crm_check_between(&call, "max_distance", max_distance, 0, FLT_MAX);
@@ -207,6 +211,7 @@ static uint32_t probe_with_shape(nearest_query *query, const shape_record *probi
 }
 
 carom_proximity carom_shape_distance(const carom_world *world, carom_shape a, carom_shape b) {
+    IN_DEFAULT_MODE(carom_proximity, carom_shape_distance, world, a, b);
     api_call call = READ_CALL(world);
     uint32_t index_a = crm_check_shape(&call, "a", a);
     uint32_t index_b = crm_check_shape(&call, "b", b);

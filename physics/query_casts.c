@@ -133,6 +133,7 @@ bool crm_closest_ray_hit(const carom_world *world, vec2 origin, vec2 delta, cons
 
 bool carom_world_cast_ray(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                           const carom_query_filter *filter, carom_hit *hit) {
+    IN_DEFAULT_MODE(bool, carom_world_cast_ray, world, origin, delta, filter, hit);
     api_call call = READ_CALL(world);
     check_ray(&call, origin, delta);
     part_filter checked = read_filter(&call, filter);
@@ -141,6 +142,7 @@ bool carom_world_cast_ray(const carom_world *world, carom_vec2 origin, carom_vec
 
 bool carom_world_cast_ray_any(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                               const carom_query_filter *filter, carom_hit *hit) {
+    IN_DEFAULT_MODE(bool, carom_world_cast_ray_any, world, origin, delta, filter, hit);
     api_call call = READ_CALL(world);
     check_ray(&call, origin, delta);
     part_filter checked = read_filter(&call, filter);
@@ -149,6 +151,7 @@ bool carom_world_cast_ray_any(const carom_world *world, carom_vec2 origin, carom
 
 bool carom_world_cast_shape(const carom_world *world, carom_geometry geometry, carom_vec2 delta,
                             const carom_query_filter *filter, carom_hit *hit) {
+    IN_DEFAULT_MODE(bool, carom_world_cast_shape, world, geometry, delta, filter, hit);
     api_call call = READ_CALL(world);
     crm_check_point(&call, "delta", widen(delta));
     part_filter checked = read_filter(&call, filter);
@@ -221,6 +224,7 @@ static float keep_all(void *context, uint32_t index) {
 
 int32_t carom_world_cast_ray_all(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                                  const carom_query_filter *filter, carom_hit *hits, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_world_cast_ray_all, world, origin, delta, filter, hits, capacity);
     api_call call = READ_CALL(world);
     check_ray(&call, origin, delta);
     part_filter checked = read_filter(&call, filter);

@@ -102,6 +102,7 @@ float carom_shape_density(const carom_world *world, carom_shape shape) {
 }
 
 carom_status carom_shape_set_density(carom_world *world, carom_shape shape, float density) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_density, world, shape, density);
     traits_edit edit = open_traits(CHANGE_CALL(world), shape);
     crm_check_not_negative(&edit.call, "density", density);
     edit.traits.density = density;
@@ -113,6 +114,7 @@ float carom_shape_friction(const carom_world *world, carom_shape shape) {
 }
 
 carom_status carom_shape_set_friction(carom_world *world, carom_shape shape, float friction) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_friction, world, shape, friction);
     traits_edit edit = open_traits(CHANGE_CALL(world), shape);
     crm_check_not_negative(&edit.call, "friction", friction);
     edit.traits.friction = friction;
@@ -124,6 +126,7 @@ float carom_shape_restitution(const carom_world *world, carom_shape shape) {
 }
 
 carom_status carom_shape_set_restitution(carom_world *world, carom_shape shape, float restitution) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_restitution, world, shape, restitution);
     traits_edit edit = open_traits(CHANGE_CALL(world), shape);
     check_restitution(&edit.call, restitution);
     edit.traits.restitution = restitution;
@@ -136,6 +139,7 @@ carom_filter carom_shape_filter(const carom_world *world, carom_shape shape) {
 }
 
 carom_status carom_shape_set_filter(carom_world *world, carom_shape shape, carom_filter filter) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_filter, world, shape, filter);
     traits_edit edit = open_traits(CHANGE_CALL(world), shape);
     set_filter(&edit.traits, filter);
     return commit_traits(world, &edit);
@@ -146,6 +150,7 @@ carom_surface carom_shape_surface(const carom_world *world, carom_shape shape) {
 }
 
 carom_status carom_shape_set_surface(carom_world *world, carom_shape shape, carom_surface surface) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_surface, world, shape, surface);
     traits_edit edit = open_traits(CHANGE_CALL(world), shape);
     set_surface(&edit.call, &edit.traits, &surface);
     return commit_traits(world, &edit);
@@ -156,6 +161,7 @@ uint32_t carom_shape_flags(const carom_world *world, carom_shape shape) {
 }
 
 carom_status carom_shape_set_flags(carom_world *world, carom_shape shape, uint32_t flags) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_flags, world, shape, flags);
     traits_edit edit = open_traits(CHANGE_CALL(world), shape);
     crm_check_flags(&edit.call, "flags", flags, PUBLIC_FLAGS);
     edit.traits.flags = (edit.traits.flags & SHAPE_SENSOR) | flags;

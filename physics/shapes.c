@@ -196,12 +196,14 @@ carom_shape crm_make_shape(api_call *call, carom_world *world, uint32_t owner, c
 
 carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geometry geometry,
                                const carom_shape_def *def) {
+    IN_DEFAULT_MODE(carom_shape, carom_shape_create, world, body, geometry, def);
     api_call call = CHANGE_CALL(world);
     uint32_t owner = crm_check_body(&call, "body", body);
     return crm_make_shape(&call, world, owner, &geometry, def);
 }
 
 carom_status carom_shape_destroy(carom_world *world, carom_shape shape) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_destroy, world, shape);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_shape(&call, "shape", shape);
     if (call.status) return call.status;
@@ -257,6 +259,7 @@ static bool replace_geometry(carom_world *world, uint32_t shape, const piece_lis
 }
 
 carom_status carom_shape_set_geometry(carom_world *world, carom_shape shape, carom_geometry geometry) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_geometry, world, shape, geometry);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_shape(&call, "shape", shape);
     if (call.status) return call.status;
@@ -279,6 +282,7 @@ carom_body carom_shape_body(const carom_world *world, carom_shape shape) {
 }
 
 carom_aabb carom_shape_bounds(const carom_world *world, carom_shape shape) {
+    IN_DEFAULT_MODE(carom_aabb, carom_shape_bounds, world, shape);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_shape(&call, "shape", shape);
     if (call.status) return (aabb){{0, 0}, {0, 0}};

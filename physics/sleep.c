@@ -1,5 +1,4 @@
 // Falling asleep and waking. Bodies that fall asleep together form a ring, and wake together.
-#include "base/cpu.h"
 #include "physics/events.h"
 #include "physics/islands.h"
 #include "physics/joints.h"
@@ -120,10 +119,10 @@ void crm_put_islands_to_sleep(step *now) {
 }
 
 int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_world_moved_bodies, world, bodies, capacity);
     api_call call = READ_CALL(world);
     crm_check_buffer(&call, "bodies", bodies, capacity);
     if (call.status) return 0;
-    uint64_t host_mode = crm_float_mode_enter(); // flush-to-zero would hide the slightest motions
     const world_state *state = &world->state;
     row_range rows = awake_rows(world);
     int32_t count = 0;
@@ -139,6 +138,5 @@ int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, i
         if (count < capacity) bodies[count] = state->rested.items[i];
         count++;
     }
-    crm_float_mode_leave(host_mode);
     return count;
 }

@@ -72,6 +72,7 @@ static bool adopt(carom_world *world, const world_state *from) {
 }
 
 carom_status carom_world_restore(carom_world *world, const carom_snapshot *snapshot) {
+    IN_DEFAULT_MODE(carom_status, carom_world_restore, world, snapshot);
     api_call call = CHANGE_CALL(world);
     check_snapshot(&call, snapshot);
     if (!call.status && !snapshot->filled) crm_fail(&call, CAROM_ERROR_ARGUMENT, "snapshot has nothing saved in it");
@@ -80,6 +81,7 @@ carom_status carom_world_restore(carom_world *world, const carom_snapshot *snaps
 }
 
 carom_world *carom_world_clone(const carom_world *world) {
+    IN_DEFAULT_MODE(carom_world *, carom_world_clone, world);
     api_call call = COPY_CALL(world);
     if (call.status) return NULL;
     carom_world *clone = crm_make_world(&world->def, world->family);

@@ -152,6 +152,7 @@ static carom_status run_steps(api_call *call, carom_world *world, float dt, uint
 }
 
 carom_status carom_world_step(carom_world *world, float dt) {
+    IN_DEFAULT_MODE(carom_status, carom_world_step, world, dt);
     api_call call = CHANGE_CALL(world);
     crm_check_not_negative(&call, "dt", dt);
     if ((double)dt > LONGEST_CALL)
@@ -166,6 +167,7 @@ carom_status carom_world_step(carom_world *world, float dt) {
 }
 
 carom_status carom_world_advance(carom_world *world, float elapsed, int32_t *steps) {
+    IN_DEFAULT_MODE(carom_status, carom_world_advance, world, elapsed, steps);
     api_call call = CHANGE_CALL(world);
     crm_check_not_negative(&call, "elapsed", elapsed);
     if (steps) *steps = 0;

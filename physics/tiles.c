@@ -104,6 +104,7 @@ static void extend_reach(carom_world *world, const part *tile) {
 }
 
 carom_status carom_shape_set_tile(carom_world *world, carom_shape shape, int32_t column, int32_t row, carom_tile tile) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_set_tile, world, shape, column, row, tile);
     api_call call = CHANGE_CALL(world);
     const part *head;
     crm_check_choice(&call, "tile", (int32_t)tile, CAROM_TILE_EMPTY, CAROM_TILE_SLOPE_MIN_X_MAX_Y);

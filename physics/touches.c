@@ -239,6 +239,7 @@ static void list_contact(void *context, uint32_t index, uint32_t other) {
 }
 
 int32_t carom_body_contacts(const carom_world *world, carom_body body, carom_contact *contacts, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_body_contacts, world, body, contacts, capacity);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_buffer(&call, "contacts", contacts, capacity);

@@ -114,6 +114,7 @@ static bool lay_ground(carom_world *world) {
 }
 
 carom_world *carom_world_create(const carom_world_def *def) {
+    IN_DEFAULT_MODE(carom_world *, carom_world_create, def);
     // Errors go to the definition's handler, by way of a world that has nothing else.
     carom_world stand_in = {.def = carom_world_defaults()};
     api_call call = READ_CALL(&stand_in);
@@ -135,6 +136,7 @@ void carom_world_destroy(carom_world *world) {
 static uint32_t shortfall(int32_t total, uint32_t have) { return (uint32_t)total > have ? (uint32_t)total - have : 0; }
 
 carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t shapes, int32_t joints, int32_t pairs) {
+    IN_DEFAULT_MODE(carom_status, carom_world_reserve, world, bodies, shapes, joints, pairs);
     api_call call = CHANGE_CALL(world);
     crm_check_choice(&call, "bodies", bodies, 0, STORE_MOST_ITEMS / 2);
     crm_check_choice(&call, "shapes", shapes, 0, STORE_MOST_ITEMS / 4);
@@ -175,6 +177,7 @@ static void forget_contact_forces(world_state *state) {
 }
 
 carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gravity) {
+    IN_DEFAULT_MODE(carom_status, carom_world_set_gravity, world, gravity);
     api_call call = CHANGE_CALL(world);
     if (!call.status) check_gravity(&call, gravity, world->scale.unit);
     if (call.status || same_vec2(gravity, world->state.tally.gravity)) return call.status;

@@ -1,3 +1,4 @@
+#include "base/float_mode.h"
 #include "tests/base/simd_probe.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,5 @@
 // The checks of tests/base/simd_test.c, for platforms that have no test framework.
+#include "base/float_mode.h"
 #include "tests/base/simd_probe.h"
 
 #include <stdio.h>

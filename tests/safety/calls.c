@@ -16,7 +16,8 @@ static bool discard_snapshot(carom_snapshot *snapshot) {
     return snapshot;
 }
 
-static double sum_of(carom_vec2 vector) { return (double)vector.x + (double)vector.y; }
+// Without arithmetic, since it runs in the host's floating-point mode.
+static bool is_zero(float value) { return memcmp(&value, &(float){0}, sizeof value) == 0; }
 
 // Three like bodies, set apart.
 static carom_status create_row(carom_world *world, int32_t count, carom_body_def def, const carom_geometry *geometry,
@@ -30,7 +31,7 @@ static carom_status create_row(carom_world *world, int32_t count, carom_body_def
 // A character needs a few moves before it stands on anything.
 static carom_status walk(carom_world *world, carom_character *character, carom_vec2 motion, float dt) {
     carom_status status = carom_character_move(world, character, motion, dt);
-    bool alone = character && !character->body.id && character->push_force == 0 && character->weight == 0;
+    bool alone = character && !character->body.id && is_zero(character->push_force) && is_zero(character->weight);
     for (int i = 0; i < 3 && alone && !status; i++) status = carom_character_move(world, character, motion, dt);
     return status;
 }
@@ -213,7 +214,7 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
     CALL(X, READS, 1, carom_joint_frame_a, (J).position.x) \
     CALL(X, READS, 1, carom_joint_frame_b, (J).angle) \
     CALL(X, CHANGES, 2, carom_joint_set_frames, (J, a->pose, a->other_pose)) \
-    X(READS, 1, carom_joint_force, sum_of(carom_joint_force(J))) \
+    CALL(X, READS, 1, carom_joint_force, (J).y) \
     CALL(X, READS, 1, carom_joint_torque, (J)) \
     CALL(X, READS, 1, carom_joint_break_threshold, (J, AXIS)) \
     CALL(X, CHANGES, 2, carom_joint_set_break_threshold, (J, AXIS, a->amount))
@@ -249,7 +250,11 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
 #define SAMPLES(X) WORLD_SAMPLES(X) BODY_SAMPLES(X) SHAPE_SAMPLES(X) JOINT_SAMPLES(X) QUERY_SAMPLES(X) TOOL_SAMPLES(X)
 
 #define TEXT_OF(...) #__VA_ARGS__
-#define DEFINE(role, weight, name, ...) static double call_##name(arguments *a) { (void)a; return (double)(__VA_ARGS__); }
+#define DEFINE(role, weight, name, ...) static double call_##name(arguments *a) { \
+    enter_host_mode(a->game); \
+    volatile __typeof__(__VA_ARGS__) result = (__VA_ARGS__); \
+    leave_host_mode(a->game); \
+    return (double)result; }
 #define LIST(role, weight, name, ...) {#name, role, weight, call_##name, TEXT_OF(__VA_ARGS__), {0}},
 // clang-format on
 

@@ -1,5 +1,6 @@
 // Plays a random game: calls of the whole API, sound and unsound, with the validator after each. It goes in rounds, and
-// each is played again (after a restore, on a clone, or on a twin with other vectors and threads) to the same hashes.
+// each is played again (after a restore, on a clone, or on a twin with other vectors, threads and floating-point
+// mode) to the same hashes.
 #pragma once
 #include "tests/safety/choices.h"
 

@@ -1,5 +1,6 @@
 #include "tests/safety/host.h"
 
+#include "base/float_mode.h"
 #include "tests/safety/ensure.h"
 
 #include <math.h>
@@ -113,4 +114,28 @@ carom_draw_def hosted_draw_def(host *game, bool only_lines) {
     def.polygon = draw_polygon;
     def.arc = draw_arc;
     return def;
+}
+
+#if defined(__SSE2__)
+static uint64_t mode_bits(const host *game) {
+    enum { ROUNDING_SHIFT = 13, FLUSH_AND_DENORMALS_ARE_ZERO = 0x8040 };
+    return DEFAULT_FLOAT_MODE | game->float_mode % 4 << ROUNDING_SHIFT |
+           game->float_mode / 4 * FLUSH_AND_DENORMALS_ARE_ZERO;
+}
+#elif defined(__aarch64__)
+static uint64_t mode_bits(const host *game) { return (uint64_t)game->float_mode << 22; }
+#else
+static uint64_t mode_bits(const host *game) { return game->float_mode ? FE_UPWARD : FE_TONEAREST; }
+#endif
+
+void enter_host_mode(const host *game) {
+    if (game->float_mode) write_float_mode(mode_bits(game));
+}
+
+// On x86 the mode's register also records each result that was rounded, and each subnormal operand.
+void leave_host_mode(const host *game) {
+    if (!game->float_mode) return;
+    uint64_t found = read_float_mode();
+    write_float_mode(DEFAULT_FLOAT_MODE);
+    ENSURE(found == mode_bits(game));
 }
