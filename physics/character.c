@@ -238,12 +238,16 @@ static character_memory remember(const walker *self) {
 static carom_footing footing_on(const carom_world *world, const obstacle *found, vec2 normal) {
     const part *subject = part_at(world, found->part);
     vec2 velocity = add(crm_part_velocity(world, subject, found->point), conveyor_velocity(world, subject, normal));
-    return (carom_footing){.shape = shape_handle(world, subject->shape),
-                           .body = body_handle(world, subject->body),
+    carom_side side = crm_side_of_part(world, found->part);
+    return (carom_footing){.shape = side.shape,
+                           .part = side.part,
+                           .body = side.body,
                            .point = narrow(found->point),
                            .normal = normal,
                            .velocity = velocity,
-                           .part = subject->number};
+                           .body_data = side.body_data,
+                           .shape_data = side.shape_data,
+                           .category = side.category};
 }
 
 // With the force that would bring the wall up to the character's speed in one step, if it has that much.

@@ -224,6 +224,7 @@ carom_joint carom_ratchet_create(carom_world *world, const carom_ratchet_def *de
     joint_draft draft = begin_draft(&call, CAROM_RATCHET, COMMON_DEF(ratchet));
     crm_check_between(&call, "pitch", ratchet.pitch, 0, MOST_LENGTH);
     draft.constraint.ratchet = (joint_ratchet){0, ratchet.pitch, ratchet.clockwise ? -1.0F : 1.0F};
+    draft.record.axes[CAROM_ANGULAR] = (axis_settings){.motor = ratchet.motor, .spring = ratchet.spring};
     return finish_draft(&call, world, &draft, 0);
 }
 

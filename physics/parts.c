@@ -76,6 +76,7 @@ carom_side crm_side_of_part(const carom_world *world, uint32_t index) {
     carom_side side = crm_side_of_body(world, subject->body);
     side.shape = shape_handle(world, subject->shape);
     side.shape_data = shape_at(world, subject->shape)->user_data;
+    side.category = traits_at(world, subject->traits)->category;
     side.part = subject->number;
     return side;
 }

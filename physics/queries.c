@@ -158,7 +158,8 @@ static carom_proximity make_proximity(const carom_world *world, uint32_t index, 
                              .normal = result->normal,
                              .distance = result->distance,
                              .body_data = side.body_data,
-                             .shape_data = side.shape_data};
+                             .shape_data = side.shape_data,
+                             .category = side.category};
 }
 
 bool carom_world_nearest(const carom_world *world, carom_vec2 point, float max_distance,

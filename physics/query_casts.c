@@ -69,7 +69,8 @@ static carom_hit make_hit(const carom_world *world, uint32_t index, const probe_
                        .fraction = result->fraction,
                        .overlapped = result->overlapped,
                        .body_data = body_at(world, target->body)->user_data,
-                       .shape_data = shape_at(world, target->shape)->user_data};
+                       .shape_data = shape_at(world, target->shape)->user_data,
+                       .category = traits_at(world, target->traits)->category};
 }
 
 static bool miss(carom_hit *hit) {

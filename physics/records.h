@@ -4,6 +4,7 @@
 #include "solver/contact.h"
 #include "solver/joint.h"
 #include <carom/body.h>
+#include <carom/event.h>
 #include <carom/joint.h>
 #include <carom/shape.h>
 

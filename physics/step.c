@@ -16,7 +16,7 @@
 static void end_phase(step *now, step_phase phase) {
     carom_world *world = now->world;
     if (!world->def.clock) return;
-    double time = world->def.clock();
+    double time = world->def.clock(world->def.clock_context);
     world->phase_seconds[phase] += time - now->phase_start;
     now->phase_start = time;
 }
@@ -131,7 +131,7 @@ static void take_steps(void *context) {
     for (uint32_t i = 0; i < series->count && !series->failed; i++) {
         step now = {.world = world, .scratch = world->scratch, .dt = series->dt};
         now.trust = trust_in(&world->state.tally, series->dt);
-        if (world->def.clock) now.phase_start = world->def.clock();
+        if (world->def.clock) now.phase_start = world->def.clock(world->def.clock_context);
         world->last_step = (carom_stats){0};
         if (series->count != 1) put_back_forces(world);
         take_step(&now);

@@ -158,6 +158,11 @@ carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t sha
     return reserved ? CAROM_OK : crm_fail_memory(&call);
 }
 
+float carom_world_step_fraction(const carom_world *world) {
+    if (READ_CALL(world).status) return 0;
+    return world->state.tally.interpolating ? world->state.tally.spare_time / world->def.fixed_step : 1;
+}
+
 double carom_world_time(const carom_world *world) { return READ_CALL(world).status ? 0 : world->state.tally.time; }
 
 carom_body carom_world_ground(const carom_world *world) {
@@ -220,6 +225,6 @@ int32_t carom_world_profile(const carom_world *world, carom_phase *phases, int32
     crm_check_buffer(&call, "phases", phases, capacity);
     if (call.status) return 0;
     for (int32_t i = 0; i < PHASE_COUNT && i < capacity; i++)
-        phases[i] = (carom_phase){names[i], world->phase_seconds[i]};
+        phases[i] = (carom_phase){.name = names[i], .seconds = world->phase_seconds[i]};
     return PHASE_COUNT;
 }

@@ -10,7 +10,7 @@
 static carom_world *open_stage(void *state, const scene_options *options) {
     const char *name = options->name;
     if (strncmp(name, BENCH_PREFIX, strlen(BENCH_PREFIX)) == 0) name += strlen(BENCH_PREFIX);
-    stage_options chosen = {options->scale, options->seed, options->world.thread_count, options->world.clock};
+    stage_options chosen = {options->scale, options->seed, options->world.thread_count, options->clock};
     stage **opened = state;
     *opened = stage_open(stage_find(name), &chosen);
     return *opened ? stage_world(*opened) : NULL;

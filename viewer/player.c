@@ -4,7 +4,7 @@
 
 bool player_open(player *playing, const scene_type *type, scene_options options) {
     options.name = type->name;
-    *playing = (player){.type = type, .state = calloc(1, type->state_size + 1), .clock = options.world.clock};
+    *playing = (player){.type = type, .state = calloc(1, type->state_size + 1), .clock = options.clock};
     if (playing->state) playing->world = type->open(playing->state, &options);
     if (playing->world) return true;
     player_close(playing);

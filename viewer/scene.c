@@ -5,7 +5,7 @@ static void add_phases(physics_cost *cost, const carom_world *world) {
     int32_t count = carom_world_profile(world, phases, MOST_PHASES);
     cost->phase_count = count < MOST_PHASES ? count : MOST_PHASES;
     for (int32_t i = 0; i < cost->phase_count; i++)
-        cost->phases[i] = (carom_phase){phases[i].name, cost->phases[i].seconds + phases[i].seconds};
+        cost->phases[i] = (carom_phase){.name = phases[i].name, .seconds = cost->phases[i].seconds + phases[i].seconds};
 }
 
 void scene_step(scene_frame *frame, float seconds) {

@@ -14,8 +14,9 @@ enum { FRAME_RATE = 60 };
 typedef struct scene_options {
     const char *name;
     uint64_t seed;
-    bool autoplay; // as it is at the start; see scene_frame
-    double scale;  // of a bench scene's number of bodies
+    bool autoplay;         // as it is at the start; see scene_frame
+    double scale;          // of a bench scene's number of bodies
+    double (*clock)(void); // the viewer's, in seconds, or NULL
     // The defaults with the viewer's clock and thread count. Create the world from a copy.
     carom_world_def world;
 } scene_options;

@@ -7,6 +7,11 @@ enum { MOST_FRAMES_AT_ONCE = 4, MOST_SLOWDOWN = 64 };
 
 double viewer_clock(void) { return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency(); }
 
+static double world_clock(void *context) {
+    (void)context;
+    return viewer_clock();
+}
+
 static void close_scene(viewer *app) {
     speaker_close(&app->output);
     history_clear(&app->past);
@@ -18,7 +23,8 @@ static void open_scene(viewer *app, int32_t index) {
     options *chosen = &app->chosen;
     scene_options settings = {
         .seed = chosen->seed, .autoplay = chosen->autoplay, .scale = chosen->scale, .world = carom_world_defaults()};
-    settings.world.clock = viewer_clock;
+    settings.clock = viewer_clock;
+    settings.world.clock = world_clock;
     settings.world.thread_count = chosen->threads;
     player opened;
     if (!player_open(&opened, &entry->type, settings)) {

@@ -11,6 +11,7 @@ typedef struct hosted_world {
     carom_snapshot *snapshot; // NULL until the first save
     size_t live_bytes, peak_bytes;
     uint64_t allocations;
+    double (*clock)(void);
 } hosted_world;
 
 static void *allocate(void *context, size_t size, size_t alignment) {
@@ -25,6 +26,8 @@ static void release(void *context, void *memory, size_t size) {
     ((hosted_world *)context)->live_bytes -= size;
     release_aligned(memory);
 }
+
+static double read_clock(void *context) { return ((hosted_world *)context)->clock(); }
 
 carom_world *unwrap_carom_world(void *world) { return ((hosted_world *)world)->world; }
 static carom_body body_of(engine_body body) { return (carom_body){body.id}; }
@@ -53,7 +56,9 @@ static void *open_world(const world_spec *spec) {
     def.allow_sleep = spec->sleeping;
     def.thread_count = spec->thread_count;
     def.allocator = (carom_allocator){allocate, release, host};
-    def.clock = spec->profile_clock;
+    host->clock = spec->profile_clock;
+    def.clock = host->clock ? read_clock : NULL;
+    def.clock_context = host;
     host->world = must_have(carom_world_create(&def));
     return host;
 }

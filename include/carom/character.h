@@ -12,12 +12,15 @@
 /// A surface that a character met. It is zeroed when there is none.
 typedef struct carom_footing {
     carom_shape shape;
+    int32_t part; ///< Which edge, tile or piece of the shape.
     carom_body body;
-    carom_vec2 point;     ///< On the surface.
-    carom_vec2 normal;    ///< Out of the surface.
+    carom_vec2 point;     ///< On the surface, in world space.
+    carom_vec2 normal;    ///< Out of the surface, and of unit length.
     carom_vec2 velocity;  ///< Of the surface at that point, a conveyor's included. Add it to a jump.
-    int32_t part;         ///< Which edge, tile or piece of the shape.
-    uint32_t reserved[3]; ///< Zero.
+    uint64_t body_data;   ///< The body's user data.
+    uint64_t shape_data;  ///< The shape's user data.
+    uint64_t category;    ///< That of the shape's filter.
+    uint64_t reserved[2]; ///< Zero.
 } carom_footing;
 
 /// Start from carom_character_defaults(). The game may change any setting between moves.
@@ -28,7 +31,7 @@ typedef struct carom_character {
     carom_geometry geometry;
     carom_dvec2 position; ///< (0, 0). Each move updates it, and setting it is a teleport.
     carom_vec2 up;        ///< (0, 1). Any direction. The geometry is not turned to suit it.
-    float max_slope;      ///< 0.8727, which is 50 degrees. Anything steeper is a wall.
+    float max_slope;      ///< 0.8727 radians, which is 50 degrees, and at most 1.5. Anything steeper is a wall.
     float step_height;    ///< 0.3, in lengths. It walks up ledges this high.
     float snap_distance;  ///< 0.3, in lengths. It keeps to ground that falls away by this much in a move.
     float push_force;     ///< 0. The most that it pushes a dynamic body with.
@@ -52,19 +55,20 @@ typedef struct carom_character {
 } carom_character;
 
 /// Fills the first `size` bytes of a character with the defaults. For bindings; C callers use
-/// carom_character_defaults().
+/// carom_character_defaults(). Threads: any.
 CAROM_API void carom_character_def_init(carom_character *def, size_t size);
 
-/// The default character.
+/// The default character. Threads: any.
 static inline carom_character carom_character_defaults(void) {
     carom_character def;
     carom_character_def_init(&def, sizeof def);
     return def;
 }
 
-/// Carries the character with what it stands on, frees it from what has run into it, and then moves it by `motion`,
-/// sliding along what is in the way. It keeps 0.01 length units from surfaces. `dt` is the length of the step, in
-/// seconds.
+/// Carries the character with what it stands on, frees it from what has run into it, and then moves it by `motion`, in
+/// lengths, sliding along what is in the way. It keeps 0.01 length units from surfaces. `dt` is the length of the step,
+/// in seconds, and is positive. Geometry that is not convex and a body that is not kinematic are errors.
+/// Threads: exclusive.
 CAROM_API carom_status carom_character_move(carom_world *world, carom_character *character, carom_vec2 motion,
                                             float dt);
 

@@ -20,7 +20,7 @@ typedef enum carom_draw_layer {
     CAROM_DRAW_IMPACTS = 64   ///< The paths that impacts bent within the last step, with a point at each bend.
 } carom_draw_layer;
 
-/// The colours of #CAROM_DRAW_SHAPES, as 0xRRGGBB, for a legend.
+/// The colours of #CAROM_DRAW_SHAPES, as 0xRRGGBB, for a legend. These four stay the same in every release.
 typedef enum carom_draw_color {
     CAROM_COLOR_DYNAMIC = 0xFFB454,
     CAROM_COLOR_ASLEEP = 0x7C83D9,
@@ -49,7 +49,7 @@ typedef struct carom_draw_def {
     /// bounds take time in proportion to what is in view.
     carom_aabb view;
     /// 1. From 0 to 1, the moment of the last step at which to show bodies, with their joints and contacts. Each is on
-    /// its true path, bounces included, for smooth slow motion.
+    /// its true path, bounces included, for smooth slow motion. See carom_world_step_fraction().
     float step_fraction;
     void *context; ///< Passed to each callback.
 
@@ -69,17 +69,18 @@ typedef struct carom_draw_def {
 } carom_draw_def;
 
 /// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_draw_defaults().
+/// Threads: any.
 CAROM_API void carom_draw_def_init(carom_draw_def *def, size_t size);
 
-/// The default definition, which has no callbacks.
+/// The default definition, which has no callbacks. Threads: any.
 static inline carom_draw_def carom_draw_defaults(void) {
     carom_draw_def def;
     carom_draw_def_init(&def, sizeof def);
     return def;
 }
 
-/// Calls the definition's callbacks, on this thread. Never allocates. A figure with neither its own callback nor
-/// `line` is left out.
+/// Calls the definition's callbacks, on this thread. Never allocates. A figure with neither its own callback nor `line`
+/// is left out. Threads: shared.
 CAROM_API carom_status carom_world_draw(const carom_world *world, const carom_draw_def *def);
 
 #endif

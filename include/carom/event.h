@@ -11,6 +11,7 @@ typedef struct carom_side {
     carom_shape shape;   ///< Null in events about a body or a joint.
     uint64_t body_data;  ///< The body's user data.
     uint64_t shape_data; ///< The shape's user data.
+    uint64_t category;   ///< That of the shape's filter.
     int32_t part;        ///< Which edge, tile or piece of the shape.
     int32_t reserved;    ///< Zero.
 } carom_side;
@@ -33,14 +34,14 @@ typedef enum carom_event_type {
     CAROM_JOINT_BREAK = 9   ///< The joint between bodies a and b passed its break force or torque, and is disabled.
 } carom_event_type;
 
-/// Something that happened. Fields that do not apply to its type are zero.
+/// Something that happened. Members that do not apply to its type are zero.
 typedef struct carom_event {
     carom_event_type type;
     carom_side a, b;
     carom_joint joint;    ///< The joint that broke.
     uint64_t joint_data;  ///< Its user data.
-    carom_vec2 point;     ///< Where a hit or a contact began, or a broken joint's anchor on b.
-    carom_vec2 normal;    ///< From a to b at that point.
+    carom_vec2 point;     ///< In world space: where a hit or a contact began, or a broken joint's anchor on b.
+    carom_vec2 normal;    ///< Of unit length, from a to b at that point.
     float speed;          ///< How fast a hit closed along the normal, in lengths a second.
     float impulse;        ///< What a hit gave b along the normal.
     uint64_t reserved[2]; ///< Zero.
@@ -54,42 +55,30 @@ typedef struct carom_events {
 
 /// The events of the last step or advance, after those that the game's edits caused before it. Their order is the same
 /// in every run, and a pair's begins and ends alternate. The array is valid until the next step, advance or restore,
-/// and the game may change the world while it reads.
+/// and the game may change the world while it reads. Threads: shared.
 CAROM_API carom_events carom_world_events(const carom_world *world);
 
-/// The enabled bodies that the last step or advance moved.
+/// The enabled bodies that the last step or advance moved. Threads: shared.
 CAROM_API int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, int32_t capacity);
 
 /// Where two shapes touch.
 typedef struct carom_contact {
     carom_side a, b;
-    carom_vec2 normal;    ///< From a to b.
+    carom_vec2 normal;    ///< Of unit length, from a to b.
     int32_t point_count;  ///< 1 or 2.
     carom_vec2 points[2]; ///< In world space.
-    float separation;     ///< The least distance along the normal; negative when they overlap.
+    float separation;     ///< The least distance along the normal, in lengths; negative when they overlap.
     float normal_force;   ///< What a pressed on b with at the end of the last step.
     float friction_force; ///< The same along the normal turned clockwise.
     uint64_t reserved[2]; ///< Zero.
 } carom_contact;
 
-/// What a body touches now, awake or asleep, with that body as side a. Needs no flag on its shapes.
+/// What a body touches now, awake or asleep, with that body as side a. Needs no flag on its shapes. Threads: shared.
 CAROM_API int32_t carom_body_contacts(const carom_world *world, carom_body body, carom_contact *contacts,
                                       int32_t capacity);
 
-/// The shapes that have entered a sensor and not yet left it.
+/// The shapes that have entered a sensor and not yet left it. An error for a solid shape. Threads: shared.
 CAROM_API int32_t carom_shape_overlaps(const carom_world *world, carom_shape sensor, carom_shape *shapes,
                                        int32_t capacity);
-
-/// The material of a contact: that of its two shapes, mixed. The fields are those of carom_shape_def and carom_surface.
-typedef struct carom_mix {
-    float friction;            ///< The geometric mean.
-    float restitution;         ///< The larger.
-    float restitution_falloff; ///< That of the shape with the larger restitution.
-    float rolling_resistance;  ///< The larger.
-    float conveyor_speed;      ///< The sum.
-    float kick_speed;          ///< The larger.
-    float kick_threshold;      ///< That of the shape with the larger kick.
-    float reserved[5];         ///< Zero.
-} carom_mix;
 
 #endif

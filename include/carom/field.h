@@ -23,7 +23,7 @@ typedef struct carom_field_def {
     /// 0. The acceleration at `pull_radius`, in lengths a second squared; negative pushes away. It falls with the
     /// square of the distance outside that radius, and evenly to zero inside, as a planet's does.
     float pull;
-    float pull_radius; ///< 1.
+    float pull_radius; ///< 1, in lengths. Positive.
     bool steady_pull;  ///< false. If true, the pull does not fall outside its radius.
 
     carom_vec2 flow;    ///< (0, 0). The velocity of the wind or the current, which drag draws bodies toward.
@@ -36,29 +36,32 @@ typedef struct carom_field_def {
 } carom_field_def;
 
 /// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_field_defaults().
+/// Threads: any.
 CAROM_API void carom_field_def_init(carom_field_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_field_def carom_field_defaults(void) {
     carom_field_def def;
     carom_field_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a field, and wakes what it covers. A NULL definition means the defaults.
+/// Makes a field, and wakes what it covers. A NULL definition means the defaults. A region that is malformed or of
+/// another kind is an error. Threads: exclusive.
 CAROM_API carom_field carom_field_create(carom_world *world, const carom_field_def *def);
-/// Removes it, and wakes what it covered.
+/// Removes it, and wakes what it covered. Threads: exclusive.
 CAROM_API carom_status carom_field_destroy(carom_world *world, carom_field field);
-/// Whether the handle is of a field that this world has now. Never an error.
+/// Whether the handle is of a field that this world has now. Never an error. Threads: shared.
 CAROM_API bool carom_field_exists(const carom_world *world, carom_field field);
-/// Gives it another definition, to move it or to change its strength. The same definition again wakes nothing.
+/// Gives it another definition, to move it or to change its strength. The same definition again wakes nothing. The
+/// errors are those of carom_field_create(). Threads: exclusive.
 CAROM_API carom_status carom_field_set(carom_world *world, carom_field field, const carom_field_def *def);
 
 /// A blast. Start from carom_explosion_defaults().
 typedef struct carom_explosion_def {
     uint32_t size;     ///< Set by carom_explosion_defaults().
     carom_vec2 center; ///< (0, 0).
-    float radius;      ///< 1. The blast fades evenly to nothing at this distance.
+    float radius;      ///< 1, in lengths. Positive. The blast fades evenly to nothing at this distance.
     /// 1. The impulse at the centre for each length of a shape's width as seen from there; negative pulls inward.
     float impulse;
     uint64_t mask;    ///< All bits: the categories of shape that it pushes.
@@ -66,10 +69,10 @@ typedef struct carom_explosion_def {
 } carom_explosion_def;
 
 /// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use
-/// carom_explosion_defaults().
+/// carom_explosion_defaults(). Threads: any.
 CAROM_API void carom_explosion_def_init(carom_explosion_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_explosion_def carom_explosion_defaults(void) {
     carom_explosion_def def;
     carom_explosion_def_init(&def, sizeof def);
@@ -77,6 +80,7 @@ static inline carom_explosion_def carom_explosion_defaults(void) {
 }
 
 /// Pushes each shape in reach away from the centre, at once, at its nearest point. NULL means the defaults.
+/// Threads: exclusive.
 CAROM_API carom_status carom_world_explode(carom_world *world, const carom_explosion_def *def);
 
 #endif

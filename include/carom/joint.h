@@ -49,13 +49,14 @@ typedef enum carom_joint_kind {
 /// Hard stops on a joint's position. Equal bounds lock the axis.
 typedef struct carom_limit {
     bool enabled;
-    float lower, upper;
+    float lower, upper; ///< In lengths or radians, as the joint's position is.
 } carom_limit;
 
 /// Drives a joint at a speed, with at most a force or torque. At a speed of zero it is friction.
 typedef struct carom_motor {
     bool enabled;
-    float speed, max_force;
+    float speed;     ///< In lengths or radians a second.
+    float max_force; ///< A force, or for the angular axis a torque.
 } carom_motor;
 
 /// Pulls a joint toward a position. Its stiffness follows the mass that it moves, so that the two bodies, were they
@@ -69,7 +70,7 @@ typedef struct carom_spring {
 
 /// How fast a drive moves b against a, and how hard it may push.
 typedef struct carom_drive {
-    carom_vec2 velocity;         ///< Of the anchor, in a's frame.
+    carom_vec2 velocity;         ///< Of the anchor, in a's frame, in lengths a second.
     float angular_velocity;      ///< In radians a second.
     float max_force, max_torque; ///< They cap the springs too. Zero leaves an axis free.
 } carom_drive;
@@ -83,7 +84,7 @@ typedef struct carom_hinge_def {
     carom_body body_a, body_b;       ///< Null.
     bool collide_connected;          ///< false: the two bodies do not collide.
     carom_vec2 anchor;               ///< (0, 0), in world space.
-    float initial_angle;             ///< 0. What its angle reads at creation, to rebuild a bent ragdoll.
+    float initial_angle;             ///< 0. What its angle reads at creation, in radians, to rebuild a bent ragdoll.
     carom_limit limit;               ///< Not enabled.
     carom_motor motor;               ///< Not enabled.
     carom_spring spring;             ///< Not enabled.
@@ -91,17 +92,18 @@ typedef struct carom_hinge_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_hinge_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_hinge_defaults().
+/// Threads: any.
 CAROM_API void carom_hinge_def_init(carom_hinge_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_hinge_def carom_hinge_defaults(void) {
     carom_hinge_def def;
     carom_hinge_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a hinge.
+/// Makes a hinge. Threads: exclusive.
 CAROM_API carom_joint carom_hinge_create(carom_world *world, const carom_hinge_def *def);
 
 /// @}
@@ -122,17 +124,18 @@ typedef struct carom_distance_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_distance_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use
+/// carom_distance_defaults(). Threads: any.
 CAROM_API void carom_distance_def_init(carom_distance_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_distance_def carom_distance_defaults(void) {
     carom_distance_def def;
     carom_distance_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a distance joint.
+/// Makes a distance joint. Threads: exclusive.
 CAROM_API carom_joint carom_distance_create(carom_world *world, const carom_distance_def *def);
 
 /// @}
@@ -153,17 +156,18 @@ typedef struct carom_slider_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_slider_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_slider_defaults().
+/// Threads: any.
 CAROM_API void carom_slider_def_init(carom_slider_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_slider_def carom_slider_defaults(void) {
     carom_slider_def def;
     carom_slider_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a slider.
+/// Makes a slider. Threads: exclusive.
 CAROM_API carom_joint carom_slider_create(carom_world *world, const carom_slider_def *def);
 
 /// @}
@@ -184,17 +188,18 @@ typedef struct carom_wheel_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_wheel_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_wheel_defaults().
+/// Threads: any.
 CAROM_API void carom_wheel_def_init(carom_wheel_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_wheel_def carom_wheel_defaults(void) {
     carom_wheel_def def;
     carom_wheel_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a wheel joint.
+/// Makes a wheel joint. Threads: exclusive.
 CAROM_API carom_joint carom_wheel_create(carom_world *world, const carom_wheel_def *def);
 
 /// @}
@@ -213,17 +218,18 @@ typedef struct carom_weld_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_weld_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_weld_defaults().
+/// Threads: any.
 CAROM_API void carom_weld_def_init(carom_weld_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_weld_def carom_weld_defaults(void) {
     carom_weld_def def;
     carom_weld_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a weld.
+/// Makes a weld. Threads: exclusive.
 CAROM_API carom_joint carom_weld_create(carom_world *world, const carom_weld_def *def);
 
 /// @}
@@ -245,17 +251,18 @@ typedef struct carom_drive_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_drive_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_drive_defaults().
+/// Threads: any.
 CAROM_API void carom_drive_def_init(carom_drive_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_drive_def carom_drive_defaults(void) {
     carom_drive_def def;
     carom_drive_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a drive.
+/// Makes a drive. Threads: exclusive.
 CAROM_API carom_joint carom_drive_create(carom_world *world, const carom_drive_def *def);
 
 /// @}
@@ -276,17 +283,18 @@ typedef struct carom_gear_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_gear_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_gear_defaults().
+/// Threads: any.
 CAROM_API void carom_gear_def_init(carom_gear_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_gear_def carom_gear_defaults(void) {
     carom_gear_def def;
     carom_gear_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a gear.
+/// Makes a gear. The size of its ratio is from 1e-6 to 1e6. Threads: exclusive.
 CAROM_API carom_joint carom_gear_create(carom_world *world, const carom_gear_def *def);
 
 /// @}
@@ -299,23 +307,26 @@ typedef struct carom_ratchet_def {
     uint32_t size;                   ///< Set by carom_ratchet_defaults().
     carom_body body_a, body_b;       ///< Null.
     bool collide_connected;          ///< false: the two bodies do not collide.
-    float pitch;                     ///< 0, which allows no way back. The angle between teeth; one is at angle zero.
+    float pitch;                     ///< 0, which allows no way back. Radians between teeth; one is at angle zero.
     bool clockwise;                  ///< false: the angle may grow. Otherwise it may fall.
+    carom_motor motor;               ///< Not enabled.
+    carom_spring spring;             ///< Not enabled.
     float break_force, break_torque; ///< #CAROM_UNLIMITED. See carom_joint_break_threshold().
     uint64_t user_data;              ///< 0. The game's own.
 } carom_ratchet_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use
+/// carom_ratchet_defaults(). Threads: any.
 CAROM_API void carom_ratchet_def_init(carom_ratchet_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_ratchet_def carom_ratchet_defaults(void) {
     carom_ratchet_def def;
     carom_ratchet_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a ratchet.
+/// Makes a ratchet. Threads: exclusive.
 CAROM_API carom_joint carom_ratchet_create(carom_world *world, const carom_ratchet_def *def);
 
 /// @}
@@ -338,17 +349,18 @@ typedef struct carom_pulley_def {
     uint64_t user_data;              ///< 0. The game's own.
 } carom_pulley_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_pulley_defaults().
+/// Threads: any.
 CAROM_API void carom_pulley_def_init(carom_pulley_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_pulley_def carom_pulley_defaults(void) {
     carom_pulley_def def;
     carom_pulley_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes a pulley.
+/// Makes a pulley. Its ratio is from 1e-6 to 1e6. Threads: exclusive.
 CAROM_API carom_joint carom_pulley_create(carom_world *world, const carom_pulley_def *def);
 
 /// @}
@@ -362,42 +374,44 @@ typedef struct carom_exclusion_def {
     uint64_t user_data;        ///< 0. The game's own.
 } carom_exclusion_def;
 
-/// Fills the first `size` bytes of a definition with the defaults. For bindings.
+/// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use
+/// carom_exclusion_defaults(). Threads: any.
 CAROM_API void carom_exclusion_def_init(carom_exclusion_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_exclusion_def carom_exclusion_defaults(void) {
     carom_exclusion_def def;
     carom_exclusion_def_init(&def, sizeof def);
     return def;
 }
 
-/// Makes an exclusion joint.
+/// Makes an exclusion joint. Threads: exclusive.
 CAROM_API carom_joint carom_exclusion_create(carom_world *world, const carom_exclusion_def *def);
 
 /// @}
 /// @name Any joint
 /// @{
 
-/// Destroys it.
+/// Destroys it, and wakes its bodies. Threads: exclusive.
 CAROM_API carom_status carom_joint_destroy(carom_world *world, carom_joint joint);
-/// Whether the handle is of a joint that this world has now. Never an error.
+/// Whether the handle is of a joint that this world has now. Never an error. Threads: shared.
 CAROM_API bool carom_joint_exists(const carom_world *world, carom_joint joint);
-/// The joints of a body, enabled or not, newest first.
+/// The joints of a body, enabled or not, in the same order in every run. Threads: shared.
 CAROM_API int32_t carom_body_joints(const carom_world *world, carom_body body, carom_joint *joints, int32_t capacity);
-/// Its kind.
+/// Its kind. Threads: shared.
 CAROM_API carom_joint_kind carom_joint_kind_of(const carom_world *world, carom_joint joint);
-/// Its first body, which is the world's ground if it was given as null.
+/// Its first body, which is the world's ground if it was given as null. Threads: shared.
 CAROM_API carom_body carom_joint_body_a(const carom_world *world, carom_joint joint);
-/// Its second body.
+/// Its second body. Threads: shared.
 CAROM_API carom_body carom_joint_body_b(const carom_world *world, carom_joint joint);
-/// The game's own value.
+/// The game's own value. Threads: shared.
 CAROM_API uint64_t carom_joint_user_data(const carom_world *world, carom_joint joint);
-/// Replaces the game's own value.
+/// Replaces the game's own value. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_user_data(carom_world *world, carom_joint joint, uint64_t user_data);
-/// False once it has been disabled or has broken.
+/// False once it has been disabled or has broken. Threads: shared.
 CAROM_API bool carom_joint_enabled(const carom_world *world, carom_joint joint);
 /// A disabled joint keeps its settings, but costs nothing, holds nothing and lets its bodies collide. Never allocates.
+/// Threads: exclusive.
 CAROM_API carom_status carom_joint_set_enabled(carom_world *world, carom_joint joint, bool enabled);
 
 /// @}
@@ -405,42 +419,44 @@ CAROM_API carom_status carom_joint_set_enabled(carom_world *world, carom_joint j
 /// Asking for one that the table at the top of this file does not list is an error.
 /// @{
 
-/// Its limit along an axis.
+/// Its limit along an axis. Threads: shared.
 CAROM_API carom_limit carom_joint_limit(const carom_world *world, carom_joint joint, carom_axis axis);
-/// `lower` is at most `upper`. A joint that is outside the new bounds is pushed within them.
+/// `lower` is at most `upper`. A joint that is outside the new bounds is pushed within them. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_limit(carom_world *world, carom_joint joint, carom_axis axis, carom_limit limit);
-/// Its motor along an axis.
+/// Its motor along an axis. Threads: shared.
 CAROM_API carom_motor carom_joint_motor(const carom_world *world, carom_joint joint, carom_axis axis);
-/// `max_force` is zero or more.
+/// `max_force` is zero or more. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_motor(carom_world *world, carom_joint joint, carom_axis axis, carom_motor motor);
-/// Its spring along an axis.
+/// Its spring along an axis. Threads: shared.
 CAROM_API carom_spring carom_joint_spring(const carom_world *world, carom_joint joint, carom_axis axis);
-/// Replaces it.
+/// A target that is a length is zero or more. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_spring(carom_world *world, carom_joint joint, carom_axis axis,
                                               carom_spring spring);
-/// The velocity and the caps of a drive. This call and the next three are errors for any other kind.
+/// The velocity and the caps of a drive. This call and the next three are errors for any other kind. Threads: shared.
 CAROM_API carom_drive carom_joint_drive(const carom_world *world, carom_joint joint);
-/// The caps are zero or more.
+/// The caps are zero or more. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_drive(carom_world *world, carom_joint joint, carom_drive drive);
 /// Where a drive's springs pull b's anchor, and the angle to which they turn b. It is in a's frame, so in world space
-/// if a is the world.
+/// if a is the world. Threads: shared.
 CAROM_API carom_pose carom_joint_target(const carom_world *world, carom_joint joint);
-/// Body b turns to the new angle the shorter way round.
+/// Body b turns to the new angle the shorter way round. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom_pose target);
 
 /// @}
 /// @name Position and frames
 /// @{
 
-/// Its position along an axis, from where its bodies are now.
+/// Its position along an axis, in lengths or radians, from where its bodies are now. Threads: shared.
 CAROM_API float carom_joint_position(const carom_world *world, carom_joint joint, carom_axis axis);
-/// How fast that position is changing.
+/// How fast that position is changing, in lengths or radians a second. Threads: shared.
 CAROM_API float carom_joint_speed(const carom_world *world, carom_joint joint, carom_axis axis);
 /// Its frame on a, in that body's own frame. The x axis is the one along which a slider or a wheel travels.
+/// Threads: shared.
 CAROM_API carom_pose carom_joint_frame_a(const carom_world *world, carom_joint joint);
 /// Its frame on b, in that body's own frame. At an angle of zero the two frames are parallel, but for a gear's.
+/// Threads: shared.
 CAROM_API carom_pose carom_joint_frame_b(const carom_world *world, carom_joint joint);
-/// Moves both frames. The joint's angle changes by at most half a turn.
+/// Moves both frames. The joint's angle changes by at most half a turn. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_frames(carom_world *world, carom_joint joint, carom_pose frame_a,
                                               carom_pose frame_b);
 
@@ -448,13 +464,15 @@ CAROM_API carom_status carom_joint_set_frames(carom_world *world, carom_joint jo
 /// @name Loads and breaking
 /// @{
 
-/// What it pulled b's anchor with at the end of its last step, in world space, with its limit, motor and spring.
+/// The force that it put on b's anchor at the end of its last step, in world space, with its limit, motor and spring.
+/// Threads: shared.
 CAROM_API carom_vec2 carom_joint_force(const carom_world *world, carom_joint joint);
-/// What it turned b with, apart from that force.
+/// The torque that it put on b, apart from that force. Threads: shared.
 CAROM_API float carom_joint_torque(const carom_world *world, carom_joint joint);
 /// The force (linear) or torque (angular) above which it breaks: it is then disabled, with a #CAROM_JOINT_BREAK event.
+/// Threads: shared.
 CAROM_API float carom_joint_break_threshold(const carom_world *world, carom_joint joint, carom_axis axis);
-/// Zero or more; #CAROM_UNLIMITED for never.
+/// Zero or more; #CAROM_UNLIMITED for never. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_break_threshold(carom_world *world, carom_joint joint, carom_axis axis,
                                                        float threshold);
 

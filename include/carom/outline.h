@@ -10,12 +10,12 @@
 #include <carom/types.h>
 
 /// Reorders the points so that the corners of their convex hull come first, anticlockwise, and returns how many those
-/// are: fewer than three when the points lie on one line.
+/// are: fewer than three when the points lie on one line. Threads: any.
 CAROM_API int32_t carom_convex_hull(carom_vec2 *points, int32_t count);
 
 /// Drops points from a line, in place, so that none of them is farther than `tolerance` from what is left, and returns
-/// how many are left. An open line keeps its ends, and a closed one with any area keeps at least three points.
-/// A tolerance wider than the gaps in an outline can make it cross itself.
+/// how many are left. An open line keeps its ends, and a closed one with any area keeps at least three points. A
+/// tolerance wider than the gaps in an outline can make it cross itself. Threads: any.
 CAROM_API int32_t carom_simplify_outline(carom_vec2 *points, int32_t count, bool closed, float tolerance);
 
 /// One channel of an image. Pixel (x, y) covers the square from (x, y) to (x + 1, y + 1).
@@ -34,14 +34,15 @@ typedef struct carom_ring_counts {
 
 /// Traces round the pixels whose value is at least `threshold`, from 1 to 255, by marching squares. Grey values place
 /// the line between pixels. The rings lie one after another in `points`, and never touch. Outlines run anticlockwise
-/// and holes clockwise. carom_polygon_with_holes() takes them all as one shape, and carom_chain() any one of them.
-/// It fills each buffer as far as it goes, and returns the totals.
+/// and holes clockwise. carom_polygon_with_holes() takes them all as one shape, and carom_chain() any one of them. It
+/// fills each buffer as far as it goes, and returns the totals. Threads: any.
 CAROM_API carom_ring_counts carom_trace_bitmap(carom_bitmap bitmap, int32_t threshold, carom_vec2 *points,
                                                int32_t point_capacity, int32_t *ring_sizes, int32_t ring_capacity);
 
 /// Follows the cubic Bezier curve of four control points to within `tolerance`, which is positive, with arcs of the
 /// given thickness that share a tangent where they meet. A stretch that is all but straight becomes a capsule. They
 /// come in order along the curve. It writes at most `capacity` of them, and returns the total, which is at most 512.
+/// Threads: any.
 CAROM_API int32_t carom_fit_bezier(const carom_vec2 control[4], float thickness, float tolerance,
                                    carom_geometry *geometries, int32_t capacity);
 

@@ -2,7 +2,8 @@
 /// Asking what is where.
 ///
 /// Queries are exact, see every edit at once, and leave out disabled bodies. A NULL filter means the defaults. Geometry
-/// is in world space, and may be of any kind but a tile map or a half-plane.
+/// is in world space, and may be of any kind but a tile map or a half-plane; those and malformed geometry are
+/// errors. After an error a query finds nothing.
 #ifndef CAROM_QUERY_H
 #define CAROM_QUERY_H
 
@@ -20,9 +21,10 @@ typedef struct carom_query_filter {
 } carom_query_filter;
 
 /// Fills the first `size` bytes of a filter with the defaults. For bindings; C callers use carom_query_defaults().
+/// Threads: any.
 CAROM_API void carom_query_def_init(carom_query_filter *def, size_t size);
 
-/// The default filter.
+/// The default filter. Threads: any.
 static inline carom_query_filter carom_query_defaults(void) {
     carom_query_filter def;
     carom_query_def_init(&def, sizeof def);
@@ -41,24 +43,26 @@ typedef struct carom_hit {
     carom_body body;
     carom_vec2 point;     ///< On the shape; or, for a ray that starts inside it, the ray's origin.
     carom_vec2 normal;    ///< Out of the shape, and of unit length.
-    float fraction;       ///< Of the delta.
+    float fraction;       ///< Of the delta, from 0 to 1.
     bool overlapped;      ///< The cast started inside the shape.
     uint64_t body_data;   ///< The body's user data.
     uint64_t shape_data;  ///< The shape's user data.
+    uint64_t category;    ///< That of the shape's filter.
     uint64_t reserved[2]; ///< Zero.
 } carom_hit;
 
-/// The closest hit.
+/// The closest hit. Threads: shared.
 CAROM_API bool carom_world_cast_ray(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                                     const carom_query_filter *filter, carom_hit *hit);
-/// The first hit found, which is quicker: for lines of sight.
+/// The first hit found, which is quicker: for lines of sight. Threads: shared.
 CAROM_API bool carom_world_cast_ray_any(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                                         const carom_query_filter *filter, carom_hit *hit);
 /// The first hit on each shape, nearest first. Returns how many shapes are hit, and keeps the nearest `capacity`.
+/// Threads: shared.
 CAROM_API int32_t carom_world_cast_ray_all(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
                                            const carom_query_filter *filter, carom_hit *hits, int32_t capacity);
 /// The closest hit of geometry that moves without turning. It stops up to 0.0004 length units short, and may slide
-/// along or leave a surface that it starts that close to.
+/// along or leave a surface that it starts that close to. Threads: shared.
 CAROM_API bool carom_world_cast_shape(const carom_world *world, carom_geometry geometry, carom_vec2 delta,
                                       const carom_query_filter *filter, carom_hit *hit);
 
@@ -67,13 +71,13 @@ CAROM_API bool carom_world_cast_shape(const carom_world *world, carom_geometry g
 /// Each shape is given once, however many of its parts overlap. Touching counts.
 /// @{
 
-/// The shapes that contain a point.
+/// The shapes that contain a point. Threads: shared.
 CAROM_API int32_t carom_world_overlap_point(const carom_world *world, carom_vec2 point,
                                             const carom_query_filter *filter, carom_shape *shapes, int32_t capacity);
-/// The shapes that overlap a box: the shapes themselves, not their bounds.
+/// The shapes that overlap a box: the shapes themselves, not their bounds. Threads: shared.
 CAROM_API int32_t carom_world_overlap_box(const carom_world *world, carom_aabb box, const carom_query_filter *filter,
                                           carom_shape *shapes, int32_t capacity);
-/// The shapes that overlap any geometry.
+/// The shapes that overlap any geometry. Threads: shared.
 CAROM_API int32_t carom_world_overlap_shape(const carom_world *world, carom_geometry geometry,
                                             const carom_query_filter *filter, carom_shape *shapes, int32_t capacity);
 
@@ -88,27 +92,29 @@ typedef struct carom_proximity {
     carom_body body;
     carom_vec2 point;  ///< On the shape.
     carom_vec2 normal; ///< Out of the shape: the other's nearest point is `distance` along it from `point`.
-    /// Negative when they overlap, and then the depth within that one part.
+    /// In lengths. Negative when they overlap, and then the depth within that one part.
     float distance;
     uint64_t body_data;   ///< The body's user data.
     uint64_t shape_data;  ///< The shape's user data.
+    uint64_t category;    ///< That of the shape's filter.
     uint64_t reserved[2]; ///< Zero.
 } carom_proximity;
 
-/// The nearest shape within `max_distance` of a point. `nearest` may be NULL, and finding none zeroes it.
+/// The nearest shape within `max_distance` lengths of a point. `nearest` may be NULL, and finding none zeroes it.
+/// Threads: shared.
 CAROM_API bool carom_world_nearest(const carom_world *world, carom_vec2 point, float max_distance,
                                    const carom_query_filter *filter, carom_proximity *nearest);
 /// How near shape a comes to shape b, whether or not they are enabled or collide. Two half-planes are an error, and so
-/// is a tile map with no tiles.
+/// is a tile map with no tiles. Threads: shared.
 CAROM_API carom_proximity carom_shape_distance(const carom_world *world, carom_shape a, carom_shape b);
 
 /// @}
 /// @name Lists
 /// @{
 
-/// Every body but the ground, enabled or not.
+/// Every body but the ground, enabled or not, in the same order in every run. Threads: shared.
 CAROM_API int32_t carom_world_bodies(const carom_world *world, carom_body *bodies, int32_t capacity);
-/// Every shape of a body.
+/// Every shape of a body, in the same order in every run. Threads: shared.
 CAROM_API int32_t carom_body_shapes(const carom_world *world, carom_body body, carom_shape *shapes, int32_t capacity);
 
 /// @}

@@ -3,7 +3,6 @@
 #ifndef CAROM_SHAPE_H
 #define CAROM_SHAPE_H
 
-#include <carom/event.h>
 #include <carom/geometry.h>
 #include <carom/types.h>
 
@@ -35,6 +34,19 @@ typedef struct carom_surface {
     uint32_t reserved[4]; ///< Zero.
 } carom_surface;
 
+/// The material of a contact: that of its two shapes, mixed. The members are those of carom_shape_def and
+/// carom_surface.
+typedef struct carom_mix {
+    float friction;            ///< The geometric mean.
+    float restitution;         ///< The larger.
+    float restitution_falloff; ///< That of the shape with the larger restitution.
+    float rolling_resistance;  ///< The larger.
+    float conveyor_speed;      ///< The sum.
+    float kick_speed;          ///< The larger.
+    float kick_threshold;      ///< That of the shape with the larger kick.
+    float reserved[5];         ///< Zero.
+} carom_mix;
+
 /// Options of a shape, to be or-ed together. It is enough that one shape of a pair has them.
 typedef enum carom_shape_flag {
     CAROM_REPORT_CONTACTS = 1, ///< Make #CAROM_CONTACT_BEGIN and #CAROM_CONTACT_END events.
@@ -60,9 +72,10 @@ typedef struct carom_shape_def {
 } carom_shape_def;
 
 /// Fills the first `size` bytes of a definition with the defaults. For bindings; C callers use carom_shape_defaults().
+/// Threads: any.
 CAROM_API void carom_shape_def_init(carom_shape_def *def, size_t size);
 
-/// The default definition.
+/// The default definition. Threads: any.
 static inline carom_shape_def carom_shape_defaults(void) {
     carom_shape_def def;
     carom_shape_def_init(&def, sizeof def);
@@ -70,59 +83,61 @@ static inline carom_shape_def carom_shape_defaults(void) {
 }
 
 /// Adds a shape to a body, whose origin and velocity stay as they are. A NULL definition means the defaults. Geometry
-/// that is malformed, or is not for that type of body, is an error.
+/// that is malformed, or is not for that type of body, is an error. Threads: exclusive.
 CAROM_API carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geometry geometry,
                                          const carom_shape_def *def);
-/// Takes it off its body.
+/// Takes it off its body, whose mass follows. Threads: exclusive.
 CAROM_API carom_status carom_shape_destroy(carom_world *world, carom_shape shape);
-/// Whether the handle is of a shape that this world has now. Never an error.
+/// Whether the handle is of a shape that this world has now. Never an error. Threads: shared.
 CAROM_API bool carom_shape_exists(const carom_world *world, carom_shape shape);
-/// The body that it is on.
+/// The body that it is on. Threads: shared.
 CAROM_API carom_body carom_shape_body(const carom_world *world, carom_shape shape);
-/// Tight bounds in world space.
+/// Tight bounds in world space. Threads: shared.
 CAROM_API carom_aabb carom_shape_bounds(const carom_world *world, carom_shape shape);
-/// Whether it is a sensor.
+/// Whether it is a sensor. Threads: shared.
 CAROM_API bool carom_shape_is_sensor(const carom_world *world, carom_shape shape);
 
-/// Gives it other geometry, of any kind, under the same handle.
+/// Gives it other geometry, of any kind, under the same handle. The errors are those of carom_shape_create().
+/// Threads: exclusive.
 CAROM_API carom_status carom_shape_set_geometry(carom_world *world, carom_shape shape, carom_geometry geometry);
-/// One tile of a tile map. An error for any other shape, or outside the map.
+/// One tile of a tile map. An error for any other shape, or outside the map. Threads: shared.
 CAROM_API carom_tile carom_shape_tile(const carom_world *world, carom_shape shape, int32_t column, int32_t row);
-/// Changes one tile of a tile map, in constant time. The errors are the same.
+/// Changes one tile of a tile map, in constant time. The errors are the same. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_tile(carom_world *world, carom_shape shape, int32_t column, int32_t row,
                                             carom_tile tile);
 
-/// In mass over area.
+/// In mass over area. Threads: shared.
 CAROM_API float carom_shape_density(const carom_world *world, carom_shape shape);
-/// In mass over area, and zero or more. Its body's mass follows, unless that was given outright.
+/// In mass over area, and zero or more. Its body's mass follows, unless that was given outright. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_density(carom_world *world, carom_shape shape, float density);
-/// Its coefficient of friction.
+/// Its coefficient of friction. Threads: shared.
 CAROM_API float carom_shape_friction(const carom_world *world, carom_shape shape);
-/// Zero or more.
+/// Zero or more. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_friction(carom_world *world, carom_shape shape, float friction);
-/// Its coefficient of restitution.
+/// Its coefficient of restitution. Threads: shared.
 CAROM_API float carom_shape_restitution(const carom_world *world, carom_shape shape);
-/// From 0 to 1.
+/// From 0 to 1. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_restitution(carom_world *world, carom_shape shape, float restitution);
-/// What it collides with.
+/// What it collides with. Threads: shared.
 CAROM_API carom_filter carom_shape_filter(const carom_world *world, carom_shape shape);
-/// Takes effect at once, for contacts that it already has too.
+/// Takes effect at once, for contacts that it already has too. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_filter(carom_world *world, carom_shape shape, carom_filter filter);
-/// The rest of its material.
+/// The rest of its material. Threads: shared.
 CAROM_API carom_surface carom_shape_surface(const carom_world *world, carom_shape shape);
-/// Only the conveyor speed and the one-way direction may be negative.
+/// Only the conveyor speed and the one-way direction may be negative. The direction reads back at unit length.
+/// Threads: exclusive.
 CAROM_API carom_status carom_shape_set_surface(carom_world *world, carom_shape shape, carom_surface surface);
-/// Its #carom_shape_flag bits.
+/// Its #carom_shape_flag bits. Threads: shared.
 CAROM_API uint32_t carom_shape_flags(const carom_world *world, carom_shape shape);
-/// A contact that has begun gets its end whatever the flags become.
+/// Unknown bits are an error. A contact that has begun gets its end whatever the flags become. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_flags(carom_world *world, carom_shape shape, uint32_t flags);
-/// The game's own value.
+/// The game's own value. Threads: shared.
 CAROM_API uint64_t carom_shape_user_data(const carom_world *world, carom_shape shape);
-/// Replaces the game's own value.
+/// Replaces the game's own value. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_user_data(carom_world *world, carom_shape shape, uint64_t user_data);
 
 /// Gives contacts between two values of carom_surface::material, in either order, this mix in place of their shapes'.
-/// NULL removes the override. A change takes time in proportion to the world's contacts.
+/// NULL removes the override. A change takes time in proportion to the world's contacts. Threads: exclusive.
 CAROM_API carom_status carom_world_set_mix(carom_world *world, uint32_t material_a, uint32_t material_b,
                                            const carom_mix *mix);
 

@@ -8,16 +8,20 @@
 ///   times a second.
 /// - **Errors.** A call that changes something returns a #carom_status, a creator returns a null handle, and a getter
 ///   returns zeros. Each failure also goes to the world's `on_error`. A refused call changes nothing. Any call refuses
-///   a NULL world, a bad handle, a number that is not finite or is beyond 1e18, and a coordinate beyond 1e9.
-/// - **Threads.** Calls that take a `const carom_world *` may run on many threads together. A call that takes a
-///   `carom_world *` needs that world to itself. Calls that take no world or snapshot are always safe.
+///   a NULL world, a bad handle, a number that is not finite or is beyond 1e18, a coordinate or an angle beyond 1e9,
+///   and a value outside the range that its comment gives. Any call that changes a world may run out of memory, unless
+///   it says that it never allocates. Comments name only the errors beyond these.
+/// - **Threads.** Each function says one of three things. *Shared* calls take a `const carom_world *` or a const
+///   snapshot, and may run on many threads together and inside callbacks. An *exclusive* call needs its world to
+///   itself, and from inside a callback is refused with #CAROM_ERROR_BUSY. *Any* means that it is always safe.
 /// - **Handles** are checked, so a stale one never reaches another object. One means nothing in another world, unless
 ///   that is a clone.
 /// - **Buffers.** A call that fills a caller's buffer writes at most `capacity` items and returns the total. The buffer
 ///   may be NULL when its capacity is zero.
 /// - **Definitions** are the structs that start with `size`. Get one from its `carom_x_defaults()`; the comment on each
 ///   member starts with its default, and zero always means zero. A call copies what it needs. Later releases only
-///   append members, which take their defaults for a program that was built before them. No other struct grows.
+///   append members, which take their defaults for a program that was built before them. No other struct grows: new
+///   members come out of its `reserved` room, which a game leaves zero and does not read.
 #ifndef CAROM_TYPES_H
 #define CAROM_TYPES_H
 
@@ -58,8 +62,8 @@ typedef struct carom_aabb {
 
 /// Where a body's origin is, and how far the body is turned.
 typedef struct carom_pose {
-    carom_vec2 position;
-    float angle;
+    carom_vec2 position; ///< In lengths.
+    float angle;         ///< In radians.
 } carom_pose;
 
 /// A simulation. Worlds share nothing, so each may live on its own thread.

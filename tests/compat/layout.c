@@ -36,13 +36,16 @@ MEMBER(carom_force, torque, 8);
 FIXED(carom_ray, 16);
 MEMBER(carom_ray, delta, 8);
 
-FIXED(carom_footing, 56);
-MEMBER(carom_footing, body, 8);
-MEMBER(carom_footing, point, 16);
-MEMBER(carom_footing, normal, 24);
-MEMBER(carom_footing, velocity, 32);
-MEMBER(carom_footing, part, 40);
-MEMBER(carom_footing, reserved, 44);
+FIXED(carom_footing, 88);
+MEMBER(carom_footing, part, 8);
+MEMBER(carom_footing, body, 16);
+MEMBER(carom_footing, point, 24);
+MEMBER(carom_footing, normal, 32);
+MEMBER(carom_footing, velocity, 40);
+MEMBER(carom_footing, body_data, 48);
+MEMBER(carom_footing, shape_data, 56);
+MEMBER(carom_footing, category, 64);
+MEMBER(carom_footing, reserved, 72);
 
 DEFINITION(carom_character, memory);
 MEMBER(carom_character, geometry, 8);
@@ -62,16 +65,16 @@ MEMBER(carom_character, on_ceiling, 179);
 MEMBER(carom_character, squeezed, 180);
 MEMBER(carom_character, moved, 184);
 MEMBER(carom_character, ground, 192);
-MEMBER(carom_character, wall, 248);
-MEMBER(carom_character, memory, 304);
+MEMBER(carom_character, wall, 280);
+MEMBER(carom_character, memory, 368);
 
-FIXED(carom_pen, 80);
+FIXED(carom_pen, 88);
 MEMBER(carom_pen, color, 4);
 MEMBER(carom_pen, opacity, 8);
 MEMBER(carom_pen, value, 12);
 MEMBER(carom_pen, side, 16);
-MEMBER(carom_pen, joint, 56);
-MEMBER(carom_pen, reserved, 64);
+MEMBER(carom_pen, joint, 64);
+MEMBER(carom_pen, reserved, 72);
 
 DEFINITION(carom_draw_def, arc);
 MEMBER(carom_draw_def, layers, 4);
@@ -85,36 +88,37 @@ MEMBER(carom_draw_def, capsule, 64);
 MEMBER(carom_draw_def, polygon, 72);
 MEMBER(carom_draw_def, arc, 80);
 
-FIXED(carom_side, 40);
+FIXED(carom_side, 48);
 MEMBER(carom_side, shape, 8);
 MEMBER(carom_side, body_data, 16);
 MEMBER(carom_side, shape_data, 24);
-MEMBER(carom_side, part, 32);
-MEMBER(carom_side, reserved, 36);
+MEMBER(carom_side, category, 32);
+MEMBER(carom_side, part, 40);
+MEMBER(carom_side, reserved, 44);
 
-FIXED(carom_event, 144);
+FIXED(carom_event, 160);
 MEMBER(carom_event, a, 8);
-MEMBER(carom_event, b, 48);
-MEMBER(carom_event, joint, 88);
-MEMBER(carom_event, joint_data, 96);
-MEMBER(carom_event, point, 104);
-MEMBER(carom_event, normal, 112);
-MEMBER(carom_event, speed, 120);
-MEMBER(carom_event, impulse, 124);
-MEMBER(carom_event, reserved, 128);
+MEMBER(carom_event, b, 56);
+MEMBER(carom_event, joint, 104);
+MEMBER(carom_event, joint_data, 112);
+MEMBER(carom_event, point, 120);
+MEMBER(carom_event, normal, 128);
+MEMBER(carom_event, speed, 136);
+MEMBER(carom_event, impulse, 140);
+MEMBER(carom_event, reserved, 144);
 
 FIXED(carom_events, 16);
 MEMBER(carom_events, count, 8);
 
-FIXED(carom_contact, 136);
-MEMBER(carom_contact, b, 40);
-MEMBER(carom_contact, normal, 80);
-MEMBER(carom_contact, point_count, 88);
-MEMBER(carom_contact, points, 92);
-MEMBER(carom_contact, separation, 108);
-MEMBER(carom_contact, normal_force, 112);
-MEMBER(carom_contact, friction_force, 116);
-MEMBER(carom_contact, reserved, 120);
+FIXED(carom_contact, 152);
+MEMBER(carom_contact, b, 48);
+MEMBER(carom_contact, normal, 96);
+MEMBER(carom_contact, point_count, 104);
+MEMBER(carom_contact, points, 108);
+MEMBER(carom_contact, separation, 124);
+MEMBER(carom_contact, normal_force, 128);
+MEMBER(carom_contact, friction_force, 132);
+MEMBER(carom_contact, reserved, 136);
 
 FIXED(carom_mix, 48);
 MEMBER(carom_mix, restitution, 4);
@@ -270,9 +274,11 @@ MEMBER(carom_ratchet_def, body_b, 16);
 MEMBER(carom_ratchet_def, collide_connected, 24);
 MEMBER(carom_ratchet_def, pitch, 28);
 MEMBER(carom_ratchet_def, clockwise, 32);
-MEMBER(carom_ratchet_def, break_force, 36);
-MEMBER(carom_ratchet_def, break_torque, 40);
-MEMBER(carom_ratchet_def, user_data, 48);
+MEMBER(carom_ratchet_def, motor, 36);
+MEMBER(carom_ratchet_def, spring, 48);
+MEMBER(carom_ratchet_def, break_force, 64);
+MEMBER(carom_ratchet_def, break_torque, 68);
+MEMBER(carom_ratchet_def, user_data, 72);
 
 DEFINITION(carom_pulley_def, user_data);
 MEMBER(carom_pulley_def, body_a, 8);
@@ -311,7 +317,7 @@ MEMBER(carom_query_filter, include_sensors, 24);
 MEMBER(carom_query_filter, skip_overlapping, 25);
 MEMBER(carom_query_filter, reserved, 26);
 
-FIXED(carom_hit, 80);
+FIXED(carom_hit, 88);
 MEMBER(carom_hit, part, 8);
 MEMBER(carom_hit, body, 16);
 MEMBER(carom_hit, point, 24);
@@ -320,9 +326,10 @@ MEMBER(carom_hit, fraction, 40);
 MEMBER(carom_hit, overlapped, 44);
 MEMBER(carom_hit, body_data, 48);
 MEMBER(carom_hit, shape_data, 56);
-MEMBER(carom_hit, reserved, 64);
+MEMBER(carom_hit, category, 64);
+MEMBER(carom_hit, reserved, 72);
 
-FIXED(carom_proximity, 80);
+FIXED(carom_proximity, 88);
 MEMBER(carom_proximity, part, 8);
 MEMBER(carom_proximity, body, 16);
 MEMBER(carom_proximity, point, 24);
@@ -330,7 +337,8 @@ MEMBER(carom_proximity, normal, 32);
 MEMBER(carom_proximity, distance, 40);
 MEMBER(carom_proximity, body_data, 48);
 MEMBER(carom_proximity, shape_data, 56);
-MEMBER(carom_proximity, reserved, 64);
+MEMBER(carom_proximity, category, 64);
+MEMBER(carom_proximity, reserved, 72);
 
 FIXED(carom_filter, 24);
 MEMBER(carom_filter, mask, 8);
@@ -376,7 +384,7 @@ FIXED(carom_allocator, 24);
 MEMBER(carom_allocator, release, 8);
 MEMBER(carom_allocator, context, 16);
 
-DEFINITION(carom_world_def, clock);
+DEFINITION(carom_world_def, clock_context);
 MEMBER(carom_world_def, gravity, 4);
 MEMBER(carom_world_def, length_unit, 12);
 MEMBER(carom_world_def, thread_count, 16);
@@ -394,6 +402,7 @@ MEMBER(carom_world_def, callback_context, 96);
 MEMBER(carom_world_def, run_jobs, 104);
 MEMBER(carom_world_def, job_context, 112);
 MEMBER(carom_world_def, clock, 120);
+MEMBER(carom_world_def, clock_context, 128);
 
 FIXED(carom_stats, 144);
 MEMBER(carom_stats, sleeping_bodies, 4);
@@ -414,8 +423,9 @@ MEMBER(carom_stats, bytes, 64);
 MEMBER(carom_stats, allocations, 72);
 MEMBER(carom_stats, reserved, 80);
 
-FIXED(carom_phase, 16);
+FIXED(carom_phase, 32);
 MEMBER(carom_phase, seconds, 8);
+MEMBER(carom_phase, reserved, 16);
 
 ENUM(carom_body_type);
 VALUE(CAROM_STATIC, 0);
@@ -437,6 +447,12 @@ VALUE(CAROM_DRAW_BOUNDS, 8);
 VALUE(CAROM_DRAW_JOINTS, 16);
 VALUE(CAROM_DRAW_CONTACTS, 32);
 VALUE(CAROM_DRAW_IMPACTS, 64);
+
+ENUM(carom_draw_color);
+VALUE(CAROM_COLOR_DYNAMIC, 0xFFB454);
+VALUE(CAROM_COLOR_ASLEEP, 0x7C83D9);
+VALUE(CAROM_COLOR_KINEMATIC, 0x3DD6C6);
+VALUE(CAROM_COLOR_STATIC, 0x6B7C99);
 
 ENUM(carom_event_type);
 VALUE(CAROM_CONTACT_BEGIN, 1);

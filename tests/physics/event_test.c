@@ -283,7 +283,36 @@ START_TEST(an_empty_array_of_events_is_not_null) {
 }
 END_TEST
 
-TEST_PROGRAM(an_empty_array_of_events_is_not_null, a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
+START_TEST(events_hits_and_footings_carry_a_shapes_category_and_user_data) {
+    carom_world *world = open_yard(10);
+    carom_shape_def def = with_flags(CAROM_REPORT_CONTACTS);
+    def.filter.category = UINT64_C(1) << 40;
+    def.user_data = 7;
+    prop slab = add_block(world, CAROM_STATIC, xy(0, -1), 20, 2, &def);
+    carom_body_set_user_data(world, slab.body, 9);
+    carom_hit hit;
+    carom_proximity nearest;
+    carom_character hero = carom_character_defaults();
+    hero.position = (carom_dvec2){0, 1};
+    carom_world_cast_ray(world, xy(0, 1), xy(0, -2), NULL, &hit);
+    carom_world_nearest(world, xy(0, 1), 2, NULL, &nearest);
+    carom_character_move(world, &hero, xy(0, -1), TICK);
+    ck_assert(hit.category == def.filter.category && hit.shape_data == 7 && hit.body_data == 9);
+    ck_assert(nearest.category == def.filter.category && nearest.shape_data == 7 && nearest.body_data == 9);
+    ck_assert(hero.ground.category == def.filter.category && hero.ground.shape_data == 7 && hero.ground.body_data == 9);
+
+    add_ball(world, xy(5, 0.5F), 0.5F, NULL);
+    run_ticks(world, 2);
+    carom_body_destroy(world, slab.body);
+    run_ticks(world, 1);
+    const carom_event *end = carom_world_events(world).items;
+    ck_assert(end->type == CAROM_CONTACT_END && end->a.category == def.filter.category && end->b.category == 1);
+    ck_assert(end->a.shape_data == 7 && end->a.body_data == 9);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(events_hits_and_footings_carry_a_shapes_category_and_user_data, an_empty_array_of_events_is_not_null,
+             a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
              the_game_may_edit_the_world_while_it_reads_events, a_begin_means_touching_and_not_merely_near,
              rolling_along_a_chain_or_a_tile_map_makes_one_begin_and_no_end,
              a_bounce_makes_a_begin_a_hit_and_an_end_in_one_step,

@@ -68,9 +68,29 @@ START_TEST(interpolated_poses_move_evenly_one_step_behind) {
         carom_pose pose = carom_body_interpolated_pose(world, ball);
         REQUIRE_NEAR(pose.position.x, 6 * (elapsed - TICK), 1e-4);
         REQUIRE_NEAR(sin(pose.angle - 20 * (elapsed - TICK)), 0, 1e-3);
+        REQUIRE_NEAR(carom_world_step_fraction(world) * TICK, elapsed - carom_world_time(world), 1e-5);
     }
     carom_body_set_position(world, ball, xy(-3, 0));
     REQUIRE_NEAR(carom_body_interpolated_pose(world, ball).position.x, -3, 0);
+    run_ticks(world, 1);
+    REQUIRE_NEAR(carom_world_step_fraction(world), 1, 0);
+    carom_world_destroy(world);
+}
+
+static double count_readings(void *context) { return ++*(int *)context; }
+
+START_TEST(the_phases_of_a_step_add_up_to_what_its_clock_counted) {
+    int readings = 0;
+    carom_world_def def = yard_def(10, NULL);
+    def.clock = count_readings;
+    def.clock_context = &readings;
+    carom_world *world = carom_world_create(&def);
+    run_ticks(world, 1);
+    carom_phase phases[32];
+    double seconds = 0;
+    for (int32_t i = carom_world_profile(world, phases, 32); i-- > 0;) seconds += phases[i].seconds;
+    ck_assert_int_gt(readings, 1);
+    REQUIRE_NEAR(seconds, readings - 1, 0);
     carom_world_destroy(world);
 }
 
@@ -163,6 +183,7 @@ START_TEST(a_callback_may_read_the_world_but_not_change_it) {
     }
 }
 
-TEST_PROGRAM(advancing_by_uneven_frames_gives_the_events_and_the_state_of_even_steps, a_slow_frame_leaves_no_debt,
+TEST_PROGRAM(the_phases_of_a_step_add_up_to_what_its_clock_counted,
+             advancing_by_uneven_frames_gives_the_events_and_the_state_of_even_steps, a_slow_frame_leaves_no_debt,
              interpolated_poses_move_evenly_one_step_behind, a_pair_that_a_callback_refuses_passes_with_no_events,
              pre_solve_can_change_a_material_and_end_a_contact, a_callback_may_read_the_world_but_not_change_it)

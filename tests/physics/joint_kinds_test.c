@@ -388,6 +388,20 @@ START_TEST(a_ratchet_turns_freely_one_way_and_falls_back_to_its_last_tooth) {
 }
 END_TEST
 
+START_TEST(a_ratchets_motor_winds_it_only_the_way_that_it_turns) {
+    for (int sense = -1; sense <= 1; sense += 2) {
+        carom_world *world = joint_world(0);
+        carom_ratchet_def def = carom_ratchet_defaults();
+        def.body_b = add_crate(world, origin);
+        def.motor = (carom_motor){true, 2 * (float)sense, 100};
+        carom_joint ratchet = carom_ratchet_create(world, &def);
+        run_frames(world, 60);
+        REQUIRE_NEAR(angular_position(world, ratchet), sense > 0 ? 2 : 0, 0.02);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(a_pulley_accelerates_as_atwoods_machine) {
     random_source random = {8};
     for (int trial = 0; trial < TRIALS; trial++) {
@@ -501,7 +515,8 @@ START_TEST(a_lock_that_agrees_with_a_joint_leaves_it_free) {
 }
 END_TEST
 
-TEST_PROGRAM(every_axis_with_a_spring_swings_as_a_damped_oscillator,
+TEST_PROGRAM(a_ratchets_motor_winds_it_only_the_way_that_it_turns,
+             every_axis_with_a_spring_swings_as_a_damped_oscillator,
              a_spring_sags_by_gravity_over_its_frequency_squared_up_to_30_hertz,
              an_undamped_spring_on_the_corner_of_a_body_gains_no_energy,
              a_web_of_springs_comes_to_rest_at_any_stiffness,

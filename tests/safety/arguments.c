@@ -132,6 +132,7 @@ static const argument_field FIELDS[] = {
     SPRING(drive_def.angular_spring),
     AXIS_DEF(gear_def), RANGE(gear_def.ratio, NUMBER, 1, -3, 3),
     JOINT_DEF(ratchet_def), RANGE(ratchet_def.pitch, SIZE, 2, 0, 1), PLAIN(ratchet_def.clockwise, ANY_BOOL, 1),
+    MOTOR(ratchet_def.motor), SPRING(ratchet_def.spring),
     AXIS_DEF(pulley_def), VECTOR(pulley_def.anchor_a, 1, 4), VECTOR(pulley_def.anchor_b, 1, 4),
     VECTOR(pulley_def.pulley_a, 1, 4), VECTOR(pulley_def.pulley_b, 1, 4), RANGE(pulley_def.ratio, SIZE, 2, 0.2, 3),
     PLAIN(exclusion_def.size, DEF_SIZE, 1), PLAIN(exclusion_def.body_a, BODY, 1), PLAIN(exclusion_def.body_b, BODY, 1),

@@ -66,6 +66,7 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
     CALL(X, CHANGES, 1, carom_world_reserve, (W, a->total, a->total, a->capacity, a->count)) \
     CALL(X, CHANGES, 120, carom_world_step, (W, a->dt)) \
     CALL(X, CHANGES, 20, carom_world_advance, (W, a->share, &a->out.steps)) \
+    CALL(X, READS, 1, carom_world_step_fraction, (W)) \
     CALL(X, READS, 1, carom_world_time, (W)) \
     CALL(X, READS, 1, carom_world_ground, (W).id) \
     CALL(X, READS, 1, carom_world_gravity, (W).y) \

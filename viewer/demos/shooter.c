@@ -121,10 +121,10 @@ static void run_gun(game *play, carom_world *world, vec2 ship, bool firing) {
 }
 
 static void read_hit(game *play, carom_world *world, const carom_event *hit) {
-    bool a_is_bullet = carom_shape_filter(world, hit->a.shape).category == BULLET;
+    bool a_is_bullet = hit->a.category == BULLET;
     const carom_side *bullet = a_is_bullet ? &hit->a : &hit->b, *victim = a_is_bullet ? &hit->b : &hit->a;
     flashes_add(&play->sparks, hit->point, 0.35F, COLOR_AMBER);
-    if (carom_shape_filter(world, victim->shape).category != DRONE || play->armour[victim->body_data] == 0) return;
+    if (victim->category != DRONE || play->armour[victim->body_data] == 0) return;
     carom_body_set_enabled(world, bullet->body, false);
     play->fuses[bullet->body_data] = 0;
     if (--play->armour[victim->body_data] > 0) return;
