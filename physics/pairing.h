@@ -1,0 +1,18 @@
+// Keeping the list of pairs true to the boxes, for all awake parts at once or for one at a time.
+#pragma once
+#include "physics/step.h"
+
+// Rebuilds the grid from its boxes, ends the pairs that they have left behind, and makes the new ones.
+void crm_pair_all_parts(step *now);
+// Makes the pairs that an awake part lacks.
+void crm_pair_part(step *now, uint32_t index);
+
+// Looking at one part costs about this many times its share of a rebuild.
+enum { SINGLE_COST = 14 };
+
+// How many more parts may be looked at singly before a rebuild is the cheaper.
+static inline uint32_t singles_left(const world_state *state) {
+    uint32_t most = state->grid.count / SINGLE_COST;
+    if (state->tally.must_rebuild || state->tally.crowd_capped || state->tally.regrown_proxies >= most) return 0;
+    return most - state->tally.regrown_proxies;
+}
