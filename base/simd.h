@@ -8,6 +8,7 @@
 //   wide, wide_mask                          a float and a truth value in each lane
 //   wide_splat(x)  wide_load(p)  wide_store(p, a)      LANES floats, at any alignment
 //   wide_add  wide_sub  wide_mul  wide_div  wide_sqrt  wide_negate  wide_abs
+//   wide_times_sign(a, b)                    a, negated where b's sign bit is set
 //   wide_min(a, b)  wide_max(a, b)           a < b ? a : b and a > b ? a : b, exactly
 //   wide_less  wide_less_equal  wide_equal   false on NaN
 //   wide_select(mask, yes, no)  wide_keep(mask, a)     the second is a where the mask holds and +0 elsewhere

@@ -26,6 +26,7 @@ FORCE_INLINE wide wide_div(wide a, wide b) { return _mm256_div_ps(a, b); }
 FORCE_INLINE wide wide_sqrt(wide a) { return _mm256_sqrt_ps(a); }
 FORCE_INLINE wide wide_negate(wide a) { return _mm256_xor_ps(a, _mm256_set1_ps(-0.0F)); }
 FORCE_INLINE wide wide_abs(wide a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a); }
+FORCE_INLINE wide wide_times_sign(wide a, wide b) { return _mm256_xor_ps(a, _mm256_and_ps(b, _mm256_set1_ps(-0.0F))); }
 FORCE_INLINE wide wide_min(wide a, wide b) { return _mm256_min_ps(a, b); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return _mm256_max_ps(a, b); }
 

@@ -27,6 +27,9 @@ FORCE_INLINE wide wide_sqrt(wide a) { return vsqrtq_f32(a); }
 FORCE_INLINE wide wide_negate(wide a) { return vnegq_f32(a); }
 FORCE_INLINE wide wide_abs(wide a) { return vabsq_f32(a); }
 // NEON's own minimum and maximum treat NaN and signed zeros differently.
+FORCE_INLINE wide wide_times_sign(wide a, wide b) {
+    return vmulq_f32(a, vbslq_f32(vdupq_n_u32(0x80000000U), b, vdupq_n_f32(1)));
+}
 FORCE_INLINE wide wide_min(wide a, wide b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
 

@@ -31,6 +31,7 @@ FORCE_INLINE wide wide_div(wide a, wide b) { return a / b; }
 FORCE_INLINE wide wide_sqrt(wide a) { return sqrtf(a); }
 FORCE_INLINE wide wide_negate(wide a) { return -a; }
 FORCE_INLINE wide wide_abs(wide a) { return fabsf(a); }
+FORCE_INLINE wide wide_times_sign(wide a, wide b) { return a * copysignf(1, b); }
 FORCE_INLINE wide wide_min(wide a, wide b) { return a < b ? a : b; }
 FORCE_INLINE wide wide_max(wide a, wide b) { return a > b ? a : b; }
 

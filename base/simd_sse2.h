@@ -26,6 +26,7 @@ FORCE_INLINE wide wide_div(wide a, wide b) { return _mm_div_ps(a, b); }
 FORCE_INLINE wide wide_sqrt(wide a) { return _mm_sqrt_ps(a); }
 FORCE_INLINE wide wide_negate(wide a) { return _mm_xor_ps(a, _mm_set1_ps(-0.0F)); }
 FORCE_INLINE wide wide_abs(wide a) { return _mm_andnot_ps(_mm_set1_ps(-0.0F), a); }
+FORCE_INLINE wide wide_times_sign(wide a, wide b) { return _mm_xor_ps(a, _mm_and_ps(b, _mm_set1_ps(-0.0F))); }
 FORCE_INLINE wide wide_min(wide a, wide b) { return _mm_min_ps(a, b); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return _mm_max_ps(a, b); }
 

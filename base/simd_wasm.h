@@ -27,6 +27,9 @@ FORCE_INLINE wide wide_sqrt(wide a) { return wasm_f32x4_sqrt(a); }
 FORCE_INLINE wide wide_negate(wide a) { return wasm_f32x4_neg(a); }
 FORCE_INLINE wide wide_abs(wide a) { return wasm_f32x4_abs(a); }
 // The pseudo-minimum and pseudo-maximum prefer their first operand on a tie or a NaN.
+FORCE_INLINE wide wide_times_sign(wide a, wide b) {
+    return wasm_v128_xor(a, wasm_v128_and(b, wasm_f32x4_splat(-0.0F)));
+}
 FORCE_INLINE wide wide_min(wide a, wide b) { return wasm_f32x4_pmin(b, a); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return wasm_f32x4_pmax(b, a); }
 

@@ -18,7 +18,7 @@ typedef struct clearance {
 // A taper's records are {a, (radius_a, radius_b)} and {b, (p, q)}. Its flanks' normals are p d +- q turn_right(d),
 // where d = b - a.
 static inline convex convex_of(const piece *shape, piece_vertex room[2]) {
-    if (shape->kind == PIECE_POLYGON) return (convex){shape->vertices, shape->count, {shape->radius, shape->radius}};
+    if (is_polygon(shape->kind)) return (convex){shape->vertices, shape->count, {shape->radius, shape->radius}};
     if (shape->kind != PIECE_TAPER) {
         room[0] = (piece_vertex){{0, 0}, {0, 1}};
         return (convex){room, 1, {shape->radius, shape->radius}};

@@ -51,7 +51,10 @@ static manifold against_convex(const piece_pair *pair) {
 FORCE_INLINE manifold collide_in_order(const piece_pair *pair) {
     switch (pair_class_of(pair->a.piece.kind, pair->b.piece.kind)) {
     case PAIR_CIRCLES: return crm_collide_circles(pair);
+    case PAIR_BOX_CIRCLE: return crm_collide_box_circle(pair);
+    case PAIR_BOXES: return crm_collide_boxes(pair);
     case PAIR_POLYGON_CIRCLE: return crm_collide_polygon_circle(pair);
+    case PAIR_POLYGON_BOX:
     case PAIR_POLYGONS: return crm_collide_polygons(pair);
     default: return pair->b.piece.kind == PIECE_CIRCLE ? against_circle(pair) : against_convex(pair);
     }

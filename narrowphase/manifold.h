@@ -21,12 +21,21 @@ typedef struct manifold {
 } manifold;
 
 // Pairs that the vector kernels take, with `a` the first kind named. The rest go one at a time.
-typedef enum pair_class { PAIR_CIRCLES, PAIR_POLYGON_CIRCLE, PAIR_POLYGONS, PAIR_OTHER } pair_class;
+typedef enum pair_class {
+    PAIR_CIRCLES,
+    PAIR_BOX_CIRCLE,
+    PAIR_BOXES,
+    PAIR_POLYGON_CIRCLE,
+    PAIR_POLYGON_BOX,
+    PAIR_POLYGONS,
+    PAIR_OTHER
+} pair_class;
 
 // The class of a pair, given a's kind >= b's.
 static inline pair_class pair_class_of(piece_kind a, piece_kind b) {
     if (a > PIECE_POLYGON) return PAIR_OTHER;
-    return a == PIECE_CIRCLE ? PAIR_CIRCLES : b == PIECE_CIRCLE ? PAIR_POLYGON_CIRCLE : PAIR_POLYGONS;
+    pair_class with_circle = a == PIECE_CIRCLE ? PAIR_CIRCLES : a == PIECE_BOX ? PAIR_BOX_CIRCLE : PAIR_POLYGON_CIRCLE;
+    return (pair_class)(with_circle + b - PIECE_CIRCLE);
 }
 
 typedef struct piece_pair {
@@ -52,6 +61,8 @@ DECLARE_KERNELS(manifold_kernels, crm_manifold_kernels);
 
 // The scalar kernels, for one pair of their class.
 manifold crm_collide_circles(const piece_pair *pair);
+manifold crm_collide_box_circle(const piece_pair *pair);
+manifold crm_collide_boxes(const piece_pair *pair);
 manifold crm_collide_polygon_circle(const piece_pair *pair);
 manifold crm_collide_polygons(const piece_pair *pair);
 

@@ -5,11 +5,14 @@
 typedef enum piece_kind {
     PIECE_NONE,    // nothing: an empty tile. No function here takes one.
     PIECE_CIRCLE,  // `radius` around the origin; no vertices
+    PIECE_BOX,     // a polygon that has closed forms: a rectangle about the origin, or any capsule or segment
     PIECE_POLYGON, // convex, anticlockwise, any count, rounded by `radius`. Two vertices make a capsule or a segment.
     PIECE_TAPER,   // the hull of two circles; two records, filled by crm_taper_records
     PIECE_ARC,     // all within `radius` of a circular arc around the origin; two records, from crm_arc_records
     PIECE_PLANE,   // all behind one vertex's edge. Only rays, points and crm_piece_window take one.
 } piece_kind;
+
+static inline bool is_polygon(piece_kind kind) { return kind == PIECE_BOX || kind == PIECE_POLYGON; }
 
 typedef struct piece_vertex {
     vec2 point;

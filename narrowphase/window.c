@@ -111,7 +111,7 @@ static bool shorten(const cutter *cut, dvec2 start, dvec2 end, const float radii
     cut->room[0].point = from;
     cut->room[1].point = to;
     crm_polygon_normals(cut->room, 2);
-    *part = (piece){cut->room, 2, radii[0], PIECE_POLYGON};
+    *part = (piece){cut->room, 2, radii[0], PIECE_BOX};
     return true;
 }
 
@@ -207,7 +207,7 @@ static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
         cut->room[i].point = narrow(moved(foot, tangent, stops ? along(stop, tangent) : i ? 2 * half : -2 * half));
     }
     crm_polygon_normals(cut->room, 2);
-    *part = (piece){cut->room, 2, curve.rounding, PIECE_POLYGON};
+    *part = (piece){cut->room, 2, curve.rounding, PIECE_BOX};
     return CUT_PART;
 }
 

@@ -157,6 +157,7 @@ void crm_draw_part(const drawing *sheet, const part *subject, const body_pose *p
     case PIECE_CIRCLE:
         crm_draw_circle(sheet, placed.at.position, shape->radius, (vec2){pose->rotation.c, pose->rotation.s});
         break;
+    case PIECE_BOX:
     case PIECE_POLYGON: draw_convex(sheet, shape, placed.at); break;
     case PIECE_TAPER: draw_taper(sheet, shape, placed.at); break;
     case PIECE_ARC: draw_bend(sheet, shape, placed.at); break;

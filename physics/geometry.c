@@ -58,7 +58,8 @@ cut_piece *crm_cut_add(cutter *cut, piece_kind kind, dvec2 center, uint32_t vert
 cut_piece *crm_cut_add_polygon(cutter *cut, const dvec2 *corners, uint32_t count, uint32_t number) {
     dvec2 sum = {0, 0};
     for (uint32_t i = 0; i < count; i++) sum = dvec_add_scaled(sum, corners[i], 1);
-    cut_piece *added = crm_cut_add(cut, PIECE_POLYGON, dvec_scale(sum, 1.0 / count), count, number);
+    piece_kind kind = count == 2 ? PIECE_BOX : PIECE_POLYGON;
+    cut_piece *added = crm_cut_add(cut, kind, dvec_scale(sum, 1.0 / count), count, number);
     piece_vertex *vertices = cut->list->vertices + added->first_vertex;
     for (uint32_t i = 0; i < count; i++) {
         // From the corners as given, so that a short edge keeps its direction however the points round.
@@ -109,7 +110,7 @@ static void cut_box(cutter *cut) {
     crm_cut_check_size(cut, "width", size.x);
     crm_cut_check_size(cut, "height", size.y);
     if (!crm_cut_reserve(cut, 1, 4)) return;
-    crm_cut_add(cut, PIECE_POLYGON, (dvec2){0, 0}, 4, 0);
+    crm_cut_add(cut, PIECE_BOX, (dvec2){0, 0}, 4, 0);
     crm_box_vertices(cut->list->vertices, size, cut->turn);
 }
 

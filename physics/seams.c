@@ -65,7 +65,7 @@ static vec2 face_point(const face *flat, float along, float height) {
 
 // The face of a polygon that has this normal, or NO_INDEX.
 static uint32_t face_with_normal(const placed_piece *placed, vec2 normal) {
-    if (placed->piece.kind != PIECE_POLYGON) return NO_INDEX;
+    if (!is_polygon(placed->piece.kind)) return NO_INDEX;
     piece_vertex room[2];
     convex hull = convex_of(&placed->piece, room);
     vec2 local = unrotate(placed->at.rotation, normal);
@@ -179,7 +179,7 @@ static bool meet_open_face(const contact_side *side, manifold *contact) {
 // or against gravity when none is near.
 static bool push_out(const contact_side *side, manifold *contact) {
     const placed_piece *own = side->around.placed;
-    if (own->piece.kind != PIECE_POLYGON || own->piece.count < 3 ||
+    if (!is_polygon(own->piece.kind) || own->piece.count < 3 ||
         crm_point_distance(own, side->viewpoint).distance > side->around.width / 2)
         return false;
     vec2 way = normalize_or(negate(side->around.world->state.tally.gravity), (vec2){0, 1});

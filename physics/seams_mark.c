@@ -38,7 +38,7 @@ static bool may_cover(const placed_piece *own, uint32_t face, const placed_piece
 
 static uint32_t hints_from(const part *subject, const placed_piece *own, const placed_piece *other, float width) {
     uint32_t hints = subject->flags | PART_ABUTS;
-    if (subject->kind != PIECE_POLYGON || (subject->flags & PART_HUGE) || subject->vertex_count > MOST_EXAMINED)
+    if (!is_polygon(subject->kind) || (subject->flags & PART_HUGE) || subject->vertex_count > MOST_EXAMINED)
         return ALL_HINTS;
     for (uint32_t face = 0; face < own->piece.count; face++)
         if (!(hints & covered_flag(face)) && may_cover(own, face, other, width)) hints |= covered_flag(face);

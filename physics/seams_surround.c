@@ -41,7 +41,7 @@ placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error,
         float run = stops ? min_float(left, half) : half;
         room[end] = (piece_vertex){scale(ahead, end ? run : -run), end ? negate(outward) : outward};
     }
-    return (placed_piece){{room, 2, curve.rounding, PIECE_POLYGON}, {to_parent(curved->at, foot), curved->at.rotation}};
+    return (placed_piece){{room, 2, curve.rounding, PIECE_BOX}, {to_parent(curved->at, foot), curved->at.rotation}};
 }
 
 // Whether a neighbour stops the visitor whenever the part itself would.
@@ -96,7 +96,7 @@ static bool has_few_parts(const carom_world *world, uint32_t body) {
 
 // Whether a part of a moving body is plainly out of reach of a point in that body's frame.
 static bool is_far_from(const carom_world *world, const part *subject, vec2 point, float reach) {
-    if (subject->kind != PIECE_POLYGON) return subject->kind == PIECE_NONE;
+    if (!is_polygon(subject->kind)) return subject->kind == PIECE_NONE;
     piece shape = piece_of(world, subject);
     vec2 offset = sub(point, subject->center);
     for (const piece_vertex *vertex = shape.vertices; vertex < shape.vertices + shape.count; vertex++)

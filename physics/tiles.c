@@ -6,7 +6,9 @@
 
 enum { BOX_VERTICES = 4, SLOPE_VERTICES = 3, SLOPE_KINDS = 4, SHARED_VERTICES = 16 };
 
-static piece_kind tile_piece_kind(uint32_t tile) { return tile == CAROM_TILE_EMPTY ? PIECE_NONE : PIECE_POLYGON; }
+static piece_kind tile_piece_kind(uint32_t tile) {
+    return tile == CAROM_TILE_EMPTY ? PIECE_NONE : tile == CAROM_TILE_SOLID ? PIECE_BOX : PIECE_POLYGON;
+}
 
 static uint16_t tile_vertex_count(uint32_t tile) {
     return tile == CAROM_TILE_EMPTY ? 0 : tile == CAROM_TILE_SOLID ? BOX_VERTICES : SLOPE_VERTICES;

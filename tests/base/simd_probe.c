@@ -44,6 +44,7 @@ static const char *check_lane(float a, float b, const probe_output *output, uint
         [PROBE_DIV] = {"wide_div", a / b},
         [PROBE_SQRT] = {"wide_sqrt", sqrtf(a)},
         [PROBE_NEGATE] = {"wide_negate", -a},
+        [PROBE_TIMES_SIGN] = {"wide_times_sign", signbit(b) ? -a : a},
         [PROBE_ABS] = {"wide_abs", fabsf(a)},
         [PROBE_MIN] = {"wide_min", a < b ? a : b},
         [PROBE_MAX] = {"wide_max", a > b ? a : b},

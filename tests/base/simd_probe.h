@@ -9,6 +9,7 @@ typedef enum probe_result {
     PROBE_DIV,
     PROBE_SQRT,
     PROBE_NEGATE,
+    PROBE_TIMES_SIGN,
     PROBE_ABS,
     PROBE_MIN,
     PROBE_MAX,

@@ -14,6 +14,7 @@ static void compute(const float *a_lanes, const float *b_lanes, probe_output *ou
         [PROBE_DIV] = wide_div(a, b),
         [PROBE_SQRT] = wide_sqrt(a),
         [PROBE_NEGATE] = wide_negate(a),
+        [PROBE_TIMES_SIGN] = wide_times_sign(a, b),
         [PROBE_ABS] = wide_abs(a),
         [PROBE_MIN] = wide_min(a, b),
         [PROBE_MAX] = wide_max(a, b),

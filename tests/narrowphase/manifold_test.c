@@ -107,15 +107,24 @@ END_TEST
 
 enum { BATCH = 37 };
 
+static const piece_kind KINDS_OF_CLASS[PAIR_OTHER][2] = {{PIECE_CIRCLE, PIECE_CIRCLE}, {PIECE_BOX, PIECE_CIRCLE},
+                                                         {PIECE_BOX, PIECE_BOX},       {PIECE_POLYGON, PIECE_CIRCLE},
+                                                         {PIECE_POLYGON, PIECE_BOX},   {PIECE_POLYGON, PIECE_POLYGON}};
+
+static specimen_form form_of_kind(random_source *random, piece_kind kind, bool rectangles) {
+    if (kind == PIECE_CIRCLE) return FORM_CIRCLE;
+    if (rectangles) return FORM_BOX;
+    return (specimen_form)(FORM_SEGMENT + random_below(random, kind == PIECE_BOX ? 3 : 6));
+}
+
 static void fill_batch(random_source *random, pair_class group, specimen shapes[][2], piece_pair *pairs) {
-    bool boxes = random_below(random, 4) == 0;
+    bool rectangles = random_below(random, 4) == 0;
     float spread = random_below(random, 4) == 0 ? 5 : 1;
     for (uint32_t i = 0; i < BATCH; i++) {
         for (uint32_t side = 0; side < 2; side++) {
-            bool circle = group == PAIR_CIRCLES || (group == PAIR_POLYGON_CIRCLE && side == 1);
-            specimen_form form = boxes ? FORM_BOX : (specimen_form)(FORM_SEGMENT + random_below(random, 6));
-            if (circle) form = FORM_CIRCLE;
+            specimen_form form = form_of_kind(random, KINDS_OF_CLASS[group][side], rectangles);
             shapes[i][side] = i % 3 ? random_specimen(random, form, 1) : on_lattice(random, form, 1);
+            shapes[i][side].kind = KINDS_OF_CLASS[group][side];
             shapes[i][side].at.position.x *= spread;
         }
         pairs[i] = pair_of(&shapes[i][0], &shapes[i][1], i % 7 ? MARGIN : FLT_MAX, i % 5 ? TOLERANCE : 0);

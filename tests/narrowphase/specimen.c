@@ -16,14 +16,19 @@ specimen polygon_specimen(const vec2 *corners, uint32_t count, float radius) {
     return shape;
 }
 
+static specimen as_box(specimen shape) {
+    shape.kind = PIECE_BOX;
+    return shape;
+}
+
 specimen box_specimen(float half_width, float half_height, float radius) {
     const vec2 corners[] = {
         {-half_width, -half_height}, {half_width, -half_height}, {half_width, half_height}, {-half_width, half_height}};
-    return polygon_specimen(corners, 4, radius);
+    return as_box(polygon_specimen(corners, 4, radius));
 }
 
 specimen capsule_specimen(float half_length, float radius) {
-    return polygon_specimen((const vec2[]){{-half_length, 0}, {half_length, 0}}, 2, radius);
+    return as_box(polygon_specimen((const vec2[]){{-half_length, 0}, {half_length, 0}}, 2, radius));
 }
 
 specimen taper_specimen(vec2 a, float radius_a, vec2 b, float radius_b) {
@@ -68,6 +73,18 @@ static specimen random_polygon(random_source *random, uint32_t count, float size
     return polygon_specimen(corners, count, radius);
 }
 
+// Askew in its own frame, and off its origin if it is a capsule. Now and then it is taken for a plain polygon.
+static specimen random_box(random_source *random, specimen upright, float size) {
+    transform within = {{0, 0}, turned_by((double)random_between(random, -PI, PI))};
+    if (upright.count == 2) within.position = random_vec2(random, 0.25F * size);
+    for (uint32_t i = 0; i < upright.count; i++) {
+        upright.corners[i] = to_parent(within, upright.corners[i]);
+        upright.vertices[i] = (piece_vertex){upright.corners[i], rotate(within.rotation, upright.vertices[i].normal)};
+    }
+    if (random_below(random, 5) == 0) upright.kind = PIECE_POLYGON;
+    return upright;
+}
+
 static specimen random_form(random_source *random, specimen_form form, float size) {
     float major = size * random_between(random, 0.3F, 1);
     float minor = size * random_between(random, 0.02F, 0.5F);
@@ -75,9 +92,9 @@ static specimen random_form(random_source *random, specimen_form form, float siz
     uint32_t pick = random_below(random, 6);
     switch (form) {
     case FORM_CIRCLE: return circle_specimen(minor);
-    case FORM_SEGMENT: return capsule_specimen(major, 0);
-    case FORM_CAPSULE: return capsule_specimen(major, minor);
-    case FORM_BOX: return box_specimen(major, minor, 0);
+    case FORM_SEGMENT: return random_box(random, capsule_specimen(major, 0), size);
+    case FORM_CAPSULE: return random_box(random, capsule_specimen(major, minor), size);
+    case FORM_BOX: return random_box(random, box_specimen(major, minor, pick == 0 ? minor : 0), size);
     case FORM_POLYGON: return random_polygon(random, 3 + pick, major, 0);
     case FORM_ROUNDED: return random_polygon(random, 3 + pick, major, minor);
     case FORM_MANY_SIDED: return random_polygon(random, 9 + 7 * pick, major, share > 0 ? minor : 0);
@@ -234,7 +251,7 @@ static double distance_from_arc(const probe *with, double share) {
 // Samples alone can step over the narrow peak at a face's normal.
 static double separation_at_faces(const specimen *a, const specimen *b) {
     double widest = -DBL_MAX;
-    for (uint32_t i = 0; a->kind == PIECE_POLYGON && i < a->count; i++) {
+    for (uint32_t i = 0; is_polygon(a->kind) && i < a->count; i++) {
         dvec2 from = corner_at(a, i);
         dvec2 to = corner_at(a, (i + 1) % a->count);
         double span = span_between(from, to);
@@ -246,7 +263,7 @@ static double separation_at_faces(const specimen *a, const specimen *b) {
 // Samples along the arc, and the corners, whose dips can be closer together than the samples are.
 static double arc_distance(const specimen *curve, const specimen *other) {
     double least = least_of(distance_from_arc, &(probe){curve, other, {0, 0}}, 200);
-    for (uint32_t i = 0; other->kind == PIECE_POLYGON && i < other->count; i++) {
+    for (uint32_t i = 0; is_polygon(other->kind) && i < other->count; i++) {
         least = fmin(least, true_point_distance(curve, corner_at(other, i)) - (double)other->radii[i]);
     }
     return least;
