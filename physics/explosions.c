@@ -70,9 +70,14 @@ static bool push_shape(void *context, uint32_t index) {
     if (same_vec2(direction, (vec2){0, 0}) || is_sheltered(source, subject->body, direction, nearest.distance))
         return true;
     float strength = source->def.impulse * (1 - nearest.distance / source->def.radius);
-    apply_impulse(&world->state.velocities.items[subject->row], world->state.inverse_masses.items[subject->row],
+    body_row *velocity = &world->state.velocities.items[subject->row];
+    apply_impulse(velocity, world->state.inverse_masses.items[subject->row],
                   scale(direction, strength * width_across(world, shape, &pose, direction)),
                   difference(nearest.point, pose.center));
+    if (velocity_in_range(world, *velocity)) return true;
+    // The next step disables it, and until then it must not push anything.
+    *velocity = (body_row){{0, 0}, 0, 0};
+    world->state.movers.items[subject->row].flags |= MOVER_LOST;
     return true;
 }
 

@@ -60,3 +60,5 @@ void crm_play_huddle(step *now, huddle *group);
 // Stops its members where they are, which is safe, for the rest of the step; but for keeping them ahead of a kinematic
 // body, unless they are to be `pinned`. They keep their velocities.
 void crm_hold_huddle(step *now, huddle *group, bool pinned);
+// If playing it has thrown any body out of range, loses one, and holds the rest with the velocities from `before`.
+void crm_contain_huddle(step *now, huddle *group, const body_row *before);

@@ -165,16 +165,6 @@ static void sweep_members(step *now, huddle *group) {
     }
 }
 
-static bool is_sound(const step *now, const huddle *group) {
-    for (uint32_t member = 0; member < group->problem.body_count; member++) {
-        if (group->seats[member].role != ROLE_MEMBER) continue;
-        const path_leg *leg = &actor_in(now, &group->seats[member])->leg;
-        if (!velocity_in_range(now->world, (body_row){leg_velocity(leg, leg->start + leg->duration), leg->spin, 0}))
-            return false;
-    }
-    return true;
-}
-
 // Returns the effort that it took.
 static uint32_t keep_appointment(step *now, actor *subject, float time, bool out_of_effort) {
     huddle group;
@@ -185,11 +175,14 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     bool holding = subject->effort >= ACTOR_EFFORT;
     bool pinned = subject->effort >= ACTOR_EFFORT + HOLDING_EFFORT;
 
-    if (!crm_gather_huddle(now, body, time, holding, &group) || holding)
+    bool gathered = crm_gather_huddle(now, body, time, holding, &group);
+    body_row before[COLLISION_BODIES];
+    for (uint32_t i = 0; i < group.problem.body_count; i++) before[i] = group.problem.velocities[i];
+    if (!gathered || holding)
         crm_hold_huddle(now, &group, pinned || now->failed);
     else
         crm_play_huddle(now, &group);
-    if (!is_sound(now, &group)) crm_hold_huddle(now, &group, true);
+    crm_contain_huddle(now, &group, before);
     sweep_members(now, &group);
 
     uint32_t effort = 1 + (group.effort + now->passed_over) / NEIGHBOURS_TO_AN_EFFORT;

@@ -52,6 +52,33 @@ float crm_joint_length(const carom_world *world, const joint_record *record, con
     return measure_joint(world, record, constraint, CAROM_LINEAR).position;
 }
 
+// How far an axis is asked to move in `dt`.
+static float axis_demand(const axis_settings *axis, float position, float dt) {
+    float stop = axis->limit.enabled ? clamp_float(position, axis->limit.lower, axis->limit.upper) : position;
+    float rest = axis->spring.enabled ? axis->spring.target : position;
+    return fabsf(stop - position) + fabsf(rest - position) + fabsf(axis->motor.speed) * dt;
+}
+
+static float demand_of(const carom_world *world, uint32_t joint, float dt) {
+    const joint_record *record = joint_at(world, joint);
+    const joint_constraint *constraint = constraint_of(world, joint);
+    joint_end a = end_of(world, record->bodies[0], constraint->anchor_a);
+    joint_end b = end_of(world, record->bodies[1], constraint->anchor_b);
+    float reach = length(difference(a.anchor, a.pose.center)) + length(difference(b.anchor, b.pose.center)) +
+                  length(difference(b.anchor, a.anchor)) + length(constraint->vector) * dt;
+    float sliding = axis_demand(&record->axes[CAROM_LINEAR], measure_linear(constraint, &a, &b).position, dt);
+    float turning = axis_demand(&record->axes[CAROM_ANGULAR], (float)joint_angle(constraint, &a.pose, &b.pose), dt);
+    return reach + sliding + turning * world->scale.unit;
+}
+
+float crm_joint_demand(const carom_world *world, uint32_t body, float dt) {
+    float most = 0;
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint))
+        if (joint_is_active(world, joint)) most = max_float(most, demand_of(world, joint, dt));
+    return most;
+}
+
 static measure get_measure(api_call call, carom_joint joint, carom_axis axis) {
     uint32_t index = check_joint_axis(&call, joint, axis);
     if (call.status) return (measure){0, 0};

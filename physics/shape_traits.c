@@ -20,11 +20,19 @@ static void set_filter(shape_traits *traits, carom_filter filter) {
     traits->group = filter.group;
 }
 
+static void check_surface_speed(api_call *call, const char *name, float speed) {
+    if (call->status || fabsf(speed) <= MOST_SPEED * call->world->scale.unit) return;
+    crm_fail(call, CAROM_ERROR_LIMIT, "%s is %g; it must be within %g", name, (double)speed,
+             (double)(MOST_SPEED * call->world->scale.unit));
+}
+
 void crm_check_surface(api_call *call, const carom_surface *surface) {
     crm_check_not_negative(call, "rolling_resistance", surface->rolling_resistance);
     crm_check_number(call, "conveyor_speed", surface->conveyor_speed);
     crm_check_not_negative(call, "restitution_falloff", surface->restitution_falloff);
     crm_check_not_negative(call, "kick_speed", surface->kick_speed);
+    check_surface_speed(call, "conveyor_speed", surface->conveyor_speed);
+    check_surface_speed(call, "kick_speed", surface->kick_speed);
     crm_check_not_negative(call, "kick_threshold", surface->kick_threshold);
     crm_check_vector(call, "one_way", surface->one_way);
     for (size_t i = 0; i < COUNT_OF(surface->reserved); i++)

@@ -48,6 +48,7 @@ static void take_step(step *now) {
 
     world->last_step.work += crm_apply_fields(world, now->dt);
     crm_solve_islands(now);
+    crm_contain_losses(now);
     crm_calm_clumps(now);
     crm_move_free_bodies(now);
     crm_report_solved_hits(now);

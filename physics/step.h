@@ -14,6 +14,7 @@ typedef struct island_condition {
     uint16_t last_level;
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool restless;                  // a kinematic body keeps it awake
+    bool undone;                    // see crm_contain_losses
 } island_condition;
 
 // Bodies that constraints join, and that are solved with the same sub-steps.
@@ -144,6 +145,7 @@ void crm_update_contacts(step *now);
 void crm_find_clumps(step *now);
 void crm_build_islands(step *now);
 void crm_solve_islands(step *now);
+void crm_contain_losses(step *now);
 void crm_calm_clumps(step *now);
 void crm_move_free_bodies(step *now);
 void crm_report_solved_hits(step *now);
