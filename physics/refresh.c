@@ -1,6 +1,7 @@
 #include "physics/refresh.h"
 
 #include "physics/contact_rules.h"
+#include "physics/pairs.h"
 #include "physics/shapes.h"
 
 enum { PAIRS_TO_A_CALL = 32 };
