@@ -19,3 +19,7 @@ static inline uint64_t digest_float(uint64_t digest, float value) { return diges
 static inline uint64_t digest_vec2(uint64_t digest, vec2 value) {
     return digest_float(digest_float(digest, value.x), value.y);
 }
+static inline uint64_t digest_floats(uint64_t digest, const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) digest = digest_float(digest, values[i]);
+    return digest;
+}

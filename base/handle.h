@@ -4,7 +4,12 @@
 
 // Such a record starts with two uint32_t: one of its own, and a generation that is odd while it is in use.
 
-enum { HANDLE_INDEX_BITS = 26, HANDLE_GENERATION_BITS = 24, HANDLE_KIND_SHIFT = 50 };
+enum {
+    HANDLE_INDEX_BITS = 26,
+    HANDLE_GENERATION_BITS = 24,
+    HANDLE_KIND_SHIFT = HANDLE_INDEX_BITS + HANDLE_GENERATION_BITS
+};
+_Static_assert(STORE_MOST_ITEMS == 1 << HANDLE_INDEX_BITS, "a handle can name every record of a store");
 
 // `kind` is from 1 to 7, so no handle is null and none can pass for one of another kind.
 static inline uint64_t handle_id(uint32_t kind, uint32_t index, uint32_t generation) {

@@ -69,6 +69,18 @@ static inline rotation rotation_between(rotation from, rotation to) {
 static inline vec2 to_parent(transform t, vec2 a) { return add(t.position, rotate(t.rotation, a)); }
 static inline vec2 to_local(transform t, vec2 a) { return unrotate(t.rotation, sub(a, t.position)); }
 
+// The same in double precision.
+static inline dvec2 dvec_sub(dvec2 a, dvec2 b) { return (dvec2){a.x - b.x, a.y - b.y}; }
+static inline dvec2 dvec_scale(dvec2 a, double k) { return (dvec2){a.x * k, a.y * k}; }
+static inline dvec2 dvec_add_scaled(dvec2 a, dvec2 b, double k) { return (dvec2){a.x + b.x * k, a.y + b.y * k}; }
+static inline dvec2 dvec_lerp(dvec2 a, dvec2 b, double t) { return dvec_add_scaled(a, dvec_sub(b, a), t); }
+static inline double dvec_dot(dvec2 a, dvec2 b) { return a.x * b.x + a.y * b.y; }
+static inline double dvec_cross(dvec2 a, dvec2 b) { return a.x * b.y - a.y * b.x; }
+static inline double dvec_length(dvec2 a) { return sqrt(dvec_dot(a, a)); }
+static inline dvec2 dvec_rotate(rotation q, dvec2 a) {
+    return (dvec2){(double)q.c * a.x - (double)q.s * a.y, (double)q.s * a.x + (double)q.c * a.y};
+}
+
 // Accurate to a float's last bit or two for any finite angle up to 1e9.
 rotation crm_rotation(float angle);
 // The same angle in [-pi, pi].

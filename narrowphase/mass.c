@@ -8,15 +8,13 @@ typedef struct moments {
     double second;
 } moments;
 
-static double inner_product(dvec2 a, dvec2 b) { return a.x * b.x + a.y * b.y; }
-
 // The signed triangle of the origin, a and b.
 static void add_triangle(moments *sum, dvec2 a, dvec2 b) {
-    double area = 0.5 * (a.x * b.y - a.y * b.x);
+    double area = 0.5 * dvec_cross(a, b);
     sum->area += area;
     sum->first.x += area * (a.x + b.x) / 3;
     sum->first.y += area * (a.y + b.y) / 3;
-    sum->second += area * (inner_product(a, a) + inner_product(a, b) + inner_product(b, b)) / 6;
+    sum->second += area * (dvec_dot(a, a) + dvec_dot(a, b) + dvec_dot(b, b)) / 6;
 }
 
 // The sector from direction `from` to direction `to`, which is `angle` further on. Swapping them and negating the angle
@@ -25,11 +23,11 @@ static void add_sector(moments *sum, dvec2 center, double radius, vec2 from, vec
     double area = 0.5 * (double)angle * radius * radius;
     dvec2 chord = widen(turn_right(sub(to, from)));
     double third_cube = radius * radius * radius / 3;
-    dvec2 first = {chord.x * third_cube, chord.y * third_cube};
+    dvec2 first = dvec_scale(chord, third_cube);
     sum->area += area;
     sum->first.x += area * center.x + first.x;
     sum->first.y += area * center.y + first.y;
-    sum->second += area * (0.5 * radius * radius + inner_product(center, center)) + 2 * inner_product(center, first);
+    sum->second += area * (0.5 * radius * radius + dvec_dot(center, center)) + 2 * dvec_dot(center, first);
 }
 
 static dvec2 relative(vec2 point, vec2 origin) { return displace(widen(point), negate(origin)); }
@@ -73,7 +71,7 @@ static moments arc_moments(const arc *curve, float sweep) {
 static piece_mass mass_of(moments sum, vec2 origin) {
     if (!(sum.area > 0)) return (piece_mass){0, origin, 0};
     dvec2 center = {sum.first.x / sum.area, sum.first.y / sum.area};
-    float inertia = (float)(sum.second - sum.area * inner_product(center, center));
+    float inertia = (float)(sum.second - sum.area * dvec_dot(center, center));
     return (piece_mass){(float)sum.area, narrow(displace(center, origin)), max_float(inertia, 0)};
 }
 

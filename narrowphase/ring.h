@@ -1,20 +1,9 @@
-// Rings: closed outlines as the game gives them, and the double-precision arithmetic that they need.
+// Rings: closed outlines as the game gives them.
 #pragma once
 #include "base/math.h"
 
 // The largest coordinate that the outline tools take.
 #define MOST_COORDINATE 1e9F
-
-static inline dvec2 dvec_sub(dvec2 a, dvec2 b) { return (dvec2){a.x - b.x, a.y - b.y}; }
-static inline dvec2 dvec_scale(dvec2 a, double k) { return (dvec2){a.x * k, a.y * k}; }
-static inline dvec2 dvec_add_scaled(dvec2 a, dvec2 b, double k) { return (dvec2){a.x + b.x * k, a.y + b.y * k}; }
-static inline dvec2 dvec_lerp(dvec2 a, dvec2 b, double t) { return dvec_add_scaled(a, dvec_sub(b, a), t); }
-static inline double dvec_dot(dvec2 a, dvec2 b) { return a.x * b.x + a.y * b.y; }
-static inline double dvec_cross(dvec2 a, dvec2 b) { return a.x * b.y - a.y * b.x; }
-static inline double dvec_length(dvec2 a) { return sqrt(dvec_dot(a, a)); }
-static inline dvec2 dvec_rotate(rotation q, dvec2 a) {
-    return (dvec2){(double)q.c * a.x - (double)q.s * a.y, (double)q.s * a.x + (double)q.c * a.y};
-}
 
 // Twice the area of a triangle: positive when a, b, c turn left.
 static inline double turn_of(vec2 a, vec2 b, vec2 c) {

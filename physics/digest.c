@@ -9,11 +9,6 @@ static uint64_t digest_row(uint64_t digest, body_row row) {
     return digest_float(digest_vec2(digest, row.linear), row.angular);
 }
 
-static uint64_t digest_floats(uint64_t digest, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) digest = digest_float(digest, values[i]);
-    return digest;
-}
-
 static uint64_t digest_traits(uint64_t digest, const shape_traits *traits) {
     const carom_surface *surface = &traits->surface;
     const float numbers[] = {traits->density,         traits->friction,
@@ -101,6 +96,5 @@ uint64_t carom_world_hash(const carom_world *world) {
     uint64_t digest = digest_mixes(state, digest_vec2(0, state->tally.gravity));
     for (uint32_t body = 0; body < state->bodies.count; body++)
         if (slot_in_use(&state->bodies, body)) digest = digest_body(world, digest, body);
-    digest = crm_digest_fields(world, crm_digest_joints(world, digest_contacts(state, digest)));
-    return digest;
+    return crm_digest_fields(world, crm_digest_joints(world, digest_contacts(state, digest)));
 }

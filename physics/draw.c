@@ -15,6 +15,12 @@ enum {
     LEG_LINES = 4, // a leg is a short stretch of a parabola
 };
 
+// What only helps to place a figure is fainter than the figure.
+#define SENSOR_OPACITY 0.3F
+#define CELL_OPACITY 0.6F
+#define BOUNDS_OPACITY 0.7F
+#define JOINT_ARM_OPACITY 0.5F
+
 // Length units a second squared: about a body's own weight, which a contact's force is drawn relative to.
 #define USUAL_GRAVITY 10.0F
 
@@ -22,7 +28,7 @@ enum {
 static uint32_t distinct_color(uint32_t number) {
     static const uint32_t colors[] = {0x5AA2FF, 0xFFB454, 0x3DD6C6, 0xF47AC3, 0xA3DC62, 0xA78BFA,
                                       0xFF6B6B, 0x7FE3FF, 0xF2E06B, 0x4FC27A, 0xD98F5F};
-    return colors[number % (sizeof colors / sizeof *colors)];
+    return colors[number % COUNT_OF(colors)];
 }
 
 // Where a body was at the drawing's moment of the last step.
@@ -55,26 +61,28 @@ typedef struct hash_drawing {
     uint32_t first_color;
 } hash_drawing;
 
+enum { AWAKE_FIRST_COLOR = 0, ASLEEP_FIRST_COLOR = 4, STATIC_FIRST_COLOR = 7 };
+
 static void draw_cell(void *context, aabb cell, uint32_t level) {
     const hash_drawing *hash = context;
-    take_pen(hash->sheet, distinct_color(hash->first_color + level), 0.6F, (carom_side){0});
+    take_pen(hash->sheet, distinct_color(hash->first_color + level), CELL_OPACITY, (carom_side){0});
     hash->sheet->pen.value = cell.max.x - cell.min.x;
     crm_draw_box(hash->sheet, cell);
 }
 
 static void draw_cells(drawing *sheet) {
     const world_state *state = &sheet->world->state;
-    crm_hash_cells(&state->static_hash, sheet->def.view, draw_cell, &(hash_drawing){sheet, 7});
-    crm_hash_cells(&state->sleeper_hash, sheet->def.view, draw_cell, &(hash_drawing){sheet, 4});
-    crm_grid_cells(&state->grid, sheet->def.view, draw_cell, &(hash_drawing){sheet, 0});
+    crm_hash_cells(&state->static_hash, sheet->def.view, draw_cell, &(hash_drawing){sheet, STATIC_FIRST_COLOR});
+    crm_hash_cells(&state->sleeper_hash, sheet->def.view, draw_cell, &(hash_drawing){sheet, ASLEEP_FIRST_COLOR});
+    crm_grid_cells(&state->grid, sheet->def.view, draw_cell, &(hash_drawing){sheet, AWAKE_FIRST_COLOR});
 }
 
 // Parts
 
 static void draw_part_in(drawing *sheet, uint32_t index, uint32_t color) {
     const part *subject = part_at(sheet->world, index);
-    bool is_sensor = traits_at(sheet->world, subject->traits)->flags & SHAPE_SENSOR;
-    take_pen(sheet, color, is_sensor ? 0.3F : 1, crm_side_of_part(sheet->world, index));
+    take_pen(sheet, color, part_is_sensor(sheet->world, subject) ? SENSOR_OPACITY : 1,
+             crm_side_of_part(sheet->world, index));
     body_pose pose = shown_pose(sheet, subject->body);
     crm_draw_part(sheet, subject, &pose);
 }
@@ -100,7 +108,7 @@ static void draw_islander(drawing *sheet, uint32_t index) {
 static void draw_proxy(drawing *sheet, uint32_t index) {
     const part *subject = part_at(sheet->world, index);
     if (subject->kind == PIECE_PLANE) return;
-    take_pen(sheet, BOUNDS_COLOR, 0.7F, crm_side_of_part(sheet->world, index));
+    take_pen(sheet, BOUNDS_COLOR, BOUNDS_OPACITY, crm_side_of_part(sheet->world, index));
     crm_draw_box(sheet, crm_proxy_box(sheet->world, subject));
 }
 
@@ -165,7 +173,7 @@ static joint_end end_of(const drawing *sheet, uint32_t body, carom_pose frame) {
 static void draw_joint(drawing *sheet, joint_link link, const joint_constraint *constraint) {
     const carom_world *world = sheet->world;
     carom_joint joint = joint_handle(world, link.joint);
-    if (!carom_joint_enabled(world, joint) || carom_joint_kind_of(world, joint) == CAROM_EXCLUSION) return;
+    if (!joint_at(world, link.joint)->enabled || joint_at(world, link.joint)->kind == CAROM_EXCLUSION) return;
     if (!body_at(world, link.body_a)->enabled || !body_at(world, link.body_b)->enabled) return;
     joint_end a = end_of(sheet, link.body_a, carom_joint_frame_a(world, joint));
     joint_end b = end_of(sheet, link.body_b, carom_joint_frame_b(world, joint));
@@ -173,9 +181,9 @@ static void draw_joint(drawing *sheet, joint_link link, const joint_constraint *
     vec2 over_a = is_pulley ? narrow(constraint->pulleys[0]) : a.anchor;
     vec2 over_b = is_pulley ? narrow(constraint->pulleys[1]) : b.anchor;
     const vec2 route[] = {a.center, a.anchor, over_a, over_b, b.anchor, b.center};
-    if (!is_in_view(sheet, route, 6)) return;
+    if (!is_in_view(sheet, route, COUNT_OF(route))) return;
 
-    take_pen(sheet, JOINT_COLOR, 0.5F, crm_side_of_body(world, link.body_a));
+    take_pen(sheet, JOINT_COLOR, JOINT_ARM_OPACITY, crm_side_of_body(world, link.body_a));
     sheet->pen.joint = joint;
     sheet->pen.value = length(carom_joint_force(world, joint));
     crm_draw_line(sheet, a.center, a.anchor);
@@ -205,7 +213,7 @@ static float load_of(const carom_world *world, const part_pair *pair, float forc
 
 static uint32_t load_color(float load) {
     static const uint32_t heat[] = {0x5AA2FF, 0x3DD6C6, 0xA3DC62, 0xF2E06B, 0xFFB454, 0xFF6B6B, 0xFF8FD8, 0xFFFFFF};
-    const size_t steps = sizeof heat / sizeof *heat;
+    const size_t steps = COUNT_OF(heat);
     return heat[(uint32_t)clamp_float(load * (float)steps, 0, (float)(steps - 1))];
 }
 
@@ -292,7 +300,7 @@ carom_status carom_world_draw(const carom_world *world, const carom_draw_def *de
     if (call.status) return call.status;
 
     crm_counter_add(world->drawings, 1);
-    for (uint32_t i = 0; i < sizeof layers / sizeof *layers; i++) {
+    for (uint32_t i = 0; i < COUNT_OF(layers); i++) {
         sheet.pen.layer = (carom_draw_layer)(1U << i);
         if (sheet.def.layers & (1U << i)) layers[i](&sheet);
     }

@@ -37,7 +37,7 @@ void crm_draw_point(const drawing *sheet, vec2 point) {
     crm_draw_line(sheet, add(point, (vec2){-size, size}), add(point, (vec2){size, -size}));
 }
 
-void crm_draw_circle(const drawing *sheet, vec2 center, float radius, vec2 axis) {
+static void draw_circle(const drawing *sheet, vec2 center, float radius, vec2 axis) {
     if (sheet->def.circle) {
         sheet->def.circle(sheet->def.context, center, radius, axis, &sheet->pen);
         return;
@@ -46,7 +46,7 @@ void crm_draw_circle(const drawing *sheet, vec2 center, float radius, vec2 axis)
     crm_draw_line(sheet, center, add_scaled(center, axis, radius));
 }
 
-void crm_draw_capsule(const drawing *sheet, vec2 a, float radius_a, vec2 b, float radius_b) {
+static void draw_capsule(const drawing *sheet, vec2 a, float radius_a, vec2 b, float radius_b) {
     if (sheet->def.capsule) {
         sheet->def.capsule(sheet->def.context, a, radius_a, b, radius_b, &sheet->pen);
         return;
@@ -65,7 +65,7 @@ void crm_draw_capsule(const drawing *sheet, vec2 a, float radius_a, vec2 b, floa
 
 static vec2 edge_normal(vec2 from, vec2 to) { return turn_right(normalize_or(sub(to, from), (vec2){1, 0})); }
 
-void crm_draw_polygon(const drawing *sheet, const vec2 *points, uint32_t count, float radius) {
+static void draw_polygon(const drawing *sheet, const vec2 *points, uint32_t count, float radius) {
     if (count < 3) return;
     if (sheet->def.polygon) {
         sheet->def.polygon(sheet->def.context, points, (int32_t)count, radius, &sheet->pen);
@@ -81,7 +81,7 @@ void crm_draw_polygon(const drawing *sheet, const vec2 *points, uint32_t count, 
     }
 }
 
-void crm_draw_arc(const drawing *sheet, vec2 center, float radius, float start_angle, float sweep, float thickness) {
+static void draw_arc(const drawing *sheet, vec2 center, float radius, float start_angle, float sweep, float thickness) {
     if (sheet->def.arc) {
         sheet->def.arc(sheet->def.context, center, radius, start_angle, sweep, thickness, &sheet->pen);
         return;
@@ -97,7 +97,7 @@ void crm_draw_arc(const drawing *sheet, vec2 center, float radius, float start_a
 
 void crm_draw_box(const drawing *sheet, aabb box) {
     const vec2 corners[] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
-    crm_draw_polygon(sheet, corners, 4, 0);
+    draw_polygon(sheet, corners, 4, 0);
 }
 
 // What of the view lies behind the line through `point`.
@@ -105,8 +105,7 @@ static void draw_half_plane(const drawing *sheet, dvec2 point, vec2 normal) {
     aabb view = sheet->def.view;
     const vec2 corners[] = {view.min, {view.max.x, view.min.y}, view.max, {view.min.x, view.max.y}};
     double heights[4];
-    for (uint32_t i = 0; i < 4; i++)
-        heights[i] = ((double)corners[i].x - point.x) * normal.x + ((double)corners[i].y - point.y) * normal.y;
+    for (uint32_t i = 0; i < 4; i++) heights[i] = dvec_dot(dvec_sub(widen(corners[i]), point), widen(normal));
 
     vec2 kept[8];
     uint32_t count = 0;
@@ -115,10 +114,9 @@ static void draw_half_plane(const drawing *sheet, dvec2 point, vec2 normal) {
         if (heights[i] <= 0) kept[count++] = corners[i];
         if (heights[i] * heights[next] >= 0) continue;
         double share = heights[i] / (heights[i] - heights[next]);
-        dvec2 from = widen(corners[i]), to = widen(corners[next]);
-        kept[count++] = narrow((dvec2){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)});
+        kept[count++] = narrow(dvec_lerp(widen(corners[i]), widen(corners[next]), share));
     }
-    crm_draw_polygon(sheet, kept, count, 0);
+    draw_polygon(sheet, kept, count, 0);
 }
 
 // A polygon too large for the buffer goes as a fan of smaller ones about its first vertex.
@@ -127,27 +125,27 @@ static void draw_convex(const drawing *sheet, const piece *shape, transform at) 
     uint32_t count = 0;
     for (uint32_t i = 0; i < shape->count; i++) {
         if (count == MOST_POINTS) {
-            crm_draw_polygon(sheet, points, count, shape->radius);
+            draw_polygon(sheet, points, count, shape->radius);
             points[1] = points[count - 1];
             count = 2;
         }
         points[count++] = to_parent(at, shape->vertices[i].point);
     }
-    if (count == 2) crm_draw_capsule(sheet, points[0], shape->radius, points[1], shape->radius);
-    crm_draw_polygon(sheet, points, count, shape->radius);
+    if (count == 2) draw_capsule(sheet, points[0], shape->radius, points[1], shape->radius);
+    draw_polygon(sheet, points, count, shape->radius);
 }
 
 static void draw_taper(const drawing *sheet, const piece *shape, transform at) {
     vec2 centers[2];
     float radii[2];
     crm_taper_circles(shape, centers, radii);
-    crm_draw_capsule(sheet, to_parent(at, centers[0]), radii[0], to_parent(at, centers[1]), radii[1]);
+    draw_capsule(sheet, to_parent(at, centers[0]), radii[0], to_parent(at, centers[1]), radii[1]);
 }
 
 static void draw_bend(const drawing *sheet, const piece *shape, transform at) {
     float radius = 0, start_angle = 0, sweep = 0;
     crm_arc_span(shape, &radius, &start_angle, &sweep);
-    crm_draw_arc(sheet, at.position, radius, start_angle + rotation_angle(at.rotation), sweep, 2 * shape->radius);
+    draw_arc(sheet, at.position, radius, start_angle + rotation_angle(at.rotation), sweep, 2 * shape->radius);
 }
 
 void crm_draw_part(const drawing *sheet, const part *subject, const body_pose *pose) {
@@ -155,14 +153,14 @@ void crm_draw_part(const drawing *sheet, const part *subject, const body_pose *p
     const piece *shape = &placed.piece;
     switch (shape->kind) {
     case PIECE_CIRCLE:
-        crm_draw_circle(sheet, placed.at.position, shape->radius, (vec2){pose->rotation.c, pose->rotation.s});
+        draw_circle(sheet, placed.at.position, shape->radius, (vec2){pose->rotation.c, pose->rotation.s});
         break;
     case PIECE_BOX:
     case PIECE_POLYGON: draw_convex(sheet, shape, placed.at); break;
     case PIECE_TAPER: draw_taper(sheet, shape, placed.at); break;
     case PIECE_ARC: draw_bend(sheet, shape, placed.at); break;
     case PIECE_PLANE: {
-        piece_vertex edge = ((const piece_vertex *)sheet->world->state.vertices.items)[subject->first_vertex];
+        piece_vertex edge = shape->vertices[0];
         vec2 surface = add_scaled(add(subject->center, edge.point), edge.normal, shape->radius);
         draw_half_plane(sheet, pose_point(pose, surface), rotate(pose->rotation, edge.normal));
         break;

@@ -16,10 +16,6 @@ static inline void take_pen(drawing *sheet, uint32_t color, float opacity, carom
 
 void crm_draw_line(const drawing *sheet, vec2 a, vec2 b);
 void crm_draw_point(const drawing *sheet, vec2 point);
-void crm_draw_circle(const drawing *sheet, vec2 center, float radius, vec2 axis);
-void crm_draw_capsule(const drawing *sheet, vec2 a, float radius_a, vec2 b, float radius_b);
-void crm_draw_polygon(const drawing *sheet, const vec2 *points, uint32_t count, float radius);
-void crm_draw_arc(const drawing *sheet, vec2 center, float radius, float start_angle, float sweep, float thickness);
 void crm_draw_box(const drawing *sheet, aabb box);
 
 // A part with its body at `pose`.

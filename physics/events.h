@@ -14,10 +14,6 @@ bool crm_publish_events(carom_world *world);
 // A zeroed event of that type, within reserved room.
 carom_event *crm_push_event(carom_world *world, carom_event_type type);
 
-static inline bool part_is_sensor(const carom_world *world, const part *subject) {
-    return traits_at(world, subject->traits)->flags & SHAPE_SENSOR;
-}
-
 // A pair's key in `touches`.
 static inline uint64_t touch_key(const carom_world *world, const part_pair *pair) {
     return unordered_key(part_at(world, pair->a)->shape, part_at(world, pair->b)->shape);

@@ -81,7 +81,7 @@ static void clip_to_edges(outline *shape, const piece *region, dvec2 origin) {
     for (uint32_t i = 0; i < region->count; i++) {
         dvec2 point = displace(origin, region->vertices[i].point);
         dvec2 normal = widen(region->vertices[i].normal);
-        clip_outline(shape, narrow(normal), (float)(point.x * normal.x + point.y * normal.y) + region->radius);
+        clip_outline(shape, narrow(normal), (float)dvec_dot(point, normal) + region->radius);
     }
 }
 
@@ -134,7 +134,7 @@ coverage crm_field_coverage(const carom_world *world, const field_record *field,
     for (uint32_t i = 0; i < field->piece_count; i++) {
         dvec2 center;
         piece shape = region_piece(world, field, i, &center);
-        dvec2 offset = {center.x - origin.x, center.y - origin.y};
+        dvec2 offset = dvec_sub(center, origin);
         placed_piece region = {shape, {narrow(offset), NO_ROTATION}};
         float distance = crm_point_distance(&region, (vec2){0, 0}).distance;
         if (distance <= -extent) return all;

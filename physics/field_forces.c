@@ -2,7 +2,6 @@
 //
 // Forces are worked out where a body will be halfway through the step. With the integrator's parabola that is the
 // drift-kick-drift leapfrog, which is symplectic: an orbit neither decays nor flies apart.
-#include "physics/events.h"
 #include "physics/fields.h"
 #include "physics/probe.h"
 
@@ -121,6 +120,7 @@ static void push_body(carom_world *world, uint32_t row, const immersion *body, f
     float waterline = max_float(size.x, size.y);
     float stiffness = body->surface_density * length(gravity) * waterline;
     acceleration = scale(acceleration, bobbing_factor(subject->mass, stiffness, dt));
+    // A waterline of length l resists a tilt with l^2 / 12 times its stiffness against sinking.
     angular *= bobbing_factor(subject->inertia, stiffness * square(waterline) / 12, dt);
 
     vec2 through = body->drag >= FLT_MIN ? add_scaled(body->velocity, body->flow, -1 / body->drag) : body->velocity;

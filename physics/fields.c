@@ -2,7 +2,6 @@
 #include "physics/fields.h"
 #include "base/digest.h"
 #include "physics/bodies.h"
-#include "physics/events.h"
 #include "physics/probe.h"
 #include <carom/field.h>
 
@@ -240,7 +239,7 @@ void crm_shift_fields(carom_world *world, dvec2 origin) {
     for (uint32_t i = 0; i < state->fields.count; i++) {
         if (!slot_in_use(&state->fields, i)) continue;
         field_record *field = store_edit(&state->fields, i);
-        field->origin = (dvec2){field->origin.x - origin.x, field->origin.y - origin.y};
+        field->origin = dvec_sub(field->origin, origin);
         enter_hash(world, i);
     }
 }
@@ -250,7 +249,7 @@ static uint64_t digest_field(const carom_world *world, const field_record *field
     const float numbers[] = {effect->gravity.x,     effect->gravity.y,     effect->flow.x,    effect->flow.y,
                              effect->pull_center.x, effect->pull_center.y, effect->pull,      effect->pull_radius,
                              effect->drag,          effect->angular_drag,  effect->form_drag, effect->fluid_density};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) digest = digest_float(digest, numbers[i]);
+    digest = digest_floats(digest, numbers, COUNT_OF(numbers));
     digest = digest_bits(digest_bits(digest, effect->mask), effect->replaces_gravity * 2 + effect->steady_pull);
     digest = digest_number(digest_number(digest, field->origin.x), field->origin.y);
     for (uint32_t i = 0; i < field->piece_count; i++) {

@@ -1,6 +1,5 @@
 // What the rest of the world may do to force fields.
 #pragma once
-#include "physics/events.h"
 #include "physics/parts.h"
 
 // At the start of a step: adds each field's force to the `force` and `torque` of the awake dynamic movers within it,

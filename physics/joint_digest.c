@@ -2,11 +2,6 @@
 #include "base/digest.h"
 #include "physics/joints.h"
 
-static uint64_t digest_floats(uint64_t digest, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) digest = digest_float(digest, values[i]);
-    return digest;
-}
-
 static uint64_t digest_axis(uint64_t digest, const axis_settings *axis) {
     const float values[] = {axis->limit.enabled,  axis->limit.lower,  axis->limit.upper,
                             axis->motor.enabled,  axis->motor.speed,  axis->motor.max_force,

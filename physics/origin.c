@@ -4,13 +4,11 @@
 #include "physics/joints.h"
 #include "physics/proxies.h"
 
-static dvec2 shifted(dvec2 point, dvec2 origin) { return (dvec2){point.x - origin.x, point.y - origin.y}; }
-
 static void check_stays_in_range(api_call *call, dvec2 origin) {
     const store *bodies = &call->world->state.bodies;
     for (uint32_t body = 0; body < bodies->count && !call->status; body++)
         if (slot_in_use(bodies, body))
-            crm_check_point(call, "a body's new position", shifted(pose_of(call->world, body).center, origin));
+            crm_check_point(call, "a body's new position", dvec_sub(pose_of(call->world, body).center, origin));
 }
 
 carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 origin) {
@@ -21,9 +19,9 @@ carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 origin) {
     if (call.status || (origin.x == 0 && origin.y == 0)) return call.status;
     world_state *state = &world->state;
     for (uint32_t row = 0; row < state->tally.static_count; row++)
-        edit_static(world, row)->position = shifted(static_at(world, row)->position, origin);
+        edit_static(world, row)->position = dvec_sub(static_at(world, row)->position, origin);
     for (uint32_t row = STILL_ROW + 1; row < state->poses.count; row++)
-        state->poses.items[row].center = shifted(state->poses.items[row].center, origin);
+        state->poses.items[row].center = dvec_sub(state->poses.items[row].center, origin);
     crm_shift_proxies(world, origin);
     crm_shift_joints(world, origin);
     crm_shift_fields(world, origin);

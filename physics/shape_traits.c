@@ -1,7 +1,5 @@
 #include "physics/shape_traits.h"
-#include "physics/shapes.h"
 
-#include "narrowphase/ring.h"
 #include "physics/bodies.h"
 #include "physics/proxies.h"
 

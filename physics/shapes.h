@@ -23,6 +23,3 @@ void crm_measure_part(const carom_world *world, part *subject);
 
 // The material of a contact between two traits.
 carom_mix crm_mix_traits(const carom_world *world, uint32_t traits_a, uint32_t traits_b);
-
-// Interns a shape's traits, within reserved room.
-uint32_t crm_add_traits(carom_world *world, const shape_traits *traits);

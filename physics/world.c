@@ -1,4 +1,4 @@
-// A world's life, its settings and its statistics.
+// A world's life and its settings.
 #include "physics/bodies.h"
 #include "physics/family.h"
 #include "physics/joints.h"
@@ -9,6 +9,14 @@
 #include <carom/version.h>
 
 enum { MOST_THREADS = 64, MOST_STEPS = 1000 };
+// What carom_world_reserve allows for each shape: a box's.
+enum { USUAL_VERTICES = 4 };
+
+// Within these, the smallest tolerance squared is a normal float, and the largest speed is within MOST_MAGNITUDE.
+#define LEAST_LENGTH_UNIT 1e-5F
+#define MOST_LENGTH_UNIT 1e5F
+// Seconds.
+#define SHORTEST_FIXED_STEP 1e-6F
 
 // The world and what it points to, in one block.
 typedef struct world_block {
@@ -43,14 +51,15 @@ static void check_gravity(api_call *call, vec2 gravity, float length_unit) {
 }
 
 static void check_world_def(api_call *call, const carom_world_def *def) {
-    crm_check_between(call, "length_unit", (double)def->length_unit, (double)1e-5F, 1e5);
+    crm_check_between(call, "length_unit", (double)def->length_unit, (double)LEAST_LENGTH_UNIT,
+                      (double)MOST_LENGTH_UNIT);
     check_gravity(call, def->gravity, def->length_unit);
     crm_check_choice(call, "thread_count", def->thread_count, 1, MOST_THREADS);
     crm_check_choice(call, "simd", def->simd, CAROM_SIMD_AUTO, ISA_COUNT);
     if (!call->status && !carom_simd_supported(def->simd))
         crm_fail(call, CAROM_ERROR_ARGUMENT, "simd is %d, which this build or processor lacks", (int)def->simd);
     crm_check_not_negative(call, "bounce_threshold", def->bounce_threshold);
-    crm_check_between(call, "fixed_step", (double)def->fixed_step, (double)1e-6F, 1);
+    crm_check_between(call, "fixed_step", (double)def->fixed_step, (double)SHORTEST_FIXED_STEP, 1);
     crm_check_choice(call, "max_steps", def->max_steps, 1, MOST_STEPS);
     if (!def->allocator.allocate != !def->allocator.release)
         crm_fail(call, CAROM_ERROR_ARGUMENT, "allocator has only one of its two functions");
@@ -150,7 +159,7 @@ carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t sha
                     crm_reserve_movers(world, (uint32_t)bodies) &&
                     crm_store_reserve(&state->shapes, memory, more_parts, 1) &&
                     crm_store_reserve(&state->parts, memory, more_parts, 1) &&
-                    crm_store_reserve(&state->vertices, memory, more_parts, 4) &&
+                    crm_store_reserve(&state->vertices, memory, more_parts, USUAL_VERTICES) &&
                     crm_intern_reserve(&state->traits, memory) && crm_reserve_proxies(world, false, more_parts) &&
                     crm_reserve_joints(world, (uint32_t)joints) && crm_reserve_pairs(world, (uint32_t)pairs) &&
                     crm_reserve_scratch(world, (uint32_t)bodies + 1, (uint32_t)pairs, (uint32_t)joints) &&
@@ -159,6 +168,7 @@ carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t sha
 }
 
 float carom_world_step_fraction(const carom_world *world) {
+    IN_DEFAULT_MODE(float, carom_world_step_fraction, world);
     if (READ_CALL(world).status) return 0;
     return world->state.tally.interpolating ? world->state.tally.spare_time / world->def.fixed_step : 1;
 }
@@ -191,40 +201,4 @@ carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gravity) {
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP);
     for (uint32_t row = rows.begin; row < rows.end; row++) crm_wake_body(world, world->state.movers.items[row].body);
     return CAROM_OK;
-}
-
-static int32_t count_in(const carom_world *world, mover_list first, mover_list last) {
-    row_range rows = rows_of(world, first, last);
-    return (int32_t)(rows.end - rows.begin);
-}
-
-carom_stats carom_world_stats(const carom_world *world) {
-    if (READ_CALL(world).status) return (carom_stats){0};
-    const world_tally *tally = &world->state.tally;
-    carom_stats stats = world->last_step;
-    stats.awake_bodies = count_in(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
-    stats.sleeping_bodies = count_in(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP);
-    stats.kinematic_bodies = count_in(world, LIST_KINEMATIC_ASLEEP, LIST_KINEMATIC_AWAKE);
-    stats.static_bodies = (int32_t)tally->enabled_statics;
-    stats.disabled_bodies =
-        count_in(world, LIST_DISABLED, LIST_DISABLED) + (int32_t)(tally->static_count - tally->enabled_statics);
-    stats.shapes = (int32_t)world->state.shapes.used;
-    stats.joints = (int32_t)world->state.joints.used;
-    stats.pairs = (int32_t)tally->awake_pairs;
-    stats.simd = (carom_simd)(world->isa + 1);
-    stats.thread_count = (int32_t)crm_pool_thread_count(world->pool);
-    stats.bytes = world->memory.bytes;
-    stats.allocations = world->memory.allocations;
-    return stats;
-}
-
-int32_t carom_world_profile(const carom_world *world, carom_phase *phases, int32_t capacity) {
-    static const char *const names[PHASE_COUNT] = {"contacts", "islands", "solve", "pairs",
-                                                   "impacts",  "events",  "sleep"};
-    api_call call = READ_CALL(world);
-    crm_check_buffer(&call, "phases", phases, capacity);
-    if (call.status) return 0;
-    for (int32_t i = 0; i < PHASE_COUNT && i < capacity; i++)
-        phases[i] = (carom_phase){.name = names[i], .seconds = world->phase_seconds[i]};
-    return PHASE_COUNT;
 }

@@ -66,6 +66,10 @@ static inline const shape_traits *traits_at(const carom_world *world, uint32_t t
     return intern_value(&world->state.traits, traits, sizeof(shape_traits));
 }
 
+static inline bool part_is_sensor(const carom_world *world, const part *subject) {
+    return traits_at(world, subject->traits)->flags & SHAPE_SENSOR;
+}
+
 static inline body_record *edit_body(carom_world *world, uint32_t body) {
     return store_edit(&world->state.bodies, body);
 }
