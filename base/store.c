@@ -1,11 +1,15 @@
 #include "base/store.h"
 
+#include "base/map.h"
+
 #include <string.h>
 
-enum { EXACT_RUNS = 16, PAGE_ITEMS = 1 << STORE_PAGE_BITS, AUTHOR_SHIFT = 40 };
+enum { EXACT_RUNS = 16, PAGE_ITEMS = 1 << STORE_PAGE_BITS };
 
+// Each author counts from its own scattered place among the 2^64 stamps. Equal shares would be too few for a search
+// that clones its world millions of times, or too small for a world that runs for days.
 store crm_store_make(uint32_t item_size, uint32_t author) {
-    store records = {.item_size = item_size, .clock = (uint64_t)author << AUTHOR_SHIFT};
+    store records = {.item_size = item_size, .clock = mix_bits(author)};
     memset(records.free_runs, 0xFF, sizeof records.free_runs);
     return records;
 }

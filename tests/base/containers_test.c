@@ -38,6 +38,21 @@ START_TEST(a_copy_of_a_store_skips_the_pages_that_have_not_changed) {
 }
 END_TEST
 
+START_TEST(stores_made_millions_of_authors_apart_do_not_mistake_each_others_pages) {
+    heap memory = new_heap();
+    for (uint32_t bit = 0; bit < 32; bit++) {
+        store stores[] = {crm_store_make(sizeof(uint64_t), 0), crm_store_make(sizeof(uint64_t), 1U << bit)};
+        for (uint64_t i = 0; i < 2; i++) {
+            REQUIRE(crm_store_reserve(&stores[i], &memory, 1, 1), "out of memory");
+            *(uint64_t *)store_edit(&stores[i], crm_store_take(&stores[i], 1)) = i;
+        }
+        copy_store(&stores[0], &memory, &stores[1]);
+        REQUIRE(*(uint64_t *)stores[0].items == 1, "the page of author 2^%u was skipped", bit);
+        for (int i = 0; i < 2; i++) crm_store_release(&stores[i], &memory);
+    }
+}
+END_TEST
+
 START_TEST(runs_of_a_store_never_overlap_and_are_reused) {
     enum { RUNS = 50 };
     heap memory = new_heap();
@@ -153,6 +168,7 @@ START_TEST(the_sort_and_the_queue_agree_with_qsort) {
 }
 END_TEST
 
-TEST_PROGRAM(a_copy_of_a_store_skips_the_pages_that_have_not_changed, runs_of_a_store_never_overlap_and_are_reused,
+TEST_PROGRAM(stores_made_millions_of_authors_apart_do_not_mistake_each_others_pages,
+             a_copy_of_a_store_skips_the_pages_that_have_not_changed, runs_of_a_store_never_overlap_and_are_reused,
              a_slot_retires_before_its_generation_wraps, a_map_and_its_copies_agree_with_an_array,
              equal_values_are_kept_once_until_their_last_user_goes, the_sort_and_the_queue_agree_with_qsort)
