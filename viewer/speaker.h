@@ -10,6 +10,9 @@ typedef struct speaker {
     void *synthesiser;
 } speaker;
 
+// Starts SDL's audio, for the whole program. Without it, or with no device, every speaker is silent.
+void speaker_start_audio(void);
+
 // It must stay where it is until it is closed.
 void speaker_open(speaker *output, scene_sound sound);
 void speaker_close(speaker *output);

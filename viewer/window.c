@@ -153,7 +153,7 @@ bool window_run(const catalog *scenes, const options *chosen) {
     if (start_video() && open_window(&shown, chosen)) {
         // It works without either.
         SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
-        if (!chosen->mute) SDL_InitSubSystem(SDL_INIT_AUDIO);
+        if (!chosen->mute) speaker_start_audio();
         shown.app = viewer_create(scenes, chosen);
     }
     bool succeeded = shown.app && play(&shown, chosen);

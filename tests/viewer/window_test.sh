@@ -96,3 +96,7 @@ await "the program end" has_ended
 wait "$program"
 program=""
 if grep -a 'carom[-_]' "$scratch/viewer.log"; then exit 1; fi
+
+# With no sound card it plays on, and says nothing about it.
+SDL_AUDIODRIVER=alsa ALSA_CONFIG_PATH=/dev/null "$viewer" --size 320x320 --frames 1 >"$scratch/silent.log" 2>&1
+if grep -a ALSA "$scratch/silent.log"; then exit 1; fi
