@@ -43,7 +43,7 @@ bool picture_draw(viewer *app, canvas *target, int width, int height, float dens
     const player *playing = &app->playing;
     const scene_type *type = playing->type;
     uint32_t overlays = app->chosen.overlays;
-    scene_view view = {target, playing->world, viewer_fraction(app), panels_free_area(app, canvas_size(target)),
+    scene_view view = {target, playing->world, viewer_fraction(app), panels_free_area(app, target),
                        app->chosen.autoplay};
     aim_camera(app, &view);
 

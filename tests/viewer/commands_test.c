@@ -200,7 +200,24 @@ START_TEST(every_scene_draws_with_every_overlay_and_is_not_changed_by_it) {
 }
 END_TEST
 
-TEST_PROGRAM(frames_follow_real_time_through_slow_motion_pause_and_steps, a_long_stall_is_not_made_up_for,
+START_TEST(no_panel_covers_the_pinball_table_in_a_small_window_with_every_overlay) {
+    viewer *app = open_viewer("pinball --size 640x480 --overlay all");
+    lay_out(app);
+    carom_aabb frame = app->playing.type->frame;
+    vec2 low = on_screen(app, frame.min), high = on_screen(app, frame.max);
+    carom_aabb shown = box_grown((carom_aabb){{low.x, high.y}, {high.x, low.y}}, -1);
+    ck_assert_float_gt(box_size(shown).y, 300);
+    for (int32_t i = 0; i < app->hot_spot_count; i++) {
+        carom_aabb box = app->hot_spots[i].box;
+        ck_assert(box.max.x < shown.min.x || box.min.x > shown.max.x || box.max.y < shown.min.y ||
+                  box.min.y > shown.max.y);
+    }
+    viewer_destroy(app);
+}
+END_TEST
+
+TEST_PROGRAM(no_panel_covers_the_pinball_table_in_a_small_window_with_every_overlay,
+             frames_follow_real_time_through_slow_motion_pause_and_steps, a_long_stall_is_not_made_up_for,
              restarting_gives_the_world_as_it_opened, every_game_plays_on_from_a_scrub_as_it_did_before,
              history_reaches_ten_seconds_back_by_the_timeline, history_keeps_within_its_budget_by_thinning_out,
              a_dragged_body_follows_the_mouse_and_no_joint_outlives_the_drag, a_click_selects_what_is_under_it,

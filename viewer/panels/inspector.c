@@ -1,8 +1,7 @@
-// The state of the body that was clicked, and the key to the overlays' colours.
+// The state of the body that was clicked.
 #include "viewer/panels/widgets.h"
 
 #define INSPECTOR_WIDTH 256.0F
-#define LEGEND_WIDTH 320.0F
 
 enum { INSPECTOR_ROWS = 13, MOST_CONTACTS = 32 };
 
@@ -42,34 +41,4 @@ void draw_inspector(const easel *screen, vec2 corner) {
     table_row(&rows, 0, "joints", "%d", carom_body_joints(world, body, NULL, 0));
     list_contacts(&rows, world, body);
     table_row(&rows, 0, "user data", "%" SDL_PRIu64, carom_body_user_data(world, body));
-}
-
-static float draw_swatch(canvas *target, vec2 at, color tint, const char *label) {
-    canvas_box(target, box_around(xy(at.x + 4, at.y), 8, 8), 2, tint);
-    return 14 + GAP + canvas_text(target, xy(at.x + 14, at.y), QUIET_TEXT, label);
-}
-
-static void draw_list_swatches(canvas *target, vec2 at) {
-    static const char *const names[] = {"dynamic", "asleep", "kinematic", "static"};
-    static const uint32_t colors[] = {CAROM_COLOR_DYNAMIC, CAROM_COLOR_ASLEEP, CAROM_COLOR_KINEMATIC,
-                                      CAROM_COLOR_STATIC};
-    for (size_t i = 0; i < SDL_arraysize(names); i++) at.x += draw_swatch(target, at, colors[i] << 8 | 0xFF, names[i]);
-}
-
-void draw_legend(const easel *screen, vec2 foot) {
-    uint32_t overlays = screen->app->chosen.overlays;
-    float lines = 0;
-    for (int i = 0; i < OVERLAY_PLOT; i++) lines += (float)overlay_is_on(overlays, (overlay)i);
-    if (lines == 0) return;
-    float height = lines * LINE_HEIGHT + 19;
-    table rows = open_table(screen, box_at(xy(foot.x, foot.y - height), LEGEND_WIDTH, height));
-    for (int i = 0; i < OVERLAY_PLOT; i++) {
-        overlay_info info = overlay_describe((overlay)i);
-        if (!overlay_is_on(overlays, (overlay)i)) continue;
-        if (i == OVERLAY_LISTS)
-            draw_list_swatches(screen->canvas, xy(rows.left, rows.y));
-        else
-            draw_swatch(screen->canvas, xy(rows.left, rows.y), info.tint, info.meaning);
-        rows.y += LINE_HEIGHT;
-    }
 }

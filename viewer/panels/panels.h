@@ -2,8 +2,8 @@
 #pragma once
 #include "viewer/viewer.h"
 
-// What the scene may use of a screen of this size, in points.
-carom_aabb panels_free_area(const viewer *app, vec2 size);
+// What the scene may use of the canvas, in points.
+carom_aabb panels_free_area(viewer *app, canvas *target);
 void panels_draw(viewer *app, canvas *target);
 
 // The scenes in a column of the menu.

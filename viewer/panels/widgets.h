@@ -60,6 +60,7 @@ void draw_bars(const easel *screen);
 void draw_timeline(const easel *screen, carom_aabb area);
 void draw_plot(const easel *screen, vec2 corner);
 void draw_inspector(const easel *screen, vec2 corner);
-void draw_legend(const easel *screen, vec2 foot);
+float legend_height(const easel *screen, float width);
+void draw_legend(const easel *screen, vec2 corner, float width);
 void draw_menu(const easel *screen);
 void draw_help(const easel *screen);
