@@ -1,3 +1,4 @@
+// Explosions: one impulse for each shape in reach.
 #include "physics/bodies.h"
 #include "physics/fields.h"
 #include "physics/queries.h"
