@@ -14,6 +14,7 @@ void carom_explosion_def_init(carom_explosion_def *def, size_t size) {
 
 typedef struct blast {
     carom_world *world;
+    api_call *call;
     carom_explosion_def def;
     probe center;
     shape_sieve sieve;
@@ -52,13 +53,19 @@ static bool is_sheltered(const blast *source, uint32_t body, vec2 direction, flo
                                scale(direction, distance - 2 * margin), &filter, NULL);
 }
 
-static bool push_shape(void *context, uint32_t index) {
-    blast *source = context;
-    carom_world *world = source->world;
-    const part *subject = part_at(world, index);
+// What a blast would do to a shape.
+typedef struct blow {
+    vec2 direction;
+    float distance;
+    body_row velocity; // of its body, afterwards
+} blow;
+
+// False if the part is not one to push, or its shape has been dealt with.
+static bool find_blow(blast *source, const part *subject, blow *found) {
+    const carom_world *world = source->world;
     if (!row_is_dynamic(world, subject->row) || !sieve_wants(&source->sieve, world, subject->shape) ||
         !is_in_reach(world, subject, source))
-        return true;
+        return false;
     sieve_add(&source->sieve, world, subject->shape);
     const shape_record *shape = shape_at(world, subject->shape);
     body_pose pose = pose_of(world, subject->body);
@@ -68,24 +75,46 @@ static bool push_shape(void *context, uint32_t index) {
         direction = normalize_or(difference(pose.center, source->center.origin), (vec2){0, 0});
         nearest = (probe_result){.point = pose.center};
     }
-    if (same_vec2(direction, (vec2){0, 0}) || is_sheltered(source, subject->body, direction, nearest.distance))
-        return true;
+    if (same_vec2(direction, (vec2){0, 0})) return false;
     float strength = source->def.impulse * (1 - nearest.distance / source->def.radius);
-    body_row *velocity = &world->state.velocities.items[subject->row];
-    apply_impulse(velocity, world->state.inverse_masses.items[subject->row],
+    *found = (blow){direction, nearest.distance, world->state.velocities.items[subject->row]};
+    apply_impulse(&found->velocity, world->state.inverse_masses.items[subject->row],
                   scale(direction, strength * width_across(world, shape, &pose, direction)),
                   difference(nearest.point, pose.center));
-    if (velocity_in_range(world, *velocity)) return true;
-    // The next step disables it, and until then it must not push anything.
-    *velocity = (body_row){{0, 0}, 0, 0};
-    world->state.movers.items[subject->row].flags |= MOVER_LOST;
     return true;
+}
+
+static bool check_shape(void *context, uint32_t index) {
+    blast *source = context;
+    const part *subject = part_at(source->world, index);
+    blow found;
+    if (find_blow(source, subject, &found) && !velocity_in_range(source->world, found.velocity) &&
+        !is_sheltered(source, subject->body, found.direction, found.distance))
+        crm_check_speed(source->call, found.velocity);
+    return !source->call->status;
+}
+
+static bool push_shape(void *context, uint32_t index) {
+    blast *source = context;
+    const part *subject = part_at(source->world, index);
+    blow found;
+    if (find_blow(source, subject, &found) && !is_sheltered(source, subject->body, found.direction, found.distance))
+        source->world->state.velocities.items[subject->row] = found.velocity;
+    return true;
+}
+
+static void visit_shapes(blast *source, aabb box, bool (*visit)(void *context, uint32_t index)) {
+    open_sieve(&source->sieve, false);
+    do {
+        crm_grid_query(&source->world->state.grid, box, visit, source);
+        crm_hash_query(&source->world->state.sleeper_hash, box, visit, source);
+    } while (next_sieve_pass(&source->sieve));
 }
 
 carom_status carom_world_explode(carom_world *world, const carom_explosion_def *def) {
     IN_DEFAULT_MODE(carom_status, carom_world_explode, world, def);
     api_call call = CHANGE_CALL(world);
-    blast source = {.world = world, .def = default_explosion};
+    blast source = {.world = world, .call = &call, .def = default_explosion};
     crm_read_def(&call, &source.def, sizeof source.def, def, "carom_explosion_defaults");
     crm_check_point(&call, "center", widen(source.def.center));
     crm_check_positive(&call, "radius", source.def.radius);
@@ -94,10 +123,9 @@ carom_status carom_world_explode(carom_world *world, const carom_explosion_def *
     if (call.status || source.def.impulse == 0) return call.status;
     source.center = point_probe(widen(source.def.center));
     aabb box = probe_box(&source.center, source.def.radius);
+    visit_shapes(&source, box, check_shape);
+    if (call.status) return call.status;
     crm_wake_parts(world, box, is_in_reach, &source);
-    open_sieve(&source.sieve, false);
-    do {
-        crm_grid_query(&world->state.grid, box, push_shape, &source);
-    } while (next_sieve_pass(&source.sieve));
+    visit_shapes(&source, box, push_shape);
     return CAROM_OK;
 }

@@ -286,7 +286,26 @@ START_TEST(an_explosion_pushes_by_width_and_distance_unless_shielded) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(a_raft_with_locks_or_a_load_floats_by_its_whole_weight, a_wide_box_floats_level_at_its_density_and_sleeps,
+START_TEST(an_explosion_that_would_fling_a_body_out_of_range_is_refused) {
+    for (int asleep = 0; asleep < 2; asleep++) {
+        error_log log = {0};
+        carom_world_def settings = yard_def(0, &log);
+        carom_world *world = carom_world_create(&settings);
+        carom_shape_def light = carom_shape_defaults();
+        light.density = 1e-22F;
+        add_ball(world, xy(-1, 0), 0.5F, NULL);
+        add_ball(world, xy(1, 0), 0.5F, &light);
+        run_ticks(world, asleep ? 120 : 1);
+        uint64_t before = carom_world_hash(world);
+        carom_explosion_def def = carom_explosion_defaults();
+        ck_assert_int_eq(carom_world_explode(world, &def), CAROM_ERROR_LIMIT);
+        ck_assert(log.count == 1 && carom_world_hash(world) == before);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(an_explosion_that_would_fling_a_body_out_of_range_is_refused,
+             a_raft_with_locks_or_a_load_floats_by_its_whole_weight, a_wide_box_floats_level_at_its_density_and_sleeps,
              round_and_concave_bodies_of_half_the_density_float_half_under,
              a_float_thousands_of_times_lighter_than_the_water_comes_to_rest,
              a_field_acts_on_the_share_of_a_body_that_it_covers, drag_gives_the_terminal_speed_however_strong_it_is,

@@ -115,17 +115,6 @@ START_TEST(so_does_a_joint_whose_arms_overflow) {
 }
 END_TEST
 
-START_TEST(so_does_a_blast) {
-    open_pyramid(6);
-    carom_explosion_def blast = carom_explosion_defaults();
-    blast.center = (carom_vec2){-0.6F, 0.5F};
-    blast.radius = 0.2F;
-    blast.impulse = 1e18F;
-    ck_assert(carom_world_explode(game.world, &blast) == CAROM_OK);
-    require_sole_loss(0);
-}
-END_TEST
-
 START_TEST(a_surface_may_not_be_faster_than_a_body) {
     open_pyramid(1);
     carom_shape shape;
@@ -178,5 +167,4 @@ START_TEST(no_numbers_lose_a_pile) {
 END_TEST
 
 TEST_PROGRAM(an_absurd_motor_spring_or_limit_in_a_pile_loses_only_its_own_body, so_does_one_in_a_chain,
-             so_does_a_joint_whose_arms_overflow, so_does_a_blast, a_surface_may_not_be_faster_than_a_body,
-             no_numbers_lose_a_pile)
+             so_does_a_joint_whose_arms_overflow, a_surface_may_not_be_faster_than_a_body, no_numbers_lose_a_pile)
