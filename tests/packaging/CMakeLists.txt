@@ -9,7 +9,7 @@ if(CAROM_GIT_URL)
 elseif(CAROM_CHECKOUT)
   add_subdirectory(${CAROM_CHECKOUT} carom)
 else()
-  find_package(carom REQUIRED)
+  find_package(carom 1.0 REQUIRED)
 endif()
 
 add_executable(game game.c)
