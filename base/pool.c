@@ -2,7 +2,6 @@
 // done. No helper has to take part, or even notice, so nothing ever waits for a thread that holds no item.
 #include "base/pool.h"
 
-#include "base/atomic.h"
 #include "base/float_mode.h"
 #include "base/thread.h"
 

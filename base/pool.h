@@ -1,5 +1,6 @@
 // Runs the loops of a step on several threads: its own, or those of the game's job system.
 #pragma once
+#include "base/atomic.h"
 #include "base/heap.h"
 
 typedef struct task_pool task_pool;
@@ -34,3 +35,13 @@ typedef struct shared_counter {
 
 // Returns the value before the addition.
 uint32_t crm_counter_add(shared_counter *counter, uint32_t amount);
+
+// A flag that tasks may raise together.
+typedef struct shared_flag {
+    volatile uint32_t value;
+} shared_flag;
+
+// Only the first to raise it takes its cache line from the other threads.
+static inline void raise_flag(shared_flag *flag) {
+    if (!shared_load32(&flag->value)) shared_store32(&flag->value, true);
+}

@@ -16,6 +16,7 @@
 //   wide_row {wide x, y, z, w}               four consecutive floats of each lane
 //   wide_gather(rows, offset)                from (const char *)rows[lane] + offset; rows is const void *const *
 //   wide_scatter(rows, offset, row)          the reverse; rows is void *const *
+//   wide_round_pairs(pairs, &x, &y)          the two doubles at pairs[lane], rounded
 //   wide_gather_at(base, offsets)            from (const char *)base + offsets[lane]; offsets is const uint32_t *
 //   wide_scatter_at(base, offsets, row)      the reverse
 //   wide_load_rows(p)  wide_store_rows(p, row)         LANES consecutive rows
@@ -76,14 +77,60 @@ FORCE_INLINE void wide_store_rows(void *to, wide_row row) {
     wide_scatter(rows, 0, row);
 }
 
+// Four floats from each of some items of an array, `offset` bytes into the item.
+FORCE_INLINE wide_row wide_gather_items(const void *items, size_t item_size, size_t offset, const uint32_t *indices) {
+    const void *rows[LANES];
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (const char *)items + indices[lane] * item_size;
+    return wide_gather(rows, offset);
+}
+FORCE_INLINE void wide_scatter_items(void *items, size_t item_size, size_t offset, const uint32_t *indices,
+                                     wide_row row) {
+    void *rows[LANES];
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (char *)items + indices[lane] * item_size;
+    wide_scatter(rows, offset, row);
+}
+#define WIDE_GATHER(items, offset, indices) wide_gather_items(items, sizeof *(items), offset, indices)
+#define WIDE_SCATTER(items, offset, indices, row) wide_scatter_items(items, sizeof *(items), offset, indices, row)
+
+// The first `count` indices. Any lanes beyond them repeat the last.
+FORCE_INLINE void fill_lanes(uint32_t indices[LANES], uint32_t count) {
+    UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++) indices[lane] = lane < count ? lane : count - 1;
+}
+// A bit for each of the first `count` lanes, or for all if there are more.
+FORCE_INLINE uint32_t first_lanes(uint32_t count) { return (1U << (count < LANES ? count : LANES)) - 1; }
+
+// Runs `block(..., first, count)` over a range, with a constant count for all but its remainder.
+#define FOR_EACH_BLOCK(begin, end, block, ...)                                                                         \
+    do {                                                                                                               \
+        uint32_t first_ = (begin);                                                                                     \
+        for (; first_ + LANES <= (end); first_ += LANES) block(__VA_ARGS__, first_, LANES);                            \
+        if (LANES > 1 && first_ < (end)) block(__VA_ARGS__, first_, (end)-first_);                                     \
+    } while (0)
+
 typedef struct wide_vec2 {
     wide x, y;
 } wide_vec2;
+
+// The two doubles that each of some items starts with, rounded to floats.
+FORCE_INLINE wide_vec2 wide_gather_rounded(const void *items, size_t item_size, const uint32_t *indices) {
+    const double *pairs[LANES];
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+        pairs[lane] = (const void *)((const char *)items + indices[lane] * item_size);
+    wide_vec2 rounded;
+    wide_round_pairs(pairs, &rounded.x, &rounded.y);
+    return rounded;
+}
 
 FORCE_INLINE wide wide_zero(void) { return wide_splat(0); }
 FORCE_INLINE wide_mask wide_greater(wide a, wide b) { return wide_less(b, a); }
 FORCE_INLINE bool mask_any(wide_mask mask) { return mask_bits(mask) != 0; }
 FORCE_INLINE wide wide_clamp(wide x, wide low, wide high) { return wide_min(wide_max(x, low), high); }
+FORCE_INLINE wide wide_square(wide a) { return wide_mul(a, a); }
+FORCE_INLINE wide wide_cap(wide a, wide most) { return wide_clamp(a, wide_negate(most), most); }
 // a + b c and a - b c, with the product rounded.
 FORCE_INLINE wide wide_add_product(wide a, wide b, wide c) { return wide_add(a, wide_mul(b, c)); }
 FORCE_INLINE wide wide_sub_product(wide a, wide b, wide c) { return wide_sub(a, wide_mul(b, c)); }
@@ -105,6 +152,9 @@ FORCE_INLINE wide_vec2 wide2_select(wide_mask mask, wide_vec2 yes, wide_vec2 no)
 }
 FORCE_INLINE wide wide2_dot(wide_vec2 a, wide_vec2 b) { return wide_add_product(wide_mul(a.x, b.x), a.y, b.y); }
 FORCE_INLINE wide wide2_cross(wide_vec2 a, wide_vec2 b) { return wide_sub_product(wide_mul(a.x, b.y), a.y, b.x); }
+FORCE_INLINE wide wide2_length(wide_vec2 a) { return wide_sqrt(wide2_dot(a, a)); }
+FORCE_INLINE wide_vec2 wide2_add_scaled(wide_vec2 a, wide_vec2 b, wide k) { return wide2_add(a, wide2_scale(b, k)); }
+FORCE_INLINE wide_vec2 wide2_sub_scaled(wide_vec2 a, wide_vec2 b, wide k) { return wide2_sub(a, wide2_scale(b, k)); }
 // A rotation is its cosine in x and its sine in y.
 FORCE_INLINE wide_vec2 wide2_rotate(wide_vec2 q, wide_vec2 a) {
     return (wide_vec2){wide_sub_product(wide_mul(q.x, a.x), q.y, a.y), wide_add_product(wide_mul(q.y, a.x), q.x, a.y)};

@@ -73,3 +73,14 @@ FORCE_INLINE void wide_scatter(void *const *rows, size_t offset, wide_row row) {
     wide_store_halves(rows, 2, offset, lanes.z);
     wide_store_halves(rows, 3, offset, lanes.w);
 }
+
+FORCE_INLINE __m128 round_two_pairs(const double *const *pairs) {
+    return _mm256_cvtpd_ps(
+        _mm256_insertf128_pd(_mm256_castpd128_pd256(_mm_loadu_pd(pairs[0])), _mm_loadu_pd(pairs[1]), 1));
+}
+FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {
+    wide low = _mm256_insertf128_ps(_mm256_castps128_ps256(round_two_pairs(pairs)), round_two_pairs(pairs + 4), 1);
+    wide high = _mm256_insertf128_ps(_mm256_castps128_ps256(round_two_pairs(pairs + 2)), round_two_pairs(pairs + 6), 1);
+    *x = _mm256_shuffle_ps(low, high, 0x88);
+    *y = _mm256_shuffle_ps(low, high, 0xDD);
+}

@@ -58,3 +58,10 @@ FORCE_INLINE wide_row wide_transpose(wide a, wide b, wide c, wide d) {
     return (wide_row){vzip1q_f32(low_ac, low_bd), vzip2q_f32(low_ac, low_bd), vzip1q_f32(high_ac, high_bd),
                       vzip2q_f32(high_ac, high_bd)};
 }
+
+FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {
+    wide low = vcombine_f32(vcvt_f32_f64(vld1q_f64(pairs[0])), vcvt_f32_f64(vld1q_f64(pairs[1])));
+    wide high = vcombine_f32(vcvt_f32_f64(vld1q_f64(pairs[2])), vcvt_f32_f64(vld1q_f64(pairs[3])));
+    *x = vuzp1q_f32(low, high);
+    *y = vuzp2q_f32(low, high);
+}

@@ -55,3 +55,8 @@ FORCE_INLINE wide_row wide_gather(const void *const *rows, size_t offset) {
 FORCE_INLINE void wide_scatter(void *const *rows, size_t offset, wide_row row) {
     memcpy((char *)rows[0] + offset, &row, sizeof row);
 }
+
+FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {
+    *x = (float)pairs[0][0];
+    *y = (float)pairs[0][1];
+}

@@ -52,3 +52,10 @@ FORCE_INLINE wide_row wide_transpose(wide a, wide b, wide c, wide d) {
     return (wide_row){_mm_shuffle_ps(low_ab, low_cd, 0x88), _mm_shuffle_ps(low_ab, low_cd, 0xDD),
                       _mm_shuffle_ps(high_ab, high_cd, 0x88), _mm_shuffle_ps(high_ab, high_cd, 0xDD)};
 }
+
+FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {
+    wide low = _mm_movelh_ps(_mm_cvtpd_ps(_mm_loadu_pd(pairs[0])), _mm_cvtpd_ps(_mm_loadu_pd(pairs[1])));
+    wide high = _mm_movelh_ps(_mm_cvtpd_ps(_mm_loadu_pd(pairs[2])), _mm_cvtpd_ps(_mm_loadu_pd(pairs[3])));
+    *x = _mm_shuffle_ps(low, high, 0x88);
+    *y = _mm_shuffle_ps(low, high, 0xDD);
+}

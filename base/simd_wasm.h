@@ -54,3 +54,8 @@ FORCE_INLINE wide_row wide_transpose(wide a, wide b, wide c, wide d) {
                       wasm_i32x4_shuffle(high_ab, high_cd, 0, 2, 4, 6),
                       wasm_i32x4_shuffle(high_ab, high_cd, 1, 3, 5, 7)};
 }
+
+FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {
+    *x = wasm_f32x4_make((float)pairs[0][0], (float)pairs[1][0], (float)pairs[2][0], (float)pairs[3][0]);
+    *y = wasm_f32x4_make((float)pairs[0][1], (float)pairs[1][1], (float)pairs[2][1], (float)pairs[3][1]);
+}

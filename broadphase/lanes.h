@@ -38,9 +38,6 @@ FORCE_INLINE uint32_t overlapping_lanes(wide_box a, wide_box b) {
     return mask_bits(mask_and(x, y));
 }
 
-// A bit for each of the first `count` lanes, or for all if there are more.
-FORCE_INLINE uint32_t first_lanes(uint32_t count) { return (1U << min_index(count, LANES)) - 1; }
-
 // How far from the origin a cell's number still fits 32 bits in fixed point, with room to spare.
 FORCE_INLINE float near_range(const cell_level *level) {
     return (float)(0x1p30 / max_double(level->scale.x, level->scale.y));

@@ -123,23 +123,31 @@ actor *crm_next_actor(step *now, float *time) {
     return NULL;
 }
 
-static void dismiss(step *now, actor *subject) {
+static void dismiss(step *now, actor *actors, uint32_t count) {
     world_state *state = &now->world->state;
-    body_row velocity = actor_velocity(subject, now->dt);
-    body_row first = state->motions.items[subject->row];
-    close_leg(now, subject, now->dt);
-    body_row change = {subject->leg.position, subject->turned, 0};
-    if (!subject->rerouted) change = (body_row){{0, 0}, 0, 0};
-    motion_tally tally = {0};
-    float speed = move_body(now, subject->row, change, velocity, &tally);
-    if (tally.lost) {
-        crm_counter_add(&now->lost, 1);
-        return;
+    uint32_t rows[BODIES_TO_A_CALL];
+    body_row changes[BODIES_TO_A_CALL];
+    body_row velocities[BODIES_TO_A_CALL];
+    body_row motions[BODIES_TO_A_CALL];
+    float paces[BODIES_TO_A_CALL];
+    for (uint32_t i = 0; i < count; i++) {
+        actor *subject = &actors[i];
+        rows[i] = subject->row;
+        velocities[i] = actor_velocity(subject, now->dt);
+        close_leg(now, subject, now->dt);
+        changes[i] =
+            subject->rerouted ? (body_row){subject->leg.position, subject->turned, 0} : (body_row){{0, 0}, 0, 0};
+        // The swing is raised to the whole length of the path, so that it still bounds how far any pair has closed.
+        body_row first = state->motions.items[subject->row];
+        motions[i] =
+            (body_row){add(first.linear, changes[i].linear), first.angular + changes[i].angular, subject->travel};
     }
-    // The swing is raised to the whole length of the path, so that it still bounds how far any pair has closed.
-    state->motions.items[subject->row] =
-        (body_row){add(first.linear, change.linear), first.angular + change.angular, subject->travel};
-    if (speed > square(RESTING_SPEED * now->world->scale.unit)) state->movers.items[subject->row].timer = 0;
+    motion_kernels_of(now)->move(now, rows, changes, velocities, count, paces);
+    for (uint32_t i = 0; i < count; i++) {
+        mover *own = &state->movers.items[rows[i]];
+        if (!(own->flags & MOVER_LOST)) state->motions.items[rows[i]] = motions[i];
+        if (paces[i] > square(RESTING_SPEED * now->world->scale.unit)) own->timer = 0;
+    }
 }
 
 // In order of body and then of time, and measured from where each body now is.
@@ -166,6 +174,8 @@ static void publish_legs(step *now) {
 }
 
 void crm_dismiss_actors(step *now) {
-    for (uint32_t i = 0; i < now->scratch->actors.count; i++) dismiss(now, &now->scratch->actors.items[i]);
+    uint32_t count = now->scratch->actors.count;
+    for (uint32_t i = 0; i < count; i += BODIES_TO_A_CALL)
+        dismiss(now, now->scratch->actors.items + i, min_index(count - i, BODIES_TO_A_CALL));
     publish_legs(now);
 }

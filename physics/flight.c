@@ -4,56 +4,79 @@
 
 enum { BODIES_TO_A_TASK = 1024 };
 
-static void fly_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
-    (void)context;
-    carom_world *world = now->world;
-    const uint32_t *solver_row_of = now->scratch->solver_row_of.items;
-    float resting = square(FREE_RESTING_SPEED * world->scale.unit);
-    motion_tally tally = {0};
-    uint32_t known_settings = NO_INDEX;
-    body_settings settings = {0};
-    flight linear = {0};
-    flight angular = {0};
-    for (uint32_t row = begin; row < end; row++) {
-        if (solver_row_of[row] != NO_INDEX) continue;
-        mover *own = &world->state.movers.items[row];
-        if (own->settings != known_settings) {
-            known_settings = own->settings;
-            settings = *settings_at(world, known_settings);
-            linear = make_flight(settings.linear_damping, now->dt);
-            angular = make_flight(settings.angular_damping, now->dt);
-        }
-        body_row velocity = world->state.velocities.items[row];
-        body_row acceleration = acceleration_of(world, row, &settings);
-        float speed = move_body(now, row, flight_motion(linear, angular, velocity, acceleration),
-                                flight_velocity(linear, angular, velocity, acceleration), &tally);
-        time_rest(now, own, speed <= resting && !(settings.flags & CAROM_NEVER_SLEEP), &tally);
+// Steps between rebuilding a body's rotation from its angle, before rounding can part them.
+enum { RESYNC_PERIOD = 64 };
+
+static void fly_bodies(step *now, const uint32_t *rows, uint32_t count) {
+    mover *movers = now->world->state.movers.items;
+    float resting = square(FREE_RESTING_SPEED * now->world->scale.unit);
+    float dt = now->dt;
+    float paces[BODIES_TO_A_CALL];
+    bool rested = false;
+    motion_kernels_of(now)->fly(now, rows, count, paces);
+    for (uint32_t i = 0; i < count; i++) {
+        mover *own = &movers[rows[i]];
         own->flags &= (uint16_t)~OF_THE_LAST_STEP;
         own->stress = 0;
         own->level = 0;
+        if (paces[i] <= resting)
+            rested |= time_rest(own, true, dt);
+        else
+            own->timer = 0;
     }
-    add_motion_tally(now, tally);
+    if (rested) raise_flag(&now->rested);
+}
+
+static void fly_free_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    const uint32_t *solver_row_of = now->scratch->solver_row_of.items;
+    uint32_t rows[BODIES_TO_A_CALL];
+    while (begin < end) {
+        uint32_t count = 0;
+        for (uint32_t stop = min_index(end, begin + BODIES_TO_A_CALL); begin < stop; begin++) {
+            rows[count] = begin;
+            count += solver_row_of[begin] == NO_INDEX;
+        }
+        if (count) fly_bodies(now, rows, count);
+    }
 }
 
 static void drive_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     world_state *state = &now->world->state;
-    motion_tally tally = {0};
-    for (uint32_t row = begin; row < end; row++) {
-        mover *own = &state->movers.items[row];
-        body_row velocity = state->velocities.items[row];
-        move_body(now, row, (body_row){scale(velocity.linear, now->dt), velocity.angular * now->dt, 0}, velocity,
-                  &tally);
-        if (!(own->flags & MOVER_TIMED)) time_rest(now, own, is_still(velocity), &tally);
+    uint32_t rows[BODIES_TO_A_CALL];
+    body_row motions[BODIES_TO_A_CALL];
+    float paces[BODIES_TO_A_CALL];
+    for (; begin < end; begin += BODIES_TO_A_CALL) {
+        uint32_t count = min_index(end - begin, BODIES_TO_A_CALL);
+        const body_row *velocities = state->velocities.items + begin;
+        for (uint32_t i = 0; i < count; i++) {
+            mover *own = &state->movers.items[begin + i];
+            rows[i] = begin + i;
+            motions[i] = (body_row){scale(velocities[i].linear, now->dt), velocities[i].angular * now->dt, 0};
+            if (!(own->flags & MOVER_TIMED) && time_rest(own, is_still(velocities[i]), now->dt))
+                raise_flag(&now->rested);
+        }
+        motion_kernels_of(now)->move(now, rows, motions, velocities, count, paces);
     }
-    add_motion_tally(now, tally);
+}
+
+static void resync_rotations(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    world_state *state = &now->world->state;
+    for (uint32_t row = begin; row < end; row++) {
+        body_pose *pose = &state->poses.items[row];
+        if (state->motions.items[row].angular != 0) pose->rotation = crm_rotation(crm_wrap_angle(pose->angle));
+    }
 }
 
 void crm_move_free_bodies(step *now) {
     row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
-    crm_split_work((task_split){now, dynamic.begin, dynamic.end, BODIES_TO_A_TASK, fly_bodies, NULL});
+    crm_split_work((task_split){now, dynamic.begin, dynamic.end, BODIES_TO_A_TASK, fly_free_bodies, NULL});
     crm_split_work((task_split){now, kinematic.begin, kinematic.end, BODIES_TO_A_TASK, drive_bodies, NULL});
+    if (now->world->state.tally.step_count % RESYNC_PERIOD == RESYNC_PERIOD - 1)
+        crm_split_work((task_split){now, kinematic.begin, dynamic.end, BODIES_TO_A_TASK, resync_rotations, NULL});
     now->world->last_step.work += dynamic.end - kinematic.begin;
 }
 

@@ -12,6 +12,10 @@ typedef struct key_harvest {
     uint32_t capacity;
 } key_harvest;
 
+static inline bool has_overflowed(const key_harvest *harvest) {
+    return shared_load32(&harvest->count.value) > harvest->capacity;
+}
+
 // False once the harvest has overflowed.
 static inline bool hand_in(key_harvest *harvest, const uint64_t *keys, uint32_t count) {
     uint32_t at = crm_counter_add(&harvest->count, count);

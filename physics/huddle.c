@@ -1,12 +1,12 @@
 // Gathering a huddle.
 #include "physics/huddle.h"
 
+#include "physics/boxes.h"
 #include "physics/clumps.h"
 #include "physics/contact_rules.h"
 #include "physics/joints.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
-#include "physics/search.h"
 #include "physics/shapes.h"
 
 typedef struct neighbour_list {
@@ -208,8 +208,10 @@ static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t i
     const carom_world *world = now->world;
     const index_array *neighbours = &now->scratch->neighbours;
     if (part_at(world, index)->place != PLACE_AWAKE) return;
-    path_end here = {&group->seats[member].pose, {{0, 0}, 0, 0}, {0, 0}, 0};
-    if (!crm_list_neighbours(now, index, swept_box(&world->state.proxies.items[part_at(world, index)->proxy], here, 0)))
+    const body_pose *pose = &group->seats[member].pose;
+    path_end here = {pose->center, pose->rotation, pose->local_center, {{0, 0}, 0, 0}, {0, 0}, 0};
+    if (!crm_list_neighbours(now, index,
+                             crm_swept_box(now, &world->state.proxies.items[part_at(world, index)->proxy], &here)))
         return;
     group->effort += neighbours->count;
     for (uint32_t i = 0; i < neighbours->count; i++) {

@@ -1,13 +1,13 @@
 // The replay of impacts. The bodies that the main solve got wrong are taken back to the moment that it did, and played
 // forward in order of time: gather what touches, resolve it, set new paths, and sweep those for the next impact.
 // Everything else keeps the path that it has, and is pulled in only if it is hit.
+#include "physics/boxes.h"
 #include "physics/huddle.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
-#include "physics/search.h"
 
 // Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more.
 enum {
@@ -116,18 +116,17 @@ static bool swept_before(const huddle *group, uint32_t member, uint32_t body) {
 }
 
 // Makes a part's box hold its new leg, with the pairs that this brings, and sweeps it against them.
-static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index, path_end path) {
+static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index, const path_end *path) {
     carom_world *world = now->world;
     world_state *state = &world->state;
     if (part_at(world, index)->place != PLACE_AWAKE) return;
     uint32_t proxy = part_at(world, index)->proxy;
-    proxy_bounds *bounds = &state->proxies.items[proxy];
-    bounds->slack = 0;
-    aabb swept = swept_box(bounds, path, box_margin(world));
+    const proxy_bounds *bounds = &state->proxies.items[proxy];
+    aabb swept = crm_swept_box(now, bounds, path);
     aabb box = state->grid.boxes.items[proxy];
     bool outgrown = !aabb_contains(box, swept);
     if (outgrown) {
-        box = aabb_union(box, roomy_box(bounds, path, box_margin(world), now->dt));
+        box = aabb_union(box, crm_roomy_box(now, bounds, path));
         crm_grid_move(&state->grid, proxy, box);
         state->tally.regrown_proxies++;
     }
@@ -160,8 +159,8 @@ static void sweep_members(step *now, huddle *group) {
         float reach = group->problem.inverse_masses[member].spare;
         body_pose pose = crm_leg_pose(world, &leg, end);
         body_row motion = {sub(leg_position(&leg, end), leg.position), 0, swing_of(leg.spin * leg.duration, reach)};
-        path_end path = {&pose, motion, leg_velocity(&leg, end), leg.duration};
-        FOR_EACH_PART(world, leg.body, index) sweep_part(now, group, member, index, path);
+        path_end path = {pose.center, pose.rotation, pose.local_center, motion, leg_velocity(&leg, end), leg.duration};
+        FOR_EACH_PART(world, leg.body, index) sweep_part(now, group, member, index, &path);
     }
 }
 

@@ -9,9 +9,6 @@
 #define FREE_RESTING_SPEED 0.0005F
 #define TIME_TO_SLEEP 0.5F
 
-// Steps between rebuilding rotations from angles, before rounding can part them.
-enum { RESYNC_PERIOD = 64 };
-
 // A dynamic body's acceleration from gravity and its forces.
 static inline body_row acceleration_of(const carom_world *world, uint32_t row, const body_settings *settings) {
     const mover *own = &world->state.movers.items[row];
@@ -28,51 +25,30 @@ static inline body_row acceleration_of(const carom_world *world, uint32_t row, c
 // A bound on how far turning moves a surface of this reach.
 static inline float swing_of(float turn, float reach) { return min_float(fabsf(turn), 2) * reach; }
 
-// What a run of bodies adds to the step's counters.
-typedef struct motion_tally {
-    uint32_t lost, rested;
-    float farthest; // squared
-} motion_tally;
+// The most bodies that one call of a kernel takes.
+enum { BODIES_TO_A_CALL = 128 };
 
-static inline void add_motion_tally(step *now, motion_tally tally) {
-    if (tally.lost) crm_counter_add(&now->lost, tally.lost);
-    if (tally.rested) crm_counter_add(&now->rested, tally.rested);
-    if (tally.farthest > square(now->world->scale.touch / 4)) crm_counter_add(&now->unsettled, 1);
+// Each of these gives `paces`, with room for a whole number of vectors, the square of how fast each body went. One that
+// would leave the supported range is marked as lost instead, and stays where it is.
+typedef struct motion_kernels {
+    // Takes free dynamic bodies through the step.
+    void (*fly)(step *now, const uint32_t *rows, uint32_t count, float *paces);
+    // Moves bodies of any type by `motions`, and leaves them with `velocities`.
+    void (*move)(step *now, const uint32_t *rows, const body_row *motions, const body_row *velocities, uint32_t count,
+                 float *paces);
+    // Fills the solver's rows of dynamic bodies, for sub-steps of `h`. A body that its forces would fling out of range
+    // must not reach its neighbours, so it is marked as lost and given none. False if any was.
+    bool (*load)(const step *now, uint32_t begin, uint32_t end, float h);
+} motion_kernels;
+
+DECLARE_KERNELS(motion_kernels, crm_motion_kernels);
+
+static inline const motion_kernels *motion_kernels_of(const step *now) {
+    return PICK_KERNELS(crm_motion_kernels, now->world->isa);
 }
 
-// Moves a body, or marks it as lost if that would take it out of range. Returns the square of how fast it moves.
-FORCE_INLINE float move_body(const step *now, uint32_t row, body_row motion, body_row velocity, motion_tally *tally) {
-    world_state *state = &now->world->state;
-    body_pose *pose = &state->poses.items[row];
-    dvec2 center = displace(pose->center, motion.linear);
-    bool in_range = (fabs(center.x) <= (double)MOST_LENGTH) & (fabs(center.y) <= (double)MOST_LENGTH) &
-                    (fabsf(motion.angular) <= MOST_SPIN) & velocity_in_range(now->world, velocity);
-    if (!in_range || (state->movers.items[row].flags & MOVER_LOST)) {
-        state->movers.items[row].flags |= MOVER_LOST;
-        state->velocities.items[row] = state->motions.items[row] = (body_row){{0, 0}, 0, 0};
-        tally->lost++;
-        return FLT_MAX;
-    }
-    float reach = state->inverse_masses.items[row].spare;
-    pose->center = center;
-    if (motion.angular != 0) {
-        pose->angle += (double)motion.angular;
-        pose->rotation = (uint32_t)state->tally.step_count % RESYNC_PERIOD == 0
-                             ? crm_rotation(crm_wrap_angle(pose->angle))
-                             : advance_rotation(pose->rotation, motion.angular);
-    }
-    motion.spare = swing_of(motion.angular, reach);
-    velocity.spare = 0;
-    state->motions.items[row] = motion;
-    state->velocities.items[row] = velocity;
-    tally->farthest = max_float(tally->farthest, length_squared(motion.linear) + square(motion.spare));
-    // A wheel has no reach, yet is not at rest while it spins.
-    float radius = max_float(reach, now->world->scale.unit / 4);
-    return length_squared(velocity.linear) + square(velocity.angular * radius);
-}
-
-// Runs or resets a body's clock toward sleep.
-FORCE_INLINE void time_rest(const step *now, mover *own, bool at_rest, motion_tally *tally) {
-    own->timer = at_rest ? own->timer + now->dt : 0;
-    tally->rested += own->timer >= TIME_TO_SLEEP;
+// Runs or resets a body's clock toward sleep. Returns whether it has run out.
+FORCE_INLINE bool time_rest(mover *own, bool at_rest, float dt) {
+    own->timer = (float)at_rest * (own->timer + dt);
+    return own->timer >= TIME_TO_SLEEP;
 }

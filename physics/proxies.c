@@ -44,7 +44,7 @@ static proxy_bounds bounds_of(const carom_world *world, const part *subject) {
     core.piece.radius = 0;
     aabb box = crm_piece_bounds(&core);
     return (proxy_bounds){add(subject->center, lerp(box.min, box.max, 0.5F)), scale(sub(box.max, box.min), 0.5F),
-                          subject->radius, subject->row, 0};
+                          subject->radius, subject->row};
 }
 
 // The box of a part that has just appeared where it is. Two boxes overlap whenever their parts are near.

@@ -133,7 +133,6 @@ typedef struct proxy_bounds {
     vec2 center, half_size; // of the piece without its rounding, in the body's frame
     float radius;
     uint32_t row;
-    float slack; // how far it may surely move before it outgrows its box
 } proxy_bounds;
 
 // Pairs

@@ -57,15 +57,17 @@ void crm_wake_pending(carom_world *world) {
     world->waking.count = 0;
 }
 
-static bool is_ready(const mover *own) {
-    return own->timer >= TIME_TO_SLEEP && !(own->flags & (MOVER_REPLAYED | MOVER_UNPAIRED | MOVER_TIMED));
+static bool is_ready(const carom_world *world, uint32_t row) {
+    const mover *own = &world->state.movers.items[row];
+    return own->timer >= TIME_TO_SLEEP && !(own->flags & (MOVER_REPLAYED | MOVER_UNPAIRED | MOVER_TIMED)) &&
+           !(row_is_dynamic(world, row) && (settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP));
 }
 
 // If all the bodies in these rows are ready, makes them a ring and lists them.
 static void offer_ring(step *now, const uint32_t *rows, uint32_t count) {
     mover *movers = now->world->state.movers.items;
     for (uint32_t i = 0; i < count; i++)
-        if (!is_ready(&movers[rows[i]])) return;
+        if (!is_ready(now->world, rows[i])) return;
     for (uint32_t i = 0; i < count; i++) {
         movers[rows[i]].next_sleeper = movers[rows[(i + 1) % count]].body;
         array_push(&now->world->waking, movers[rows[i]].body);

@@ -2,6 +2,8 @@
 #include "physics/islands.h"
 #include "physics/motion.h"
 
+#include <string.h>
+
 // Threads share a group with more constraints than this, colour by colour. Each smaller one goes to a single thread.
 enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 
@@ -16,42 +18,18 @@ static const body_row UNDAMPED = {{1, 1}, 1, 0};
 typedef struct group_job {
     const island_group *group;
     solver_group problem;
+    shared_flag flung; // some body's forces would have taken it out of range
 } group_job;
 
-static void load_body(const step *now, uint32_t solver_row, float h) {
-    carom_world *world = now->world;
-    step_scratch *scratch = now->scratch;
-    uint32_t row = scratch->mover_rows.items[solver_row];
-    mover *own = &world->state.movers.items[row];
-    const body_settings *settings = settings_at(world, own->settings);
-    body_row velocity = world->state.velocities.items[row];
-    body_row acceleration = acceleration_of(world, row, settings);
-    flight linear = make_flight(settings->linear_damping, h);
-    flight angular = make_flight(settings->angular_damping, h);
-    if ((own->flags & MOVER_PUSHED) || fabsf(settings->gravity_scale) > 1) {
-        // A force that would fling the body out of range must not reach its neighbours.
-        flight whole = make_flight(0, now->dt);
-        if (!velocity_in_range(world, flight_velocity(whole, whole, velocity, acceleration))) {
-            own->flags |= MOVER_LOST;
-            velocity = acceleration = NOTHING;
-        }
-    }
-    scratch->velocities.items[solver_row] = scratch->start_velocities.items[solver_row] = velocity;
-    scratch->inverse_masses.items[solver_row] = world->state.inverse_masses.items[row];
-    scratch->gains.items[solver_row] = flight_velocity(linear, angular, NOTHING, acceleration);
-    scratch->decays.items[solver_row] = (body_row){{linear.decay, linear.decay}, angular.decay, 0};
-}
-
 static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
-    const group_job *job = context;
+    group_job *job = context;
+    const island_group *group = job->group;
     step_scratch *scratch = now->scratch;
-    for (uint32_t solver_row = begin; solver_row < end; solver_row++) {
-        scratch->motions.items[solver_row] = NOTHING;
-        if (solver_row < job->group->first_anchor) {
-            load_body(now, solver_row, job->problem.timing.h);
-            continue;
-        }
-        uint32_t row = solver_row < job->group->spare_row ? scratch->mover_rows.items[solver_row] : STILL_ROW;
+    uint32_t anchors = min_index(max_index(begin, group->first_anchor), end);
+    memset(scratch->motions.items + begin, 0, (end - begin) * sizeof(body_row));
+    if (!motion_kernels_of(now)->load(now, begin, anchors, job->problem.timing.h)) raise_flag(&job->flung);
+    for (uint32_t solver_row = anchors; solver_row < end; solver_row++) {
+        uint32_t row = solver_row < group->spare_row ? scratch->mover_rows.items[solver_row] : STILL_ROW;
         scratch->velocities.items[solver_row] = now->world->state.velocities.items[row];
         scratch->inverse_masses.items[solver_row] = scratch->gains.items[solver_row] = NOTHING;
         scratch->decays.items[solver_row] = UNDAMPED;
@@ -116,77 +94,101 @@ static void correct_flight(const step *now, const island *subject, const solver_
     }
 }
 
+static float straying(body_row motion, body_row velocity, float dt, float reach) {
+    return length(add_scaled(motion.linear, velocity.linear, -dt)) +
+           fabsf(motion.angular - velocity.angular * dt) * reach;
+}
+
+static bool is_erratic(const step *now, uint32_t solver_row) {
+    const step_scratch *scratch = now->scratch;
+    body_row motion = scratch->motions.items[solver_row];
+    float reach = scratch->inverse_masses.items[solver_row].spare;
+    float stray = max_float(straying(motion, scratch->start_velocities.items[solver_row], now->dt, reach),
+                            straying(motion, scratch->velocities.items[solver_row], now->dt, reach));
+    return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt;
+}
+
+// A ball that sets off down a gentle slope is slow for a long while, but is not at rest.
+static bool is_gathering_speed(const step *now, const island *subject) {
+    if (!now->world->def.allow_sleep || subject->body_count > 1 || subject->joint_count) return false;
+    float least = GATHERING * now->world->scale.unit;
+    float before = length(now->scratch->start_velocities.items[subject->first_row].linear);
+    return before > least * TIME_TO_SLEEP / 2 &&
+           length(now->scratch->velocities.items[subject->first_row].linear) > before + least * now->dt;
+}
+
 static void review_islands(const step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
     const uint32_t *order = scratch->island_order.items;
     for (uint32_t anchor = group->first_anchor; anchor < group->spare_row; anchor++)
-        scratch->islands.items[scratch->island_of.items[anchor]].now.restless |=
-            !is_still(scratch->velocities.items[anchor]);
+        if (!is_still(scratch->velocities.items[anchor]))
+            scratch->islands.items[scratch->island_of.items[anchor]].now.restless = true;
     if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
                                                 group->end_island > group->first_island + 1)) {
         uint32_t lanes = PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes;
         sum_loads(scratch, &job->problem.contacts, lanes, 1);
         sum_loads(scratch, &job->problem.joints, lanes, JOINT_GIVE);
     }
+    const world_state *state = &now->world->state;
+    bool forced = state->tally.has_forces || state->fields.used || length_squared(state->tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own);
+        own->now.restless |= is_gathering_speed(now, own);
+        own->now.flags = (uint16_t)(MOVER_CONSTRAINED | (own->joint_count ? MOVER_JOINTED : 0) |
+                                    (own->body_count + own->joint_count > LARGEST_REPLAYED_ISLAND ? MOVER_CROWDED : 0));
         // Many anchors are never all idle at once, and the sum is not worth its time.
-        if (own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
+        if (forced && own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
     }
 }
 
-static float straying(body_row motion, body_row velocity, float dt, float reach) {
-    return length(add_scaled(motion.linear, velocity.linear, -dt)) +
-           fabsf(motion.angular - velocity.angular * dt) * reach;
+// Those that were marked as lost on their way in stay where they were.
+static void stop_flung_bodies(step *now, const island_group *group) {
+    step_scratch *scratch = now->scratch;
+    for (uint32_t solver_row = group->first_row; solver_row < group->first_anchor; solver_row++) {
+        if (!(now->world->state.movers.items[scratch->mover_rows.items[solver_row]].flags & MOVER_LOST)) continue;
+        scratch->velocities.items[solver_row] = scratch->motions.items[solver_row] = NOTHING;
+        crm_counter_add(&now->lost, 1);
+    }
 }
 
-static uint32_t flags_after_solve(const step *now, const island *subject, uint32_t solver_row) {
-    uint32_t flags = MOVER_CONSTRAINED | (subject->joint_count ? MOVER_JOINTED : 0U);
-    if (subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND) return flags | MOVER_CROWDED;
-    if (!subject->joint_count) return flags;
+// Tells each body how its island fared.
+static void brief_bodies(step *now, uint32_t first, uint32_t count, const float *paces) {
     const step_scratch *scratch = now->scratch;
-    body_row motion = scratch->motions.items[solver_row];
-    float reach = scratch->inverse_masses.items[solver_row].spare;
-    float stray = max_float(straying(motion, scratch->start_velocities.items[solver_row], now->dt, reach),
-                            straying(motion, scratch->velocities.items[solver_row], now->dt, reach));
-    return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt ? flags | MOVER_ERRATIC : flags;
-}
-
-// A ball that sets off down a gentle slope is slow for a long while, but is not at rest.
-static bool is_gathering_speed(const step *now, const island *subject, uint32_t solver_row) {
-    if (!now->world->def.allow_sleep || subject->body_count > 1 || subject->joint_count) return false;
-    float least = GATHERING * now->world->scale.unit;
-    float before = length(now->scratch->start_velocities.items[solver_row].linear);
-    return before > least * TIME_TO_SLEEP / 2 &&
-           length(now->scratch->velocities.items[solver_row].linear) > before + least * now->dt;
+    const island *islands = scratch->islands.items;
+    const uint32_t *rows = scratch->mover_rows.items + first;
+    const uint32_t *island_of = scratch->island_of.items + first;
+    mover *movers = now->world->state.movers.items;
+    float resting = square(RESTING_SPEED * now->world->scale.unit);
+    float dt = now->dt;
+    bool rested = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const island *subject = &islands[island_of[i]];
+        mover *own = &movers[rows[i]];
+        uint32_t flags = subject->now.flags;
+        if (flags == (MOVER_CONSTRAINED | MOVER_JOINTED) && is_erratic(now, first + i)) {
+            flags |= MOVER_ERRATIC;
+            raise_flag(&now->erratic);
+        }
+        own->flags = (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags);
+        own->stress = subject->now.stress;
+        own->level = subject->level;
+        rested |= time_rest(own, (paces[i] <= resting) & !subject->now.restless, dt);
+    }
+    if (rested) raise_flag(&now->rested);
 }
 
 static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
-    carom_world *world = now->world;
     const step_scratch *scratch = now->scratch;
-    float resting = square(RESTING_SPEED * world->scale.unit);
-    motion_tally tally = {0};
-    for (uint32_t solver_row = begin; solver_row < end; solver_row++) {
-        uint32_t row = scratch->mover_rows.items[solver_row];
-        const island *subject = &scratch->islands.items[scratch->island_of.items[solver_row]];
-        mover *own = &world->state.movers.items[row];
-        body_row motion = scratch->motions.items[solver_row];
-        float speed = move_body(now, row, motion, scratch->velocities.items[solver_row], &tally);
-        own->flags =
-            (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags_after_solve(now, subject, solver_row));
-        if (own->flags & MOVER_ERRATIC) crm_counter_add(&now->erratic, 1);
-        own->stress = subject->now.stress;
-        own->level = subject->level;
-        // Being pushed out of an overlap moves a body without giving it speed.
-        bool at_rest = speed <= resting && length_squared(motion.linear) <= resting * square(now->dt) &&
-                       !subject->now.restless && !(settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP) &&
-                       !is_gathering_speed(now, subject, solver_row);
-        time_rest(now, own, at_rest, &tally);
+    float paces[BODIES_TO_A_CALL];
+    for (; begin < end; begin += BODIES_TO_A_CALL) {
+        uint32_t count = min_index(end - begin, BODIES_TO_A_CALL);
+        motion_kernels_of(now)->move(now, scratch->mover_rows.items + begin, scratch->motions.items + begin,
+                                     scratch->velocities.items + begin, count, paces);
+        brief_bodies(now, begin, count, paces);
     }
-    add_motion_tally(now, tally);
 }
 
 static batch_span span_of(const batch_plan *plan, const uint32_t runs[2], const uint32_t batches[2], float *loads,
@@ -228,12 +230,13 @@ static solver_group problem_of(const step *now, const island_group *group) {
 }
 
 static void solve_group(step *now, const island_group *group, task_pool *pool) {
-    group_job job = {group, problem_of(now, group)};
+    group_job job = {group, problem_of(now, group), {0}};
     uint32_t task_rows = pool ? ROWS_TO_A_TASK : job.problem.end_row;
     crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
     load_poses(now, group);
     crm_solve_group(&job.problem, pool);
     review_islands(now, &job);
+    if (job.flung.value) stop_flung_bodies(now, group);
     crm_split_work((task_split){now, group->first_row, group->first_anchor, task_rows, unload_rows, NULL});
 }
 

@@ -12,8 +12,9 @@ typedef struct island_condition {
     float load_square;        // summed over its constraints
     float lightest, heaviest; // masses
     uint16_t last_level;
+    uint16_t flags;                 // for its bodies, after the solve
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
-    bool restless;                  // a kinematic body keeps it awake
+    bool restless;                  // something keeps it awake, however slow it is
     bool undone;                    // see crm_contain_losses
 } island_condition;
 
@@ -112,13 +113,13 @@ typedef struct step {
     carom_world *world;
     step_scratch *scratch;
     float dt;
-    float trust;              // see substep
-    bool failed;              // memory ran out
-    shared_counter lost;      // bodies with MOVER_LOST
-    shared_counter rested;    // bodies that are ready to sleep
-    shared_counter erratic;   // bodies with MOVER_ERRATIC
-    shared_counter unsettled; // tasks that moved some body far enough to matter
-    uint32_t passed_over;     // neighbours that the huddle in hand has left out as buried
+    float trust;           // see substep
+    bool failed;           // memory ran out
+    shared_counter lost;   // bodies with MOVER_LOST
+    shared_flag rested;    // some body is ready to sleep
+    shared_flag erratic;   // some body has MOVER_ERRATIC
+    shared_flag unsettled; // some body has moved far enough to matter
+    uint32_t passed_over;  // neighbours that the huddle in hand has left out as buried
     double phase_start;
 } step;
 

@@ -1,6 +1,6 @@
 // A batch of joints, and the geometry that every kind shares. Part of joint_kernel.c.
 #pragma once
-#include "base/simd.h"
+#include "base/simd_turn.h"
 #include "solver/joint.h"
 
 // A joint treats an axis along which both of its bodies are locked as if it gave way, with this share of the inverse
@@ -91,11 +91,6 @@ typedef struct joint_lanes {
 FORCE_INLINE wide_vec2 wide2_zero(void) { return (wide_vec2){wide_zero(), wide_zero()}; }
 FORCE_INLINE wide_vec2 wide2_negate(wide_vec2 a) { return (wide_vec2){wide_negate(a.x), wide_negate(a.y)}; }
 FORCE_INLINE wide_vec2 wide2_turn_left(wide_vec2 a) { return (wide_vec2){wide_negate(a.y), a.x}; }
-FORCE_INLINE wide wide2_length(wide_vec2 a) { return wide_sqrt(wide2_dot(a, a)); }
-FORCE_INLINE wide_vec2 wide2_add_scaled(wide_vec2 a, wide_vec2 b, wide k) { return wide2_add(a, wide2_scale(b, k)); }
-FORCE_INLINE wide_vec2 wide2_sub_scaled(wide_vec2 a, wide_vec2 b, wide k) { return wide2_sub(a, wide2_scale(b, k)); }
-FORCE_INLINE wide wide_square(wide a) { return wide_mul(a, a); }
-FORCE_INLINE wide wide_cap(wide a, wide most) { return wide_clamp(a, wide_negate(most), most); }
 
 // 1 / a, or 0 where that would overflow.
 FORCE_INLINE wide finite_inverse(wide a) {
@@ -116,36 +111,6 @@ FORCE_INLINE wide_pair gather_pair(const joint_batch *batch, const body_row *row
 FORCE_INLINE void scatter_pair(const joint_batch *batch, body_row *rows, wide_pair v) {
     wide_scatter_at(rows, batch->offsets_a, (wide_row){v.a.linear.x, v.a.linear.y, v.a.angular, v.a.angular});
     wide_scatter_at(rows, batch->offsets_b, (wide_row){v.b.linear.x, v.b.linear.y, v.b.angular, v.b.angular});
-}
-
-// The cosine less one, and the sine, to a float's last bit up to half a radian.
-FORCE_INLINE wide_vec2 small_turn(wide angle) {
-    wide a2 = wide_square(angle);
-    wide cosine = wide_sub_product(wide_splat(1.0F / 24), a2, wide_splat(1.0F / 720));
-    wide sine = wide_sub_product(wide_splat(1.0F / 120), a2, wide_splat(1.0F / 5040));
-    cosine = wide_add_product(wide_splat(-0.5F), a2, cosine);
-    sine = wide_add_product(wide_splat(-1.0F / 6), a2, sine);
-    return (wide_vec2){wide_mul(a2, cosine), wide_add_product(angle, wide_mul(angle, a2), sine)};
-}
-
-// The same for any angle: an eighth of what is left after whole turns, doubled three times.
-FORCE_INLINE wide_vec2 large_turn(wide angle) {
-    wide rounder = wide_splat(12582912.0F); // 1.5 * 2^23: a sum of this size has no fraction
-    wide turns = wide_sub(wide_add_product(rounder, angle, wide_splat(0.5F / PI)), rounder);
-    wide rest = wide_cap(wide_sub_product(angle, turns, wide_splat(2 * PI)), wide_splat(4));
-    wide_vec2 turn = small_turn(wide_mul(rest, wide_splat(0.125F)));
-    for (int i = 0; i < 3; i++) {
-        wide twice_sine = wide_add(turn.y, turn.y);
-        turn = (wide_vec2){wide_negate(wide_mul(twice_sine, turn.y)), wide_add_product(twice_sine, twice_sine, turn.x)};
-    }
-    return turn;
-}
-
-// Rotating a vector by this gives its change when it turns through `angle`, with no loss of precision if that is small.
-FORCE_INLINE wide_vec2 turn_through(wide angle) {
-    wide_vec2 turn = small_turn(angle);
-    wide_mask large = wide_greater(wide_abs(angle), wide_splat(0.5F));
-    return mask_any(large) ? wide2_select(large, large_turn(angle), turn) : turn;
 }
 
 // What `follow_bodies` finds on its way.

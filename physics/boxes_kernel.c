@@ -1,0 +1,148 @@
+// A box is a row here: its lower corner in x and y, and its upper one in z and w.
+#include "base/simd.h"
+#include "physics/boxes.h"
+
+// A box's spare room, as shares of its part's half size: all round, and ahead at most.
+#define SPARE_ROOM 0.06F
+#define MOST_ROOM_AHEAD 0.5F
+// The room ahead is for this many steps.
+#define STEPS_AHEAD 1.5F
+
+// A proxy_bounds and a path_end.
+typedef struct wide_path {
+    wide_vec2 offset, half_size; // from the centre of mass, in the body's frame
+    wide radius;
+    wide_vec2 center, rotation, motion, velocity;
+    wide swing, duration;
+} wide_path;
+
+// What a call reads of the step, in a copy that its stores cannot alias.
+typedef struct box_job {
+    const proxy_bounds *proxies;
+    const body_pose *poses;
+    const body_row *motions, *velocities;
+    float dt, margin;
+} box_job;
+
+FORCE_INLINE box_job open_job(const step *now) {
+    const world_state *state = &now->world->state;
+    return (box_job){
+        state->proxies.items,      state->poses.items, state->motions.items, state->velocities.items, now->dt,
+        now->world->scale.near / 2};
+}
+
+// Along one axis, from the part's middle and half size at the end of the path. A parabola strays from its chord by a
+// quarter of what its last velocity would have overshot.
+FORCE_INLINE void span(const wide_path *path, wide center, wide middle, wide half, wide motion, wide velocity,
+                       wide *low, wide *high) {
+    wide bulge = wide_abs(wide_sub_product(motion, velocity, path->duration));
+    half = wide_add_product(half, wide_splat(0.25F), bulge);
+    half = wide_add_product(half, wide_splat(2 * FLT_EPSILON), wide_abs(center)); // for the rounding to floats
+    *low = wide_add(center, wide_sub(wide_sub(middle, half), wide_max(motion, wide_zero())));
+    *high = wide_add(center, wide_sub(wide_add(middle, half), wide_min(motion, wide_zero())));
+}
+
+FORCE_INLINE wide_row swept_box(const wide_path *path, wide margin) {
+    wide_vec2 middle = wide2_rotate(path->rotation, path->offset);
+    wide c = wide_abs(path->rotation.x);
+    wide s = wide_abs(path->rotation.y);
+    wide skin = wide_add(wide_add(path->radius, margin), path->swing);
+    wide_vec2 half = {wide_add(wide2_dot((wide_vec2){c, s}, path->half_size), skin),
+                      wide_add(wide2_dot((wide_vec2){s, c}, path->half_size), skin)};
+    wide_row box;
+    span(path, path->center.x, middle.x, half.x, path->motion.x, path->velocity.x, &box.x, &box.z);
+    span(path, path->center.y, middle.y, half.y, path->motion.y, path->velocity.y, &box.y, &box.w);
+    return box;
+}
+
+FORCE_INLINE wide_row roomy_box(const box_job *job, const wide_path *path) {
+    wide size = wide_add(wide_min(path->half_size.x, path->half_size.y), path->radius);
+    wide_row box = swept_box(path, wide_add_product(wide_splat(job->margin), wide_splat(SPARE_ROOM), size));
+    wide most = wide_mul(wide_splat(MOST_ROOM_AHEAD), size);
+    wide_vec2 ahead = wide2_scale(path->velocity, wide_splat(STEPS_AHEAD * job->dt));
+    ahead = (wide_vec2){wide_cap(ahead.x, most), wide_cap(ahead.y, most)};
+    return (wide_row){wide_add(box.x, wide_min(ahead.x, wide_zero())), wide_add(box.y, wide_min(ahead.y, wide_zero())),
+                      wide_add(box.z, wide_max(ahead.x, wide_zero())), wide_add(box.w, wide_max(ahead.y, wide_zero()))};
+}
+
+FORCE_INLINE wide_path last_path(const box_job *job, const proxy_bounds *proxies, const uint32_t *places) {
+    uint32_t rows[LANES];
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = proxies[places[lane]].row;
+    wide_row core = WIDE_GATHER(proxies, offsetof(proxy_bounds, center), places);
+    wide_row frame = WIDE_GATHER(job->poses, offsetof(body_pose, rotation), rows);
+    wide_row motion = WIDE_GATHER(job->motions, 0, rows);
+    wide_row velocity = WIDE_GATHER(job->velocities, 0, rows);
+    return (wide_path){{wide_sub(core.x, frame.z), wide_sub(core.y, frame.w)},
+                       {core.z, core.w},
+                       WIDE_GATHER(proxies, offsetof(proxy_bounds, half_size), places).z,
+                       wide_gather_rounded(job->poses, sizeof(body_pose), rows),
+                       {frame.x, frame.y},
+                       {motion.x, motion.y},
+                       {velocity.x, velocity.y},
+                       motion.w,
+                       wide_splat(job->dt)};
+}
+
+FORCE_INLINE void check_block(const box_job *job, const aabb *boxes, uint64_t **outgrown, uint32_t first,
+                              uint32_t count) {
+    uint32_t places[LANES];
+    fill_lanes(places, count);
+    wide_path path = last_path(job, job->proxies + first, places);
+    wide_row swept = swept_box(&path, wide_splat(job->margin));
+    wide_row box = WIDE_GATHER(boxes + first, 0, places);
+    wide_mask held = mask_and(mask_and(wide_less_equal(box.x, swept.x), wide_less_equal(box.y, swept.y)),
+                              mask_and(wide_less_equal(swept.z, box.z), wide_less_equal(swept.w, box.w)));
+    for (uint32_t bits = first_lanes(count) & ~mask_bits(held); bits; bits &= bits - 1)
+        *(*outgrown)++ = first + lowest_bit(bits);
+}
+
+static uint32_t find_outgrown(const step *now, uint32_t begin, uint32_t end, uint64_t *outgrown) {
+    box_job job = open_job(now);
+    const aabb *boxes = now->world->state.grid.boxes.items;
+    uint64_t *next = outgrown;
+    FOR_EACH_BLOCK(begin, end, check_block, &job, boxes, &next);
+    return (uint32_t)(next - outgrown);
+}
+
+FORCE_INLINE void renew_block(const box_job *job, const proxy_bounds *proxies, aabb *boxes, uint32_t first,
+                              uint32_t count) {
+    uint32_t places[LANES];
+    fill_lanes(places, count);
+    wide_path path = last_path(job, proxies + first, places);
+    WIDE_SCATTER(boxes + first, 0, places, roomy_box(job, &path));
+}
+
+static void renew(const step *now, uint32_t begin, uint32_t end, aabb *boxes) {
+    box_job job = open_job(now);
+    FOR_EACH_BLOCK(0, end - begin, renew_block, &job, job.proxies + begin, boxes);
+}
+
+const box_kernels KERNEL(crm_box_kernels) = {find_outgrown, renew};
+
+#if LANES == 1
+static wide_vec2 as_wide(vec2 a) { return (wide_vec2){a.x, a.y}; }
+static aabb as_box(wide_row box) { return (aabb){{box.x, box.y}, {box.z, box.w}}; }
+
+FORCE_INLINE wide_path path_of(const proxy_bounds *bounds, const path_end *path) {
+    return (wide_path){as_wide(sub(bounds->center, path->local_center)),
+                       as_wide(bounds->half_size),
+                       bounds->radius,
+                       as_wide(narrow(path->center)),
+                       {path->rotation.c, path->rotation.s},
+                       as_wide(path->motion.linear),
+                       as_wide(path->velocity),
+                       path->motion.spare,
+                       path->duration};
+}
+
+aabb crm_swept_box(const step *now, const proxy_bounds *bounds, const path_end *path) {
+    wide_path own = path_of(bounds, path);
+    return as_box(swept_box(&own, open_job(now).margin));
+}
+
+aabb crm_roomy_box(const step *now, const proxy_bounds *bounds, const path_end *path) {
+    box_job job = open_job(now);
+    wide_path own = path_of(bounds, path);
+    return as_box(roomy_box(&job, &own));
+}
+#endif

@@ -1,0 +1,250 @@
+// Moving bodies, a vector at a time. The equations of flight are those of make_flight.
+#include "base/simd_turn.h"
+#include "physics/motion.h"
+
+typedef struct wide_flight {
+    wide decay, coasting, falling;
+} wide_flight;
+
+// Some dynamic bodies, and all that acts on them but their constraints. Angular parts are in z.
+typedef struct wide_bodies {
+    uint32_t rows[LANES];
+    wide_row velocity, inverse_mass, acceleration;
+    wide linear_damping, angular_damping;
+} wide_bodies;
+
+// What a call adds to the step's counters.
+typedef struct motion_tally {
+    uint32_t lost;
+    wide farthest; // squared
+} motion_tally;
+
+// What a call reads of the step, in a copy that its stores cannot alias.
+typedef struct motion_job {
+    body_pose *poses;
+    body_row *velocities, *motions;
+    const body_row *inverse_masses;
+    mover *movers;
+    intern_table settings;
+    vec2 gravity;
+    float dt, unit;
+    bool has_forces;
+    motion_tally tally;
+} motion_job;
+
+FORCE_INLINE motion_job open_job(const step *now) {
+    const world_state *state = &now->world->state;
+    return (motion_job){state->poses.items,     state->velocities.items,
+                        state->motions.items,   state->inverse_masses.items,
+                        state->movers.items,    state->settings,
+                        state->tally.gravity,   now->dt,
+                        now->world->scale.unit, state->tally.has_forces || state->fields.used,
+                        {0, wide_zero()}};
+}
+
+FORCE_INLINE void close_job(step *now, const motion_job *job) {
+    if (job->tally.lost) crm_counter_add(&now->lost, job->tally.lost);
+    if (mask_any(wide_greater(job->tally.farthest, wide_splat(square(now->world->scale.touch / 4)))))
+        raise_flag(&now->unsettled);
+}
+
+FORCE_INLINE void take_rows(uint32_t taken[LANES], const uint32_t *rows, uint32_t count) {
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) taken[lane] = rows[min_index(lane, count - 1)];
+}
+
+FORCE_INLINE wide_flight flight_under(wide damping, float duration) {
+    wide t = wide_splat(duration);
+    if (!mask_any(wide_greater(damping, wide_zero())))
+        return (wide_flight){wide_splat(1), t, wide_splat(duration * duration * 0.5F)};
+    wide x = wide_min(wide_mul(damping, t), wide_splat(1e6F));
+    wide second = wide_add_product(wide_splat(1.0F / 24), x, wide_splat(1.0F / 120));
+    second = wide_add_product(wide_splat(0.5F), x, wide_add_product(wide_splat(1.0F / 6), x, second));
+    wide first = wide_add_product(wide_splat(1), x, second);
+    wide decay = wide_div(wide_splat(1), wide_add_product(wide_splat(1), x, first));
+    return (wide_flight){decay, wide_mul(t, wide_mul(first, decay)),
+                         wide_mul(wide_square(t), wide_mul(wide_sub(first, second), decay))};
+}
+
+// v p + a q, with one pair of factors for the linear parts and one for the angular.
+FORCE_INLINE wide_row combine(wide_row v, wide p, wide angular_p, wide_row a, wide q, wide angular_q) {
+    return (wide_row){wide_add_product(wide_mul(v.x, p), a.x, q), wide_add_product(wide_mul(v.y, p), a.y, q),
+                      wide_add_product(wide_mul(v.z, angular_p), a.z, angular_q), wide_zero()};
+}
+
+FORCE_INLINE wide_row keep_row(wide_mask mask, wide_row row) {
+    return (wide_row){wide_keep(mask, row.x), wide_keep(mask, row.y), wide_keep(mask, row.z), wide_keep(mask, row.w)};
+}
+
+// A body that a call between steps has marked as lost goes the way of one that is too fast.
+static void throw_out_lost(const mover *movers, body_row *velocities, const uint32_t *rows, uint32_t count) {
+    for (uint32_t lane = 0; lane < count; lane++)
+        if (movers[rows[lane]].flags & MOVER_LOST) velocities[rows[lane]].angular = INFINITY;
+}
+
+FORCE_INLINE void gather_bodies(const motion_job *job, const uint32_t *rows, uint32_t count, wide_bodies *bodies) {
+    take_rows(bodies->rows, rows, count);
+    const void *settings[LANES];
+    uint32_t flags = 0;
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
+        const mover *own = &job->movers[bodies->rows[lane]];
+        settings[lane] = intern_value(&job->settings, own->settings, sizeof(body_settings));
+        flags |= own->flags;
+    }
+    if (flags & MOVER_LOST) throw_out_lost(job->movers, job->velocities, rows, count);
+    wide_row given = wide_gather(settings, offsetof(body_settings, linear_damping));
+    wide_row inverse_mass = WIDE_GATHER(job->inverse_masses, 0, bodies->rows);
+    // A locked axis has no inverse mass.
+    wide_row acceleration = {
+        wide_keep(wide_greater(inverse_mass.x, wide_zero()), wide_mul(wide_splat(job->gravity.x), given.z)),
+        wide_keep(wide_greater(inverse_mass.y, wide_zero()), wide_mul(wide_splat(job->gravity.y), given.z)),
+        wide_zero(), wide_zero()};
+    if (job->has_forces) {
+        wide_row force = WIDE_GATHER(job->movers, offsetof(mover, force), bodies->rows);
+        acceleration.x = wide_add_product(acceleration.x, inverse_mass.x, force.x);
+        acceleration.y = wide_add_product(acceleration.y, inverse_mass.y, force.y);
+        acceleration.z = wide_mul(inverse_mass.z, force.z);
+    }
+    bodies->velocity = WIDE_GATHER(job->velocities, 0, bodies->rows);
+    bodies->inverse_mass = inverse_mass;
+    bodies->acceleration = acceleration;
+    bodies->linear_damping = given.x;
+    bodies->angular_damping = given.y;
+}
+
+FORCE_INLINE wide_mask within(wide value, float most) { return wide_less_equal(wide_abs(value), wide_splat(most)); }
+
+FORCE_INLINE wide_mask speed_in_range(const motion_job *job, wide_row velocity) {
+    float most = MOST_SPEED * job->unit;
+    return mask_and(mask_and(within(velocity.x, most), within(velocity.y, most)), within(velocity.z, MOST_SPIN));
+}
+
+// Returns how many of the first `count` lanes are not sound.
+static uint32_t mark_lost(mover *movers, const uint32_t *rows, uint32_t count, uint32_t sound) {
+    uint32_t lost = 0;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        if (sound >> lane & 1) continue;
+        movers[rows[lane]].flags |= MOVER_LOST;
+        lost++;
+    }
+    return lost;
+}
+
+// A rotation is its cosine in x and its sine in y.
+FORCE_INLINE void turn_bodies(const motion_job *job, const uint32_t *rows, wide angle) {
+    wide_mask turning = mask_not(wide_equal(angle, wide_zero()));
+    if (!mask_any(turning)) return;
+    wide_row stored = WIDE_GATHER(job->poses, offsetof(body_pose, rotation), rows);
+    wide_vec2 before = {stored.x, stored.y};
+    wide_vec2 after = wide2_add(before, wide2_rotate(turn_through(angle), before));
+    after = wide2_scale(after, wide_sub_product(wide_splat(1.5F), wide_splat(0.5F), wide2_dot(after, after)));
+    after = wide2_select(turning, after, before);
+    WIDE_SCATTER(job->poses, offsetof(body_pose, rotation), rows, ((wide_row){after.x, after.y, stored.z, stored.w}));
+}
+
+FORCE_INLINE void displace_bodies(const motion_job *job, const uint32_t *rows, uint32_t count) {
+    UNROLL for (uint32_t lane = 0; lane < count; lane++) {
+        body_pose *pose = &job->poses[rows[lane]];
+        const body_row *motion = &job->motions[rows[lane]];
+        pose->center = displace(pose->center, motion->linear);
+        pose->angle += (double)motion->angular;
+    }
+}
+
+// Returns the paces.
+FORCE_INLINE wide move_bodies(motion_job *job, const uint32_t *rows, uint32_t count, wide_row motion, wide_row velocity,
+                              wide reach) {
+    wide_vec2 center = wide_gather_rounded(job->poses, sizeof(body_pose), rows);
+    wide_mask sound = mask_and(
+        mask_and(within(wide_add(center.x, motion.x), MOST_LENGTH), within(wide_add(center.y, motion.y), MOST_LENGTH)),
+        mask_and(within(motion.z, MOST_SPIN), speed_in_range(job, velocity)));
+    if (mask_any(mask_not(sound))) {
+        uint32_t taken[LANES];
+        take_rows(taken, rows, count);
+        job->tally.lost += mark_lost(job->movers, taken, count, mask_bits(sound));
+        motion = keep_row(sound, motion);
+        velocity = keep_row(sound, velocity);
+    }
+    motion.w = wide_mul(wide_min(wide_abs(motion.z), wide_splat(2)), reach); // see swing_of
+    velocity.w = wide_zero();
+    WIDE_SCATTER(job->motions, 0, rows, motion);
+    WIDE_SCATTER(job->velocities, 0, rows, velocity);
+    turn_bodies(job, rows, motion.z);
+    displace_bodies(job, rows, count);
+
+    wide travel = wide_add_product(wide_square(motion.x), motion.y, motion.y);
+    job->tally.farthest = wide_max(job->tally.farthest, wide_add_product(travel, motion.w, motion.w));
+    // A wheel has no reach, yet is not at rest while it spins.
+    wide rim = wide_mul(velocity.z, wide_max(reach, wide_splat(job->unit / 4)));
+    wide speed = wide_add_product(wide_add_product(wide_square(velocity.x), velocity.y, velocity.y), rim, rim);
+    // Being pushed out of an overlap moves a body without giving it speed.
+    return wide_max(speed, wide_mul(travel, wide_splat(1 / square(job->dt))));
+}
+
+FORCE_INLINE void fly_block(motion_job *job, const uint32_t *rows, float *paces, uint32_t first, uint32_t count) {
+    wide_bodies own;
+    gather_bodies(job, rows + first, count, &own);
+    wide_flight linear = flight_under(own.linear_damping, job->dt);
+    wide_flight angular = flight_under(own.angular_damping, job->dt);
+    wide_row motion =
+        combine(own.velocity, linear.coasting, angular.coasting, own.acceleration, linear.falling, angular.falling);
+    wide_row velocity =
+        combine(own.velocity, linear.decay, angular.decay, own.acceleration, linear.coasting, angular.coasting);
+    wide_store(paces + first, move_bodies(job, own.rows, count, motion, velocity, own.inverse_mass.w));
+}
+
+static void fly(step *now, const uint32_t *rows, uint32_t count, float *paces) {
+    motion_job job = open_job(now);
+    FOR_EACH_BLOCK(0, count, fly_block, &job, rows, paces);
+    close_job(now, &job);
+}
+
+FORCE_INLINE void move_block(motion_job *job, const uint32_t *rows, const body_row *motions, const body_row *velocities,
+                             float *paces, uint32_t first, uint32_t count) {
+    uint32_t own[LANES];
+    uint32_t places[LANES];
+    take_rows(own, rows + first, count);
+    fill_lanes(places, count);
+    wide_store(paces + first,
+               move_bodies(job, own, count, WIDE_GATHER(motions + first, 0, places),
+                           WIDE_GATHER(velocities + first, 0, places), WIDE_GATHER(job->inverse_masses, 0, own).w));
+}
+
+static void move(step *now, const uint32_t *rows, const body_row *motions, const body_row *velocities, uint32_t count,
+                 float *paces) {
+    motion_job job = open_job(now);
+    FOR_EACH_BLOCK(0, count, move_block, &job, rows, motions, velocities, paces);
+    close_job(now, &job);
+}
+
+FORCE_INLINE void load_block(motion_job *job, const step_scratch *scratch, float h, uint32_t first, uint32_t count) {
+    wide_bodies own;
+    gather_bodies(job, scratch->mover_rows.items + first, count, &own);
+    wide one = wide_splat(1);
+    wide dt = wide_splat(job->dt);
+    wide_mask sound = speed_in_range(job, combine(own.velocity, one, one, own.acceleration, dt, dt));
+    if (mask_any(mask_not(sound))) {
+        job->tally.lost += mark_lost(job->movers, scratch->mover_rows.items + first, count, mask_bits(sound));
+        own.velocity = keep_row(sound, own.velocity);
+        own.acceleration = keep_row(sound, own.acceleration);
+    }
+    wide_flight linear = flight_under(own.linear_damping, h);
+    wide_flight angular = flight_under(own.angular_damping, h);
+    wide_row gain = {wide_mul(own.acceleration.x, linear.coasting), wide_mul(own.acceleration.y, linear.coasting),
+                     wide_mul(own.acceleration.z, angular.coasting), wide_zero()};
+    uint32_t places[LANES];
+    fill_lanes(places, count);
+    WIDE_SCATTER(scratch->gains.items + first, 0, places, gain);
+    WIDE_SCATTER(scratch->decays.items + first, 0, places,
+                 ((wide_row){linear.decay, linear.decay, angular.decay, wide_zero()}));
+    WIDE_SCATTER(scratch->velocities.items + first, 0, places, own.velocity);
+    WIDE_SCATTER(scratch->start_velocities.items + first, 0, places, own.velocity);
+    WIDE_SCATTER(scratch->inverse_masses.items + first, 0, places, own.inverse_mass);
+}
+
+static bool load(const step *now, uint32_t begin, uint32_t end, float h) {
+    motion_job job = open_job(now);
+    FOR_EACH_BLOCK(begin, end, load_block, &job, now->scratch, h);
+    return job.tally.lost == 0;
+}
+
+const motion_kernels KERNEL(crm_motion_kernels) = {fly, move, load};
