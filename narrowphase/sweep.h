@@ -30,3 +30,14 @@ placed_piece crm_swept_piece_at(const swept_piece *swept, float time);
 // it is closing; otherwise it hits when it comes back to where it started, less the tolerance. A pair that passes more
 // than `tolerance` above the target is never a hit.
 sweep_result crm_sweep(const swept_piece *a, const swept_piece *b, float duration, float target, float tolerance);
+
+// The path of a circle's centre, in the frame of a piece that does not turn.
+typedef struct parabola {
+    vec2 start, velocity, acceleration;
+} parabola;
+
+// As crm_sweep, for a circle on such a path and any piece but an arc or a plane.
+sweep_result crm_sweep_ball(const piece *shape, float radius, const parabola *center, float duration, float target,
+                            float tolerance);
+// The same for two circles, whose radii come to `radii`. The frame may have any axes.
+sweep_result crm_sweep_balls(float radii, const parabola *center, float duration, float target, float tolerance);
