@@ -42,10 +42,11 @@ typedef struct carom_world_def {
 
     /// NULL. Decides whether two shapes may collide, when they come near, their filters agree and either has
     /// #CAROM_CALL_FILTER. It may be asked again at any time. Setting a shape's flags or filter makes it be asked
-    /// afresh. Runs on the stepping thread; it may read the world but not change it.
+    /// afresh, within that call. Otherwise it runs on the stepping thread. It may read the world but not change it.
     bool (*filter_pair)(void *context, const carom_side *a, const carom_side *b);
     /// NULL. May edit a contact's material before it is solved, or return false to let the shapes pass for now. Called
-    /// when either has #CAROM_CALL_PRE_SOLVE, once a step or more. The same rules apply as to `filter_pair`.
+    /// when either has #CAROM_CALL_PRE_SOLVE, once a step or more. The contact's forces are zero, and an edit that is
+    /// out of range is ignored. It runs on the stepping thread, and may read the world but not change it.
     bool (*pre_solve)(void *context, const carom_contact *contact, carom_mix *mix);
     void *callback_context; ///< Passed to `filter_pair` and `pre_solve`.
 
