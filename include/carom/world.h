@@ -86,8 +86,8 @@ CAROM_API carom_status carom_world_reserve(carom_world *world, int32_t bodies, i
                                            int32_t pairs);
 
 /// Moves the world on by `dt` seconds, from 0, which only empties the events, to 10. Steps need not be even, and a long
-/// one is split. Forces last for one call. After #CAROM_ERROR_MEMORY the world is whole and can step again, but may
-/// have moved without its impacts. Threads: exclusive.
+/// one is split. Forces last for one call, or wait for the next if `dt` is 0. After #CAROM_ERROR_MEMORY the world is
+/// whole and can step again, but may have moved without its impacts. Threads: exclusive.
 CAROM_API carom_status carom_world_step(carom_world *world, float dt);
 
 /// The game loop: takes as many steps of `fixed_step` as `elapsed` seconds of real time pay for, up to `max_steps`, and
