@@ -70,9 +70,12 @@ static inline void size_table(cell_level *level, uint32_t least) {
     level->shift = min_index(32 - bits, 31);
 }
 
-static inline uint64_t cell_at(double coordinate, double scale) {
-    return ((uint64_t)(int64_t)(coordinate * scale) + (CELL_ZERO << CELL_FRACTION_BITS)) >> CELL_FRACTION_BITS;
+// A position is a coordinate times a level's scale.
+static inline uint64_t cell_holding(double position) {
+    return ((uint64_t)(int64_t)position + (CELL_ZERO << CELL_FRACTION_BITS)) >> CELL_FRACTION_BITS;
 }
+
+static inline uint64_t cell_at(double coordinate, double scale) { return cell_holding(coordinate * scale); }
 
 // Where a cell starts, in cells from the origin.
 static inline double cell_position(uint64_t cell) { return (double)((int64_t)cell - (int64_t)CELL_ZERO); }
@@ -109,6 +112,9 @@ static inline bool is_walkable(const cell_level *level, cell_range range) {
     uint64_t rows_apart = range.rows.last - range.rows.first;
     return (columns <= level->size) & (rows_apart < MOST_WALKED_ROWS) & (3 * columns * rows_apart <= level->size);
 }
+
+// A range that has each bucket of a level, once.
+static inline cell_range every_bucket(const cell_level *level) { return (cell_range){{0, level->size - 1}, {0, 0}}; }
 
 // About how many columns and rows a search for a box of this size visits.
 static inline dvec2 cells_across(const cell_level *level, vec2 size) {

@@ -83,7 +83,8 @@ static bool finds_crowd(const moving_grid *grid, const cell_level *level, uint32
     if (has_skip(grid, slot)) return !scan_cells(&scan, cells, count_coincident);
     // A box that coincides holds the whole of this one's core. Only such a box overlaps the core turned inside out.
     aabb inverted_core = {sub(box.max, tolerance), corners.max};
-    return !kernels_of(grid)->search(grid, level, &cells, &inverted_core, count_coincident, &scan);
+    return !PICK_KERNELS(crm_query_kernels, grid->isa)
+                ->cells(grid, level, &cells, &inverted_core, count_coincident, &scan);
 }
 
 typedef void full_bucket_visitor(moving_grid *grid, const cell_level *level, slot_run slots);

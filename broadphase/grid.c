@@ -1,6 +1,5 @@
 // Editing, searching and copying the moving grid. A proxy that moves or goes leaves an empty slot until the next
 // rebuild.
-#include "broadphase/cast.h"
 #include "broadphase/slots.h"
 
 #include <string.h>
@@ -31,6 +30,7 @@ bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
         !array_reserve_tight(memory, &grid->places, total) || !reserve_slots(grid, memory, total) ||
         !crm_hash_reserve(&grid->tail, memory, longest_tail(total)))
         return false;
+    grid->tail.isa = grid->isa;
     grid->capacity = total;
     return true;
 }
@@ -95,56 +95,13 @@ void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box) {
 }
 
 bool crm_grid_query(const moving_grid *grid, aabb box, box_visitor *visit, void *context) {
-    return kernels_of(grid)->query(grid, box, visit, context) &&
+    return PICK_KERNELS(crm_query_kernels, grid->isa)->grid(grid, &box, visit, context) &&
            (grid->tail.count == 0 || crm_hash_query(&grid->tail, box, visit, context));
-}
-
-typedef struct grid_cast {
-    const moving_grid *grid;
-    const cell_level *level;
-    cast_path path;
-    strip_walk walk;
-    strip cells;
-    cast_queue candidates;
-} grid_cast;
-
-static bool consider_slot(void *context, uint32_t slot) {
-    grid_cast *cast = context;
-    aabb box = slot_box(cast->grid, slot);
-    if (between_flanks(&cast->path, &box) && within_path_bounds(&cast->path, box) &&
-        in_strip(&cast->walk, cast->cells, cast->level, box))
-        queue_candidate(&cast->path, &cast->candidates, box, slot_id(cast->grid, slot));
-    return !path_is_stopped(&cast->path);
-}
-
-// Rounding a bound to the nearest float keeps on its side every float that was there.
-static aabb path_bounds_within(const cast_path *path, aabb bounds) {
-    dvec2 low = {max_double(path->low[0], (double)bounds.min.x), max_double(path->low[1], (double)bounds.min.y)};
-    dvec2 high = {min_double(path->high[0], (double)bounds.max.x), min_double(path->high[1], (double)bounds.max.y)};
-    return (aabb){narrow(low), narrow(high)};
-}
-
-static void cast_through_level(grid_cast *cast, const cell_level *level) {
-    if (!within_path_bounds(&cast->path, level->spread.bounds) || !start_walk(&cast->walk, &cast->path, level)) return;
-    cast->level = level;
-
-    while (next_strip(&cast->walk, &cast->path, level, &cast->cells)) {
-        cell_range cells = strip_cells(&cast->walk, cast->cells);
-        aabb box = path_bounds_within(&cast->path, level->spread.bounds);
-        kernels_of(cast->grid)->search(cast->grid, level, &cells, &box, consider_slot, cast);
-        visit_queue(&cast->path, &cast->candidates);
-    }
 }
 
 float crm_grid_cast(const moving_grid *grid, box_cast cast, cast_visitor *visit, void *context) {
     if (grid->count == 0) return cast.max_fraction;
-    grid_cast state;
-    state.grid = grid;
-    state.candidates.count = 0;
-    start_path(&state.path, cast, visit, context);
-    for (uint32_t i = 0; i < grid->level_count; i++)
-        if (grid->levels[i].count) cast_through_level(&state, &grid->levels[i]);
-    cast.max_fraction = state.path.max_fraction;
+    cast.max_fraction = PICK_KERNELS(crm_cast_kernels, grid->isa)->grid(grid, &cast, visit, context);
     return crm_hash_cast(&grid->tail, cast, visit, context);
 }
 

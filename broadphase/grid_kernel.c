@@ -1,14 +1,10 @@
 // The inner loops of the moving grid: one box against a block of sorted ones. Pair finding only notes which lanes of a
 // block overlapped, and turns many notes into pairs at once, so that no branch depends on an overlap.
-#include "broadphase/lanes.h"
+#include "broadphase/runs.h"
 
 #include <string.h>
 
-enum {
-    MOST_NOTES = 256,
-    // A search tests this many rows side by side.
-    ROWS_AT_ONCE = 3,
-};
+enum { MOST_NOTES = 256 };
 
 // A slot, the first slot of a block, and a bit for each of the block that overlaps it: from the high bits to the low.
 typedef uint64_t note;
@@ -21,15 +17,6 @@ typedef struct notebook {
     size_t count;
     note notes[MOST_NOTES];
 } notebook;
-
-// A bit for each slot that overlaps the box, of the block from `begin` and short of `end`.
-FORCE_INLINE uint32_t overlaps_in_block(edge_arrays edges, wide_box box, uint32_t begin, uint32_t end) {
-    uint32_t length = min_index(end - begin, BLOCK);
-    uint32_t lanes = 0;
-    for (uint32_t i = 0; i < (LANES > 1 ? BLOCK : length); i += LANES)
-        lanes |= overlapping_lanes(box, load_slots(edges, (size_t)begin + i)) << i;
-    return lanes & ((1U << length) - 1);
-}
 
 // Finds the buckets of a chunk of boxes in the finest level. Returns a bit for each that is too large or too far out.
 FORCE_INLINE uint32_t find_finest_buckets(const cell_level *level, wide range, const aabb *boxes, uint32_t *buckets) {
@@ -113,87 +100,6 @@ static box_spread gather(moving_grid *grid, slot_run slots) {
     return spread;
 }
 
-FORCE_INLINE bool search_run(const moving_grid *grid, wide_box box, slot_run run, slot_visitor *visit, void *context) {
-    for (uint32_t block = run.begin; block < run.end; block += BLOCK) {
-        for (uint32_t lanes = overlaps_in_block(edges_of(grid), box, block, run.end); lanes; lanes &= lanes - 1)
-            if (!visit(context, block + lowest_bit(lanes))) return false;
-    }
-    return true;
-}
-
-// Searches short runs side by side, which leaves one loop to mispredict instead of several.
-FORCE_INLINE bool search_runs(const moving_grid *grid, wide_box box, slot_run runs[ROWS_AT_ONCE], slot_visitor *visit,
-                              void *context) {
-    uint32_t longest = 0;
-    UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) longest = max_index(longest, runs[i].end - runs[i].begin);
-    for (;; longest -= BLOCK) {
-        uint32_t lanes = 0;
-        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
-            lanes |= overlaps_in_block(edges_of(grid), box, runs[i].begin, runs[i].end) << (i * BLOCK);
-        }
-        for (; lanes; lanes &= lanes - 1)
-            if (!visit(context, runs[lowest_bit(lanes) / BLOCK].begin + lowest_bit(lanes) % BLOCK)) return false;
-        if (longest <= BLOCK) return true;
-        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
-            runs[i].begin = min_index(runs[i].begin + BLOCK, runs[i].end);
-        }
-    }
-}
-
-FORCE_INLINE bool search_cells(const moving_grid *grid, const cell_level *level, cell_range cells, aabb box,
-                               slot_visitor *visit, void *context) {
-    wide_box wanted = splat_box(box);
-    if (!is_walkable(level, cells)) return search_run(grid, wanted, level_slots(grid, level), visit, context);
-    const uint32_t *starts = grid->starts.items + level->first;
-    uint32_t columns = (uint32_t)span_length(cells.columns);
-    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row += ROWS_AT_ONCE) {
-        slot_run runs[ROWS_AT_ONCE];
-        uint32_t farthest = 0; // no two rows share a bucket, so one at most passes the end of the table
-        UNROLL for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
-            uint32_t bucket = bucket_at(level, cells.columns.first, row + i);
-            uint32_t end = bucket + (columns & (0U - (row + i <= cells.rows.last)));
-            runs[i] = (slot_run){starts[bucket], starts[min_index(end, level->size)]};
-            farthest = max_index(farthest, end);
-        }
-        if (!search_runs(grid, wanted, runs, visit, context)) return false;
-        if (farthest > level->size &&
-            !search_run(grid, wanted, (slot_run){starts[0], starts[farthest - level->size]}, visit, context))
-            return false;
-    }
-    return true;
-}
-
-FORCE_INLINE bool search_level(const moving_grid *grid, const cell_level *level, aabb box, slot_visitor *visit,
-                               void *context) {
-    box = box_intersection(box, level->spread.bounds);
-    if (!is_box(box)) return true;
-    if (level->size == 1) return search_run(grid, splat_box(box), level_slots(grid, level), visit, context);
-    return search_cells(grid, level, cells_near(level, box), box, visit, context);
-}
-
-static bool search(const moving_grid *grid, const cell_level *level, const cell_range *cells, const aabb *box,
-                   slot_visitor *visit, void *context) {
-    return search_cells(grid, level, *cells, *box, visit, context);
-}
-
-typedef struct id_query {
-    const moving_grid *grid;
-    box_visitor *visit;
-    void *context;
-} id_query;
-
-FORCE_INLINE bool report_id(void *context, uint32_t slot) {
-    const id_query *query = context;
-    return query->visit(query->context, slot_id(query->grid, slot));
-}
-
-static bool query(const moving_grid *grid, aabb box, box_visitor *visit, void *context) {
-    id_query state = {grid, visit, context};
-    for (const cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
-        if (level->count && !search_level(grid, level, box, report_id, &state)) return false;
-    return true;
-}
-
 typedef struct partner_search {
     const moving_grid *grid;
     pair_batch *batch;
@@ -215,9 +121,10 @@ FORCE_INLINE bool pair_with_outsider(void *context, uint32_t slot) {
 
 static void pair_across(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch) {
     wide_box bounds = splat_box(level->spread.bounds);
-    for (uint32_t block = slots.begin; block < slots.end; block += BLOCK) {
-        for (uint32_t lanes = overlaps_in_block(edges_of(grid), bounds, block, slots.end); lanes; lanes &= lanes - 1) {
-            partner_search state = {grid, batch, block + lowest_bit(lanes)};
+    const slot_search meeting = {.edges = edges_of(grid), .test = overlaps_box, .wanted = &bounds};
+    for (; slots.begin < slots.end; slots.begin += BLOCK) {
+        for (uint32_t lanes = test_block(meeting, slots); lanes; lanes &= lanes - 1) {
+            partner_search state = {grid, batch, slots.begin + lowest_bit(lanes)};
             search_level(grid, level, slot_box(grid, state.seeker), pair_with_slot, &state);
         }
     }
@@ -336,5 +243,5 @@ static void pair_within(const moving_grid *grid, const cell_level *level, slot_r
 }
 
 const grid_kernels KERNEL(crm_grid_kernels) = {
-    find_buckets, gather, search, query, pair_within, pair_across, pair_outsider,
+    find_buckets, gather, pair_within, pair_across, pair_outsider,
 };

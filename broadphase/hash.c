@@ -32,7 +32,7 @@ bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total) {
 void crm_hash_release(spatial_hash *hash, heap *memory) {
     array_release(memory, &hash->entries);
     array_release(memory, &hash->buckets);
-    *hash = (spatial_hash){0};
+    *hash = (spatial_hash){.isa = hash->isa};
 }
 
 static void empty_buckets(spatial_hash *hash, const cell_level *level) {
@@ -44,6 +44,7 @@ static void link_entry(spatial_hash *hash, uint32_t index) {
     cell_level *level = &hash->levels[entry->level];
     uint32_t *head = &hash->buckets.items[bucket_of(level, entry->box)];
     level->spread = join_spreads(level->spread, spread_of(entry->box));
+    hash->occupied |= 1U << entry->level;
     entry->next = *head;
     hash->entries.items[*head == NO_INDEX ? index : *head].previous = index;
     entry->previous = NO_INDEX;
@@ -98,7 +99,7 @@ static void plan_levels(spatial_hash *hash) {
     hash->levels[0] = make_level_for_any_box();
     hash->level_count = 1 + crm_plan_levels(&request, hash->levels + 1);
     hash->planned_count = hash->count;
-    hash->insertions = 0;
+    hash->insertions = hash->occupied = 0;
 
     for (uint32_t i = 0; i < hash->entries.count; i++) {
         hash_entry *entry = &hash->entries.items[i];
@@ -213,9 +214,12 @@ void crm_hash_remove(spatial_hash *hash, uint32_t entry) {
     hash_entry *removed = &hash->entries.items[entry];
     cell_level *level = &hash->levels[removed->level];
     unlink_entry(hash, removed);
+    if (--level->count == 0) {
+        level->spread = NO_SPREAD;
+        hash->occupied &= ~(1U << removed->level);
+    }
     *removed = (hash_entry){.box = NO_BOX, .next = hash->first_free, .level = NO_INDEX};
     hash->first_free = entry;
-    if (--level->count == 0) level->spread = NO_SPREAD;
     if (--hash->count == 0)
         crm_hash_clear(hash);
     else if (level->size > SMALL_TABLE && level->count < level->size / SLACK)
@@ -231,7 +235,7 @@ void crm_hash_clear(spatial_hash *hash) {
         level->count = 0;
         level->spread = NO_SPREAD;
     }
-    hash->count = hash->entries.count = 0;
+    hash->count = hash->entries.count = hash->occupied = 0;
 }
 
 aabb crm_hash_box(const spatial_hash *hash, uint32_t entry) { return hash->entries.items[entry].box; }

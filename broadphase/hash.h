@@ -3,6 +3,7 @@
 // 4e9 of the origin, and touching counts as overlapping.
 #pragma once
 #include "base/array.h"
+#include "base/cpu.h"
 #include "broadphase/level.h"
 
 // Returns false to stop the query.
@@ -17,6 +18,22 @@ typedef struct box_cast {
     float max_fraction;
 } box_cast;
 
+enum { MOST_BUNDLED_RAYS = 128, MOST_CROSSINGS = 256 };
+
+// A ray of a bundle enters a box, no sooner than this fraction.
+typedef struct ray_crossing {
+    uint32_t ray, id;
+    float fraction;
+} ray_crossing;
+
+// Rays that are cast together. The visitor may lower their greatest fractions.
+typedef struct ray_bundle {
+    const box_cast *rays; // with no extent
+    uint32_t count;
+    void (*visit)(void *context, const ray_crossing *crossings, uint32_t count);
+    void *context;
+} ray_bundle;
+
 enum { MOST_HASH_LEVELS = 12 };
 
 typedef struct hash_entry {
@@ -27,12 +44,14 @@ typedef struct hash_entry {
 
 // A zeroed hash is empty.
 typedef struct spatial_hash {
+    instruction_set isa; // set by the owner; a copy leaves it alone
     ARRAY(hash_entry) entries;
     index_array buckets; // the first entry of each
     uint32_t count;
     uint32_t first_free;    // meaningful while there are more entries than `count`
     uint32_t planned_count; // the count when the levels were last planned
     uint32_t insertions;    // since then
+    uint32_t occupied;      // a bit for each level that has a box
     uint32_t level_count;
     cell_level levels[MOST_HASH_LEVELS];
 } spatial_hash;
@@ -51,9 +70,12 @@ uint32_t crm_hash_count(const spatial_hash *hash);
 
 // Visits each id whose box overlaps `box`, once. False if the visitor stopped it.
 bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void *context);
-// Visits each id whose box is crossed, once, roughly from near to far. Returns the final greatest fraction,
-// which is negative if the visitor stopped it.
+// Visits each id whose box is crossed, or missed by a float's rounding, once and roughly from near to far. Returns the
+// final greatest fraction, which is negative if the visitor stopped it.
 float crm_hash_cast(const spatial_hash *hash, box_cast cast, cast_visitor *visit, void *context);
+// The same for many rays and much faster, but a crossing may be visited twice, or after its ray has been cut short of
+// it.
+void crm_hash_cast_bundle(const spatial_hash *hash, const ray_bundle *bundle);
 // Visits the occupied cells in view.
 void crm_hash_cells(const spatial_hash *hash, aabb view, cell_visitor *visit, void *context);
 

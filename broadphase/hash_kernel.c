@@ -86,10 +86,6 @@ FORCE_INLINE size_t queue_heads(chunk_search *search, size_t count, const cell_l
     return count;
 }
 
-FORCE_INLINE const hash_entry *entry_at(const hash_entry *entries, uint32_t offset) {
-    return (const hash_entry *)((const char *)entries + offset);
-}
-
 static void report_overlaps(chunk_search *search) {
     const hash_entry *entries = search->hash->entries.items;
     for (uint32_t i = 0; i < LANES; i++)
@@ -100,7 +96,7 @@ static void report_overlaps(chunk_search *search) {
         for (uint32_t i = 0; i < length; i += LANES) {
             wide_row a = wide_gather_at(entries, search->lead_entries + first + i);
             wide_row b = wide_gather_at(search->boxes, search->lead_boxes + first + i);
-            uint32_t lanes = overlapping_lanes((wide_box){a.x, a.y, a.z, a.w}, (wide_box){b.x, b.y, b.z, b.w});
+            uint32_t lanes = overlapping_lanes(box_of_rows(a), box_of_rows(b));
             hits |= (lanes & first_lanes(length - i)) << i;
         }
         for (; hits; hits &= hits - 1) {
@@ -109,18 +105,6 @@ static void report_overlaps(chunk_search *search) {
             add_pair(search->batch, slot_id(search->grid, slot), entry_at(entries, search->lead_entries[lead])->id);
         }
     }
-}
-
-static void advance_leads(chunk_search *search) {
-    const hash_entry *entries = search->hash->entries.items;
-    size_t kept = 0;
-    for (size_t i = 0, count = search->count; i < count; i++) {
-        uint32_t next = entry_at(entries, search->lead_entries[i])->next;
-        search->lead_entries[kept] = next * (uint32_t)sizeof(hash_entry);
-        search->lead_boxes[kept] = search->lead_boxes[i];
-        kept += next != NO_INDEX;
-    }
-    search->count = (uint32_t)kept;
 }
 
 static void search_chunk(chunk_search *search, cell_level level, uint32_t length) {
@@ -142,7 +126,10 @@ static void search_chunk(chunk_search *search, cell_level level, uint32_t length
         else
             alone |= 1U << i;
     }
-    for (search->count = (uint32_t)count; search->count; advance_leads(search)) report_overlaps(search);
+    for (search->count = (uint32_t)count; search->count;) {
+        report_overlaps(search);
+        search->count = advance_leads(search->hash, search->lead_entries, search->lead_boxes, search->count);
+    }
     for (; alone; alone &= alone - 1) search_alone(search, &level, search->first + lowest_bit(alone));
 }
 

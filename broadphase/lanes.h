@@ -23,6 +23,8 @@ FORCE_INLINE wide_box splat_box(aabb box) {
     return (wide_box){wide_splat(box.min.x), wide_splat(box.min.y), wide_splat(box.max.x), wide_splat(box.max.y)};
 }
 
+FORCE_INLINE wide_box box_of_rows(wide_row rows) { return (wide_box){rows.x, rows.y, rows.z, rows.w}; }
+
 FORCE_INLINE wide_box splat_slot(edge_arrays edges, size_t slot) {
     return splat_box((aabb){{edges.min_x[slot], edges.min_y[slot]}, {edges.max_x[slot], edges.max_y[slot]}});
 }
@@ -38,6 +40,9 @@ FORCE_INLINE uint32_t overlapping_lanes(wide_box a, wide_box b) {
     return mask_bits(mask_and(x, y));
 }
 
+// A bit for each of the first `count` places of a word, from 1 to all 32.
+FORCE_INLINE uint32_t first_bits(uint32_t count) { return UINT32_MAX >> (32 - count); }
+
 // How far from the origin a cell's number still fits 32 bits in fixed point, with room to spare.
 FORCE_INLINE float near_range(const cell_level *level) {
     return (float)(0x1p30 / max_double(level->scale.x, level->scale.y));
@@ -47,4 +52,22 @@ FORCE_INLINE float near_range(const cell_level *level) {
 FORCE_INLINE uint32_t near_cell_at(double coordinate, double scale) {
     const uint32_t bias = 1U << 31U;
     return (((uint32_t)(int32_t)(coordinate * scale) + bias) >> CELL_FRACTION_BITS) - (bias >> CELL_FRACTION_BITS);
+}
+
+FORCE_INLINE const hash_entry *entry_at(const hash_entry *entries, uint32_t offset) {
+    return (const hash_entry *)((const char *)entries + offset);
+}
+
+// Takes each entry, given by its offset, a step down its bucket, and drops it and its owner at the end. Returns how
+// many are left.
+FORCE_INLINE uint32_t advance_leads(const spatial_hash *hash, uint32_t *offsets, uint32_t *owners, uint32_t count) {
+    const hash_entry *entries = hash->entries.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t next = entry_at(entries, offsets[i])->next;
+        offsets[kept] = next * (uint32_t)sizeof(hash_entry);
+        owners[kept] = owners[i];
+        kept += next != NO_INDEX;
+    }
+    return (uint32_t)kept;
 }

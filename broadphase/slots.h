@@ -33,11 +33,6 @@ typedef struct grid_kernels {
     void (*find_buckets)(moving_grid *grid, slot_run proxies);
     // Fills in the boxes of slots whose proxies are known.
     box_spread (*gather)(moving_grid *grid, slot_run slots);
-    // Visits the slots that overlap a finite box and belong to `cells`, and maybe some of other cells.
-    bool (*search)(const moving_grid *grid, const cell_level *level, const cell_range *cells, const aabb *box,
-                   slot_visitor *visit, void *context);
-    // Visits the ids in every level that overlap a box.
-    bool (*query)(const moving_grid *grid, aabb box, box_visitor *visit, void *context);
     // Pairs each of `slots` with those of its own level that lie ahead of it.
     void (*pair_within)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
     // Pairs each of `slots` with those of another level.
@@ -63,6 +58,31 @@ DECLARE_KERNELS(hash_kernels, crm_hash_kernels);
 // crm_hash_query() on one level, whose bounds the box overlaps.
 bool crm_hash_query_level(const spatial_hash *hash, const cell_level *level, aabb box, box_visitor *visit,
                           void *context);
+
+typedef struct query_kernels {
+    // Leaves out the tail.
+    bool (*grid)(const moving_grid *grid, const aabb *box, box_visitor *visit, void *context);
+    // Visits the slots that overlap a finite box and belong to `cells`, and maybe some of other cells.
+    bool (*cells)(const moving_grid *grid, const cell_level *level, const cell_range *cells, const aabb *box,
+                  slot_visitor *visit, void *context);
+} query_kernels;
+
+DECLARE_KERNELS(query_kernels, crm_query_kernels);
+
+typedef struct cast_kernels {
+    // `levels` has a bit for each to search.
+    float (*hash)(const spatial_hash *hash, uint32_t levels, const box_cast *cast, cast_visitor *visit, void *context);
+    // Leaves out the tail.
+    float (*grid)(const moving_grid *grid, const box_cast *cast, cast_visitor *visit, void *context);
+} cast_kernels;
+
+DECLARE_KERNELS(cast_kernels, crm_cast_kernels);
+
+typedef struct bundle_kernels {
+    void (*cast)(const spatial_hash *hash, const ray_bundle *bundle);
+} bundle_kernels;
+
+DECLARE_KERNELS(bundle_kernels, crm_bundle_kernels);
 
 static inline uint32_t first_fit(const moving_grid *grid, aabb box) {
     uint32_t level = 0;

@@ -264,55 +264,27 @@ carom_status carom_bodies_apply_forces(carom_world *world, int32_t count, const 
     return call.status;
 }
 
-// Rays. In a level too large for the cache they are cast in order of where they start, square by square of a coarse
-// grid, so that each finds much of what it needs left there by the last.
+// Rays
 
-enum { RAY_BATCH = 16384, FEWEST_SORTED_RAYS = 512, RAY_SQUARES_ACROSS = 32 };
-
-typedef struct ray_batch {
-    input rays;
-    int32_t first;
-    uint32_t count;
-    aabb bounds; // of their origins
-    uint16_t order[RAY_BATCH];
-} ray_batch;
-
-static carom_ray ray_at(const ray_batch *batch, uint32_t index) {
-    carom_ray ray;
-    read_item(&ray, sizeof ray, batch->rays, batch->first + (int32_t)index);
-    return ray;
-}
-
-// A NaN goes in the first.
-static uint32_t band_of(float value, float low, float high) {
-    return (uint32_t)clamp_float((value - low) / (high - low) * RAY_SQUARES_ACROSS, 0, RAY_SQUARES_ACROSS - 1);
-}
-
-static uint32_t square_of(const ray_batch *batch, uint32_t index) {
-    vec2 origin = ray_at(batch, index).origin;
-    return band_of(origin.y, batch->bounds.min.y, batch->bounds.max.y) * RAY_SQUARES_ACROSS +
-           band_of(origin.x, batch->bounds.min.x, batch->bounds.max.x);
-}
-
-static void sort_rays(ray_batch *batch) {
-    uint16_t starts[RAY_SQUARES_ACROSS * RAY_SQUARES_ACROSS + 1] = {0};
-    for (uint32_t i = 0; i < batch->count; i++) starts[square_of(batch, i) + 1]++;
-    for (uint32_t i = 1; i < COUNT_OF(starts); i++) starts[i] = (uint16_t)(starts[i] + starts[i - 1]);
-    for (uint32_t i = 0; i < batch->count; i++) batch->order[starts[square_of(batch, i)]++] = (uint16_t)i;
-}
-
-static void plan_rays(api_call *call, ray_batch *batch) {
-    batch->bounds = (aabb){{MOST_LENGTH, MOST_LENGTH}, {-MOST_LENGTH, -MOST_LENGTH}};
-    for (uint32_t i = 0; i < batch->count; i++) {
-        carom_ray ray = ray_at(batch, i);
-        name_item(call, batch->first + (int32_t)i);
-        if (check_ray(call, ray.origin, ray.delta))
-            batch->bounds = aabb_union(batch->bounds, (aabb){ray.origin, ray.origin});
-        batch->order[i] = (uint16_t)i;
+// Casts `count` rays from `first` on, which fit a bundle. Returns how many hit.
+static int32_t cast_bundle(api_call *call, input rays, int32_t first, int32_t count, const part_filter *filter,
+                           carom_hit *hits, size_t hit_stride) {
+    carom_ray valid[MOST_BUNDLED_RAYS];
+    int32_t items[MOST_BUNDLED_RAYS];
+    uint32_t valid_count = 0;
+    for (int32_t i = first; i < first + count; i++) {
+        carom_ray *ray = &valid[valid_count];
+        read_item(ray, sizeof *ray, rays, i);
+        name_item(call, i);
+        if (check_ray(call, ray->origin, ray->delta))
+            items[valid_count++] = i;
+        else
+            write_item(hits, hit_stride, i, &(carom_hit){0}, sizeof *hits);
     }
-    const world_tally *tally = &call->world->state.tally;
-    if (batch->count >= FEWEST_SORTED_RAYS && tally->static_parts + tally->moving_parts > CACHED_PARTS)
-        sort_rays(batch);
+    carom_hit found[MOST_BUNDLED_RAYS];
+    uint32_t total = crm_closest_ray_hits(call->world, valid, valid_count, filter, found);
+    for (uint32_t i = 0; i < valid_count; i++) write_item(hits, hit_stride, items[i], &found[i], sizeof *hits);
+    return (int32_t)total;
 }
 
 int32_t carom_world_cast_rays(const carom_world *world, int32_t count, const carom_ray *rays, size_t ray_stride,
@@ -324,19 +296,9 @@ int32_t carom_world_cast_rays(const carom_world *world, int32_t count, const car
     part_filter checked = read_filter(&call, filter);
     if (call.status) return 0;
     int32_t total = 0;
-    ray_batch batch;
-    batch.rays = (input){rays, ray_stride};
-    for (batch.first = 0; batch.first < count; batch.first += (int32_t)batch.count) {
-        batch.count = min_index((uint32_t)(count - batch.first), RAY_BATCH);
-        plan_rays(&call, &batch);
-        for (uint32_t i = 0; i < batch.count; i++) {
-            carom_ray ray = ray_at(&batch, batch.order[i]);
-            carom_hit hit = {0};
-            // A bad ray has already been reported.
-            if (check_ray(&call, ray.origin, ray.delta))
-                total += crm_closest_ray_hit(world, ray.origin, ray.delta, &checked, &hit);
-            write_item(hits, hit_stride, batch.first + batch.order[i], &hit, sizeof hit);
-        }
+    for (int32_t first = 0, length; first < count; first += length) {
+        length = (int32_t)min_index((uint32_t)(count - first), MOST_BUNDLED_RAYS);
+        total += cast_bundle(&call, (input){rays, ray_stride}, first, length, &checked, hits, hit_stride);
     }
     return total;
 }

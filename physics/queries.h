@@ -2,13 +2,11 @@
 #pragma once
 #include "physics/events.h"
 #include "physics/probe.h"
+#include <carom/bulk.h>
 #include <carom/query.h>
 
 // The longest that a ray may be on each axis.
 #define MOST_RAY_LENGTH 1e30F
-
-// The records of a level of up to this many parts stay in the cache.
-enum { CACHED_PARTS = 4096 };
 
 // A carom_query_filter that has been checked.
 typedef struct part_filter {
@@ -43,6 +41,9 @@ static inline bool check_ray(api_call *call, vec2 origin, vec2 delta) {
 
 // The closest hit of a valid ray. `hit` may be NULL, and a miss zeroes it.
 bool crm_closest_ray_hit(const carom_world *world, vec2 origin, vec2 delta, const part_filter *filter, carom_hit *hit);
+// The same for up to MOST_BUNDLED_RAYS. Returns how many hit.
+uint32_t crm_closest_ray_hits(const carom_world *world, const carom_ray *rays, uint32_t count,
+                              const part_filter *filter, carom_hit *hits);
 
 // Whether any of a shape's parts overlaps the probe. The shape is enabled.
 bool crm_probe_overlaps_shape(const carom_world *world, const probe *tester, uint32_t shape);

@@ -2,6 +2,9 @@
 #include "physics/queries.h"
 #include "physics/shape_sieve.h"
 
+// The records of a level of up to this many parts stay in the cache.
+enum { CACHED_PARTS = 4096 };
+
 typedef struct cast_query {
     const carom_world *world;
     const part_filter *filter;
@@ -45,21 +48,23 @@ FORCE_INLINE bool cast_plain_ray(const cast_query *query, const part *target, pr
     body_pose pose = pose_of(query->world, target->body);
     placed_piece placed = place_piece(query->world, target, &pose, query->tester.origin);
     cast_hit hit;
-    if (!crm_cast_ray(&placed, (vec2){0, 0}, query->delta, query->max_fraction, &hit)) return false;
+    if (!crm_cast_ray(&placed, (vec2){0, 0}, query->delta, 1, &hit)) return false;
     *result = cast_result(&hit, query->tester.origin);
     return true;
 }
 
+// A ray is always tested whole, so that where it hits a part does not depend on what it has hit before.
 FORCE_INLINE bool cast_at(cast_query *query, const part *target, probe_result *result) {
     if (!filter_takes(query->world, query->filter, target)) return false;
     bool found = query->pieces || (target->flags & PART_HUGE)
-                     ? crm_probe_cast(query->world, &query->tester, query->delta, query->max_fraction, target, result)
+                     ? crm_probe_cast(query->world, &query->tester, query->delta,
+                                      query->pieces ? query->max_fraction : 1, target, result)
                      : cast_plain_ray(query, target, result);
     if (!found) return false;
     return !query->filter->skip_overlapping || !(result->overlapped || starts_inside(query, target->shape));
 }
 
-static carom_hit make_hit(const carom_world *world, uint32_t index, const probe_result *result) {
+FORCE_INLINE carom_hit make_hit(const carom_world *world, uint32_t index, const probe_result *result) {
     const part *target = part_at(world, index);
     return (carom_hit){.shape = shape_handle(world, target->shape),
                        .part = target->number,
@@ -101,18 +106,26 @@ FORCE_INLINE void prefetch_records_of(const carom_world *world, uint32_t index) 
     prefetch_record(&state->statics, body_at(world, sample->body)->row + (index - middle));
 }
 
+// Ties go to a start inside, and then to the lower part, so that the order of the search does not matter.
+FORCE_INLINE void keep_if_closer(cast_query *query, uint32_t index) {
+    probe_result result;
+    if (!cast_at(query, part_at(query->world, index), &result) || result.fraction > query->max_fraction) return;
+    if (query->part != NO_INDEX && result.fraction == query->max_fraction &&
+        (result.overlapped != query->best.overlapped ? query->best.overlapped : index > query->part))
+        return;
+    query->part = index;
+    query->best = result;
+    query->max_fraction = result.fraction;
+}
+
 static float keep_closest(void *context, uint32_t index) {
     cast_query *query = context;
     const part *target = part_at(query->world, index);
     prefetch_records_of(query->world, index);
     PREFETCH(piece_of(query->world, target).vertices);
     PREFETCH(shape_at(query->world, target->shape));
-    probe_result result;
-    if (!cast_at(query, target, &result)) return query->max_fraction;
-    query->part = index;
-    query->best = result;
-    query->max_fraction = result.fraction;
-    return result.overlapped ? -1 : result.fraction;
+    keep_if_closer(query, index);
+    return query->max_fraction;
 }
 
 static float keep_first(void *context, uint32_t index) {
@@ -169,6 +182,74 @@ bool carom_world_cast_shape(const carom_world *world, carom_geometry geometry, c
         }
     release_pieces(&list);
     return close_cast(&query, hit);
+}
+
+// Bundles of rays
+
+typedef struct bundle_query {
+    const carom_world *world;
+    box_cast rays[MOST_BUNDLED_RAYS];
+    cast_query queries[MOST_BUNDLED_RAYS];
+} bundle_query;
+
+// Fetches each link of the chain from a part to its pose for all the crossings at once. Puts the circles first in
+// `order`, so that the test of a part's kind is predicted.
+static void ready_crossings(const carom_world *world, const ray_crossing *crossings, uint32_t count, uint32_t *order) {
+    for (uint32_t i = 0; i < count; i++) {
+        PREFETCH(&part_at(world, crossings[i].id)->body);
+        PREFETCH(&part_at(world, crossings[i].id)->kind);
+    }
+    for (uint32_t i = 0, circles = 0; i < count; i++) {
+        const part *target = part_at(world, crossings[i].id);
+        PREFETCH(body_at(world, target->body));
+        PREFETCH(shape_at(world, target->shape));
+        order[circles] = order[count - 1 - (i - circles)] = i;
+        circles += target->kind == PIECE_CIRCLE;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const part *target = part_at(world, crossings[order[i]].id);
+        const body_record *record = body_at(world, target->body);
+        if (record->type == CAROM_STATIC)
+            PREFETCH(static_at(world, record->row));
+        else
+            PREFETCH(&world->state.poses.items[record->row]);
+        piece shape = piece_of(world, target);
+        PREFETCH(shape.vertices);
+        PREFETCH(shape.vertices + shape.count - (shape.count > 0));
+    }
+}
+
+static void keep_closest_crossings(void *context, const ray_crossing *crossings, uint32_t count) {
+    bundle_query *bundle = context;
+    uint32_t order[MOST_CROSSINGS];
+    ready_crossings(bundle->world, crossings, count, order);
+    for (uint32_t i = 0; i < count; i++) {
+        ray_crossing crossing = crossings[order[i]];
+        cast_query *query = &bundle->queries[crossing.ray];
+        if (crossing.fraction > query->max_fraction) continue;
+        keep_if_closer(query, crossing.id);
+        bundle->rays[crossing.ray].max_fraction = query->max_fraction;
+    }
+}
+
+uint32_t crm_closest_ray_hits(const carom_world *world, const carom_ray *rays, uint32_t count,
+                              const part_filter *filter, carom_hit *hits) {
+    const world_state *state = &world->state;
+    bundle_query query;
+    query.world = world;
+    for (uint32_t i = 0; i < count; i++) {
+        query.rays[i] = (box_cast){rays[i].origin, rays[i].delta, {0, 0}, 1};
+        open_cast(&query.queries[i], world, filter, rays[i].origin, rays[i].delta);
+    }
+    const ray_bundle bundle = {query.rays, count, keep_closest_crossings, &query};
+    crm_hash_cast_bundle(&state->static_hash, &bundle);
+    crm_hash_cast_bundle(&state->sleeper_hash, &bundle);
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (state->grid.count) crm_grid_cast(&state->grid, query.rays[i], keep_closest, &query.queries[i]);
+        total += close_cast(&query.queries[i], &hits[i]);
+    }
+    return total;
 }
 
 // All hits. Until the end, the caller's buffer is a heap with the farthest hit on top.

@@ -8,6 +8,10 @@ void crm_state_init(world_state *state, uint32_t author) {
     STATE_INTERNS(MAKE_INTERN)
 }
 
+void crm_state_use(world_state *state, instruction_set isa) {
+    state->grid.isa = state->static_hash.isa = state->sleeper_hash.isa = state->field_hash.isa = isa;
+}
+
 void crm_state_release(world_state *state, heap *memory) {
 #define RELEASE_STORE(type, name) crm_store_release(&state->name, memory);
 #define RELEASE_INTERN(type, name) crm_intern_release(&state->name, memory);

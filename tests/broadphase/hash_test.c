@@ -9,7 +9,7 @@ typedef struct fixture {
 } fixture;
 
 static void start(fixture *f, uint64_t seed) {
-    *f = (fixture){.memory = crm_heap_make((carom_allocator){0}), .random = {seed}};
+    *f = (fixture){.memory = crm_heap_make((carom_allocator){0}), .hash.isa = crm_cpu_best(), .random = {seed}};
 }
 
 static void finish(fixture *f) {
@@ -66,6 +66,30 @@ START_TEST(searches_match_brute_force_when_the_sizes_keep_changing) {
         churn(&f, kind, 1 + random_below(&f.random, round % 4 ? 300 : MOST_IDS), 70);
     }
     finish(&f);
+}
+END_TEST
+
+static uint64_t cast_bundles(layout kind, instruction_set isa) {
+    static const uint32_t sizes[] = {5, 20, 300, MOST_IDS};
+    fixture f;
+    start(&f, 40 + kind);
+    f.hash.isa = isa;
+    uint64_t digest = 0;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        digest = digest * 31 + churn(&f, kind, sizes[i], 90);
+        for (uint32_t round = 0; round < 4; round++) check_bundle(&f.hash, &f.expected, &f.random, kind);
+    }
+    finish(&f);
+    return digest;
+}
+
+START_TEST(every_instruction_set_casts_alike_and_its_bundles_match_brute_force) {
+    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
+        uint64_t digest = cast_bundles(kind, ISA_SCALAR);
+        for (instruction_set isa = ISA_SCALAR + 1; isa < ISA_COUNT; isa++)
+            if (crm_cpu_supports(isa))
+                REQUIRE(cast_bundles(kind, isa) == digest, "set %d visits in another order", isa);
+    }
 }
 END_TEST
 
@@ -160,5 +184,6 @@ END_TEST
 
 TEST_PROGRAM(searches_match_brute_force_as_the_hash_fills_and_empties,
              searches_match_brute_force_when_the_sizes_keep_changing,
+             every_instruction_set_casts_alike_and_its_bundles_match_brute_force,
              a_copy_with_other_capacity_behaves_like_its_source, lists_stay_short_for_clumps_giants_and_long_thin_boxes,
              a_ray_from_1e30_away_meets_its_whole_row, the_overlay_shows_the_cell_of_a_corner_once)

@@ -95,6 +95,12 @@ static double entry_fraction(box_cast cast, aabb box, double margin) {
     return enter <= leave ? enter : INFINITY;
 }
 
+// Casts work in floats, on a box's distance from the origin of the path.
+static double rounding_of(box_cast cast, aabb box) {
+    vec2 reach = add(cast.half_extent, sub(box.max, box.min));
+    return 8 * FLT_EPSILON * (length(cast.origin) + length(box.min) + length(reach));
+}
+
 static float pass_through(void *context, uint32_t id) {
     return note_visit(context, id) ? ((const visits *)context)->cast.max_fraction : -1;
 }
@@ -120,7 +126,8 @@ static uint64_t check_cast(subject tested, const reference *expected, box_cast c
         double fraction = expected->present[id] ? entry_fraction(cast, expected->boxes[id], 0) : INFINITY;
         closest = fmin(closest, fraction);
         if (seen.counts[id])
-            REQUIRE(expected->present[id] && isfinite(entry_fraction(cast, expected->boxes[id], 1e-6)),
+            REQUIRE(expected->present[id] &&
+                        isfinite(entry_fraction(cast, expected->boxes[id], rounding_of(cast, expected->boxes[id]))),
                     "a cast visited id %u, which is off its path", id);
         else
             REQUIRE(isinf(fraction), "a cast missed id %u", id);
@@ -167,6 +174,40 @@ static box_cast random_cast(random_source *random, layout kind) {
 uint64_t check_searches(subject tested, const reference *expected, random_source *random, layout kind) {
     uint64_t digest = check_query(tested, expected, random_query(random, kind));
     return digest * 31 + check_cast(tested, expected, random_cast(random, kind));
+}
+
+typedef struct bundle_check {
+    const reference *expected;
+    box_cast rays[MOST_BUNDLED_RAYS];
+} bundle_check;
+
+static void keep_closest_crossings(void *context, const ray_crossing *crossings, uint32_t count) {
+    bundle_check *check = context;
+    for (const ray_crossing *crossing = crossings; crossing < crossings + count; crossing++) {
+        REQUIRE(check->expected->present[crossing->id], "id %u is not in the hash", crossing->id);
+        box_cast *ray = &check->rays[crossing->ray];
+        float fraction = (float)entry_fraction(*ray, check->expected->boxes[crossing->id], 0);
+        REQUIRE(crossing->fraction <= fraction, "a ray entered id %u sooner than it was said to", crossing->id);
+        // Most boxes let a ray through, so that it has far to go.
+        if (crossing->id % 4 == 0) ray->max_fraction = fminf(ray->max_fraction, fraction);
+    }
+}
+
+void check_bundle(const spatial_hash *hash, const reference *expected, random_source *random, layout kind) {
+    bundle_check check = {.expected = expected};
+    uint32_t count = random_below(random, MOST_BUNDLED_RAYS + 1);
+    double closest[MOST_BUNDLED_RAYS];
+    for (uint32_t i = 0; i < count; i++) {
+        check.rays[i] = random_cast(random, kind);
+        check.rays[i].half_extent = (vec2){0, 0};
+        closest[i] = check.rays[i].max_fraction;
+        for (uint32_t id = 0; id < MOST_IDS; id += 4)
+            if (expected->present[id])
+                closest[i] = fmin(closest[i], entry_fraction(check.rays[i], expected->boxes[id], 0));
+    }
+    crm_hash_cast_bundle(hash, &(ray_bundle){check.rays, count, keep_closest_crossings, &check});
+    for (uint32_t i = 0; i < count; i++)
+        REQUIRE(check.rays[i].max_fraction == (float)closest[i], "ray %u missed its closest box", i);
 }
 
 static void collect_pairs(void *context, const id_pair *pairs, uint32_t count) {

@@ -1,0 +1,189 @@
+// Casting through the hash and the grid. The boxes of each strip are tested by slabs, and those that the path crosses
+// are visited in the order in which it enters them.
+#include "broadphase/runs.h"
+#include "broadphase/slabs.h"
+#include "broadphase/strips.h"
+
+#include <string.h>
+
+enum {
+    MOST_CANDIDATES = 32,
+    // In cells along the path. A wider strip costs less a cell, but looks farther past a hit.
+    STRIP_WIDTH = 3,
+};
+
+typedef struct cast_query {
+    slab_path x, y;
+    float max_fraction;
+    cast_visitor *visit;
+    void *context;
+    const moving_grid *grid;
+    // A bucket also holds cells of other strips, and only a box's own strip may report it.
+    uint32_t along;
+    double along_scale;
+    cell_span strip;
+    uint32_t candidate_count;
+    uint64_t candidates[MOST_CANDIDATES]; // the bits of the fraction of entry above the id, ascending
+} cast_query;
+
+FORCE_INLINE void open_query(cast_query *query, const box_cast *cast, cast_visitor *visit, void *context) {
+    query->max_fraction = cast->max_fraction;
+    query->x = slab_path_of(wide_splat(cast->origin.x), wide_splat(cast->half_extent.x),
+                            wide_splat(inverse_delta(cast->delta.x)));
+    query->y = slab_path_of(wide_splat(cast->origin.y), wide_splat(cast->half_extent.y),
+                            wide_splat(inverse_delta(cast->delta.y)));
+    query->visit = visit;
+    query->context = context;
+    query->candidate_count = 0;
+}
+
+FORCE_INLINE bool is_stopped(const cast_query *query) { return query->max_fraction < 0; }
+
+FORCE_INLINE uint32_t cross_path(const cast_query *query, wide_box boxes, float *entries) {
+    return cross_boxes(query->x, query->y, query->max_fraction, boxes, entries);
+}
+
+// Visits the candidates that are still on the path, the nearest first.
+FORCE_INLINE void visit_candidates(cast_query *query) {
+    for (uint32_t i = 0; i < query->candidate_count; i++) {
+        uint32_t bits = (uint32_t)(query->candidates[i] >> 32U);
+        float entry;
+        memcpy(&entry, &bits, sizeof entry);
+        if (entry > query->max_fraction) break;
+        float fraction = query->visit(query->context, (uint32_t)query->candidates[i]);
+        query->max_fraction = min_float(fraction, query->max_fraction);
+    }
+    query->candidate_count = 0;
+}
+
+FORCE_INLINE void consider(cast_query *query, const aabb *box, uint32_t id, float entry) {
+    const float corner[2] = {box->min.x, box->min.y};
+    if (!span_holds(query->strip, cell_at((double)corner[query->along], query->along_scale))) return;
+    uint32_t bits;
+    memcpy(&bits, &entry, sizeof bits);
+    uint64_t key = (uint64_t)bits << 32U | id;
+    // Sinking it all the way leaves no branch that depends on the order.
+    for (uint32_t i = 0; i < query->candidate_count; i++) {
+        uint64_t other = query->candidates[i];
+        query->candidates[i] = other < key ? other : key;
+        key = other < key ? key : other;
+    }
+    query->candidates[query->candidate_count++] = key;
+    if (query->candidate_count == MOST_CANDIDATES) visit_candidates(query);
+}
+
+typedef void strip_search(cast_query *query, const void *boxes, const cell_level *level, cell_range cells);
+
+FORCE_INLINE void cast_through_level(cast_query *query, const box_cast *cast, const void *boxes,
+                                     const cell_level *level, strip_search *search) {
+    strip_walk walk;
+    if (!start_walk(&walk, cast, level, STRIP_WIDTH)) return;
+    query->along = walk.along;
+    query->along_scale = ((const double[2]){level->scale.x, level->scale.y})[walk.along];
+    // Walking more cells than the level has buckets would cost more than reading them all.
+    for (int64_t budget = level->size; walk_goes_on(&walk, query->max_fraction); visit_candidates(query)) {
+        strip cells = take_strip(&walk, STRIP_WIDTH);
+        budget -= STRIP_WIDTH * (int64_t)span_length(cells.across);
+        if (budget < 0 || !is_walkable(level, strip_cells(&walk, cells))) cells = take_rest(&walk, cells);
+        query->strip = cells.along;
+        search(query, boxes, level, strip_cells(&walk, cells));
+    }
+}
+
+// Entries yet to be tested, each with the rest of its bucket. Following one bucket after another would stall on every
+// link and mispredict every end, so they are advanced in turn, with no branch on what is read.
+typedef struct lead_list {
+    const hash_entry *entries;
+    size_t count;
+    uint32_t leads[2 * CHUNK];
+} lead_list;
+
+// Tests up to a chunk of entries, and leaves on the list what follows those.
+FORCE_INLINE void follow_leads(cast_query *query, lead_list *list) {
+    const hash_entry *entries = list->entries;
+    const void *found[CHUNK + LANES];
+    size_t length = 0;
+    size_t count = list->count;
+    do {
+        const hash_entry *entry = &entries[list->leads[length]];
+        found[length++] = entry;
+        list->leads[count] = entry->next;
+        count += entry->next != NO_INDEX;
+    } while (length < count && length < CHUNK);
+    for (size_t i = 0; i < LANES; i++) found[length + i] = entries;
+    list->count = count - length;
+    for (size_t i = 0; i < list->count; i++) list->leads[i] = list->leads[length + i];
+
+    float fractions[CHUNK];
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < length; i += LANES)
+        hits |= cross_path(query, box_of_rows(wide_gather(found + i, 0)), fractions + i) << i;
+    for (hits &= first_bits((uint32_t)length); hits; hits &= hits - 1) {
+        const hash_entry *entry = found[lowest_bit(hits)];
+        consider(query, &entry->box, entry->id, fractions[lowest_bit(hits)]);
+    }
+}
+
+FORCE_INLINE void search_hash(cast_query *query, const void *boxes, const cell_level *level, cell_range cells) {
+    const spatial_hash *hash = boxes;
+    const uint32_t *heads = hash->buckets.items + level->first;
+    const cell_level table = *level;
+    if (!is_walkable(level, cells)) cells = every_bucket(level);
+    lead_list list;
+    list.entries = hash->entries.items;
+    list.count = 0;
+    uint64_t row = cells.rows.first;
+    uint64_t column = cells.columns.first;
+    while (!is_stopped(query)) {
+        while ((row <= cells.rows.last) & (list.count < CHUNK)) {
+            uint32_t head = heads[bucket_at(&table, column, row)];
+            list.leads[list.count] = head;
+            list.count += head != NO_INDEX;
+            PREFETCH(list.entries + (head + (head == NO_INDEX))); // an empty bucket wraps round to entry 0
+            bool ends_row = column == cells.columns.last;
+            row += ends_row;
+            column = ends_row ? cells.columns.first : column + 1;
+        }
+        if (list.count == 0) return;
+        follow_leads(query, &list);
+    }
+}
+
+static float cast_through_hash(const spatial_hash *hash, uint32_t levels, const box_cast *cast, cast_visitor *visit,
+                               void *context) {
+    cast_query query;
+    open_query(&query, cast, visit, context);
+    for (; levels; levels &= levels - 1)
+        cast_through_level(&query, cast, hash, &hash->levels[lowest_bit(levels)], search_hash);
+    return query.max_fraction;
+}
+
+// An empty slot's sides are the wrong way round, which slabs do not notice.
+FORCE_INLINE uint32_t crosses_slots(const void *query, wide_box boxes) {
+    float entries[LANES];
+    return cross_path(query, boxes, entries) & mask_bits(wide_less_equal(boxes.min_x, boxes.max_x));
+}
+
+static bool consider_slot(void *context, uint32_t slot) {
+    cast_query *query = context;
+    aabb box = slot_box(query->grid, slot);
+    float entries[LANES];
+    cross_path(query, splat_box(box), entries);
+    consider(query, &box, slot_id(query->grid, slot), entries[0]);
+    return !is_stopped(query);
+}
+
+FORCE_INLINE void search_grid(cast_query *query, const void *grid, const cell_level *level, cell_range cells) {
+    search_cells((slot_search){edges_of(grid), crosses_slots, query, consider_slot, query}, grid, level, cells);
+}
+
+static float cast_through_grid(const moving_grid *grid, const box_cast *cast, cast_visitor *visit, void *context) {
+    cast_query query;
+    open_query(&query, cast, visit, context);
+    query.grid = grid;
+    for (const cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
+        if (level->count) cast_through_level(&query, cast, grid, level, search_grid);
+    return query.max_fraction;
+}
+
+const cast_kernels KERNEL(crm_cast_kernels) = {cast_through_hash, cast_through_grid};
