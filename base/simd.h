@@ -13,6 +13,8 @@
 //   wide_less  wide_less_equal  wide_equal   false on NaN
 //   wide_select(mask, yes, no)  wide_keep(mask, a)     the second is a where the mask holds and +0 elsewhere
 //   mask_and  mask_or  mask_not  mask_bits(mask)       bit i of the last is lane i
+//   wide_and_bits(a, b)  wide_or_bits(a, b)            on lanes that hold integers' bits, as from wide_splat_bits
+//   wide_less_bits(a, b)                     the same, compared as signed integers
 //   wide_row {wide x, y, z, w}               four consecutive floats of each lane
 //   wide_gather(rows, offset)                from (const char *)rows[lane] + offset; rows is const void *const *
 //   wide_scatter(rows, offset, row)          the reverse; rows is void *const *
@@ -24,6 +26,8 @@
 #pragma once
 #include "base/compiler.h"
 #include "base/cpu.h"
+
+#include <string.h>
 
 #if defined(CRM_KERNEL_AVX2)
 #include "base/simd_avx2.h"
@@ -126,6 +130,19 @@ FORCE_INLINE wide_vec2 wide_gather_rounded(const void *items, size_t item_size, 
 }
 
 FORCE_INLINE wide wide_zero(void) { return wide_splat(0); }
+// An integer's bits in every lane. They must not be those of a NaN, which some processors change in passing.
+FORCE_INLINE wide wide_splat_bits(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return wide_splat(value);
+}
+// Whether any of `bits`, which leave out the highest, is set.
+FORCE_INLINE wide_mask wide_has_bits(wide a, uint32_t bits) {
+    return wide_less_bits(wide_zero(), wide_and_bits(a, wide_splat_bits(bits)));
+}
+FORCE_INLINE wide_mask mask_select(wide_mask mask, wide_mask yes, wide_mask no) {
+    return mask_or(mask_and(mask, yes), mask_and(mask_not(mask), no));
+}
 FORCE_INLINE wide_mask wide_greater(wide a, wide b) { return wide_less(b, a); }
 FORCE_INLINE bool mask_any(wide_mask mask) { return mask_bits(mask) != 0; }
 FORCE_INLINE wide wide_clamp(wide x, wide low, wide high) { return wide_min(wide_max(x, low), high); }

@@ -36,6 +36,12 @@ FORCE_INLINE wide_mask wide_equal(wide a, wide b) { return _mm256_cmp_ps(a, b, _
 FORCE_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return _mm256_blendv_ps(no, yes, mask); }
 FORCE_INLINE wide wide_keep(wide_mask mask, wide a) { return _mm256_and_ps(mask, a); }
 
+FORCE_INLINE wide wide_and_bits(wide a, wide b) { return _mm256_and_ps(a, b); }
+FORCE_INLINE wide wide_or_bits(wide a, wide b) { return _mm256_or_ps(a, b); }
+FORCE_INLINE wide_mask wide_less_bits(wide a, wide b) {
+    return _mm256_castsi256_ps(_mm256_cmpgt_epi32(_mm256_castps_si256(b), _mm256_castps_si256(a)));
+}
+
 FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return _mm256_and_ps(a, b); }
 FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return _mm256_or_ps(a, b); }
 FORCE_INLINE wide_mask mask_not(wide_mask a) { return _mm256_xor_ps(a, _mm256_castsi256_ps(_mm256_set1_epi32(-1))); }

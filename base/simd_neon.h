@@ -41,6 +41,16 @@ FORCE_INLINE wide wide_keep(wide_mask mask, wide a) {
     return vreinterpretq_f32_u32(vandq_u32(mask, vreinterpretq_u32_f32(a)));
 }
 
+FORCE_INLINE wide wide_and_bits(wide a, wide b) {
+    return vreinterpretq_f32_u32(vandq_u32(vreinterpretq_u32_f32(a), vreinterpretq_u32_f32(b)));
+}
+FORCE_INLINE wide wide_or_bits(wide a, wide b) {
+    return vreinterpretq_f32_u32(vorrq_u32(vreinterpretq_u32_f32(a), vreinterpretq_u32_f32(b)));
+}
+FORCE_INLINE wide_mask wide_less_bits(wide a, wide b) {
+    return vcltq_s32(vreinterpretq_s32_f32(a), vreinterpretq_s32_f32(b));
+}
+
 FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return vandq_u32(a, b); }
 FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return vorrq_u32(a, b); }
 FORCE_INLINE wide_mask mask_not(wide_mask a) { return vmvnq_u32(a); }

@@ -41,6 +41,16 @@ FORCE_INLINE wide_mask wide_equal(wide a, wide b) { return a == b; }
 FORCE_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
 FORCE_INLINE wide wide_keep(wide_mask mask, wide a) { return mask ? a : 0; }
 
+FORCE_INLINE uint32_t bits_of_lane(wide a) {
+    uint32_t bits;
+    wide_store(&bits, a);
+    return bits;
+}
+FORCE_INLINE wide lane_of_bits(uint32_t bits) { return wide_load(&bits); }
+FORCE_INLINE wide wide_and_bits(wide a, wide b) { return lane_of_bits(bits_of_lane(a) & bits_of_lane(b)); }
+FORCE_INLINE wide wide_or_bits(wide a, wide b) { return lane_of_bits(bits_of_lane(a) | bits_of_lane(b)); }
+FORCE_INLINE wide_mask wide_less_bits(wide a, wide b) { return (int32_t)bits_of_lane(a) < (int32_t)bits_of_lane(b); }
+
 FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return a && b; }
 FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return a || b; }
 FORCE_INLINE wide_mask mask_not(wide_mask a) { return !a; }

@@ -38,6 +38,12 @@ FORCE_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
 }
 FORCE_INLINE wide wide_keep(wide_mask mask, wide a) { return _mm_and_ps(mask, a); }
 
+FORCE_INLINE wide wide_and_bits(wide a, wide b) { return _mm_and_ps(a, b); }
+FORCE_INLINE wide wide_or_bits(wide a, wide b) { return _mm_or_ps(a, b); }
+FORCE_INLINE wide_mask wide_less_bits(wide a, wide b) {
+    return _mm_castsi128_ps(_mm_cmplt_epi32(_mm_castps_si128(a), _mm_castps_si128(b)));
+}
+
 FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return _mm_and_ps(a, b); }
 FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return _mm_or_ps(a, b); }
 FORCE_INLINE wide_mask mask_not(wide_mask a) { return _mm_xor_ps(a, _mm_castsi128_ps(_mm_set1_epi32(-1))); }

@@ -39,6 +39,10 @@ FORCE_INLINE wide_mask wide_equal(wide a, wide b) { return wasm_f32x4_eq(a, b); 
 FORCE_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return wasm_v128_bitselect(yes, no, mask); }
 FORCE_INLINE wide wide_keep(wide_mask mask, wide a) { return wasm_v128_and(mask, a); }
 
+FORCE_INLINE wide wide_and_bits(wide a, wide b) { return wasm_v128_and(a, b); }
+FORCE_INLINE wide wide_or_bits(wide a, wide b) { return wasm_v128_or(a, b); }
+FORCE_INLINE wide_mask wide_less_bits(wide a, wide b) { return wasm_i32x4_lt(a, b); }
+
 FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return wasm_v128_and(a, b); }
 FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return wasm_v128_or(a, b); }
 FORCE_INLINE wide_mask mask_not(wide_mask a) { return wasm_v128_not(a); }

@@ -51,7 +51,7 @@ FORCE_INLINE edge_view view_boxes(const best_axis *axis, const wide_box *a, cons
                                     wide_greater(wide_abs(down.y), wide_abs(down.x)), down);
     center = wide2_unrotate(axis->normal, wide2_select(flipped, a->center, b->center));
     center.x = wide_sub(center.x, view.base);
-    wide_vec2 middle = advanced(center, incident.normal, incident.height);
+    wide_vec2 middle = wide2_add_scaled(center, incident.normal, incident.height);
     wide_vec2 half_run =
         wide2_scale((wide_vec2){incident.normal.y, wide_negate(incident.normal.x)}, incident.half_length);
     view.over_start = wide2_sub(middle, half_run);

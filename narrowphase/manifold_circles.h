@@ -7,7 +7,7 @@ FORCE_INLINE void store_circle_contact(const piece_pair *pairs, const wide_place
                                        wide gap, manifold *manifolds) {
     wide_mask near = wide_less_equal(gap, load_limits(pairs).margin);
     wide_vec2 point = wide2_sub(circle->position, wide2_scale(normal, wide_add(circle->radius, halved(gap))));
-    store_row(manifolds, 0, (wide_row){normal.x, normal.y, gap, wide_keep(near, splat_bits(1))});
+    store_row(manifolds, 0, (wide_row){normal.x, normal.y, gap, wide_keep(near, wide_splat_bits(1))});
     store_point(manifolds, 0, near, (wide_row){point.x, point.y, gap, wide_zero()});
     clear_points(manifolds, 1);
 }
@@ -16,7 +16,7 @@ FORCE_INLINE void circles_batch(const piece_pair *pairs, manifold *manifolds) {
     wide_placement a = load_placement(pairs, SIDE_A);
     wide_placement b = load_placement(pairs, SIDE_B);
     wide_vec2 offset = wide2_sub(b.position, a.position);
-    wide distance = wide_sqrt(wide2_dot(offset, offset));
+    wide distance = wide2_length(offset);
     wide_vec2 normal = wide2_select(wide_greater(distance, wide_splat(SHORTEST)), unit_vector(offset, distance),
                                     (wide_vec2){wide_zero(), wide_splat(1)});
     store_circle_contact(pairs, &b, normal, wide_sub(distance, wide_add(a.radius, b.radius)), manifolds);
@@ -33,7 +33,7 @@ FORCE_INLINE void box_circle_batch(const piece_pair *pairs, manifold *manifolds)
     wide_vec2 normal = {wide_sub(wide_splat(1), over_end), over_end};
     wide_mask corner = wide_greater(wide_min(beyond.x, beyond.y), wide_splat(SHORTEST));
     if (mask_any(corner)) {
-        wide distance = wide_sqrt(wide2_dot(beyond, beyond));
+        wide distance = wide2_length(beyond);
         normal = wide2_select(corner, unit_vector(beyond, distance), normal);
         height = wide_select(corner, distance, height);
     }
@@ -71,7 +71,7 @@ FORCE_INLINE void polygon_circle_batch(const piece_pair *pairs, manifold *manifo
     wide_mask corner = is_off_corner(overhang, height);
     if (mask_any(corner)) {
         wide_vec2 offset = {height, overhang};
-        wide distance = wide_sqrt(wide2_dot(offset, offset));
+        wide distance = wide2_length(offset);
         face.normal = wide2_select(corner, wide2_rotate(face.normal, unit_vector(offset, distance)), face.normal);
         height = wide_select(corner, distance, height);
     }

@@ -85,7 +85,7 @@ FORCE_INLINE nearest_feature find_nearest(const best_axis *axis, const edge_view
         mask_and(mask_and(nearest.corner, mask_or(at_start, at_end)), is_off_corner(offset.y, axis->separation));
     if (!mask_any(nearest.corner)) return nearest;
 
-    wide distance = wide_sqrt(wide2_dot(offset, offset));
+    wide distance = wide2_length(offset);
     // Between corners that all but coincide the direction is noise, and the face's normal is steadier.
     wide size =
         wide_add(wide_add(wide_abs(view->base), view->run.y), wide_add(wide_abs(view->start), wide_abs(view->end)));
@@ -111,7 +111,7 @@ FORCE_INLINE wide_row contact_point(const best_axis *axis, const edge_view *view
                                     wide distance, wide id) {
     wide separation = wide_sub(distance, axis->radii);
     wide_vec2 foot = wide2_rotate(axis->normal, (wide_vec2){view->base, place});
-    wide_vec2 point = advanced(foot, normal, wide_add(axis->reference_radius, halved(separation)));
+    wide_vec2 point = wide2_add_scaled(foot, normal, wide_add(axis->reference_radius, halved(separation)));
     return (wide_row){point.x, point.y, separation, id};
 }
 
@@ -148,7 +148,7 @@ FORCE_INLINE void store_edge_contacts(const best_axis *axis, const edge_view *vi
     wide height = wide_max(wide_sub_product(highest.x, rise, wide_min(clipped, wide_splat(1))), nearest.distance);
     wide id = name_point(axis, view, mask_and(opposed, start_lowest), mask_not(start_lowest));
     // Thousands of vertices, or an edge of no length, can give both the same number.
-    id = wide_select(wide_equal(id, deepest.w), wide_negate(id), id);
+    id = wide_select(wide_equal(id, deepest.w), wide_sub(wide_splat(-1), id), id);
     wide_row other = contact_point(axis, view, nearest.normal, place, height, id);
 
     wide_mask one = wide_less_equal(deepest.z, axis->limits.margin);
@@ -156,8 +156,8 @@ FORCE_INLINE void store_edge_contacts(const best_axis *axis, const edge_view *vi
     wide_mask two = mask_and(mask_and(one, distinct), mask_or(opposed, wide_less_equal(other.z, axis->limits.margin)));
     // The points follow a's outline.
     wide_mask swapped = mask_and(two, mask_select(axis->flipped, start_lowest, mask_not(start_lowest)));
-    store_head(axis, nearest.normal, deepest.z, wide_select(two, splat_bits(2), wide_keep(one, splat_bits(1))),
-               manifolds);
+    store_head(axis, nearest.normal, deepest.z,
+               wide_select(two, wide_splat_bits(2), wide_keep(one, wide_splat_bits(1))), manifolds);
     store_point(manifolds, 0, one, select_row(swapped, other, deepest));
     store_point(manifolds, 1, two, select_row(swapped, deepest, other));
 }

@@ -3,8 +3,6 @@
 #include "base/simd.h"
 #include "narrowphase/manifold.h"
 
-#include <string.h>
-
 // In length units. Anything shorter has no direction, since its square would underflow.
 static const float SHORTEST = 1e-18F;
 
@@ -12,6 +10,7 @@ typedef enum pair_side { SIDE_A, SIDE_B } pair_side;
 
 typedef struct wide_placement {
     wide_vec2 position, rotation;
+    wide count; // of vertices, as an integer's bits
     wide radius;
 } wide_placement;
 
@@ -38,23 +37,11 @@ typedef struct polygon_lanes {
 
 FORCE_INLINE wide_vec2 reversed(wide_vec2 a) { return (wide_vec2){wide_negate(a.x), wide_negate(a.y)}; }
 FORCE_INLINE wide_vec2 turned_left(wide_vec2 a) { return (wide_vec2){wide_negate(a.y), a.x}; }
-FORCE_INLINE wide_vec2 advanced(wide_vec2 a, wide_vec2 by, wide k) { return wide2_add(a, wide2_scale(by, k)); }
 FORCE_INLINE wide_vec2 magnitudes(wide_vec2 a) { return (wide_vec2){wide_abs(a.x), wide_abs(a.y)}; }
 FORCE_INLINE wide halved(wide a) { return wide_mul(a, wide_splat(0.5F)); }
 
 FORCE_INLINE wide_vec2 unit_vector(wide_vec2 a, wide span) {
     return wide2_scale(a, wide_div(wide_splat(1), wide_max(span, wide_splat(SHORTEST))));
-}
-
-FORCE_INLINE wide_mask mask_select(wide_mask mask, wide_mask yes, wide_mask no) {
-    return mask_or(mask_and(mask, yes), mask_and(mask_not(mask), no));
-}
-
-// An integer's bits in every lane, to be selected and stored but never computed with.
-FORCE_INLINE wide splat_bits(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return wide_splat(value);
 }
 
 // Whether a point that is `overhang` beyond the end of a face and `height` above it is nearest to the corner. Within a
@@ -77,8 +64,8 @@ FORCE_INLINE wide_row pair_row(const piece_pair *pairs, size_t offset) {
 FORCE_INLINE wide_placement load_placement(const piece_pair *pairs, pair_side side) {
     size_t offset = side == SIDE_A ? offsetof(piece_pair, a) : offsetof(piece_pair, b);
     wide_row at = pair_row(pairs, offset + offsetof(placed_piece, at));
-    wide radius = pair_row(pairs, offset + offsetof(placed_piece, piece.radius)).x;
-    return (wide_placement){{at.x, at.y}, {at.z, at.w}, radius};
+    wide_row size = pair_row(pairs, offset + offsetof(placed_piece, piece.count));
+    return (wide_placement){{at.x, at.y}, {at.z, at.w}, size.x, size.y};
 }
 
 // A row that began at the margin could run off the last pair.
@@ -95,13 +82,13 @@ FORCE_INLINE wide_box load_box(const piece_pair *pairs, pair_side side) {
     UNROLL
     for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = piece_on(&pairs[lane], side)->vertices;
     wide_vertex first = vertex_of(wide_gather(rows, 0));
-    wide_vertex second = vertex_of(wide_gather(rows, sizeof(piece_vertex)));
     wide_placement at = load_placement(pairs, side);
     wide_vec2 corner = wide2_unrotate(first.normal, first.point);
     wide_box box = {at.position, wide2_rotate(at.rotation, first.normal), magnitudes(corner), at.radius};
-    wide_mask capsule = wide_less(wide2_dot(first.normal, second.normal), wide_splat(-0.5F));
+    wide_mask capsule = wide_has_bits(at.count, 2);
     if (!mask_any(capsule)) return box;
 
+    wide_vertex second = vertex_of(wide_gather(rows, sizeof(piece_vertex)));
     wide_vec2 middle = wide2_scale(wide2_add(first.point, second.point), wide_splat(0.5F));
     wide length = wide2_cross(first.normal, wide2_sub(second.point, first.point));
     box.center = wide2_select(capsule, wide2_add(at.position, wide2_rotate(at.rotation, middle)), box.center);

@@ -32,6 +32,18 @@ static const float AWKWARD[] = {0.0F,
 // Processors differ in the sign and payload of the NaN that they make.
 static bool same_float(float a, float b) { return (isnan(a) && isnan(b)) || memcmp(&a, &b, sizeof a) == 0; }
 
+static uint32_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float float_of(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 static const char *check_lane(float a, float b, const probe_output *output, uint32_t lane) {
     volatile float product = a * b;
     const struct {
@@ -52,14 +64,20 @@ static const char *check_lane(float a, float b, const probe_output *output, uint
         [PROBE_KEEP] = {"wide_keep", a > 0 ? b : 0},
         [PROBE_INVERSE] = {"wide_inverse", a > 0 ? 1 / a : 0},
         [PROBE_ADD_PRODUCT] = {"wide_add_product", product - 1},
+        [PROBE_AND_BITS] = {"wide_and_bits", float_of(bits_of(a) & bits_of(b))},
+        [PROBE_OR_BITS] = {"wide_or_bits", float_of(bits_of(a) | bits_of(b))},
     };
     const struct {
         const char *name;
         bool value;
     } masks[PROBE_MASK_COUNT] = {
-        [PROBE_LESS] = {"wide_less", a < b},      [PROBE_LESS_EQUAL] = {"wide_less_equal", a <= b},
-        [PROBE_EQUAL] = {"wide_equal", a == b},   [PROBE_AND] = {"mask_and", a < b && a > 0},
-        [PROBE_OR] = {"mask_or", a < b || a > 0}, [PROBE_NOT] = {"mask_not", !(a < b)},
+        [PROBE_LESS] = {"wide_less", a < b},
+        [PROBE_LESS_EQUAL] = {"wide_less_equal", a <= b},
+        [PROBE_EQUAL] = {"wide_equal", a == b},
+        [PROBE_AND] = {"mask_and", a < b && a > 0},
+        [PROBE_OR] = {"mask_or", a < b || a > 0},
+        [PROBE_NOT] = {"mask_not", !(a < b)},
+        [PROBE_LESS_BITS] = {"wide_less_bits", (int32_t)bits_of(a) < (int32_t)bits_of(b)},
     };
     for (int i = 0; i < PROBE_RESULT_COUNT; i++)
         if (!same_float(output->results[i][lane], results[i].value)) return results[i].name;

@@ -17,6 +17,8 @@ typedef enum probe_result {
     PROBE_KEEP,
     PROBE_INVERSE,
     PROBE_ADD_PRODUCT,
+    PROBE_AND_BITS,
+    PROBE_OR_BITS,
     PROBE_RESULT_COUNT,
 } probe_result;
 
@@ -24,6 +26,7 @@ typedef enum probe_mask {
     PROBE_LESS,
     PROBE_LESS_EQUAL,
     PROBE_EQUAL,
+    PROBE_LESS_BITS,
     PROBE_AND,
     PROBE_OR,
     PROBE_NOT,

@@ -22,11 +22,14 @@ static void compute(const float *a_lanes, const float *b_lanes, probe_output *ou
         [PROBE_KEEP] = wide_keep(positive, b),
         [PROBE_INVERSE] = wide_inverse(a),
         [PROBE_ADD_PRODUCT] = wide_add_product(wide_splat(-1), a, b),
+        [PROBE_AND_BITS] = wide_and_bits(a, b),
+        [PROBE_OR_BITS] = wide_or_bits(a, b),
     };
     const wide_mask masks[PROBE_MASK_COUNT] = {
         [PROBE_LESS] = less,
         [PROBE_LESS_EQUAL] = wide_less_equal(a, b),
         [PROBE_EQUAL] = wide_equal(a, b),
+        [PROBE_LESS_BITS] = wide_less_bits(a, b),
         [PROBE_AND] = mask_and(less, positive),
         [PROBE_OR] = mask_or(less, positive),
         [PROBE_NOT] = mask_not(less),
