@@ -83,6 +83,11 @@ static traits_edit open_traits(api_call call, carom_shape shape) {
     return edit;
 }
 
+static void rejudge_parts(carom_world *world, const shape_record *record) {
+    for (uint32_t i = record->first_part; i < record->first_part + record->part_count; i++)
+        if (part_at(world, i)->kind != PIECE_NONE) crm_part_rejudge(world, i);
+}
+
 static carom_status commit_traits(carom_world *world, traits_edit *edit) {
     if (edit->call.status) return edit->call.status;
     uint32_t before = traits_index_of(world, edit->shape);
@@ -93,8 +98,7 @@ static carom_status commit_traits(carom_world *world, traits_edit *edit) {
     crm_intern_drop(&world->state.traits, before);
     const shape_record *record = shape_at(world, edit->shape);
     for (uint32_t i = 0; i < record->part_count; i++) edit_part(world, record->first_part + i)->traits = after;
-    for (uint32_t i = record->first_part; i < record->first_part + record->part_count; i++)
-        if (part_at(world, i)->kind != PIECE_NONE) crm_part_rejudge(world, i);
+    rejudge_parts(world, record);
     if (changes_mass) crm_update_mass(world, record->body);
     return CAROM_OK;
 }
@@ -172,6 +176,14 @@ carom_status carom_shape_set_flags(carom_world *world, carom_shape shape, uint32
     crm_check_flags(&edit.call, "flags", flags, PUBLIC_FLAGS);
     edit.traits.flags = (edit.traits.flags & SHAPE_SENSOR) | flags;
     return commit_traits(world, &edit);
+}
+
+carom_status carom_shape_refilter(carom_world *world, carom_shape shape) {
+    IN_DEFAULT_MODE(carom_status, carom_shape_refilter, world, shape);
+    api_call call = CHANGE_CALL(world);
+    uint32_t index = crm_check_shape(&call, "shape", shape);
+    if (!call.status) rejudge_parts(world, shape_at(world, index));
+    return call.status;
 }
 
 uint32_t crm_add_traits(carom_world *world, const shape_traits *traits) {

@@ -131,6 +131,9 @@ CAROM_API carom_status carom_shape_set_surface(carom_world *world, carom_shape s
 CAROM_API uint32_t carom_shape_flags(const carom_world *world, carom_shape shape);
 /// Unknown bits are an error. A contact that has begun gets its end whatever the flags become. Threads: exclusive.
 CAROM_API carom_status carom_shape_set_flags(carom_world *world, carom_shape shape, uint32_t flags);
+/// Asks the world's `filter_pair` and `pre_solve` afresh about the shape's pairs, and wakes their bodies. Call it when
+/// the game's own state, such as a team, has changed what they would answer. Threads: exclusive.
+CAROM_API carom_status carom_shape_refilter(carom_world *world, carom_shape shape);
 /// The game's own value. Threads: shared.
 CAROM_API uint64_t carom_shape_user_data(const carom_world *world, carom_shape shape);
 /// Replaces the game's own value. Threads: exclusive.

@@ -41,8 +41,8 @@ typedef struct carom_world_def {
     int32_t max_steps; ///< 4, and from 1 to 1,000. The most steps that one carom_world_advance() takes.
 
     /// NULL. Decides whether two shapes may collide, when they come near, their filters agree and either has
-    /// #CAROM_CALL_FILTER. It may be asked again at any time. Setting a shape's flags or filter makes it be asked
-    /// afresh, within that call. Otherwise it runs on the stepping thread. It may read the world but not change it.
+    /// #CAROM_CALL_FILTER. Its answer stands until carom_shape_refilter(), though it may be asked again at any time.
+    /// It runs on the stepping thread, or within a call that edits a shape, and may read the world but not change it.
     bool (*filter_pair)(void *context, const carom_side *a, const carom_side *b);
     /// NULL. May edit a contact's material before it is solved, or return false to let the shapes pass for now. Called
     /// when either has #CAROM_CALL_PRE_SOLVE, once a step or more. The contact's forces are zero, and an edit that is

@@ -311,7 +311,42 @@ START_TEST(events_hits_and_footings_carry_a_shapes_category_and_user_data) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(events_hits_and_footings_carry_a_shapes_category_and_user_data, an_empty_array_of_events_is_not_null,
+static bool is_allowed(void *context, const carom_side *a, const carom_side *b) {
+    (void)a;
+    (void)b;
+    return *(bool *)context;
+}
+
+static bool is_solid(void *context, const carom_contact *contact, carom_mix *mix) {
+    (void)mix;
+    return is_allowed(context, &contact->a, &contact->b);
+}
+
+START_TEST(refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers) {
+    for (int trial = 0; trial < 8; trial++) {
+        bool solid = trial & 1;
+        carom_world_def def = yard_def(solid ? 10 : 0, NULL);
+        def.filter_pair = is_allowed;
+        def.pre_solve = is_solid;
+        def.callback_context = &solid;
+        carom_world *world = carom_world_create(&def);
+        prop floor = add_floor(world);
+        carom_shape_def asking =
+            with_flags(CAROM_REPORT_CONTACTS | (trial & 2 ? CAROM_CALL_FILTER : CAROM_CALL_PRE_SOLVE));
+        prop ball = add_ball(world, xy(0, 0.499F), 0.5F, &asking);
+        run_ticks(world, 120);
+        ck_assert(carom_body_asleep(world, ball.body));
+        solid = !solid;
+        ck_assert(carom_shape_refilter(world, trial & 4 ? floor.shape : ball.shape) == CAROM_OK);
+        event_tally tally = tally_ticks(world, 30);
+        REQUIRE(tally.of[CAROM_CONTACT_BEGIN] == solid && tally.of[CAROM_CONTACT_END] == !solid, "trial %d", trial);
+        REQUIRE_NEAR(carom_body_position(world, ball.body).y, solid ? 0.5 : 0.5 - 1.25, 2e-3);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers,
+             events_hits_and_footings_carry_a_shapes_category_and_user_data, an_empty_array_of_events_is_not_null,
              a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
              the_game_may_edit_the_world_while_it_reads_events, a_begin_means_touching_and_not_merely_near,
              rolling_along_a_chain_or_a_tile_map_makes_one_begin_and_no_end,

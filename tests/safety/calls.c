@@ -172,6 +172,7 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
     CALL(X, CHANGES, 3, carom_shape_set_surface, (S, a->surface)) \
     CALL(X, READS, 1, carom_shape_flags, (S)) \
     CALL(X, CHANGES, 5, carom_shape_set_flags, (S, a->shape_flags)) \
+    CALL(X, CHANGES, 2, carom_shape_refilter, (S)) \
     CALL(X, READS, 1, carom_shape_user_data, (S)) \
     CALL(X, CHANGES, 1, carom_shape_set_user_data, (S, 7)) \
     CALL(X, READS, 3, carom_shape_overlaps, (S, BUFFER(shapes))) \
