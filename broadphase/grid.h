@@ -51,6 +51,7 @@ uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag);
 // The last proxy takes the index of the removed one.
 void crm_grid_remove(moving_grid *grid, uint32_t proxy);
 void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box);
+static inline void retag_proxy(moving_grid *grid, uint32_t proxy, uint32_t tag) { grid->tags.items[proxy] = tag; }
 // Sorts every proxy afresh. Just before it, the owner may overwrite `boxes`.
 void crm_grid_rebuild(moving_grid *grid, task_pool *pool);
 

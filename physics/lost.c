@@ -107,7 +107,9 @@ void crm_contain_losses(step *now) {
 static float excess_in_seat(const step *now, const huddle *group, uint32_t index) {
     if (group->seats[index].role == ROLE_FIXED) return 0;
     const path_leg *leg = &actor_in(now, &group->seats[index])->leg;
-    body_row along_path = {leg_velocity(leg, leg->start + leg->duration), leg->spin, 0};
+    // A sliver of a leg may mend an overlap at any speed, so a path counts by how far it goes.
+    float share = leg->duration / now->dt;
+    body_row along_path = {scale(leg_velocity(leg, leg->start + leg->duration), share), leg->spin * share, 0};
     return max_float(excess_of(now->world, group->problem.velocities[index]),
                      group->seats[index].role == ROLE_MEMBER ? excess_of(now->world, along_path) : 0);
 }

@@ -12,7 +12,6 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
     uint64_t fresh[KEYS_TO_A_BATCH];
     uint32_t fresh_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (is_thinned_out(world, found[i].a, found[i].b)) continue;
         uint32_t index = pair_between(world, found[i].a, found[i].b, false);
         if (index != NO_INDEX) {
             pairs[index].flags |= PAIR_SEEN;
@@ -53,6 +52,7 @@ void crm_pair_all_parts(step *now) {
     do {
         harvest = (key_harvest){now, {0}, keys->capacity};
         complete = crm_grid_find_pairs(&state->grid, others, OTHERS, world->pool, sift_pairs, &harvest);
+        crm_sample_clumps(now, sift_pairs, &harvest);
     } while (harvest.count.value > harvest.capacity &&
              secure(now, array_reserve(&world->memory, keys, harvest.count.value)));
     end_unseen_pairs(world);
@@ -60,8 +60,10 @@ void crm_pair_all_parts(step *now) {
     uint32_t count = harvest.count.value;
     bool added = count <= harvest.capacity && sort_keys(now, count) &&
                  secure(now, crm_reserve_pairs(world, state->pairs.count + count));
-    for (uint32_t i = 0; i < count && added; i++)
+    for (uint32_t i = 0; i < count && added; i++) {
+        if (i && keys->items[i] == keys->items[i - 1]) continue; // a clump's sample may draw a pair twice
         added = secure(now, crm_add_pair(world, (uint32_t)(keys->items[i] >> 32), (uint32_t)keys->items[i]));
+    }
     state->tally.crowd_capped = !complete || state->tally.has_buried;
     state->tally.must_rebuild = !added;
 }
@@ -95,6 +97,7 @@ void crm_pair_new_parts(step *now) {
     uint32_t count = 0;
     for (uint32_t row = rows.begin; row < rows.end; row++)
         count += (state->movers.items[row].flags & MOVER_UNPAIRED) != 0;
+    crm_bury_newcomers(now, count);
     bool singly = count <= singles_left(state) && !state->tally.must_rebuild;
     // Pairs that come faster than this are of bodies in a heap, which only the grid's own search keeps bounded.
     uint32_t most_pairs = state->pairs.count + 32 * (state->grid.count + 64);

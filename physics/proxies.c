@@ -6,6 +6,8 @@
 
 // The grid pairs no two proxies with the same tag. A negative group shuts out more than a body does.
 #define TAG_GROUP 0x80000000U
+// No group is numbered zero, so that tag is free for the parts of buried bodies.
+#define TAG_BURIED TAG_GROUP
 
 bool crm_reserve_proxies(carom_world *world, bool is_static, uint32_t extra) {
     world_state *state = &world->state;
@@ -36,6 +38,7 @@ static uint32_t tag_of(const carom_world *world, const part *subject) {
     const shape_traits *traits = traits_at(world, subject->traits);
     bool grouped = traits->group < 0 && traits->group > -TAG_NEVER_CAPPED;
     bool capped = body_at(world, subject->body)->type == CAROM_DYNAMIC && !(traits->flags & SHAPE_SENSOR);
+    if (capped && (world->state.movers.items[subject->row].flags & MOVER_BURIED)) return TAG_BURIED;
     return (grouped ? TAG_GROUP | (uint32_t)-traits->group : subject->body) | (capped ? 0U : TAG_NEVER_CAPPED);
 }
 
@@ -189,6 +192,11 @@ static void rejudge_pair(void *context, uint32_t pair, uint32_t other) {
         crm_judge_pair(edit->world, pair);
     else
         crm_remove_pair(edit->world, pair);
+}
+
+void crm_retag_part(carom_world *world, uint32_t index) {
+    const part *subject = part_at(world, index);
+    if (subject->place == PLACE_AWAKE) retag_proxy(&world->state.grid, subject->proxy, tag_of(world, subject));
 }
 
 void crm_part_rejudge(carom_world *world, uint32_t index) {

@@ -16,6 +16,8 @@ void crm_part_rejudge(carom_world *world, uint32_t index);
 // After a part's geometry or its body's pose has changed in place. Pairs that are still near carry on.
 void crm_part_moved(carom_world *world, uint32_t index);
 
+// After a change to what decides which others the grid pairs it with.
+void crm_retag_part(carom_world *world, uint32_t index);
 // Moves a part to the hash that its body now calls for, if that is another.
 void crm_part_follow_body(carom_world *world, uint32_t index);
 // The box that a hash holds for a part.

@@ -152,23 +152,58 @@ END_TEST
 
 // Crowds
 
-START_TEST(three_thousand_bodies_on_one_point_push_apart) {
-    enum { COUNT = 3000, PILE_PAIRS = 3 * COUNT };
-    static carom_body bodies[COUNT];
+// Returns how many have their centres in another.
+static int32_t count_covered(const carom_body *bodies, int count) {
+    int32_t covered = 0;
+    for (int i = 0; i < count; i++)
+        covered += carom_world_overlap_point(game.world, carom_body_position(game.world, bodies[i]), NULL, NULL, 0) > 1;
+    return covered;
+}
+
+static void require_to_push_apart(int count, int circles, int steps) {
+    enum { MOST = 3000, PAIRS_IN_A_PILE = 3 };
+    static carom_body bodies[MOST];
     open_world(0, 1);
-    for (int i = 0; i < COUNT; i++) bodies[i] = i % 2 ? add_box(0, 0) : add_body(0, 0, carom_circle(ZERO, 0.5F));
+    for (int i = 0; i < count; i++) bodies[i] = i < circles ? add_body(0, 0, carom_circle(ZERO, 0.5F)) : add_box(0, 0);
     run(1);
     validate_world(game.world);
-    run(239);
-    int32_t covered = 0;
-    for (int i = 0; i < COUNT; i++) {
-        covered += carom_world_overlap_point(game.world, carom_body_position(game.world, bodies[i]), NULL, NULL, 0) > 1;
-        REQUIRE(speed_of(bodies[i]) < 60, "it burst");
-    }
-    ck_assert_int_lt(covered, COUNT / 100);
-    ck_assert_int_lt(most_pairs, 12 * PILE_PAIRS);
-    ck_assert_uint_lt(most_work, 25 * PILE_PAIRS);
-    ck_assert_double_lt(close_world(), 100e6);
+    run(steps);
+    for (int i = 0; i < count; i++) REQUIRE(speed_of(bodies[i]) < 25, "it burst");
+    ck_assert_int_lt(count_covered(bodies, count), count / 100);
+    ck_assert_int_lt(most_pairs, 4 * PAIRS_IN_A_PILE * count);
+    ck_assert_uint_lt(most_work, 8 * PAIRS_IN_A_PILE * (uint64_t)count);
+    ck_assert_double_lt(close_world(), 30e6);
+}
+
+START_TEST(three_thousand_bodies_on_one_point_push_apart) { require_to_push_apart(3000, 1500, 300); }
+END_TEST
+
+START_TEST(so_do_circles_alone_which_have_no_direction_to_go_in) { require_to_push_apart(500, 500, 180); }
+END_TEST
+
+START_TEST(a_clump_in_a_bin_lifts_itself_into_a_pile) {
+    enum { COUNT = 400 };
+    static const carom_vec2 walls[] = {{-8, 200}, {-8, 0}, {8, 0}, {8, 200}};
+    carom_body bodies[COUNT];
+    open_world(9.81F, 1);
+    add_level(carom_chain(walls, 4, false));
+    for (int i = 0; i < COUNT; i++) bodies[i] = add_body(0, 1, carom_circle(ZERO, 0.5F));
+    run(420);
+    ck_assert_int_lt(count_covered(bodies, COUNT), COUNT / 100);
+    close_world();
+}
+END_TEST
+
+START_TEST(sparks_that_ignore_each_other_are_no_clump) {
+    carom_world *world = open_world(0, 1);
+    carom_shape_def def = carom_shape_defaults();
+    def.filter.mask = 0;
+    carom_body spark = {0};
+    for (int i = 0; i < 100; i++)
+        carom_shape_create(world, spark = carom_body_create(world, NULL), carom_circle(ZERO, 1), &def);
+    run(2);
+    ck_assert(speed_of(spark) == 0);
+    close_world();
 }
 END_TEST
 
@@ -329,8 +364,10 @@ END_TEST
 
 TEST_PROGRAM(uneven_steps_leave_a_pile_at_rest, so_do_steps_of_seconds,
              a_body_that_leaves_the_range_is_disabled_and_infects_nothing,
-             three_thousand_bodies_on_one_point_push_apart, a_clump_stays_within_its_walls,
-             one_body_may_touch_two_thousand, ten_thousand_long_thin_bodies_cost_in_proportion,
-             so_do_ten_thousand_long_diagonal_walls, a_multitude_falls_asleep_and_wakes_at_once, a_ray_may_be_1e30_long,
+             three_thousand_bodies_on_one_point_push_apart, so_do_circles_alone_which_have_no_direction_to_go_in,
+             a_clump_in_a_bin_lifts_itself_into_a_pile, sparks_that_ignore_each_other_are_no_clump,
+             a_clump_stays_within_its_walls, one_body_may_touch_two_thousand,
+             ten_thousand_long_thin_bodies_cost_in_proportion, so_do_ten_thousand_long_diagonal_walls,
+             a_multitude_falls_asleep_and_wakes_at_once, a_ray_may_be_1e30_long,
              bodies_of_a_centimetre_rest_on_a_floor_of_ten_kilometres, an_outline_may_have_ten_thousand_points,
              a_body_may_have_ten_thousand_shapes, a_body_with_no_shape_or_no_density_has_a_mass_of_one)

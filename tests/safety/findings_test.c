@@ -74,7 +74,18 @@ START_TEST(a_character_takes_its_body_along_however_fast_it_is_freed) {
 }
 END_TEST
 
-TEST_PROGRAM(a_character_takes_its_body_along_however_fast_it_is_freed,
+START_TEST(hooked_bodies_are_not_lost_while_their_overlaps_are_mended) {
+    static const carom_vec2 hook[] = {{0, 0}, {1, 0}, {1, 0.4F}, {0.4F, 0.4F}, {0.4F, 1}, {0, 1}};
+    carom_world *world = open_world();
+    for (int i = 0; i < 1200; i++) carom_shape_create(world, add_body(0), carom_polygon(hook, 6), NULL);
+    for (int i = 0; i < 150; i++) ck_assert(carom_world_step(world, 1.0F / 60) == CAROM_OK);
+    ck_assert_msg(!game.errors, "%s", game.message);
+    close_world();
+}
+END_TEST
+
+TEST_PROGRAM(hooked_bodies_are_not_lost_while_their_overlaps_are_mended,
+             a_character_takes_its_body_along_however_fast_it_is_freed,
              a_sleeper_may_gain_and_lose_a_shape_of_several_parts,
              gravity_may_be_reversed_in_a_world_that_has_never_stepped,
              a_joint_that_flings_its_body_out_of_range_is_left_with_no_load)
