@@ -79,7 +79,7 @@ typedef struct traits_edit {
 static traits_edit open_traits(api_call call, carom_shape shape) {
     traits_edit edit = {.call = call};
     edit.shape = crm_check_shape(&edit.call, "shape", shape);
-    if (!edit.call.status) edit.traits = *traits_at(call.world, traits_index_of(call.world, edit.shape));
+    if (!edit.call.status) edit.traits = *traits_at(edit.call.world, traits_index_of(edit.call.world, edit.shape));
     return edit;
 }
 

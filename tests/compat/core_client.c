@@ -1,4 +1,4 @@
-// A program of release 0.1 that keeps to the core: worlds, bodies, shapes, a hinge, a ray and snapshots.
+// A program of release 1.0 that keeps to the core: worlds, bodies, shapes, a hinge, a ray and snapshots.
 #include "client.h"
 
 typedef struct ledger {

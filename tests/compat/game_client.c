@@ -1,4 +1,4 @@
-// A program of release 0.1 that uses what lies round the core: events, fields, joints, a character and bulk calls.
+// A program of release 1.0 that uses what lies round the core: events, fields, joints, a character and bulk calls.
 #include "client.h"
 
 static void a_sensor_reports_a_ball_that_falls_through_it(carom_world *world) {
