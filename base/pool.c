@@ -40,6 +40,9 @@ struct task_pool {
     void *hook_context;
     void (*lead)(void *context); // NULL outside a lead
     void *lead_context;
+    double (*clock)(void *context); // or NULL
+    void *clock_context;
+    double parallel_seconds;
 };
 
 static uint64_t make_range(uint32_t first, uint32_t end) { return (uint64_t)end << 32 | first; }
@@ -193,11 +196,7 @@ static void await_helpers(const task_pool *pool, uint32_t helped) {
     }
 }
 
-void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *context) {
-    if (count < 2 || !pool || !pool->lead) {
-        for (uint32_t i = 0; i < count; i++) task(context, i);
-        return;
-    }
+static void share_out(task_pool *pool, uint32_t count, pool_task *task, void *context) {
     uint32_t helped_before = shared_load32(&pool->helped.value);
     uint32_t seats = count < pool->thread_count ? count : pool->thread_count;
     deal(pool, seats, count, task, context);
@@ -209,6 +208,29 @@ void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *contex
     uint32_t done = 0;
     for (uint32_t seat = 0; seat < seats; seat++) done += drain(&pool->shares[seat], seat == 0);
     await_helpers(pool, helped_before + (count - done));
+}
+
+void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *context) {
+    if (count < 2 || !pool || !pool->lead) {
+        for (uint32_t i = 0; i < count; i++) task(context, i);
+        return;
+    }
+    double start = pool->clock ? pool->clock(pool->clock_context) : 0;
+    share_out(pool, count, task, context);
+    if (pool->clock) pool->parallel_seconds += pool->clock(pool->clock_context) - start;
+}
+
+void crm_pool_set_clock(task_pool *pool, double (*clock)(void *context), void *context) {
+    if (!pool) return;
+    pool->clock = clock;
+    pool->clock_context = context;
+}
+
+double crm_pool_take_parallel_seconds(task_pool *pool) {
+    if (!pool) return 0;
+    double seconds = pool->parallel_seconds;
+    pool->parallel_seconds = 0;
+    return seconds;
 }
 
 uint32_t crm_counter_add(shared_counter *counter, uint32_t amount) { return shared_add32(&counter->value, amount); }

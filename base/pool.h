@@ -28,6 +28,10 @@ void crm_pool_lead(task_pool *pool, void (*lead)(void *context), void *context);
 // A task does not call this.
 void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *context);
 
+// With a clock, the pool times the loops that it shares out. Taking the sum sets it back to zero.
+void crm_pool_set_clock(task_pool *pool, double (*clock)(void *context), void *context);
+double crm_pool_take_parallel_seconds(task_pool *pool);
+
 // A counter that tasks may add to together.
 typedef struct shared_counter {
     volatile uint32_t value;

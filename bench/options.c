@@ -1,7 +1,6 @@
 #include "bench/options.h"
 
 #include "bench/accuracy.h"
-#include "bench/scene.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -36,11 +35,13 @@ void print_usage(void) {
         "  --scale K      multiplies the number of bodies, 0.001 to 100; in pachinko, sleepers and rays, only those\n"
         "                 that do not move\n"
         "  --seed S       for the random values of scenes and cases; default 1\n"
+        "  --shapes MIX   own, circles, boxes, capsules, polygons or mixed, for loose bodies and obstacles; default own\n"
         "  --steps N      timed steps, in place of each scene's own number\n"
         "  --repeat N     runs the engines in turn N times, and keeps each one's run with the best mean\n"
         "  --cpu-time     counts processor time rather than wall time: steadier on a busy machine, but it sums\n"
         "                 over threads, and a reading can cost a microsecond\n"
-        "  --profile      adds Carom's time in each phase of a step\n"
+        "  --profile      adds Carom's time in each phase of a step; with --threads, also how much of it is serial,\n"
+        "                 against a further run on one thread\n"
         "  --svg DIR      writes ratios.svg and scaling.svg; the second runs swarm, or else the first scene named,\n"
         "                 at 0.02 to 20 times the scale\n"
         "  --accuracy     measures errors instead of times\n"
@@ -72,6 +73,14 @@ static bool parse_scale(const char *text, double *scale) {
     *scale = strtod(text, &end);
     if (!*end && *scale >= MIN_SCALE && *scale <= MAX_SCALE) return true;
     return REFUSE("--scale is '%s'; it must be a number from %g to %g", text, MIN_SCALE, MAX_SCALE);
+}
+
+static bool parse_shapes(const char *text, shape_mix *shapes) {
+    for (int mix = 0; mix < SHAPE_MIX_COUNT; mix++) {
+        *shapes = (shape_mix)mix;
+        if (strcmp(text, shape_mix_names[mix]) == 0) return true;
+    }
+    return REFUSE("--shapes is '%s'; it must be own, circles, boxes, capsules, polygons or mixed", text);
 }
 
 // "chipmunk" names both "chipmunk-tree" and "chipmunk-hash".
@@ -117,9 +126,9 @@ static bool *find_switch(const char *flag, options *parsed) {
     return NULL;
 }
 
-typedef enum value_flag { ENGINE, SEED, THREADS, SCALE, STEPS, REPEAT, SVG, VALUE_FLAGS } value_flag;
-static const char *const value_flags[VALUE_FLAGS] = {"--engine", "--seed",   "--threads", "--scale",
-                                                     "--steps",  "--repeat", "--svg"};
+typedef enum value_flag { ENGINE, SEED, THREADS, SCALE, SHAPES, STEPS, REPEAT, SVG, VALUE_FLAGS } value_flag;
+static const char *const value_flags[VALUE_FLAGS] = {"--engine", "--seed",  "--threads", "--scale",
+                                                     "--shapes", "--steps", "--repeat",  "--svg"};
 
 // `value` is NULL at the end of the command line. Notes in `timing_flag` a flag that means nothing to --accuracy.
 static bool parse_value(const char *flag, const char *value, options *parsed, const char **timing_flag) {
@@ -133,6 +142,7 @@ static bool parse_value(const char *flag, const char *value, options *parsed, co
     case SEED: return parse_whole(flag, value, 0, UINT64_MAX, &parsed->seed);
     case THREADS: return parse_count(flag, value, MAX_THREADS, &parsed->thread_count);
     case SCALE: return parse_scale(value, &parsed->scale);
+    case SHAPES: return parse_shapes(value, &parsed->shapes);
     case STEPS: return parse_count(flag, value, MAX_STEPS, &parsed->steps);
     case REPEAT: return parse_count(flag, value, MAX_REPEATS, &parsed->repeats);
     default: parsed->svg_folder = value; return true;

@@ -1,6 +1,6 @@
 // The command line.
 #pragma once
-#include "bench/engine.h"
+#include "bench/scene.h"
 
 enum { MAX_ENGINES = 4, MAX_CHOICES = 64 };
 
@@ -11,6 +11,7 @@ typedef struct options {
     int32_t choice_count;
     double scale;
     uint64_t seed;
+    shape_mix shapes;
     int32_t thread_count;
     int32_t steps; // 0 for each scene's own
     int32_t repeats;

@@ -38,6 +38,7 @@ static void add_phases(const rig *bench, int32_t steps, lap *result) {
     for (int32_t i = 0; i < result->phase_count; i++) {
         result->phases[i].name = phases[i].name;
         result->phases[i].seconds += phases[i].seconds / steps;
+        result->phases[i].parallel_seconds += phases[i].parallel_seconds / steps;
     }
 }
 
@@ -45,8 +46,9 @@ static lap run_lap(race *run, const engine *runner, const options *chosen) {
     const stopwatch now = chosen->cpu_time ? processor_seconds : wall_seconds;
     const bool profiled = chosen->profile && runner->phases && !run->scene->rolls_back;
     show_progress(run->scene->name, runner->name, 0, run->steps);
-    play played = open_play(run->scene, runner,
-                            (play_options){run->scale, chosen->seed, chosen->thread_count, profiled ? now : NULL});
+    play played = open_play(
+        run->scene, runner,
+        (play_options){run->scale, chosen->seed, chosen->thread_count, profiled ? now : NULL, chosen->shapes});
     const rig *bench = &played.rig;
     run->body_count = played.body_count;
     if (run->scene->rolls_back) time_rollback(&played, now); // a game's snapshots have their memory already
@@ -72,7 +74,14 @@ static lap run_lap(race *run, const engine *runner, const options *chosen) {
 // Engines take turns, so that a slow spell of the machine falls on them all.
 race run_race(const scene *recipe, const options *chosen) {
     race run = {.scene = recipe, .scale = chosen->scale, .steps = chosen->steps ? chosen->steps : recipe->timed_frames};
+    run.one_thread_milliseconds = (double)NAN;
+    options alone = *chosen;
+    alone.thread_count = 1;
     for (int32_t round = 0; round < chosen->repeats; round++) {
+        if (chosen->profile && chosen->thread_count > 1 && !recipe->rolls_back) {
+            const lap result = run_lap(&run, chosen->engines[0], &alone);
+            run.one_thread_milliseconds = fmin(run.one_thread_milliseconds, result.milliseconds.mean);
+        }
         run.lap_count = 0;
         for (int32_t i = 0; i < chosen->engine_count; i++) {
             if (recipe->rolls_back && !chosen->engines[i]->save) continue;
@@ -133,6 +142,14 @@ const lap *fastest_peer(const race *run) {
 double speedup_over(const race *run, const lap *peer) {
     const lap *own = find_lap(run, "carom");
     return own && peer ? peer->milliseconds.mean / own->milliseconds.mean : (double)NAN;
+}
+
+double gain_from_threads(const race *run) { return run->one_thread_milliseconds / run->laps[0].milliseconds.mean; }
+
+double serial_share(const race *run) {
+    double serial = run->laps[0].milliseconds.mean;
+    for (int32_t i = 0; i < run->laps[0].phase_count; i++) serial -= 1000 * run->laps[0].phases[i].parallel_seconds;
+    return serial / run->one_thread_milliseconds;
 }
 
 bool quality_falls_short(const race *run) {

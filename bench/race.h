@@ -24,6 +24,7 @@ typedef struct race {
     int32_t steps;
     lap laps[MAX_ENGINES]; // of the engines that can run the scene
     int32_t lap_count;
+    double one_thread_milliseconds; // Carom's mean, when it was profiled on more; otherwise NaN
 } race;
 
 race run_race(const scene *recipe, const options *chosen);
@@ -37,6 +38,11 @@ const lap *fastest_peer(const race *run);
 
 // How many times as fast as `peer` Carom was. NaN if either did not run.
 double speedup_over(const race *run, const lap *peer);
+
+// Carom's speed on its threads over that on one, and the time that it spends outside parallel loops as a share of a
+// step on one. NaN unless it was profiled on several threads.
+double gain_from_threads(const race *run);
+double serial_share(const race *run);
 
 // Whether Carom's quality figure is more than a tenth worse than Box2D's, so that its time should not count.
 bool quality_falls_short(const race *run);

@@ -13,6 +13,8 @@ static const scene *const scenes[] = {
     &rollback_scene, &compound_scene, &smash_scene,    &pusher_scene, &turnover_scene,
 };
 
+const char *const shape_mix_names[SHAPE_MIX_COUNT] = {"own", "circles", "boxes", "capsules", "polygons", "mixed"};
+
 int32_t scene_count(void) { return (int32_t)(sizeof scenes / sizeof(const scene *)); }
 const scene *scene_at(int32_t index) { return scenes[index]; }
 
@@ -30,6 +32,7 @@ play open_play(const scene *recipe, const engine *chosen, play_options options) 
     spec.hash.cell_count = (int32_t)fmax(100, spec.hash.cell_count * options.scale);
 
     play played = {.scene = recipe, .options = options, .dice = seeded_dice(options.seed, UINT64_MAX)};
+    played.shape_dice = seeded_dice(options.seed, UINT64_MAX - 1);
     played.rig = open_rig(chosen, spec);
     recipe->build(&played);
     if (chosen->optimize_level) chosen->optimize_level(played.rig.world);
@@ -71,6 +74,22 @@ carom_vec2 grid_place(int32_t index, int32_t columns, float spacing, carom_vec2 
 carom_vec2 square_place(int32_t index, int32_t count, float spacing) {
     const int32_t side = grid_side(count);
     return grid_place(index, side, spacing, at(0, -spacing * (float)(side - 1) / 2));
+}
+
+form round_form(play *played, shape_mix kind, float radius, int32_t corners) {
+    if (kind == CIRCLES) return ball_form(radius);
+    if (kind == BOXES) return square_form(sqrtf(2) * radius);
+    if (kind == CAPSULES) return capsule_form(at(-radius / 2, 0), at(radius / 2, 0), radius / 2);
+    for (int32_t i = 0; i < corners; i++) played->corners[i] = polar(radius, 2 * HALF_TURN * (float)i / (float)corners);
+    return (form){.kind = POLYGON_FORM, .points = played->corners, .count = corners};
+}
+
+form loose_form(play *played, form own) {
+    shape_mix kind = played->options.shapes;
+    if (kind == OWN_SHAPES || (kind == BOXES && own.kind == BOX_FORM)) return own;
+    if (kind == MIXED_SHAPES) kind = (shape_mix)(CIRCLES + roll_below(&played->shape_dice, MIXED_SHAPES - CIRCLES));
+    const int32_t corners = 3 + roll_below(&played->shape_dice, 4);
+    return round_form(played, kind, own.kind == BOX_FORM ? own.b.x / 2 : own.radius, corners);
 }
 
 void watch(play *played, engine_body body) {

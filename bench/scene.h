@@ -32,11 +32,16 @@ typedef struct scene {
     const quality_figure *quality;
 } scene;
 
+// What the loose bodies and the obstacles of a scene are. Stacks, nets, ragdolls and compounds keep their own shapes.
+typedef enum shape_mix { OWN_SHAPES, CIRCLES, BOXES, CAPSULES, POLYGONS, MIXED_SHAPES, SHAPE_MIX_COUNT } shape_mix;
+extern const char *const shape_mix_names[SHAPE_MIX_COUNT];
+
 typedef struct play_options {
     double scale;
     uint64_t seed;
     int32_t thread_count;
     double (*profile_clock)(void);
+    shape_mix shapes;
 } play_options;
 
 typedef struct watched_body {
@@ -48,7 +53,9 @@ struct play {
     const scene *scene;
     play_options options;
     rig rig;
-    dice dice; // for building
+    dice dice;                               // for building
+    dice shape_dice;                         // apart, so that the shapes do not change where things go
+    carom_vec2 corners[MAX_POLYGON_CORNERS]; // of the last polygon made
     pen pen;
     int32_t body_count;    // the number that the scale multiplies
     watched_body *watched; // the bodies that the quality figure or the script looks at
@@ -79,6 +86,10 @@ int32_t grid_side(int32_t count);
 carom_vec2 grid_place(int32_t index, int32_t columns, float spacing, carom_vec2 base);
 // Place `index` of a square grid of `count` places around the origin.
 carom_vec2 square_place(int32_t index, int32_t count, float spacing);
+// A shape of one kind within `radius` of its origin. A polygon lasts until the next is made.
+form round_form(play *played, shape_mix kind, float radius, int32_t corners);
+// A ball or a square as it is, or else a shape of the play's mix that fits inside it.
+form loose_form(play *played, form own);
 void watch(play *played, engine_body body);
 
 // How many watched bodies are outside the pen.

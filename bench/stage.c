@@ -24,7 +24,7 @@ stage *stage_open(int32_t index, const stage_options *options) {
     if (index < 0 || index >= scene_count() || !scale_fits || !threads_fit) return NULL;
 
     stage *opened = must_have(malloc(sizeof(stage)));
-    const play_options settings = {chosen.scale, chosen.seed, chosen.thread_count, chosen.clock};
+    const play_options settings = {chosen.scale, chosen.seed, chosen.thread_count, chosen.clock, OWN_SHAPES};
     opened->play = open_play(scene_at(index), &engine_carom, settings);
     return opened;
 }

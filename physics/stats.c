@@ -33,6 +33,7 @@ int32_t carom_world_profile(const carom_world *world, carom_phase *phases, int32
     crm_check_buffer(&call, "phases", phases, capacity);
     if (call.status) return 0;
     for (int32_t i = 0; i < PHASE_COUNT && i < capacity; i++)
-        phases[i] = (carom_phase){.name = names[i], .seconds = world->phase_seconds[i]};
+        phases[i] = (carom_phase){
+            .name = names[i], .seconds = world->phase_seconds[i], .parallel_seconds = world->parallel_seconds[i]};
     return PHASE_COUNT;
 }

@@ -18,6 +18,7 @@ static void end_phase(step *now, step_phase phase) {
     if (!world->def.clock) return;
     double time = world->def.clock(world->def.clock_context);
     world->phase_seconds[phase] += time - now->phase_start;
+    world->parallel_seconds[phase] += crm_pool_take_parallel_seconds(world->pool);
     now->phase_start = time;
 }
 
@@ -144,7 +145,8 @@ static void take_steps(void *context) {
 static carom_status run_steps(api_call *call, carom_world *world, float dt, uint32_t count) {
     uint32_t splits = (uint32_t)ceilf(dt / LONGEST_STEP);
     step_series series = {world, dt / (float)splits, count * splits, false};
-    for (uint32_t phase = 0; phase < PHASE_COUNT; phase++) world->phase_seconds[phase] = 0;
+    for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
+        world->phase_seconds[phase] = world->parallel_seconds[phase] = 0;
     world->state.rested.count = 0;
     world->busy = true;
     crm_pool_lead(world->pool, take_steps, &series);

@@ -108,6 +108,7 @@ carom_world *crm_make_world(const carom_world_def *def, world_family *family) {
     crm_state_use(&world->state, world->isa);
     if (world->family && def->thread_count > 1)
         world->pool = crm_pool_create(&world->memory, (uint32_t)def->thread_count, def->run_jobs, def->job_context);
+    crm_pool_set_clock(world->pool, def->clock, def->clock_context);
     if (world->family && (world->pool || def->thread_count == 1)) return world;
     free_world(world);
     return NULL;

@@ -41,7 +41,7 @@ struct carom_world {
     index_array waking;          // bodies for crm_wake_pending, with room for every mover
     bool busy;                   // within a step, and so within a callback
     carom_stats last_step;
-    double phase_seconds[PHASE_COUNT];
+    double phase_seconds[PHASE_COUNT], parallel_seconds[PHASE_COUNT];
 };
 
 static inline const body_record *body_at(const carom_world *world, uint32_t body) {

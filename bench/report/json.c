@@ -52,6 +52,7 @@ static void print_lap(const race *run, int32_t index) {
     for (int32_t i = 0; i < result->phase_count; i++) {
         open_object(i, "      ", result->phases[i].name);
         add_number("mean_ms", 1000 * result->phases[i].seconds);
+        add_number("parallel_ms", 1000 * result->phases[i].parallel_seconds);
         putchar('}');
     }
     fputs(result->phase_count > 0 ? "]}" : "}", stdout);
@@ -66,6 +67,8 @@ static void add_races(const char *key, const race *races, int32_t count) {
         add_number("bodies", run->body_count);
         add_number("steps", run->steps);
         add_number("ratio", speedup_over(run, fastest_peer(run)));
+        add_number("gain_from_threads", gain_from_threads(run));
+        add_number("serial_share", serial_share(run));
         add_text("quality_figure", run->scene->quality->name);
         add_truth("quality_falls_short", quality_falls_short(run));
         fputs(", \"engines\": [", stdout);
@@ -121,6 +124,7 @@ void print_json(const options *chosen, const results *measured) {
         add_cases(chosen, measured);
     } else {
         add_number("threads", chosen->thread_count);
+        add_text("shapes", shape_mix_names[chosen->shapes]);
         add_number("repeats", chosen->repeats);
         add_text("clock", chosen->cpu_time ? "processor" : "wall");
         add_number("geometric_mean", judge_races(measured->races, chosen->choice_count).geometric_mean);

@@ -43,21 +43,27 @@ void print_builds(const options *chosen) {
 }
 
 void print_race_heading(const options *chosen) {
-    printf("%s time on %d thread%s, scale %g, seed %" PRIu64 ", best of %d\n\n",
+    printf("%s time on %d thread%s, scale %g, seed %" PRIu64 ", %s shapes, best of %d\n\n",
            chosen->cpu_time ? "Processor" : "Wall", chosen->thread_count, chosen->thread_count == 1 ? "" : "s",
-           chosen->scale, chosen->seed, chosen->repeats);
+           chosen->scale, chosen->seed, shape_mix_names[chosen->shapes], chosen->repeats);
     printf(RACE_ROW "quality\n", "scene", "bodies", "engine", "mean ms", "worst ms", "hitch", "ratio", "peak MiB",
            "allocs");
 }
 
-static void print_phases(const lap *result) {
+static void print_phases(const race *run, const lap *result) {
+    const bool has_threads = result->phase_count > 0 && !isnan(run->one_thread_milliseconds);
     double total = 0;
     for (int32_t i = 0; i < result->phase_count; i++) total += result->phases[i].seconds;
     for (int32_t i = 0; i < result->phase_count; i++) {
         const carom_phase phase = result->phases[i];
-        printf("%12s %21s %9.4f %8.0f%%\n", "", phase.name, 1000 * phase.seconds,
+        printf("%12s %21s %9.4f %8.0f%%", "", phase.name, 1000 * phase.seconds,
                total > 0 ? 100 * phase.seconds / total : 0);
+        if (has_threads) printf(" %9.4f serial", 1000 * (phase.seconds - phase.parallel_seconds));
+        putchar('\n');
     }
+    if (!has_threads) return;
+    printf("%12s %21s %9.4f  threads gain %.2fx, and %.1f%% of this is serial\n", "", "on one thread",
+           run->one_thread_milliseconds, gain_from_threads(run), 100 * serial_share(run));
 }
 
 static void print_lap(const race *run, const lap *result) {
@@ -76,7 +82,7 @@ static void print_lap(const race *run, const lap *result) {
     printf(RACE_ROW "%s %s%s\n", is_first ? run->scene->name : "", is_first ? bodies.text : "", result->engine->name,
            mean.text, worst.text, hitch.text, ratio.text, memory.text, allocations.text, quality.text,
            run->scene->quality->name, !is_peer && quality_falls_short(run) ? " (worse than Box2D)" : "");
-    print_phases(result);
+    print_phases(run, result);
 }
 
 void print_race(const race *run) {

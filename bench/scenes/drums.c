@@ -7,7 +7,8 @@ static void build_tumbler(play *played) {
     const float width = spacing * (float)grid_side(count) + 1;
     played->pen = add_pen(&played->rig, at(0, 0), at(width, width), 0.44F);
     for (int32_t i = 0; i < count; i++) {
-        watch(played, add_dynamic(&played->rig, square_place(i, count, spacing), square_form(0.25F)));
+        watch(played,
+              add_dynamic(&played->rig, square_place(i, count, spacing), loose_form(played, square_form(0.25F))));
     }
 }
 
@@ -45,7 +46,7 @@ static void build_small(play *played) {
     const float width = spacing * (float)grid_side(count) + 1;
     played->pen = add_pen(&played->rig, at(0, 0), at(width, width), 0.6F);
     for (int32_t i = 0; i < count; i++) {
-        const form shape = i % 2 ? ball_form(0.25F) : square_form(0.5F);
+        const form shape = loose_form(played, i % 2 ? ball_form(0.25F) : square_form(0.5F));
         watch(played, add_dynamic(&played->rig, square_place(i, count, spacing), shape));
     }
 }
@@ -66,7 +67,7 @@ static void build_sleepers(play *played) {
     const rig *bench = &played->rig;
     played->pen = add_pen(bench, at(0, 0), at(8, 8), 0.6F);
     for (int32_t i = 0; i < AWAKE_BOXES; i++) {
-        watch(played, add_dynamic(bench, square_place(i, AWAKE_BOXES, 0.5F), square_form(0.4F)));
+        watch(played, add_dynamic(bench, square_place(i, AWAKE_BOXES, 0.5F), loose_form(played, square_form(0.4F))));
     }
 
     const float spacing = 2;

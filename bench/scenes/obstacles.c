@@ -18,7 +18,7 @@ static void build_pachinko(play *played) {
     }
     for (int32_t i = 0; i < BALLS; i++) {
         const carom_vec2 place = plus(grid_place(i, BALL_COLUMNS, spacing, at(0, 1)), roll_vector(&played->dice, 0.4F));
-        watch(played, add_dynamic(&played->rig, place, ball_form(0.3F)));
+        watch(played, add_dynamic(&played->rig, place, loose_form(played, ball_form(0.3F))));
     }
 }
 
@@ -58,13 +58,13 @@ static void build_bullets(play *played) {
         const body_spec spec = {.kind = STATIC_BODY,
                                 .position = square_place(i, side * side, OBSTACLE_SPACING),
                                 .angle = roll(&played->dice, 0, HALF_TURN)};
-        add_body(bench, spec, square_form(roll(&played->dice, 1, 2)));
+        add_body(bench, spec, loose_form(played, square_form(roll(&played->dice, 1, 2))));
     }
 
     played->rig.material.group = 1;
     played->body_count = VOLLEYS * scale_bodies(played, 6000 / VOLLEYS, 1);
     for (int32_t i = 0; i < played->body_count; i++) {
-        const engine_body bullet = add_dynamic(bench, at(0, 0), ball_form(0.1F));
+        const engine_body bullet = add_dynamic(bench, at(0, 0), loose_form(played, ball_form(0.1F)));
         watch(played, bullet);
         bench->engine->set_enabled(bench->world, bullet, false);
     }
@@ -113,7 +113,7 @@ static void build_rays(play *played) {
     for (int32_t i = 0; i < count; i++) {
         const float size = roll(&played->dice, 0.4F, 1.6F);
         const carom_vec2 place = plus(square_place(i, count, spacing), roll_vector(&played->dice, 1));
-        add_static(&played->rig, place, i % 2 ? ball_form(size / 2) : square_form(size));
+        add_static(&played->rig, place, loose_form(played, i % 2 ? ball_form(size / 2) : square_form(size)));
     }
 
     carom_ray *rays = must_have(calloc((size_t)RAYS_A_FRAME * RAY_BATCHES, sizeof(carom_ray)));

@@ -15,7 +15,7 @@ static void build_basin(play *played) {
     for (int32_t i = 0; i < count; i++) {
         // Circles that are exactly in line would stand in columns.
         const carom_vec2 place = plus(grid_place(i, columns, spacing, at(0, 0.5F)), roll_vector(&played->dice, 0.02F));
-        watch(played, add_dynamic(&played->rig, place, ball_form(roll(&played->dice, 0.2F, 0.3F))));
+        watch(played, add_dynamic(&played->rig, place, loose_form(played, ball_form(roll(&played->dice, 0.2F, 0.3F)))));
     }
 }
 
@@ -31,18 +31,13 @@ const scene basin_scene = {
 
 // A circle, a capsule, or a polygon of 3 to 8 corners, about 0.75 m across.
 static void add_junk(play *played, carom_vec2 place) {
+    static const shape_mix kinds[] = {CIRCLES, CAPSULES, POLYGONS};
     const float radius = roll(&played->dice, 0.35F, 0.39F);
     const int32_t kind = roll_below(&played->dice, 3);
     const body_spec spec = {.position = place, .angle = roll(&played->dice, -HALF_TURN, HALF_TURN)};
-    carom_vec2 corners[MAX_POLYGON_CORNERS];
-    form shape = ball_form(radius);
-    if (kind == 1) shape = capsule_form(at(-radius / 2, 0), at(radius / 2, 0), radius / 2);
-    if (kind == 2) {
-        shape = (form){.kind = POLYGON_FORM, .points = corners, .count = 3 + roll_below(&played->dice, 6)};
-        for (int32_t i = 0; i < shape.count; i++) {
-            corners[i] = polar(radius, 2 * HALF_TURN * (float)i / (float)shape.count);
-        }
-    }
+    const int32_t corners = kinds[kind] == POLYGONS ? 3 + roll_below(&played->dice, 6) : 0;
+    const form shape = played->options.shapes == OWN_SHAPES ? round_form(played, kinds[kind], radius, corners)
+                                                            : loose_form(played, ball_form(radius));
     watch(played, add_body(&played->rig, spec, shape));
 }
 

@@ -31,12 +31,12 @@ const scene pyramid_scene = {
 };
 
 static void build_pyramids(play *played) {
-    enum { ROWS = 10, BOXES = 55 };
+    enum { ROWS = 10, PYRAMID_BOXES = 55 };
     const float spacing = 11;
     const int32_t count = scale_bodies(played, 400, 1);
     const int32_t columns = grid_side(count);
     const float reach = spacing * (float)columns / 2;
-    played->body_count = count * BOXES;
+    played->body_count = count * PYRAMID_BOXES;
     for (int32_t i = 0; i < count; i++) {
         const carom_vec2 base = grid_place(i, columns, spacing, at(0, 0));
         if (i % columns == 0) add_static(&played->rig, at(0, base.y), capsule_form(at(-reach, 0), at(reach, 0), 0));

@@ -38,7 +38,7 @@ static void build_swarm(play *played) {
     for (int32_t i = 0; i < count; i++) {
         body_spec spec = {.position = plus(square_place(order[i], count, spacing), roll_vector(&played->dice, 0.7F))};
         spec.velocity = roll_vector(&played->dice, 5);
-        watch(played, add_body(&played->rig, spec, ball_form(0.25F)));
+        watch(played, add_body(&played->rig, spec, loose_form(played, ball_form(0.25F))));
     }
     free(order);
     played->reference = total_energy(played);
@@ -69,7 +69,7 @@ static void add_clump_and_boxes(play *played, plots field, int32_t grains, int32
     for (int32_t i = 0; i < grains; i++) {
         const body_spec spec = {.position = plus(clump, square_place(i, grains, CLUMP_SPACING)),
                                 .velocity = roll_vector(&played->dice, 0.1F)};
-        watch(played, add_body(&played->rig, spec, ball_form(0.025F)));
+        watch(played, add_body(&played->rig, spec, loose_form(played, ball_form(0.025F))));
     }
     for (int32_t plot = 1; plot <= boxes; plot++) {
         field.taken[plot] = roll(&played->dice, 10, 50);
@@ -88,7 +88,8 @@ static void scatter_circles(play *played, plots field, int32_t count) {
         body_spec spec = {.position = plus(square_place(plot, field.count, PLOT_SIZE), offset)};
         const float speed = roll(&played->dice, 0, 9);
         spec.velocity = polar(speed, roll(&played->dice, -HALF_TURN, HALF_TURN));
-        watch(played, add_body(&played->rig, spec, ball_form(roll(&played->dice, 0.3F, max_radius))));
+        watch(played,
+              add_body(&played->rig, spec, loose_form(played, ball_form(roll(&played->dice, 0.3F, max_radius)))));
         count--;
     }
 }
@@ -145,7 +146,8 @@ static void build_smash(play *played) {
 
     played->rig.material.density = 1;
     for (int32_t i = 0; i < count; i++) {
-        watch(played, add_dynamic(&played->rig, square_place(i, count, spacing), square_form(0.5F)));
+        watch(played,
+              add_dynamic(&played->rig, square_place(i, count, spacing), loose_form(played, square_form(0.5F))));
     }
 }
 

@@ -150,9 +150,10 @@ CAROM_API carom_stats carom_world_stats(const carom_world *world);
 
 /// One phase of a step. Names and their number may differ between releases.
 typedef struct carom_phase {
-    const char *name;     ///< Valid for as long as the library is loaded.
-    double seconds;       ///< Zero when the world has no `clock`.
-    uint64_t reserved[2]; ///< Zero.
+    const char *name;        ///< Valid for as long as the library is loaded.
+    double seconds;          ///< Zero when the world has no `clock`.
+    double parallel_seconds; ///< The part of them in loops that threads shared. Zero on one thread.
+    uint64_t reserved[1];    ///< Zero.
 } carom_phase;
 
 /// The time that the last step, or all the steps of the last advance, spent in each phase. Threads: shared.

@@ -61,6 +61,7 @@ START_TEST(a_bad_argument_is_refused_by_name) {
         {USAGE, "--scale is 'nan'", {"--scale", "nan"}},
         {USAGE, "--scale is '1e9'", {"--scale", "1e9"}},
         {USAGE, "--scale is ''", {"--scale", ""}},
+        {USAGE, "--shapes is 'stars'", {"--shapes", "stars"}},
         {USAGE, "--steps does not apply", {"--accuracy", "--steps", "5"}},
         {1, "cannot write to", {"small", "--svg", BENCH_PROGRAM}},
     };
@@ -75,6 +76,8 @@ START_TEST(good_arguments_give_the_table_asked_for) {
         {0, "\nflipper ", {"--list", "--accuracy"}},
         {0, "small           50  carom", {"small", "--steps", "5", "--scale", "0.5"}},
         {0, "on 2 threads", {"small", "--steps", "5", "--threads", "2"}},
+        {0, "of this is serial", {"small", "--steps", "5", "--threads", "2", "--profile"}},
+        {0, "mixed shapes", {"small", "--steps", "5", "--shapes", "mixed"}},
         {0, "within the limit", {"--accuracy", "flight"}},
     };
     require_answers(requests, sizeof requests / sizeof requests[0]);

@@ -106,6 +106,22 @@ START_TEST(the_seed_decides_a_scene) {
 }
 END_TEST
 
+// The area of a ball of 0.25 m, and of the largest square and capsule within it.
+START_TEST(a_mix_of_shapes_replaces_the_loose_bodies_and_leaves_them_in_place) {
+    const double areas[] = {[OWN_SHAPES] = 0.19635, [CIRCLES] = 0.19635, [BOXES] = 0.125, [CAPSULES] = 0.11159};
+    carom_vec2 place = {0, 0};
+    for (int mix = OWN_SHAPES; mix < SHAPE_MIX_COUNT; mix++) {
+        play played = open_play(scene_at(scene_index("swarm")), &engine_carom,
+                                (play_options){.scale = SMALL_SCALE, .seed = 1, .shapes = (shape_mix)mix});
+        const body_state last = state_of(&played.rig, played.watched[played.watched_count - 1].body);
+        if (mix == OWN_SHAPES) place = last.position;
+        REQUIRE_NEAR(distance_between(last.position, place), 0, 0);
+        if (mix <= CAPSULES) REQUIRE_NEAR(last.mass, areas[mix], 1e-4);
+        close_play(&played);
+    }
+}
+END_TEST
+
 START_TEST(a_stage_out_of_range_does_not_open) {
     REQUIRE(!stage_open(stage_find("nothing"), NULL) && !stage_open(stage_count(), NULL), "a bad index was accepted");
     REQUIRE(!stage_open(0, &(stage_options){.scale = 0, .thread_count = 1}), "scale 0 was accepted");
@@ -116,4 +132,5 @@ END_TEST
 
 TEST_PROGRAM(every_scene_runs_and_keeps_its_bodies, a_body_outside_its_pen_is_counted_as_lost,
              a_rewound_script_plays_the_same_again, scale_adds_only_resting_bodies_to_pachinko_and_sleepers,
-             the_seed_decides_a_scene, a_stage_out_of_range_does_not_open)
+             the_seed_decides_a_scene, a_mix_of_shapes_replaces_the_loose_bodies_and_leaves_them_in_place,
+             a_stage_out_of_range_does_not_open)

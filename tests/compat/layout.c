@@ -425,7 +425,8 @@ MEMBER(carom_stats, reserved, 80);
 
 FIXED(carom_phase, 32);
 MEMBER(carom_phase, seconds, 8);
-MEMBER(carom_phase, reserved, 16);
+MEMBER(carom_phase, parallel_seconds, 16);
+MEMBER(carom_phase, reserved, 24);
 
 ENUM(carom_body_type);
 VALUE(CAROM_STATIC, 0);

@@ -94,6 +94,28 @@ START_TEST(the_phases_of_a_step_add_up_to_what_its_clock_counted) {
     carom_world_destroy(world);
 }
 
+START_TEST(only_a_world_with_threads_spends_part_of_a_phase_in_parallel) {
+    for (int32_t threads = 1; threads <= 2; threads++) {
+        int readings = 0;
+        carom_world_def def = yard_def(0, NULL);
+        def.clock = count_readings;
+        def.clock_context = &readings;
+        def.thread_count = threads;
+        carom_world *world = carom_world_create(&def);
+        for (int i = 0; i < 5000; i++) add_block(world, CAROM_DYNAMIC, xy(2 * (float)i, 50), 1, 1, NULL);
+        run_ticks(world, 1);
+        carom_phase phases[32];
+        double parallel = 0;
+        for (int32_t i = carom_world_profile(world, phases, 32); i-- > 0;) {
+            REQUIRE(phases[i].parallel_seconds < phases[i].seconds, "%s has no serial part", phases[i].name);
+            parallel += phases[i].parallel_seconds;
+        }
+        REQUIRE((parallel > 0) == (carom_world_stats(world).thread_count > 1), "%g on %d threads", parallel, threads);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 typedef struct referee {
     carom_world *world;
     error_log log;
@@ -184,6 +206,7 @@ START_TEST(a_callback_may_read_the_world_but_not_change_it) {
 }
 
 TEST_PROGRAM(the_phases_of_a_step_add_up_to_what_its_clock_counted,
+             only_a_world_with_threads_spends_part_of_a_phase_in_parallel,
              advancing_by_uneven_frames_gives_the_events_and_the_state_of_even_steps, a_slow_frame_leaves_no_debt,
              interpolated_poses_move_evenly_one_step_behind, a_pair_that_a_callback_refuses_passes_with_no_events,
              pre_solve_can_change_a_material_and_end_a_contact, a_callback_may_read_the_world_but_not_change_it)
