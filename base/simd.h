@@ -130,7 +130,7 @@ FORCE_INLINE wide_vec2 wide_gather_rounded(const void *items, size_t item_size, 
 }
 
 FORCE_INLINE wide wide_zero(void) { return wide_splat(0); }
-// An integer's bits in every lane. They must not be those of a NaN, which some processors change in passing.
+// An integer's bits in every lane. They must not be those of a signalling NaN, which some processors change in passing.
 FORCE_INLINE wide wide_splat_bits(uint32_t bits) {
     float value;
     memcpy(&value, &bits, sizeof value);
@@ -142,6 +142,9 @@ FORCE_INLINE wide_mask wide_has_bits(wide a, uint32_t bits) {
 }
 FORCE_INLINE wide_mask mask_select(wide_mask mask, wide_mask yes, wide_mask no) {
     return mask_or(mask_and(mask, yes), mask_and(mask_not(mask), no));
+}
+FORCE_INLINE wide_row wide_keep_row(wide_mask mask, wide_row a) {
+    return (wide_row){wide_keep(mask, a.x), wide_keep(mask, a.y), wide_keep(mask, a.z), wide_keep(mask, a.w)};
 }
 FORCE_INLINE wide_mask wide_greater(wide a, wide b) { return wide_less(b, a); }
 FORCE_INLINE bool mask_any(wide_mask mask) { return mask_bits(mask) != 0; }

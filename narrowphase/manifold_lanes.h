@@ -135,9 +135,7 @@ FORCE_INLINE void store_row(manifold *manifolds, size_t offset, wide_row row) {
 
 // A point that is not in use is stored as zeros.
 FORCE_INLINE void store_point(manifold *manifolds, uint32_t slot, wide_mask used, wide_row point) {
-    wide_row kept = {wide_keep(used, point.x), wide_keep(used, point.y), wide_keep(used, point.z),
-                     wide_keep(used, point.w)};
-    store_row(manifolds, offsetof(manifold, points) + slot * sizeof(manifold_point), kept);
+    store_row(manifolds, offsetof(manifold, points) + slot * sizeof(manifold_point), wide_keep_row(used, point));
 }
 
 FORCE_INLINE void clear_points(manifold *manifolds, uint32_t slot) {

@@ -1,5 +1,6 @@
 // Deciding which manifolds the main solve takes.
 #pragma once
+#include "narrowphase/manifold.h"
 #include "physics/step.h"
 
 // What a run of pairs leaves for the stepping thread to do.
@@ -14,19 +15,39 @@ static inline bool bounces_in_place(const step *now, float separation, float clo
     return separation <= clamp_float(closing * now->dt, scale->slop, scale->near);
 }
 
-// Brings a pair's gap up to date, and leaves it with no contact.
-static inline void take_gap(part_pair *pair, const manifold *found) {
-    pair->gap = found->gap;
-    pair->axis = found->normal;
-    pair->drift = 0;
-    pair->point_count = 0;
-    pair->flags &= (uint16_t) ~(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID);
-}
+// Where a pair's centres of mass are. A static side borrows the other's.
+typedef struct contact_frame {
+    vec2 center_a; // in the manifold's frame
+    vec2 offset;   // b's from a's
+} contact_frame;
 
-// Makes a pair solid, with the manifold as its contact, or not. The manifold's frame has its origin at `about`.
-// `mix` is the game's edit of the pair's material, or NULL.
-void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
-               admission_tally *tally);
+enum { PAIRS_TO_AN_ADMISSION = 64 };
+
+// Pairs with fresh manifolds.
+typedef struct admission_list {
+    uint32_t count;
+    const carom_mix *mix; // the game's edit of their material, or NULL
+    uint32_t indices[PAIRS_TO_AN_ADMISSION];
+    contact_frame frames[PAIRS_TO_AN_ADMISSION];
+    manifold manifolds[PAIRS_TO_AN_ADMISSION];
+} admission_list;
+
+typedef struct admission_kernels {
+    // Brings each pair's gap up to date, and makes it solid, with the manifold as its contact, or not.
+    void (*admit)(const step *now, const admission_list *list, admission_tally *tally);
+} admission_kernels;
+
+DECLARE_KERNELS(admission_kernels, crm_admission_kernels);
+
+typedef struct pair_company {
+    bool all_crowded;  // of its dynamic bodies
+    bool in_mechanism; // one is jointed, outside a crowd
+    bool newly_met;    // it was not solid before, outside a crowd
+} pair_company;
+
+// Leaves to the replay the points of a solid pair that are about to bounce, to land hard, or to jar a mechanism.
+void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
+                              admission_tally *tally);
 
 static inline uint32_t nearest_point(const part_pair *pair, const contact_constraint *contact) {
     return pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;

@@ -1,0 +1,225 @@
+// The main solve takes pairs that touch, and near ones that close slowly. It treats each as a plane, which would eat
+// the speed of a bounce and deflect a near miss, so a pair that is apart and fast or bouncy is left to the replay of
+// impacts. Crowds are the exception: too many of their pairs close fast, and in them nobody can tell.
+#include "base/simd.h"
+#include "physics/admission.h"
+
+// Shares of a pair's thickness that it may slide before it lands, and still be taken for a plane.
+#define SLIDE_ALONE 0.1F
+#define SLIDE_IN_A_CROWD 1.0F
+// A speed of approach may grow by this factor within a step.
+#define APPROACH_HEADROOM 1.25F
+
+// A vector of pairs, and their manifolds. Counts, ids and `state` are integers' bits.
+typedef struct candidates {
+    uint32_t indices[LANES], rows_a[LANES], rows_b[LANES];
+    void *pairs[LANES];
+    wide_vec2 normal, offset;
+    wide gap, count, thickness;
+    wide state; // see pair_state
+    wide_vec2 anchors[2];
+    wide separations[2], ids[2];
+    wide_mask one, two; // it has at least that many points
+} candidates;
+
+typedef struct wide_company {
+    wide_mask any_crowded, all_crowded; // of its dynamic bodies
+    wide_mask any_jointed, any_asleep;
+} wide_company;
+
+// The last four bytes of a pair, whatever the order of a processor's bytes.
+FORCE_INLINE uint32_t pair_state(uint32_t flags, uint8_t point_count) {
+    part_pair pair = {.flags = (uint16_t)flags, .point_count = point_count};
+    uint32_t bits;
+    memcpy(&bits, (const char *)&pair + offsetof(part_pair, flags), sizeof bits);
+    return bits;
+}
+
+// The same for a mover.
+FORCE_INLINE uint32_t mover_state(uint32_t flags) {
+    mover subject = {.flags = (uint16_t)flags};
+    uint32_t bits;
+    memcpy(&bits, (const char *)&subject + offsetof(mover, flags), sizeof bits);
+    return bits;
+}
+
+// The offset of the row that ends with a member's four bytes.
+#define ROW_UP_TO(type, member) (offsetof(type, member) - 3 * sizeof(float))
+
+FORCE_INLINE wide_mask has_flags(const candidates *own, uint32_t flags) {
+    return wide_has_bits(own->state, pair_state(flags, 0));
+}
+
+FORCE_INLINE void load_candidates(const world_state *state, const admission_list *list, uint32_t first, uint32_t count,
+                                  candidates *own) {
+    uint32_t lanes[LANES];
+    fill_lanes(lanes, count);
+    UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        own->indices[lane] = list->indices[first + lanes[lane]];
+        part_pair *pair = &state->pairs.items[own->indices[lane]];
+        own->pairs[lane] = pair;
+        own->rows_a[lane] = pair->row_a;
+        own->rows_b[lane] = pair->row_b;
+    }
+    wide_row tail = wide_gather((const void *const *)own->pairs, ROW_UP_TO(part_pair, flags));
+    own->thickness = tail.z;
+    own->state = tail.w;
+    wide_row head = WIDE_GATHER(list->manifolds + first, 0, lanes);
+    own->normal = (wide_vec2){head.x, head.y};
+    own->gap = head.z;
+    own->count = head.w;
+    own->one = wide_has_bits(own->count, 1 | 2);
+    own->two = wide_has_bits(own->count, 2);
+    wide_row frame = WIDE_GATHER(list->frames + first, 0, lanes);
+    own->offset = (wide_vec2){frame.z, frame.w};
+    UNROLL
+    for (uint32_t i = 0; i < 2; i++) {
+        wide_row point =
+            WIDE_GATHER(list->manifolds + first, offsetof(manifold, points) + i * sizeof(manifold_point), lanes);
+        own->anchors[i] = (wide_vec2){wide_sub(point.x, frame.x), wide_sub(point.y, frame.y)};
+        own->separations[i] = point.z;
+        own->ids[i] = point.w;
+    }
+}
+
+// Takes the manifolds' geometry, and keeps the force of each point that is still there.
+FORCE_INLINE void store_contacts(const world_state *state, const admission_list *list, uint32_t first, uint32_t count,
+                                 const candidates *own) {
+    contact_constraint unused = {.friction = 0};
+    void *rows[LANES];
+    uint32_t lanes[LANES];
+    fill_lanes(lanes, count);
+    UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const manifold *found = &list->manifolds[first + lanes[lane]];
+        contact_constraint *contact = found->count ? &state->contacts.items[own->indices[lane]] : &unused;
+        contact->normal = found->normal;
+        rows[lane] = contact;
+    }
+    const void *const *from = (const void *const *)rows;
+    const size_t points[2] = {offsetof(contact_constraint, points),
+                              offsetof(contact_constraint, points) + sizeof(contact_point)};
+    wide_mask had_any = wide_has_bits(own->state, pair_state(0, 1 | 2));
+    wide_mask had_two = wide_has_bits(own->state, pair_state(0, 2));
+    wide old_forces[2] = {wide_keep(had_any, wide_gather(from, points[0]).w), wide_gather(from, points[1]).w};
+    wide_row names = wide_gather(from, offsetof(contact_constraint, conveyor_speed));
+    wide_row along = wide_gather(from, offsetof(contact_constraint, offset));
+
+    // A lone point is the same point, whatever it is called.
+    wide_mask stays[2] = {mask_or(wide_equal(own->ids[0], names.z), mask_not(mask_or(had_two, own->two))),
+                          wide_equal(own->ids[1], names.z)};
+    UNROLL
+    for (uint32_t i = 0; i < 2; i++) {
+        wide force = wide_select(mask_and(had_two, wide_equal(own->ids[i], names.w)), old_forces[1],
+                                 wide_keep(stays[i], old_forces[0]));
+        wide_row point = {own->anchors[i].x, own->anchors[i].y, own->separations[i], force};
+        wide_scatter(rows, points[i], i == 0 ? point : wide_keep_row(own->two, point));
+    }
+    wide_scatter(rows, offsetof(contact_constraint, offset),
+                 (wide_row){own->offset.x, own->offset.y, wide_keep(had_any, along.z), wide_keep(had_any, along.w)});
+    wide_scatter(rows, offsetof(contact_constraint, conveyor_speed),
+                 (wide_row){names.x, names.y, own->ids[0], own->ids[1]});
+}
+
+FORCE_INLINE wide_mask is_before(wide rows, const world_state *state, mover_list list) {
+    return wide_less_bits(rows, wide_splat_bits(state->tally.list_starts[list]));
+}
+
+FORCE_INLINE wide_company company_of(const world_state *state, const candidates *own) {
+    wide a = WIDE_GATHER(state->movers.items, ROW_UP_TO(mover, flags), own->rows_a).w;
+    wide b = WIDE_GATHER(state->movers.items, ROW_UP_TO(mover, flags), own->rows_b).w;
+    wide_row rows = wide_gather((const void *const *)own->pairs, 0);
+    wide both = wide_and_bits(wide_select(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), b, a),
+                              wide_select(is_before(rows.w, state, LIST_DYNAMIC_AWAKE), a, b));
+    wide either = wide_or_bits(a, b);
+    return (wide_company){wide_has_bits(either, mover_state(MOVER_CROWDED)),
+                          wide_has_bits(both, mover_state(MOVER_CROWDED)),
+                          wide_has_bits(either, mover_state(MOVER_JOINTED)),
+                          mask_not(mask_and(is_before(rows.z, state, LIST_DYNAMIC_ASLEEP),
+                                            is_before(rows.w, state, LIST_DYNAMIC_ASLEEP)))};
+}
+
+FORCE_INLINE wide_vec2 velocity_at_arm(wide_row velocity, wide_vec2 arm) {
+    return (wide_vec2){wide_sub_product(velocity.x, arm.y, velocity.z),
+                       wide_add_product(velocity.y, arm.x, velocity.z)};
+}
+
+// Whether a pair that does not touch slides so little that it may be taken for a plane.
+FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, wide_mask near, wide_mask crowded) {
+    wide_row a = WIDE_GATHER(now->world->state.velocities.items, 0, own->rows_a);
+    wide_row b = WIDE_GATHER(now->world->state.velocities.items, 0, own->rows_b);
+    wide_mask second = mask_and(own->two, wide_less(own->separations[1], own->separations[0]));
+    wide_vec2 anchor = wide2_select(second, own->anchors[1], own->anchors[0]);
+    wide_vec2 at_point = wide2_sub(velocity_at_arm(a, anchor), velocity_at_arm(b, wide2_sub(anchor, own->offset)));
+    wide slide = wide_abs(wide2_cross(at_point, own->normal));
+    wide approach = wide2_dot(at_point, own->normal);
+    wide_mask landing =
+        mask_and(crowded, wide_greater(wide_mul(approach, wide_splat(now->dt * APPROACH_HEADROOM)), own->gap));
+    wide_mask steep = wide_less_equal(wide_mul(slide, own->gap),
+                                      wide_mul(wide_mul(wide_splat(SLIDE_IN_A_CROWD), own->thickness), approach));
+    // A ball that rolls past has no speed at the point, but its centre has.
+    slide = wide_max(slide, wide_abs(wide2_cross((wide_vec2){wide_sub(a.x, b.x), wide_sub(a.y, b.y)}, own->normal)));
+    wide_mask slow =
+        wide_less_equal(wide_mul(slide, wide_splat(now->dt)), wide_mul(wide_splat(SLIDE_ALONE), own->thickness));
+    return mask_select(landing, steep, mask_and(near, slow));
+}
+
+FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wide_company *company) {
+    const world_scale *scale = &now->world->scale;
+    wide touching = wide_select(has_flags(own, PAIR_SOLID), wide_splat(scale->slop), wide_splat(2 * scale->touch));
+    wide_mask near = wide_less_equal(own->gap, wide_splat(scale->near));
+    wide_mask solid = mask_or(wide_less_equal(own->gap, touching), mask_and(near, company->all_crowded));
+    wide_mask in_doubt = mask_and(mask_and(own->one, mask_not(solid)), mask_or(near, company->any_crowded));
+    if (mask_any(in_doubt)) solid = mask_or(solid, lands_squarely(now, own, near, company->any_crowded));
+    return mask_and(solid, own->one);
+}
+
+// `gained` has the bits that each pair's state is to have, of those that a manifold decides.
+FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
+    uint32_t decided = pair_state(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID, UINT8_MAX);
+    uint32_t states[LANES];
+    wide_store(states, wide_or_bits(wide_and_bits(own->state, wide_splat_bits(~decided)), gained));
+    wide_scatter(own->pairs, offsetof(part_pair, gap), (wide_row){own->gap, own->normal.x, own->normal.y, wide_zero()});
+    UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        memcpy((char *)own->pairs[lane] + offsetof(part_pair, flags), &states[lane], sizeof *states);
+}
+
+FORCE_INLINE void admit_block(const step *now, const admission_list *list, admission_tally *tally, uint32_t first,
+                              uint32_t count) {
+    const world_state *state = &now->world->state;
+    candidates own;
+    load_candidates(state, list, first, count, &own);
+    if (!mask_any(own.one)) {
+        store_pairs(&own, wide_zero());
+        return;
+    }
+    store_contacts(state, list, first, count, &own);
+    wide_company company = company_of(state, &own);
+    wide_mask solid = is_solid(now, &own, &company);
+    wide_mask settled = mask_and(company.all_crowded, mask_not(has_flags(&own, PAIR_PRE_SOLVE)));
+    wide gained =
+        wide_select(own.two, wide_splat_bits(pair_state(PAIR_SOLID, 2)), wide_splat_bits(pair_state(PAIR_SOLID, 1)));
+    gained = wide_or_bits(gained, wide_keep(settled, wide_splat_bits(pair_state(PAIR_SETTLED, 0))));
+    store_pairs(&own, wide_keep(solid, gained));
+    tally->has_sleeper |= mask_any(mask_and(solid, company.any_asleep));
+    tally->has_hit |= mask_any(mask_and(solid, has_flags(&own, PAIR_REPORTS_HITS)));
+
+    wide_mask alone = mask_not(company.any_crowded);
+    wide_mask in_mechanism = mask_and(alone, company.any_jointed);
+    wide_mask new_alone = mask_and(alone, mask_not(has_flags(&own, PAIR_SOLID)));
+    wide_mask may_bounce = mask_and(solid, mask_or(has_flags(&own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
+    for (uint32_t lanes = mask_bits(may_bounce) & first_lanes(count); lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        pair_company its = {mask_bits(company.all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
+                            mask_bits(new_alone) >> lane & 1};
+        crm_drop_bouncing_points(now, list->indices[first + lane], its, list->mix, tally);
+    }
+}
+
+static void admit(const step *now, const admission_list *list, admission_tally *tally) {
+    FOR_EACH_BLOCK(0, list->count, admit_block, now, list, tally);
+}
+
+const admission_kernels KERNEL(crm_admission_kernels) = {admit};
