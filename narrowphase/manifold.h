@@ -35,7 +35,7 @@ typedef enum pair_class {
 static inline pair_class pair_class_of(piece_kind a, piece_kind b) {
     if (a > PIECE_POLYGON) return PAIR_OTHER;
     pair_class with_circle = a == PIECE_CIRCLE ? PAIR_CIRCLES : a == PIECE_BOX ? PAIR_BOX_CIRCLE : PAIR_POLYGON_CIRCLE;
-    return (pair_class)(with_circle + b - PIECE_CIRCLE);
+    return (pair_class)((int)with_circle + ((int)b - (int)PIECE_CIRCLE));
 }
 
 typedef struct piece_pair {

@@ -104,21 +104,26 @@ void crm_contain_losses(step *now) {
 
 // Huddles
 
-static float excess_in_seat(const step *now, const huddle *group, uint32_t index) {
-    if (group->seats[index].role == ROLE_FIXED) return 0;
-    const path_leg *leg = &actor_in(now, &group->seats[index])->leg;
-    // A sliver of a leg may mend an overlap at any speed, so a path counts by how far it goes.
-    float share = leg->duration / now->dt;
-    body_row along_path = {scale(leg_velocity(leg, leg->start + leg->duration), share), leg->spin * share, 0};
-    return max_float(excess_of(now->world, group->problem.velocities[index]),
-                     group->seats[index].role == ROLE_MEMBER ? excess_of(now->world, along_path) : 0);
+// Mending an overlap in the last instant of a step can make a path absurdly fast, though the body is not.
+static bool has_wild_path(const step *now, const huddle *group) {
+    for (uint32_t i = 0; i < group->problem.body_count; i++) {
+        if (group->seats[i].role != ROLE_MEMBER) continue;
+        const path_leg *leg = &actor_in(now, &group->seats[i])->leg;
+        if (!velocity_in_range(now->world, (body_row){leg_velocity(leg, leg->start + leg->duration), leg->spin, 0}))
+            return true;
+    }
+    return false;
 }
 
 void crm_contain_huddle(step *now, huddle *group, const body_row *before) {
     culprit worst = {.place = NO_INDEX};
     for (uint32_t i = 0; i < group->problem.body_count; i++)
-        accuse(now, &worst, i, group->seats[i].body, excess_in_seat(now, group, i));
-    if (worst.place == NO_INDEX) return;
+        if (group->seats[i].role != ROLE_FIXED)
+            accuse(now, &worst, i, group->seats[i].body, excess_of(now->world, group->problem.velocities[i]));
+    if (worst.place == NO_INDEX) {
+        if (has_wild_path(now, group)) crm_hold_huddle(now, group, true);
+        return;
+    }
     for (uint32_t i = 0; i < group->problem.body_count; i++) {
         if (group->seats[i].role == ROLE_FIXED) continue;
         actor *subject = actor_in(now, &group->seats[i]);
