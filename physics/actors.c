@@ -3,6 +3,9 @@
 #include "physics/harvest.h"
 #include "physics/motion.h"
 
+// The share of a step, at its end, in which floats can hardly tell moments apart. Its impacts wait for the next step.
+#define LAST_SLIVER 1e-5F
+
 actor *crm_find_actor(const step *now, uint32_t body) {
     uint32_t row = mover_row(now->world, body);
     if (!(now->world->state.movers.items[row].flags & MOVER_REPLAYED)) return NULL;
@@ -43,25 +46,65 @@ static void recall_velocity(const step *now, actor *subject) {
     subject->acceleration = (body_row){subject->leg.acceleration, spin_up, 0};
 }
 
-actor *crm_actor_for(step *now, uint32_t body) {
-    carom_world *world = now->world;
+// Within reserved room.
+static actor *add_actor(step *now, uint32_t row, path_leg leg) {
     step_scratch *scratch = now->scratch;
-    if (world->state.movers.items[body_at(world, body)->row].flags & MOVER_REPLAYED) return crm_find_actor(now, body);
-    if (!secure(now, array_reserve(&world->memory, &scratch->actors, scratch->actors.count + 1))) return NULL;
-    if (!row_is_awake(world, body_at(world, body)->row)) crm_wake_body(world, body);
-    uint32_t row = body_at(world, body)->row;
-    mover *own = &world->state.movers.items[row];
+    mover *own = &now->world->state.movers.items[row];
+    own->flags = (uint16_t)((own->flags & ~MOVER_BOUNCED) | MOVER_REPLAYED);
     scratch->actor_of.items[row] = scratch->actors.count;
     actor *subject = &scratch->actors.items[scratch->actors.count++];
-    *subject = (actor){.leg = crm_plain_leg(world, body, now->dt),
-                       .turned = -world->state.motions.items[row].angular,
+    *subject = (actor){.leg = leg,
+                       .turned = -now->world->state.motions.items[row].angular,
                        .due = INFINITY,
                        .last_call = -1,
                        .row = row,
                        .last_leg = NO_INDEX,
                        .crowded = own->flags & MOVER_CROWDED};
+    return subject;
+}
+
+// A bounce that is in the past stands. One that is yet to come may never happen now, and becomes an appointment.
+static void take_over_side(step *now, const bounce *played, const bounce_side *side) {
+    const path_leg *legs = now->world->state.legs.items + side->first_leg;
+    actor *subject = add_actor(now, side->row, legs[0]);
+    if (played->time > now->replay_time) {
+        subject->leg.duration = now->dt;
+        subject->velocity = side->first;
+        subject->acceleration = (body_row){legs[0].acceleration, side->spin_up, 0};
+        subject->rerouted = true;
+        crm_call_actor(now, subject, played->time);
+        return;
+    }
+    crm_reroute(now, subject, played->time, legs[1].duration, (body_row){legs[1].velocity, legs[1].spin, 0},
+                legs[1].acceleration);
+    set_actor_velocities(subject, side->parting, side->last, legs[1].duration);
+}
+
+bool crm_take_over_bounce(step *now, uint32_t row) {
+    step_scratch *scratch = now->scratch;
+    if (!(now->world->state.movers.items[row].flags & MOVER_BOUNCED)) return true;
+    if (!secure(now, array_reserve(&now->world->memory, &scratch->actors, scratch->actors.count + 2))) return false;
+    bounce *played = crm_bounce_of(now, row);
+    if (played->time > now->replay_time) {
+        played->reports = false;
+        now->world->last_step.impacts--;
+    }
+    crm_report_bounce(now, played);
+    for (const bounce_side *side = played->sides; side < played->sides + 2; side++)
+        if (side->row != STILL_ROW) take_over_side(now, played, side);
+    return true;
+}
+
+actor *crm_actor_for(step *now, uint32_t body) {
+    carom_world *world = now->world;
+    step_scratch *scratch = now->scratch;
+    if (!crm_take_over_bounce(now, body_at(world, body)->row)) return NULL;
+    actor *subject = crm_find_actor(now, body);
+    if (subject) return subject;
+    if (!secure(now, array_reserve(&world->memory, &scratch->actors, scratch->actors.count + 1))) return NULL;
+    if (!row_is_awake(world, body_at(world, body)->row)) crm_wake_body(world, body);
+    subject = add_actor(now, body_at(world, body)->row, crm_plain_leg(world, body, now->dt));
     recall_velocity(now, subject);
-    own->flags |= MOVER_REPLAYED;
     return subject;
 }
 
@@ -104,78 +147,57 @@ void crm_reroute(step *now, actor *subject, float time, float duration, body_row
 
 void crm_call_actor(step *now, actor *subject, float time) {
     key_array *queue = &now->scratch->queue;
-    if (!(time < subject->due && time < now->dt) ||
+    if (!(time < subject->due && time < (1 - LAST_SLIVER) * now->dt) ||
         !secure(now, array_reserve(&now->world->memory, queue, queue->count + 1)))
         return;
     subject->due = time;
     crm_queue_push(queue, (uint64_t)bits_of_time(time) << 32 | (uint32_t)(subject - now->scratch->actors.items));
 }
 
-actor *crm_next_actor(step *now, float *time) {
+actor *crm_next_actor(step *now) {
     while (now->scratch->queue.count) {
         uint64_t key = crm_queue_pop(&now->scratch->queue);
         actor *subject = &now->scratch->actors.items[(uint32_t)key];
-        *time = time_of_bits((uint32_t)(key >> 32));
-        if (subject->due != *time) continue; // it was since given another
+        if (subject->due != time_of_bits((uint32_t)(key >> 32))) continue; // it was since given another
+        now->replay_time = subject->due;
         subject->due = INFINITY;
         return subject;
     }
     return NULL;
 }
 
-static void dismiss(step *now, actor *actors, uint32_t count) {
-    world_state *state = &now->world->state;
-    uint32_t rows[BODIES_TO_A_CALL];
-    body_row changes[BODIES_TO_A_CALL];
-    body_row velocities[BODIES_TO_A_CALL];
-    body_row motions[BODIES_TO_A_CALL];
-    float paces[BODIES_TO_A_CALL];
-    for (uint32_t i = 0; i < count; i++) {
-        actor *subject = &actors[i];
-        rows[i] = subject->row;
-        velocities[i] = actor_velocity(subject, now->dt);
-        close_leg(now, subject, now->dt);
-        changes[i] =
-            subject->rerouted ? (body_row){subject->leg.position, subject->turned, 0} : (body_row){{0, 0}, 0, 0};
-        // The swing is raised to the whole length of the path, so that it still bounds how far any pair has closed.
-        body_row first = state->motions.items[subject->row];
-        motions[i] =
-            (body_row){add(first.linear, changes[i].linear), first.angular + changes[i].angular, subject->travel};
-    }
-    motion_kernels_of(now)->move(now, rows, changes, velocities, count, paces);
-    for (uint32_t i = 0; i < count; i++) {
-        mover *own = &state->movers.items[rows[i]];
-        if (!(own->flags & MOVER_LOST)) state->motions.items[rows[i]] = motions[i];
-        if (paces[i] > square(RESTING_SPEED * now->world->scale.unit)) own->timer = 0;
-    }
+static path_change dismiss(step *now, actor *subject) {
+    path_change change = {.row = subject->row, .velocity = actor_velocity(subject, now->dt)};
+    close_leg(now, subject, now->dt);
+    if (subject->rerouted) change.shift = (body_row){subject->leg.position, subject->turned, 0};
+    change.shift.spare = subject->travel;
+    return change;
 }
 
-// In order of body and then of time, and measured from where each body now is.
-static void publish_legs(step *now) {
-    step_scratch *scratch = now->scratch;
+// They are measured from where the body now is.
+static void publish_legs(step *now, const actor *subject) {
+    const actor_leg *filed = now->scratch->legs.items;
     world_state *state = &now->world->state;
-    heap *memory = &now->world->memory;
-    uint32_t count = scratch->actors.count;
-    scratch->keys.count = 0;
-    if (!secure(now, array_reserve(memory, &scratch->keys, count) &&
-                         array_reserve(memory, &state->legs, scratch->legs.count)))
-        return;
-    for (uint32_t i = 0; i < count; i++) scratch->keys.items[i] = (uint64_t)scratch->actors.items[i].leg.body << 32 | i;
-    if (!sort_keys(now, count)) return;
-    uint32_t at = state->legs.count = scratch->legs.count;
-    while (count-- > 0) {
-        const actor *subject = &scratch->actors.items[(uint32_t)scratch->keys.items[count]];
-        for (uint32_t leg = subject->last_leg; leg != NO_INDEX; leg = scratch->legs.items[leg].previous) {
-            path_leg *published = &state->legs.items[--at];
-            *published = scratch->legs.items[leg].leg;
-            published->position = sub(published->position, subject->leg.position);
-        }
+    state->movers.items[subject->row].first_leg = state->legs.count;
+    for (uint32_t leg = subject->last_leg; leg != NO_INDEX; leg = filed[leg].previous) state->legs.count++;
+    path_leg *published = state->legs.items + state->legs.count;
+    for (uint32_t leg = subject->last_leg; leg != NO_INDEX; leg = filed[leg].previous) {
+        *--published = filed[leg].leg;
+        published->position = sub(published->position, subject->leg.position);
     }
 }
 
 void crm_dismiss_actors(step *now) {
-    uint32_t count = now->scratch->actors.count;
-    for (uint32_t i = 0; i < count; i += BODIES_TO_A_CALL)
-        dismiss(now, now->scratch->actors.items + i, min_index(count - i, BODIES_TO_A_CALL));
-    publish_legs(now);
+    step_scratch *scratch = now->scratch;
+    world_state *state = &now->world->state;
+    path_change changes[BODIES_TO_A_CALL];
+    for (uint32_t first = 0; first < scratch->actors.count; first += BODIES_TO_A_CALL) {
+        uint32_t count = min_index(scratch->actors.count - first, BODIES_TO_A_CALL);
+        for (uint32_t i = 0; i < count; i++) changes[i] = dismiss(now, &scratch->actors.items[first + i]);
+        crm_change_paths(now, changes, count);
+    }
+    if (!secure(now, array_reserve(&now->world->memory, &state->legs, state->legs.count + scratch->legs.count)))
+        state->legs.count = 0;
+    else
+        for (uint32_t i = 0; i < scratch->actors.count; i++) publish_legs(now, &scratch->actors.items[i]);
 }

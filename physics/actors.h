@@ -31,6 +31,9 @@ typedef struct step step;
 // The actor of a dynamic body, which is woken and taken over if need be. NULL when memory runs out.
 // Making an actor moves the others.
 actor *crm_actor_for(step *now, uint32_t body);
+// Makes actors of the balls of a lone bounce, if the body in this row had one. The functions below know nothing of lone
+// bounces. False when memory runs out.
+bool crm_take_over_bounce(step *now, uint32_t row);
 // The actor of a body of any type, if it has one.
 actor *crm_find_actor(const step *now, uint32_t body);
 bool crm_is_crowded(const step *now, uint32_t body);
@@ -46,12 +49,18 @@ static inline body_row actor_velocity(const actor *subject, float time) {
                       subject->velocity.angular + subject->acceleration.angular * elapsed, 0};
 }
 
+static inline void set_actor_velocities(actor *subject, body_row first, body_row last, float duration) {
+    subject->velocity = first;
+    subject->acceleration.linear = scale(sub(last.linear, first.linear), 1 / duration);
+    subject->acceleration.angular = (last.angular - first.angular) / duration;
+}
+
 // Ends an actor's leg at `time` and starts one that lasts `duration`, with the velocity and acceleration of its path.
 void crm_reroute(step *now, actor *subject, float time, float duration, body_row velocity, vec2 acceleration);
 // Makes an appointment, unless it has an earlier one.
 void crm_call_actor(step *now, actor *subject, float time);
-// The actor with the earliest appointment, which it clears; NULL when there is none.
-actor *crm_next_actor(step *now, float *time);
+// The actor with the earliest appointment, which it clears and makes the replay's time; NULL when there is none.
+actor *crm_next_actor(step *now);
 
 // Leaves each body where its actor ends the step, and publishes the legs.
 void crm_dismiss_actors(step *now);

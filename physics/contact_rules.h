@@ -19,11 +19,3 @@ static inline float bounce_speed_of(const carom_world *world, const carom_mix *m
     // A kick at any speed at all would fire on rounding errors.
     return mix->kick_speed > 0 ? min_float(speed, max_float(mix->kick_threshold, world->scale.slop)) : speed;
 }
-
-static inline float restitution_at(const carom_world *world, const carom_mix *mix, float speed) {
-    return speed > world->scale.bounce_speed ? mix->restitution / (1 + mix->restitution_falloff * speed) : 0;
-}
-
-static inline float kick_at(const carom_mix *mix, float speed) {
-    return speed > mix->kick_threshold ? mix->kick_speed : 0;
-}

@@ -3,80 +3,34 @@
 // separations that the solver left, until it has drifted (Erin Catto's contact recycling). The rest go to the vector
 // kernels.
 #include "physics/bodies.h"
+#include "physics/gaps.h"
 #include "physics/pairs.h"
 #include "physics/refresh.h"
 
 enum { PAIRS_TO_A_TASK = 512 };
 
-// The share of a pair's thickness that it may drift on one manifold. Lever arms are off by as much.
-#define RECYCLING_DRIFT 0.02F
-// How much farther than in the last step a pair is expected to close in this one, at most.
-#define CLOSING_HEADROOM 1.25F
+_Static_assert((int)PAIRS_TO_A_LIST <= (int)PAIRS_TO_A_REFRESH, "a list is refreshed in one call");
 
-typedef struct contact_findings {
-    shared_counter sleepers, bounces, hits, pre_solves;
-} contact_findings;
-
-static void post(shared_counter *counter, bool found) {
-    if (found) crm_counter_add(counter, 1);
-}
-
-static void post_findings(contact_findings *findings, admission_tally tally) {
-    post(&findings->sleepers, tally.has_sleeper);
-    post(&findings->bounces, tally.has_bounce);
-    post(&findings->hits, tally.has_hit);
-}
-
-// Accounts for the last step's motion. Returns the margin for a new manifold, or zero if the pair needs none.
-FORCE_INLINE float review(const carom_world *world, part_pair *pair, admission_tally *tally) {
-    float closing = closing_bound(world->state.motions.items, pair);
-    float margin = world->scale.near + CLOSING_HEADROOM * max_float(closing, 0);
-    uint32_t flags = pair->flags;
-    pair->gap -= closing;
-    pair->drift += closing;
-    if (flags & PAIR_STALE) return margin;
-    if (!(flags & PAIR_SETTLED)) return pair->gap > margin && !(flags & (PAIR_SOLID | PAIR_PASSING)) ? 0 : margin;
-    if (pair->drift > RECYCLING_DRIFT * pair->thickness) return margin;
-    tally->has_sleeper |= (int)row_is_sleeper(world, pair->row_a) | row_is_sleeper(world, pair->row_b);
-    tally->has_hit |= (flags & PAIR_REPORTS_HITS) != 0;
-    tally->has_bounce |= (flags & PAIR_BOUNCY) != 0;
-    return 0;
-}
+typedef struct contact_job {
+    bool pre_solved; // it takes the pairs that call the game, and so runs on the stepping thread
+    shared_flag sleepers, bounces, hits, pre_solves;
+} contact_job;
 
 static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
-    const carom_world *world = now->world;
-    contact_findings *findings = context;
-    admission_tally tally = {0};
-    uint32_t indices[PAIRS_TO_A_REFRESH];
-    float margins[PAIRS_TO_A_REFRESH];
-    uint32_t count = 0;
-    for (uint32_t index = begin; index < end; index++) {
-        part_pair *pair = &world->state.pairs.items[index];
-        if (index + PAIRS_AHEAD < end) prefetch_pair(world, pair + PAIRS_AHEAD);
-        if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PRE_SOLVE)) {
-            post(&findings->pre_solves, pair->flags & PAIR_PRE_SOLVE);
-            continue;
-        }
-        float margin = review(world, pair, &tally);
-        if (margin == 0) continue;
-        indices[count] = index;
-        margins[count++] = margin;
-        if (count < PAIRS_TO_A_REFRESH) continue;
-        crm_refresh_contacts(now, indices, margins, count, &tally);
-        count = 0;
+    contact_job *job = context;
+    review_findings kept = {0};
+    admission_tally made = {0};
+    while (begin < end) {
+        pair_list list;
+        list.count = 0;
+        begin = gap_kernels_of(now)->review(now, begin, end, job->pre_solved, &list, &kept);
+        crm_refresh_contacts(now, list.indices, list.lengths, list.count, &made);
     }
-    crm_refresh_contacts(now, indices, margins, count, &tally);
-    post_findings(findings, tally);
-}
-
-static void update_pre_solved(step *now, contact_findings *findings, uint32_t begin, uint32_t end) {
-    admission_tally tally = {0};
-    for (uint32_t index = begin; index < end; index++) {
-        part_pair *pair = &now->world->state.pairs.items[index];
-        float margin = pair->flags & PAIR_PRE_SOLVE ? review(now->world, pair, &tally) : 0;
-        if (margin > 0) crm_refresh_contacts(now, &index, &margin, 1, &tally);
-    }
-    post_findings(findings, tally);
+    if (kept.has_sleeper || made.has_sleeper) raise_flag(&job->sleepers);
+    if (kept.has_bounce || made.has_bounce) raise_flag(&job->bounces);
+    if (kept.has_hit || made.has_hit) raise_flag(&job->hits);
+    if (kept.has_pre_solve) raise_flag(&job->pre_solves);
+    if (kept.has_loose_bounce) raise_flag(&now->loose_bounce);
 }
 
 // A sleeper wakes for a dynamic body, for a kinematic one that moves, and for one that has appeared inside it.
@@ -101,18 +55,19 @@ static void wake_touched_sleepers(carom_world *world, uint32_t begin, uint32_t e
 void crm_update_contacts(step *now) {
     carom_world *world = now->world;
     const world_tally *tally = &world->state.tally;
-    contact_findings findings = {{0}, {0}, {0}, {0}};
+    contact_job job = {.pre_solved = false};
     now->scratch->hits.count = 0;
     crm_refresh_pair_rows(world);
     // Waking an island adds its pairs to the awake ones, and they may wake another.
     for (uint32_t done = 0, end = tally->awake_pairs; done < end; done = end, end = tally->awake_pairs) {
-        findings.sleepers.value = findings.pre_solves.value = 0;
-        crm_split_work((task_split){now, done, end, PAIRS_TO_A_TASK, update_run, &findings});
-        if (findings.pre_solves.value) update_pre_solved(now, &findings, done, end);
-        if (findings.sleepers.value) wake_touched_sleepers(world, done, end);
+        job.sleepers.value = job.pre_solves.value = job.pre_solved = false;
+        crm_split_work((task_split){now, done, end, PAIRS_TO_A_TASK, update_run, &job});
+        job.pre_solved = job.pre_solves.value;
+        if (job.pre_solved) update_run(now, &job, done, end);
+        if (job.sleepers.value) wake_touched_sleepers(world, done, end);
         crm_refresh_pair_rows(world);
     }
-    if (findings.bounces.value) crm_bounce_crowds(now);
-    if (findings.hits.value) crm_note_hits(now);
+    if (job.bounces.value) crm_bounce_crowds(now);
+    if (job.hits.value) crm_note_hits(now);
     world->last_step.work += tally->awake_pairs;
 }

@@ -4,6 +4,7 @@
 #include "physics/contact_rules.h"
 #include "physics/events.h"
 #include "physics/shapes.h"
+#include "solver/bounce.h"
 
 // A bounce passes along a touching row in one round if the pairs are in order, and a pair a round if not. A small
 // world can afford more rounds: as many as make this number of visits to pairs.
@@ -65,7 +66,7 @@ static bool bounce_pair(step *now, uint32_t index) {
         !(inverse > 1e-6F * (inverse_a.linear.x + inverse_b.linear.x + inverse_a.linear.y + inverse_b.linear.y)))
         return false;
 
-    float impulse = (speed * (1 + restitution_at(world, &mix, speed)) + kick_at(&mix, speed)) / inverse;
+    float impulse = (speed + parting_speed(&mix, world->scale.bounce_speed, speed)) / inverse;
     if (row_is_dynamic(world, pair->row_a)) apply_impulse(a, inverse_a, scale(contact->normal, -impulse), anchor);
     if (row_is_dynamic(world, pair->row_b)) apply_impulse(b, inverse_b, scale(contact->normal, impulse), anchor_b);
     if (pair->flags & PAIR_REPORTS_HITS)

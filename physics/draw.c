@@ -39,9 +39,8 @@ static body_pose shown_pose(const drawing *sheet, uint32_t body) {
     if (sheet->def.step_fraction == 1 || dt == 0 || !row_is_awake(world, row)) return pose_of(world, body);
 
     float time = sheet->def.step_fraction * dt;
-    uint32_t count = 0;
-    const path_leg *legs =
-        world->state.movers.items[row].flags & MOVER_REPLAYED ? crm_legs_of(world, body, &count) : NULL;
+    uint32_t count;
+    const path_leg *legs = crm_legs_of(world, row, &count);
     while (count > 1 && legs[count - 1].start > time) count--;
     path_leg leg = count ? legs[count - 1] : crm_plain_leg(world, body, dt);
     return crm_leg_pose(world, &leg, clamp_float(time, leg.start, leg.start + leg.duration));
@@ -259,14 +258,11 @@ static void draw_leg(drawing *sheet, const path_leg *leg, bool is_bend) {
 
 static void draw_impacts(drawing *sheet) {
     const carom_world *world = sheet->world;
-    const path_leg *legs = world->state.legs.items;
-    for (uint32_t i = 0; i < world->state.legs.count; i++) {
-        // The game may have moved, disabled or destroyed the body since the step.
-        uint32_t row = mover_row(world, legs[i].body);
-        if (!row_is_awake(world, row)) continue;
-        const mover *subject = &world->state.movers.items[row];
-        if (subject->body == legs[i].body && (subject->flags & MOVER_REPLAYED))
-            draw_leg(sheet, &legs[i], i > 0 && legs[i - 1].body == legs[i].body);
+    row_range rows = awake_rows(world);
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        uint32_t count;
+        const path_leg *legs = crm_legs_of(world, row, &count);
+        for (uint32_t i = 0; i < count; i++) draw_leg(sheet, &legs[i], i > 0);
     }
 }
 

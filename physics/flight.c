@@ -80,6 +80,30 @@ void crm_move_free_bodies(step *now) {
     now->world->last_step.work += dynamic.end - kinematic.begin;
 }
 
+void crm_change_paths(step *now, const path_change *changes, uint32_t count) {
+    world_state *state = &now->world->state;
+    uint32_t rows[BODIES_TO_A_CALL];
+    body_row shifts[BODIES_TO_A_CALL];
+    body_row velocities[BODIES_TO_A_CALL];
+    body_row motions[BODIES_TO_A_CALL];
+    float paces[BODIES_TO_A_CALL];
+    if (!count) return;
+    for (uint32_t i = 0; i < count; i++) {
+        body_row before = state->motions.items[changes[i].row];
+        body_row shift = changes[i].shift;
+        rows[i] = changes[i].row;
+        shifts[i] = shift;
+        velocities[i] = changes[i].velocity;
+        motions[i] = (body_row){add(before.linear, shift.linear), before.angular + shift.angular, shift.spare};
+    }
+    motion_kernels_of(now)->move(now, rows, shifts, velocities, count, paces);
+    for (uint32_t i = 0; i < count; i++) {
+        mover *own = &state->movers.items[rows[i]];
+        if (!(own->flags & MOVER_LOST)) state->motions.items[rows[i]] = motions[i];
+        if (paces[i] > square(RESTING_SPEED * now->world->scale.unit)) own->timer = 0;
+    }
+}
+
 // A kinematic body on its way to a target takes its last step at the speed that just gets it there, and then stops.
 void crm_time_kinematic_bodies(step *now) {
     world_state *state = &now->world->state;

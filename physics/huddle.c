@@ -9,6 +9,11 @@
 #include "physics/proxies.h"
 #include "physics/shapes.h"
 
+enum { SEATS_FOR_THE_LEVEL = 8 };
+
+// The cosine of the widest angle between a normal and the way to an arc's middle, for a contact on its hollow side.
+#define HOLLOW_COSINE 0.7F
+
 typedef struct neighbour_list {
     step *now;
     uint32_t index;
@@ -101,15 +106,9 @@ static void gather_joints(step *now, huddle *group, uint32_t member) {
 
 static void set_material(const carom_world *world, const part_pair *pair, const carom_mix *mix,
                          collision_contact *contact) {
-    contact->friction = mix->friction;
+    contact->mix = *mix;
     contact->rolling_arm = mix->rolling_resistance > 0 ? crm_rolling_arm(world, pair, mix) : 0;
-    contact->conveyor_speed = mix->conveyor_speed;
     contact->bounce_speed = bounce_speed_of(world, mix);
-    contact->restitution_speed = world->scale.bounce_speed;
-    contact->restitution = mix->restitution;
-    contact->restitution_falloff = mix->restitution_falloff;
-    contact->kick_threshold = mix->kick_threshold;
-    contact->kick_speed = mix->kick_speed;
 }
 
 static void set_points(const huddle *group, const manifold *found, dvec2 about, collision_contact *contact) {
@@ -137,7 +136,7 @@ static float bend_of(const carom_world *world, const huddle *group, const part_p
     float radius = dot(difference(middle, group->seats[contact->b].pose.center), contact->normal);
     // On a hollow side the normal points at the arc's middle; at a round end it points elsewhere.
     float distance = length(difference(middle, group->seats[contact->b].pose.center));
-    return radius > 0.7F * distance && radius > world->scale.slop ? 1 / distance : 0;
+    return radius > HOLLOW_COSINE * distance && radius > world->scale.slop ? 1 / distance : 0;
 }
 
 static void ignore_grazing(const step *now, const huddle *group, uint32_t member, touch *where,
@@ -166,9 +165,11 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     uint32_t other = seat_of(group, other_body);
     carom_body_type type = (carom_body_type)body_at(world, other_body)->type;
     // The last places are kept for the level, which must never be missed.
-    uint32_t room = type != CAROM_DYNAMIC ? COLLISION_CONTACTS : group->holding ? 0 : COLLISION_BODIES - 8;
+    uint32_t room = type != CAROM_DYNAMIC ? COLLISION_CONTACTS
+                    : group->holding      ? 0
+                                          : COLLISION_BODIES - SEATS_FOR_THE_LEVEL;
     if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
-        problem->contact_count >= room)
+        problem->contact_count >= room || !crm_take_over_bounce(now, mover_row(world, other_body)))
         return;
     body_pose other_pose = other == NO_INDEX ? crm_pose_at(now, other_body, group->time) : group->seats[other].pose;
     bool is_a = part_at(world, pair->a)->body != other_body;
@@ -233,6 +234,7 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
     problem->body_count = problem->contact_count = problem->joint_count = 0;
     problem->joint_batches = now->scratch->batches.items;
     problem->touch = world->scale.touch;
+    problem->restitution_speed = world->scale.bounce_speed;
     body_pose pose = crm_pose_at(now, body, time);
     take_seat(now, group, body, &pose, true);
     for (uint32_t member = 0; member < problem->body_count; member++) {

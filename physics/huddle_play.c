@@ -1,6 +1,7 @@
 // Playing out a huddle: its impacts, and then either free flight to the end of the step or one short local step.
 #include "physics/events.h"
 #include "physics/huddle.h"
+#include "physics/impact_rules.h"
 #include "physics/islands.h"
 #include "physics/motion.h"
 
@@ -15,12 +16,15 @@
 #define LONGEST_LOCAL_STEP (1.0F / 120)
 // The most local steps that a step is cut into.
 #define MOST_LOCAL_STEPS 512.0F
-// A contact that opens at under this share of the bounce speed stays closed.
-#define LEANING_SHARE 0.25F
+// A local step may be longer than is called for by this share, to spare another.
+#define STRETCH 0.01F
 // A velocity that the end of a local step changes by this share has been cut off, not turned.
 #define ABRUPT 0.25F
 // The share of an overlap beyond half the slop that a local step mends.
 #define MENDING 0.5F
+
+// A local step is cut this share short of a stop, unless the stop comes within as much of its start.
+#define SHORT_OF_A_STOP 0.01F
 
 // A link that is all but still can look as if it were about to stop in every local step, however short. Past this
 // effort none is cut, which leaves enough to finish the step.
@@ -111,25 +115,13 @@ static float local_step_length(const step *now, const huddle *group) {
     }
     for (uint32_t i = 0; i < problem->contact_count; i++) rate = max_float(rate, contact_rate(group, i));
     rate = min_float(rate, MOST_LOCAL_STEPS / now->dt);
-    return remaining / max_float(ceilf(remaining * rate - 0.01F), 1);
+    return remaining / max_float(ceilf(remaining * rate - STRETCH), 1);
 }
 
 // Where a member's forces alone would take it. A crowd's bodies have had theirs already.
 static void fly(const step *now, const actor *subject, float duration, body_row *velocity) {
-    const mover *own = &now->world->state.movers.items[subject->row];
-    const body_settings *settings = settings_at(now->world, own->settings);
-    bool forced = !(own->flags & MOVER_CROWDED);
-    flight linear = make_flight(forced ? settings->linear_damping : 0, duration);
-    flight angular = make_flight(forced ? settings->angular_damping : 0, duration);
-    body_row acceleration = forced ? acceleration_of(now->world, subject->row, settings) : (body_row){{0, 0}, 0, 0};
-
-    *velocity = flight_velocity(linear, angular, *velocity, acceleration);
-}
-
-static void set_velocities(actor *subject, body_row first, body_row last, float duration) {
-    subject->velocity = first;
-    subject->acceleration.linear = scale(sub(last.linear, first.linear), 1 / duration);
-    subject->acceleration.angular = (last.angular - first.angular) / duration;
+    if (!(now->world->state.movers.items[subject->row].flags & MOVER_CROWDED))
+        *velocity = velocity_after_flight(now->world, subject->row, *velocity, duration);
 }
 
 static void release_members(step *now, const huddle *group) {
@@ -143,14 +135,15 @@ static void release_members(step *now, const huddle *group) {
         vec2 acceleration = scale(sub(last.linear, first.linear), 1 / duration);
         body_row path = {first.linear, (first.angular + last.angular) / 2, 0};
         crm_reroute(now, subject, group->time, duration, path, acceleration);
-        set_velocities(subject, first, last, duration);
+        set_actor_velocities(subject, first, last, duration);
         subject->leaning = false;
     }
 }
 
 // Keeps the members' paths out of whatever they touch, without changing their velocities: out of a crowd's bodies,
 // which keep their own paths; out of overlaps; and along the chord of a hollow arc, rather than its tangent.
-static void steer(const step *now, huddle *group, const substep *timing, body_row *paths) {
+// `haste` is how many times a second an overlap may be mended.
+static void steer(const step *now, huddle *group, const substep *timing, float haste, body_row *paths) {
     const world_scale *scale = &now->world->scale;
     collision *problem = &group->problem;
     body_row inverse_masses[COLLISION_BODIES];
@@ -172,9 +165,9 @@ static void steer(const step *now, huddle *group, const substep *timing, body_ro
         for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++) {
             float gap = point->separation;
             float mend = min_float(MENDING * max_float(-gap - scale->slop / 2, 0) * timing->inverse_h,
-                                   max_float(timing->push_speed, 4 * scale->slop * timing->inverse_h));
+                                   max_float(timing->push_speed, 4 * scale->slop * haste));
             // Turning can close a contact that is held still, so one that has got nowhere is made to open.
-            if (group->stalled && contact->rank != RANK_BETWEEN_BODIES) mend += scale->slop * timing->inverse_h;
+            if (group->stalled && contact->rank != RANK_BETWEEN_BODIES) mend += scale->slop * haste;
             point->least_speed = gap > scale->touch ? -gap * timing->inverse_h : mend;
             point->active |= point->separation <= scale->touch;
             if (bend == 0 || !contact->leaning) continue;
@@ -214,9 +207,9 @@ static substep solve_local_step(const step *now, huddle *group, const body_row *
 }
 
 // A body whose joint reaches its limit within a local step moves at one speed and ends at another. Returns the share of
-// the step that it would take to get there at full speed, or more than 1 if no body stops.
+// the step that it would take to get there at full speed, or infinity if no body stops.
 static float share_before_stop(const huddle *group, const body_row *first, const body_row *paths) {
-    float share = 2;
+    float share = INFINITY;
     for (uint32_t i = 0; i < group->problem.body_count; i++) {
         body_row last = group->problem.velocities[i];
         float spin = fabsf(paths[i].angular);
@@ -236,23 +229,23 @@ static void take_local_step(step *now, huddle *group) {
     for (uint32_t i = 0; i < problem->body_count; i++) first[i] = problem->velocities[i];
     substep timing = solve_local_step(now, group, first, local_step_length(now, group), paths);
     if (problem->joint_count) crm_relax_leaning(problem, &timing);
-    float share = problem->joint_count ? share_before_stop(group, first, paths) : 2;
+    float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
-    if (share <= 1 && share > 0.01F && may_cut)
-        timing = solve_local_step(now, group, first, 0.99F * share * timing.h, paths);
+    if (share <= 1 && share > SHORT_OF_A_STOP && may_cut)
+        timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
     for (uint32_t i = 0; i < problem->body_count && share > 1; i++)
         paths[i] =
             (body_row){lerp(first[i].linear, paths[i].linear, 0.5F), (first[i].angular + paths[i].angular) / 2, 0};
-    steer(now, group, &timing, paths);
+    steer(now, group, &timing, min_float(timing.inverse_h, MOST_LOCAL_STEPS / now->dt), paths);
 
     bool is_last = timing.h == now->dt - group->time;
     for (uint32_t i = 0; i < problem->body_count; i++) {
         if (group->seats[i].role != ROLE_MEMBER) continue;
         actor *subject = actor_in(now, &group->seats[i]);
         crm_reroute(now, subject, group->time, timing.h, paths[i], (vec2){0, 0});
-        set_velocities(subject, first[i], problem->velocities[i], timing.h);
+        set_actor_velocities(subject, first[i], problem->velocities[i], timing.h);
         subject->leaning = true;
         if (!is_last) crm_call_actor(now, subject, group->time + timing.h);
     }
@@ -272,7 +265,7 @@ void crm_play_huddle(step *now, huddle *group) {
     turn_with_arcs(group);
     crm_solve_impacts(problem, &timing);
     report_touches(now, group);
-    bool leaning = crm_find_leaning(problem, LEANING_SHARE * now->world->scale.bounce_speed);
+    bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning || has_yielding || problem->joint_count)
         take_local_step(now, group);
     else
@@ -295,7 +288,8 @@ void crm_hold_huddle(step *now, huddle *group, bool pinned) {
     for (uint32_t i = 0; i < problem->body_count; i++) paths[i] = still;
     if (!pinned) {
         substep timing = crm_make_substep(now->world, duration, 1);
-        steer(now, group, &timing, paths);
+        // What meets a held body takes its path for its velocity, so it mends no faster than in a whole step.
+        steer(now, group, &timing, 1 / now->dt, paths);
     }
     for (uint32_t i = 0; i < problem->body_count; i++) {
         if (group->seats[i].role != ROLE_MEMBER) continue;

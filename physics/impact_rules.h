@@ -6,6 +6,9 @@
 #define DEEPEST_SHARE 0.5F
 #define CROWD_ON_LEVEL_SHARE 0.25F
 
+// A contact that opens slower than this stays closed.
+static inline float leaning_speed(const carom_world *world) { return 0.25F * world->scale.bounce_speed; }
+
 // The distance at which a pair that is apart makes an impact.
 static inline float landing_target(const part_pair *pair, bool crowded_a, bool crowded_b, bool both_dynamic) {
     if (!crowded_a && !crowded_b) return 0;

@@ -59,7 +59,7 @@ void crm_book_impact(step *now, const part_pair *pair, float time) {
         takes_a = gives_way(now, a, b);
         takes_b = !takes_a;
     }
-    // Outside a crowd both are booked: a rewound pair need not be touching, and so need not meet in one huddle.
+    // A rewound pair need not be touching, and so need not meet in one huddle: an erratic b gets its own.
     bool both = takes_a && takes_b && time == 0;
     actor *subject = crm_actor_for(now, takes_a ? a : b);
     if (subject) crm_call_actor(now, subject, time);
@@ -96,7 +96,10 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
 static void sweep_pair(step *now, const huddle *group, uint32_t index) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
-    if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) return;
+    if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) ||
+        !crm_take_over_bounce(now, part_at(world, pair->a)->row) ||
+        !crm_take_over_bounce(now, part_at(world, pair->b)->row))
+        return;
     float target = next_target(now, group, index);
     if (target == -INFINITY) return;
     path_leg leg_a = crm_current_leg(now, part_at(world, pair->a)->body);
@@ -197,7 +200,7 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
 void crm_replay_impacts(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
-    scratch->actors.count = scratch->legs.count = scratch->queue.count = world->state.legs.count = 0;
+    scratch->actors.count = scratch->legs.count = scratch->queue.count = 0;
     uint32_t joint_bytes = min_index(world->state.joints.used, COLLISION_JOINTS) * crm_joint_kernels_scalar.batch_size;
     if (!secure(now, array_reserve(&world->memory, &scratch->batches, joint_bytes))) return;
     crm_find_first_impacts(now);
@@ -205,9 +208,8 @@ void crm_replay_impacts(step *now) {
     row_range rows = awake_rows(world);
     uint64_t allowed = WORLD_EFFORT + (uint64_t)WORLD_EFFORT_A_BODY * (rows.end - rows.begin);
     uint64_t spent = 0;
-    float time;
-    for (actor *subject = crm_next_actor(now, &time); subject; subject = crm_next_actor(now, &time)) {
-        spent += keep_appointment(now, subject, time, spent > allowed || now->failed);
+    for (actor *subject = crm_next_actor(now); subject; subject = crm_next_actor(now)) {
+        spent += keep_appointment(now, subject, now->replay_time, spent > allowed || now->failed);
         world->last_step.impacts++;
     }
     if (scratch->actors.count) crm_dismiss_actors(now);

@@ -133,6 +133,7 @@ void crm_contain_huddle(step *now, huddle *group, const body_row *before) {
     }
     crm_hold_huddle(now, group, true);
     now->world->state.movers.items[actor_in(now, &group->seats[worst.place])->row].flags |= MOVER_LOST;
+    raise_flag(&now->lost);
 }
 
 // Retiring
@@ -141,6 +142,7 @@ void crm_contain_huddle(step *now, huddle *group, const body_row *before) {
 static void retire(step *now, uint32_t body) {
     carom_world *world = now->world;
     if (secure(now, crm_reserve_events(world, 1))) crm_report_body(world, CAROM_BODY_LOST, body);
+    world->state.velocities.items[body_at(world, body)->row] = STILL;
     crm_set_enabled(world, body, false);
     crm_unload_joints_of(world, body);
     api_call call = {.world = world, .function = "carom_world_step"};

@@ -22,6 +22,15 @@ static inline body_row acceleration_of(const carom_world *world, uint32_t row, c
     return settings->flags ? unlocked(acceleration, settings->flags) : acceleration;
 }
 
+// Where a dynamic body's forces alone would take a velocity.
+static inline body_row velocity_after_flight(const carom_world *world, uint32_t row, body_row velocity,
+                                             float duration) {
+    const body_settings *settings = settings_at(world, world->state.movers.items[row].settings);
+    return flight_velocity(make_flight(settings->linear_damping, duration),
+                           make_flight(settings->angular_damping, duration), velocity,
+                           acceleration_of(world, row, settings));
+}
+
 // A bound on how far turning moves a surface of this reach.
 static inline float swing_of(float turn, float reach) { return min_float(fabsf(turn), 2) * reach; }
 
@@ -46,6 +55,16 @@ DECLARE_KERNELS(motion_kernels, crm_motion_kernels);
 static inline const motion_kernels *motion_kernels_of(const step *now) {
     return PICK_KERNELS(crm_motion_kernels, now->world->isa);
 }
+
+// What an impact has made of a body's step.
+typedef struct path_change {
+    uint32_t row;
+    body_row shift; // of where it ends. Its `spare` bounds how far its surface strays from a straight path.
+    body_row velocity;
+} path_change;
+
+// Takes up to BODIES_TO_A_CALL.
+void crm_change_paths(step *now, const path_change *changes, uint32_t count);
 
 // Runs or resets a body's clock toward sleep. Returns whether it has run out.
 FORCE_INLINE bool time_rest(mover *own, bool at_rest, float dt) {

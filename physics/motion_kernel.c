@@ -13,12 +13,6 @@ typedef struct wide_bodies {
     wide linear_damping, angular_damping;
 } wide_bodies;
 
-// What a call adds to the step's counters.
-typedef struct motion_tally {
-    uint32_t lost;
-    wide farthest; // squared
-} motion_tally;
-
 // What a call reads of the step, in a copy that its stores cannot alias.
 typedef struct motion_job {
     body_pose *poses;
@@ -29,22 +23,30 @@ typedef struct motion_job {
     vec2 gravity;
     float dt, unit;
     bool has_forces;
-    motion_tally tally;
+    // What it has found.
+    bool lost;
+    wide farthest; // squared
 } motion_job;
 
 FORCE_INLINE motion_job open_job(const step *now) {
     const world_state *state = &now->world->state;
-    return (motion_job){state->poses.items,     state->velocities.items,
-                        state->motions.items,   state->inverse_masses.items,
-                        state->movers.items,    state->settings,
-                        state->tally.gravity,   now->dt,
-                        now->world->scale.unit, state->tally.has_forces || state->fields.used,
-                        {0, wide_zero()}};
+    return (motion_job){state->poses.items,
+                        state->velocities.items,
+                        state->motions.items,
+                        state->inverse_masses.items,
+                        state->movers.items,
+                        state->settings,
+                        state->tally.gravity,
+                        now->dt,
+                        now->world->scale.unit,
+                        state->tally.has_forces || state->fields.used,
+                        false,
+                        wide_zero()};
 }
 
 FORCE_INLINE void close_job(step *now, const motion_job *job) {
-    if (job->tally.lost) crm_counter_add(&now->lost, job->tally.lost);
-    if (mask_any(wide_greater(job->tally.farthest, wide_splat(square(now->world->scale.touch / 4)))))
+    if (job->lost) raise_flag(&now->lost);
+    if (mask_any(wide_greater(job->farthest, wide_splat(square(now->world->scale.touch / 4)))))
         raise_flag(&now->unsettled);
 }
 
@@ -75,22 +77,13 @@ FORCE_INLINE wide_row keep_row(wide_mask mask, wide_row row) {
     return (wide_row){wide_keep(mask, row.x), wide_keep(mask, row.y), wide_keep(mask, row.z), wide_keep(mask, row.w)};
 }
 
-// A body that a call between steps has marked as lost goes the way of one that is too fast.
-static void throw_out_lost(const mover *movers, body_row *velocities, const uint32_t *rows, uint32_t count) {
-    for (uint32_t lane = 0; lane < count; lane++)
-        if (movers[rows[lane]].flags & MOVER_LOST) velocities[rows[lane]].angular = INFINITY;
-}
-
 FORCE_INLINE void gather_bodies(const motion_job *job, const uint32_t *rows, uint32_t count, wide_bodies *bodies) {
     take_rows(bodies->rows, rows, count);
     const void *settings[LANES];
-    uint32_t flags = 0;
     UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
         const mover *own = &job->movers[bodies->rows[lane]];
         settings[lane] = intern_value(&job->settings, own->settings, sizeof(body_settings));
-        flags |= own->flags;
     }
-    if (flags & MOVER_LOST) throw_out_lost(job->movers, job->velocities, rows, count);
     wide_row given = wide_gather(settings, offsetof(body_settings, linear_damping));
     wide_row inverse_mass = WIDE_GATHER(job->inverse_masses, 0, bodies->rows);
     // A locked axis has no inverse mass.
@@ -118,15 +111,9 @@ FORCE_INLINE wide_mask speed_in_range(const motion_job *job, wide_row velocity) 
     return mask_and(mask_and(within(velocity.x, most), within(velocity.y, most)), within(velocity.z, MOST_SPIN));
 }
 
-// Returns how many of the first `count` lanes are not sound.
-static uint32_t mark_lost(mover *movers, const uint32_t *rows, uint32_t count, uint32_t sound) {
-    uint32_t lost = 0;
-    for (uint32_t lane = 0; lane < count; lane++) {
-        if (sound >> lane & 1) continue;
-        movers[rows[lane]].flags |= MOVER_LOST;
-        lost++;
-    }
-    return lost;
+static void mark_lost(mover *movers, const uint32_t *rows, uint32_t count, uint32_t sound) {
+    for (uint32_t lane = 0; lane < count; lane++)
+        if (!(sound >> lane & 1)) movers[rows[lane]].flags |= MOVER_LOST;
 }
 
 // A rotation is its cosine in x and its sine in y.
@@ -160,7 +147,8 @@ FORCE_INLINE wide move_bodies(motion_job *job, const uint32_t *rows, uint32_t co
     if (mask_any(mask_not(sound))) {
         uint32_t taken[LANES];
         take_rows(taken, rows, count);
-        job->tally.lost += mark_lost(job->movers, taken, count, mask_bits(sound));
+        job->lost = true;
+        mark_lost(job->movers, taken, count, mask_bits(sound));
         motion = keep_row(sound, motion);
         velocity = keep_row(sound, velocity);
     }
@@ -172,7 +160,7 @@ FORCE_INLINE wide move_bodies(motion_job *job, const uint32_t *rows, uint32_t co
     displace_bodies(job, rows, count);
 
     wide travel = wide_add_product(wide_square(motion.x), motion.y, motion.y);
-    job->tally.farthest = wide_max(job->tally.farthest, wide_add_product(travel, motion.w, motion.w));
+    job->farthest = wide_max(job->farthest, wide_add_product(travel, motion.w, motion.w));
     // A wheel has no reach, yet is not at rest while it spins.
     wide rim = wide_mul(velocity.z, wide_max(reach, wide_splat(job->unit / 4)));
     wide speed = wide_add_product(wide_add_product(wide_square(velocity.x), velocity.y, velocity.y), rim, rim);
@@ -223,7 +211,8 @@ FORCE_INLINE void load_block(motion_job *job, const step_scratch *scratch, float
     wide dt = wide_splat(job->dt);
     wide_mask sound = speed_in_range(job, combine(own.velocity, one, one, own.acceleration, dt, dt));
     if (mask_any(mask_not(sound))) {
-        job->tally.lost += mark_lost(job->movers, scratch->mover_rows.items + first, count, mask_bits(sound));
+        job->lost = true;
+        mark_lost(job->movers, scratch->mover_rows.items + first, count, mask_bits(sound));
         own.velocity = keep_row(sound, own.velocity);
         own.acceleration = keep_row(sound, own.acceleration);
     }
@@ -244,7 +233,7 @@ FORCE_INLINE void load_block(motion_job *job, const step_scratch *scratch, float
 static bool load(const step *now, uint32_t begin, uint32_t end, float h) {
     motion_job job = open_job(now);
     FOR_EACH_BLOCK(begin, end, load_block, &job, now->scratch, h);
-    return job.tally.lost == 0;
+    return !job.lost;
 }
 
 const motion_kernels KERNEL(crm_motion_kernels) = {fly, move, load};

@@ -40,32 +40,3 @@ void crm_set_pair_awake(carom_world *world, uint32_t index, bool awake);
 // change the hashes.
 typedef void pair_visitor(void *context, uint32_t pair, uint32_t other);
 void crm_visit_pairs_of(const carom_world *world, uint32_t index, pair_visitor *visit, void *context);
-
-// A bound on how far the last motion of a pair's bodies moved its parts against each other.
-static inline float motion_bound(const body_row *motions, const part_pair *pair) {
-    body_row a = motions[pair->row_a];
-    body_row b = motions[pair->row_b];
-    return length(sub(b.linear, a.linear)) + (a.spare + b.spare);
-}
-
-// A bound on how much it narrowed their gap, which is negative if they parted along their axis.
-static inline float closing_bound(const body_row *motions, const part_pair *pair) {
-    if (pair->flags & (PAIR_ARC | PAIR_AWKWARD | PAIR_STALE | PAIR_SOLID)) return motion_bound(motions, pair);
-    body_row a = motions[pair->row_a];
-    body_row b = motions[pair->row_b];
-    return dot(sub(a.linear, b.linear), pair->axis) + (a.spare + b.spare);
-}
-
-enum { PAIRS_AHEAD = 8 };
-
-// A pair's bodies lie anywhere in memory, and a new pair is sure to need all of their state.
-static inline void prefetch_pair(const carom_world *world, const part_pair *pair) {
-    const world_state *state = &world->state;
-    PREFETCH(&state->motions.items[pair->row_a]);
-    PREFETCH(&state->motions.items[pair->row_b]);
-    if (!(pair->flags & PAIR_STALE)) return;
-    PREFETCH(part_at(world, pair->a));
-    PREFETCH(part_at(world, pair->b));
-    PREFETCH(&state->poses.items[pair->row_a]);
-    PREFETCH(&state->poses.items[pair->row_b]);
-}

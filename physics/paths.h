@@ -3,11 +3,12 @@
 #include "narrowphase/sweep.h"
 #include "physics/parts.h"
 
-// The whole of the last step, `dt` long, for a body of any type that does not have MOVER_REPLAYED. One that has it
-// followed its `legs` in the state instead, which lie together.
+// The legs that an awake body followed, if an impact bent its path; and otherwise none.
+const path_leg *crm_legs_of(const carom_world *world, uint32_t row, uint32_t *count);
+// The whole of the last step, `dt` long, for a body of any type that has none.
 path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt);
-// The legs of a body with MOVER_REPLAYED.
-const path_leg *crm_legs_of(const carom_world *world, uint32_t body, uint32_t *count);
+// The same for a part's body, and good only for sweeping it: a ball's rotation is left as the step left it.
+path_leg crm_leg_of_part(const carom_world *world, uint32_t index, float dt);
 
 static inline vec2 leg_velocity(const path_leg *leg, float time) {
     return add_scaled(leg->velocity, leg->acceleration, time - leg->start);

@@ -40,19 +40,23 @@ enum mover_flag {
     MOVER_CROWDED = 1,      // in an island too large to replay, as of its last step
     MOVER_CONSTRAINED = 2,  // had a contact or a joint in its last step
     MOVER_JOINTED = 4,      // had a joint in its last step
-    MOVER_REPLAYED = 8,     // an impact bent its last step's path
+    MOVER_REPLAYED = 8,     // the replay of impacts took it over in its last step
     MOVER_UNPAIRED = 16,    // has parts whose pairs are yet to be looked for
     MOVER_PUSHED = 32,      // has a force or a torque
     MOVER_TIMED = 64,       // a kinematic body that stops when its `timer` runs out
     MOVER_WAKING = 128,     // waits for crm_wake_pending
     MOVER_LOST = 256,       // left the supported range in this step
     MOVER_ERRATIC = 512,    // jointed, and its last step's path was far from straight and steady
+    MOVER_BOUNCED = 1024,   // it had a lone bounce in its last step, and nothing more
     MOVER_RECENTRED = 8192, // its centre of mass has moved since its pairs were last looked for
     MOVER_BURIED = 16384,   // deep inside many others: see clumps.c
     MOVER_FIELDED = 32768,  // only within crm_apply_fields
 };
 
-enum { OF_THE_LAST_STEP = MOVER_CROWDED | MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_ERRATIC | MOVER_REPLAYED };
+enum {
+    MOVER_HAS_LEGS = MOVER_REPLAYED | MOVER_BOUNCED,
+    OF_THE_LAST_STEP = MOVER_CROWDED | MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_ERRATIC | MOVER_HAS_LEGS,
+};
 
 // The rest of a kinematic or dynamic body, beside its pose, velocity, motion and inverse mass.
 typedef struct mover {
@@ -62,7 +66,10 @@ typedef struct mover {
     float timer;         // seconds at rest; or, with MOVER_TIMED, seconds to go
     float stress;        // the load on its island, fading with time
     uint32_t body, settings;
-    uint32_t next_sleeper; // a body: those that fell asleep together form a ring
+    union {
+        uint32_t next_sleeper; // a body: those that fell asleep together form a ring
+        uint32_t first_leg;    // with MOVER_HAS_LEGS
+    };
     uint16_t flags;
     uint16_t level; // of its island's stiffness
 } mover;

@@ -59,7 +59,7 @@ void crm_wake_pending(carom_world *world) {
 
 static bool is_ready(const carom_world *world, uint32_t row) {
     const mover *own = &world->state.movers.items[row];
-    return own->timer >= TIME_TO_SLEEP && !(own->flags & (MOVER_REPLAYED | MOVER_UNPAIRED | MOVER_TIMED)) &&
+    return own->timer >= TIME_TO_SLEEP && !(own->flags & (MOVER_HAS_LEGS | MOVER_UNPAIRED | MOVER_TIMED)) &&
            !(row_is_dynamic(world, row) && (settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP));
 }
 

@@ -149,7 +149,7 @@ static void stop_flung_bodies(step *now, const island_group *group) {
     for (uint32_t solver_row = group->first_row; solver_row < group->first_anchor; solver_row++) {
         if (!(now->world->state.movers.items[scratch->mover_rows.items[solver_row]].flags & MOVER_LOST)) continue;
         scratch->velocities.items[solver_row] = scratch->motions.items[solver_row] = NOTHING;
-        crm_counter_add(&now->lost, 1);
+        raise_flag(&now->lost);
     }
 }
 

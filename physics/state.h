@@ -88,7 +88,7 @@ typedef struct world_tally {
     X(carom_event, events)         /* what the game is reading */                                                      \
     X(carom_event, pending_events) /* what it will read after this step, or the next */                                \
     X(carom_body, rested)          /* bodies that fell asleep in the last call */                                      \
-    X(path_leg, legs)              /* of the last step; a body's are in order of time */
+    X(path_leg, legs)              /* of the last step; a body's lie together, in order of time */
 
 #define STATE_MAPS(X)                                                                                                  \
     X(pair_index) /* by pair_key */                                                                                    \

@@ -54,9 +54,12 @@ static void take_step(step *now) {
     crm_move_free_bodies(now);
     crm_report_solved_hits(now);
     end_phase(now, PHASE_SOLVE);
+    crm_bounce_lone_balls(now);
+    end_phase(now, PHASE_IMPACTS);
     crm_find_pairs(now);
     end_phase(now, PHASE_PAIRS);
     crm_replay_impacts(now);
+    crm_report_bounces(now);
     end_phase(now, PHASE_IMPACTS);
     crm_drop_forces(now);
     report_outcomes(now);

@@ -3,6 +3,7 @@
 #pragma once
 #include "base/sort.h"
 #include "physics/actors.h"
+#include "physics/bounces.h"
 #include "physics/world.h"
 #include "solver/substeps.h"
 
@@ -57,7 +58,7 @@ typedef struct body_force {
     /* By mover row. */                                                                                                \
     X(uint32_t, parents)                                                                                               \
     X(uint32_t, solver_row_of)                                                                                         \
-    X(uint32_t, actor_of)                                                                                              \
+    X(uint32_t, actor_of) /* or its bounce */                                                                          \
     /* By solver row. */                                                                                               \
     X(uint32_t, mover_rows)                                                                                            \
     X(uint32_t, island_of)                                                                                             \
@@ -81,6 +82,8 @@ typedef struct body_force {
     X(pair_note, hits)                                                                                                 \
     X(uint64_t, spare_keys)                                                                                            \
     X(body_force, forces)                                                                                              \
+    X(bounce, bounces)                                                                                                 \
+    X(uint32_t, played) /* the bounces that were, in order */                                                          \
     X(actor, actors)                                                                                                   \
     X(actor_leg, legs)
 
@@ -113,13 +116,15 @@ typedef struct step {
     carom_world *world;
     step_scratch *scratch;
     float dt;
-    float trust;           // see substep
-    bool failed;           // memory ran out
-    shared_counter lost;   // bodies with MOVER_LOST
-    shared_flag rested;    // some body is ready to sleep
-    shared_flag erratic;   // some body has MOVER_ERRATIC
-    shared_flag unsettled; // some body has moved far enough to matter
-    uint32_t passed_over;  // neighbours that the huddle in hand has left out as buried
+    float trust;              // see substep
+    bool failed;              // memory ran out
+    shared_flag lost;         // some body has MOVER_LOST
+    shared_flag rested;       // some body is ready to sleep
+    shared_flag erratic;      // some body has MOVER_ERRATIC
+    shared_flag unsettled;    // some body has moved far enough to matter
+    shared_flag loose_bounce; // see review_findings
+    float replay_time;        // seconds into the step
+    uint32_t passed_over;     // neighbours that the huddle in hand has left out as buried
     double phase_start;
 } step;
 
@@ -150,8 +155,10 @@ void crm_contain_losses(step *now);
 void crm_calm_clumps(step *now);
 void crm_move_free_bodies(step *now);
 void crm_report_solved_hits(step *now);
+void crm_bounce_lone_balls(step *now);
 void crm_find_pairs(step *now);
 void crm_replay_impacts(step *now);
+void crm_report_bounces(step *now);
 void crm_drop_forces(step *now);
 void crm_retire_lost_bodies(step *now);
 void crm_put_islands_to_sleep(step *now);

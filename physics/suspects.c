@@ -1,15 +1,13 @@
 // Finding the pairs whose motion in the main solve skipped a contact, mistimed a bounce or outran its manifold. Nearly
 // all leave by a bound on how far they closed; the rest are swept.
+#include "physics/gaps.h"
 #include "physics/harvest.h"
 #include "physics/impact_rules.h"
-#include "physics/pairs.h"
 
 enum { PAIRS_TO_A_TASK = 1024 };
 
 // A driven body that turns faster than this, in radians a second, outruns the normals of its contacts.
 #define BRISK_SPIN 2.4F
-// An erratic body's path may be longer than the straight one by this factor.
-#define ERRATIC_HEADROOM 1.5F
 
 static bool turns_briskly(const step *now, uint32_t row) {
     const carom_world *world = now->world;
@@ -26,33 +24,6 @@ static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t fla
     if ((pair->flags & PAIR_ARC) && closing > world->scale.slop) return true;
     return (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
            (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
-}
-
-// Where a part's origin was at the start of the step, from `about`, if turning does not move it.
-static bool find_steady_center(const carom_world *world, const part *subject, dvec2 about, vec2 *center) {
-    body_row motion = world->state.motions.items[subject->row];
-    body_pose pose = subject->row == STILL_ROW ? pose_of(world, subject->body) : world->state.poses.items[subject->row];
-    *center = sub(difference(pose_point(&pose, subject->center), about), motion.linear);
-    return motion.spare == 0;
-}
-
-// A quick test for the commonest pair, by the chords of its paths and a bound on how far a parabola strays from one.
-static bool circles_miss(const step *now, const part_pair *pair, float target) {
-    const carom_world *world = now->world;
-    const world_state *state = &world->state;
-    const part *a = part_at(world, pair->a);
-    const part *b = part_at(world, pair->b);
-    dvec2 about = state->poses.items[center_row_b(pair)].center;
-    vec2 from;
-    vec2 to;
-    if (!find_steady_center(world, a, about, &from) || !find_steady_center(world, b, about, &to)) return false;
-    vec2 apart = sub(to, from);
-    vec2 chord = sub(state->motions.items[pair->row_b].linear, state->motions.items[pair->row_a].linear);
-    vec2 velocity = sub(state->velocities.items[pair->row_b].linear, state->velocities.items[pair->row_a].linear);
-    vec2 bulge = add_scaled(chord, velocity, -now->dt);
-    float share = clamp_float(-dot(apart, chord) / max_float(length_squared(chord), FLT_MIN), 0, 1);
-    float reach = a->radius + b->radius + target + world->scale.touch + 0.25F * (fabsf(bulge.x) + fabsf(bulge.y));
-    return length_squared(add_scaled(apart, chord, share)) > square(reach);
 }
 
 // The solver has followed a solid pair's points to the end of the step. The rest of the two convex surfaces stays
@@ -74,8 +45,8 @@ static bool solved_above(const carom_world *world, uint32_t index, float target)
     return least - rocking - turning > target;
 }
 
-// As closing_bound, for a body that is much smaller than the turning kinematic one that it is near: only the part of
-// that one which is close by counts.
+// A bound on how far it closed, for a body that is much smaller than the turning kinematic one that it is near: only
+// the part of that one which is close by counts.
 static float closing_on_kinematic(const carom_world *world, const part_pair *pair) {
     const world_state *state = &world->state;
     bool moves_b = row_is_dynamic(world, pair->row_b);
@@ -94,11 +65,45 @@ static float closing_on_kinematic(const carom_world *world, const part_pair *pai
 static bool stayed_clear(const step *now, uint32_t index, bool both_dynamic, float gap, float target) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
-    if (pair->pair_class == PAIR_CIRCLES) return circles_miss(now, pair, target);
     if (both_dynamic) return false;
     // A pair that lost a point to the replay has a part that the solver did not follow.
     if ((pair->flags & (PAIR_SETTLED | PAIR_ARC)) == PAIR_SETTLED) return solved_above(world, index, target);
     return pair->row_a != STILL_ROW && pair->row_b != STILL_ROW && closing_on_kinematic(world, pair) <= gap - target;
+}
+
+// The leg that a part's body was on at this time.
+static path_leg leg_at(const step *now, uint32_t index, float time) {
+    const world_state *state = &now->world->state;
+    const mover *own = &state->movers.items[part_at(now->world, index)->row];
+    if (!(own->flags & MOVER_BOUNCED)) return crm_leg_of_part(now->world, index, now->dt);
+    const path_leg *legs = state->legs.items + own->first_leg;
+    return legs[time >= legs[1].start];
+}
+
+static sweep_result sweep_legs(const step *now, const part_pair *pair, float target) {
+    for (float from = 0;;) {
+        path_leg a = leg_at(now, pair->a, from);
+        path_leg b = leg_at(now, pair->b, from);
+        // Only a first leg ends early.
+        float to = min_float(a.start == 0 ? a.duration : now->dt, b.start == 0 ? b.duration : now->dt);
+        sweep_result result = crm_sweep_parts(now->world, pair->a, &a, pair->b, &b, from, to, target);
+        if (result.outcome != SWEEP_CLEAR || to == now->dt) return result;
+        from = to;
+    }
+}
+
+static bool has_bounced(const step *now, const part_pair *pair, uint32_t flags_b) {
+    const bounce *played = crm_bounce_of(now, flags_b & MOVER_BOUNCED ? pair->row_b : pair->row_a);
+    return played->sides[0].part == pair->a && played->sides[1].part == pair->b;
+}
+
+// An erratic body's path is not the straight one, so it may have crossed a gap that the straight one does not.
+static bool may_have_closed(const step *now, const part_pair *pair, uint32_t flags, float gap, float closing) {
+    const body_row *motions = now->world->state.motions.items;
+    body_row a = motions[pair->row_a];
+    body_row b = motions[pair->row_b];
+    if (flags & MOVER_ERRATIC) closing = ERRATIC_HEADROOM * (length(sub(b.linear, a.linear)) + (a.spare + b.spare));
+    return closing > max_float(gap, now->world->scale.touch);
 }
 
 // Seconds into the step, or a negative number for none.
@@ -111,10 +116,12 @@ static float first_impact(const step *now, uint32_t index, float closing) {
     bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
     bool solid = pair->flags & PAIR_SOLID;
     if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return -1;
-    if ((flags & MOVER_BURIED) && both_dynamic) return -1;
+    if (((flags & MOVER_BURIED) && both_dynamic) || ((flags & MOVER_BOUNCED) && has_bounced(now, pair, flags_b)))
+        return -1;
+    float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
+    if (now->erratic.value && !may_have_closed(now, pair, flags, gap, closing)) return -1;
     if (!(flags & MOVER_CROWDED) && needs_rewinding(now, pair, flags, both_dynamic, closing)) return 0;
 
-    float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
     float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);
     if (both_dynamic && (flags & MOVER_CROWDED) && gap < target) return -1;
     // A body that slides along a seamed surface meets the buried corners of its parts at no distance.
@@ -122,43 +129,24 @@ static float first_impact(const step *now, uint32_t index, float closing) {
         target = sinking_target(&world->scale, pair, gap, target);
     if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return -1;
 
-    path_leg leg_a = crm_plain_leg(world, part_at(world, pair->a)->body, now->dt);
-    path_leg leg_b = crm_plain_leg(world, part_at(world, pair->b)->body, now->dt);
-    sweep_result result = crm_sweep_parts(world, pair->a, &leg_a, pair->b, &leg_b, 0, now->dt, target);
+    sweep_result result = sweep_legs(now, pair, target);
     if (result.outcome == SWEEP_CLEAR) return -1;
     return (flags & MOVER_ERRATIC) ? 0 : result.time;
 }
 
-// An erratic body's path is not the straight one, so it may have crossed a gap that the straight one does not.
-static bool strays_into(const step *now, const part_pair *pair) {
-    const world_state *state = &now->world->state;
-    return now->erratic.value &&
-           ((state->movers.items[pair->row_a].flags | state->movers.items[pair->row_b].flags) & MOVER_ERRATIC) &&
-           ERRATIC_HEADROOM * motion_bound(state->motions.items, pair) > max_float(pair->gap, now->world->scale.touch);
-}
-
 static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end) {
-    const carom_world *world = now->world;
-    const world_state *state = &world->state;
-    uint64_t found[KEYS_TO_A_BATCH];
-    uint32_t count = 0;
-    for (uint32_t index = begin; index < end; index++) {
-        const part_pair *pair = &state->pairs.items[index];
-        if (index + PAIRS_AHEAD < end) prefetch_pair(world, pair + PAIRS_AHEAD);
-        if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) continue;
-        if ((pair->flags & PAIR_SETTLED) && row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b))
-            continue;
-        float closing = closing_bound(state->motions.items, pair);
-        bool known = !(pair->flags & PAIR_STALE);
-        if (closing <= max_float(world->scale.touch, known ? pair->gap : 0) && !strays_into(now, pair)) continue;
-        float time = first_impact(now, index, closing);
-        if (time < 0) continue;
-        found[count++] = (uint64_t)index << 32 | bits_of_time(time);
-        if (count < KEYS_TO_A_BATCH) continue;
-        hand_in(context, found, count);
-        count = 0;
+    while (begin < end) {
+        pair_list list;
+        uint64_t found[PAIRS_TO_A_LIST];
+        uint32_t count = list.count = 0;
+        begin = gap_kernels_of(now)->screen(now, begin, end, &list);
+        for (uint32_t i = 0; i < list.count; i++) {
+            prefetch_listed(now->world, &list, i);
+            float time = first_impact(now, list.indices[i], list.lengths[i]);
+            if (time >= 0) found[count++] = (uint64_t)list.indices[i] << 32 | bits_of_time(time);
+        }
+        if (count) hand_in(context, found, count);
     }
-    if (count) hand_in(context, found, count);
 }
 
 void crm_find_first_impacts(step *now) {

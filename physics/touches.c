@@ -107,14 +107,10 @@ static void refresh_sensor_gap(const carom_world *world, part_pair *pair) {
     pair->flags &= (uint16_t)~PAIR_STALE;
 }
 
-static bool was_replayed(const carom_world *world, uint32_t row) {
-    return row_is_awake(world, row) && (world->state.movers.items[row].flags & MOVER_REPLAYED);
-}
-
 // How far a body's path strayed from the straight line between its ends, at most.
 static float detour_of(const carom_world *world, uint32_t row, float dt) {
     if (!row_is_awake(world, row)) return 0;
-    if (was_replayed(world, row)) return MOST_LENGTH;
+    if (world->state.movers.items[row].flags & MOVER_HAS_LEGS) return MOST_LENGTH;
     // A parabola bows by a dt^2 / 8, and its last velocity would have covered a dt^2 / 2 more than it did.
     return 0.25F *
            length(add_scaled(world->state.motions.items[row].linear, world->state.velocities.items[row].linear, -dt));
@@ -127,10 +123,10 @@ typedef struct part_path {
 
 static void open_path(const carom_world *world, uint32_t index, float dt, part_path *path) {
     const part *subject = part_at(world, index);
-    uint32_t count = 1;
-    if (was_replayed(world, subject->row)) {
-        path->leg = crm_legs_of(world, subject->body, &count);
-    } else {
+    uint32_t count;
+    path->leg = crm_legs_of(world, subject->row, &count);
+    if (!count) {
+        count = 1;
         path->plain = crm_plain_leg(world, subject->body, dt);
         path->leg = &path->plain;
     }

@@ -134,14 +134,14 @@ static void resist_rolling(collision_contact *contact, moving_bodies bodies, flo
 static float solve_friction(collision_contact *contact, moving_bodies bodies) {
     if (!contact->point_count) return 0;
     if (contact->rolling_arm > 0) resist_rolling(contact, bodies, contact->rolling_arm * pressure_of(contact));
-    if (contact->friction == 0) return 0;
+    if (contact->mix.friction == 0) return 0;
     vec2 tangent = turn_right(contact->normal);
     float arm_a = contact->tangent_arm_a;
     float arm_b = contact->tangent_arm_b;
     float inverse = response(contact, bodies.inverse_masses, tangent, square(arm_a), square(arm_b));
     if (!(inverse > 0)) return 0;
-    float slip = speed_along(contact, bodies.velocities, tangent, arm_a, arm_b) - contact->conveyor_speed;
-    float limit = contact->friction * pressure_of(contact);
+    float slip = speed_along(contact, bodies.velocities, tangent, arm_a, arm_b) - contact->mix.conveyor_speed;
+    float limit = contact->mix.friction * pressure_of(contact);
     float impulse = clamp_float(contact->tangent_impulse - slip / inverse, -limit, limit);
     float change = impulse - contact->tangent_impulse;
     contact->tangent_impulse = impulse;
@@ -210,7 +210,7 @@ static bool is_simple(const collision *problem) {
     body_row b = problem->inverse_masses[contact->b];
     float turning = a.angular * square(contact->points[0].arm_a) + b.angular * square(contact->points[0].arm_b);
     bool central = turning <= 1e-8F * (a.linear.x + b.linear.x) && a.linear.x + b.linear.x == a.linear.y + b.linear.y;
-    return contact->rolling_arm == 0 && (contact->friction == 0 || central);
+    return contact->rolling_arm == 0 && (contact->mix.friction == 0 || central);
 }
 
 // A heavy body that presses a light one against something firm gains the same small share of the impulse that it needs
@@ -256,7 +256,7 @@ static bool has_heavy_blow(const collision *problem) {
         float a = problem->inverse_masses[contact->a].linear.y;
         float b = problem->inverse_masses[contact->b].linear.y;
         float least = min_float(a, b);
-        if (contact->hit_speed > contact->restitution_speed && least > 0 && max_float(a, b) > HEAVY * least)
+        if (contact->hit_speed > problem->restitution_speed && least > 0 && max_float(a, b) > HEAVY * least)
             return true;
     }
     return false;
@@ -290,10 +290,8 @@ static void tally_impulses(collision *problem, const collision_contact *but) {
 
 static void rebound(collision *problem, collision_contact *contact, float speed) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
-    float restitution =
-        speed > contact->restitution_speed ? contact->restitution / (1 + contact->restitution_falloff * speed) : 0;
     // The impulse that stopped it took away `speed`, so a kick is a share of that impulse too.
-    float share = restitution + (speed > contact->kick_threshold ? contact->kick_speed / speed : 0);
+    float share = parting_speed(&contact->mix, problem->restitution_speed, speed) / speed;
     for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
         set_impulse(contact, point, bodies, point->impulse * (1 + share));
 }
@@ -308,7 +306,7 @@ static void bounce(collision *problem, collision_contact *contact, float speed, 
     tally_impulses(problem, contact);
     rebound(problem, contact, speed);
     engage(problem, contact, false);
-    if (!problem->simple || contact->friction > 0) iterate(problem, crm_joint_kernels_scalar.relax, timing);
+    if (!problem->simple || contact->mix.friction > 0) iterate(problem, crm_joint_kernels_scalar.relax, timing);
     tally_impulses(problem, NULL);
     contact->hit_speed = max_float(contact->hit_speed, speed);
     contact->bounced = true;
@@ -329,7 +327,6 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
 }
 
 void crm_solve_impacts(collision *problem, const substep *timing) {
-
     collision_contact *end = problem->contacts + problem->contact_count;
     problem->simple = is_simple(problem);
     weigh_contacts(problem, problem->inverse_masses);

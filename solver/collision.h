@@ -1,6 +1,7 @@
 // A handful of bodies at one moment, solved rigidly and to convergence: first the impacts between them, which take no
 // time, and then a short step under their forces.
 #pragma once
+#include "solver/bounce.h"
 #include "solver/joint.h"
 
 enum { COLLISION_BODIES = 40, COLLISION_CONTACTS = 64, COLLISION_JOINTS = 12 };
@@ -23,9 +24,9 @@ typedef struct collision_contact {
     float coupling; // between the two points
     float tangent_arm_a, tangent_arm_b, tangent_impulse, rolling_impulse;
 
-    float friction, rolling_arm, conveyor_speed;
+    carom_mix mix;
+    float rolling_arm;
     float bounce_speed; // it bounces or kicks above this speed of approach
-    float restitution_speed, restitution, restitution_falloff, kick_threshold, kick_speed;
 
     // What came of the impacts.
     float hit_speed, hit_impulse;
@@ -39,9 +40,10 @@ typedef struct collision {
     collision_contact contacts[COLLISION_CONTACTS];
     joint_job joints[COLLISION_JOINTS]; // their constraints are only read, but for noting an overload
     joint_constraint joint_copies[COLLISION_JOINTS];
-    void *joint_batches; // room for a batch of the scalar kernels for each
-    float touch;         // points this close take part in impacts
-    bool simple;         // one pass solves it
+    void *joint_batches;     // room for a batch of the scalar kernels for each
+    float touch;             // points this close take part in impacts
+    float restitution_speed; // see parting_speed
+    bool simple;             // one pass solves it
 } collision;
 
 // How fast a point of a contact is opening.

@@ -1,0 +1,29 @@
+// Lone bounces: the commonest impact, of a ball in free flight on the level or on another such ball. They are played
+// before the search for pairs, all at once, as if nothing else were near. The search then gets their true paths, and
+// the replay of impacts takes over the few that meet something else.
+#pragma once
+#include "physics/paths.h"
+
+typedef struct bounce_side {
+    uint32_t part;
+    uint32_t row;           // STILL_ROW for the level
+    body_row first;         // its velocity at the start of the step,
+    body_row parting, last; // just after the bounce, and at the end
+    float spin_up;          // its angular acceleration before the bounce
+    uint32_t first_leg;     // of its two in the state's `legs`
+} bounce_side;
+
+typedef struct bounce {
+    bounce_side sides[2];
+    float time; // seconds into the step
+    vec2 point, normal;
+    float speed, impulse;
+    bool reports; // it has events that are yet to be made
+} bounce;
+
+typedef struct step step;
+
+// The bounce of a body with MOVER_BOUNCED.
+bounce *crm_bounce_of(const step *now, uint32_t row);
+// Makes its events, if it has not.
+void crm_report_bounce(step *now, bounce *played);

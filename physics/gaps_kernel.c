@@ -1,0 +1,185 @@
+#include "base/simd.h"
+#include "physics/gaps.h"
+
+#include <string.h>
+
+// The share of a pair's thickness that it may drift on one manifold. Lever arms are off by as much.
+#define RECYCLING_DRIFT 0.02F
+// How much farther than in the last step a pair is expected to close in this one, at most.
+#define CLOSING_HEADROOM 1.25F
+
+typedef struct wide_pairs {
+    uint32_t places[LANES];
+    wide_row stored; // gap, axis and drift
+    wide thickness;
+    wide flags;  // the word that holds them
+    wide travel; // a bound on how far the last motion moved the surfaces against each other
+    wide along, swing;
+} wide_pairs;
+
+// Whether any of `flags` is set.
+FORCE_INLINE wide_mask has(const wide_pairs *pairs, uint32_t flags) {
+    const uint16_t halves[2] = {(uint16_t)flags, 0};
+    uint32_t word;
+    memcpy(&word, halves, sizeof word);
+    return wide_has_bits(pairs->flags, word);
+}
+
+FORCE_INLINE wide_mask unless(wide_mask mask, wide_mask exception) { return mask_and(mask, mask_not(exception)); }
+
+FORCE_INLINE void gather_pairs(const part_pair *from, const body_row *motions, uint32_t count, wide_pairs *pairs) {
+    uint32_t rows_a[LANES];
+    uint32_t rows_b[LANES];
+    fill_lanes(pairs->places, count);
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
+        rows_a[lane] = from[pairs->places[lane]].row_a;
+        rows_b[lane] = from[pairs->places[lane]].row_b;
+    }
+    wide_row a = WIDE_GATHER(motions, 0, rows_a);
+    wide_row b = WIDE_GATHER(motions, 0, rows_b);
+    wide_row tail = WIDE_GATHER(from, offsetof(part_pair, flags) - sizeof(float[3]), pairs->places);
+    wide_vec2 relative = {wide_sub(a.x, b.x), wide_sub(a.y, b.y)};
+    pairs->stored = WIDE_GATHER(from, offsetof(part_pair, gap), pairs->places);
+    pairs->thickness = tail.z;
+    pairs->flags = tail.w;
+    pairs->swing = wide_add(a.w, b.w);
+    pairs->travel = wide_add(wide2_length(relative), pairs->swing);
+    pairs->along = wide2_dot(relative, (wide_vec2){pairs->stored.y, pairs->stored.z});
+}
+
+// A bound on how much the motion narrowed the gap, given how far it went along the axis, where there is one.
+FORCE_INLINE wide closing_bound(const wide_pairs *pairs, wide along) {
+    return wide_select(has(pairs, PAIR_ARC | PAIR_AWKWARD | PAIR_STALE | PAIR_SOLID), pairs->travel,
+                       wide_add(along, pairs->swing));
+}
+
+// The list has room for a whole vector, so this needs no branch.
+FORCE_INLINE void enlist(pair_list *list, uint32_t first, uint32_t bits, wide lengths) {
+    if (!bits) return;
+    float by_lane[LANES];
+    wide_store(by_lane, lengths);
+    size_t count = list->count;
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
+        list->indices[count] = first + lane;
+        list->lengths[count] = by_lane[lane];
+        count += bits >> lane & 1;
+    }
+    list->count = (uint32_t)count;
+}
+
+// Whether either row of each pair is in a range.
+FORCE_INLINE void compare_rows(const part_pair *from, const wide_pairs *pairs, row_range range, wide_mask *a,
+                               wide_mask *b) {
+    wide_row head = WIDE_GATHER(from, 0, pairs->places);
+    *a = unless(wide_less_bits(head.z, wide_splat_bits(range.end)),
+                wide_less_bits(head.z, wide_splat_bits(range.begin)));
+    *b = unless(wide_less_bits(head.w, wide_splat_bits(range.end)),
+                wide_less_bits(head.w, wide_splat_bits(range.begin)));
+}
+
+typedef struct review_job {
+    part_pair *pairs;
+    const body_row *motions;
+    row_range sleepers;
+    float near;
+    bool pre_solved;
+    wide_mask sleeper, bounce, hit, pre_solve, loose_bounce;
+} review_job;
+
+FORCE_INLINE void review_block(review_job *job, pair_list *list, uint32_t first, uint32_t count) {
+    wide_pairs own;
+    gather_pairs(job->pairs + first, job->motions, count, &own);
+    wide_mask pre_solved = has(&own, PAIR_PRE_SOLVE);
+    wide_mask taken = job->pre_solved ? pre_solved : mask_not(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PRE_SOLVE));
+    wide closing = wide_keep(taken, closing_bound(&own, own.along));
+    wide margin = wide_add_product(wide_splat(job->near), wide_splat(CLOSING_HEADROOM), wide_max(closing, wide_zero()));
+    own.stored.x = wide_sub(own.stored.x, closing);
+    own.stored.w = wide_add(own.stored.w, closing);
+    WIDE_SCATTER(job->pairs + first, offsetof(part_pair, gap), own.places, own.stored);
+
+    wide_mask settled = has(&own, PAIR_SETTLED);
+    wide_mask kept =
+        unless(mask_and(mask_and(taken, settled),
+                        wide_less_equal(own.stored.w, wide_mul(wide_splat(RECYCLING_DRIFT), own.thickness))),
+               has(&own, PAIR_STALE));
+    wide_mask apart =
+        unless(wide_greater(own.stored.x, margin), has(&own, PAIR_STALE | PAIR_SETTLED | PAIR_SOLID | PAIR_PASSING));
+    wide_mask listed = unless(taken, mask_or(kept, apart));
+    enlist(list, first, mask_bits(listed) & first_lanes(count), margin);
+
+    wide_mask bouncy = has(&own, PAIR_BOUNCY);
+    job->bounce = mask_or(job->bounce, mask_and(kept, bouncy));
+    job->hit = mask_or(job->hit, mask_and(kept, has(&own, PAIR_REPORTS_HITS)));
+    job->pre_solve = mask_or(job->pre_solve, pre_solved);
+    job->loose_bounce = mask_or(job->loose_bounce, unless(mask_and(listed, bouncy), settled));
+    if (job->sleepers.begin == job->sleepers.end) return;
+    wide_mask a;
+    wide_mask b;
+    compare_rows(job->pairs + first, &own, job->sleepers, &a, &b);
+    job->sleeper = mask_or(job->sleeper, mask_and(kept, mask_or(a, b)));
+}
+
+// Whether the list has room for another vector.
+FORCE_INLINE bool has_room(const pair_list *list) { return list->count + LANES <= PAIRS_TO_A_LIST; }
+
+static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_solved, pair_list *list,
+                       review_findings *findings) {
+    const carom_world *world = now->world;
+    wide_mask none = wide_less(wide_zero(), wide_zero());
+    review_job job = {world->state.pairs.items,
+                      world->state.motions.items,
+                      rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP),
+                      world->scale.near,
+                      pre_solved,
+                      none,
+                      none,
+                      none,
+                      none,
+                      none};
+    for (; begin + LANES <= end && has_room(list); begin += LANES) review_block(&job, list, begin, LANES);
+    if (begin < end && has_room(list)) {
+        review_block(&job, list, begin, end - begin);
+        begin = end;
+    }
+    findings->has_sleeper |= mask_any(job.sleeper);
+    findings->has_bounce |= mask_any(job.bounce);
+    findings->has_hit |= mask_any(job.hit);
+    findings->has_pre_solve |= mask_any(job.pre_solve);
+    findings->has_loose_bounce |= mask_any(job.loose_bounce);
+    return begin;
+}
+
+typedef struct screen_job {
+    const part_pair *pairs;
+    const body_row *motions;
+    row_range dynamic;
+    float touch;
+    bool erratic;
+} screen_job;
+
+FORCE_INLINE void screen_block(const screen_job *job, pair_list *list, uint32_t first, uint32_t count) {
+    wide_pairs own;
+    wide_mask dynamic_a;
+    wide_mask dynamic_b;
+    gather_pairs(job->pairs + first, job->motions, count, &own);
+    compare_rows(job->pairs + first, &own, job->dynamic, &dynamic_a, &dynamic_b);
+    // A pair that has parted may have swung closer on the way.
+    wide closing = closing_bound(&own, wide_max(own.along, wide_zero()));
+    wide gap = wide_max(wide_keep(mask_not(has(&own, PAIR_STALE)), own.stored.x), wide_splat(job->touch));
+    wide_mask closed = wide_greater(job->erratic ? wide_mul(wide_splat(ERRATIC_HEADROOM), own.travel) : closing, gap);
+    wide_mask excused = mask_or(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING),
+                                mask_and(has(&own, PAIR_SETTLED), mask_and(dynamic_a, dynamic_b)));
+    enlist(list, first, mask_bits(unless(closed, excused)) & first_lanes(count), closing);
+}
+
+static uint32_t screen(const step *now, uint32_t begin, uint32_t end, pair_list *list) {
+    const carom_world *world = now->world;
+    screen_job job = {world->state.pairs.items, world->state.motions.items,
+                      rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP), world->scale.touch, now->erratic.value};
+    for (; begin + LANES <= end && has_room(list); begin += LANES) screen_block(&job, list, begin, LANES);
+    if (begin == end || !has_room(list)) return begin;
+    screen_block(&job, list, begin, end - begin);
+    return end;
+}
+
+const gap_kernels KERNEL(crm_gap_kernels) = {review, screen};
