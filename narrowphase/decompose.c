@@ -26,13 +26,40 @@ typedef struct diagonal {
     uint32_t edge;
 } diagonal;
 
-static bool fix_rings(splitter *split, const ring_set *rings) {
+// A line takes time in the square of the edges that it crosses, so one that is this many times as long as the mean goes
+// in before most of the points do.
+#define LONG_LINE 16.0F
+
+static float mean_line_length(const ring_set *rings) {
+    double sum = 0;
+    for (uint32_t ring = 0, first = 0; ring < rings->ring_count; first += rings->sizes[ring++])
+        for (uint32_t i = 0; i < rings->sizes[ring]; i++)
+            sum +=
+                (double)length(sub(rings->points[first + i], rings->points[first + ring_next(i, rings->sizes[ring])]));
+    return (float)(sum / rings->point_count);
+}
+
+// Fixes the lines of the rings that are longer than `bound`, or else the others. False if one crosses another.
+static bool fix_lines(splitter *split, const ring_set *rings, float bound, bool longer) {
+    uint32_t last = NO_INDEX;
     for (uint32_t ring = 0, first = 0; ring < rings->ring_count; first += rings->sizes[ring++])
         for (uint32_t i = 0; i < rings->sizes[ring]; i++) {
-            split->parts->fault = widen(rings->points[first + i]);
-            if (!crm_mesh_fix_line(&split->net, first + i, first + ring_next(i, rings->sizes[ring]))) return false;
+            uint32_t from = first + i, to = first + ring_next(i, rings->sizes[ring]);
+            if ((length(sub(rings->points[from], rings->points[to])) > bound) != longer) continue;
+            crm_mesh_add_point(&split->net, from, last);
+            crm_mesh_add_point(&split->net, to, from);
+            last = to;
+            split->parts->fault = widen(rings->points[from]);
+            if (!crm_mesh_fix_line(&split->net, from, to)) return false;
         }
     return true;
+}
+
+static bool triangulate(splitter *split, const ring_set *rings) {
+    float bound = LONG_LINE * mean_line_length(rings);
+    if (!fix_lines(split, rings, bound, true)) return false;
+    crm_mesh_add_all_points(&split->net, rings->point_count);
+    return fix_lines(split, rings, bound, false);
 }
 
 static void reach_triangle(splitter *split, uint32_t first, int32_t winding) {
@@ -160,9 +187,10 @@ static bool write_parts(splitter *split, arena *scratch) {
 split_outcome crm_split_rings(const ring_set *rings, arena *scratch, convex_parts *parts) {
     *parts = (convex_parts){0};
     splitter split = {.parts = parts};
-    if (!crm_mesh_build(&split.net, scratch, rings->points, rings->point_count)) return SPLIT_NO_MEMORY;
+    if (!crm_mesh_open(&split.net, scratch, rings->points, rings->point_count)) return SPLIT_NO_MEMORY;
+    if (!triangulate(&split, rings)) return SPLIT_CROSSED;
     split.sides = crm_arena_take(scratch, split.net.edge_count, sizeof *split.sides);
     if (!split.sides) return SPLIT_NO_MEMORY;
-    if (!fix_rings(&split, rings) || !count_windings(&split, rings->ring_count)) return SPLIT_CROSSED;
+    if (!count_windings(&split, rings->ring_count)) return SPLIT_CROSSED;
     return join_triangles(&split, scratch) && write_parts(&split, scratch) ? SPLIT_DONE : SPLIT_NO_MEMORY;
 }

@@ -93,7 +93,26 @@ static uint32_t locate(mesh *net, uint32_t point, uint32_t edge) {
     return edge;
 }
 
-static void insert_point(mesh *net, uint32_t point, uint32_t near_edge) {
+static void fix_edge(mesh *net, uint32_t edge, int32_t rise) {
+    net->edges[edge].fixed = net->edges[edge ^ 1].fixed = true;
+    net->edges[edge].rise += rise;
+    net->edges[edge ^ 1].rise -= rise;
+}
+
+// For an edge on which a point has landed. The spokes from that point to its ends take over what it stood for.
+static void replace_by_spokes(mesh *net, uint32_t edge, uint32_t to_origin, uint32_t to_end) {
+    if (net->edges[edge].fixed) {
+        fix_edge(net, to_origin ^ 1, net->edges[edge].rise);
+        fix_edge(net, to_end, net->edges[edge].rise);
+        fix_edge(net, edge, -net->edges[edge].rise);
+        net->edges[edge].fixed = net->edges[edge ^ 1].fixed = false;
+    }
+    flip(net, edge);
+}
+
+void crm_mesh_add_point(mesh *net, uint32_t point, uint32_t near) {
+    if (net->points[point].edge != NO_INDEX || net->points[point].twin != point) return;
+    uint32_t near_edge = near == NO_INDEX ? 0 : net->points[net->points[near].twin].edge;
     uint32_t sides[3], spokes[3];
     sides[0] = locate(net, point, near_edge);
     sides[1] = next_edge(net, sides[0]);
@@ -107,7 +126,7 @@ static void insert_point(mesh *net, uint32_t point, uint32_t near_edge) {
     for (uint32_t i = 0; i < 3; i++) spokes[i] = add_edge(net, point, edge_origin(net, sides[i]));
     for (uint32_t i = 0; i < 3; i++) link_triangle(net, spokes[i], sides[i], spokes[(i + 1) % 3] ^ 1);
     for (uint32_t i = 0; i < 3; i++) {
-        if (side_of(net, sides[i], point) == 0) flip(net, sides[i]);
+        if (side_of(net, sides[i], point) == 0) replace_by_spokes(net, sides[i], spokes[i], spokes[(i + 1) % 3]);
         doubt(net, sides[i]);
     }
     settle_doubts(net);
@@ -146,7 +165,7 @@ static uint32_t scattered_next(uint32_t index, uint32_t count) {
     return index;
 }
 
-bool crm_mesh_build(mesh *net, arena *scratch, const vec2 *points, uint32_t count) {
+bool crm_mesh_open(mesh *net, arena *scratch, const vec2 *points, uint32_t count) {
     uint32_t most_edges = 3 * (count + FRAME_POINTS);
     *net = (mesh){0};
     net->points = crm_arena_take(scratch, count + FRAME_POINTS, sizeof *net->points);
@@ -156,12 +175,15 @@ bool crm_mesh_build(mesh *net, arena *scratch, const vec2 *points, uint32_t coun
     if (!net->points || !net->edges || !net->doubtful.items || !net->crossing) return false;
     snap_points(net, points, count);
     build_frame(net, count);
-    // Coarse to fine along the outline, and scattered at each level: a point is then a short walk from one that is in,
-    // and costs few flips even when the outline is as regular as a comb.
-    insert_point(net, 0, 0);
-    for (uint32_t i = scattered_next(0, count); i; i = scattered_next(i, count))
-        insert_point(net, i, net->points[net->points[i & (i - 1)].twin].edge);
     return true;
+}
+
+// Coarse to fine along the outline, and scattered at each level: a point is then a short walk from one that is in, and
+// costs few flips even when the outline is as regular as a comb.
+void crm_mesh_add_all_points(mesh *net, uint32_t count) {
+    crm_mesh_add_point(net, 0, NO_INDEX);
+    for (uint32_t i = scattered_next(0, count); i; i = scattered_next(i, count))
+        crm_mesh_add_point(net, i, i & (i - 1));
 }
 
 // The edge out of `from` that runs along the line to `to`, or else the last one clockwise of it.
@@ -218,9 +240,7 @@ bool crm_mesh_fix_line(mesh *net, uint32_t from, uint32_t to) {
             clear_crossings(net, count, from, reached);
             edge = spoke_toward(net, from, reached);
         }
-        net->edges[edge].fixed = net->edges[edge ^ 1].fixed = true;
-        net->edges[edge].rise++;
-        net->edges[edge ^ 1].rise--;
+        fix_edge(net, edge, 1);
         settle_doubts(net);
         from = edge_end(net, edge);
     }

@@ -31,9 +31,12 @@ typedef struct mesh {
     double step;
 } mesh;
 
-// The points are not all the same. False when memory runs out.
-bool crm_mesh_build(mesh *net, arena *scratch, const vec2 *points, uint32_t count);
-// Makes the line between two points a fixed edge, or several. False if it crosses a fixed edge.
+// Starts a mesh for these points, which are not all the same, with none of them in it. False when memory runs out.
+bool crm_mesh_open(mesh *net, arena *scratch, const vec2 *points, uint32_t count);
+// Puts in a point, unless it is in already. `near` is one that is in, or NO_INDEX.
+void crm_mesh_add_point(mesh *net, uint32_t point, uint32_t near);
+void crm_mesh_add_all_points(mesh *net, uint32_t count);
+// Makes the line between two points that are in a fixed edge, or several. False if it crosses a fixed edge.
 bool crm_mesh_fix_line(mesh *net, uint32_t from, uint32_t to);
 
 static inline uint32_t edge_origin(const mesh *net, uint32_t edge) { return net->edges[edge].origin; }

@@ -58,8 +58,10 @@ static inline bool velocity_in_range(const carom_world *world, body_row velocity
 
 // After a change to its shapes or their density. Keeps its origin and its velocity, and wakes it.
 void crm_update_mass(carom_world *world, uint32_t body);
-// The same for an awake body that has just been given a shape, in amortised constant time.
-void crm_add_newest_shape_mass(carom_world *world, uint32_t body);
+// The same in amortised constant time, for a change to one shape: take it out before, and put it in after. A new shape
+// is only put in, and for one that is gone NO_INDEX is.
+void crm_take_out_mass(carom_world *world, uint32_t shape);
+void crm_put_in_mass(carom_world *world, uint32_t body, uint32_t shape);
 
 // Adds to the velocity of a dynamic mover. `arm` is from its centre of mass.
 static inline void apply_impulse(body_row *velocity, body_row inverse_mass, vec2 impulse, vec2 arm) {

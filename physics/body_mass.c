@@ -8,7 +8,7 @@
 #define LEAST_MASS 1e-24
 #define MOST_MASS 1e30
 
-// Adding to a body's sums overstates its reach, so it is weighed afresh when it has grown by one part in this many.
+// Changing a body's sums overstates its reach, so it is weighed afresh when one part in this many has changed.
 enum { PARTS_TO_A_SPARE = 16 };
 
 typedef struct mass_data {
@@ -23,37 +23,35 @@ static float bounded(double mass) {
 static void add_mass(mass_sums *sums, piece_mass own, vec2 origin, double density) {
     dvec2 center = displace(widen(origin), own.center);
     if (sums->mass == 0) sums->about = center;
-    dvec2 arm = {center.x - sums->about.x, center.y - sums->about.y};
+    dvec2 arm = dvec_sub(center, sums->about);
     double mass = density * (double)own.area;
     sums->mass += mass;
-    sums->moment = (dvec2){sums->moment.x + mass * arm.x, sums->moment.y + mass * arm.y};
-    sums->inertia += density * (double)own.inertia + mass * (arm.x * arm.x + arm.y * arm.y);
+    sums->moment = dvec_add_scaled(sums->moment, arm, mass);
+    sums->inertia += density * (double)own.inertia + mass * dvec_dot(arm, arm);
 }
 
-static void add_shape_mass(const carom_world *world, uint32_t shape, mass_sums *sums) {
+// `sign` is 1 to put it in, and -1 to take it out.
+static void add_shape_mass(const carom_world *world, uint32_t shape, double sign, mass_sums *sums) {
     const shape_record *record = shape_at(world, shape);
     const part *parts = part_at(world, record->first_part);
     const shape_traits *traits = traits_at(world, parts->traits);
-    if (parts->kind == PIECE_NONE || (traits->flags & SHAPE_SENSOR)) return;
+    if (body_at(world, record->body)->type != CAROM_DYNAMIC || (traits->flags & SHAPE_SENSOR)) return;
+    double density = sign * (double)traits->density;
     for (const part *subject = parts; subject < parts + record->part_count; subject++) {
         piece own = piece_of(world, subject);
-        add_mass(sums, crm_piece_mass(&own), subject->center, (double)traits->density);
+        add_mass(sums, crm_piece_mass(&own), subject->center, density);
     }
-    if (record->part_count > 1) add_mass(sums, crm_shape_overlap(world, shape), (vec2){0, 0}, -(double)traits->density);
+    if (record->part_count > 1) add_mass(sums, crm_shape_overlap(world, shape), (vec2){0, 0}, -density);
 }
 
-// Takes in a body's shapes as far as `end`, which are its newest.
-static mass_data weigh(const carom_world *world, uint32_t body, uint32_t end, mass_sums *sums) {
+static mass_data mass_from(const carom_world *world, uint32_t body, const mass_sums *sums) {
     body_settings settings = settings_of(world, body);
     if (body_at(world, body)->type != CAROM_DYNAMIC) return (mass_data){0, 0, {0, 0}};
     if (settings.given_mass > 0) return (mass_data){settings.given_mass, settings.given_inertia, settings.given_center};
-    for (uint32_t shape = body_at(world, body)->first_shape; shape != end; shape = shape_at(world, shape)->next)
-        add_shape_mass(world, shape, sums);
     if (!(sums->mass > 0)) return (mass_data){1, square(world->scale.unit) / 8, {0, 0}};
     dvec2 shift = {sums->moment.x / sums->mass, sums->moment.y / sums->mass};
-    double inertia = sums->inertia - sums->mass * (shift.x * shift.x + shift.y * shift.y);
-    return (mass_data){bounded(sums->mass), bounded(inertia),
-                       narrow((dvec2){sums->about.x + shift.x, sums->about.y + shift.y})};
+    double inertia = sums->inertia - sums->mass * dvec_dot(shift, shift);
+    return (mass_data){bounded(sums->mass), bounded(inertia), narrow(dvec_add_scaled(sums->about, shift, 1))};
 }
 
 static float reach_of_shape(const carom_world *world, uint32_t shape, vec2 center) {
@@ -91,35 +89,70 @@ static void set_mass(carom_world *world, uint32_t body, mass_data data, float re
     FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
 }
 
+// The body's own memo, or else the one that is worth the least.
+static mass_memo *memo_for(carom_world *world, uint32_t body) {
+    mass_memo *memos = world->state.tally.mass_memos;
+    mass_memo *least = memos;
+    for (mass_memo *memo = memos; memo < memos + MASS_MEMOS; memo++) {
+        if (memo->body == body) return memo;
+        if (memo->spare_parts < least->spare_parts) least = memo;
+    }
+    return least;
+}
+
 void crm_update_mass(carom_world *world, uint32_t body) {
     const body_record *record = body_at(world, body);
     if (record->type == CAROM_STATIC) return;
     crm_wake_body(world, body);
-    mass_memo *memo = &world->state.tally.last_weighed;
-    *memo = (mass_memo){.body = body};
-    mass_data data = weigh(world, body, NO_INDEX, &memo->sums);
-    float reach = 0;
+    mass_memo fresh = {.body = body};
     for (uint32_t shape = record->first_shape; shape != NO_INDEX; shape = shape_at(world, shape)->next) {
-        reach = max_float(reach, reach_of_shape(world, shape, data.center));
-        memo->spare_parts += shape_at(world, shape)->part_count;
+        add_shape_mass(world, shape, 1, &fresh.sums);
+        fresh.spare_parts += shape_at(world, shape)->part_count;
     }
-    memo->spare_parts /= PARTS_TO_A_SPARE;
+    mass_data data = mass_from(world, body, &fresh.sums);
+    float reach = 0;
+    for (uint32_t shape = record->first_shape; shape != NO_INDEX; shape = shape_at(world, shape)->next)
+        reach = max_float(reach, reach_of_shape(world, shape, data.center));
     set_mass(world, body, data, reach);
+    fresh.spare_parts /= PARTS_TO_A_SPARE;
+    mass_memo *memo = memo_for(world, body);
+    if (fresh.spare_parts || memo->body == body) *memo = fresh;
 }
 
-void crm_add_newest_shape_mass(carom_world *world, uint32_t body) {
-    const body_record *record = body_at(world, body);
-    const shape_record *newest = shape_at(world, record->first_shape);
-    mass_memo *memo = &world->state.tally.last_weighed;
-    if (record->type == CAROM_STATIC || memo->body != body || memo->spare_parts < newest->part_count) {
+// Counts a shape against its body's memo, and returns that; or NULL if the body must be weighed afresh.
+static mass_memo *spend_memo(carom_world *world, uint32_t body, uint32_t parts) {
+    mass_memo *memo = memo_for(world, body);
+    if (memo->body != body || body_at(world, body)->type == CAROM_STATIC) return NULL;
+    memo->spare_parts -= min_index(parts, memo->spare_parts);
+    return memo->spare_parts ? memo : NULL;
+}
+
+void crm_take_out_mass(carom_world *world, uint32_t shape) {
+    mass_memo *memo = spend_memo(world, shape_at(world, shape)->body, shape_at(world, shape)->part_count);
+    if (!memo) return;
+    mass_sums *sums = &memo->sums;
+    mass_sums before = *sums;
+    add_shape_mass(world, shape, -1, sums);
+    memo->taken_mass += before.mass - sums->mass;
+    memo->taken_inertia += before.inertia - sums->inertia;
+    // What is left of a difference has the rounding of all that was taken from it.
+    if (memo->taken_mass > sums->mass || memo->taken_inertia > sums->inertia) memo->spare_parts = 0;
+}
+
+void crm_put_in_mass(carom_world *world, uint32_t body, uint32_t shape) {
+    mass_memo *memo = spend_memo(world, body, shape == NO_INDEX ? 0 : shape_at(world, shape)->part_count);
+    if (!memo) {
         crm_update_mass(world, body);
         return;
     }
-    memo->spare_parts -= newest->part_count;
-    mass_data data = weigh(world, body, newest->next, &memo->sums);
-    float shift = length(sub(data.center, world->state.poses.items[record->row].local_center));
-    float old_reach = world->state.inverse_masses.items[record->row].spare + shift;
-    set_mass(world, body, data, max_float(old_reach, reach_of_shape(world, record->first_shape, data.center)));
+    crm_wake_body(world, body);
+    if (shape != NO_INDEX) add_shape_mass(world, shape, 1, &memo->sums);
+    mass_data data = mass_from(world, body, &memo->sums);
+    uint32_t row = body_at(world, body)->row;
+    float shift = length(sub(data.center, world->state.poses.items[row].local_center));
+    float reach = world->state.inverse_masses.items[row].spare + shift;
+    set_mass(world, body, data,
+             shape == NO_INDEX ? reach : max_float(reach, reach_of_shape(world, shape, data.center)));
 }
 
 static const mover *checked_mover(api_call *call, carom_body body) {

@@ -95,10 +95,14 @@ void crm_pair_new_parts(step *now) {
     if (!state->tally.has_unpaired && !state->tally.must_rebuild) return;
     row_range rows = awake_rows(world);
     uint32_t count = 0;
-    for (uint32_t row = rows.begin; row < rows.end; row++)
-        count += (state->movers.items[row].flags & MOVER_UNPAIRED) != 0;
+    uint32_t parts = 0;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        if (!(state->movers.items[row].flags & MOVER_UNPAIRED)) continue;
+        count++;
+        FOR_EACH_PART(world, state->movers.items[row].body, index) parts++;
+    }
     crm_bury_newcomers(now, count);
-    bool singly = count <= singles_left(state) && !state->tally.must_rebuild;
+    bool singly = parts <= singles_left(state) && !state->tally.must_rebuild;
     // Pairs that come faster than this are of bodies in a heap, which only the grid's own search keeps bounded.
     uint32_t most_pairs = state->pairs.count + 32 * (state->grid.count + 64);
     for (uint32_t row = rows.begin; row < rows.end; row++) {

@@ -80,12 +80,16 @@ typedef struct mass_sums {
     double mass, inertia;
 } mass_sums;
 
-// The body whose mass was worked out last, so that giving it shape after shape need not go through them all each time.
+// The sums of a body of many parts that was weighed of late, so that changing shape after shape need not go through
+// them all each time. There are enough for moving shapes from one body to a few others.
 typedef struct mass_memo {
     uint32_t body;
-    uint32_t spare_parts; // that may be added before it is worked out afresh
+    uint32_t spare_parts; // that may change before it is weighed afresh
     mass_sums sums;
+    double taken_mass, taken_inertia; // out of the sums, since then
 } mass_memo;
+
+enum { MASS_MEMOS = 4 };
 
 // Shapes
 

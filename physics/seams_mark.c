@@ -3,11 +3,16 @@
 #include "physics/proxies.h"
 #include "physics/seams.h"
 #include "physics/seams_surround.h"
+#include "physics/tiles.h"
 
 enum { ALL_HINTS = PART_ABUTS | PART_COVERED_FACES };
 
 // In a heap of parts, those past this many get every hint unexamined. So does a part with more faces.
 enum { MOST_EXAMINED = 64 };
+
+// The boxes of an outline's slivers can all overlap. A shape with more parts than this is marked as a whole, and gets
+// every hint unexamined if its parts meet more than MOST_EXAMINED others on average.
+enum { MANY_PARTS = 256 };
 
 // A thin neighbour that leaves the end of a face at more than this slope can stand between the face and a body.
 #define SCREENING_SLOPE 0.1F
@@ -16,7 +21,8 @@ typedef struct marking {
     carom_world *world;
     uint32_t index;
     body_pose pose;
-    uint32_t examined;
+    uint32_t examined, visited;
+    uint32_t later;   // how many parts of its shape after it are yet to be marked
     uint32_t hints;   // that the part has earned
     uint32_t stalled; // a neighbour that must be judged again before the search goes on, or NO_INDEX
 } marking;
@@ -77,7 +83,9 @@ static bool mark_neighbour(void *context, uint32_t other) {
     marking *mark = context;
     const part *subject = part_at(mark->world, mark->index), *neighbour = part_at(mark->world, other);
     bool is_static = subject->place == PLACE_STATIC;
-    if (other == mark->index || (!is_static && neighbour->body != subject->body) || is_sensor(mark->world, neighbour))
+    mark->visited++;
+    if (other - mark->index <= mark->later || (!is_static && neighbour->body != subject->body) ||
+        is_sensor(mark->world, neighbour))
         return true;
     if (!give_hints(mark->world, other, examine(mark, other))) return true;
     // Judging a part again changes the hashes of moving parts, so it cannot be done while those are being searched.
@@ -88,6 +96,46 @@ static bool mark_neighbour(void *context, uint32_t other) {
     return is_static;
 }
 
+// Returns how many parts its box met.
+static uint32_t mark_part(carom_world *world, uint32_t index, uint32_t later) {
+    const part *subject = part_at(world, index);
+    marking mark = {world, index, pose_of(world, subject->body), 0, 0, later, subject->flags, NO_INDEX};
+    aabb box = crm_proxy_box(world, subject);
+    if (subject->place == PLACE_STATIC)
+        crm_hash_query(&world->state.static_hash, box, mark_neighbour, &mark);
+    else
+        while (!crm_query_parts(world, box, mark_neighbour, &mark)) crm_part_rejudge(world, mark.stalled);
+    if (give_hints(world, index, mark.hints)) crm_part_rejudge(world, index);
+    return mark.visited;
+}
+
+static bool give_all_hints(void *context, uint32_t index) {
+    if (!is_sensor(context, part_at(context, index)) && give_hints(context, index, ALL_HINTS))
+        crm_part_rejudge(context, index);
+    return true;
+}
+
+// Gives every hint to the parts from `index` up to `end`, and to all that they could abut.
+static void mark_unexamined(carom_world *world, uint32_t index, uint32_t end) {
+    if (part_at(world, index)->place != PLACE_STATIC) {
+        FOR_EACH_PART(world, part_at(world, index)->body, own) {
+            if (part_at(world, own)->place != PLACE_NOWHERE) give_all_hints(world, own);
+        }
+        return;
+    }
+    aabb box = crm_proxy_box(world, part_at(world, index));
+    for (; index < end; index++) box = aabb_union(box, crm_proxy_box(world, part_at(world, index)));
+    crm_hash_query(&world->state.static_hash, box, give_all_hints, world);
+}
+
+static void mark_shape(carom_world *world, const shape_record *shape) {
+    uint32_t index = shape->first_part;
+    uint32_t end = index + shape->part_count;
+    for (uint64_t visited = 0; index < end && visited <= (uint64_t)MOST_EXAMINED * shape->part_count; index++)
+        visited += mark_part(world, index, end - index - 1);
+    if (index < end) mark_unexamined(world, index, end);
+}
+
 void crm_mark_seams(carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
     uint32_t type = body_at(world, subject->body)->type;
@@ -95,11 +143,9 @@ void crm_mark_seams(carom_world *world, uint32_t index) {
     const shape_record *shape = shape_at(world, subject->shape);
     if (type == CAROM_KINEMATIC && shape->part_count == 1 && shape->next == NO_INDEX && shape->previous == NO_INDEX)
         return;
-    marking mark = {world, index, pose_of(world, subject->body), 0, subject->flags, NO_INDEX};
-    aabb box = crm_proxy_box(world, subject);
-    if (type == CAROM_STATIC)
-        crm_hash_query(&world->state.static_hash, box, mark_neighbour, &mark);
-    else
-        while (!crm_query_parts(world, box, mark_neighbour, &mark)) crm_part_rejudge(world, mark.stalled);
-    if (give_hints(world, index, mark.hints)) crm_part_rejudge(world, index);
+    // Except in a tile map, a shape's parts are placed together and in order.
+    if (shape->part_count <= MANY_PARTS || is_tile_map(world, subject->shape))
+        mark_part(world, index, 0);
+    else if (index == shape->first_part + shape->part_count - 1)
+        mark_shape(world, shape);
 }

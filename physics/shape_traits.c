@@ -94,12 +94,13 @@ static carom_status commit_traits(carom_world *world, traits_edit *edit) {
     if (memcmp(traits_at(world, before), &edit->traits, sizeof edit->traits) == 0) return CAROM_OK;
     if (!crm_intern_reserve(&world->state.traits, &world->memory)) return crm_fail_memory(&edit->call);
     bool changes_mass = traits_at(world, before)->density != edit->traits.density;
+    if (changes_mass) crm_take_out_mass(world, edit->shape);
     uint32_t after = crm_add_traits(world, &edit->traits);
     crm_intern_drop(&world->state.traits, before);
     const shape_record *record = shape_at(world, edit->shape);
     for (uint32_t i = 0; i < record->part_count; i++) edit_part(world, record->first_part + i)->traits = after;
     rejudge_parts(world, record);
-    if (changes_mass) crm_update_mass(world, record->body);
+    if (changes_mass) crm_put_in_mass(world, record->body, edit->shape);
     return CAROM_OK;
 }
 

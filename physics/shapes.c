@@ -184,7 +184,7 @@ carom_shape crm_make_shape(api_call *call, carom_world *world, uint32_t owner, c
             crm_intern_reserve(&world->state.traits, &world->memory) && reserve_parts(world, owner, &list)) {
             uint32_t shape = attach_shape(world, owner, user_data);
             add_parts(world, shape, crm_add_traits(world, &traits), &list);
-            crm_add_newest_shape_mass(world, owner);
+            crm_put_in_mass(world, owner, shape);
             handle = shape_handle(world, shape);
         } else {
             crm_fail_memory(call);
@@ -208,8 +208,9 @@ carom_status carom_shape_destroy(carom_world *world, carom_shape shape) {
     uint32_t index = crm_check_shape(&call, "shape", shape);
     if (call.status) return call.status;
     uint32_t body = shape_at(world, index)->body;
+    crm_take_out_mass(world, index);
     destroy_shape(world, index);
-    crm_update_mass(world, body);
+    crm_put_in_mass(world, body, NO_INDEX);
     return CAROM_OK;
 }
 
@@ -242,6 +243,7 @@ static bool replace_geometry(carom_world *world, uint32_t shape, const piece_lis
     const shape_record *record = shape_at(world, shape);
     if (fits_in_place(world, shape, list)) {
         if (is_unchanged(world, shape, list)) return true;
+        crm_take_out_mass(world, shape);
         write_geometry(world, shape, vertices_of(world, shape).first, list);
         for (uint32_t i = 0; i < list->count; i++) {
             if (list->pieces[i].kind == PIECE_NONE) continue;
@@ -251,10 +253,11 @@ static bool replace_geometry(carom_world *world, uint32_t shape, const piece_lis
     } else {
         if (!reserve_parts(world, record->body, list)) return false;
         uint32_t traits = traits_index_of(world, shape);
+        crm_take_out_mass(world, shape);
         remove_parts(world, shape);
         add_parts(world, shape, traits, list);
     }
-    crm_update_mass(world, record->body);
+    crm_put_in_mass(world, record->body, shape);
     return true;
 }
 

@@ -48,7 +48,7 @@ typedef struct world_tally {
     uint32_t regrown_proxies;            // since the grid was rebuilt
     uint64_t static_revision;            // a stamp from `statics`, renewed whenever `static_hash` changes
     aabb field_bounds;                   // holds every field
-    mass_memo last_weighed;
+    mass_memo mass_memos[MASS_MEMOS];
 } world_tally;
 
 // The members of the state by type, so that making, copying and releasing it cannot miss one.

@@ -178,6 +178,42 @@ START_TEST(scribbles_on_a_coarse_grid_are_refused_or_split_rightly) {
 }
 END_TEST
 
+// Beside a finely drawn island a scribble's lines are long ones, which go into the mesh before most points.
+START_TEST(a_fine_island_changes_nothing_for_the_rings_beside_it) {
+    random_source random = {8};
+    for (int32_t trial = 0; trial < 500; trial++) {
+        sizes[0] = 4 + trial % 3;
+        for (int32_t i = 0; i < sizes[0]; i++) {
+            points[i].x = 100 * (float)random_below(&random, 3);
+            points[i].y = 100 * (float)random_below(&random, 3);
+        }
+        split_summary alone = split_and_check(&random, 1);
+        sizes[1] = 300;
+        star_outline(&random, (vec2){-5, -5}, 1, 1.5F, points + sizes[0], sizes[1]);
+        split_summary together = split_and_check(&random, 2);
+        if (alone.outcome != SPLIT_DONE) continue;
+        REQUIRE(together.outcome == SPLIT_DONE, "trial %d was refused", trial);
+        REQUIRE_NEAR(together.area, alone.area + fabs(outline_area(points + sizes[0], sizes[1])), 1e-2);
+    }
+}
+END_TEST
+
+START_TEST(a_hole_may_touch_a_long_edge) {
+    random_source random = {9};
+    const vec2 outline[] = {{0, 0}, {1024, 0}, {1024, 1024}, {0, 1024}};
+    memcpy(points, outline, sizeof outline);
+    sizes[0] = 4;
+    for (int32_t hole = 1; hole <= 100; hole++) {
+        vec2 *corners = points + 1 + 3 * hole;
+        corners[0] = (vec2){4 * (float)hole, 0};
+        corners[1] = add(corners[0], (vec2){1, 1});
+        corners[2] = add(corners[0], (vec2){-1, 1});
+        sizes[hole] = 3;
+    }
+    REQUIRE_NEAR(require_area(&random, 101, 1024 * 1024 - 100).area, 1024 * 1024 - 100, 1e-6);
+}
+END_TEST
+
 START_TEST(outlines_of_ten_thousand_points_split) {
     random_source random = {7};
     int32_t count = sizes[0] = 10000;
@@ -201,4 +237,6 @@ END_TEST
 TEST_PROGRAM(stars_split_into_at_most_two_parts_for_each_reflex_corner, holes_are_left_empty,
              traced_noise_with_islands_in_its_holes_splits_exactly, rings_may_touch_at_a_point_and_along_a_slit,
              an_outline_is_refused_exactly_when_two_edges_cross,
-             scribbles_on_a_coarse_grid_are_refused_or_split_rightly, outlines_of_ten_thousand_points_split)
+             scribbles_on_a_coarse_grid_are_refused_or_split_rightly,
+             a_fine_island_changes_nothing_for_the_rings_beside_it, a_hole_may_touch_a_long_edge,
+             outlines_of_ten_thousand_points_split)

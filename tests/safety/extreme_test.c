@@ -334,6 +334,24 @@ static void land_on_an_outline(int count) {
 START_TEST(an_outline_may_have_ten_thousand_points) { require_linear(land_on_an_outline, 10000); }
 END_TEST
 
+// The slivers under a smooth bowl all run to two corners, so that their boxes all overlap.
+START_TEST(a_ball_rolls_over_the_seams_of_a_fan_of_slivers) {
+    enum { COUNT = 2001 };
+    static carom_vec2 points[COUNT + 2] = {[COUNT] = {100, -1}, {-100, -1}};
+    carom_world *world = open_world(9.81F, 1);
+    for (int i = 0; i < COUNT; i++) {
+        float x = 0.1F * (float)i - 100;
+        points[i] = (carom_vec2){x, 0.01F * x * x};
+    }
+    add_level(carom_polygon(points, COUNT + 2));
+    carom_body ball = add_body(-10, 1.51F, carom_circle(ZERO, 0.5F));
+    run(320);
+    ck_assert(carom_body_position(world, ball).x > 0 && height_of(ball) < 1.51F);
+    REQUIRE_NEAR(0.75F * square(speed_of(ball)) + 9.81F * height_of(ball), 9.81 * 1.51, 0.3);
+    close_world();
+}
+END_TEST
+
 START_TEST(a_body_may_have_ten_thousand_shapes) {
     carom_world *world = open_world(0, 1);
     carom_body body = carom_body_create(world, NULL);
@@ -348,6 +366,30 @@ START_TEST(a_body_may_have_ten_thousand_shapes) {
     REQUIRE_NEAR(carom_body_inertia(world, body) / (1e4F * 2e4F / 12), 1, 1e-5);
     carom_body_set_angular_velocity(world, body, 1);
     run(3);
+    close_world();
+}
+END_TEST
+
+START_TEST(shapes_moved_between_two_large_bodies_take_their_mass_along) {
+    enum { COUNT = 2000 };
+    static carom_shape shapes[COUNT];
+    carom_world *world = open_world(0, 1);
+    carom_body from = carom_body_create(world, NULL);
+    carom_body to = carom_body_create(world, NULL);
+    for (int i = 0; i < COUNT; i++)
+        shapes[i] = carom_shape_create(world, from, carom_box((carom_vec2){(float)i, 0}, 1, 1), NULL);
+    carom_shape_set_density(world, shapes[0], 1e17F); // which leaves no digits of the rest
+    for (int i = 0; i < COUNT - 1; i++) {
+        carom_shape_destroy(world, shapes[i]);
+        carom_shape moved = carom_shape_create(world, to, carom_circle(ZERO, 3), NULL);
+        carom_shape_set_geometry(world, moved, carom_box((carom_vec2){(float)i, 0}, 1, 1));
+        carom_shape_set_density(world, moved, 2);
+        double left = COUNT - 1 - i;
+        REQUIRE_NEAR(carom_body_mass(world, from), left, 1e-3);
+        REQUIRE_NEAR(carom_body_local_center(world, from).x, (i + COUNT) / 2.0, 1e-3);
+        REQUIRE_NEAR((double)carom_body_inertia(world, from) / (left * (left * left + 1) / 12), 1, 1e-5);
+        REQUIRE_NEAR(carom_body_mass(world, to), 2 * (i + 1), 1e-3);
+    }
     close_world();
 }
 END_TEST
@@ -370,4 +412,6 @@ TEST_PROGRAM(uneven_steps_leave_a_pile_at_rest, so_do_steps_of_seconds,
              ten_thousand_long_thin_bodies_cost_in_proportion, so_do_ten_thousand_long_diagonal_walls,
              a_multitude_falls_asleep_and_wakes_at_once, a_ray_may_be_1e30_long,
              bodies_of_a_centimetre_rest_on_a_floor_of_ten_kilometres, an_outline_may_have_ten_thousand_points,
-             a_body_may_have_ten_thousand_shapes, a_body_with_no_shape_or_no_density_has_a_mass_of_one)
+             a_ball_rolls_over_the_seams_of_a_fan_of_slivers, a_body_may_have_ten_thousand_shapes,
+             shapes_moved_between_two_large_bodies_take_their_mass_along,
+             a_body_with_no_shape_or_no_density_has_a_mass_of_one)
