@@ -29,23 +29,20 @@ typedef struct clipped_polygon {
     uint32_t count;
 } clipped_polygon;
 
-static double along(dvec2 a, dvec2 b) { return a.x * b.x + a.y * b.y; }
-static double across(dvec2 a, dvec2 b) { return a.x * b.y - a.y * b.x; }
 static double least(double a, double b) { return a < b ? a : b; }
 static double greatest(double a, double b) { return a > b ? a : b; }
-static dvec2 moved(dvec2 a, dvec2 by, double k) { return (dvec2){a.x + by.x * k, a.y + by.y * k}; }
-static dvec2 seen(const cutter *cut, vec2 point) { return moved(widen(point), cut->center, -1); }
+static dvec2 seen(const cutter *cut, vec2 point) { return dvec_sub(widen(point), cut->center); }
 
 static precise_clearance clearance_of_circle(dvec2 center, double radius) {
-    double span = sqrt(along(center, center));
+    double span = dvec_length(center);
     return (precise_clearance){span > 0 ? (dvec2){-center.x / span, -center.y / span} : (dvec2){0, 1}, span - radius};
 }
 
 // The stored normal is a float, whose error kilometres of edge would magnify.
 static dvec2 precise_normal(const convex *hull, uint32_t face) {
     uint32_t next = convex_next(hull, face);
-    dvec2 edge = moved(widen(hull->vertices[next].point), widen(hull->vertices[face].point), -1);
-    double squared = along(edge, edge);
+    dvec2 edge = dvec_sub(widen(hull->vertices[next].point), widen(hull->vertices[face].point));
+    double squared = dvec_dot(edge, edge);
     if (!(squared > 0)) return widen(hull->vertices[face].normal);
     double lean = (double)convex_radius(hull, face) - (double)convex_radius(hull, next);
     double upright = sqrt(greatest(squared - lean * lean, 0));
@@ -57,7 +54,7 @@ static precise_clearance clearance_of_convex(const cutter *cut, const convex *hu
     uint32_t face = 0;
     for (uint32_t i = 0; i < hull->count; i++) {
         dvec2 normal = precise_normal(hull, i);
-        double height = -along(normal, seen(cut, hull->vertices[i].point)) - (double)convex_radius(hull, i);
+        double height = -dvec_dot(normal, seen(cut, hull->vertices[i].point)) - (double)convex_radius(hull, i);
         if (height <= best.distance) continue;
         best = (precise_clearance){normal, height};
         face = i;
@@ -66,10 +63,10 @@ static precise_clearance clearance_of_convex(const cutter *cut, const convex *hu
     dvec2 start = seen(cut, hull->vertices[face].point);
     dvec2 end = seen(cut, hull->vertices[next].point);
     if (hull->count > 2 && best.distance <= -(double)hull->radii[0]) return best;
-    if (hull->count == 1 || across(best.normal, start) > 0) {
+    if (hull->count == 1 || dvec_cross(best.normal, start) > 0) {
         return clearance_of_circle(start, (double)convex_radius(hull, face));
     }
-    return across(best.normal, end) < 0 ? clearance_of_circle(end, (double)convex_radius(hull, next)) : best;
+    return dvec_cross(best.normal, end) < 0 ? clearance_of_circle(end, (double)convex_radius(hull, next)) : best;
 }
 
 // Deeper in, the cuts are farther out, so that the way out stays the same.
@@ -93,15 +90,15 @@ static piece tangent_box(const cutter *cut, precise_clearance near) {
 
 // The part of a capsule or a taper within `half` of the window along its flank. False when that is all of it.
 static bool shorten(const cutter *cut, dvec2 start, dvec2 end, const float radii[2], double half, piece *part) {
-    dvec2 axis = moved(end, start, -1);
-    double squared = along(axis, axis);
+    dvec2 axis = dvec_sub(end, start);
+    double squared = dvec_dot(axis, axis);
     double growth = (double)radii[1] - (double)radii[0];
     double flank_squared = squared - growth * growth;
     if (flank_squared <= 4 * half * half) return false;
     double share = half / sqrt(flank_squared);
-    double nearest = least(greatest(-along(start, axis) / squared, share), 1 - share);
-    vec2 from = narrow(moved(start, axis, nearest - share));
-    vec2 to = narrow(moved(start, axis, nearest + share));
+    double nearest = least(greatest(-dvec_dot(start, axis) / squared, share), 1 - share);
+    vec2 from = narrow(dvec_add_scaled(start, axis, nearest - share));
+    vec2 to = narrow(dvec_add_scaled(start, axis, nearest + share));
     if (growth != 0) {
         crm_taper_records(cut->room, from, (float)((double)radii[0] + growth * (nearest - share)), to,
                           (float)((double)radii[0] + growth * (nearest + share)));
@@ -117,20 +114,20 @@ static bool shorten(const cutter *cut, dvec2 start, dvec2 end, const float radii
 
 // Keeps what is behind one edge (Sutherland and Hodgman). False when the result has too many vertices.
 static bool clip(clipped_polygon *polygon, dvec2 start, dvec2 end, vec2 normal) {
-    dvec2 edge = moved(end, start, -1);
+    dvec2 edge = dvec_sub(end, start);
     clipped_polygon kept;
     kept.count = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
         clipped_vertex from = polygon->vertices[i];
         dvec2 to = polygon->vertices[i + 1 < polygon->count ? i + 1 : 0].point;
-        double from_depth = across(edge, moved(from.point, start, -1));
-        double to_depth = across(edge, moved(to, start, -1));
+        double from_depth = dvec_cross(edge, dvec_sub(from.point, start));
+        double to_depth = dvec_cross(edge, dvec_sub(to, start));
         bool inside = from_depth >= 0;
         bool crosses = inside != (to_depth >= 0);
         if (kept.count + inside + crosses > WINDOW_VERTICES) return false;
         if (inside) kept.vertices[kept.count++] = from;
         if (!crosses) continue;
-        dvec2 crossing = moved(from.point, moved(to, from.point, -1), from_depth / (from_depth - to_depth));
+        dvec2 crossing = dvec_add_scaled(from.point, dvec_sub(to, from.point), from_depth / (from_depth - to_depth));
         kept.vertices[kept.count++] = (clipped_vertex){crossing, inside ? normal : from.normal};
     }
     for (uint32_t i = 0; i < kept.count; i++) polygon->vertices[i] = kept.vertices[i];
@@ -146,7 +143,7 @@ static bool crop(const cutter *cut, const convex *hull, double half, piece *part
     for (uint32_t i = 0; i < hull->count; i++) {
         dvec2 start = seen(cut, hull->vertices[i].point);
         dvec2 end = seen(cut, hull->vertices[convex_next(hull, i)].point);
-        bool misses_square = across(start, end) >= half * (fabs(end.x - start.x) + fabs(end.y - start.y));
+        bool misses_square = dvec_cross(start, end) >= half * (fabs(end.x - start.x) + fabs(end.y - start.y));
         if (!misses_square && !clip(&polygon, start, end, hull->vertices[i].normal)) return false;
         whole = whole && fabs(start.x) <= half && fabs(start.y) <= half;
     }
@@ -189,7 +186,7 @@ static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
     vec2 direction = narrow(near.normal);
     uint32_t end = arc_nearer_end(&curve, direction);
     dvec2 tip = seen(cut, arc_end(&curve, end));
-    double to_tip = sqrt(along(tip, tip));
+    double to_tip = dvec_length(tip);
     bool spanned = arc_spans(&curve, direction);
     if (!spanned && to_tip > within) return CUT_NOTHING;
     double half = CUT_DISTANCE * cut->half_width + (double)curve.rounding;
@@ -198,13 +195,16 @@ static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
     // A capsule along the tangent at the nearest point, which stops where the arc does.
     dvec2 outward = spanned ? near.normal : widen(arc_end_direction(&curve, end));
     dvec2 tangent = {-outward.y, outward.x};
-    dvec2 foot = moved((dvec2){0, 0}, outward, spanned ? -near.distance : along(tip, outward));
+    dvec2 foot = dvec_scale(outward, spanned ? -near.distance : dvec_dot(tip, outward));
     for (uint32_t i = 0; i < 2; i++) {
         dvec2 stop = seen(cut, arc_end(&curve, i));
-        bool stops = !arc_is_ring(&curve) && along(stop, stop) < half * half + within * within;
+        bool stops = !arc_is_ring(&curve) && dvec_dot(stop, stop) < half * half + within * within;
         // Across the mouth of an arc that nearly closes, the ends are the other way round.
         if (stops && curve.half.c < 0 && i != end) return CUT_WHOLE;
-        cut->room[i].point = narrow(moved(foot, tangent, stops ? along(stop, tangent) : i ? 2 * half : -2 * half));
+        cut->room[i].point = narrow(dvec_add_scaled(foot, tangent,
+                                                    stops ? dvec_dot(stop, tangent)
+                                                    : i   ? 2 * half
+                                                          : -2 * half));
     }
     crm_polygon_normals(cut->room, 2);
     *part = (piece){cut->room, 2, curve.rounding, PIECE_BOX};
@@ -213,7 +213,7 @@ static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
 
 static cut_outcome cut_plane(const cutter *cut, const piece *shape, piece *part) {
     dvec2 normal = widen(shape->vertices[0].normal);
-    precise_clearance near = {normal, -along(normal, seen(cut, shape->vertices[0].point)) - (double)shape->radius};
+    precise_clearance near = {normal, -dvec_dot(normal, seen(cut, shape->vertices[0].point)) - (double)shape->radius};
     if (near.distance > WINDOW_RADIUS * cut->half_width) return CUT_NOTHING;
     *part = tangent_box(cut, near);
     return CUT_PART;
@@ -223,8 +223,8 @@ bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float h
                       piece_vertex room[WINDOW_VERTICES], placed_piece *window) {
     // A float rotation is not quite of unit length, so its transpose is not quite its inverse.
     dvec2 axis = {(double)turned.c, (double)turned.s};
-    double squared = along(axis, axis);
-    cutter cut = {{-along(axis, origin) / squared, -across(axis, origin) / squared}, (double)half_width, room};
+    double squared = dvec_dot(axis, axis);
+    cutter cut = {{-dvec_dot(axis, origin) / squared, -dvec_cross(axis, origin) / squared}, (double)half_width, room};
     piece part = *shape;
     cut_outcome outcome = shape->kind == PIECE_PLANE ? cut_plane(&cut, shape, &part)
                           : shape->kind == PIECE_ARC ? cut_arc(&cut, shape, &part)

@@ -123,14 +123,17 @@ enum part_flag {
     PART_COVERED_FACES = 4 | 8 | 16 | 32,
 };
 
+enum { MOST_PART_NUMBER = (1 << 25) - 1, WHOLLY_OPEN = 127 };
+
 // One piece of a shape.
 typedef struct part {
     uint32_t shape, body;
     uint32_t row;   // the body's among the movers, or STILL_ROW
     uint32_t proxy; // its entry in the hash that `place` names
     uint32_t traits;
-    int32_t number; // what the API calls its part
-    vec2 center;    // the piece's origin in the body's frame; the piece is not turned within that frame
+    uint32_t number : 25;  // what the API calls its part
+    uint32_t openness : 7; // a hint: see open_radius_squared
+    vec2 center;           // the piece's origin in the body's frame; the piece is not turned within that frame
     float radius;
     float thickness; // crm_piece_thickness
     uint32_t first_vertex;

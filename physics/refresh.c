@@ -113,6 +113,8 @@ static void collide_together(refresh *job, pair_class kind, const uint8_t *place
         const part_pair *pair = &world->state.pairs.items[index];
         PREFETCH(&world->state.contacts.items[index]);
         PREFETCH(&world->state.contacts.items[index].ids);
+        PREFETCH(&world->state.movers.items[pair->row_a].flags);
+        PREFETCH(&world->state.movers.items[pair->row_b].flags);
         pieces[i].margin = job->margins[places[i]];
         pieces[i].tolerance = world->scale.touch;
         pieces[i].lobe = 0;
@@ -194,7 +196,12 @@ void crm_refresh_contacts(const step *now, const uint32_t *indices, const float 
     class_list classes[PAIR_OTHER + 1];
     for (uint32_t kind = 0; kind <= PAIR_OTHER; kind++) classes[kind].count = 0;
     for (uint32_t place = 0; place < count; place++) {
-        class_list *list = &classes[class_of(world, &world->state.pairs.items[indices[place]])];
+        const part_pair *pair = &world->state.pairs.items[indices[place]];
+        PREFETCH(&part_at(world, pair->a)->center);
+        PREFETCH(&part_at(world, pair->b)->center);
+        PREFETCH(&world->state.poses.items[pair->row_a].rotation);
+        PREFETCH(&world->state.poses.items[pair->row_b].rotation);
+        class_list *list = &classes[class_of(world, pair)];
         list->places[list->count++] = (uint8_t)place;
     }
     refresh job;

@@ -66,8 +66,7 @@ static vec2 face_point(const face *flat, float along, float height) {
 // The face of a polygon that has this normal, or NO_INDEX.
 static uint32_t face_with_normal(const placed_piece *placed, vec2 normal) {
     if (!is_polygon(placed->piece.kind)) return NO_INDEX;
-    piece_vertex room[2];
-    convex hull = convex_of(&placed->piece, room);
+    convex hull = {placed->piece.vertices, placed->piece.count, {0, 0}};
     vec2 local = unrotate(placed->at.rotation, normal);
     uint32_t index = convex_face_toward(&hull, local);
     return same_normal(hull.vertices[index].normal, local) ? index : NO_INDEX;
@@ -140,8 +139,8 @@ static bool is_covered(const contact_side *side, const face *flat, const manifol
     return true;
 }
 
-static bool may_be_covered(const surround *around, uint32_t face_index) {
-    return part_at(around->world, around->own)->flags & (PART_HUGE | covered_flag(face_index));
+static bool may_be_covered(const part *subject, uint32_t face_index) {
+    return subject->flags & (PART_HUGE | covered_flag(face_index));
 }
 
 // A contact much deeper than its ghost is real only if the visitor is within the part there, or lies across a
@@ -169,7 +168,8 @@ static bool meet_open_face(const contact_side *side, manifold *contact) {
         if (!adjoins_ghost(side, &flat, contact->normal)) continue;
         manifold met = meet_face(side, &flat);
         if (!met.count || met.gap <= best.gap || !is_credible(side, &met, contact)) continue;
-        if (!may_be_covered(&side->around, i) || !is_covered(side, &flat, &met)) best = met;
+        if (!may_be_covered(part_at(side->around.world, side->around.own), i) || !is_covered(side, &flat, &met))
+            best = met;
     }
     if (best.count) *contact = best;
     return best.count;
@@ -197,11 +197,22 @@ static bool push_out(const contact_side *side, manifold *contact) {
     return true;
 }
 
-// True for the common contact, on a face that no neighbour covers or on the curve of an arc.
-static bool is_plainly_open(const surround *around, uint32_t face_index, const manifold *contact) {
-    if (around->placed->piece.kind != PIECE_ARC) return face_index != NO_INDEX && !may_be_covered(around, face_index);
-    vec2 spoke = sub(contact->points[0].point, around->placed->at.position);
-    return square(cross(spoke, contact->normal)) <= square(SAME_NORMAL) * length_squared(spoke);
+static vec2 on_surface(const manifold *contact, uint32_t point) {
+    return add_scaled(contact->points[point].point, contact->normal, -contact->points[point].separation / 2);
+}
+
+// True for the common contact: on a face where no neighbour covers it, or on the curve of an arc.
+static bool is_plainly_open(const part *subject, const placed_piece *placed, uint32_t face_index,
+                            const manifold *contact) {
+    if (placed->piece.kind == PIECE_ARC) {
+        vec2 spoke = sub(contact->points[0].point, placed->at.position);
+        return square(cross(spoke, contact->normal)) <= square(SAME_NORMAL) * length_squared(spoke);
+    }
+    if (face_index != NO_INDEX && !may_be_covered(subject, face_index)) return true;
+    if (subject->openness == 0) return false;
+    float open = open_radius_squared(&placed->piece, subject->openness);
+    return length_squared(sub(on_surface(contact, 0), placed->at.position)) < open &&
+           length_squared(sub(on_surface(contact, contact->count - 1), placed->at.position)) < open;
 }
 
 // What reaches a one-way part across a seam, well below the surface, is on its way through the neighbour. It is shown
@@ -212,19 +223,12 @@ static void keep_passing(const surround *around, manifold *contact) {
         contact->normal = negate(rotate(around->placed->at.rotation, way));
 }
 
-// The contact's normal points out of the part.
-static void bury_in(contact_side *side, manifold *contact) {
-    uint32_t face_index = face_with_normal(side->around.placed, contact->normal);
-    // Even so slight a tilt would send a weightless slider away from the surface.
-    if (face_index != NO_INDEX)
-        contact->normal =
-            rotate(side->around.placed->at.rotation, side->around.placed->piece.vertices[face_index].normal);
-    if (is_plainly_open(&side->around, face_index, contact)) return;
+// The contact's normal points out of the part, and is a face's if it is `on_face`.
+static void bury_in(contact_side *side, bool on_face, manifold *contact) {
     for (uint32_t i = 0; i < contact->count; i++) {
-        vec2 on_surface = add_scaled(contact->points[i].point, contact->normal, -contact->points[i].separation / 2);
-        if (crm_neighbour_rises(&side->around, on_surface, contact->normal))
-            side->ghosts[side->ghost_count++] = on_surface;
-        else if (face_index != NO_INDEX)
+        if (crm_neighbour_rises(&side->around, on_surface(contact, i), contact->normal))
+            side->ghosts[side->ghost_count++] = on_surface(contact, i);
+        else if (on_face)
             return;
     }
     if (!side->ghost_count) return;
@@ -234,33 +238,45 @@ static void bury_in(contact_side *side, manifold *contact) {
     keep_passing(&side->around, contact);
 }
 
+static bool has_seams(const carom_world *world, uint32_t index) {
+    if (index == NO_INDEX) return false;
+    const part *subject = part_at(world, index);
+    // The window on a huge part does not tell where the rest of a moving body is.
+    return (subject->flags & PART_ABUTS) &&
+           (subject->place == PLACE_STATIC || (subject->place != PLACE_NOWHERE && !(subject->flags & PART_HUGE)));
+}
+
 static bool is_solid(const carom_world *world, uint32_t index) {
-    return index == NO_INDEX || !(traits_at(world, part_at(world, index)->traits)->flags & SHAPE_SENSOR);
+    return index == NO_INDEX || !part_is_sensor(world, part_at(world, index));
 }
 
 static void bury_side(const carom_world *world, const part_meeting *meeting, bool is_b, manifold *contact) {
     uint32_t own = is_b ? meeting->b : meeting->a, other = is_b ? meeting->a : meeting->b;
-    if (own == NO_INDEX || !contact->count) return;
-    const part *subject = part_at(world, own);
     const placed_piece *placed = is_b ? &meeting->pieces.b : &meeting->pieces.a;
     const placed_piece *visitor = is_b ? &meeting->pieces.a : &meeting->pieces.b;
-    // The window on a huge part does not tell where the rest of a moving body is.
-    bool can_look =
-        subject->place == PLACE_STATIC || (subject->place != PLACE_NOWHERE && !(subject->flags & PART_HUGE));
-    if (!(subject->flags & PART_ABUTS) || !can_look || visitor->piece.kind == PIECE_ARC || !is_solid(world, own) ||
-        !is_solid(world, other))
-        return;
-    contact_side side = {.around = {world, own, other, meeting->about, placed, seam_width(world)},
-                         .visitor = visitor,
-                         .margin = meeting->pieces.margin};
+    if (!contact->count || visitor->piece.kind == PIECE_ARC || !is_solid(world, own) || !is_solid(world, other)) return;
     if (is_b) contact->normal = negate(contact->normal);
-    bury_in(&side, contact);
+    uint32_t face_index = face_with_normal(placed, contact->normal);
+    // Even so slight a tilt would send a weightless slider away from the surface.
+    if (face_index != NO_INDEX)
+        contact->normal = rotate(placed->at.rotation, placed->piece.vertices[face_index].normal);
+    if (!is_plainly_open(part_at(world, own), placed, face_index, contact)) {
+        contact_side side = {.around = {world, own, other, meeting->about, placed, seam_width(world)},
+                             .visitor = visitor,
+                             .margin = meeting->pieces.margin};
+        bury_in(&side, face_index != NO_INDEX, contact);
+    }
     if (is_b) contact->normal = negate(contact->normal);
 }
 
 void crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact) {
-    // The level has the last word.
-    bool b_first = meeting->a != NO_INDEX && !row_is_dynamic(world, part_at(world, meeting->a)->row);
-    bury_side(world, meeting, b_first, contact);
-    bury_side(world, meeting, !b_first, contact);
+    bool in_a = has_seams(world, meeting->a), in_b = has_seams(world, meeting->b);
+    if (in_a && in_b) {
+        // The level has the last word.
+        bool b_first = !row_is_dynamic(world, part_at(world, meeting->a)->row);
+        bury_side(world, meeting, b_first, contact);
+        bury_side(world, meeting, !b_first, contact);
+    } else if (in_a || in_b) {
+        bury_side(world, meeting, in_b, contact);
+    }
 }

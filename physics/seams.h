@@ -13,6 +13,12 @@
 static inline float seam_width(const carom_world *world) { return SEAM_WIDTH * world->scale.unit; }
 static inline uint8_t covered_flag(uint32_t face) { return (uint8_t)(4U << (face % 4)); }
 
+// No neighbour touches a polygon within this distance of its origin, which is a share of the way to its first vertex.
+// So the length of a wall needs no search, though other walls cover its ends.
+static inline float open_radius_squared(const piece *shape, uint32_t openness) {
+    return square((float)openness * (1.0F / WHOLLY_OPEN)) * length_squared(shape->vertices[0].point);
+}
+
 // Sets the hints on a part that has just entered a hash or moved, and on the neighbours that it touches. Whichever
 // gains PART_ABUTS is given to crm_part_rejudge.
 void crm_mark_seams(carom_world *world, uint32_t index);

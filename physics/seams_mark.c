@@ -22,14 +22,11 @@ typedef struct marking {
     uint32_t index;
     body_pose pose;
     uint32_t examined, visited;
-    uint32_t later;   // how many parts of its shape after it are yet to be marked
-    uint32_t hints;   // that the part has earned
-    uint32_t stalled; // a neighbour that must be judged again before the search goes on, or NO_INDEX
+    uint32_t later;    // how many parts of its shape after it are yet to be marked
+    uint32_t hints;    // that the part has earned
+    uint32_t openness; // that it has kept
+    uint32_t stalled;  // a neighbour that must be judged again before the search goes on, or NO_INDEX
 } marking;
-
-static bool is_sensor(const carom_world *world, const part *subject) {
-    return traits_at(world, subject->traits)->flags & SHAPE_SENSOR;
-}
 
 static bool may_cover(const placed_piece *own, uint32_t face, const placed_piece *other, float width) {
     const piece_vertex *from = &own->piece.vertices[face];
@@ -51,6 +48,22 @@ static uint32_t hints_from(const part *subject, const placed_piece *own, const p
     return hints;
 }
 
+static uint32_t full_openness(const part *subject) {
+    return is_polygon(subject->kind) && !(subject->flags & PART_HUGE) ? WHOLLY_OPEN : 0;
+}
+
+// What is left of a part's openness beside a neighbour that touches it.
+static uint32_t openness_beside(uint32_t openness, const placed_piece *own, const placed_piece *other, float width) {
+    if (openness == 0) return 0;
+    float clear = crm_point_distance(other, own->at.position).distance - 2 * width;
+    float share = clear / max_float(length(own->piece.vertices[0].point), width);
+    return min_index(openness, (uint32_t)(WHOLLY_OPEN * clamp_float(share, 0, 1)));
+}
+
+static void set_openness(carom_world *world, uint32_t index, uint32_t openness) {
+    if (part_at(world, index)->openness != openness) edit_part(world, index)->openness = openness & WHOLLY_OPEN;
+}
+
 // Returns the hints that a neighbour earns, and adds to those of the part being marked.
 static uint32_t examine(marking *mark, uint32_t other) {
     const carom_world *world = mark->world;
@@ -58,6 +71,8 @@ static uint32_t examine(marking *mark, uint32_t other) {
     if (subject->kind == PIECE_PLANE && neighbour->kind == PIECE_PLANE) return 0;
     if (++mark->examined > MOST_EXAMINED && subject->kind != PIECE_PLANE) {
         mark->hints = ALL_HINTS;
+        mark->openness = 0;
+        set_openness(mark->world, other, 0);
         return ALL_HINTS;
     }
     float width = seam_width(world);
@@ -67,6 +82,10 @@ static uint32_t examine(marking *mark, uint32_t other) {
     if (!crm_parts_meet(world, mark->index, &mark->pose, other, &pose, width, &meeting)) return 0;
     if (!(mark->hints & neighbour->flags & PART_ABUTS) && crm_distance(a, b).distance > width) return 0;
     mark->hints |= hints_from(subject, a, b, width);
+    // A window on a huge part may not reach as far as the other's origin.
+    bool windowed = (subject->flags | neighbour->flags) & PART_HUGE;
+    mark->openness = windowed ? 0 : openness_beside(mark->openness, a, b, width);
+    set_openness(mark->world, other, windowed ? 0 : openness_beside(neighbour->openness, b, a, width));
     return hints_from(neighbour, b, a, width);
 }
 
@@ -85,7 +104,7 @@ static bool mark_neighbour(void *context, uint32_t other) {
     bool is_static = subject->place == PLACE_STATIC;
     mark->visited++;
     if (other - mark->index <= mark->later || (!is_static && neighbour->body != subject->body) ||
-        is_sensor(mark->world, neighbour))
+        part_is_sensor(mark->world, neighbour))
         return true;
     if (!give_hints(mark->world, other, examine(mark, other))) return true;
     // Judging a part again changes the hashes of moving parts, so it cannot be done while those are being searched.
@@ -99,18 +118,21 @@ static bool mark_neighbour(void *context, uint32_t other) {
 // Returns how many parts its box met.
 static uint32_t mark_part(carom_world *world, uint32_t index, uint32_t later) {
     const part *subject = part_at(world, index);
-    marking mark = {world, index, pose_of(world, subject->body), 0, 0, later, subject->flags, NO_INDEX};
+    marking mark = {world, index,          pose_of(world, subject->body), 0,       0,
+                    later, subject->flags, full_openness(subject),        NO_INDEX};
     aabb box = crm_proxy_box(world, subject);
     if (subject->place == PLACE_STATIC)
         crm_hash_query(&world->state.static_hash, box, mark_neighbour, &mark);
     else
         while (!crm_query_parts(world, box, mark_neighbour, &mark)) crm_part_rejudge(world, mark.stalled);
+    set_openness(world, index, mark.openness);
     if (give_hints(world, index, mark.hints)) crm_part_rejudge(world, index);
     return mark.visited;
 }
 
 static bool give_all_hints(void *context, uint32_t index) {
-    if (!is_sensor(context, part_at(context, index)) && give_hints(context, index, ALL_HINTS))
+    set_openness(context, index, 0);
+    if (!part_is_sensor(context, part_at(context, index)) && give_hints(context, index, ALL_HINTS))
         crm_part_rejudge(context, index);
     return true;
 }
@@ -139,10 +161,12 @@ static void mark_shape(carom_world *world, const shape_record *shape) {
 void crm_mark_seams(carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
     uint32_t type = body_at(world, subject->body)->type;
-    if (type == CAROM_DYNAMIC || is_sensor(world, subject)) return;
+    if (type == CAROM_DYNAMIC || part_is_sensor(world, subject)) return;
     const shape_record *shape = shape_at(world, subject->shape);
-    if (type == CAROM_KINEMATIC && shape->part_count == 1 && shape->next == NO_INDEX && shape->previous == NO_INDEX)
+    if (type == CAROM_KINEMATIC && shape->part_count == 1 && shape->next == NO_INDEX && shape->previous == NO_INDEX) {
+        set_openness(world, index, full_openness(subject));
         return;
+    }
     // Except in a tile map, a shape's parts are placed together and in order.
     if (shape->part_count <= MANY_PARTS || is_tile_map(world, subject->shape))
         mark_part(world, index, 0);

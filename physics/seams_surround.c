@@ -66,13 +66,15 @@ static bool stands_in(const surround *around, uint32_t index) {
 static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_window *window) {
     const surround *around = ask->around;
     const carom_world *world = around->world;
-    if (neighbour->place == PLACE_STATIC) {
+    const part *own = part_at(world, around->own);
+    if (neighbour->place == PLACE_STATIC &&
+        (neighbour->shape != own->shape || ((neighbour->flags | own->flags) & PART_HUGE))) {
         body_pose pose = pose_of(world, neighbour->body);
         return crm_part_window(world, neighbour, &pose, displace(around->about, ask->point),
                                ask->reach + world->scale.unit, window);
     }
     transform own_at = {sub(around->placed->at.position, ask->point), around->placed->at.rotation};
-    vec2 offset = sub(neighbour->center, part_at(world, around->own)->center);
+    vec2 offset = sub(neighbour->center, own->center);
     window->placed = (placed_piece){piece_of(world, neighbour), {to_parent(own_at, offset), own_at.rotation}};
     return true;
 }
@@ -114,10 +116,25 @@ static bool any_part_of_body(inquiry *ask, const part *own) {
     return false;
 }
 
+// In a chain, and in a row of tiles, the neighbour that matters is usually the next part toward the point.
+static bool next_part_passes(inquiry *ask, const part *own) {
+    const carom_world *world = ask->around->world;
+    const shape_record *shape = shape_at(world, own->shape);
+    if (shape->part_count < 2 || (own->flags & PART_HUGE)) return false;
+    uint32_t place = ask->around->own - shape->first_part;
+    uint32_t after = shape->first_part + (place + 1 < shape->part_count ? place + 1 : 0);
+    uint32_t before = shape->first_part + (place > 0 ? place : shape->part_count) - 1;
+    vec2 toward = to_local(ask->around->placed->at, ask->point);
+    bool onward = dot(toward, sub(part_at(world, after)->center, part_at(world, before)->center)) > 0;
+    uint32_t next = onward ? after : before;
+    return part_at(world, next)->place != PLACE_NOWHERE && !ask_neighbour(ask, next);
+}
+
 // Whether any neighbour passes the test. The point is at most `stray` from the part.
 static bool any_neighbour(inquiry *ask, float stray) {
     const carom_world *world = ask->around->world;
     const part *own = part_at(world, ask->around->own);
+    if (next_part_passes(ask, own)) return true;
     if (own->place == PLACE_STATIC) {
         aabb box = aabb_at(aabb_grow((aabb){ORIGIN, ORIGIN}, ask->reach), displace(ask->around->about, ask->point));
         return !crm_hash_query(&world->state.static_hash, box, ask_neighbour, ask);

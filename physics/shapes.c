@@ -109,7 +109,8 @@ static void write_geometry(carom_world *world, uint32_t shape, uint32_t first_ve
     part *parts = crm_store_edit_run(&world->state.parts, shape_at(world, shape)->first_part, list->count);
     for (uint32_t i = 0; i < list->count; i++) {
         const cut_piece *cut = &list->pieces[i];
-        parts[i].number = cut->number;
+        parts[i].number = (uint32_t)cut->number & MOST_PART_NUMBER;
+        parts[i].openness = 0;
         parts[i].center = cut->center;
         parts[i].radius = cut->radius;
         parts[i].first_vertex = first_vertex + header + cut->first_vertex;
