@@ -153,6 +153,13 @@ static bool is_credible(const contact_side *side, const manifold *met, const man
     return crm_point_distance(side->around.placed, tip).distance <= CORNER_REACH * side->around.width;
 }
 
+// A visitor whose middle is behind a face comes out through it, which is no use if that is into a neighbour.
+static bool leads_to_air(const contact_side *side, const face *flat) {
+    vec2 middle = over_face(flat, side->viewpoint);
+    return middle.y > 0 || !crm_neighbour_covers(&side->around, face_point(flat, middle.x, 0), flat->normal,
+                                                 face_point(flat, middle.x, side->around.width));
+}
+
 // Replaces a ghost with the shallowest contact that an open face beside it makes.
 static bool meet_open_face(const contact_side *side, manifold *contact) {
     piece_vertex rooms[2][2];
@@ -167,7 +174,8 @@ static bool meet_open_face(const contact_side *side, manifold *contact) {
         if (dot(flat.normal, toward_visitor) <= 0 && over_face(&flat, side->viewpoint).y <= 0) continue;
         if (!adjoins_ghost(side, &flat, contact->normal)) continue;
         manifold met = meet_face(side, &flat);
-        if (!met.count || met.gap <= best.gap || !is_credible(side, &met, contact)) continue;
+        if (!met.count || met.gap <= best.gap || !is_credible(side, &met, contact) || !leads_to_air(side, &flat))
+            continue;
         if (!may_be_covered(part_at(side->around.world, side->around.own), i) || !is_covered(side, &flat, &met))
             best = met;
     }
@@ -223,18 +231,31 @@ static void keep_passing(const surround *around, manifold *contact) {
         contact->normal = negate(rotate(around->placed->at.rotation, way));
 }
 
+// Leaves a contact with one of its points, if that is near enough to matter. It keeps its gap.
+static void keep_point(manifold *contact, uint32_t point, float margin) {
+    contact->points[0] = contact->points[point];
+    contact->count = contact->points[0].separation <= margin;
+}
+
 // The contact's normal points out of the part, and is a face's if it is `on_face`.
 static void bury_in(contact_side *side, bool on_face, manifold *contact) {
+    uint32_t real = NO_INDEX;
     for (uint32_t i = 0; i < contact->count; i++) {
         if (crm_neighbour_rises(&side->around, on_surface(contact, i), contact->normal))
             side->ghosts[side->ghost_count++] = on_surface(contact, i);
         else if (on_face)
             return;
+        else
+            real = i;
     }
     if (!side->ghost_count) return;
     side->viewpoint = middle_of(side->visitor);
-    if (!meet_open_face(side, contact) && side->ghost_count == contact->count && !push_out(side, contact))
-        contact->count = 0;
+    if (!meet_open_face(side, contact)) {
+        if (real != NO_INDEX)
+            keep_point(contact, real, side->margin);
+        else if (!push_out(side, contact))
+            contact->count = 0;
+    }
     keep_passing(&side->around, contact);
 }
 

@@ -222,7 +222,7 @@ END_TEST
 
 START_TEST(a_body_pushed_deep_into_a_floor_comes_out_upward) {
     random_source random = {4};
-    for (int trial = 0; trial < 300; trial++) {
+    for (int trial = 0; trial < 600; trial++) {
         const paving floors[] = {TILE_MAP, TILES_ON_MANY_BODIES, SPLIT_OUTLINE};
         rider_kind rider = (rider_kind)(trial / 3 % CONCAVE_SLED);
         carom_world *world = open_wakeful_yard(xy(0, -10), 1);
@@ -232,7 +232,7 @@ START_TEST(a_body_pushed_deep_into_a_floor_comes_out_upward) {
         carom_body body = add_rider(world, rider, size, xy(x, -depth - size / 2), 0);
         run_ticks(world, 150);
         carom_vec2 end = carom_body_position(world, body);
-        REQUIRE(end.y > size / 2 - 0.01F && fabsf(end.x - x) < 0.5F, "trial %d moved %g across, to a height of %g",
+        REQUIRE(end.y > size / 2 - 0.01F && fabsf(end.x - x) < 0.05F, "trial %d moved %g across, to a height of %g",
                 trial, (double)(end.x - x), (double)end.y);
         carom_world_destroy(world);
     }
