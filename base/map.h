@@ -39,6 +39,10 @@ static inline map_entry *map_probe(const index_map *map, uint64_t key) {
     }
 }
 
+static inline void prefetch_key(const index_map *map, uint64_t key) {
+    if (map->size) PREFETCH(&map->entries[map_home(map, (uint32_t)key, (uint32_t)(key >> 32))]);
+}
+
 // The key's value, or NO_INDEX.
 static inline uint32_t map_get(const index_map *map, uint64_t key) {
     return map->count ? map_probe(map, key)->value : NO_INDEX;

@@ -4,13 +4,8 @@
 
 #include <string.h>
 
-enum {
-    // A kernel reaches a box by a 32-bit offset in bytes.
-    MOST_PROXIES = 1 << 27,
-    // Set in the place of a proxy that is in the tail.
-    IN_TAIL = 1 << 30,
-
-};
+// A kernel reaches a box by a 32-bit offset in bytes.
+enum { MOST_PROXIES = 1 << 27 };
 
 // Growing with the count makes the folds of a long series of additions a geometric series.
 static uint32_t longest_tail(uint32_t count) { return 32 + count / 4; }
@@ -60,12 +55,24 @@ static void enter_tail(moving_grid *grid, uint32_t proxy, aabb box) {
         grid->places.items[proxy] = IN_TAIL | crm_hash_insert(&grid->tail, box, grid->ids.items[proxy]);
 }
 
+// For a proxy that is not in the tail.
+static uint32_t slot_of(const moving_grid *grid, uint32_t proxy) {
+    uint32_t place = grid->places.items[proxy];
+    if (place & AT_SLOT) return place - AT_SLOT;
+    uint32_t slot = grid->starts.items[place];
+    while (grid->proxies.items[slot] != proxy) slot++;
+    return slot;
+}
+
 static void leave_place(moving_grid *grid, uint32_t proxy) {
     uint32_t place = grid->places.items[proxy];
-    if (place & IN_TAIL)
+    if (place & IN_TAIL) {
         crm_hash_remove(&grid->tail, place - IN_TAIL);
-    else
-        set_slot_box(grid, place, NO_BOX);
+        return;
+    }
+    uint32_t slot = slot_of(grid, proxy);
+    set_slot_box(grid, slot, NO_BOX);
+    grid->proxies.items[slot] = NO_INDEX;
 }
 
 uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag) {
@@ -81,11 +88,11 @@ void crm_grid_remove(moving_grid *grid, uint32_t proxy) {
     leave_place(grid, proxy);
     uint32_t last = grid->count - 1;
     uint32_t place = grid->places.items[last];
+    if (proxy != last && !(place & IN_TAIL)) grid->proxies.items[slot_of(grid, last)] = proxy;
     grid->boxes.items[proxy] = grid->boxes.items[last];
     grid->ids.items[proxy] = grid->ids.items[last];
     grid->tags.items[proxy] = grid->tags.items[last];
     grid->places.items[proxy] = place;
-    if (!(place & IN_TAIL)) grid->proxies.items[place] = proxy;
     set_count(grid, last);
 }
 

@@ -25,7 +25,7 @@ typedef struct moving_grid {
     index_array ids;   // by proxy
 
     index_array tags;   // by proxy
-    index_array places; // by proxy: its slot, or its entry in the tail
+    index_array places; // by proxy: see slots.h
     uint32_t capacity;
 
     // A slot is a place in the sorted order: by level, then bucket, then proxy.
@@ -38,6 +38,7 @@ typedef struct moving_grid {
     uint64_t planned_mates; // pairs of proxies that shared a bucket when the levels were last planned
     uint32_t planned_count; // the count then
     uint32_t rebuilds;      // since then
+    uint32_t plan_life;     // the most rebuilds before the next plan
     uint32_t level_count;
     cell_level levels[MOST_GRID_LEVELS]; // the last fits any box
 } moving_grid;
@@ -55,10 +56,18 @@ static inline void retag_proxy(moving_grid *grid, uint32_t proxy, uint32_t tag) 
 // Sorts every proxy afresh. Just before it, the owner may overwrite `boxes`.
 void crm_grid_rebuild(moving_grid *grid, task_pool *pool);
 
+typedef struct pair_request {
+    const spatial_hash *const *others;
+    uint32_t other_count;
+    // By proxy, or NULL. A pair that overlapped with these boxes too is known already, and may be left out.
+    const aabb *earlier_boxes;
+    pair_sink *sink;
+    void *context;
+} pair_request;
+
 // Right after a rebuild, reports in no fixed order each overlapping pair of proxies whose tags differ, and each overlap
 // of a proxy (a) with an entry of one of `others` (b). False if the crowd cap (crowd.h) dropped any.
-bool crm_grid_find_pairs(const moving_grid *grid, const spatial_hash *const *others, uint32_t other_count,
-                         task_pool *pool, pair_sink *sink, void *context);
+bool crm_grid_find_pairs(const moving_grid *grid, const pair_request *request, task_pool *pool);
 
 bool crm_grid_query(const moving_grid *grid, aabb box, box_visitor *visit, void *context);
 float crm_grid_cast(const moving_grid *grid, box_cast cast, cast_visitor *visit, void *context);

@@ -101,21 +101,25 @@ static box_spread gather(moving_grid *grid, slot_run slots) {
 }
 
 typedef struct partner_search {
-    const moving_grid *grid;
     pair_batch *batch;
-    uint32_t seeker; // a slot, or the id of an outsider
+    uint32_t seeker; // a proxy, or the id of an outsider
+    aabb box;        // of an outsider
 } partner_search;
 
 FORCE_INLINE bool pair_with_slot(void *context, uint32_t slot) {
     const partner_search *state = context;
-    if (slot_tag(state->grid, slot) != slot_tag(state->grid, state->seeker))
-        add_pair(state->batch, slot_id(state->grid, state->seeker), slot_id(state->grid, slot));
+    const moving_grid *grid = state->batch->grid;
+    const aabb *earlier = state->batch->request->earlier_boxes;
+    uint32_t other = grid->proxies.items[slot];
+    bool known = earlier && aabb_overlaps(earlier[state->seeker], earlier[other]);
+    if (!known && grid->tags.items[state->seeker] != grid->tags.items[other])
+        add_pair(state->batch, grid->ids.items[state->seeker], grid->ids.items[other]);
     return true;
 }
 
 FORCE_INLINE bool pair_with_outsider(void *context, uint32_t slot) {
     const partner_search *state = context;
-    add_pair(state->batch, slot_id(state->grid, slot), state->seeker);
+    add_outsider(state->batch, slot, state->box, state->seeker);
     return true;
 }
 
@@ -124,14 +128,15 @@ static void pair_across(const moving_grid *grid, const cell_level *level, slot_r
     const slot_search meeting = {.edges = edges_of(grid), .test = overlaps_box, .wanted = &bounds};
     for (; slots.begin < slots.end; slots.begin += BLOCK) {
         for (uint32_t lanes = test_block(meeting, slots); lanes; lanes &= lanes - 1) {
-            partner_search state = {grid, batch, slots.begin + lowest_bit(lanes)};
-            search_level(grid, level, slot_box(grid, state.seeker), pair_with_slot, &state);
+            uint32_t slot = slots.begin + lowest_bit(lanes);
+            partner_search state = {.batch = batch, .seeker = grid->proxies.items[slot]};
+            search_level(grid, level, slot_box(grid, slot), pair_with_slot, &state);
         }
     }
 }
 
 static void pair_outsider(const moving_grid *grid, const cell_level *level, aabb box, uint32_t id, pair_batch *batch) {
-    partner_search state = {grid, batch, id};
+    partner_search state = {batch, id, box};
     search_level(grid, level, box, pair_with_outsider, &state);
 }
 
@@ -174,20 +179,30 @@ static void pair_notes(notebook *book) {
     }
 }
 
+// The boxes of a list of proxies. Lanes beyond its end repeat the last.
+FORCE_INLINE wide_box gather_boxes(const aabb *boxes, const uint32_t *proxies, uint32_t count) {
+    const void *rows[LANES];
+    UNROLL for (uint32_t i = 0; i < LANES; i++) rows[i] = &boxes[proxies[min_index(i, count - 1)]];
+    return box_of_rows(wide_gather(rows, 0));
+}
+
 // At most a vector of consecutive slots, held in the lanes.
 typedef struct slot_block {
-    wide_box boxes;
+    wide_box boxes, earlier_boxes;
+    const aabb *earlier; // by proxy, or NULL
     uint32_t first, lanes;
 } slot_block;
 
 // Tests each slot of a run against the block. One that is `inside` the block pairs only with the lanes before it.
 FORCE_INLINE void note_short_run(notebook *book, const slot_block *block, slot_run run, bool inside) {
     const edge_arrays edges = edges_of(book->grid);
+    const uint32_t *proxies = book->grid->proxies.items;
     size_t count = book->count;
     note heading = (note)run.begin << NOTE_SLOT_SHIFT | (note)block->first << NOTE_BLOCK_SHIFT;
     uint32_t wanted = inside ? 1 : block->lanes;
     for (size_t slot = run.begin; slot < run.end; slot++) {
         uint32_t lanes = overlapping_lanes(block->boxes, splat_slot(edges, slot)) & wanted;
+        if (block->earlier) lanes &= ~overlapping_lanes(block->earlier_boxes, splat_box(block->earlier[proxies[slot]]));
         book->notes[count] = heading | lanes;
         count += lanes != 0;
         heading += (note)1 << NOTE_SLOT_SHIFT;
@@ -209,11 +224,14 @@ FORCE_INLINE void note_run(notebook *book, const slot_block *block, slot_run run
 // Neighbours in the sorted order have nearly the same slots ahead of them, so a block is tested against all that lie
 // ahead of any of its lanes. Those that a lane should not see cannot overlap it while the block spans under an eighth
 // of the table. Returns how many slots it took.
-FORCE_INLINE uint32_t note_block(notebook *book, const cell_level *level, uint32_t first, uint32_t count) {
+FORCE_INLINE uint32_t note_block(notebook *book, const cell_level *level, const aabb *earlier, uint32_t first,
+                                 uint32_t count) {
     const moving_grid *grid = book->grid;
     block_span span = span_of_block(grid, level, first, count);
     while (span.last - span.first >= (level->size + 7) / 8) span = span_of_block(grid, level, first, count /= 2);
-    slot_block block = {load_slots(edges_of(grid), first), first, (1U << count) - 1};
+    slot_block block = {
+        .boxes = load_slots(edges_of(grid), first), .earlier = earlier, .first = first, .lanes = (1U << count) - 1};
+    if (earlier) block.earlier_boxes = gather_boxes(earlier, grid->proxies.items + first, count);
     slot_run runs[4];
     runs_ahead(grid, level, span, runs);
 
@@ -237,8 +255,12 @@ static void pair_within(const moving_grid *grid, const cell_level *level, slot_r
     book.grid = grid;
     book.batch = batch;
     book.count = 0;
-    for (uint32_t slot = slots.begin; slot < slots.end;)
-        slot += note_block(&book, level, slot, min_index(slots.end - slot, LANES));
+    const aabb *earlier = batch->request->earlier_boxes;
+    for (uint32_t slot = slots.begin; slot < slots.end;) {
+        uint32_t count = min_index(slots.end - slot, LANES);
+        // Each case gets loops of its own.
+        slot += earlier ? note_block(&book, level, earlier, slot, count) : note_block(&book, level, NULL, slot, count);
+    }
     pair_notes(&book);
 }
 

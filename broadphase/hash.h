@@ -37,7 +37,7 @@ typedef struct ray_bundle {
 enum { MOST_HASH_LEVELS = 12 };
 
 typedef struct hash_entry {
-    aabb box;
+    aabb box;                // first, so that an entry can be gathered as a box
     uint32_t next, previous; // in its bucket; `next` also links the free entries
     uint32_t id, level;
 } hash_entry;

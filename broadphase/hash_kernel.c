@@ -102,7 +102,8 @@ static void report_overlaps(chunk_search *search) {
         for (; hits; hits &= hits - 1) {
             uint32_t lead = first + lowest_bit(hits);
             uint32_t slot = search->first + search->lead_boxes[lead] / (uint32_t)sizeof(aabb);
-            add_pair(search->batch, slot_id(search->grid, slot), entry_at(entries, search->lead_entries[lead])->id);
+            const hash_entry *entry = entry_at(entries, search->lead_entries[lead]);
+            add_outsider(search->batch, slot, entry->box, entry->id);
         }
     }
 }
@@ -142,7 +143,7 @@ static void search_whole_level(const chunk_search *search, const cell_level *lev
             for (uint32_t first = slots.begin; first < slots.end; first += LANES) {
                 uint32_t lanes = overlapping_lanes(splat_box(entry->box), load_slots(edges_of(search->grid), first));
                 for (lanes &= first_lanes(slots.end - first); lanes; lanes &= lanes - 1)
-                    add_pair(search->batch, slot_id(search->grid, first + lowest_bit(lanes)), entry->id);
+                    add_outsider(search->batch, first + lowest_bit(lanes), entry->box, entry->id);
             }
         }
     }

@@ -17,10 +17,7 @@ enum {
 
 typedef struct pair_job {
     const moving_grid *grid;
-    const spatial_hash *const *others;
-    uint32_t other_count;
-    pair_sink *sink;
-    void *context;
+    const pair_request *request;
     uint32_t parts;
     uint32_t targets[MOST_GRID_LEVELS]; // for each level, a bit for each that its boxes search
     shared_counter capped_parts;
@@ -113,8 +110,8 @@ static void pair_part(void *context, uint32_t part) {
     pair_job *job = context;
     const moving_grid *grid = job->grid;
     pair_batch batch;
-    batch.sink = job->sink;
-    batch.context = job->context;
+    batch.grid = grid;
+    batch.request = job->request;
     batch.count = 0;
     bool complete = true;
     for (uint32_t i = 0; i < grid->level_count; i++) {
@@ -125,16 +122,15 @@ static void pair_part(void *context, uint32_t part) {
             uint32_t target = lowest_bit(targets);
             complete &= pair_with_level(grid, slots, &grid->levels[target], target == i, &batch);
         }
-        for (uint32_t other = 0; other < job->other_count; other++)
-            pair_with_hash(job, part, level, job->others[other], &batch);
+        for (uint32_t other = 0; other < job->request->other_count; other++)
+            pair_with_hash(job, part, level, job->request->others[other], &batch);
     }
     flush_pairs(&batch);
     if (!complete) crm_counter_add(&job->capped_parts, 1);
 }
 
-bool crm_grid_find_pairs(const moving_grid *grid, const spatial_hash *const *others, uint32_t other_count,
-                         task_pool *pool, pair_sink *sink, void *context) {
-    pair_job job = {.grid = grid, .others = others, .other_count = other_count, .sink = sink, .context = context};
+bool crm_grid_find_pairs(const moving_grid *grid, const pair_request *request, task_pool *pool) {
+    pair_job job = {.grid = grid, .request = request};
     uint32_t threads = crm_pool_thread_count(pool);
     job.parts = threads > 1 ? min_index(1 + grid->count / SMALLEST_PART, threads * PARTS_PER_THREAD) : 1;
     choose_targets(&job);

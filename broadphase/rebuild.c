@@ -1,5 +1,8 @@
 // The counting sort of the moving grid. It keeps its levels from one rebuild to the next, and plans them again now and
 // then, or at once when the count of the buckets shows that they no longer suit.
+//
+// Many proxies are first dealt into bins of consecutive buckets. Each bin is then sorted on its own, by any thread and
+// within the cache. The order comes out the same either way.
 #include "broadphase/crowd.h"
 #include "broadphase/plan.h"
 
@@ -11,24 +14,40 @@ enum {
     // A level with no more boxes than this keeps them in one bucket. A table of fewer than 32 buckets
     // would confuse the rows above and below a block of slots.
     MOST_LISTED = 24,
-    REBUILDS_PER_PLAN = 32,
-    MOST_PARTS = 16,
-    // Fewer proxies than this are not worth handing to another thread.
-    SMALLEST_PART = 4096,
+    // In rebuilds. Each plan that lasts its whole life is followed by one that may last twice as long.
+    SHORTEST_PLAN_LIFE = 32,
+    LONGEST_PLAN_LIFE = 256,
+    // Proxies are dealt in parts of at least this many, into about as many bins as there are parts.
+    SMALLEST_PART = 2048,
+    MOST_PARTS = 32,
+    // The buckets of more proxies than this do not stay in the cache.
+    CACHED_PROXIES = 1 << 17,
 };
 
 _Static_assert(MOST_GRID_LEVELS == MOST_PLANNED_LEVELS + 1, "the last level is for boxes that outgrow the plan");
-
-typedef struct rebuild {
-    moving_grid *grid;
-    uint32_t parts;
-    box_spread spreads[MOST_PARTS][MOST_GRID_LEVELS];
-} rebuild;
 
 typedef struct bucket_census {
     uint64_t mates;   // pairs of proxies that share a bucket
     uint32_t fullest; // the most that one bucket had before its last, to within a factor of two
 } bucket_census;
+
+typedef struct sort_bin {
+    slot_run slots;
+    bucket_census census;
+    box_spread spreads[MOST_GRID_LEVELS];
+} sort_bin;
+
+typedef struct grid_sort {
+    moving_grid *grid;
+    uint32_t parts, bin_count;
+    uint32_t bin_shift;                      // takes a bucket to its bin
+    uint32_t shares[MOST_PARTS][MOST_PARTS]; // by part and bin: how many proxies, and then the first slot for them
+    sort_bin bins[MOST_PARTS];
+} grid_sort;
+
+// What has been dealt to a bin waits in the room of its own edges, which are written last.
+static uint32_t *dealt_buckets(const moving_grid *grid) { return (void *)grid->edges[MIN_X].items; }
+static uint32_t *dealt_proxies(const moving_grid *grid) { return (void *)grid->edges[MIN_Y].items; }
 
 static void plan_levels(moving_grid *grid) {
     plan_request request = {.boxes = grid->boxes.items,
@@ -51,100 +70,173 @@ static void plan_levels(moving_grid *grid) {
     }
     grid->starts.count = buckets + 1;
     grid->planned_count = grid->count;
+    bool lasted = grid->plan_life > 0 && grid->rebuilds == grid->plan_life;
+    grid->plan_life = lasted ? min_index(2 * grid->plan_life, LONGEST_PLAN_LIFE) : SHORTEST_PLAN_LIFE;
     grid->rebuilds = 0;
 }
 
-// Until the proxies are placed, `places` holds their buckets.
-static void find_buckets(void *context, uint32_t part) {
-    const rebuild *job = context;
-    kernels_of(job->grid)->find_buckets(job->grid, part_of((slot_run){0, job->grid->count}, part, job->parts));
+static slot_run proxies_of(const grid_sort *sort, uint32_t part) {
+    return part_of((slot_run){0, sort->grid->count}, part, sort->parts);
 }
 
-// Leaves the count of each bucket in the start of the next.
-static bucket_census count_buckets(rebuild *job, task_pool *pool) {
-    moving_grid *grid = job->grid;
-    crm_pool_for(pool, job->parts, find_buckets, job);
-    memset(grid->starts.items, 0, grid->starts.count * sizeof *grid->starts.items);
-    uint32_t *counts = grid->starts.items + 1;
-    const uint32_t *buckets = grid->places.items;
+static void count_shares(void *context, uint32_t part) {
+    grid_sort *sort = context;
+    const slot_run proxies = proxies_of(sort, part);
+    kernels_of(sort->grid)->find_buckets(sort->grid, proxies);
+    const uint32_t *buckets = sort->grid->places.items;
+    uint32_t shares[MOST_PARTS] = {0};
+    UNROLL for (size_t i = proxies.begin; i < proxies.end; i++) shares[buckets[i] >> sort->bin_shift]++;
+    memcpy(sort->shares[part], shares, sizeof shares);
+}
+
+static void place_shares(grid_sort *sort) {
+    uint32_t slot = 0;
+    for (uint32_t bin = 0; bin < sort->bin_count; bin++) {
+        sort->bins[bin].slots.begin = slot;
+        for (uint32_t part = 0; part < sort->parts; part++) {
+            uint32_t count = sort->shares[part][bin];
+            sort->shares[part][bin] = slot;
+            slot += count;
+        }
+        sort->bins[bin].slots.end = slot;
+    }
+}
+
+static void deal_shares(void *context, uint32_t part) {
+    const grid_sort *sort = context;
+    const slot_run proxies = proxies_of(sort, part);
+    const uint32_t *buckets = sort->grid->places.items;
+    const uint32_t shift = sort->bin_shift;
+    uint32_t *to_buckets = dealt_buckets(sort->grid);
+    uint32_t *to_proxies = dealt_proxies(sort->grid);
+    uint32_t cursors[MOST_PARTS];
+    memcpy(cursors, sort->shares[part], sizeof cursors);
+    UNROLL for (size_t i = proxies.begin; i < proxies.end; i++) {
+        uint32_t bucket = buckets[i];
+        uint32_t slot = cursors[bucket >> shift]++;
+        to_buckets[slot] = bucket;
+        to_proxies[slot] = (uint32_t)i;
+    }
+}
+
+// Fills some slots with the proxies of a run of buckets. Both lists are by slot; without `proxies`, each is its index.
+// A bucket is counted in the start of the next, and filling it then advances that start to its true place.
+FORCE_INLINE bucket_census fill_buckets(moving_grid *grid, slot_run range, slot_run slots, const uint32_t *buckets,
+                                        const uint32_t *proxies) {
+    uint32_t *cursors = grid->starts.items + 1;
+    memset(cursors + range.begin, 0, (range.end - range.begin) * sizeof *cursors);
     bucket_census census = {0, 0};
-    const size_t count = grid->count;
-    UNROLL for (size_t i = 0; i < count; i++) {
-        uint32_t before = counts[buckets[i]]++;
+    UNROLL for (size_t i = slots.begin; i < slots.end; i++) {
+        uint32_t before = cursors[buckets[i]]++;
         census.mates += before;
         census.fullest |= before;
     }
-    return census;
-}
-
-static bool plan_is_recent(const moving_grid *grid) {
-    return grid->rebuilds < REBUILDS_PER_PLAN && grid->count <= grid->planned_count + grid->planned_count / 4 &&
-           grid->count >= grid->planned_count / 2;
-}
-
-static bool plan_suits(const moving_grid *grid, bucket_census census) {
-    uint32_t outgrown = grid->starts.items[grid->starts.count - 1];
-    return outgrown <= MOST_LISTED && census.mates <= grid->planned_mates + (grid->planned_mates + grid->count) / 2;
-}
-
-// Turns the counts into starts that are one place late. Filling a bucket then advances its start to the next one's.
-static void place_proxies(moving_grid *grid) {
-    uint32_t *cursors = grid->starts.items + 1;
-    uint32_t total = 0;
-    const size_t buckets = grid->starts.count - 1;
-    UNROLL for (size_t i = 0; i < buckets; i++) {
+    uint32_t total = slots.begin;
+    UNROLL for (size_t i = range.begin; i < range.end; i++) {
         uint32_t count = cursors[i];
         cursors[i] = total;
         total += count;
     }
-    uint32_t *places = grid->places.items;
-    uint32_t *proxies = grid->proxies.items;
-    UNROLL for (size_t i = 0; i < total; i++) {
-        uint32_t slot = cursors[places[i]]++;
-        places[i] = slot;
-        proxies[slot] = (uint32_t)i;
-    }
+    uint32_t *sorted = grid->proxies.items;
+    UNROLL for (size_t i = slots.begin; i < slots.end; i++) sorted[cursors[buckets[i]]++] =
+        proxies ? proxies[i] : (uint32_t)i;
+    return census;
 }
 
-static void gather_boxes(void *context, uint32_t part) {
-    rebuild *job = context;
-    moving_grid *grid = job->grid;
+// The bin before may not have written the start of this one's first bucket yet.
+static uint32_t start_within(const moving_grid *grid, const sort_bin *bin, slot_run range, uint32_t bucket) {
+    return bucket <= range.begin ? bin->slots.begin : grid->starts.items[min_index(bucket, range.end)];
+}
+
+static void pin_slots(moving_grid *grid, slot_run slots) {
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++)
+        grid->places.items[grid->proxies.items[slot]] = AT_SLOT | slot;
+}
+
+static void sort_one_bin(void *context, uint32_t index) {
+    grid_sort *sort = context;
+    moving_grid *grid = sort->grid;
+    sort_bin *bin = &sort->bins[index];
+    const slot_run range = {index << sort->bin_shift,
+                            min_index((index + 1) << sort->bin_shift, grid->starts.count - 1)};
+    bin->census = sort->parts > 1 ? fill_buckets(grid, range, bin->slots, dealt_buckets(grid), dealt_proxies(grid))
+                                  : fill_buckets(grid, range, bin->slots, grid->places.items, NULL);
     for (uint32_t i = 0; i < grid->level_count; i++) {
-        slot_run slots = part_of(level_slots(grid, &grid->levels[i]), part, job->parts);
-        job->spreads[part][i] = slots.begin < slots.end ? kernels_of(grid)->gather(grid, slots) : NO_SPREAD;
+        const cell_level *level = &grid->levels[i];
+        slot_run slots = {start_within(grid, bin, range, level->first),
+                          start_within(grid, bin, range, level->first + level->size)};
+        bin->spreads[i] = slots.begin < slots.end ? kernels_of(grid)->gather(grid, slots) : NO_SPREAD;
+    }
+    for (uint32_t bucket = range.begin; bin->census.fullest >= FULL_BUCKET && bucket < range.end; bucket++) {
+        slot_run slots = {start_within(grid, bin, range, bucket), grid->starts.items[bucket + 1]};
+        if (slots.end - slots.begin > FULL_BUCKET) pin_slots(grid, slots);
     }
 }
 
-static void sort_proxies(moving_grid *grid, task_pool *pool) {
-    rebuild job;
-    job.grid = grid;
-    job.parts = crm_pool_thread_count(pool) > 1 ? min_index(1 + grid->count / SMALLEST_PART, MOST_PARTS) : 1;
-
-    bucket_census census = {0, 0};
-    bool recent = plan_is_recent(grid);
-    if (recent) census = count_buckets(&job, pool);
-    if (!recent || !plan_suits(grid, census)) {
-        plan_levels(grid);
-        census = count_buckets(&job, pool);
-        grid->planned_mates = census.mates;
+static void deal_proxies(grid_sort *sort, task_pool *pool) {
+    moving_grid *grid = sort->grid;
+    bool worth_dealing = crm_pool_thread_count(pool) > 1 || grid->count > CACHED_PROXIES;
+    sort->parts = worth_dealing ? min_index(max_index(grid->count / SMALLEST_PART, 1), MOST_PARTS) : 1;
+    const uint32_t last_bucket = grid->starts.count - 2;
+    sort->bin_shift = last_bucket < sort->parts ? 0 : 1 + highest_bit(last_bucket / sort->parts);
+    sort->bin_count = 1 + (last_bucket >> sort->bin_shift);
+    if (sort->parts == 1) {
+        sort->bins[0].slots = (slot_run){0, grid->count};
+        kernels_of(grid)->find_buckets(grid, sort->bins[0].slots);
+        return;
     }
-    grid->rebuilds++;
-    place_proxies(grid);
-    crm_pool_for(pool, job.parts, gather_boxes, &job);
+    crm_pool_for(pool, sort->parts, count_shares, sort);
+    place_shares(sort);
+    crm_pool_for(pool, sort->parts, deal_shares, sort);
+}
+
+static bucket_census sort_into_levels(moving_grid *grid, task_pool *pool) {
+    grid_sort sort;
+    sort.grid = grid;
+    grid->starts.items[0] = 0;
+    deal_proxies(&sort, pool);
+    crm_pool_for(pool, sort.bin_count, sort_one_bin, &sort);
 
     for (uint32_t i = 0; i < grid->level_count; i++) {
         cell_level *level = &grid->levels[i];
         slot_run slots = level_slots(grid, level);
         level->count = slots.end - slots.begin;
         level->spread = NO_SPREAD;
-        for (uint32_t part = 0; part < job.parts; part++)
-            level->spread = join_spreads(level->spread, job.spreads[part][i]);
+        for (uint32_t bin = 0; bin < sort.bin_count; bin++)
+            level->spread = join_spreads(level->spread, sort.bins[bin].spreads[i]);
     }
+    bucket_census census = {0, 0};
+    for (const sort_bin *bin = sort.bins; bin < sort.bins + sort.bin_count; bin++)
+        census = (bucket_census){census.mates + bin->census.mates, census.fullest | bin->census.fullest};
+    return census;
+}
+
+static bool plan_is_recent(const moving_grid *grid) {
+    return grid->rebuilds < grid->plan_life && grid->count <= grid->planned_count + grid->planned_count / 4 &&
+           grid->count >= grid->planned_count / 2;
+}
+
+static bool plan_suits(const moving_grid *grid, bucket_census census) {
+    return grid->levels[grid->level_count - 1].count <= MOST_LISTED &&
+           census.mates <= grid->planned_mates + (grid->planned_mates + grid->count) / 2;
+}
+
+static void sort_proxies(moving_grid *grid, task_pool *pool) {
+    bucket_census census = {0, 0};
+    bool recent = plan_is_recent(grid);
+    if (recent) census = sort_into_levels(grid, pool);
+    if (!recent || !plan_suits(grid, census)) {
+        plan_levels(grid);
+        census = sort_into_levels(grid, pool);
+        grid->planned_mates = census.mates;
+    }
+    grid->rebuilds++;
     if (census.fullest >= FULL_BUCKET) crm_mark_crowds(grid);
 }
 
 static void list_proxies(moving_grid *grid) {
-    for (uint32_t i = 0; i < grid->count; i++) grid->places.items[i] = grid->proxies.items[i] = i;
+    for (uint32_t i = 0; i < grid->count; i++) grid->proxies.items[i] = i;
+    pin_slots(grid, (slot_run){0, grid->count});
     grid->starts.items[0] = 0;
     grid->starts.items[1] = grid->count;
     grid->starts.count = 2;

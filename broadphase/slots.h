@@ -10,6 +10,11 @@ enum {
     BLOCK = MOST_LANES,
 
     PAIR_BATCH = 512,
+
+    // The place of a proxy is its bucket, which threads can write without sharing memory. With one of these bits it is
+    // instead its slot, since its bucket is too full to look through, or its entry in the tail.
+    AT_SLOT = 1 << 29,
+    IN_TAIL = 1 << 30,
 };
 
 // From `begin` up to but not including `end`.
@@ -19,8 +24,8 @@ typedef struct slot_run {
 
 // Pairs on their way to the sink.
 typedef struct pair_batch {
-    pair_sink *sink;
-    void *context;
+    const moving_grid *grid;
+    const pair_request *request;
     uint32_t count;
     id_pair pairs[PAIR_BATCH];
 } pair_batch;
@@ -161,11 +166,18 @@ FORCE_INLINE void runs_ahead(const moving_grid *grid, const cell_level *level, b
 }
 
 static inline void flush_pairs(pair_batch *batch) {
-    if (batch->count) batch->sink(batch->context, batch->pairs, batch->count);
+    if (batch->count) batch->request->sink(batch->request->context, batch->pairs, batch->count);
     batch->count = 0;
 }
 
 static inline void add_pair(pair_batch *batch, uint32_t a, uint32_t b) {
     if (batch->count == PAIR_BATCH) flush_pairs(batch);
     batch->pairs[batch->count++] = (id_pair){a, b};
+}
+
+// Pairs a slot with a box that has not moved, unless the two overlapped before.
+static inline void add_outsider(pair_batch *batch, uint32_t slot, aabb box, uint32_t id) {
+    const aabb *earlier = batch->request->earlier_boxes;
+    uint32_t proxy = batch->grid->proxies.items[slot];
+    if (!earlier || !aabb_overlaps(earlier[proxy], box)) add_pair(batch, batch->grid->ids.items[proxy], id);
 }

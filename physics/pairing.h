@@ -2,8 +2,11 @@
 #pragma once
 #include "physics/step.h"
 
-// Rebuilds the grid from its boxes, ends the pairs that they have left behind, and makes the new ones.
-void crm_pair_all_parts(step *now);
+// Room for a copy of the grid's boxes before they are renewed, or NULL when the next search has no use for one.
+aabb *crm_room_for_earlier_boxes(step *now);
+// Rebuilds the grid from its boxes, ends the pairs that they have left behind, and makes the new ones. `earlier` is
+// that copy, or NULL.
+void crm_pair_all_parts(step *now, const aabb *earlier);
 // Makes the pairs that an awake part lacks.
 void crm_pair_part(step *now, uint32_t index);
 
@@ -16,3 +19,12 @@ static inline uint32_t singles_left(const world_state *state) {
     if (state->tally.must_rebuild || state->tally.crowd_capped || state->tally.regrown_proxies >= most) return 0;
     return most - state->tally.regrown_proxies;
 }
+
+enum { PAIRS_TO_A_WORD = 32 };
+
+typedef struct pairing_kernels {
+    // A bit for each pair whose boxes are apart, of at least one and at most a word's worth.
+    uint32_t (*find_parted)(const carom_world *world, const part_pair *pairs, uint32_t count);
+} pairing_kernels;
+
+DECLARE_KERNELS(pairing_kernels, crm_pairing_kernels);

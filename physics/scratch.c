@@ -53,6 +53,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->spare_keys, pairs + actors) &&
            array_reserve(memory, &scratch->hits, pairs) && array_reserve(memory, &scratch->actors, actors) &&
            array_reserve(memory, &scratch->bounces, actors) && array_reserve(memory, &scratch->played, actors) &&
+           array_reserve(memory, &scratch->earlier_boxes, pairs) &&
            array_reserve(memory, &scratch->queue, 8 * actors + 4 * SPARE_ITEMS) &&
            array_reserve(memory, &scratch->legs, legs) &&
            array_reserve(memory, &world->state.legs, legs + 2 * actors) &&

@@ -19,8 +19,10 @@ static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end
 }
 
 static void renew_boxes(step *now, void *context, uint32_t begin, uint32_t end) {
-    (void)context;
-    kernels_of(now)->renew(now, begin, end, now->world->state.grid.boxes.items + begin);
+    aabb *earlier = context;
+    aabb *boxes = now->world->state.grid.boxes.items;
+    if (earlier) memcpy(earlier + begin, boxes + begin, (end - begin) * sizeof *boxes);
+    kernels_of(now)->renew(now, begin, end, boxes + begin);
 }
 
 void crm_find_pairs(step *now) {
@@ -35,8 +37,9 @@ void crm_find_pairs(step *now) {
     if (singly) crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, find_outgrown, &harvest});
     uint32_t count = harvest.count.value;
     if (!singly || count > harvest.capacity || !sort_keys(now, count)) {
-        crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, renew_boxes, NULL});
-        crm_pair_all_parts(now);
+        aabb *earlier = crm_room_for_earlier_boxes(now);
+        crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, renew_boxes, earlier});
+        crm_pair_all_parts(now, earlier);
         return;
     }
     state->tally.regrown_proxies += count;

@@ -79,6 +79,7 @@ typedef struct body_force {
     X(float, contact_loads)                                                                                            \
     X(float, joint_loads)                                                                                              \
     X(unsigned char, batches)                                                                                          \
+    X(aabb, earlier_boxes) /* by proxy */                                                                              \
     X(pair_note, hits)                                                                                                 \
     X(uint64_t, spare_keys)                                                                                            \
     X(body_force, forces)                                                                                              \

@@ -1,6 +1,8 @@
 #include "tests/broadphase/grid_fixture.h"
 #include "tests/support/suite.h"
 
+#include <stdlib.h>
+
 static uint64_t fill_and_empty(layout kind, instruction_set isa) {
     static const uint32_t rounds[][2] = {{4, 50}, {50, 90}, {150, 80}, {2000, 90}, {2000, 0}, {2000, 0}};
     grid_fixture f;
@@ -69,6 +71,46 @@ START_TEST(pairs_with_a_hash_match_brute_force_whichever_is_larger) {
         check_against_hash(kind, 500, kind, MOST_IDS);
         check_against_hash(kind, 400, LAYOUT_MIXED, 1000);
         check_against_hash(LAYOUT_MIXED, 400, kind, 1000);
+    }
+}
+END_TEST
+
+// The ids of the hash's boxes start at MOST_IDS, and those of the grid's are their proxies.
+static void check_new_pairs(const moving_grid *grid, const spatial_hash *hash, const aabb *earlier) {
+    pair_list all = sorted_pairs(grid, hash, NULL, 1000000);
+    pair_list some = sorted_new_pairs(grid, hash, earlier, NULL, 1000000);
+    uint32_t next = 0;
+    for (const id_pair *pair = all.pairs; pair < all.pairs + all.count.value; pair++) {
+        bool reported = next < some.count.value && some.pairs[next].a == pair->a && some.pairs[next].b == pair->b;
+        aabb other = pair->b < MOST_IDS ? earlier[pair->b] : crm_hash_box(hash, pair->b - MOST_IDS);
+        REQUIRE(reported || aabb_overlaps(earlier[pair->a], other), "%u and %u are new", pair->a, pair->b);
+        next += reported;
+    }
+    ck_assert_uint_eq(next, some.count.value);
+    ck_assert_uint_le(some.count.value, all.count.value * 3 / 4);
+    free(all.pairs);
+    free(some.pairs);
+}
+
+START_TEST(only_pairs_that_overlapped_earlier_are_left_out) {
+    enum { MOVING = 900, FIXED = 600 };
+    static const layout kinds[] = {LAYOUT_PILE, LAYOUT_MIXED, LAYOUT_LATTICE};
+    for (size_t round = 0; round < 2 * COUNT_OF(kinds); round++) {
+        layout kind = kinds[round / 2];
+        grid_fixture f;
+        start_grid(&f, round, round % 2 ? crm_cpu_best() : ISA_SCALAR);
+        spatial_hash hash = {0};
+        REQUIRE(crm_hash_reserve(&hash, &f.memory, FIXED), "out of memory");
+        for (uint32_t i = 0; i < FIXED; i++) crm_hash_insert(&hash, random_box(&f.random, kind), MOST_IDS + i);
+        aabb earlier[MOVING];
+        for (uint32_t i = 0; i < MOVING; i++) {
+            earlier[i] = random_box(&f.random, kind);
+            add_box(&f, i % 8 ? earlier[i] : random_box(&f.random, kind), i / 2);
+        }
+        crm_grid_rebuild(&f.grid, NULL);
+        check_new_pairs(&f.grid, &hash, earlier);
+        crm_hash_release(&hash, &f.memory);
+        finish_grid(&f);
     }
 }
 END_TEST
@@ -149,5 +191,6 @@ END_TEST
 
 TEST_PROGRAM(every_instruction_set_matches_brute_force_and_visits_in_the_same_order,
              a_rebuild_sees_boxes_that_were_overwritten, pairs_with_a_hash_match_brute_force_whichever_is_larger,
-             a_copy_with_other_capacity_behaves_like_its_source, a_proxy_takes_under_eighty_bytes_with_its_tail,
-             cells_shrink_at_once_when_scattered_boxes_gather_in_clumps, the_overlay_covers_the_corner_of_every_box)
+             only_pairs_that_overlapped_earlier_are_left_out, a_copy_with_other_capacity_behaves_like_its_source,
+             a_proxy_takes_under_eighty_bytes_with_its_tail, cells_shrink_at_once_when_scattered_boxes_gather_in_clumps,
+             the_overlay_covers_the_corner_of_every_box)

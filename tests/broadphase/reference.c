@@ -222,9 +222,11 @@ static int compare_pairs(const void *first, const void *second) {
     return p->a != q->a ? (p->a > q->a) - (p->a < q->a) : (p->b > q->b) - (p->b < q->b);
 }
 
-pair_list sorted_pairs(const moving_grid *grid, const spatial_hash *other, task_pool *pool, uint32_t capacity) {
+pair_list sorted_new_pairs(const moving_grid *grid, const spatial_hash *other, const aabb *earlier, task_pool *pool,
+                           uint32_t capacity) {
     pair_list list = {.pairs = malloc((capacity + 1) * sizeof(id_pair)), .capacity = capacity};
-    list.complete = crm_grid_find_pairs(grid, &other, other != NULL, pool, collect_pairs, &list);
+    list.complete =
+        crm_grid_find_pairs(grid, &(pair_request){&other, other != NULL, earlier, collect_pairs, &list}, pool);
     REQUIRE(list.count.value <= capacity, "%u pairs are more than %u", list.count.value, capacity);
     for (id_pair *pair = list.pairs; pair < list.pairs + list.count.value; pair++) {
         REQUIRE(!other || pair->a < MOST_IDS, "the proxy of a pair is not first");
@@ -232,6 +234,10 @@ pair_list sorted_pairs(const moving_grid *grid, const spatial_hash *other, task_
     }
     qsort(list.pairs, list.count.value, sizeof(id_pair), compare_pairs);
     return list;
+}
+
+pair_list sorted_pairs(const moving_grid *grid, const spatial_hash *other, task_pool *pool, uint32_t capacity) {
+    return sorted_new_pairs(grid, other, NULL, pool, capacity);
 }
 
 static void expect_pair(const pair_list *list, uint32_t *next, uint32_t a, uint32_t b) {

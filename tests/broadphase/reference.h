@@ -48,6 +48,9 @@ typedef struct pair_list {
 
 // The grid's pairs, each with its smaller id first, sorted. The caller frees `pairs`.
 pair_list sorted_pairs(const moving_grid *grid, const spatial_hash *other, task_pool *pool, uint32_t capacity);
+// The same, less any that the grid leaves out for having overlapped with the `earlier` boxes.
+pair_list sorted_new_pairs(const moving_grid *grid, const spatial_hash *other, const aabb *earlier, task_pool *pool,
+                           uint32_t capacity);
 
 // The ids of `other`, which may be NULL, are its indices in `fixed` plus MOST_IDS.
 void check_pairs(const moving_grid *grid, const reference *moving, const spatial_hash *other, const reference *fixed,
