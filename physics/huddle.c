@@ -228,7 +228,7 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
     const carom_world *world = now->world;
     collision *problem = &group->problem;
     group->time = time;
-    group->member_count = group->effort = 0;
+    group->member_count = group->effort = problem->solves = 0;
     group->holding = holding;
     group->meets_crowd = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;

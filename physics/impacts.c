@@ -15,6 +15,7 @@ enum {
     HOLDING_EFFORT = 128,
     STALLED_EFFORT = 16,
     NEIGHBOURS_TO_AN_EFFORT = 32,
+    SOLVES_TO_AN_EFFORT = 256,
     WORLD_EFFORT = 16384,
     WORLD_EFFORT_A_BODY = 16,
 };
@@ -187,7 +188,8 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     crm_contain_huddle(now, &group, before);
     sweep_members(now, &group);
 
-    uint32_t effort = 1 + (group.effort + now->passed_over) / NEIGHBOURS_TO_AN_EFFORT;
+    uint32_t effort =
+        1 + (group.effort + now->passed_over) / NEIGHBOURS_TO_AN_EFFORT + group.problem.solves / SOLVES_TO_AN_EFFORT;
     now->passed_over = 0;
     for (uint32_t member = 0; member < group.problem.body_count; member++) {
         if (group.seats[member].role != ROLE_MEMBER) continue;

@@ -150,6 +150,7 @@ static float solve_friction(collision_contact *contact, moving_bodies bodies) {
 }
 
 static float solve_contacts(collision *problem, moving_bodies bodies, bool with_friction) {
+    problem->solves += problem->contact_count;
     float change = 0;
     uint32_t left = problem->contact_count;
     for (uint32_t rank = 0; left; rank++) {

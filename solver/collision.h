@@ -43,6 +43,7 @@ typedef struct collision {
     void *joint_batches;     // room for a batch of the scalar kernels for each
     float touch;             // points this close take part in impacts
     float restitution_speed; // see parting_speed
+    uint32_t solves;         // of one contact, so far
     bool simple;             // one pass solves it
 } collision;
 
