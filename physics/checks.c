@@ -139,8 +139,8 @@ void crm_read_def(api_call *call, void *def, size_t size, const void *given, con
     uint32_t given_size;
     memcpy(&given_size, given, sizeof given_size);
     if (given_size <= sizeof given_size || given_size > size || given_size % sizeof given_size) {
-        crm_fail(call, CAROM_ERROR_ARGUMENT, "the definition's size is %" PRIu32 "; start from %s()", given_size,
-                 defaults);
+        crm_fail(call, CAROM_ERROR_ARGUMENT, "the definition's size is %" PRIu32 "; start from %s()%s", given_size,
+                 defaults, given_size > size ? ", with headers no newer than the library" : "");
         return;
     }
     memcpy(def, given, given_size);

@@ -257,6 +257,7 @@ static void list_visitor(void *context, uint32_t index, uint32_t other) {
 }
 
 int32_t carom_shape_overlaps(const carom_world *world, carom_shape sensor, carom_shape *shapes, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_shape_overlaps, world, sensor, shapes, capacity);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_shape(&call, "sensor", sensor);
     crm_check_buffer(&call, "shapes", shapes, capacity);

@@ -60,4 +60,22 @@ START_TEST(subnormal_numbers_survive_a_host_that_flushes_them) {
 }
 END_TEST
 
-TEST_PROGRAM(no_call_depends_on_the_mode_of_its_host, subnormal_numbers_survive_a_host_that_flushes_them)
+START_TEST(a_sensor_s_overlaps_are_listed_in_the_default_mode) {
+    game = (host){.float_mode = 1};
+    carom_world *world = carom_world_create(NULL);
+    carom_shape_def def = carom_shape_defaults();
+    def.is_sensor = true;
+    carom_geometry disc = carom_circle((carom_vec2){0.1F, 0.3F}, 0.7F);
+    carom_shape sensor = carom_shape_create(world, carom_body_create(world, NULL), disc, &def);
+    carom_shape_create(world, carom_body_create(world, NULL), disc, NULL);
+    carom_world_step(world, 0.01F);
+    enter_host_mode(&game);
+    int32_t count = carom_shape_overlaps(world, sensor, NULL, 0);
+    leave_host_mode(&game);
+    ck_assert_int_eq(count, 1);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_sensor_s_overlaps_are_listed_in_the_default_mode, no_call_depends_on_the_mode_of_its_host,
+             subnormal_numbers_survive_a_host_that_flushes_them)
