@@ -1,6 +1,5 @@
 // Where two pieces touch, or nearly do.
 #pragma once
-#include "base/cpu.h"
 #include "narrowphase/piece.h"
 
 typedef struct manifold_point {
@@ -51,13 +50,6 @@ typedef struct piece_pair {
 static inline uint32_t lobe_count(piece_kind a, piece_kind b) {
     return (a == PIECE_ARC && b != PIECE_CIRCLE) || (b == PIECE_ARC && a != PIECE_CIRCLE) ? 2 : 1;
 }
-
-typedef struct manifold_kernels {
-    // Any number of pairs, all of the class that indexes this.
-    void (*collide[PAIR_OTHER])(const piece_pair *pairs, uint32_t count, manifold *manifolds);
-} manifold_kernels;
-
-DECLARE_KERNELS(manifold_kernels, crm_manifold_kernels);
 
 // The scalar kernels, for one pair of their class.
 manifold crm_collide_circles(const piece_pair *pair);

@@ -62,20 +62,20 @@ FORCE_INLINE edge_view view_boxes(const best_axis *axis, const wide_box *a, cons
     return view;
 }
 
-FORCE_INLINE void boxes_batch(const piece_pair *pairs, manifold *manifolds) {
-    wide_box a = load_box(pairs, SIDE_A);
-    wide_box b = load_box(pairs, SIDE_B);
+FORCE_INLINE void boxes_batch(const wide_pair *pairs, wide_manifold *found) {
+    wide_box a = load_box(&pairs->a);
+    wide_box b = load_box(&pairs->b);
     wide_vec2 slant = magnitudes(wide2_unrotate(a.axis, b.axis));
     box_face faces[2];
     best_face of_a = separating_box_face(&a, &b, slant, &faces[0]);
     best_face of_b = separating_box_face(&b, &a, slant, &faces[1]);
     // A box's faces are too far apart for any but the most opposed to be nearly parallel.
     wide_mask mutual = wide_equal(wide_zero(), wide_zero());
-    best_axis axis = choose_axis(&of_a, &of_b, mutual, a.radius, b.radius, load_limits(pairs));
+    best_axis axis = choose_axis(&of_a, &of_b, mutual, a.radius, b.radius, pairs->limits);
     if (!mask_any(axis.wanted)) {
-        store_apart(&axis, manifolds);
+        store_apart(&axis, found);
         return;
     }
     edge_view view = view_boxes(&axis, &a, &b, faces);
-    store_edge_contacts(&axis, &view, manifolds);
+    store_edge_contacts(&axis, &view, found);
 }

@@ -3,30 +3,28 @@
 #include "narrowphase/manifold_lanes.h"
 
 // A circle has one contact with anything convex, so its id never changes.
-FORCE_INLINE void store_circle_contact(const piece_pair *pairs, const wide_placement *circle, wide_vec2 normal,
-                                       wide gap, manifold *manifolds) {
-    wide_mask near = wide_less_equal(gap, load_limits(pairs).margin);
-    wide_vec2 point = wide2_sub(circle->position, wide2_scale(normal, wide_add(circle->radius, halved(gap))));
-    store_row(manifolds, 0, (wide_row){normal.x, normal.y, gap, wide_keep(near, wide_splat_bits(1))});
-    store_point(manifolds, 0, near, (wide_row){point.x, point.y, gap, wide_zero()});
-    clear_points(manifolds, 1);
+FORCE_INLINE void store_circle_contact(const wide_pair *pairs, wide_vec2 normal, wide gap, wide_manifold *found) {
+    wide_mask near = wide_less_equal(gap, pairs->limits.margin);
+    wide_vec2 point = wide2_sub_scaled(pairs->b.position, normal, wide_add(pairs->b.radius, halved(gap)));
+    wide_row contact = wide_keep_row(near, (wide_row){point.x, point.y, gap, wide_zero()});
+    *found = (wide_manifold){normal, gap, wide_keep(near, wide_splat_bits(1)), {contact, no_point()}};
 }
 
-FORCE_INLINE void circles_batch(const piece_pair *pairs, manifold *manifolds) {
-    wide_placement a = load_placement(pairs, SIDE_A);
-    wide_placement b = load_placement(pairs, SIDE_B);
-    wide_vec2 offset = wide2_sub(b.position, a.position);
+FORCE_INLINE void circles_batch(const wide_pair *pairs, wide_manifold *found) {
+    const wide_piece *a = &pairs->a;
+    const wide_piece *b = &pairs->b;
+    wide_vec2 offset = wide2_sub(b->position, a->position);
     wide distance = wide2_length(offset);
     wide_vec2 normal = wide2_select(wide_greater(distance, wide_splat(SHORTEST)), unit_vector(offset, distance),
                                     (wide_vec2){wide_zero(), wide_splat(1)});
-    store_circle_contact(pairs, &b, normal, wide_sub(distance, wide_add(a.radius, b.radius)), manifolds);
+    store_circle_contact(pairs, normal, wide_sub(distance, wide_add(a->radius, b->radius)), found);
 }
 
 // A box is symmetrical, so the centre is folded into its first quadrant.
-FORCE_INLINE void box_circle_batch(const piece_pair *pairs, manifold *manifolds) {
-    wide_box a = load_box(pairs, SIDE_A);
-    wide_placement b = load_placement(pairs, SIDE_B);
-    wide_vec2 center = wide2_unrotate(a.axis, wide2_sub(b.position, a.center));
+FORCE_INLINE void box_circle_batch(const wide_pair *pairs, wide_manifold *found) {
+    wide_box a = load_box(&pairs->a);
+    const wide_piece *b = &pairs->b;
+    wide_vec2 center = wide2_unrotate(a.axis, wide2_sub(b->position, a.center));
     wide_vec2 beyond = wide2_sub(magnitudes(center), a.half);
     wide height = wide_max(beyond.x, beyond.y);
     wide over_end = wide_keep(wide_greater(beyond.y, beyond.x), wide_splat(1));
@@ -38,17 +36,16 @@ FORCE_INLINE void box_circle_batch(const piece_pair *pairs, manifold *manifolds)
         height = wide_select(corner, distance, height);
     }
     normal = (wide_vec2){wide_times_sign(normal.x, center.x), wide_times_sign(normal.y, center.y)};
-    wide gap = wide_sub(height, wide_add(a.radius, b.radius));
-    store_circle_contact(pairs, &b, wide2_rotate(a.axis, normal), gap, manifolds);
+    wide gap = wide_sub(height, wide_add(a.radius, b->radius));
+    store_circle_contact(pairs, wide2_rotate(a.axis, normal), gap, found);
 }
 
 // The nearest point is on the face that the centre is highest above, or on one of its corners.
-FORCE_INLINE void polygon_circle_batch(const piece_pair *pairs, manifold *manifolds) {
-    polygon_lanes lanes;
-    find_polygons(pairs, SIDE_A, &lanes);
-    wide_placement a = load_placement(pairs, SIDE_A);
-    wide_placement b = load_placement(pairs, SIDE_B);
-    wide_vec2 center = wide2_unrotate(a.rotation, wide2_sub(b.position, a.position));
+FORCE_INLINE void polygon_circle_batch(const wide_pair *pairs, wide_manifold *found) {
+    polygon_lanes lanes = polygons_of(&pairs->a);
+    const wide_piece *a = &pairs->a;
+    const wide_piece *b = &pairs->b;
+    wide_vec2 center = wide2_unrotate(a->rotation, wide2_sub(b->position, a->position));
 
     wide_vertex first = load_vertex(&lanes, 0);
     wide_vertex vertex = load_vertex(&lanes, 1);
@@ -75,6 +72,6 @@ FORCE_INLINE void polygon_circle_batch(const piece_pair *pairs, manifold *manifo
         face.normal = wide2_select(corner, wide2_rotate(face.normal, unit_vector(offset, distance)), face.normal);
         height = wide_select(corner, distance, height);
     }
-    wide gap = wide_sub(height, wide_add(a.radius, b.radius));
-    store_circle_contact(pairs, &b, wide2_rotate(a.rotation, face.normal), gap, manifolds);
+    wide gap = wide_sub(height, wide_add(a->radius, b->radius));
+    store_circle_contact(pairs, wide2_rotate(a->rotation, face.normal), gap, found);
 }

@@ -120,18 +120,18 @@ FORCE_INLINE wide_row select_row(wide_mask mask, wide_row yes, wide_row no) {
                       wide_select(mask, yes.w, no.w)};
 }
 
-FORCE_INLINE void store_head(const best_axis *axis, wide_vec2 outward, wide gap, wide count, manifold *manifolds) {
-    wide_vec2 normal = wide2_select(axis->flipped, reversed(outward), outward);
-    store_row(manifolds, 0, (wide_row){normal.x, normal.y, gap, count});
+FORCE_INLINE void store_head(const best_axis *axis, wide_vec2 outward, wide gap, wide count, wide_manifold *found) {
+    found->normal = wide2_select(axis->flipped, reversed(outward), outward);
+    found->gap = gap;
+    found->count = count;
 }
 
-FORCE_INLINE void store_apart(const best_axis *axis, manifold *manifolds) {
-    store_head(axis, axis->normal, wide_sub(axis->separation, axis->radii), wide_zero(), manifolds);
-    clear_points(manifolds, 0);
-    clear_points(manifolds, 1);
+FORCE_INLINE void store_apart(const best_axis *axis, wide_manifold *found) {
+    store_head(axis, axis->normal, wide_sub(axis->separation, axis->radii), wide_zero(), found);
+    found->points[0] = found->points[1] = no_point();
 }
 
-FORCE_INLINE void store_edge_contacts(const best_axis *axis, const edge_view *view, manifold *manifolds) {
+FORCE_INLINE void store_edge_contacts(const best_axis *axis, const edge_view *view, wide_manifold *found) {
     nearest_feature nearest = find_nearest(axis, view);
     wide_mask start_lowest = start_is_lowest(view);
     wide rise = wide_abs(view->run.x);
@@ -157,7 +157,7 @@ FORCE_INLINE void store_edge_contacts(const best_axis *axis, const edge_view *vi
     // The points follow a's outline.
     wide_mask swapped = mask_and(two, mask_select(axis->flipped, start_lowest, mask_not(start_lowest)));
     store_head(axis, nearest.normal, deepest.z,
-               wide_select(two, wide_splat_bits(2), wide_keep(one, wide_splat_bits(1))), manifolds);
-    store_point(manifolds, 0, one, select_row(swapped, other, deepest));
-    store_point(manifolds, 1, two, select_row(swapped, deepest, other));
+               wide_select(two, wide_splat_bits(2), wide_keep(one, wide_splat_bits(1))), found);
+    found->points[0] = wide_keep_row(one, select_row(swapped, other, deepest));
+    found->points[1] = wide_keep_row(two, select_row(swapped, deepest, other));
 }

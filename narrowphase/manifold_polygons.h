@@ -23,13 +23,14 @@ FORCE_INLINE wide_edge select_edge(wide_mask mask, wide_edge yes, wide_edge no) 
                        wide2_select(mask, yes.normal, no.normal), wide_select(mask, yes.index, no.index)};
 }
 
-FORCE_INLINE wide_vertex placed_vertex(const wide_placement *at, wide_vertex vertex) {
+FORCE_INLINE wide_vertex placed_vertex(const wide_piece *at, wide_vertex vertex) {
     return (wide_vertex){wide2_add(at->position, wide2_rotate(at->rotation, vertex.point)),
                          wide2_rotate(at->rotation, vertex.normal)};
 }
 
-FORCE_INLINE void load_polygon(const polygon_lanes *lanes, const wide_placement *at, uint32_t count,
-                               wide_polygon *polygon) {
+FORCE_INLINE void load_polygon(const polygon_lanes *lanes, wide_polygon *polygon) {
+    const wide_piece *at = lanes->pieces;
+    uint32_t count = min_index(lanes->most, SMALL_POLYGON);
     polygon->count = count;
     polygon->vertices[0] = placed_vertex(at, load_vertex(lanes, 0));
     for (uint32_t i = 1; i < count; i++) polygon->vertices[i] = placed_vertex(at, load_vertex(lanes, i));
@@ -118,27 +119,24 @@ FORCE_INLINE edge_view view_edges(const best_axis *axis, wide_edge of_a, wide_ed
     return view;
 }
 
-FORCE_INLINE void small_polygons(const piece_pair *pairs, const polygon_lanes lanes[2], uint32_t count_a,
-                                 uint32_t count_b, manifold *manifolds) {
-    wide_placement at_a = load_placement(pairs, SIDE_A);
-    wide_placement at_b = load_placement(pairs, SIDE_B);
+FORCE_INLINE void small_polygons(const wide_pair *pairs, const polygon_lanes lanes[2], wide_manifold *found) {
     wide_polygon a;
     wide_polygon b;
-    load_polygon(&lanes[0], &at_a, count_a, &a);
-    load_polygon(&lanes[1], &at_b, count_b, &b);
+    load_polygon(&lanes[0], &a);
+    load_polygon(&lanes[1], &b);
     best_face of_a = separating_face(&a, &b);
     best_face of_b = separating_face(&b, &a);
     wide opposed_to_a = opposed_index(&b, of_a.normal);
-    best_axis axis =
-        choose_axis(&of_a, &of_b, wide_equal(opposed_to_a, of_b.index), at_a.radius, at_b.radius, load_limits(pairs));
+    best_axis axis = choose_axis(&of_a, &of_b, wide_equal(opposed_to_a, of_b.index), pairs->a.radius, pairs->b.radius,
+                                 pairs->limits);
     if (!mask_any(axis.wanted)) {
-        store_apart(&axis, manifolds);
+        store_apart(&axis, found);
         return;
     }
     wide_edge edge_a = edge_of(&a, wide_select(axis.flipped, opposed_index(&a, of_b.normal), of_a.index));
     wide_edge edge_b = edge_of(&b, wide_select(axis.flipped, of_b.index, opposed_to_a));
     edge_view view = view_edges(&axis, edge_a, edge_b, (const wide_vec2[]){a.vertices[0].point, b.vertices[0].point});
-    store_edge_contacts(&axis, &view, manifolds);
+    store_edge_contacts(&axis, &view, found);
 }
 
 FORCE_INLINE wide_vec2 splat_vec2(vec2 a) { return (wide_vec2){wide_splat(a.x), wide_splat(a.y)}; }
@@ -150,7 +148,7 @@ static wide_edge splat_edge(const convex *hull, transform at, uint32_t index) {
 }
 
 // One pair, the same in every lane.
-static manifold large_polygons(const piece_pair *pair) {
+static void large_polygons(const piece_pair *pair, wide_manifold *found) {
     piece_vertex room[2];
     convex a = convex_of(&pair->a.piece, room);
     convex b = convex_of(&pair->b.piece, room);
@@ -171,21 +169,26 @@ static manifold large_polygons(const piece_pair *pair) {
     const wide_vec2 firsts[2] = {splat_edge(&a, pair->a.at, 0).start, splat_edge(&b, pair->b.at, 0).start};
     edge_view view = view_edges(&axis, select_edge(axis.flipped, splat_edge(&a, pair->a.at, opposed_to_b), edge_a),
                                 select_edge(axis.flipped, edge_b, splat_edge(&b, pair->b.at, opposed_to_a)), firsts);
-    manifold manifolds[LANES];
-    store_edge_contacts(&axis, &view, manifolds);
-    return manifolds[0];
+    store_edge_contacts(&axis, &view, found);
 }
 
-static void polygons_batch(const piece_pair *pairs, manifold *manifolds) {
-    polygon_lanes lanes[2];
-    find_polygons(pairs, SIDE_A, &lanes[0]);
-    find_polygons(pairs, SIDE_B, &lanes[1]);
-    small_polygons(pairs, lanes, min_index(lanes[0].most, SMALL_POLYGON), min_index(lanes[1].most, SMALL_POLYGON),
-                   manifolds);
+static piece polygon_in_lane(const wide_piece *pieces, uint32_t lane) {
+    piece shape = {pieces->vertices[lane], pieces->counts[lane], 0, PIECE_POLYGON};
+    read_lane(&pieces->radius, lane, &shape.radius, sizeof shape.radius);
+    return shape;
+}
+
+static void polygons_batch(const wide_pair *pairs, wide_manifold *found) {
+    const polygon_lanes lanes[2] = {polygons_of(&pairs->a), polygons_of(&pairs->b)};
+    if (max_index(lanes[0].fewest, lanes[1].fewest) <= SMALL_POLYGON) small_polygons(pairs, lanes, found);
     if (max_index(lanes[0].most, lanes[1].most) <= SMALL_POLYGON) return;
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        if (max_index(lanes[0].counts[lane], lanes[1].counts[lane]) > SMALL_POLYGON) {
-            manifolds[lane] = large_polygons(&pairs[lane]);
-        }
+        if (max_index(pairs->a.counts[lane], pairs->b.counts[lane]) <= SMALL_POLYGON) continue;
+        piece_pair pair = read_pair(pairs, lane, polygon_in_lane(&pairs->a, lane), polygon_in_lane(&pairs->b, lane));
+        wide_manifold copies;
+        manifold result;
+        large_polygons(&pair, &copies);
+        read_lane(&copies, 0, &result, sizeof result);
+        write_lane(found, lane, &result, sizeof result);
     }
 }

@@ -15,30 +15,6 @@ static inline bool bounces_in_place(const step *now, float separation, float clo
     return separation <= clamp_float(closing * now->dt, scale->slop, scale->near);
 }
 
-// Where a pair's centres of mass are. A static side borrows the other's.
-typedef struct contact_frame {
-    vec2 center_a; // in the manifold's frame
-    vec2 offset;   // b's from a's
-} contact_frame;
-
-enum { PAIRS_TO_AN_ADMISSION = 64 };
-
-// Pairs with fresh manifolds.
-typedef struct admission_list {
-    uint32_t count;
-    const carom_mix *mix; // the game's edit of their material, or NULL
-    uint32_t indices[PAIRS_TO_AN_ADMISSION];
-    contact_frame frames[PAIRS_TO_AN_ADMISSION];
-    manifold manifolds[PAIRS_TO_AN_ADMISSION];
-} admission_list;
-
-typedef struct admission_kernels {
-    // Brings each pair's gap up to date, and makes it solid, with the manifold as its contact, or not.
-    void (*admit)(const step *now, const admission_list *list, admission_tally *tally);
-} admission_kernels;
-
-DECLARE_KERNELS(admission_kernels, crm_admission_kernels);
-
 typedef struct pair_company {
     bool all_crowded;  // of its dynamic bodies
     bool in_mechanism; // one is jointed, outside a crowd

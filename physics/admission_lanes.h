@@ -1,7 +1,8 @@
 // The main solve takes pairs that touch, and near ones that close slowly. It treats each as a plane, which would eat
 // the speed of a bounce and deflect a near miss, so a pair that is apart and fast or bouncy is left to the replay of
 // impacts. Crowds are the exception: too many of their pairs close fast, and in them nobody can tell.
-#include "base/simd.h"
+#pragma once
+#include "narrowphase/wide_manifold.h"
 #include "physics/admission.h"
 
 // Shares of a pair's thickness that it may slide before it lands, and still be taken for a plane.
@@ -10,12 +11,19 @@
 // A speed of approach may grow by this factor within a step.
 #define APPROACH_HEADROOM 1.25F
 
-// A vector of pairs, and their manifolds. Counts, ids and `state` are integers' bits.
+// Where a pair's centres of mass are. A static side borrows the other's.
+typedef struct wide_frame {
+    wide_vec2 center_a; // in the manifold's frame
+    wide_vec2 offset;   // b's from a's
+} wide_frame;
+
+// A vector of pairs, and their manifolds. Ids and `state` are integers' bits.
 typedef struct candidates {
-    uint32_t indices[LANES], rows_a[LANES], rows_b[LANES];
+    const uint32_t *indices;
+    uint32_t rows_a[LANES], rows_b[LANES];
     void *pairs[LANES];
     wide_vec2 normal, offset;
-    wide gap, count, thickness;
+    wide gap, thickness;
     wide state; // see pair_state
     wide_vec2 anchors[2];
     wide separations[2], ids[2];
@@ -50,14 +58,12 @@ FORCE_INLINE wide_mask has_flags(const candidates *own, uint32_t flags) {
     return wide_has_bits(own->state, pair_state(flags, 0));
 }
 
-FORCE_INLINE void load_candidates(const world_state *state, const admission_list *list, uint32_t first, uint32_t count,
-                                  candidates *own) {
-    uint32_t lanes[LANES];
-    fill_lanes(lanes, count);
+FORCE_INLINE void load_candidates(const world_state *state, const uint32_t *indices, const wide_manifold *found,
+                                  const wide_frame *frame, candidates *own) {
+    own->indices = indices;
     UNROLL
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        own->indices[lane] = list->indices[first + lanes[lane]];
-        part_pair *pair = &state->pairs.items[own->indices[lane]];
+        part_pair *pair = &state->pairs.items[indices[lane]];
         own->pairs[lane] = pair;
         own->rows_a[lane] = pair->row_a;
         own->rows_b[lane] = pair->row_b;
@@ -65,36 +71,29 @@ FORCE_INLINE void load_candidates(const world_state *state, const admission_list
     wide_row tail = wide_gather((const void *const *)own->pairs, ROW_UP_TO(part_pair, flags));
     own->thickness = tail.z;
     own->state = tail.w;
-    wide_row head = WIDE_GATHER(list->manifolds + first, 0, lanes);
-    own->normal = (wide_vec2){head.x, head.y};
-    own->gap = head.z;
-    own->count = head.w;
-    own->one = wide_has_bits(own->count, 1 | 2);
-    own->two = wide_has_bits(own->count, 2);
-    wide_row frame = WIDE_GATHER(list->frames + first, 0, lanes);
-    own->offset = (wide_vec2){frame.z, frame.w};
+    own->normal = found->normal;
+    own->gap = found->gap;
+    own->one = wide_has_bits(found->count, 1 | 2);
+    own->two = wide_has_bits(found->count, 2);
+    own->offset = frame->offset;
     UNROLL
     for (uint32_t i = 0; i < 2; i++) {
-        wide_row point =
-            WIDE_GATHER(list->manifolds + first, offsetof(manifold, points) + i * sizeof(manifold_point), lanes);
-        own->anchors[i] = (wide_vec2){wide_sub(point.x, frame.x), wide_sub(point.y, frame.y)};
-        own->separations[i] = point.z;
-        own->ids[i] = point.w;
+        own->anchors[i] = wide2_sub((wide_vec2){found->points[i].x, found->points[i].y}, frame->center_a);
+        own->separations[i] = found->points[i].z;
+        own->ids[i] = found->points[i].w;
     }
 }
 
 // Takes the manifolds' geometry, and keeps the force of each point that is still there.
-FORCE_INLINE void store_contacts(const world_state *state, const admission_list *list, uint32_t first, uint32_t count,
-                                 const candidates *own) {
+FORCE_INLINE void store_contacts(const world_state *state, const wide_manifold *found, const candidates *own) {
     contact_constraint unused = {.friction = 0};
     void *rows[LANES];
-    uint32_t lanes[LANES];
-    fill_lanes(lanes, count);
     UNROLL
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        const manifold *found = &list->manifolds[first + lanes[lane]];
-        contact_constraint *contact = found->count ? &state->contacts.items[own->indices[lane]] : &unused;
-        contact->normal = found->normal;
+        uint32_t count;
+        read_lane(&found->count, lane, &count, sizeof count);
+        contact_constraint *contact = count ? &state->contacts.items[own->indices[lane]] : &unused;
+        read_lane(&found->normal, lane, &contact->normal, sizeof contact->normal);
         rows[lane] = contact;
     }
     const void *const *from = (const void *const *)rows;
@@ -186,16 +185,18 @@ FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
         memcpy((char *)own->pairs[lane] + offsetof(part_pair, flags), &states[lane], sizeof *states);
 }
 
-FORCE_INLINE void admit_block(const step *now, const admission_list *list, admission_tally *tally, uint32_t first,
-                              uint32_t count) {
+// Brings each pair's gap up to date, and makes it solid, with the manifold as its contact, or not. Any lanes beyond
+// `count` repeat the last. `mix` is the game's edit of the material, or NULL.
+static void admit(const step *now, const uint32_t *indices, uint32_t count, const wide_manifold *found,
+                  const wide_frame *frame, const carom_mix *mix, admission_tally *tally) {
     const world_state *state = &now->world->state;
     candidates own;
-    load_candidates(state, list, first, count, &own);
+    load_candidates(state, indices, found, frame, &own);
     if (!mask_any(own.one)) {
         store_pairs(&own, wide_zero());
         return;
     }
-    store_contacts(state, list, first, count, &own);
+    store_contacts(state, found, &own);
     wide_company company = company_of(state, &own);
     wide_mask solid = is_solid(now, &own, &company);
     wide_mask settled = mask_and(company.all_crowded, mask_not(has_flags(&own, PAIR_PRE_SOLVE)));
@@ -214,12 +215,6 @@ FORCE_INLINE void admit_block(const step *now, const admission_list *list, admis
         uint32_t lane = lowest_bit(lanes);
         pair_company its = {mask_bits(company.all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
                             mask_bits(new_alone) >> lane & 1};
-        crm_drop_bouncing_points(now, list->indices[first + lane], its, list->mix, tally);
+        crm_drop_bouncing_points(now, indices[lane], its, mix, tally);
     }
 }
-
-static void admit(const step *now, const admission_list *list, admission_tally *tally) {
-    FOR_EACH_BLOCK(0, list->count, admit_block, now, list, tally);
-}
-
-const admission_kernels KERNEL(crm_admission_kernels) = {admit};

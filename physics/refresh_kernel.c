@@ -1,0 +1,197 @@
+// Places pairs, collides them and admits them, a vector at a time and with no copy of any one pair in between. Each
+// stage runs over several vectors before the next, so that their waits for memory and for arithmetic overlap.
+#include "physics/refresh_kernel.h"
+
+#include "physics/admission_lanes.h"
+#include "physics/seams.h"
+
+enum { PAIRS_TO_A_STAGE = 32, VECTORS_TO_A_STAGE = PAIRS_TO_A_STAGE / LANES };
+
+// In length units. A part farther than this from its body's centre is placed in doubles, since a float's rounding there
+// is a hundredth of TOUCH_DISTANCE.
+#define LONGEST_ARM 32.0F
+
+// One side of a vector of pairs.
+typedef struct side_rows {
+    const void *parts[LANES];
+    const void *rotations[LANES]; // each followed by the local centre, unless the body is static
+} side_rows;
+
+// Where a vector of pairs was placed. A frame is about the centre of mass of b, or of a if b is not dynamic.
+typedef struct placing {
+    wide_frame frame;
+    uint32_t far_lanes; // those with a long arm, which are about that body's part instead
+    uint32_t seamed_lanes;
+} placing;
+
+// Returns the body's centre of mass, or its origin if it is static.
+FORCE_INLINE const dvec2 *find_side(const carom_world *world, uint32_t index, uint32_t row, uint32_t lane,
+                                    side_rows *rows, wide_piece *pieces) {
+    const part *subject = part_at(world, index);
+    rows->parts[lane] = subject;
+    if (pieces) {
+        pieces->vertices[lane] = (const piece_vertex *)world->state.vertices.items + subject->first_vertex;
+        pieces->counts[lane] = subject->vertex_count;
+    }
+    if (row == STILL_ROW) {
+        const static_body *fixed = static_at(world, body_at(world, subject->body)->row);
+        rows->rotations[lane] = &fixed->rotation;
+        return &fixed->position;
+    }
+    const body_pose *pose = &world->state.poses.items[row];
+    rows->rotations[lane] = &pose->rotation;
+    return &pose->center;
+}
+
+// Returns where the part is far from `center`, which is its body's in the pair's frame.
+FORCE_INLINE wide_mask place_side(const side_rows *rows, wide_mask moves, wide_vec2 center, wide longest_arm,
+                                  wide_piece *pieces) {
+    wide_row shape = wide_gather(rows->parts, offsetof(part, center));
+    wide_row pose = wide_gather(rows->rotations, 0);
+    wide_vec2 arm = {wide_sub(shape.x, wide_keep(moves, pose.z)), wide_sub(shape.y, wide_keep(moves, pose.w))};
+    pieces->rotation = (wide_vec2){pose.x, pose.y};
+    pieces->position = wide2_add(center, wide2_rotate(pieces->rotation, arm));
+    pieces->radius = shape.z;
+    return wide_greater(wide_max(wide_abs(arm.x), wide_abs(arm.y)), longest_arm);
+}
+
+static dvec2 origin_of(const carom_world *world, uint32_t index) {
+    body_pose pose = pose_of(world, part_at(world, index)->body);
+    return pose_point(&pose, part_at(world, index)->center);
+}
+
+static dvec2 frame_origin(const carom_world *world, const part_pair *pair, bool is_far) {
+    bool about_b = row_is_dynamic(world, pair->row_b);
+    if (is_far) return origin_of(world, about_b ? pair->b : pair->a);
+    return world->state.poses.items[about_b ? pair->row_b : pair->row_a].center;
+}
+
+static void write_frame(const world_state *state, const part_pair *pair, dvec2 about, uint32_t lane,
+                        wide_frame *frame) {
+    dvec2 center_a = state->poses.items[center_row_a(pair)].center;
+    const vec2 values[] = {difference(center_a, about),
+                           difference(state->poses.items[center_row_b(pair)].center, center_a)};
+    write_lane(frame, lane, values, sizeof values);
+}
+
+static void place_far_lanes(const carom_world *world, const uint32_t *indices, wide_pair *pieces, placing *where) {
+    for (uint32_t lanes = where->far_lanes; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        const part_pair *pair = &world->state.pairs.items[indices[lane]];
+        dvec2 about = frame_origin(world, pair, true);
+        vec2 a = difference(origin_of(world, pair->a), about);
+        vec2 b = difference(origin_of(world, pair->b), about);
+        write_lane(&pieces->a.position, lane, &a, sizeof a);
+        write_lane(&pieces->b.position, lane, &b, sizeof b);
+        write_frame(&world->state, pair, about, lane, &where->frame);
+    }
+}
+
+FORCE_INLINE wide_vec2 kept(wide_mask mask, wide_vec2 a) {
+    return (wide_vec2){wide_keep(mask, a.x), wide_keep(mask, a.y)};
+}
+
+// The first `polygons` sides have vertices.
+FORCE_INLINE void place_pairs(const carom_world *world, const uint32_t *indices, uint32_t polygons, wide_pair *pieces,
+                              placing *where) {
+    const world_state *state = &world->state;
+    const void *pairs[LANES];
+    side_rows a;
+    side_rows b;
+    wide_vec2 apart; // a's centre from b's
+    UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const part_pair *pair = &state->pairs.items[indices[lane]];
+        pairs[lane] = pair;
+        PREFETCH(&state->contacts.items[indices[lane]]);
+        PREFETCH(&state->contacts.items[indices[lane]].ids);
+        const dvec2 *center_a = find_side(world, pair->a, pair->row_a, lane, &a, polygons > 0 ? &pieces->a : NULL);
+        const dvec2 *center_b = find_side(world, pair->b, pair->row_b, lane, &b, polygons > 1 ? &pieces->b : NULL);
+        vec2 rounded = difference(*center_a, *center_b);
+        write_lane(&apart, lane, &rounded, sizeof rounded);
+    }
+    wide_row rows = wide_gather(pairs, 0);
+    wide_mask a_moves = wide_less_bits(wide_splat_bits(STILL_ROW), rows.z);
+    wide_mask b_moves = wide_less_bits(wide_splat_bits(STILL_ROW), rows.w);
+    wide_vec2 center_a = kept(mask_not(is_before(rows.w, state, LIST_DYNAMIC_AWAKE)), apart);
+    wide_vec2 center_b = wide2_sub(center_a, apart);
+    wide longest_arm = wide_splat(LONGEST_ARM * world->scale.unit);
+    wide_mask a_is_far = place_side(&a, a_moves, center_a, longest_arm, &pieces->a);
+    wide_mask b_is_far = place_side(&b, b_moves, center_b, longest_arm, &pieces->b);
+    where->frame =
+        (wide_frame){kept(a_moves, center_a), kept(mask_and(a_moves, b_moves), wide2_sub(center_b, center_a))};
+    where->far_lanes = mask_bits(mask_or(a_is_far, b_is_far));
+    where->seamed_lanes =
+        mask_bits(wide_has_bits(wide_gather(pairs, ROW_UP_TO(part_pair, flags)).w, pair_state(PAIR_AWKWARD, 0)));
+    if (where->far_lanes) place_far_lanes(world, indices, pieces, where);
+}
+
+// Any lanes beyond `count` repeat the last.
+static void bury_seams(const carom_world *world, const uint32_t *indices, uint32_t count, const wide_pair *pieces,
+                       const placing *where, wide_manifold *found) {
+    manifold contact = {.count = 0};
+    for (uint32_t lanes = where->seamed_lanes & mask_bits(wide_has_bits(found->count, 1 | 2)); lanes;
+         lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        if (lane < count) {
+            const part_pair *pair = &world->state.pairs.items[indices[lane]];
+            part_meeting meeting;
+            meeting.a = pair->a;
+            meeting.b = pair->b;
+            meeting.about = frame_origin(world, pair, where->far_lanes >> lane & 1);
+            meeting.pieces = read_pair(pieces, lane, piece_of(world, part_at(world, pair->a)),
+                                       piece_of(world, part_at(world, pair->b)));
+            read_lane(found, lane, &contact, sizeof contact);
+            crm_bury_seams(world, &meeting, &contact);
+        }
+        write_lane(found, lane, &contact, sizeof contact);
+    }
+}
+
+static void refresh_stage(const step *now, pair_class kind, const uint32_t *indices, const float *margins,
+                          uint32_t count, admission_tally *tally) {
+    const carom_world *world = now->world;
+    wide_pair pieces[VECTORS_TO_A_STAGE];
+    placing places[VECTORS_TO_A_STAGE];
+    wide_manifold found[VECTORS_TO_A_STAGE];
+    uint32_t vectors = (count + LANES - 1) / LANES;
+    for (size_t i = 0; i < vectors; i++) {
+        if (kind == PAIR_CIRCLES)
+            place_pairs(world, indices + i * LANES, 0, &pieces[i], &places[i]);
+        else if (kind == PAIR_BOX_CIRCLE || kind == PAIR_POLYGON_CIRCLE)
+            place_pairs(world, indices + i * LANES, 1, &pieces[i], &places[i]);
+        else
+            place_pairs(world, indices + i * LANES, 2, &pieces[i], &places[i]);
+        pieces[i].limits = (wide_limits){wide_load(margins + i * LANES), wide_splat(world->scale.touch)};
+    }
+    KERNEL(crm_collide_lanes)(kind, pieces, vectors, found);
+    for (uint32_t i = 0, first = 0; i < vectors; i++, first += LANES) {
+        if (places[i].seamed_lanes)
+            bury_seams(world, indices + first, count - first, &pieces[i], &places[i], &found[i]);
+        admit(now, indices + first, count - first, &found[i], &places[i].frame, NULL, tally);
+    }
+}
+
+static void refresh(const step *now, pair_class kind, class_list *list, admission_tally *tally) {
+    for (uint32_t spare = list->count; spare % LANES; spare++) {
+        list->indices[spare] = list->indices[spare - 1];
+        list->margins[spare] = list->margins[spare - 1];
+    }
+    for (uint32_t first = 0; first < list->count; first += PAIRS_TO_A_STAGE)
+        refresh_stage(now, kind, list->indices + first, list->margins + first,
+                      min_index(list->count - first, PAIRS_TO_A_STAGE), tally);
+}
+
+const refresh_kernels KERNEL(crm_refresh_kernels) = {refresh};
+
+#if LANES == 1
+void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
+               admission_tally *tally) {
+    const world_state *state = &now->world->state;
+    wide_manifold lane;
+    wide_frame frame;
+    write_lane(&lane, 0, found, sizeof *found);
+    write_frame(state, &state->pairs.items[index], about, 0, &frame);
+    admit(now, &index, 1, &lane, &frame, mix, tally);
+}
+#endif
