@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FEW_KEYS = 48, DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
+enum { FEW_KEYS = 32, MOST_DIGIT_BITS = 10 };
 
 static void insertion_sort(uint64_t *keys, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
@@ -13,31 +13,38 @@ static void insertion_sort(uint64_t *keys, uint32_t count) {
     }
 }
 
-static void sort_by_digit(const uint64_t *from, uint64_t *to, uint32_t count, uint32_t shift) {
-    uint32_t starts[DIGIT_VALUES + 1] = {0};
-    for (uint32_t i = 0; i < count; i++) starts[((from[i] >> shift) & (DIGIT_VALUES - 1)) + 1]++;
-    for (uint32_t digit = 1; digit < DIGIT_VALUES; digit++) starts[digit] += starts[digit - 1];
-    for (uint32_t i = 0; i < count; i++) to[starts[(from[i] >> shift) & (DIGIT_VALUES - 1)]++] = from[i];
+// How far to shift a key's distance from the least so that no more than `bits` remain.
+static uint32_t digit_shift(uint64_t range, uint32_t bits) {
+    uint32_t length = range >> 32 ? 33 + highest_bit((uint32_t)(range >> 32)) : 1 + highest_bit((uint32_t)range);
+    return length > bits ? length - bits : 0;
 }
 
-// A radix sort that skips the digits in which all keys agree.
+// Deals the keys into about as many even stretches of their range as there are keys, which leaves most of them next to
+// their place. A stretch with many is sorted in the same way; each such call takes six bits or more off the range.
 void crm_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
     if (count <= FEW_KEYS) {
         insertion_sort(keys, count);
         return;
     }
-    uint64_t differing = 0;
-    for (uint32_t i = 1; i < count; i++) differing |= keys[i] ^ keys[0];
-    uint64_t *from = keys;
-    uint64_t *to = spare;
-    for (uint32_t shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if (!((differing >> shift) & (DIGIT_VALUES - 1))) continue;
-        sort_by_digit(from, to, count, shift);
-        uint64_t *sorted = to;
-        to = from;
-        from = sorted;
+    uint64_t least = keys[0];
+    uint64_t greatest = keys[0];
+    for (uint32_t i = 1; i < count; i++) {
+        least = keys[i] < least ? keys[i] : least;
+        greatest = keys[i] > greatest ? keys[i] : greatest;
     }
-    if (from != keys) memcpy(keys, from, count * sizeof *keys);
+    if (least == greatest) return;
+    const uint32_t shift =
+        digit_shift(greatest - least, highest_bit(count) < MOST_DIGIT_BITS ? 1 + highest_bit(count) : MOST_DIGIT_BITS);
+    const uint32_t digits = 1 + (uint32_t)((greatest - least) >> shift);
+    uint32_t ends[(1U << MOST_DIGIT_BITS) + 1];
+    memset(ends, 0, (digits + 1) * sizeof *ends);
+    for (uint32_t i = 0; i < count; i++) ends[((keys[i] - least) >> shift) + 1]++;
+    for (uint32_t digit = 1; digit < digits; digit++) ends[digit] += ends[digit - 1];
+    for (uint32_t i = 0; i < count; i++) spare[ends[(keys[i] - least) >> shift]++] = keys[i];
+    memcpy(keys, spare, count * sizeof *keys);
+    for (uint32_t digit = 0, begin = 0; digit < digits; begin = ends[digit++])
+        if (ends[digit] - begin > FEW_KEYS) crm_sort_keys(keys + begin, spare, ends[digit] - begin);
+    insertion_sort(keys, count);
 }
 
 void crm_queue_push(key_array *queue, uint64_t key) {

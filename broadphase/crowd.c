@@ -26,8 +26,8 @@ typedef struct slot_scan {
     pair_batch *batch;
 } slot_scan;
 
-static bool in_crowd(const moving_grid *grid, uint32_t slot) { return grid->skips.items[slot] & IN_CROWD; }
-static uint32_t skip_from(const moving_grid *grid, uint32_t slot) { return grid->skips.items[slot] & (IN_CROWD - 1U); }
+static bool in_crowd(const moving_grid *grid, uint32_t slot) { return skips_of(grid)[slot] & IN_CROWD; }
+static uint32_t skip_from(const moving_grid *grid, uint32_t slot) { return skips_of(grid)[slot] & (IN_CROWD - 1U); }
 
 // Steps over slots with the scan's tag, and over crowds once it has dropped a pair. False if the visitor stopped it.
 FORCE_INLINE bool scan_runs(slot_scan *scan, const slot_run *runs, size_t count, slot_visitor *visit) {
@@ -102,26 +102,26 @@ static void mark_kin(moving_grid *grid, const cell_level *level, slot_run slots)
     for (uint32_t begin = slots.begin, end = begin; begin < slots.end; begin = end) {
         while (end < slots.end && slot_tag(grid, end) == slot_tag(grid, begin)) end++;
         if (end - begin <= FULL_BUCKET) continue;
-        for (uint32_t slot = begin; slot < end; slot++) grid->skips.items[slot] = end;
-        grid->skips.count = grid->count;
+        for (uint32_t slot = begin; slot < end; slot++) skips_of(grid)[slot] = end;
+        grid->has_skips = true;
     }
 }
 
 static void flag_crowds(moving_grid *grid, const cell_level *level, slot_run slots) {
     for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
         if (!finds_crowd(grid, level, slot)) continue;
-        grid->skips.items[slot] |= IN_CROWD;
-        grid->skips.count = grid->count;
+        skips_of(grid)[slot] |= IN_CROWD;
+        grid->has_skips = true;
     }
 }
 
 void crm_mark_crowds(moving_grid *grid) {
-    for (uint32_t slot = 0; slot < grid->count; slot++) grid->skips.items[slot] = slot;
+    for (uint32_t slot = 0; slot < grid->count; slot++) skips_of(grid)[slot] = slot;
     visit_full_buckets(grid, mark_kin);
     visit_full_buckets(grid, flag_crowds);
-    for (uint32_t slot = grid->skips.count, next_outside = slot; slot-- > 0;) {
+    for (uint32_t slot = grid->has_skips ? grid->count : 0, next_outside = slot; slot-- > 0;) {
         if (in_crowd(grid, slot))
-            grid->skips.items[slot] = IN_CROWD | next_outside;
+            skips_of(grid)[slot] = IN_CROWD | next_outside;
         else
             next_outside = slot;
     }

@@ -13,10 +13,13 @@
 // A bucket is full when it has more proxies than this, which is a power of two.
 enum { FULL_BUCKET = 16 };
 
-// Fills in `skips`, or leaves it empty if no slot needs one.
+// Fills in the skips, and sets `has_skips` if any slot needs one.
 void crm_mark_crowds(moving_grid *grid);
 
-static inline bool has_skip(const moving_grid *grid, uint32_t slot) { return grid->skips.items[slot] != slot; }
+// By slot. They are wanted only right after a rebuild, when the tail is empty, so they borrow its room.
+static inline uint32_t *skips_of(const moving_grid *grid) { return (void *)grid->tail.entries.items; }
+
+static inline bool has_skip(const moving_grid *grid, uint32_t slot) { return skips_of(grid)[slot] != slot; }
 
 // What the kernels' pair_within and pair_across do, for a slot that has a skip. False if a pair was dropped.
 bool crm_pair_crowded(const moving_grid *grid, const cell_level *level, uint32_t slot, pair_batch *batch);

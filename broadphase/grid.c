@@ -4,25 +4,34 @@
 
 #include <string.h>
 
-// A kernel reaches a box by a 32-bit offset in bytes.
-enum { MOST_PROXIES = 1 << 27 };
+enum {
+    // A kernel reaches a box by a 32-bit offset in bytes.
+    MOST_PROXIES = 1 << 27,
+    PROXIES_TO_A_TAIL_ENTRY = 8,
+};
+
+_Static_assert(PROXIES_TO_A_TAIL_ENTRY * sizeof(uint32_t) <= sizeof(hash_entry), "the tail has room for the skips");
 
 // Growing with the count makes the folds of a long series of additions a geometric series.
-static uint32_t longest_tail(uint32_t count) { return 32 + count / 4; }
+static uint32_t longest_tail(uint32_t count) { return 32 + count / PROXIES_TO_A_TAIL_ENTRY; }
 
-static bool reserve_slots(moving_grid *grid, heap *memory, uint32_t total) {
-    for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
-        if (!array_reserve_tight(memory, &grid->edges[side], total + BLOCK)) return false;
-    return array_reserve_tight(memory, &grid->proxies, total) && array_reserve_tight(memory, &grid->skips, total) &&
-           array_reserve_tight(memory, &grid->starts, 2 * total + MOST_GRID_LEVELS + 1);
+// The boxes decide how much room there is to spare, and the other arrays take the same.
+static bool reserve_by_boxes(moving_grid *grid, heap *memory) {
+    index_array *const lists[] = {&grid->ids, &grid->tags, &grid->places, &grid->proxies};
+    for (size_t i = 0; i < 4; i++) {
+        if (!crm_array_match(memory, lists[i], &grid->boxes, sizeof(uint32_t)) ||
+            !crm_array_match(memory, &grid->edges[i], &grid->boxes, sizeof(float)))
+            return false;
+    }
+    return true;
 }
 
 bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
     if (total <= grid->capacity) return true;
-    if (total > MOST_PROXIES || !array_reserve_tight(memory, &grid->boxes, total)) return false;
-    total = min_index(grid->boxes.capacity, MOST_PROXIES);
-    if (!array_reserve_tight(memory, &grid->ids, total) || !array_reserve_tight(memory, &grid->tags, total) ||
-        !array_reserve_tight(memory, &grid->places, total) || !reserve_slots(grid, memory, total) ||
+    if (total > MOST_PROXIES || !array_reserve_tight(memory, &grid->boxes, total + BLOCK)) return false;
+    total = min_index(grid->boxes.capacity - BLOCK, MOST_PROXIES);
+    if (!reserve_by_boxes(grid, memory) ||
+        !array_reserve_tight(memory, &grid->starts, 2 * total + MOST_GRID_LEVELS + 1) ||
         !crm_hash_reserve(&grid->tail, memory, longest_tail(total)))
         return false;
     grid->tail.isa = grid->isa;
@@ -37,7 +46,6 @@ void crm_grid_release(moving_grid *grid, heap *memory) {
     array_release(memory, &grid->places);
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++) array_release(memory, &grid->edges[side]);
     array_release(memory, &grid->proxies);
-    array_release(memory, &grid->skips);
     array_release(memory, &grid->starts);
     crm_hash_release(&grid->tail, memory);
     *grid = (moving_grid){.isa = grid->isa};
@@ -126,15 +134,15 @@ void crm_grid_copy(moving_grid *to, const moving_grid *from) {
     array_copy(&to->places, &from->places);
     for (size_t side = 0; side < COUNT_OF(to->edges); side++) array_copy(&to->edges[side], &from->edges[side]);
     array_copy(&to->proxies, &from->proxies);
-    array_copy(&to->skips, &from->skips);
     array_copy(&to->starts, &from->starts);
     crm_hash_copy(&to->tail, &from->tail);
     size_t rest = offsetof(moving_grid, planned_mates);
     memcpy((char *)to + rest, (const char *)from + rest, sizeof *to - rest);
+    to->has_skips = false;
 }
 
 size_t crm_grid_size(const moving_grid *grid) {
-    size_t indices = 3 * (size_t)grid->count + grid->proxies.count + grid->skips.count + grid->starts.count;
+    size_t indices = 3 * (size_t)grid->count + grid->proxies.count + grid->starts.count;
     size_t boxes = (size_t)grid->count + grid->edges[MIN_X].count;
     return sizeof *grid - sizeof grid->tail + indices * sizeof(uint32_t) + boxes * sizeof(aabb) +
            crm_hash_size(&grid->tail);

@@ -31,7 +31,6 @@ typedef struct moving_grid {
     // A slot is a place in the sorted order: by level, then bucket, then proxy.
     ARRAY(float) edges[4]; // by slot: the sides of its box
     index_array proxies;   // by slot
-    index_array skips;     // by slot, or empty: see crowd.h
     index_array starts;    // by bucket, and one more: its first slot
     spatial_hash tail;
 
@@ -39,6 +38,7 @@ typedef struct moving_grid {
     uint32_t planned_count; // the count then
     uint32_t rebuilds;      // since then
     uint32_t plan_life;     // the most rebuilds before the next plan
+    bool has_skips;         // see crowd.h
     uint32_t level_count;
     cell_level levels[MOST_GRID_LEVELS]; // the last fits any box
 } moving_grid;

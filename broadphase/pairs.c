@@ -71,7 +71,7 @@ static bool pair_with_level(const moving_grid *grid, slot_run slots, const cell_
                             pair_batch *batch) {
     bool complete = true;
     while (slots.begin < slots.end) {
-        slot_run stretch = {slots.begin, grid->skips.count ? slots.begin : slots.end};
+        slot_run stretch = {slots.begin, grid->has_skips ? slots.begin : slots.end};
         while (stretch.end < slots.end && !has_skip(grid, stretch.end)) stretch.end++;
         (own ? kernels_of(grid)->pair_within : kernels_of(grid)->pair_across)(grid, level, stretch, batch);
         for (slots.begin = stretch.end; slots.begin < slots.end && has_skip(grid, slots.begin); slots.begin++)

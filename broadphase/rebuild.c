@@ -252,7 +252,7 @@ static void list_proxies(moving_grid *grid) {
 void crm_grid_rebuild(moving_grid *grid, task_pool *pool) {
     crm_hash_clear(&grid->tail);
     grid->proxies.count = grid->count;
-    grid->skips.count = 0;
+    grid->has_skips = false;
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
         grid->edges[side].count = grid->count ? grid->count + BLOCK : 0;
     if (grid->count == 0) {

@@ -78,7 +78,8 @@ static uint64_t key_of(const carom_world *world, uint32_t index, float width, ui
 static bool reserve_keys(step *now, key_array *keys, uint32_t count) {
     heap *memory = &now->world->memory;
     keys->count = 0;
-    return secure(now, array_reserve(memory, keys, count) && array_reserve(memory, &now->scratch->spare_keys, count));
+    return secure(now, array_reserve_tight(memory, keys, count) &&
+                           array_reserve_tight(memory, &now->scratch->spare_keys, count));
 }
 
 // Newcomers

@@ -145,6 +145,22 @@ static int compare_keys(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+START_TEST(keys_bunched_at_every_scale_are_sorted) {
+    enum { COUNT = 20000 };
+    random_source random = {4};
+    uint64_t *keys = malloc(3 * sizeof *keys * COUNT);
+    uint64_t *expected = keys + COUNT;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint64_t bits = random_bits(&random);
+        keys[i] = expected[i] = i % 100 ? bits >> random_below(&random, 64) : UINT64_MAX;
+    }
+    qsort(expected, COUNT, sizeof *expected, compare_keys);
+    crm_sort_keys(keys, expected + COUNT, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) REQUIRE(keys[i] == expected[i], "key %u", i);
+    free(keys);
+}
+END_TEST
+
 START_TEST(the_sort_and_the_queue_agree_with_qsort) {
     enum { MOST = 300 };
     random_source random = {3};
@@ -168,7 +184,8 @@ START_TEST(the_sort_and_the_queue_agree_with_qsort) {
 }
 END_TEST
 
-TEST_PROGRAM(stores_made_millions_of_authors_apart_do_not_mistake_each_others_pages,
+TEST_PROGRAM(keys_bunched_at_every_scale_are_sorted,
+             stores_made_millions_of_authors_apart_do_not_mistake_each_others_pages,
              a_copy_of_a_store_skips_the_pages_that_have_not_changed, runs_of_a_store_never_overlap_and_are_reused,
              a_slot_retires_before_its_generation_wraps, a_map_and_its_copies_agree_with_an_array,
              equal_values_are_kept_once_until_their_last_user_goes, the_sort_and_the_queue_agree_with_qsort)
