@@ -135,6 +135,27 @@ static void pair_across(const moving_grid *grid, const cell_level *level, slot_r
     }
 }
 
+typedef struct stranger_search {
+    partner_search partners;
+    uint32_t slot, common_tag;
+} stranger_search;
+
+// Two strangers find each other, so the earlier makes the pair.
+FORCE_INLINE bool pair_with_later(void *context, uint32_t slot) {
+    stranger_search *state = context;
+    bool found_before = slot <= state->slot && slot_tag(state->partners.batch->grid, slot) != state->common_tag;
+    return found_before || pair_with_slot(&state->partners, slot);
+}
+
+static void pair_strangers(const moving_grid *grid, const cell_level *level, slot_run slots, uint32_t common_tag,
+                           pair_batch *batch) {
+    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
+        if (slot_tag(grid, slot) == common_tag) continue;
+        stranger_search state = {{.batch = batch, .seeker = grid->proxies.items[slot]}, slot, common_tag};
+        search_level(grid, level, slot_box(grid, slot), pair_with_later, &state);
+    }
+}
+
 static void pair_outsider(const moving_grid *grid, const cell_level *level, aabb box, uint32_t id, pair_batch *batch) {
     partner_search state = {batch, id, box};
     search_level(grid, level, box, pair_with_outsider, &state);
@@ -265,5 +286,5 @@ static void pair_within(const moving_grid *grid, const cell_level *level, slot_r
 }
 
 const grid_kernels KERNEL(crm_grid_kernels) = {
-    find_buckets, gather, pair_within, pair_across, pair_outsider,
+    find_buckets, gather, pair_within, pair_strangers, pair_across, pair_outsider,
 };

@@ -7,6 +7,8 @@ enum {
     // Fewer proxies than this are not worth handing to another thread.
     SMALLEST_PART = 256,
     COST_SAMPLES = 16,
+    // A search by one box costs what pairing about this many within their level does.
+    SEARCH_COST = 8,
 };
 
 // In tests of a block of slots: turning a box away at a level's bounds, starting on a row of the grid, and reading a
@@ -19,7 +21,9 @@ typedef struct pair_job {
     const moving_grid *grid;
     const pair_request *request;
     uint32_t parts;
-    uint32_t targets[MOST_GRID_LEVELS]; // for each level, a bit for each that its boxes search
+    uint32_t targets[MOST_GRID_LEVELS];     // for each level, a bit for each that its boxes search
+    uint32_t kindred_levels;                // a bit for each in which nearly all boxes have one tag
+    uint32_t common_tags[MOST_GRID_LEVELS]; // of those
     shared_counter capped_parts;
 } pair_job;
 
@@ -50,10 +54,26 @@ static bool levels_meet(const cell_level *a, const cell_level *b) {
     return a->count && b->count && aabb_overlaps(a->spread.bounds, b->spread.bounds);
 }
 
+// Particles or bullets that ignore each other may fill a level. A sample tells, and a wrong guess only costs time.
+static void look_for_kin(pair_job *job, uint32_t index) {
+    const moving_grid *grid = job->grid;
+    const cell_level *level = &grid->levels[index];
+    if (level->size == 1 || level->count < COST_SAMPLES || grid->has_skips) return;
+    const uint32_t first = level_slots(grid, level).begin;
+    const uint32_t tag = slot_tag(grid, first + level->count / 2);
+    uint32_t strangers = 0;
+    for (uint32_t i = 0; i < COST_SAMPLES; i++)
+        strangers += slot_tag(grid, first + i * (level->count / COST_SAMPLES)) != tag;
+    if (strangers * SEARCH_COST >= COST_SAMPLES) return;
+    job->kindred_levels |= 1U << index;
+    job->common_tags[index] = tag;
+}
+
 static void choose_targets(pair_job *job) {
     const moving_grid *grid = job->grid;
     for (uint32_t a = 0; a < grid->level_count; a++) {
-        if (grid->levels[a].count > 1) job->targets[a] |= 1U << a;
+        look_for_kin(job, a);
+        if (grid->levels[a].count > 1 && !(job->kindred_levels >> a & 1)) job->targets[a] |= 1U << a;
         for (uint32_t b = 0; b < a; b++) {
             const cell_level *coarse = &grid->levels[a];
             const cell_level *fine = &grid->levels[b];
@@ -118,6 +138,8 @@ static void pair_part(void *context, uint32_t part) {
         const cell_level *level = &grid->levels[i];
         if (level->count == 0) continue;
         slot_run slots = part_of(level_slots(grid, level), part, job->parts);
+        if (job->kindred_levels >> i & 1)
+            kernels_of(grid)->pair_strangers(grid, level, slots, job->common_tags[i], &batch);
         for (uint32_t targets = job->targets[i]; targets; targets &= targets - 1) {
             uint32_t target = lowest_bit(targets);
             complete &= pair_with_level(grid, slots, &grid->levels[target], target == i, &batch);

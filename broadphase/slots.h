@@ -40,6 +40,9 @@ typedef struct grid_kernels {
     box_spread (*gather)(moving_grid *grid, slot_run slots);
     // Pairs each of `slots` with those of its own level that lie ahead of it.
     void (*pair_within)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
+    // The same pairs, for a level in which most slots have one tag: only the rest search.
+    void (*pair_strangers)(const moving_grid *grid, const cell_level *level, slot_run slots, uint32_t common_tag,
+                           pair_batch *batch);
     // Pairs each of `slots` with those of another level.
     void (*pair_across)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
     // Pairs a box from outside the grid with the slots of a level.

@@ -6,6 +6,8 @@
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 
+#include <string.h>
+
 enum {
     // A pile has about four pairs to a part. Below this many nothing is looked at.
     SUSPICIOUS_PAIRS = 8,
@@ -78,8 +80,7 @@ static uint64_t key_of(const carom_world *world, uint32_t index, float width, ui
 static bool reserve_keys(step *now, key_array *keys, uint32_t count) {
     heap *memory = &now->world->memory;
     keys->count = 0;
-    return secure(now, array_reserve_tight(memory, keys, count) &&
-                           array_reserve_tight(memory, &now->scratch->spare_keys, count));
+    return secure(now, array_reserve(memory, keys, count) && array_reserve(memory, &now->scratch->spare_keys, count));
 }
 
 // Newcomers
@@ -122,10 +123,37 @@ static void list_newcomers(const carom_world *world, key_array *keys) {
     }
 }
 
+static uint32_t tally_place(uint64_t key, uint32_t size) {
+    return (uint32_t)((key >> CELL_SHIFT) * size >> (64 - CELL_SHIFT));
+}
+
+// Leaves the keys that may be in a full cell, by a tally that cells share. It takes a byte a key, where sorting them
+// all would take eight.
+static void keep_crowded_keys(key_array *keys, uint8_t *tally) {
+    const uint32_t count = keys->count;
+    memset(tally, 0, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint8_t *cell = &tally[tally_place(keys->items[i], count)];
+        *cell = (uint8_t)(*cell + (*cell <= BURYING_OVERLAPS));
+    }
+    keys->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t key = keys->items[i];
+        if (tally[tally_place(key, count)] > BURYING_OVERLAPS) array_push(keys, key);
+    }
+}
+
 void crm_bury_newcomers(step *now, uint32_t count) {
+    heap *memory = &now->world->memory;
     key_array *keys = &now->scratch->keys;
-    if (count <= BURYING_OVERLAPS || !reserve_keys(now, keys, count)) return;
+    keys->count = 0;
+    if (count <= BURYING_OVERLAPS ||
+        !secure(now, array_reserve_tight(memory, keys, count) &&
+                         array_reserve_tight(memory, &now->scratch->spare_keys, count / sizeof(uint64_t) + 1)))
+        return;
     list_newcomers(now->world, keys);
+    keep_crowded_keys(keys, (uint8_t *)now->scratch->spare_keys.items);
+    if (!secure(now, array_reserve(memory, &now->scratch->spare_keys, keys->count))) return;
     crm_sort_keys(keys->items, now->scratch->spare_keys.items, keys->count);
     for (uint32_t begin = 0, end = 0; begin < keys->count; begin = end) {
         while (end < keys->count && keys->items[end] >> CELL_SHIFT == keys->items[begin] >> CELL_SHIFT) end++;

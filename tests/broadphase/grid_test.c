@@ -44,6 +44,18 @@ START_TEST(a_rebuild_sees_boxes_that_were_overwritten) {
 }
 END_TEST
 
+START_TEST(strangers_among_boxes_of_one_tag_find_all_their_pairs) {
+    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
+        grid_fixture f;
+        start_grid(&f, 20 + kind, crm_cpu_best());
+        for (uint32_t i = 0; i < 2000; i++) add_box(&f, random_box(&f.random, kind), i % 25 ? 0 : 1 + i % 7);
+        crm_grid_rebuild(&f.grid, NULL);
+        check_pairs(&f.grid, &f.expected, NULL, NULL, NULL);
+        finish_grid(&f);
+    }
+}
+END_TEST
+
 static void check_against_hash(layout moving_kind, uint32_t moving_count, layout fixed_kind, uint32_t fixed_count) {
     grid_fixture f;
     start_grid(&f, moving_count + fixed_kind, crm_cpu_best());
@@ -189,7 +201,8 @@ START_TEST(the_overlay_covers_the_corner_of_every_box) {
 }
 END_TEST
 
-TEST_PROGRAM(every_instruction_set_matches_brute_force_and_visits_in_the_same_order,
+TEST_PROGRAM(strangers_among_boxes_of_one_tag_find_all_their_pairs,
+             every_instruction_set_matches_brute_force_and_visits_in_the_same_order,
              a_rebuild_sees_boxes_that_were_overwritten, pairs_with_a_hash_match_brute_force_whichever_is_larger,
              only_pairs_that_overlapped_earlier_are_left_out, a_copy_with_other_capacity_behaves_like_its_source,
              a_proxy_takes_under_sixty_four_bytes_with_its_tail,
