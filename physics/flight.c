@@ -116,7 +116,11 @@ void crm_time_kinematic_bodies(step *now) {
         float share = own->timer > 1e-3F * now->dt ? min_float(own->timer / now->dt, 1) : 0;
         *velocity = (body_row){scale(velocity->linear, share), velocity->angular * share, 0};
         own->timer = max_float(own->timer - now->dt, 0);
-        if (share == 0) own->flags &= (uint16_t)~MOVER_TIMED;
+        if (share > 0) continue;
+        own->flags &= (uint16_t)~MOVER_TIMED;
+        // It moved earlier in this call, which its last motion will not show.
+        if (now->follows)
+            secure(now, array_append(&now->world->memory, &state->rested, body_handle(now->world, own->body)));
     }
 }
 

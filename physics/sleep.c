@@ -1,4 +1,5 @@
 // Falling asleep and waking. Bodies that fall asleep together form a ring, and wake together.
+#include "physics/driven.h"
 #include "physics/events.h"
 #include "physics/islands.h"
 #include "physics/joints.h"
@@ -111,6 +112,10 @@ void crm_put_islands_to_sleep(step *now) {
     if (!world->def.allow_sleep || !now->rested.value || now->lost.value || now->failed) return;
     choose_sleepers(now);
     index_array *sleepers = &world->waking;
+    if (sleepers->count && crm_rouse_driven_bodies(now)) {
+        sleepers->count = 0;
+        choose_sleepers(now);
+    }
     if (sleepers->count &&
         secure(now, array_reserve(&world->memory, &state->rested, state->rested.count + sleepers->count) &&
                         crm_reserve_events(world, min_index(sleepers->count, state->tally.sleep_reporters)))) {

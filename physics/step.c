@@ -134,7 +134,7 @@ static void take_steps(void *context) {
     carom_world *world = series->world;
     if (series->count != 1) series->failed = !lift_forces(world);
     for (uint32_t i = 0; i < series->count && !series->failed; i++) {
-        step now = {.world = world, .scratch = world->scratch, .dt = series->dt};
+        step now = {.world = world, .scratch = world->scratch, .dt = series->dt, .follows = i > 0};
         now.trust = trust_in(&world->state.tally, series->dt);
         if (world->def.clock) now.phase_start = world->def.clock(world->def.clock_context);
         world->last_step = (carom_stats){0};
@@ -165,7 +165,7 @@ carom_status carom_world_step(carom_world *world, float dt) {
         crm_fail(&call, CAROM_ERROR_LIMIT, "dt is %g; it must be at most %g seconds", (double)dt, LONGEST_CALL);
     if (call.status) return call.status;
     if (dt < SHORTEST_STEP) {
-        world->state.events.count = 0; // a game that reads them after every step must not see them twice
+        world->state.events.count = 0;            // a game that reads them after every step must not see them twice
         return CAROM_OK;
     }
     world->state.tally.interpolating = false;

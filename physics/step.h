@@ -118,6 +118,7 @@ typedef struct step {
     step_scratch *scratch;
     float dt;
     float trust;              // see substep
+    bool follows;             // another step of the same call
     bool failed;              // memory ran out
     shared_flag lost;         // some body has MOVER_LOST
     shared_flag rested;       // some body is ready to sleep

@@ -205,8 +205,85 @@ START_TEST(a_callback_may_read_the_world_but_not_change_it) {
     }
 }
 
-TEST_PROGRAM(the_phases_of_a_step_add_up_to_what_its_clock_counted,
-             only_a_world_with_threads_spends_part_of_a_phase_in_parallel,
+START_TEST(the_moved_bodies_are_those_whose_pose_an_advance_changed) {
+    enum { COUNT = 8 };
+    for (int steps = 1; steps <= 4; steps++) {
+        carom_world *world = open_yard(0);
+        carom_body lifts[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            lifts[i] = bare_body(world, CAROM_KINEMATIC, xy(0, 0));
+            if (i) carom_body_move_to(world, lifts[i], (carom_pose){{1, 0}, 0}, 0.75F * (float)i * TICK);
+        }
+        for (int frame = 0; frame < 60; frame++) {
+            float before[COUNT];
+            for (int i = 0; i < COUNT; i++) before[i] = carom_body_position(world, lifts[i]).x;
+            carom_world_advance(world, (float)steps * TICK, NULL);
+            carom_body moved[2 * COUNT];
+            int32_t total = carom_world_moved_bodies(world, moved, 2 * COUNT);
+            for (int i = 0; i < COUNT; i++) {
+                int listed = 0;
+                for (int32_t j = 0; j < total; j++) listed += moved[j].id == lifts[i].id;
+                REQUIRE(listed == (carom_body_position(world, lifts[i]).x != before[i]), "lift %d is listed %d times",
+                        i, listed);
+            }
+        }
+        carom_world_destroy(world);
+    }
+}
+
+// Sets a crate of 1 m going at `speed`, in one of four ways.
+static carom_body drive_crate(carom_world *world, int way, float speed) {
+    carom_body crate = add_block(world, CAROM_DYNAMIC, xy(0, 0.5F), 1, 1, NULL).body;
+    carom_slider_def slider = carom_slider_defaults();
+    carom_hinge_def hinge = carom_hinge_defaults();
+    carom_drive_def drive = carom_drive_defaults();
+    carom_shape_def belt = carom_shape_defaults();
+    slider.body_b = hinge.body_b = drive.body_b = crate;
+    slider.anchor = hinge.anchor = drive.anchor = xy(0, 0.5F);
+    slider.motor = hinge.motor = (carom_motor){true, speed, 100};
+    slider.limit = hinge.limit = (carom_limit){true, 0, 0.2F};
+    drive.drive = (carom_drive){{speed, 0}, 0, 100, 100};
+    belt.surface.conveyor_speed = speed;
+    if (way == 0) carom_slider_create(world, &slider);
+    if (way == 1) carom_hinge_create(world, &hinge);
+    if (way == 2) carom_drive_create(world, &drive);
+    if (way == 3) add_block(world, CAROM_STATIC, xy(0, -1), 20, 2, &belt);
+    if (way >= 2) add_block(world, CAROM_STATIC, xy(1.2F, 1), 1, 1.5F, NULL);
+    return crate;
+}
+
+START_TEST(a_slow_motor_or_conveyor_keeps_its_body_awake_until_that_is_stopped) {
+    for (int way = 0; way < 4; way++) {
+        carom_world *world = open_yard(10);
+        carom_body crate = drive_crate(world, way, 0.02F);
+        run_ticks(world, 300);
+        REQUIRE_NEAR(way == 1 ? carom_body_angle(world, crate) : carom_body_position(world, crate).x, 5 * 0.02, 0.005);
+        run_ticks(world, 480);
+        REQUIRE(carom_body_asleep(world, crate), "way %d never sleeps", way);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any) {
+    for (int moving = 0; moving < 2; moving++) {
+        carom_world *world = open_yard(0);
+        carom_weld_def weld = carom_weld_defaults();
+        weld.body_a = add_ball(world, xy(-1, 0), 0.5F, NULL).body;
+        weld.body_b = add_ball(world, xy(1, 0), 0.5F, NULL).body;
+        carom_weld_create(world, &weld);
+        carom_body_set_velocity(world, weld.body_a, xy(0.04F * (float)moving, 0));
+        run_ticks(world, 600);
+        REQUIRE_NEAR(carom_body_position(world, weld.body_b).x, 1 + 10 * 0.02 * moving, 1e-3);
+        ck_assert(carom_body_asleep(world, weld.body_b) == !moving);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(only_a_world_with_threads_spends_part_of_a_phase_in_parallel,
+             jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any,
+             the_moved_bodies_are_those_whose_pose_an_advance_changed,
+             a_slow_motor_or_conveyor_keeps_its_body_awake_until_that_is_stopped,
+             the_phases_of_a_step_add_up_to_what_its_clock_counted,
              advancing_by_uneven_frames_gives_the_events_and_the_state_of_even_steps, a_slow_frame_leaves_no_debt,
              interpolated_poses_move_evenly_one_step_behind, a_pair_that_a_callback_refuses_passes_with_no_events,
              pre_solve_can_change_a_material_and_end_a_contact, a_callback_may_read_the_world_but_not_change_it)

@@ -1,0 +1,73 @@
+#include "physics/driven.h"
+
+#include "physics/motion.h"
+
+// The share of the speed asked for at which a body counts as keeping up.
+#define KEEPING_UP 0.5F
+
+static bool keeps_up(float speed, float asked) { return asked > 0 && speed >= KEEPING_UP * asked; }
+
+static bool rouse(carom_world *world, uint32_t row) {
+    mover *own = &world->state.movers.items[row];
+    bool ready = row_is_dynamic(world, row) && own->timer >= TIME_TO_SLEEP;
+    if (ready) own->timer = 0;
+    return ready;
+}
+
+static float relative_speed(const carom_world *world, uint32_t row_a, uint32_t row_b) {
+    return length(sub(world->state.velocities.items[row_b].linear, world->state.velocities.items[row_a].linear));
+}
+
+// A drive keeps its spin in its angular motor, which is not enabled, and its velocity in its constraint.
+static bool joint_is_driving(const carom_world *world, uint32_t row, uint32_t row_a, uint32_t row_b) {
+    uint32_t joint = world->state.joint_links.items[row].joint;
+    const joint_record *record = joint_at(world, joint);
+    bool is_drive = record->kind == CAROM_DRIVE;
+    for (carom_axis axis = CAROM_LINEAR; axis <= CAROM_ANGULAR; axis++) {
+        carom_motor motor = record->axes[axis].motor;
+        if ((motor.enabled || is_drive) && motor.speed != 0 &&
+            keeps_up(fabsf(carom_joint_speed(world, joint_handle(world, joint), axis)), fabsf(motor.speed)))
+            return true;
+    }
+    return is_drive &&
+           keeps_up(relative_speed(world, row_a, row_b), length(world->state.joint_constraints.items[row].vector));
+}
+
+static bool rouse_both(carom_world *world, uint32_t row_a, uint32_t row_b) {
+    bool roused = rouse(world, row_a);
+    return rouse(world, row_b) || roused;
+}
+
+// Nothing would ever stop jointed bodies that hold on to nothing else, any more than it would a free one.
+static bool rouse_drifters(const step *now) {
+    const world_state *state = &now->world->state;
+    float resting = FREE_RESTING_SPEED * now->world->scale.unit;
+    bool roused = false;
+    for (uint32_t i = 0; i < now->scratch->islands.count; i++) {
+        const island *own = &now->scratch->islands.items[i];
+        if (own->anchor_count || !own->joint_count) continue;
+        for (uint32_t member = 0; member < own->body_count; member++) {
+            uint32_t row = now->scratch->mover_rows.items[own->first_row + member];
+            if (length(state->velocities.items[row].linear) > resting) roused |= rouse(now->world, row);
+        }
+    }
+    return roused;
+}
+
+bool crm_rouse_driven_bodies(const step *now) {
+    carom_world *world = now->world;
+    const world_state *state = &world->state;
+    bool roused = rouse_drifters(now);
+    for (uint32_t i = 0; i < state->tally.active_joints; i++) {
+        uint32_t row_a = mover_row(world, state->joint_links.items[i].body_a);
+        uint32_t row_b = mover_row(world, state->joint_links.items[i].body_b);
+        if (joint_is_driving(world, i, row_a, row_b)) roused |= rouse_both(world, row_a, row_b);
+    }
+    for (uint32_t i = 0; i < state->tally.awake_pairs; i++) {
+        const part_pair *pair = &state->pairs.items[i];
+        float belt = pair->flags & PAIR_SOLID ? fabsf(state->contacts.items[i].conveyor_speed) : 0;
+        if (belt > 0 && keeps_up(relative_speed(world, pair->row_a, pair->row_b), belt))
+            roused |= rouse_both(world, pair->row_a, pair->row_b);
+    }
+    return roused;
+}
