@@ -29,13 +29,13 @@ static void fly_bodies(step *now, const uint32_t *rows, uint32_t count) {
 
 static void fly_free_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
-    const uint32_t *solver_row_of = now->scratch->solver_row_of.items;
+    const uint32_t *islands = now->scratch->parents.items;
     uint32_t rows[BODIES_TO_A_CALL];
     while (begin < end) {
         uint32_t count = 0;
         for (uint32_t stop = min_index(end, begin + BODIES_TO_A_CALL); begin < stop; begin++) {
             rows[count] = begin;
-            count += solver_row_of[begin] == NO_INDEX;
+            count += islands[begin] == NO_INDEX;
         }
         if (count) fly_bodies(now, rows, count);
     }

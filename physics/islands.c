@@ -1,7 +1,11 @@
-// Islands are found afresh each step, by union-find over the constraints.
+// Finding islands, by union-find over the constraints. They and their plan follow from the constraints and their
+// stiffness alone, and so stand for as long as those do.
 #include "physics/islands.h"
 
 #include <string.h>
+
+// Fewer constraints or islands than these are not worth sharing between threads.
+enum { EDGES_TO_SHARE = 2048, ISLANDS_TO_A_TASK = 64 };
 
 // Rem's union with splicing. A parent is never a higher row than its child.
 static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
@@ -16,139 +20,199 @@ static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
     }
 }
 
-// Leaves `solver_row_of` at NO_INDEX only for the bodies that have no constraint.
-static void join_bodies(step_scratch *scratch, row_range dynamic) {
+// The dynamic sides of an edge, which are the same if it has only one.
+FORCE_INLINE graph_edge dynamic_sides(graph_edge edge, row_range dynamic) {
+    return (graph_edge){edge.tag, range_has(dynamic, edge.a) ? edge.a : edge.b,
+                        range_has(dynamic, edge.b) ? edge.b : edge.a};
+}
+
+// Hangs each body on its lowest neighbour, which does most of the uniting without a branch to mispredict.
+static void hook_bodies(step_scratch *scratch) {
+    row_range dynamic = scratch->island_rows;
     uint32_t *parents = scratch->parents.items;
-    uint32_t *solver_row_of = scratch->solver_row_of.items;
     const graph_edge *end = scratch->edges.items + scratch->edges.count;
-    for (uint32_t row = dynamic.begin; row < dynamic.end; row++) {
-        parents[row] = row;
-        solver_row_of[row] = NO_INDEX;
-    }
+    memset(parents + dynamic.begin, 0xFF, (dynamic.end - dynamic.begin) * sizeof *parents);
     for (const graph_edge *edge = scratch->edges.items; edge < end; edge++) {
-        uint32_t a = range_has(dynamic, edge->a) ? edge->a : edge->b;
-        uint32_t b = range_has(dynamic, edge->b) ? edge->b : edge->a;
-        solver_row_of[a] = solver_row_of[b] = 0;
-        unite(parents, a, b);
+        graph_edge sides = dynamic_sides(*edge, dynamic);
+        uint32_t low = min_index(sides.a, sides.b);
+        parents[sides.a] = min_index(parents[sides.a], low);
+        parents[sides.b] = min_index(parents[sides.b], low);
     }
 }
 
-// Lists the solid pairs and then the active joints, and returns how many of the first there are.
-static uint32_t list_constraints(step *now, row_range dynamic) {
-    const world_state *state = &now->world->state;
-    graph_edge *edges = now->scratch->edges.items;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < state->tally.awake_pairs; i++) {
-        const part_pair *pair = &state->pairs.items[i];
-        uint32_t kind = pair->point_count == 2 ? CONTACT_TWO_POINTS : CONTACT_ONE_POINT;
-        edges[count] = (graph_edge){edge_tag(i, kind), pair->row_a, pair->row_b};
-        count += (uint32_t)(((pair->flags & PAIR_SOLID) != 0) &
-                            ((int)range_has(dynamic, pair->row_a) | range_has(dynamic, pair->row_b)));
-    }
-    uint32_t contact_count = count;
-    for (uint32_t i = 0; i < state->tally.active_joints; i++) {
-        joint_link link = state->joint_links.items[i];
-        edges[count++] = (graph_edge){edge_tag(i, (uint32_t)state->joint_constraints.items[i].kind),
-                                      mover_row(now->world, link.body_a), mover_row(now->world, link.body_b)};
-    }
-    now->scratch->edges.count = count;
-    return contact_count;
-}
-
-// Replaces each body's parent by its island, or by NO_INDEX. The parent has been replaced already.
-static bool number_islands(step *now, row_range dynamic) {
-    step_scratch *scratch = now->scratch;
-    uint32_t *parents = scratch->parents.items;
-    const uint32_t *solver_row_of = scratch->solver_row_of.items;
-    scratch->islands.count = 0;
-    for (uint32_t row = dynamic.begin; row < dynamic.end; row++) {
-        uint32_t parent = parents[row];
-        if (solver_row_of[row] == NO_INDEX) {
-            parents[row] = NO_INDEX;
-            continue;
-        }
-        if (parent == row && !array_append(&now->world->memory, &scratch->islands, (island){.first_mover = row}))
-            return false;
-        parents[row] = parent == row ? scratch->islands.count - 1 : parents[parent];
-        scratch->islands.items[parents[row]].body_count++;
-    }
-    return true;
-}
-
-static void count_constraints(step_scratch *scratch, row_range dynamic, uint32_t contact_count) {
+static void list_constrained(step_scratch *scratch) {
+    enum { BLOCK = 16 };
     const uint32_t *parents = scratch->parents.items;
+    uint32_t *rows = scratch->constrained.items;
+    size_t count = 0;
+    for (uint32_t row = scratch->island_rows.begin, end = scratch->island_rows.end; row < end;) {
+        uint32_t stop = min_index(row + BLOCK, end);
+        uint32_t all = stop - row == BLOCK ? NO_INDEX : 0;
+        for (size_t i = 0; i < BLOCK && stop - row == BLOCK; i++) all &= parents[row + i];
+        if (all == NO_INDEX) row = stop;
+        for (; row < stop; row++) {
+            rows[count] = row;
+            count += parents[row] != NO_INDEX;
+        }
+    }
+    scratch->constrained.count = (uint32_t)count;
+}
+
+// Makes each body's parent its root, and returns how many roots there are.
+static uint32_t flatten(step_scratch *scratch) {
+    uint32_t *parents = scratch->parents.items;
+    const uint32_t *end = scratch->constrained.items + scratch->constrained.count;
+    uint32_t roots = 0;
+    for (const uint32_t *row = scratch->constrained.items; row < end; row++) {
+        parents[*row] = parents[parents[*row]];
+        roots += parents[*row] == *row;
+    }
+    return roots;
+}
+
+static void unite_the_rest(step_scratch *scratch) {
+    enum { BATCH = 64 };
+    row_range dynamic = scratch->island_rows;
+    uint32_t *parents = scratch->parents.items;
+    const graph_edge *edges = scratch->edges.items;
+    for (uint32_t i = 0, count = scratch->edges.count; i < count;) {
+        uint32_t apart[BATCH][2];
+        size_t found = 0;
+        for (uint32_t stop = min_index(i + BATCH, count); i < stop; i++) {
+            graph_edge sides = dynamic_sides(edges[i], dynamic);
+            uint32_t a = apart[found][0] = parents[parents[sides.a]];
+            uint32_t b = apart[found][1] = parents[parents[sides.b]];
+            found += a != b;
+        }
+        for (size_t k = 0; k < found; k++) unite(parents, apart[k][0], apart[k][1]);
+    }
+}
+
+static void colour_constraints(step_scratch *scratch) {
+    colouring_rows rows = {scratch->island_rows.begin, scratch->island_rows.end, scratch->solver_row_of.items,
+                           scratch->actor_of.items};
+    uint32_t contacts = scratch->contact_count;
+    if (!scratch->edges.count) return;
+    crm_colour_edges(scratch->edges.items, contacts, rows, scratch->edge_keys.items);
+    crm_colour_edges(scratch->edges.items + contacts, scratch->edges.count - contacts, rows,
+                     scratch->edge_keys.items + contacts);
+}
+
+// Neither job needs the other.
+static void join_or_colour(void *context, uint32_t job) {
+    step_scratch *scratch = context;
+    if (job) {
+        colour_constraints(scratch);
+        return;
+    }
+    hook_bodies(scratch);
+    list_constrained(scratch);
+    flatten(scratch);
+    unite_the_rest(scratch);
+    scratch->root_count = flatten(scratch);
+}
+
+// Replaces each body's root by its island, and sorts the bodies by that.
+static void number_islands(step_scratch *scratch) {
+    uint32_t *parents = scratch->parents.items;
+    island *islands = scratch->islands.items;
+    const uint32_t *end = scratch->constrained.items + scratch->constrained.count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < scratch->root_count; i++) islands[i] = (island){0};
+    for (const uint32_t *row = scratch->constrained.items; row < end; row++) {
+        uint32_t root = parents[*row];
+        parents[*row] = count; // which stands if it is the root
+        uint32_t index = parents[*row] = parents[root];
+        count += root == *row;
+        islands[index].body_count++;
+    }
+    scratch->islands.count = count;
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++) islands[i].first_member = total += islands[i].body_count;
+    for (const uint32_t *row = end; row > scratch->constrained.items; row--)
+        scratch->members.items[--islands[parents[row[-1]]].first_member] = row[-1];
+}
+
+static void count_constraints(step_scratch *scratch, uint32_t begin, uint32_t end, constraint_family family) {
+    row_range dynamic = scratch->island_rows;
+    const uint32_t *parents = scratch->parents.items;
+    const uint32_t *colours = scratch->edge_keys.items;
     const graph_edge *edges = scratch->edges.items;
     island *islands = scratch->islands.items;
-    for (uint32_t i = 0, count = scratch->edges.count; i < count; i++) {
-        bool moves_a = range_has(dynamic, edges[i].a);
-        island *own = &islands[parents[moves_a ? edges[i].a : edges[i].b]];
-        ++*(i < contact_count ? &own->contact_count : &own->joint_count);
-        if (!moves_a || !range_has(dynamic, edges[i].b)) own->anchor_count++;
+    for (uint32_t i = begin; i < end; i++) {
+        graph_edge sides = dynamic_sides(edges[i], dynamic);
+        island *own = &islands[parents[sides.a]];
+        ++*(family == FAMILY_CONTACTS ? &own->contact_count : &own->joint_count);
+        if (sides.a == sides.b) own->anchor_count++;
+        if (colours[i] >= WORD_COLOURS)
+            own->extra_colours = max_index(own->extra_colours, colours[i] + 1 - WORD_COLOURS);
     }
+}
+
+static bool find_islands(step *now) {
+    step_scratch *scratch = now->scratch;
+    heap *memory = &now->world->memory;
+    uint32_t most = min_index(scratch->island_rows.end - scratch->island_rows.begin, 2 * scratch->edges.count);
+    scratch->islands.count = scratch->constrained.count = 0;
+    if (!array_reserve(memory, &scratch->constrained, most + 1) || !array_reserve(memory, &scratch->members, most))
+        return false;
+    crm_gather_edges(scratch);
+    crm_pool_for(scratch->edges.count >= EDGES_TO_SHARE ? now->world->pool : NULL, 2, join_or_colour, scratch);
+    if (!array_reserve(memory, &scratch->islands, scratch->root_count)) return false;
+    number_islands(scratch);
+    count_constraints(scratch, 0, scratch->contact_count, FAMILY_CONTACTS);
+    count_constraints(scratch, scratch->contact_count, scratch->edges.count, FAMILY_JOINTS);
+    return true;
 }
 
 // What an island's bodies bring to it from their last step. One that is too large to stiffen needs none of it.
-static void survey_islands(step *now, row_range dynamic) {
-    step_scratch *scratch = now->scratch;
+static void survey_islands(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    const step_scratch *scratch = now->scratch;
     const mover *movers = now->world->state.movers.items;
-    bool any_small = false;
-    for (uint32_t i = 0; i < scratch->islands.count; i++) {
-        scratch->islands.items[i].now = (island_condition){.lightest = FLT_MAX};
-        any_small |= may_stiffen(&scratch->islands.items[i]);
-    }
-    for (uint32_t row = dynamic.begin; row < dynamic.end && any_small; row++) {
-        uint32_t index = scratch->parents.items[row];
-        if (index == NO_INDEX || !may_stiffen(&scratch->islands.items[index])) continue;
-        island_condition *own = &scratch->islands.items[index].now;
-        const mover *member = &movers[row];
-        own->stress = max_float(own->stress, member->stress);
-        own->lightest = min_float(own->lightest, member->mass);
-        own->heaviest = max_float(own->heaviest, member->mass);
-        own->has_newcomer |= !(member->flags & MOVER_CONSTRAINED);
-        own->has_veteran |= (member->flags & MOVER_CONSTRAINED) != 0;
-        if (member->level > own->last_level) own->last_level = member->level;
+    for (uint32_t i = begin; i < end; i++) {
+        island *own = &scratch->islands.items[i];
+        const uint32_t *rows = scratch->members.items + own->first_member;
+        island_condition found = {.lightest = FLT_MAX};
+        for (uint32_t k = 0, count = may_stiffen(own) ? own->body_count : 0; k < count; k++) {
+            const mover *member = &movers[rows[k]];
+            found.stress = max_float(found.stress, member->stress);
+            found.lightest = min_float(found.lightest, member->mass);
+            found.heaviest = max_float(found.heaviest, member->mass);
+            found.has_newcomer |= !(member->flags & MOVER_CONSTRAINED);
+            found.has_veteran |= (member->flags & MOVER_CONSTRAINED) != 0;
+            found.last_level = (uint16_t)max_index(found.last_level, member->level);
+        }
+        own->now = found;
     }
 }
 
-// The islands and their plan follow from the constraints alone, so they stand for as long as those do.
-static bool is_as_planned(const step_scratch *scratch, row_range dynamic, uint32_t contact_count) {
-    const edge_array *last = &scratch->last_edges;
-    return scratch->has_plan && scratch->island_rows.begin == dynamic.begin &&
-           scratch->island_rows.end == dynamic.end && scratch->planned_contacts == contact_count &&
-           last->count == scratch->edges.count &&
-           (!last->count || memcmp(last->items, scratch->edges.items, last->count * sizeof(graph_edge)) == 0);
-}
-
-static bool find_islands(step *now, row_range dynamic, uint32_t contact_count) {
+static bool plan_islands(step *now) {
     step_scratch *scratch = now->scratch;
-    join_bodies(scratch, dynamic);
-    if (!secure(now, number_islands(now, dynamic))) return false;
-    count_constraints(scratch, dynamic, contact_count);
-    return true;
+    row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    bool changed;
+    if (!crm_list_constraints(now, &changed)) return false;
+    changed |= scratch->island_rows.begin != dynamic.begin || scratch->island_rows.end != dynamic.end;
+    scratch->island_rows = dynamic;
+    if (changed && !find_islands(now)) return false;
+    crm_split_work((task_split){now, 0, scratch->islands.count, ISLANDS_TO_A_TASK, survey_islands, NULL});
+    if (!crm_choose_stiffness(now) && !changed) return true;
+    if (!changed) {
+        crm_gather_edges(scratch);
+        colour_constraints(scratch);
+    }
+    return crm_group_islands(now) && crm_plan_batches(now);
 }
 
 void crm_build_islands(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
-    const world_tally *tally = &world->state.tally;
-    row_range dynamic = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
-    uint32_t most = tally->awake_pairs + tally->active_joints;
-    edge_array spare = scratch->last_edges;
-    scratch->last_edges = scratch->edges;
-    scratch->edges = spare;
-    scratch->edges.count = 0;
-    bool sound = secure(now, array_reserve(&world->memory, &scratch->edges, most) &&
-                                 array_reserve(&world->memory, &scratch->last_edges, most));
-    uint32_t contact_count = sound ? list_constraints(now, dynamic) : 0;
-    bool planned = sound && is_as_planned(scratch, dynamic, contact_count);
-    forget_plan(scratch);
-    if (!sound || (!planned && !find_islands(now, dynamic, contact_count))) return;
-    scratch->island_rows = dynamic;
-    survey_islands(now, dynamic);
-    if (crm_choose_stiffness(now) || !planned) crm_group_islands(now, contact_count);
-    scratch->has_plan = !now->failed;
-    scratch->planned_contacts = contact_count;
-    world->last_step.contacts = (int32_t)contact_count;
+    scratch->has_plan = secure(now, plan_islands(now));
+    if (!scratch->has_plan) {
+        forget_plan(scratch);
+        return;
+    }
+    world->last_step.contacts = (int32_t)scratch->contact_count;
     world->last_step.islands = (int32_t)scratch->islands.count;
     world->last_step.work += scratch->edges.count;
 }
@@ -156,5 +220,5 @@ void crm_build_islands(step *now) {
 uint32_t crm_island_of(const carom_world *world, uint32_t row) {
     const step_scratch *scratch = world->scratch;
     uint32_t index = range_has(scratch->island_rows, row) ? scratch->parents.items[row] : NO_INDEX;
-    return index == NO_INDEX ? NO_INDEX : scratch->islands.items[index].first_mover;
+    return index == NO_INDEX ? NO_INDEX : scratch->members.items[scratch->islands.items[index].first_member];
 }

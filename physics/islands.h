@@ -13,6 +13,15 @@ enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 
 static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
 
+// Pairs or joints that one task lists.
+enum { EDGES_TO_A_LIST = 512 };
+
+// Lists the solid pairs and the active joints, and sets `changed` unless they are those of the last step. False when
+// memory runs out.
+bool crm_list_constraints(step *now, bool *changed);
+// Makes the scratch's `edges` from that list.
+void crm_gather_edges(step_scratch *scratch);
+
 // Decides each island's stiffness, and with it its number of sub-steps. True if any has changed.
 bool crm_choose_stiffness(step *now);
 // The sub-steps of a step at one stiffness.
@@ -25,8 +34,10 @@ float crm_next_stress(const step *now, const island *subject);
 // Whether its stress is worth measuring.
 static inline bool may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }
 
-// Sorts the islands into groups, gives their bodies rows, and plans their batches.
-void crm_group_islands(step *now, uint32_t contact_count);
+// Sorts the islands into groups, and gives their bodies rows. False when memory runs out.
+bool crm_group_islands(step *now);
+// Sorts each group's constraints into batches, using up the edges. False when memory runs out.
+bool crm_plan_batches(step *now);
 
-// For drawing: a number that the bodies of one of the last step's islands share, or NO_INDEX. Edits since may spoil it.
+// A number that the bodies of one of the last step's islands share, or NO_INDEX. Edits since then may spoil it.
 uint32_t crm_island_of(const carom_world *world, uint32_t row);

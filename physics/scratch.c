@@ -1,5 +1,5 @@
+#include "physics/islands.h"
 #include "physics/pairs.h"
-#include "physics/step.h"
 
 // Working memory for up to this many constraints is reserved ahead of need, so that a small game does not allocate at
 // its first impact or its first pile. Beyond it, arrays grow as they fill: sized for the worst, they would outweigh the
@@ -16,7 +16,8 @@ bool crm_reserve_solver_rows(step_scratch *scratch, heap *memory, uint32_t rows)
 
 static bool reserve_plan(batch_plan *plan, heap *memory, uint32_t constraints) {
     return !constraints || (array_reserve(memory, &plan->lanes, constraints + PARTIAL_BATCHES * MOST_LANES) &&
-                            array_reserve(memory, &plan->runs, PARTIAL_BATCHES + constraints / 64));
+                            array_reserve(memory, &plan->runs, PARTIAL_BATCHES + constraints / 64) &&
+                            array_reserve(memory, &plan->loads, plan->lanes.capacity));
 }
 
 static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints) {
@@ -29,19 +30,22 @@ static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pa
     uint64_t bytes = (uint64_t)(pairs / contacts->lanes + min_index(pairs, PARTIAL_BATCHES)) * contacts->batch_size +
                      (uint64_t)(joints / contacts->lanes + min_index(joints, PARTIAL_BATCHES)) *
                          PICK_KERNELS(crm_joint_kernels, world->isa)->batch_size;
-    colouring_scratch *colouring = &scratch->colouring;
+    uint32_t lists = edges / EDGES_TO_A_LIST + FAMILY_COUNT;
+    uint32_t groups = 8 + edges / 256;
     return crm_reserve_solver_rows(scratch, memory, rows) && array_reserve(memory, &scratch->edges, edges) &&
-           array_reserve(memory, &scratch->last_edges, edges) &&
-           array_reserve(memory, &scratch->grouped_edges, edges) && array_reserve(memory, &scratch->islands, islands) &&
+           array_reserve(memory, &scratch->edge_keys, edges) &&
+           array_reserve_tight(memory, &scratch->listed_edges, lists * EDGES_TO_A_LIST) &&
+           array_reserve(memory, &scratch->listed_counts, lists) &&
+           array_reserve(memory, &scratch->constrained, rows) && array_reserve(memory, &scratch->members, rows) &&
+           array_reserve(memory, &scratch->islands, islands) &&
            array_reserve(memory, &scratch->island_order, islands) &&
            array_reserve(memory, &scratch->anchor_poses, min_index(joints, AHEAD_OF_NEED)) &&
-           array_reserve(memory, &scratch->groups, 8 + edges / 256) &&
-           reserve_plan(&scratch->contact_plan, memory, pairs) && reserve_plan(&scratch->joint_plan, memory, joints) &&
-           array_reserve(memory, &scratch->contact_loads, scratch->contact_plan.lanes.capacity) &&
-           array_reserve(memory, &scratch->joint_loads, scratch->joint_plan.lanes.capacity) &&
-           array_reserve_tight(memory, &scratch->batches, bytes) && array_reserve(memory, &colouring->taken, rows) &&
-           array_reserve(memory, &colouring->next_extra, rows) && array_reserve(memory, &colouring->keys, edges) &&
-           array_reserve(memory, &colouring->cursors, PARTIAL_BATCHES * JOINT_KIND_COUNT);
+           array_reserve(memory, &scratch->groups, groups) &&
+           reserve_plan(&scratch->plans[FAMILY_CONTACTS], memory, pairs) &&
+           reserve_plan(&scratch->plans[FAMILY_JOINTS], memory, joints) &&
+           array_reserve_tight(memory, &scratch->batches, bytes) &&
+           array_reserve(memory, &scratch->cursors,
+                         groups * WORD_COLOURS * (CONTACT_KIND_COUNT + (joints ? JOINT_KIND_COUNT : 0U)));
 }
 
 static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pairs) {
@@ -92,15 +96,11 @@ void crm_release_scratch(carom_world *world) {
     SCRATCH_ARRAYS(RELEASE_SCRATCH)
     array_release(memory, &scratch->keys);
     array_release(memory, &scratch->queue);
-    array_release(memory, &scratch->edges);
-    array_release(memory, &scratch->last_edges);
+
     array_release(memory, &scratch->neighbours);
-    array_release(memory, &scratch->contact_plan.lanes);
-    array_release(memory, &scratch->contact_plan.runs);
-    array_release(memory, &scratch->joint_plan.lanes);
-    array_release(memory, &scratch->joint_plan.runs);
-    array_release(memory, &scratch->colouring.taken);
-    array_release(memory, &scratch->colouring.next_extra);
-    array_release(memory, &scratch->colouring.keys);
-    array_release(memory, &scratch->colouring.cursors);
+    for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++) {
+        array_release(memory, &plan->lanes);
+        array_release(memory, &plan->runs);
+        array_release(memory, &plan->loads);
+    }
 }

@@ -41,14 +41,17 @@ static void load_poses(const step *now, const island_group *group) {
     const carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     const body_pose *poses = world->state.poses.items;
-    if (group->first_joint == group->end_joint) return;
+    const group_share *joints = &group->shares[FAMILY_JOINTS];
+    if (!joints->count) return;
     for (uint32_t solver_row = group->first_row; solver_row < group->spare_row; solver_row++)
         scratch->poses.items[solver_row].to = &poses[scratch->mover_rows.items[solver_row]];
     scratch->poses.items[group->spare_row].to = &poses[STILL_ROW];
     body_pose *copy = scratch->anchor_poses.items + group->first_anchor_pose;
-    for (uint32_t i = group->first_joint; i < group->end_joint; i++) {
-        graph_edge edge = scratch->grouped_edges.items[i];
-        if (max_index(edge.a, edge.b) < group->first_anchor) continue;
+    uint32_t lanes = PICK_KERNELS(crm_joint_kernels, world->isa)->lanes;
+    if (group->first_anchor == group->spare_row) return;
+    for (uint32_t i = joints->batches[0] * lanes; i < joints->batches[1] * lanes; i++) {
+        graph_edge edge = scratch->plans[FAMILY_JOINTS].lanes.items[i];
+        if (max_index(edge.a, edge.b) < group->first_anchor || edge.tag == NO_INDEX) continue;
         joint_link link = world->state.joint_links.items[edge_index(edge)];
         *copy = pose_of(world, edge.a > edge.b ? link.body_a : link.body_b);
         scratch->poses.items[max_index(edge.a, edge.b)].to = copy++;
@@ -191,16 +194,17 @@ static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) 
     }
 }
 
-static batch_span span_of(const batch_plan *plan, const uint32_t runs[2], const uint32_t batches[2], float *loads,
-                          unsigned char *memory) {
-    if (runs[0] == runs[1]) return (batch_span){0};
-    return (batch_span){plan->runs.items + runs[0],
-                        runs[1] - runs[0],
-                        batches[0],
-                        batches[1] - batches[0],
+static batch_span span_of(const step_scratch *scratch, const island_group *group, constraint_family family) {
+    const batch_plan *plan = &scratch->plans[family];
+    const group_share *share = &group->shares[family];
+    if (!share->count) return (batch_span){0};
+    return (batch_span){plan->runs.items + share->runs[0],
+                        share->runs[1] - share->runs[0],
+                        share->batches[0],
+                        share->batches[1] - share->batches[0],
                         plan->lanes.items,
-                        loads,
-                        memory};
+                        plan->loads.items,
+                        scratch->batches.items + share->memory};
 }
 
 static solver_group problem_of(const step *now, const island_group *group) {
@@ -219,11 +223,8 @@ static solver_group problem_of(const step *now, const island_group *group) {
                           .forces = {scratch->gains.items, scratch->decays.items, scratch->unconstrained.items},
                           .first_row = group->first_row,
                           .end_row = (group->spare_row + 2) & ~1U,
-                          .contacts =
-                              span_of(&scratch->contact_plan, group->contact_runs, group->contact_batches,
-                                      scratch->contact_loads.items, scratch->batches.items + group->contact_memory),
-                          .joints = span_of(&scratch->joint_plan, group->joint_runs, group->joint_batches,
-                                            scratch->joint_loads.items, scratch->batches.items + group->joint_memory),
+                          .contacts = span_of(scratch, group, FAMILY_CONTACTS),
+                          .joints = span_of(scratch, group, FAMILY_JOINTS),
                           .contact_constraints = world->state.contacts.items,
                           .joint_constraints = world->state.joint_constraints.items,
                           .poses = scratch->poses.items};
@@ -240,7 +241,7 @@ static void solve_group(step *now, const island_group *group, task_pool *pool) {
     crm_split_work((task_split){now, group->first_row, group->first_anchor, task_rows, unload_rows, NULL});
 }
 
-static bool is_giant(const island_group *group) { return group->end_joint - group->first_contact > GIANT_GROUP; }
+static bool is_giant(const island_group *group) { return group_size(group) > GIANT_GROUP; }
 
 static void solve_small_group(void *context, uint32_t index) {
     step *now = context;

@@ -1,5 +1,5 @@
-// One step, its phases, and their working memory. Nothing here that outlives a step can affect a result, so none of it
-// is in a snapshot.
+// One step, its phases, and their working memory. The plan of the islands outlives a step, but only as a cache, so
+// nothing here is in a snapshot.
 #pragma once
 #include "base/sort.h"
 #include "physics/actors.h"
@@ -19,28 +19,44 @@ typedef struct island_condition {
     bool undone;                    // see crm_contain_losses
 } island_condition;
 
+typedef enum constraint_family { FAMILY_CONTACTS, FAMILY_JOINTS, FAMILY_COUNT } constraint_family;
+
 // Bodies that constraints join, and that are solved with the same sub-steps.
 typedef struct island {
     uint32_t body_count, contact_count, joint_count, anchor_count;
-    uint32_t first_mover; // its lowest row
-    uint32_t first_row;   // of its bodies, which lie together in the solver's rows
+    uint32_t first_member; // its bodies lie together in `members`, in order of row,
+    uint32_t first_row;    // and likewise in the solver's rows
     uint32_t group;
-    uint16_t level; // of stiffness
+    uint32_t extra_colours; // beyond WORD_COLOURS
+    uint16_t level;         // of stiffness
     island_condition now;
 } island;
 
-// Islands of one stiffness, enough to fill the vectors and few enough to stay in the cache.
+// A group's constraints of one family.
+typedef struct group_share {
+    uint32_t count;
+    // Each has a key, which sorts by colour, and then by region of rows and by kind.
+    uint32_t first_key, colour_stride, region_stride, kind_stride;
+    uint32_t regions_a_row;       // in 32 fractional bits
+    uint32_t runs[2], batches[2]; // ranges in the family's plan
+    size_t memory;                // where its batches start
+} group_share;
+
+// Islands of one stiffness, enough to fill the vectors and few enough to stay in the cache. Its rows are those of its
+// dynamic bodies, then an anchor for each static or kinematic side of a constraint, and last one for empty lanes.
 typedef struct island_group {
-    uint32_t first_island, end_island;           // in `island_order`
-    uint32_t first_row, first_anchor, spare_row; // see constraint_graph
-    uint32_t first_contact, end_contact, first_joint, end_joint;
-    uint32_t next_anchor;
+    uint32_t first_island, end_island; // in `island_order`
+    uint32_t first_row, first_anchor, spare_row;
     uint32_t first_anchor_pose;
-    uint32_t contact_runs[2], joint_runs[2];       // ranges in the plans
-    uint32_t contact_batches[2], joint_batches[2]; // likewise
-    size_t contact_memory, joint_memory;           // where its batches start
+    uint32_t colour_count;
+    uint32_t anchor_key; // for counting its anchors
+    group_share shares[FAMILY_COUNT];
     uint16_t level;
 } island_group;
+
+static inline uint32_t group_size(const island_group *group) {
+    return group->shares[FAMILY_CONTACTS].count + group->shares[FAMILY_JOINTS].count;
+}
 
 // A pair that was closing at the start of the step.
 typedef struct pair_note {
@@ -55,10 +71,13 @@ typedef struct body_force {
 } body_force;
 
 #define SCRATCH_ARRAYS(X)                                                                                              \
-    /* By mover row. */                                                                                                \
+    /* By mover row. The last two first serve the colouring. */                                                        \
     X(uint32_t, parents)                                                                                               \
     X(uint32_t, solver_row_of)                                                                                         \
     X(uint32_t, actor_of) /* or its bounce */                                                                          \
+    /* Mover rows that have constraints: in order, and by island. */                                                   \
+    X(uint32_t, constrained)                                                                                           \
+    X(uint32_t, members)                                                                                               \
     /* By solver row. */                                                                                               \
     X(uint32_t, mover_rows)                                                                                            \
     X(uint32_t, island_of)                                                                                             \
@@ -70,14 +89,17 @@ typedef struct body_force {
     X(body_row, gains)                                                                                                 \
     X(body_row, decays)                                                                                                \
     X(body_row, unconstrained)                                                                                         \
-    /* The constraints by group, between solver rows. */                                                               \
-    X(graph_edge, grouped_edges)                                                                                       \
+    /* The constraints as each task listed them, and how many it did. */                                               \
+    X(graph_edge, listed_edges)                                                                                        \
+    X(uint32_t, listed_counts)                                                                                         \
+    /* The same with no gaps, contacts first. Their colours become their keys. */                                      \
+    X(graph_edge, edges)                                                                                               \
+    X(uint32_t, edge_keys)                                                                                             \
+    X(uint32_t, cursors) /* by task and key */                                                                         \
     X(body_pose, anchor_poses)                                                                                         \
     X(island, islands)                                                                                                 \
     X(uint32_t, island_order)                                                                                          \
     X(island_group, groups)                                                                                            \
-    X(float, contact_loads)                                                                                            \
-    X(float, joint_loads)                                                                                              \
     X(unsigned char, batches)                                                                                          \
     X(aabb, earlier_boxes) /* by proxy */                                                                              \
     X(pair_note, hits)                                                                                                 \
@@ -90,14 +112,12 @@ typedef struct body_force {
 
 struct step_scratch {
     SCRATCH_ARRAYS(DECLARE_ARRAY)
-    edge_array edges, last_edges; // contacts and then joints, between mover rows
-    bool has_plan;                // the islands, groups and plans are those of `edges`
-    uint32_t planned_contacts;
+    bool has_plan; // the islands, groups and plans are those of `listed_edges`
+    uint32_t contact_lists, contact_count, root_count;
     key_array keys, queue;
     index_array neighbours;
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
-    batch_plan contact_plan, joint_plan;
-    colouring_scratch colouring;
+    batch_plan plans[FAMILY_COUNT];
     uint32_t ready_bodies, ready_pairs, ready_joints; // the sizes last reserved for
 };
 

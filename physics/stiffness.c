@@ -18,6 +18,10 @@
 // An island with more constraints than this is allowed more give in proportion: stiffening it costs more, and shows
 // less.
 #define SMALL_ISLAND 24.0F
+// An island under less stress than this needs no stiffening, with room to spare.
+#define EASY_STRESS 0.5F
+// A step may overrun a whole number of sub-steps by this share of one.
+#define SUBSTEP_STRETCH 0.05F
 // Seconds over which stress fades once its cause is gone.
 #define STRESS_MEMORY 0.7F
 #define LINKAGE_MEMORY 3.0F
@@ -46,7 +50,7 @@ substep crm_make_substep(const carom_world *world, float h, float stiffness) {
 
 // Stiffness does not follow the length of the step, so uneven steps leave a resting pile as it is.
 uint32_t crm_substep_count(float dt, float stiffness) {
-    return (uint32_t)max_float(ceilf((dt * SUBSTEP_HERTZ - 0.05F) * stiffness), 1);
+    return (uint32_t)max_float(ceilf((dt * SUBSTEP_HERTZ - SUBSTEP_STRETCH) * stiffness), 1);
 }
 
 // Stress is the square of the stiffness that would keep the give under this load within what is allowed.
@@ -87,11 +91,18 @@ static uint32_t wanted_level(const step *now, const island *subject) {
         return subject->now.last_level;
     // It comes down only when it is well above its need, so that it does not flutter between two levels.
     if (level < subject->now.last_level)
-        return level + 2 < subject->now.last_level || subject->now.stress < 0.5F ? subject->now.last_level - 1U
-                                                                                 : subject->now.last_level;
+        return level + 2 < subject->now.last_level || subject->now.stress < EASY_STRESS ? subject->now.last_level - 1U
+                                                                                        : subject->now.last_level;
     if (!is_linkage(subject) || !subject->now.has_veteran) return level;
     return min_index(level,
                      subject->now.last_level + (uint32_t)(now->world->state.tally.step_count % STEPS_TO_CLIMB == 0));
+}
+
+static uint32_t afford_level(uint32_t level, const island *subject, float *budget) {
+    float count = (float)constraint_count(subject);
+    while (level && (crm_stiffness_of(level) - 1) * count > min_float(*budget, ISLAND_BUDGET)) level--;
+    *budget -= (crm_stiffness_of(level) - 1) * count;
+    return level;
 }
 
 bool crm_choose_stiffness(step *now) {
@@ -104,13 +115,10 @@ bool crm_choose_stiffness(step *now) {
         free_level++;
     for (uint32_t i = 0; i < now->scratch->islands.count; i++) {
         island *own = &now->scratch->islands.items[i];
-        float count = (float)constraint_count(own);
         if (own->now.has_newcomer && own->anchor_count)
             own->now.stress = max_float(own->now.stress, foreseen_stress(now->world, own));
-        uint32_t level = wanted_level(now, own);
-        while (level && (crm_stiffness_of(level) - 1) * count > min_float(budget, ISLAND_BUDGET)) level--;
-        budget -= (crm_stiffness_of(level) - 1) * count;
-        level = max_index(level, free_level);
+        bool is_easy = own->now.stress <= 1 && !own->now.last_level;
+        uint32_t level = max_index(is_easy ? 0 : afford_level(wanted_level(now, own), own, &budget), free_level);
         changed |= level != own->level;
         own->level = (uint16_t)level;
     }

@@ -27,24 +27,17 @@ typedef struct batch_run {
 typedef struct batch_plan {
     edge_array lanes;
     ARRAY(batch_run) runs;
+    ARRAY(float) loads; // by lane
 } batch_plan;
 
-// Some constraints and the rows that they join: those of dynamic bodies, then one for each static or kinematic side,
-// and last one for empty lanes.
-typedef struct constraint_graph {
-    const graph_edge *edges;
-    uint32_t edge_count;
-    uint32_t first_row, first_anchor, spare_row;
-    uint32_t kind_count;
-    bool kinds_share_batches;
-} constraint_graph;
+// Nearly every edge has a colour below this.
+enum { WORD_COLOURS = 32 };
 
-typedef struct colouring_scratch {
-    index_array taken, next_extra; // by row
-    index_array keys;              // by edge
-    index_array cursors;           // by key
-} colouring_scratch;
+// The rows of the dynamic bodies, and two words of working memory for each.
+typedef struct colouring_rows {
+    uint32_t begin, end;
+    uint32_t *taken, *next_extra;
+} colouring_rows;
 
-// Adds the graph's batches to the plan. False when memory runs out.
-bool crm_plan_batches(batch_plan *plan, const constraint_graph *graph, uint32_t lanes, colouring_scratch *scratch,
-                      heap *memory);
+// Each edge has a dynamic body on one side at least. Its colour follows from the edges before it in its own island.
+void crm_colour_edges(const graph_edge *edges, uint32_t count, colouring_rows rows, uint32_t *colours);

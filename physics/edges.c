@@ -1,0 +1,96 @@
+// Listing a step's constraints, as edges between the rows of their bodies. Each task has a stretch of its own, and
+// compares what it finds with what the last step left there.
+#include "physics/islands.h"
+
+#include <string.h>
+
+typedef struct listing {
+    step *now;
+    shared_flag changed;
+} listing;
+
+static uint32_t list_contacts(const carom_world *world, uint32_t first, graph_edge *edges) {
+    const part_pair *pairs = world->state.pairs.items;
+    row_range dynamic = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    uint32_t end = min_index(first + EDGES_TO_A_LIST, world->state.tally.awake_pairs);
+    size_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const part_pair *pair = &pairs[i];
+        uint32_t kind = pair->point_count == 2 ? CONTACT_TWO_POINTS : CONTACT_ONE_POINT;
+        edges[count] = (graph_edge){edge_tag(i, kind), pair->row_a, pair->row_b};
+        count += (size_t)(((pair->flags & PAIR_SOLID) != 0) &
+                          ((int)range_has(dynamic, pair->row_a) | range_has(dynamic, pair->row_b)));
+    }
+    return (uint32_t)count;
+}
+
+static uint32_t list_joints(const carom_world *world, uint32_t first, graph_edge *edges) {
+    const world_state *state = &world->state;
+    uint32_t count = min_index(EDGES_TO_A_LIST, state->tally.active_joints - first);
+    for (uint32_t i = 0; i < count; i++) {
+        joint_link link = state->joint_links.items[first + i];
+        edges[i] = (graph_edge){edge_tag(first + i, (uint32_t)state->joint_constraints.items[first + i].kind),
+                                mover_row(world, link.body_a), mover_row(world, link.body_b)};
+    }
+    return count;
+}
+
+static void make_list(void *context, uint32_t list) {
+    listing *job = context;
+    step_scratch *scratch = job->now->scratch;
+    graph_edge edges[EDGES_TO_A_LIST];
+    uint32_t count = list < scratch->contact_lists
+                         ? list_contacts(job->now->world, list * EDGES_TO_A_LIST, edges)
+                         : list_joints(job->now->world, (list - scratch->contact_lists) * EDGES_TO_A_LIST, edges);
+    graph_edge *kept = scratch->listed_edges.items + (size_t)list * EDGES_TO_A_LIST;
+    size_t size = count * sizeof *edges;
+    if (!shared_load32(&job->changed.value) && count == scratch->listed_counts.items[list] &&
+        memcmp(kept, edges, size) == 0)
+        return;
+    raise_flag(&job->changed);
+    memcpy(kept, edges, size);
+    scratch->listed_counts.items[list] = count;
+}
+
+static uint32_t lists_for(uint32_t count) { return (count + EDGES_TO_A_LIST - 1) / EDGES_TO_A_LIST; }
+
+bool crm_list_constraints(step *now, bool *changed) {
+    carom_world *world = now->world;
+    step_scratch *scratch = now->scratch;
+    const world_tally *tally = &world->state.tally;
+    uint32_t contact_lists = lists_for(tally->awake_pairs);
+    uint32_t lists = contact_lists + lists_for(tally->active_joints);
+    bool same_lists =
+        scratch->has_plan && contact_lists == scratch->contact_lists && lists == scratch->listed_counts.count;
+    if (!array_reserve(&world->memory, &scratch->listed_edges, lists * EDGES_TO_A_LIST) ||
+        !array_reserve(&world->memory, &scratch->listed_counts, lists))
+        return false;
+    scratch->contact_lists = contact_lists;
+    scratch->listed_counts.count = lists;
+    listing job = {now, {!same_lists}};
+    crm_pool_for(lists > 4 ? world->pool : NULL, lists, make_list, &job);
+    *changed = job.changed.value;
+
+    scratch->edges.count = 0;
+    uint32_t total = scratch->contact_count = 0;
+    for (uint32_t list = 0; list < lists; list++) {
+        total += scratch->listed_counts.items[list];
+        if (list < contact_lists) scratch->contact_count = total;
+    }
+    if (!array_reserve(&world->memory, &scratch->edges, total) ||
+        !array_reserve(&world->memory, &scratch->edge_keys, total))
+        return false;
+    scratch->edges.count = total;
+    return true;
+}
+
+void crm_gather_edges(step_scratch *scratch) {
+    uint32_t done = 0;
+    for (uint32_t list = 0; list < scratch->listed_counts.count; list++) {
+        uint32_t count = scratch->listed_counts.items[list];
+        if (count)
+            memcpy(scratch->edges.items + done, scratch->listed_edges.items + (size_t)list * EDGES_TO_A_LIST,
+                   count * sizeof(graph_edge));
+        done += count;
+    }
+}
