@@ -238,7 +238,6 @@ static float advance_past_arc(const mover *a, const mover *b, clearance apart, f
     for (uint32_t i = 0; i < approach.shape.count && soonest > safe; i++) {
         soonest = min_float(time_off_inside(&approach, i), soonest);
     }
-
     if (soonest <= safe) return safe;
     relative_motion seen = motion_of(a, b, horizon);
     soonest = min_float(time_off_ends(&approach, &seen), soonest);

@@ -12,11 +12,8 @@ static manifold empty_manifold(vec2 normal, float gap, float margin) {
 
 static manifold against_circle(const piece_pair *pair) {
     clearance near = piece_clearance(&pair->a.piece, to_local(pair->a.at, pair->b.at.position));
-    vec2 normal = rotate(pair->a.at.rotation, near.normal);
-    float gap = near.distance - pair->b.piece.radius;
-    if (gap > pair->margin) return (manifold){.normal = normal, .gap = gap};
-    vec2 point = add_scaled(pair->b.at.position, normal, -pair->b.piece.radius - 0.5F * gap);
-    return (manifold){normal, gap, 1, {{point, gap, 0}}};
+    return circle_manifold(pair->b.at.position, pair->b.piece.radius, rotate(pair->a.at.rotation, near.normal),
+                           near.distance - pair->b.piece.radius, pair->margin);
 }
 
 static manifold arc_lobe(const piece_pair *pair, const convex *other, transform other_at) {
@@ -47,34 +44,29 @@ static manifold against_convex(const piece_pair *pair) {
     return result;
 }
 
-// a's kind is at least b's.
-FORCE_INLINE manifold collide_in_order(const piece_pair *pair) {
-    switch (pair_class_of(pair->a.piece.kind, pair->b.piece.kind)) {
-    case PAIR_CIRCLES: return crm_collide_circles(pair);
-    case PAIR_BOX_CIRCLE: return crm_collide_box_circle(pair);
-    case PAIR_BOXES: return crm_collide_boxes(pair);
-    case PAIR_POLYGON_CIRCLE: return crm_collide_polygon_circle(pair);
-    case PAIR_POLYGON_BOX:
-    case PAIR_POLYGONS: return crm_collide_polygons(pair);
-    default: return pair->b.piece.kind == PIECE_CIRCLE ? against_circle(pair) : against_convex(pair);
-    }
-}
-
-static manifold collide_exchanged(const piece_pair *pair) {
-    piece_pair exchanged = {pair->b, pair->a, pair->margin, pair->tolerance, pair->lobe};
-    manifold result = collide_in_order(&exchanged);
-    result.normal = negate(result.normal);
-    return result;
-}
-
 // A window on an arc can be a polygon, which leaves the pair's second lobe with nothing.
 static manifold missing_lobe(const piece_pair *pair) {
     closest_points closest = crm_distance(&pair->a, &pair->b);
     return empty_manifold(closest.normal, closest.distance, pair->margin);
 }
 
+// By a's kind and then b's, which is no greater.
+static manifold (*const COLLIDERS[PIECE_PLANE][PIECE_PLANE])(const piece_pair *) = {
+    [PIECE_CIRCLE] = {[PIECE_CIRCLE] = crm_collide_circles},
+    [PIECE_BOX] = {[PIECE_CIRCLE] = crm_collide_box_circle, crm_collide_boxes},
+    [PIECE_POLYGON] = {[PIECE_CIRCLE] = crm_collide_polygon_circle, crm_collide_polygons, crm_collide_polygons},
+    [PIECE_TAPER] = {[PIECE_CIRCLE] = against_circle, against_convex, against_convex, against_convex},
+    [PIECE_ARC] = {[PIECE_CIRCLE] = against_circle, against_convex, against_convex, against_convex}};
+
+static manifold exchanged(const piece_pair *pair) {
+    piece_pair in_order = {pair->b, pair->a, pair->margin, pair->tolerance, pair->lobe};
+    manifold result = COLLIDERS[in_order.a.piece.kind][in_order.b.piece.kind](&in_order);
+    result.normal = negate(result.normal);
+    return result;
+}
+
 manifold crm_collide(const piece_pair *pair) {
-    if (pair->lobe > 0 && lobe_count(pair->a.piece.kind, pair->b.piece.kind) == 1) return missing_lobe(pair);
-    if (pair->a.piece.kind < pair->b.piece.kind) return collide_exchanged(pair);
-    return collide_in_order(pair);
+    piece_kind a = pair->a.piece.kind;
+    piece_kind b = pair->b.piece.kind;
+    return (pair->lobe > 0 && lobe_count(a, b) == 1 ? missing_lobe : a < b ? exchanged : COLLIDERS[a][b])(pair);
 }

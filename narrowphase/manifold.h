@@ -51,6 +51,12 @@ static inline uint32_t lobe_count(piece_kind a, piece_kind b) {
     return (a == PIECE_ARC && b != PIECE_CIRCLE) || (b == PIECE_ARC && a != PIECE_CIRCLE) ? 2 : 1;
 }
 
+// A circle, as b, against any surface that is `gap` from it.
+static inline manifold circle_manifold(vec2 center, float radius, vec2 normal, float gap, float margin) {
+    if (gap > margin) return (manifold){.normal = normal, .gap = gap};
+    return (manifold){normal, gap, 1, {{add_scaled(center, normal, -radius - 0.5F * gap), gap, 0}}};
+}
+
 // The scalar kernels, for one pair of their class.
 manifold crm_collide_circles(const piece_pair *pair);
 manifold crm_collide_box_circle(const piece_pair *pair);

@@ -70,8 +70,7 @@ FORCE_INLINE void boxes_batch(const wide_pair *pairs, wide_manifold *found) {
     best_face of_a = separating_box_face(&a, &b, slant, &faces[0]);
     best_face of_b = separating_box_face(&b, &a, slant, &faces[1]);
     // A box's faces are too far apart for any but the most opposed to be nearly parallel.
-    wide_mask mutual = wide_equal(wide_zero(), wide_zero());
-    best_axis axis = choose_axis(&of_a, &of_b, mutual, a.radius, b.radius, pairs->limits);
+    best_axis axis = choose_axis(&of_a, &of_b, are_parallel(&of_a, &of_b), a.radius, b.radius, pairs->limits);
     if (!mask_any(axis.wanted)) {
         store_apart(&axis, found);
         return;

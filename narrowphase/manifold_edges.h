@@ -49,16 +49,19 @@ typedef struct nearest_feature {
     wide_mask incident_end; // the incident vertex is over_start
 } nearest_feature;
 
-// `mutual` holds where b's best face is also the one most opposed to a's, so that either reference gives the same
-// edges.
-FORCE_INLINE best_axis choose_axis(const best_face *of_a, const best_face *of_b, wide_mask mutual, wide radius_a,
+FORCE_INLINE wide_mask are_parallel(const best_face *of_a, const best_face *of_b) {
+    return wide_less(wide2_dot(of_a->normal, of_b->normal), wide_splat(-TIED_FACES));
+}
+
+// `parallel` holds where the faces are, and b's is also the one most opposed to a's, so that either reference gives the
+// same two edges.
+FORCE_INLINE best_axis choose_axis(const best_face *of_a, const best_face *of_b, wide_mask parallel, wide radius_a,
                                    wide radius_b, wide_limits limits) {
     best_axis axis;
     axis.separation = wide_max(of_a->separation, of_b->separation);
     axis.radii = wide_add(radius_a, radius_b);
     axis.limits = limits;
     axis.wanted = wide_less_equal(wide_sub(axis.separation, axis.radii), limits.margin);
-    wide_mask parallel = mask_and(mutual, wide_less(wide2_dot(of_a->normal, of_b->normal), wide_splat(-TIED_FACES)));
     wide head_start = wide_keep(mask_and(axis.wanted, parallel), limits.tolerance);
     axis.flipped = wide_greater(of_b->separation, wide_add(of_a->separation, head_start));
     axis.normal = wide2_select(axis.flipped, of_b->normal, of_a->normal);

@@ -127,8 +127,8 @@ FORCE_INLINE void small_polygons(const wide_pair *pairs, const polygon_lanes lan
     best_face of_a = separating_face(&a, &b);
     best_face of_b = separating_face(&b, &a);
     wide opposed_to_a = opposed_index(&b, of_a.normal);
-    best_axis axis = choose_axis(&of_a, &of_b, wide_equal(opposed_to_a, of_b.index), pairs->a.radius, pairs->b.radius,
-                                 pairs->limits);
+    wide_mask parallel = mask_and(are_parallel(&of_a, &of_b), wide_equal(opposed_to_a, of_b.index));
+    best_axis axis = choose_axis(&of_a, &of_b, parallel, pairs->a.radius, pairs->b.radius, pairs->limits);
     if (!mask_any(axis.wanted)) {
         store_apart(&axis, found);
         return;
@@ -163,9 +163,11 @@ static void large_polygons(const piece_pair *pair, wide_manifold *found) {
     wide_edge edge_b = splat_edge(&b, pair->b.at, of_b.face);
     best_face face_a = {edge_a.index, edge_a.normal, wide_splat(of_a.separation)};
     best_face face_b = {edge_b.index, edge_b.normal, wide_splat(of_b.separation)};
-    best_axis axis = choose_axis(&face_a, &face_b, wide_equal(wide_splat((float)opposed_to_a), edge_b.index),
-                                 wide_splat(pair->a.piece.radius), wide_splat(pair->b.piece.radius),
-                                 (wide_limits){wide_splat(pair->margin), wide_splat(pair->tolerance)});
+    wide_mask parallel =
+        mask_and(are_parallel(&face_a, &face_b), wide_equal(wide_splat((float)opposed_to_a), edge_b.index));
+    best_axis axis =
+        choose_axis(&face_a, &face_b, parallel, wide_splat(pair->a.piece.radius), wide_splat(pair->b.piece.radius),
+                    (wide_limits){wide_splat(pair->margin), wide_splat(pair->tolerance)});
     const wide_vec2 firsts[2] = {splat_edge(&a, pair->a.at, 0).start, splat_edge(&b, pair->b.at, 0).start};
     edge_view view = view_edges(&axis, select_edge(axis.flipped, splat_edge(&a, pair->a.at, opposed_to_b), edge_a),
                                 select_edge(axis.flipped, edge_b, splat_edge(&b, pair->b.at, opposed_to_a)), firsts);

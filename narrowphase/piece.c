@@ -1,6 +1,7 @@
 #include "narrowphase/piece.h"
 
 #include "narrowphase/arc.h"
+#include "narrowphase/box.h"
 
 void crm_polygon_normals(piece_vertex *vertices, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
@@ -85,6 +86,10 @@ float crm_piece_reach(const piece *shape, vec2 pivot) {
 
 float crm_piece_thickness(const piece *shape) {
     if (shape->kind == PIECE_ARC) return shape->radius;
+    if (shape->kind == PIECE_BOX) {
+        vec2 half = box_of(shape).half;
+        return shape->radius + min_float(half.x, half.y);
+    }
     piece_vertex room[2];
     convex hull = convex_of(shape, room);
     if (hull.count <= 2) return min_float(hull.radii[0], hull.radii[1]);

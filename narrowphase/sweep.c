@@ -60,7 +60,7 @@ FORCE_INLINE bool closes_at(const mover *a, const mover *b, vec2 point, vec2 nor
            a->spin * cross(sub(point, a->pivot), normal);
 }
 
-static survey measure(const mover *a, const mover *b, float tolerance) {
+static survey measure(const search *state, const mover *a, const mover *b) {
     if (b->placed.piece.kind == PIECE_CIRCLE) {
         vec2 center = b->placed.at.position;
         clearance apart = piece_clearance(&a->placed.piece, to_local(a->placed.at, center));
@@ -71,12 +71,13 @@ static survey measure(const mover *a, const mover *b, float tolerance) {
         closest_points closest = crm_distance(&a->placed, &b->placed);
         return (survey){{closest.distance, closes_at(a, b, closest.on_b, closest.normal)}, closest.normal};
     }
-    // Where two faces lie flat together, either end can be the one that closes.
-    piece_pair pair = {a->placed, b->placed, FLT_MAX, 0, 0};
+    // Far from the target any separating line will do, and the pair is taken to be closing. Near it, where two faces
+    // lie flat together, either end can be the one that closes.
+    piece_pair pair = {a->placed, b->placed, state->target + state->tolerance, 0, 0};
     manifold contact = crm_collide(&pair);
-    bool falling = false;
+    bool falling = contact.count == 0;
     for (uint32_t i = 0; i < contact.count; i++) {
-        bool nearest = contact.points[i].separation <= contact.gap + LEAST_HEADROOM * tolerance;
+        bool nearest = contact.points[i].separation <= contact.gap + LEAST_HEADROOM * state->tolerance;
         falling = falling || (nearest && closes_at(a, b, contact.points[i].point, contact.normal));
     }
     return (survey){{contact.gap, falling}, contact.normal};
@@ -126,7 +127,7 @@ static sweep_result sweep_pieces(search *state, const swept_piece *a, const swep
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
         mover at_a = mover_at(a, spin_a, state->time);
         mover at_b = mover_at(b, spin_b, state->time);
-        survey now = measure(&at_a, &at_b, state->tolerance);
+        survey now = measure(state, &at_a, &at_b);
         if (has_arrived(state, now.gap) || slipped_through(state, before, now, radii)) {
             return (sweep_result){SWEEP_HIT, state->time};
         }

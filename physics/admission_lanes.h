@@ -1,3 +1,5 @@
+// Admission, a vector of pairs at a time.
+//
 // The main solve takes pairs that touch, and near ones that close slowly. It treats each as a plane, which would eat
 // the speed of a bounce and deflect a near miss, so a pair that is apart and fast or bouncy is left to the replay of
 // impacts. Crowds are the exception: too many of their pairs close fast, and in them nobody can tell.

@@ -1,13 +1,25 @@
 #include "physics/contact_rules.h"
 
+#include "narrowphase/convex.h"
 #include "physics/seams.h"
 
 // A one-way surface stops what meets it within 75 degrees of its direction.
 #define ONE_WAY_COSINE 0.25F
 #define MOST_FRICTION 1e6F
 
+static dvec2 collide_circles(const part *a, const body_pose *pose_a, const part *b, const body_pose *pose_b,
+                             float margin, manifold *contact) {
+    dvec2 about = pose_point(pose_b, b->center);
+    clearance apart =
+        circle_clearance(difference(about, pose_point(pose_a, a->center)), a->radius + b->radius, (vec2){0, 1});
+    *contact = circle_manifold((vec2){0, 0}, b->radius, apart.normal, apart.distance, margin);
+    return about;
+}
+
 dvec2 crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
                        const body_pose *pose_b, float margin, manifold *contact) {
+    if (pair->pair_class == PAIR_CIRCLES && !(pair->flags & PAIR_AWKWARD))
+        return collide_circles(part_at(world, pair->a), pose_a, part_at(world, pair->b), pose_b, margin, contact);
     part_meeting meeting;
     if (!crm_parts_meet(world, pair->a, pose_a, pair->b, pose_b, margin, &meeting)) {
         *contact = (manifold){.normal = {0, 1}, .gap = margin};

@@ -44,26 +44,36 @@ bool crm_prefer_frame_of(const carom_world *world, const part *a, const part *b)
     return b->flags & PART_HUGE;
 }
 
-bool crm_parts_meet(const carom_world *world, uint32_t a, const body_pose *pose_a, uint32_t b, const body_pose *pose_b,
-                    float reach, part_meeting *meeting) {
-    const part *parts[2] = {part_at(world, a), part_at(world, b)};
-    const body_pose *poses[2] = {pose_a, pose_b};
+// One of the parts is huge, and is cut down to a window about the other.
+static bool meet_in_window(const carom_world *world, const part *const parts[2], const body_pose *const poses[2],
+                           part_meeting *meeting) {
     placed_piece *placed[2] = {&meeting->pieces.a, &meeting->pieces.b};
     size_t near = !crm_prefer_frame_of(world, parts[0], parts[1]);
     size_t far = !near;
+    meeting->about = pose_point(poses[near], parts[near]->center);
+    *placed[near] = (placed_piece){piece_of(world, parts[near]), {{0, 0}, poses[near]->rotation}};
+    // The window's own edges must stay well out of reach.
+    float reach = min_float(meeting->pieces.margin, MOST_LENGTH);
+    float half_width = 2 * (crm_part_extent(world, parts[near]) + reach) + world->scale.near;
+    if (!crm_part_window(world, parts[far], poses[far], meeting->about, half_width, &meeting->window)) return false;
+    *placed[far] = meeting->window.placed;
+    return true;
+}
+
+bool crm_parts_meet(const carom_world *world, uint32_t a, const body_pose *pose_a, uint32_t b, const body_pose *pose_b,
+                    float reach, part_meeting *meeting) {
+    const part *part_a = part_at(world, a);
+    const part *part_b = part_at(world, b);
     meeting->a = a;
     meeting->b = b;
-    meeting->about = pose_point(poses[near], parts[near]->center);
     meeting->pieces.margin = reach;
     meeting->pieces.tolerance = world->scale.touch;
     meeting->pieces.lobe = 0;
-    *placed[near] = (placed_piece){piece_of(world, parts[near]), {{0, 0}, poses[near]->rotation}};
-    // The window's own edges must stay well out of reach.
-    float half_width = 0;
-    if (parts[far]->flags & PART_HUGE)
-        half_width = 2 * (crm_part_extent(world, parts[near]) + min_float(reach, MOST_LENGTH)) + world->scale.near;
-    if (!crm_part_window(world, parts[far], poses[far], meeting->about, half_width, &meeting->window)) return false;
-    *placed[far] = meeting->window.placed;
+    if ((part_a->flags | part_b->flags) & PART_HUGE)
+        return meet_in_window(world, (const part *[]){part_a, part_b}, (const body_pose *[]){pose_a, pose_b}, meeting);
+    meeting->about = pose_point(pose_b, part_b->center);
+    meeting->pieces.a = place_piece(world, part_a, pose_a, meeting->about);
+    meeting->pieces.b = (placed_piece){piece_of(world, part_b), {{0, 0}, pose_b->rotation}};
     return true;
 }
 
