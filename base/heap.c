@@ -2,22 +2,16 @@
 
 #include <stdlib.h>
 
-// Aligned allocation is spelled differently on each platform, so this over-allocates and keeps the distance back to
-// the real block in the byte before the aligned one.
 static void *system_allocate(void *context, size_t size, size_t alignment) {
     (void)context;
-    unsigned char *block = size <= SIZE_MAX - alignment ? malloc(size + alignment) : NULL;
-    if (!block) return NULL;
-    size_t shift = alignment - (uintptr_t)block % alignment;
-    block[shift - 1] = (unsigned char)shift;
-    return block + shift;
+    (void)alignment;
+    return malloc(size);
 }
 
 static void system_release(void *context, void *memory, size_t size) {
     (void)context;
     (void)size;
-    unsigned char *aligned = memory;
-    free(aligned - aligned[-1]);
+    free(memory);
 }
 
 heap crm_heap_make(carom_allocator allocator) {
@@ -25,19 +19,24 @@ heap crm_heap_make(carom_allocator allocator) {
     return (heap){.allocator = allocator};
 }
 
-// C11's aligned_alloc, which a user may well pass the request on to, wants a multiple of the alignment.
+// An allocator may ignore the alignment, as malloc does, so each block is aligned here, with the distance back to its
+// start in the byte before. C11's aligned_alloc, which a game may pass the request on to, wants whole lines.
+static size_t request_for(size_t size) { return whole_lines(size) + HEAP_ALIGNMENT; }
+
 void *crm_heap_allocate(heap *memory, size_t size) {
-    if (size > SIZE_MAX - HEAP_ALIGNMENT) return NULL;
-    void *block = memory->allocator.allocate(memory->allocator.context, whole_lines(size), HEAP_ALIGNMENT);
-    if (block) {
-        memory->bytes += whole_lines(size);
-        memory->allocations++;
-    }
-    return block;
+    if (size > SIZE_MAX - 2 * (size_t)HEAP_ALIGNMENT) return NULL;
+    unsigned char *block = memory->allocator.allocate(memory->allocator.context, request_for(size), HEAP_ALIGNMENT);
+    if (!block) return NULL;
+    memory->bytes += request_for(size);
+    memory->allocations++;
+    size_t shift = HEAP_ALIGNMENT - (uintptr_t)block % HEAP_ALIGNMENT;
+    block[shift - 1] = (unsigned char)shift;
+    return block + shift;
 }
 
 void crm_heap_release(heap *memory, void *block, size_t size) {
     if (!block) return;
-    memory->bytes -= whole_lines(size);
-    memory->allocator.release(memory->allocator.context, block, whole_lines(size));
+    unsigned char *aligned = block;
+    memory->bytes -= request_for(size);
+    memory->allocator.release(memory->allocator.context, aligned - aligned[-1], request_for(size));
 }

@@ -1,7 +1,9 @@
-// Faults that random games and the fuzzer have found, each cut down to its cause.
+// Faults that random games, the fuzzer and plain misuse have found, each cut down to its cause.
 #include "tests/safety/host.h"
 #include "tests/safety/validator.h"
 #include "tests/support/suite.h"
+
+#include <stdlib.h>
 
 static const carom_vec2 ZERO = {0, 0};
 static host game;
@@ -84,7 +86,34 @@ START_TEST(hooked_bodies_are_not_lost_while_their_overlaps_are_mended) {
 }
 END_TEST
 
-TEST_PROGRAM(hooked_bodies_are_not_lost_while_their_overlaps_are_mended,
+// Eight bytes past what malloc gives, which is never on a line of the cache.
+static void *allocate_askew(void *context, size_t size, size_t alignment) {
+    (void)context;
+    (void)alignment;
+    char *block = malloc(size + 8);
+    return block ? block + 8 : NULL;
+}
+
+static void release_askew(void *context, void *memory, size_t size) {
+    (void)context;
+    (void)size;
+    free((char *)memory - 8);
+}
+
+START_TEST(an_allocator_may_ignore_the_alignment) {
+    carom_world_def def = carom_world_defaults();
+    def.allocator = (carom_allocator){allocate_askew, release_askew, NULL};
+    carom_world *world = game.world = carom_world_create(&def);
+    carom_shape_create(world, carom_world_ground(world), carom_box(ZERO, 9, 1), NULL);
+    carom_body box = add_body(1);
+    carom_shape_create(world, box, carom_box(ZERO, 1, 1), NULL);
+    fall_asleep(box);
+    REQUIRE_NEAR(carom_body_position(world, box).y, 1, 0.01);
+    close_world();
+}
+END_TEST
+
+TEST_PROGRAM(an_allocator_may_ignore_the_alignment, hooked_bodies_are_not_lost_while_their_overlaps_are_mended,
              a_character_takes_its_body_along_however_fast_it_is_freed,
              a_sleeper_may_gain_and_lose_a_shape_of_several_parts,
              gravity_may_be_reversed_in_a_world_that_has_never_stepped,
