@@ -165,7 +165,7 @@ carom_status carom_world_step(carom_world *world, float dt) {
         crm_fail(&call, CAROM_ERROR_LIMIT, "dt is %g; it must be at most %g seconds", (double)dt, LONGEST_CALL);
     if (call.status) return call.status;
     if (dt < SHORTEST_STEP) {
-        world->state.events.count = 0;            // a game that reads them after every step must not see them twice
+        world->state.events.count = 0; // a game that reads them after every step must not see them twice
         return CAROM_OK;
     }
     world->state.tally.interpolating = false;
