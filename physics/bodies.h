@@ -22,8 +22,8 @@ void crm_wake_pending(carom_world *world);
 
 // Takes an enabled body out of the simulation, or puts a disabled one back.
 void crm_set_enabled(carom_world *world, uint32_t body, bool enabled);
-// Replaces a body's settings, for which there is reserved room.
-void crm_set_settings(carom_world *world, uint32_t body, const body_settings *settings);
+// False, with nothing changed, when memory runs out.
+bool crm_change_settings(carom_world *world, uint32_t body, const body_settings *settings);
 
 // The public functions, less their checks.
 void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity);
@@ -56,7 +56,7 @@ static inline bool velocity_in_range(const carom_world *world, body_row velocity
            (fabsf(velocity.angular) <= MOST_SPIN);
 }
 
-// After a change to its shapes or their density. Keeps its origin and its velocity, and wakes it.
+// Weighs it afresh. Keeps its origin and its velocity, and wakes it.
 void crm_update_mass(carom_world *world, uint32_t body);
 // The same in amortised constant time, for a change to one shape: take it out before, and put it in after. A new shape
 // is only put in, and for one that is gone NO_INDEX is.

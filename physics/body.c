@@ -23,14 +23,16 @@ static bool reserve_row(carom_world *world, carom_body_type type) {
     return type == CAROM_STATIC ? crm_reserve_static(world) : crm_reserve_movers(world, mover_count(world) + 1);
 }
 
-void crm_set_settings(carom_world *world, uint32_t body, const body_settings *settings) {
+bool crm_change_settings(carom_world *world, uint32_t body, const body_settings *settings) {
     world_state *state = &world->state;
+    if (!crm_intern_reserve(&state->settings, &world->memory)) return false;
     body_record *record = edit_body(world, body);
     uint32_t old = record->settings;
     state->tally.sleep_reporters += reports_sleep(settings->flags) - reports_sleep(settings_at(world, old)->flags);
     record->settings = crm_intern_add(&state->settings, settings);
     crm_intern_drop(&state->settings, old);
     if (record->type != CAROM_STATIC) state->movers.items[record->row].settings = record->settings;
+    return true;
 }
 
 static void follow_body(carom_world *world, uint32_t body) {
@@ -79,7 +81,8 @@ void crm_set_enabled(carom_world *world, uint32_t body, bool enabled) {
     crm_sort_joints_of(world, body);
 }
 
-static void set_velocity(carom_world *world, uint32_t body, body_row velocity) {
+// Without waking it, or anything else that a game's change of velocity brings.
+static void store_velocity(carom_world *world, uint32_t body, body_row velocity) {
     const body_record *record = body_at(world, body);
     if (record->type == CAROM_STATIC) return;
     uint32_t locks = record->type == CAROM_DYNAMIC ? settings_of(world, body).flags : 0;
@@ -89,7 +92,7 @@ static void set_velocity(carom_world *world, uint32_t body, body_row velocity) {
 void crm_check_body_def(api_call *call, const carom_body_def *def) {
     crm_check_choice(call, "type", def->type, CAROM_STATIC, CAROM_DYNAMIC);
     crm_check_point(call, "position", widen(def->position));
-    crm_check_pose(call, "the body", (carom_pose){def->position, def->angle});
+    crm_check_angle(call, "the body", def->angle);
     crm_check_vector(call, "velocity", def->velocity);
     crm_check_number(call, "angular_velocity", def->angular_velocity);
     crm_check_speed(call, (body_row){def->velocity, def->angular_velocity, 0});
@@ -117,7 +120,7 @@ uint32_t crm_make_body(carom_world *world, const carom_body_def *def) {
                             .type = (uint8_t)def->type};
     state->tally.sleep_reporters += reports_sleep(def->flags);
     crm_add_row(world, body, widen(def->position), def->angle);
-    set_velocity(world, body, (body_row){def->velocity, def->angular_velocity, 0});
+    store_velocity(world, body, (body_row){def->velocity, def->angular_velocity, 0});
     crm_update_mass(world, body);
     crm_set_enabled(world, body, def->enabled);
     return body;
@@ -182,7 +185,7 @@ static void change_type(carom_world *world, uint32_t body, carom_body_type type,
     crm_update_mass(world, body);
     // The centre of mass moves, and every point of the body keeps its velocity.
     velocity.linear = velocity_at(velocity, difference(pose_of(world, body).center, pose.center));
-    set_velocity(world, body, velocity);
+    store_velocity(world, body, velocity);
     crm_set_enabled(world, body, was_enabled);
 }
 
@@ -239,13 +242,11 @@ carom_status carom_body_set_flags(carom_world *world, carom_body body, uint32_t 
     body_settings settings = settings_of(world, index);
     uint32_t changed = settings.flags ^ flags;
     if (!changed) return CAROM_OK;
-    if (!crm_intern_reserve(&world->state.settings, &world->memory) ||
-        (reports_sleep(flags) && !crm_reserve_events(world, 1)))
-        return crm_fail_memory(&call);
     settings.flags = flags;
-    crm_set_settings(world, index, &settings);
+    if ((reports_sleep(flags) && !crm_reserve_events(world, 1)) || !crm_change_settings(world, index, &settings))
+        return crm_fail_memory(&call);
     if (changed & (LOCKS | CAROM_NEVER_SLEEP)) crm_update_mass(world, index);
-    set_velocity(world, index, world->state.velocities.items[mover_row(world, index)]);
+    store_velocity(world, index, world->state.velocities.items[mover_row(world, index)]);
     return CAROM_OK;
 }
 

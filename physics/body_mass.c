@@ -184,11 +184,10 @@ static carom_status give_mass(api_call *call, carom_world *world, carom_body bod
     if (settings.given_mass == given.mass && settings.given_inertia == given.inertia &&
         same_vec2(settings.given_center, given.center))
         return CAROM_OK;
-    if (!crm_intern_reserve(&world->state.settings, &world->memory)) return crm_fail_memory(call);
     settings.given_mass = given.mass;
     settings.given_inertia = given.inertia;
     settings.given_center = given.center;
-    crm_set_settings(world, index, &settings);
+    if (!crm_change_settings(world, index, &settings)) return crm_fail_memory(call);
     crm_update_mass(world, index);
     return CAROM_OK;
 }

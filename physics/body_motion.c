@@ -113,15 +113,8 @@ float carom_body_kinetic_energy(const carom_world *world, carom_body body) {
     return 0.5F * (own->mass * length_squared(velocity.linear) + own->inertia * square(velocity.angular));
 }
 
-// Sets the float at `offset` within a body's settings.
-static carom_status set_setting(api_call *call, carom_world *world, uint32_t body, size_t offset, float value) {
-    if (call->status) return call->status;
-    body_settings settings = settings_of(world, body);
-    void *field = (char *)&settings + offset;
-    if (*(float *)field == value) return CAROM_OK;
-    if (!crm_intern_reserve(&world->state.settings, &world->memory)) return crm_fail_memory(call);
-    *(float *)field = value;
-    crm_set_settings(world, body, &settings);
+static carom_status change_settings(api_call *call, carom_world *world, uint32_t body, const body_settings *settings) {
+    if (!crm_change_settings(world, body, settings)) return crm_fail_memory(call);
     crm_wake_body(world, body);
     return CAROM_OK;
 }
@@ -141,9 +134,12 @@ carom_status carom_body_set_damping(carom_world *world, carom_body body, carom_a
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_choice(&call, "axis", axis, CAROM_LINEAR, CAROM_ANGULAR);
     crm_check_not_negative(&call, "damping", damping);
-    size_t offset =
-        axis == CAROM_LINEAR ? offsetof(body_settings, linear_damping) : offsetof(body_settings, angular_damping);
-    return set_setting(&call, world, index, offset, damping);
+    if (call.status) return call.status;
+    body_settings settings = settings_of(world, index);
+    float *changed = axis == CAROM_LINEAR ? &settings.linear_damping : &settings.angular_damping;
+    if (*changed == damping) return CAROM_OK;
+    *changed = damping;
+    return change_settings(&call, world, index, &settings);
 }
 
 float carom_body_gravity_scale(const carom_world *world, carom_body body) {
@@ -157,7 +153,11 @@ carom_status carom_body_set_gravity_scale(carom_world *world, carom_body body, f
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "gravity_scale", gravity_scale);
-    return set_setting(&call, world, index, offsetof(body_settings, gravity_scale), gravity_scale);
+    if (call.status) return call.status;
+    body_settings settings = settings_of(world, index);
+    if (settings.gravity_scale == gravity_scale) return CAROM_OK;
+    settings.gravity_scale = gravity_scale;
+    return change_settings(&call, world, index, &settings);
 }
 
 void crm_add_force(carom_world *world, uint32_t body, vec2 force, float torque) {

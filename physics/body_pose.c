@@ -27,7 +27,7 @@ static void teleport(carom_world *world, uint32_t body, dvec2 position, float an
     }
     pose.center = position;
     dvec2 origin = pose_point(&pose, ORIGIN);
-    pose.center = (dvec2){position.x + (position.x - origin.x), position.y + (position.y - origin.y)};
+    pose.center = dvec_add_scaled(position, dvec_sub(position, origin), 1);
 
     crm_wake_body(world, body);
     crm_wake_jointed(world, body);
@@ -48,7 +48,7 @@ static carom_status set_pose(api_call *call, carom_world *world, carom_body body
     uint32_t index = crm_check_body(call, "body", body);
     crm_check_not_ground(call, index);
     if (position) crm_check_point(call, "position", widen(*position));
-    if (angle) crm_check_pose(call, "the body", (carom_pose){ORIGIN, *angle});
+    if (angle) crm_check_angle(call, "the body", *angle);
     if (call->status) return call->status;
     body_pose pose = pose_of(world, index);
     dvec2 origin = pose_point(&pose, ORIGIN);

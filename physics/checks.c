@@ -39,7 +39,11 @@ carom_status crm_fail_memory(api_call *call) { return crm_fail(call, CAROM_ERROR
 carom_status crm_refuse_call(const carom_world *world, const char *function) {
     api_call call = {.world = world, .function = function};
     if (!world) return crm_fail(&call, CAROM_ERROR_ARGUMENT, "world is NULL");
-    return crm_fail(&call, CAROM_ERROR_BUSY, "the world cannot be changed from inside a callback");
+    // An `on_error` that answers by changing the world would otherwise be called without end.
+    if (crm_counter_add(world->refusals, 1) == 0)
+        crm_fail(&call, CAROM_ERROR_BUSY, "the world cannot be changed from inside a callback");
+    crm_counter_add(world->refusals, UINT32_MAX);
+    return CAROM_ERROR_BUSY;
 }
 
 void crm_fail_handle(api_call *call, const char *name, uint64_t id) {
@@ -105,11 +109,15 @@ void crm_check_point(api_call *call, const char *name, dvec2 value) {
     check_components(call, name, value, (double)MOST_LENGTH);
 }
 
+void crm_check_angle(api_call *call, const char *name, float angle) {
+    if (fabsf(angle) <= MOST_LENGTH) return;
+    crm_fail(call, status_of_excess(fabs((double)angle)), "the angle of %s is %g; it must be finite and within %g",
+             name, (double)angle, (double)MOST_LENGTH);
+}
+
 void crm_check_pose(api_call *call, const char *name, carom_pose pose) {
     crm_check_point(call, name, widen(pose.position));
-    if (fabsf(pose.angle) <= MOST_LENGTH) return;
-    crm_fail(call, status_of_excess(fabs((double)pose.angle)), "the angle of %s is %g; it must be finite and within %g",
-             name, (double)pose.angle, (double)MOST_LENGTH);
+    crm_check_angle(call, name, pose.angle);
 }
 
 void crm_check_choice(api_call *call, const char *name, int64_t value, int64_t low, int64_t high) {

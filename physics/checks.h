@@ -44,13 +44,15 @@ uint32_t crm_check_shape(api_call *call, const char *name, carom_shape shape);
 uint32_t crm_check_joint(api_call *call, const char *name, carom_joint joint);
 void crm_fail_handle(api_call *call, const char *name, uint64_t id);
 
-// Numbers are finite and within MOST_MAGNITUDE; coordinates within MOST_LENGTH.
+// Numbers are finite and within MOST_MAGNITUDE; coordinates and angles within MOST_LENGTH.
 void crm_check_number(api_call *call, const char *name, float value);
 void crm_check_positive(api_call *call, const char *name, float value);
 void crm_check_not_negative(api_call *call, const char *name, float value);
 void crm_check_between(api_call *call, const char *name, double value, double low, double high);
 void crm_check_vector(api_call *call, const char *name, vec2 value);
 void crm_check_point(api_call *call, const char *name, dvec2 value);
+// `name` is that of what has the angle.
+void crm_check_angle(api_call *call, const char *name, float angle);
 void crm_check_pose(api_call *call, const char *name, carom_pose pose);
 // An enum or another whole number, from `low` to `high`.
 void crm_check_choice(api_call *call, const char *name, int64_t value, int64_t low, int64_t high);

@@ -1,4 +1,4 @@
-// The API that is the same for every kind of joint: its life, its bodies and its user data.
+// The API that is the same for every kind of joint: its life, its bodies, its user data and whether it is enabled.
 #include "physics/joint_edits.h"
 
 carom_status carom_joint_destroy(carom_world *world, carom_joint joint) {

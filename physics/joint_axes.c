@@ -5,7 +5,7 @@
 static const struct {
     const char *name;
     uint8_t takes[2];
-} kinds[] = {
+} KINDS[] = {
     [CAROM_HINGE] = {"a hinge", {0, AXIS_FEATURES}},
     [CAROM_DISTANCE] = {"a distance joint", {AXIS_FEATURES, 0}},
     [CAROM_SLIDER] = {"a slider", {AXIS_FEATURES, 0}},
@@ -30,7 +30,7 @@ void crm_check_axis(api_call *call, carom_joint_kind kind, carom_axis axis, cons
     if (!call->status && axis == CAROM_LINEAR && (kind == CAROM_WELD || kind == CAROM_DRIVE) &&
         settings->spring.target != 0)
         crm_fail(call, CAROM_ERROR_ARGUMENT, "spring.target is %g; it must be 0 for the linear spring of %s",
-                 (double)settings->spring.target, kinds[kind].name);
+                 (double)settings->spring.target, KINDS[kind].name);
 }
 
 // The settings of an axis that takes `feature`; all zero if the call has failed.
@@ -38,10 +38,10 @@ static axis_settings read_axis(api_call *call, carom_joint joint, carom_axis axi
     *index = check_joint_axis(call, joint, axis);
     if (call->status) return (axis_settings){0};
     const joint_record *record = joint_at(call->world, *index);
-    if (kinds[record->kind].takes[axis] & feature) return record->axes[axis];
+    if (KINDS[record->kind].takes[axis] & feature) return record->axes[axis];
     static const char *const names[] = {
         [FEATURE_LIMIT] = "limit", [FEATURE_MOTOR] = "motor", [FEATURE_SPRING] = "spring"};
-    crm_fail(call, CAROM_ERROR_ARGUMENT, "joint is %s, which has no %s %s", kinds[record->kind].name,
+    crm_fail(call, CAROM_ERROR_ARGUMENT, "joint is %s, which has no %s %s", KINDS[record->kind].name,
              axis == CAROM_LINEAR ? "linear" : "angular", names[feature]);
     return (axis_settings){0};
 }
@@ -114,7 +114,7 @@ uint32_t crm_check_drive_joint(api_call *call, carom_joint joint) {
     uint32_t index = crm_check_joint(call, "joint", joint);
     if (!call->status && joint_at(call->world, index)->kind != CAROM_DRIVE)
         crm_fail(call, CAROM_ERROR_ARGUMENT, "joint is %s; it must be a drive",
-                 kinds[joint_at(call->world, index)->kind].name);
+                 KINDS[joint_at(call->world, index)->kind].name);
     return index;
 }
 

@@ -1,7 +1,7 @@
 // From a joint as the game set it to the constraint that the solver reads.
 #include "physics/joint_edits.h"
 
-static const carom_limit locked = {true, 0, 0};
+static const carom_limit LOCKED = {true, 0, 0};
 
 // Returns the axis's features.
 static uint32_t compile_axis(axis_settings settings, joint_axis *axis) {
@@ -59,9 +59,9 @@ static void complete_axes(carom_joint_kind kind, const joint_constraint *constra
         // A rope's anchors may pass through each other.
         if (linear->limit.lower == 0) linear->limit.lower = -NO_BOUND;
         break;
-    case CAROM_SLIDER: angular->limit = locked; break;
+    case CAROM_SLIDER: angular->limit = LOCKED; break;
     case CAROM_WELD:
-        if (!angular->spring.enabled) angular->limit = locked;
+        if (!angular->spring.enabled) angular->limit = LOCKED;
         linear->motor.max_force = angular->motor.max_force = CAROM_UNLIMITED;
         break;
     case CAROM_DRIVE: angular->motor.enabled = !angular->spring.enabled; break;

@@ -50,11 +50,8 @@ static joint_draft begin_draft(api_call *call, carom_joint_kind kind, common_def
 
 static vec2 local_anchor(api_call *call, const char *name, const body_pose *pose, vec2 point) {
     crm_check_point(call, name, widen(point));
-    double x = (double)point.x - pose->center.x;
-    double y = (double)point.y - pose->center.y;
-    double c = pose->rotation.c;
-    double s = pose->rotation.s;
-    return narrow(displace((dvec2){c * x + s * y, c * y - s * x}, pose->local_center));
+    rotation back = {pose->rotation.c, -pose->rotation.s};
+    return narrow(displace(dvec_rotate(back, dvec_sub(widen(point), pose->center)), pose->local_center));
 }
 
 static void set_anchor(api_call *call, joint_draft *draft, vec2 anchor) {

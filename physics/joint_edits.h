@@ -20,8 +20,7 @@ static inline uint32_t check_joint_axis(api_call *call, carom_joint joint, carom
 
 // The same angle, in [-pi, pi].
 static inline double shorter_way(double angle) {
-    const double turn = 6.283185307179586;
-    return angle - turn * floor(angle / turn + 0.5);
+    return angle - 2 * PRECISE_PI * floor(angle / (2 * PRECISE_PI) + 0.5);
 }
 
 // Makes a ratchet take its tooth afresh from wherever it next is.

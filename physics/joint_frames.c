@@ -1,4 +1,4 @@
-// Where a joint is: its frames, its target, and its position and speed along each axis.
+// Where a joint is: its frames, its target, and its position and speed along each axis, and how far off those are.
 #include "physics/joint_edits.h"
 
 // One end of a joint, as its body is now.

@@ -194,9 +194,6 @@ void crm_shift_joints(carom_world *world, dvec2 origin) {
     for (uint32_t row = 0; row < world->state.joint_constraints.count; row++) {
         joint_constraint *constraint = &world->state.joint_constraints.items[row];
         if (constraint->kind != JOINT_PULLEY) continue;
-        for (int side = 0; side < 2; side++) {
-            constraint->pulleys[side].x -= origin.x;
-            constraint->pulleys[side].y -= origin.y;
-        }
+        for (int side = 0; side < 2; side++) constraint->pulleys[side] = dvec_sub(constraint->pulleys[side], origin);
     }
 }

@@ -8,8 +8,7 @@ bool crm_part_window(const carom_world *world, const part *subject, const body_p
     }
     piece whole = piece_of(world, subject);
     dvec2 origin = pose_point(pose, subject->center);
-    return crm_piece_window(&whole, (dvec2){origin.x - about.x, origin.y - about.y}, pose->rotation, half_width,
-                            window->room, &window->placed);
+    return crm_piece_window(&whole, dvec_sub(origin, about), pose->rotation, half_width, window->room, &window->placed);
 }
 
 // Only a half-plane that faces along an axis has any bound.

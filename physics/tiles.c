@@ -4,7 +4,12 @@
 #include "physics/proxies.h"
 #include "physics/shapes.h"
 
-enum { BOX_VERTICES = 4, SLOPE_VERTICES = 3, SLOPE_KINDS = 4, SHARED_VERTICES = 16 };
+enum {
+    BOX_VERTICES = 4,
+    SLOPE_VERTICES = 3,
+    SLOPE_KINDS = 4,
+    SHARED_VERTICES = BOX_VERTICES + SLOPE_KINDS * SLOPE_VERTICES
+};
 
 static piece_kind tile_piece_kind(uint32_t tile) {
     return tile == CAROM_TILE_EMPTY ? PIECE_NONE : tile == CAROM_TILE_SOLID ? PIECE_BOX : PIECE_POLYGON;

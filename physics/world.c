@@ -22,7 +22,7 @@ enum { USUAL_VERTICES = 4 };
 typedef struct world_block {
     carom_world world;
     step_scratch scratch;
-    shared_counter error_count, drawings;
+    shared_counter error_count, refusals, drawings;
 } world_block;
 
 int32_t carom_version(void) { return CAROM_VERSION; }
@@ -102,6 +102,7 @@ carom_world *crm_make_world(const carom_world_def *def, world_family *family) {
     world->isa = def->simd == CAROM_SIMD_AUTO ? crm_cpu_best() : (instruction_set)(def->simd - 1);
     world->scratch = &block->scratch;
     world->error_count = &block->error_count;
+    world->refusals = &block->refusals;
     world->drawings = &block->drawings;
     world->family = join_family(family, &world->memory);
     if (world->family) crm_state_init(&world->state, crm_counter_add(&world->family->authors, 1));

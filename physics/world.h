@@ -37,6 +37,7 @@ struct carom_world {
     step_scratch *scratch;
     world_family *family;
     shared_counter *error_count; // a pointer, since calls on a const world report errors too
+    shared_counter *refusals;    // of calls from a callback, that are being reported
     shared_counter *drawings;    // under way, each of which may be in a callback
     index_array waking;          // bodies for crm_wake_pending, with room for every mover
     bool busy;                   // within a step, and so within a callback

@@ -113,7 +113,30 @@ START_TEST(an_allocator_may_ignore_the_alignment) {
 }
 END_TEST
 
-TEST_PROGRAM(an_allocator_may_ignore_the_alignment, hooked_bodies_are_not_lost_while_their_overlaps_are_mended,
+static void destroy_at_any_error(void *context, carom_status status, const char *message) {
+    (void)message;
+    game.errors++;
+    game.status = status;
+    ck_assert(carom_body_destroy(game.world, *(carom_body *)context) == CAROM_ERROR_BUSY);
+}
+
+START_TEST(an_error_handler_that_changes_a_stepping_world_is_told_once) {
+    game = (host){0};
+    carom_body body;
+    carom_world_def def = carom_world_defaults();
+    def.on_error = destroy_at_any_error;
+    def.error_context = &body;
+    carom_world *world = game.world = carom_world_create(&def);
+    body = add_body(0);
+    carom_body_apply_force(world, body, (carom_vec2){1e18F, 0});
+    ck_assert(carom_world_step(world, 0.01F) == CAROM_OK);
+    ck_assert(game.errors == 2 && game.status == CAROM_ERROR_BUSY && carom_body_exists(world, body));
+    close_world();
+}
+END_TEST
+
+TEST_PROGRAM(an_error_handler_that_changes_a_stepping_world_is_told_once, an_allocator_may_ignore_the_alignment,
+             hooked_bodies_are_not_lost_while_their_overlaps_are_mended,
              a_character_takes_its_body_along_however_fast_it_is_freed,
              a_sleeper_may_gain_and_lose_a_shape_of_several_parts,
              gravity_may_be_reversed_in_a_world_that_has_never_stepped,
