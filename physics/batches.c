@@ -16,7 +16,8 @@ enum { FEWEST_EDGES_IN_A_SLICE = 2048, MOST_SLICES = 8 };
 
 typedef struct edge_sort {
     step_scratch *scratch;
-    uint32_t slices, key_count;
+    heap *memory;
+    uint32_t lanes, slices, key_count;
 } edge_sort;
 
 static uint32_t kind_count(constraint_family family) {
@@ -38,7 +39,7 @@ static uint32_t deal_keys(step_scratch *scratch) {
             share->region_stride = family == FAMILY_CONTACTS ? kind_count(family) : 1;
             share->kind_stride = family == FAMILY_CONTACTS ? 1 : regions;
             share->regions_a_row = regions > 1 ? (uint32_t)(((uint64_t)regions << 32) / bodies) : 0;
-            if (share->count) key += group->colour_count * share->colour_stride;
+            if (share->count) key += (WORD_COLOURS + group->extra_colours) * share->colour_stride;
         }
     }
     return key;
@@ -111,27 +112,40 @@ static uint32_t start_cursors(const edge_sort *sort, uint32_t first_key, uint32_
     return start;
 }
 
-// Makes the runs of a group's share, with their empty lanes.
-static bool lay_out_runs(const edge_sort *sort, island_group *group, constraint_family family, uint32_t lanes,
-                         heap *memory) {
+// Makes the runs of one colour of a group's share, with their empty lanes.
+static bool lay_out_colour(const edge_sort *sort, const island_group *group, constraint_family family,
+                           uint32_t colour) {
     batch_plan *plan = &sort->scratch->plans[family];
-    group_share *share = &group->shares[family];
+    const group_share *share = &group->shares[family];
+    uint32_t lanes = sort->lanes;
     uint32_t keys_to_a_run = family == FAMILY_CONTACTS ? share->colour_stride : share->kind_stride;
-    share->runs[0] = plan->runs.count;
-    share->batches[0] = plan->lanes.count / lanes;
-    for (uint32_t key = 0, left = share->count; left; key += keys_to_a_run) {
+    for (uint32_t key = 0, kind = 0; key < share->colour_stride; key += keys_to_a_run, kind++) {
         uint32_t start = plan->lanes.count;
-        uint32_t end = start_cursors(sort, share->first_key + key, keys_to_a_run, start);
+        uint32_t end =
+            start_cursors(sort, share->first_key + colour * share->colour_stride + key, keys_to_a_run, start);
         if (end == start) continue;
-        left -= end - start;
-        batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, key % share->colour_stride / keys_to_a_run};
+        batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, kind};
         uint32_t padded = start + run.count * lanes;
-        if (!array_reserve(memory, &plan->lanes, padded) || !array_append(memory, &plan->runs, run)) return false;
+        if (!array_reserve(sort->memory, &plan->lanes, padded) || !array_append(sort->memory, &plan->runs, run))
+            return false;
         for (; end < padded; end++) plan->lanes.items[end] = (graph_edge){NO_INDEX, group->spare_row, group->spare_row};
         plan->lanes.count = padded;
     }
+    return true;
+}
+
+static bool lay_out_share(const edge_sort *sort, island_group *group, constraint_family family) {
+    const batch_plan *plan = &sort->scratch->plans[family];
+    group_share *share = &group->shares[family];
+    if (!share->count) return true;
+    share->runs[0] = plan->runs.count;
+    share->batches[0] = plan->lanes.count / sort->lanes;
+    for (uint32_t colours = group->colours; colours; colours &= colours - 1)
+        if (!lay_out_colour(sort, group, family, lowest_bit(colours))) return false;
+    for (uint32_t extra = 0; extra < group->extra_colours; extra++)
+        if (!lay_out_colour(sort, group, family, WORD_COLOURS + extra)) return false;
     share->runs[1] = plan->runs.count;
-    share->batches[1] = plan->lanes.count / lanes;
+    share->batches[1] = plan->lanes.count / sort->lanes;
     return true;
 }
 
@@ -152,7 +166,7 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
         size_t end = world->pool ? bytes : 0;
         for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
             group_share *share = &group->shares[family];
-            if (!lay_out_runs(sort, group, family, contacts->lanes, &world->memory)) return false;
+            if (!lay_out_share(sort, group, family)) return false;
             share->memory = end;
             end += whole_lines((share->batches[1] - share->batches[0]) * batch_sizes[family]);
         }
@@ -200,7 +214,8 @@ bool crm_plan_batches(step *now) {
         plan->lanes.count = plan->runs.count = 0;
     if (!scratch->edges.count) return true;
     uint32_t most_slices = min_index(crm_pool_thread_count(pool), MOST_SLICES);
-    edge_sort sort = {scratch, min_index(max_index(scratch->edges.count / FEWEST_EDGES_IN_A_SLICE, 1), most_slices),
+    edge_sort sort = {scratch, &now->world->memory, PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes,
+                      min_index(max_index(scratch->edges.count / FEWEST_EDGES_IN_A_SLICE, 1), most_slices),
                       deal_keys(scratch)};
     if (!array_reserve(&now->world->memory, &scratch->cursors, (uint64_t)sort.slices * sort.key_count)) return false;
     crm_pool_for(pool, sort.slices, count_slice, &sort);

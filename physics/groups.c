@@ -32,6 +32,7 @@ static island_group next_group(step_scratch *scratch, const island_group *before
         sum.contact_count += own->contact_count;
         sum.joint_count += own->joint_count;
         sum.anchor_count += own->anchor_count;
+        sum.colours |= own->colours;
         sum.extra_colours = max_index(sum.extra_colours, own->extra_colours);
     }
     return (island_group){.first_island = before->end_island,
@@ -39,7 +40,8 @@ static island_group next_group(step_scratch *scratch, const island_group *before
                           .first_row = first_row,
                           .first_anchor = first_row + sum.body_count,
                           .spare_row = first_row + sum.body_count + sum.anchor_count,
-                          .colour_count = WORD_COLOURS + sum.extra_colours,
+                          .colours = sum.colours,
+                          .extra_colours = sum.extra_colours,
                           .shares = {{.count = sum.contact_count}, {.count = sum.joint_count}},
                           .level = level};
 }

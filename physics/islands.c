@@ -144,7 +144,9 @@ static void count_constraints(step_scratch *scratch, uint32_t begin, uint32_t en
         island *own = &islands[parents[sides.a]];
         ++*(family == FAMILY_CONTACTS ? &own->contact_count : &own->joint_count);
         if (sides.a == sides.b) own->anchor_count++;
-        if (colours[i] >= WORD_COLOURS)
+        if (colours[i] < WORD_COLOURS)
+            own->colours |= 1U << colours[i];
+        else
             own->extra_colours = max_index(own->extra_colours, colours[i] + 1 - WORD_COLOURS);
     }
 }

@@ -27,8 +27,8 @@ typedef struct island {
     uint32_t first_member; // its bodies lie together in `members`, in order of row,
     uint32_t first_row;    // and likewise in the solver's rows
     uint32_t group;
-    uint32_t extra_colours; // beyond WORD_COLOURS
-    uint16_t level;         // of stiffness
+    uint32_t colours, extra_colours; // a bit for each in use below WORD_COLOURS, and how many there are beyond
+    uint16_t level;                  // of stiffness
     island_condition now;
 } island;
 
@@ -48,7 +48,7 @@ typedef struct island_group {
     uint32_t first_island, end_island; // in `island_order`
     uint32_t first_row, first_anchor, spare_row;
     uint32_t first_anchor_pose;
-    uint32_t colour_count;
+    uint32_t colours, extra_colours;
     uint32_t anchor_key; // for counting its anchors
     group_share shares[FAMILY_COUNT];
     uint16_t level;

@@ -1,5 +1,6 @@
 // Finding the pairs whose motion in the main solve skipped a contact, mistimed a bounce or outran its manifold. Nearly
 // all leave by a bound on how far they closed; the rest are swept.
+#include "physics/contact_rules.h"
 #include "physics/gaps.h"
 #include "physics/harvest.h"
 #include "physics/impact_rules.h"
@@ -106,6 +107,33 @@ static bool may_have_closed(const step *now, const part_pair *pair, uint32_t fla
     return closing > max_float(gap, now->world->scale.touch);
 }
 
+// Stands an erratic body half-way along its path, and returns how far its surface can have been from there.
+static float halt_if_erratic(const step *now, uint32_t row, path_leg *leg) {
+    const world_state *state = &now->world->state;
+    if (!(state->movers.items[row].flags & MOVER_ERRATIC)) return 0;
+    body_row motion = state->motions.items[row];
+    *leg = (path_leg){.body = leg->body,
+                      .duration = now->dt,
+                      .position = scale(motion.linear, -0.5F),
+                      .rotation = advance_rotation(state->poses.items[row].rotation, -motion.angular / 2)};
+    return (ERRATIC_HEADROOM - 0.5F) * (length(motion.linear) + motion.spare);
+}
+
+// Whether a pair kept apart, wherever within reason its erratic bodies went.
+static bool kept_out_of_reach(const step *now, const part_pair *pair) {
+    const carom_world *world = now->world;
+    path_leg a = crm_leg_of_part(world, pair->a, now->dt);
+    path_leg b = crm_leg_of_part(world, pair->b, now->dt);
+    float reach = halt_if_erratic(now, pair->row_a, &a);
+    reach += halt_if_erratic(now, pair->row_b, &b) + world->scale.slop;
+    body_pose pose_a = crm_leg_pose(world, &a, 0);
+    body_pose pose_b = crm_leg_pose(world, &b, 0);
+    manifold at_first;
+    crm_collide_pair(world, pair, &pose_a, &pose_b, 2 * reach, &at_first);
+    return at_first.gap > reach &&
+           crm_sweep_parts(world, pair->a, &a, pair->b, &b, 0, now->dt, reach).outcome == SWEEP_CLEAR;
+}
+
 // Seconds into the step, or a negative number for none.
 static float first_impact(const step *now, uint32_t index, float closing) {
     const carom_world *world = now->world;
@@ -120,6 +148,8 @@ static float first_impact(const step *now, uint32_t index, float closing) {
         return -1;
     float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
     if (now->erratic.value && !may_have_closed(now, pair, flags, gap, closing)) return -1;
+    bool is_plain = !(pair->flags & (PAIR_SOLID | PAIR_ARC | PAIR_AWKWARD)) && !(flags & MOVER_BOUNCED);
+    if ((flags & MOVER_ERRATIC) && both_dynamic && is_plain && kept_out_of_reach(now, pair)) return -1;
     if (!(flags & MOVER_CROWDED) && needs_rewinding(now, pair, flags, both_dynamic, closing)) return 0;
 
     float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);

@@ -40,8 +40,8 @@ typedef struct substep_forces {
 typedef struct integrator_kernels {
     // After the first sub-step this also repeats the change that the constraints made in the one before, which is the
     // same as warm starting each of them and far cheaper.
-    void (*accelerate)(solver_rows rows, substep_forces forces, uint32_t begin, uint32_t end, bool first);
-    void (*move)(solver_rows rows, uint32_t begin, uint32_t end, float h);
+    void (*accelerate)(const solver_rows *rows, const substep_forces *forces, uint32_t begin, uint32_t end, bool first);
+    void (*move)(const solver_rows *rows, uint32_t begin, uint32_t end, float h);
 } integrator_kernels;
 
 DECLARE_KERNELS(integrator_kernels, crm_integrator_kernels);

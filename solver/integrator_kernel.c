@@ -4,11 +4,12 @@
 
 enum { ROW_FLOATS = sizeof(body_row) / sizeof(float) };
 
-static void accelerate(solver_rows rows, substep_forces forces, uint32_t begin, uint32_t end, bool first) {
-    float *velocities = (float *)rows.velocities;
-    float *unconstrained = (float *)forces.unconstrained;
-    const float *gains = (const float *)forces.gains;
-    const float *decays = (const float *)forces.decays;
+static void accelerate(const solver_rows *rows, const substep_forces *forces, uint32_t begin, uint32_t end,
+                       bool first) {
+    float *velocities = (float *)rows->velocities;
+    float *unconstrained = (float *)forces->unconstrained;
+    const float *gains = (const float *)forces->gains;
+    const float *decays = (const float *)forces->decays;
     for (size_t i = (size_t)begin * ROW_FLOATS; i < (size_t)end * ROW_FLOATS; i += LANES) {
         wide before = wide_load(velocities + i);
         wide after = wide_add_product(wide_load(gains + i), before, wide_load(decays + i));
@@ -17,9 +18,9 @@ static void accelerate(solver_rows rows, substep_forces forces, uint32_t begin, 
     }
 }
 
-static void move(solver_rows rows, uint32_t begin, uint32_t end, float h) {
-    const float *velocities = (const float *)rows.velocities;
-    float *motions = (float *)rows.motions;
+static void move(const solver_rows *rows, uint32_t begin, uint32_t end, float h) {
+    const float *velocities = (const float *)rows->velocities;
+    float *motions = (float *)rows->motions;
     for (size_t i = (size_t)begin * ROW_FLOATS; i < (size_t)end * ROW_FLOATS; i += LANES)
         wide_store(motions + i, wide_add_product(wide_load(motions + i), wide_load(velocities + i), wide_splat(h)));
 }

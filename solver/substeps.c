@@ -1,7 +1,7 @@
 #include "solver/substeps.h"
 
 // The work that is worth handing to another thread: a couple of microseconds.
-enum { LANES_TO_A_TASK = 384, ROWS_TO_A_TASK = 2048 };
+enum { LANES_TO_A_TASK = 384, ROWS_TO_A_TASK = 512 };
 
 typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_STORE } pass_kind;
 typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
@@ -106,28 +106,30 @@ static void work_on_constraints(const solver *with, pass_kind pass) {
 typedef struct shared_rows {
     const solver *with;
     row_pass pass;
-    uint32_t task_rows;
 } shared_rows;
+
+FORCE_INLINE void integrate_rows(const solver *with, row_pass pass, uint32_t begin, uint32_t end) {
+    const solver_group *group = with->group;
+    if (pass == ROWS_MOVE)
+        with->integrator->move(&group->rows, begin, end, group->timing.h);
+    else
+        with->integrator->accelerate(&group->rows, &group->forces, begin, end, pass == ROWS_START);
+}
 
 static void integrate_share(void *context, uint32_t task) {
     const shared_rows *shared = context;
     const solver_group *group = shared->with->group;
-    const integrator_kernels *kernels = shared->with->integrator;
-    uint32_t begin = group->first_row + task * shared->task_rows;
-    uint32_t end = min_index(begin + shared->task_rows, group->end_row);
-    if (shared->pass == ROWS_MOVE)
-        kernels->move(group->rows, begin, end, group->timing.h);
-    else
-        kernels->accelerate(group->rows, group->forces, begin, end, shared->pass == ROWS_START);
+    uint32_t begin = group->first_row + task * ROWS_TO_A_TASK;
+    integrate_rows(shared->with, shared->pass, begin, min_index(begin + ROWS_TO_A_TASK, group->end_row));
 }
 
-static void integrate(const solver *with, row_pass pass) {
+FORCE_INLINE void integrate(const solver *with, row_pass pass) {
     uint32_t row_count = with->group->end_row - with->group->first_row;
-    shared_rows shared = {with, pass, with->pool ? ROWS_TO_A_TASK : row_count};
+    shared_rows shared = {with, pass};
     if (with->pool)
         crm_pool_for(with->pool, (row_count + ROWS_TO_A_TASK - 1) / ROWS_TO_A_TASK, integrate_share, &shared);
     else
-        integrate_share(&shared, 0);
+        integrate_rows(with, pass, with->group->first_row, with->group->end_row);
 }
 
 void crm_solve_group(const solver_group *group, task_pool *pool) {
