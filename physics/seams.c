@@ -190,10 +190,12 @@ static bool push_out(const contact_side *side, manifold *contact) {
     if (!is_polygon(own->piece.kind) || own->piece.count < 3 ||
         crm_point_distance(own, side->viewpoint).distance > side->around.width / 2)
         return false;
-    vec2 way = normalize_or(negate(side->around.world->state.tally.gravity), (vec2){0, 1});
+    vec2 up = normalize_or(negate(side->around.world->state.tally.gravity), (vec2){0, 1});
+    vec2 way = up;
     float distance = crm_distance_to_air(&side->around, side->viewpoint, way, FLT_MAX);
     for (uint32_t i = 0; i < own->piece.count; i += 1 + (own->piece.count - 1) / MOST_WAYS_OUT) {
         vec2 normal = rotate(own->at.rotation, own->piece.vertices[i].normal);
+        if (same_normal(normal, up)) continue;
         float other = crm_distance_to_air(&side->around, side->viewpoint, normal, distance);
         if (other >= distance - side->around.width) continue;
         distance = other;

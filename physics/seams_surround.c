@@ -5,7 +5,9 @@
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 
-enum { MOST_PARTS_CROSSED = 32 };
+// The search for air gives up after this many crossings, or sooner in a heap, where each meets many parts. It stops
+// only between crossings, so the order in which a hash lists them cannot matter.
+enum { MOST_PARTS_CROSSED = 32, MOST_PARTS_MET = 256 };
 // Going through this many parts of a moving body is quicker than a search among all that moves near it.
 enum { FEW_PARTS = 24 };
 
@@ -26,6 +28,7 @@ struct inquiry {
     float reach; // neighbours farther from the point do not matter
     vec2 viewpoint;
     float travel;
+    uint32_t met; // parts that the hashes have offered
 };
 
 static const vec2 ORIGIN = {0, 0};
@@ -82,6 +85,7 @@ static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_win
 static bool ask_neighbour(void *context, uint32_t index) {
     inquiry *ask = context;
     piece_window window;
+    ask->met++;
     if (!stands_in(ask->around, index) || !place_neighbour(ask, part_at(ask->around->world, index), &window))
         return true;
     closest_points near = crm_point_distance(&window.placed, ORIGIN);
@@ -168,7 +172,7 @@ static bool covers(inquiry *ask, const placed_piece *neighbour, const closest_po
 }
 
 bool crm_neighbour_covers(const surround *around, vec2 point, vec2 normal, vec2 viewpoint) {
-    inquiry ask = {around, covers, point, normal, 4 * around->width, sub(viewpoint, point), 0};
+    inquiry ask = {around, covers, point, normal, 4 * around->width, sub(viewpoint, point), 0, 0};
     return any_neighbour(&ask, 0);
 }
 
@@ -188,11 +192,12 @@ static bool lengthens_travel(inquiry *ask, const placed_piece *neighbour, const 
     (void)near;
     if (neighbour->piece.kind == PIECE_ARC) return false;
     float extent = extent_along(neighbour, ORIGIN, ask->direction).max.x;
+    if (extent <= max_float(ask->travel, ask->around->width)) return false;
     float run_up = extent + ask->around->width;
     cast_hit hit;
     // The ray can miss along a seam, where the extent is as good.
     if (crm_cast_ray(neighbour, scale(ask->direction, run_up), scale(ask->direction, -run_up), 1, &hit))
-        extent = run_up * (1 - hit.fraction);
+        extent = min_float(run_up * (1 - hit.fraction), extent);
     else if (near->distance > 0 && dot(near->normal, ask->direction) > LEAST_RISE)
         extent = 0;
     ask->travel = max_float(extent, ask->travel);
@@ -206,7 +211,8 @@ float crm_distance_to_air(const surround *around, vec2 point, vec2 direction, fl
     closest_points near = crm_point_distance(&own, ORIGIN);
     lengthens_travel(&ask, &own, &near);
     float distance = ask.travel;
-    for (uint32_t crossed = 0; crossed < MOST_PARTS_CROSSED && distance < limit; crossed++) {
+    for (uint32_t crossed = 0; crossed < MOST_PARTS_CROSSED && ask.met < MOST_PARTS_MET && distance < limit;
+         crossed++) {
         ask.point = add_scaled(point, direction, distance);
         ask.travel = 0;
         any_neighbour(&ask, distance);
