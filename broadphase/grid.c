@@ -1,5 +1,6 @@
 // Editing, searching and copying the moving grid. A proxy that moves or goes leaves an empty slot until the next
 // rebuild.
+#include "broadphase/plan.h"
 #include "broadphase/slots.h"
 
 #include <string.h>
@@ -15,24 +16,25 @@ _Static_assert(PROXIES_TO_A_TAIL_ENTRY * sizeof(uint32_t) <= sizeof(hash_entry),
 // Growing with the count makes the folds of a long series of additions a geometric series.
 static uint32_t longest_tail(uint32_t count) { return 32 + count / PROXIES_TO_A_TAIL_ENTRY; }
 
-// The boxes decide how much room there is to spare, and the other arrays take the same.
-static bool reserve_by_boxes(moving_grid *grid, heap *memory) {
+// See fit_table in rebuild.c; each level may round up.
+static uint32_t most_buckets(uint32_t count) { return count + count / 3 + 2 * MOST_GRID_LEVELS; }
+
+// The boxes decide how much room there is to spare, and the other arrays add none of their own.
+static bool reserve_by_boxes(moving_grid *grid, heap *memory, uint32_t total) {
     index_array *const lists[] = {&grid->ids, &grid->tags, &grid->places, &grid->proxies};
-    for (size_t i = 0; i < 4; i++) {
-        if (!crm_array_match(memory, lists[i], &grid->boxes, sizeof(uint32_t)) ||
-            !crm_array_match(memory, &grid->edges[i], &grid->boxes, sizeof(float)))
-            return false;
-    }
-    return true;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (!crm_array_match(memory, lists[i], &grid->boxes, sizeof(uint32_t))) return false;
+    for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
+        if (!crm_array_match(memory, &grid->edges[side], &grid->boxes, sizeof(float))) return false;
+    const index_array starts = {.capacity = max_index(most_buckets(total) + 1, plan_scratch(total))};
+    return crm_array_match(memory, &grid->starts, &starts, sizeof(uint32_t));
 }
 
 bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
     if (total <= grid->capacity) return true;
     if (total > MOST_PROXIES || !array_reserve_tight(memory, &grid->boxes, total + BLOCK)) return false;
     total = min_index(grid->boxes.capacity - BLOCK, MOST_PROXIES);
-    if (!reserve_by_boxes(grid, memory) ||
-        !array_reserve_tight(memory, &grid->starts, 2 * total + MOST_GRID_LEVELS + 1) ||
-        !crm_hash_reserve(&grid->tail, memory, longest_tail(total)))
+    if (!reserve_by_boxes(grid, memory, total) || !crm_hash_reserve(&grid->tail, memory, longest_tail(total)))
         return false;
     grid->tail.isa = grid->isa;
     grid->capacity = total;

@@ -4,10 +4,14 @@
 
 enum { MOST_PLANNED_LEVELS = 8 };
 
+// The words of scratch that a plan needs: two for each box of its sample, which from 1,024 boxes on is at most half of
+// them.
+static inline uint32_t plan_scratch(uint32_t length) { return max_index(length, 2 * min_index(length, 1024)); }
+
 typedef struct plan_request {
     const void *boxes; // `length` boxes, `stride` bytes apart; any that is NO_BOX is passed over
     uint32_t stride, length;
-    uint32_t *scratch; // room for twice the length
+    uint32_t *scratch; // see plan_scratch
 
     // Costs are in searches of a level whose cells are nearly empty.
     double mate_cost;    // what each further box in a cell adds to a search

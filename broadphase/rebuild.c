@@ -11,9 +11,10 @@
 enum {
     // Testing every pair of this many boxes is quicker than sorting them.
     MOST_UNSORTED = 64,
-    // A level with no more boxes than this keeps them in one bucket. A table of fewer than 32 buckets
-    // would confuse the rows above and below a block of slots.
+    // A level with no more boxes than this keeps them in one bucket.
     MOST_LISTED = 24,
+    // Fewer buckets would confuse the rows above and below a block of slots.
+    SMALLEST_TABLE = 32,
     // In rebuilds. Each plan that lasts its whole life is followed by one that may last twice as long.
     SHORTEST_PLAN_LIFE = 32,
     LONGEST_PLAN_LIFE = 256,
@@ -49,6 +50,11 @@ typedef struct grid_sort {
 static uint32_t *dealt_buckets(const moving_grid *grid) { return (void *)grid->edges[MIN_X].items; }
 static uint32_t *dealt_proxies(const moving_grid *grid) { return (void *)grid->edges[MIN_Y].items; }
 
+// Up to one and a half boxes to a bucket cost no more time than fewer, so a table has under 4/3 of a bucket to a box.
+static void fit_table(cell_level *level) {
+    size_table(level, level->count <= MOST_LISTED ? 1 : max_index(level->count - level->count / 3, SMALLEST_TABLE));
+}
+
 static void plan_levels(moving_grid *grid) {
     plan_request request = {.boxes = grid->boxes.items,
                             .stride = sizeof(aabb),
@@ -65,7 +71,7 @@ static void plan_levels(moving_grid *grid) {
     uint32_t buckets = 0;
     for (cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
         level->first = buckets;
-        size_table(level, level->count <= MOST_LISTED ? 1 : level->count);
+        fit_table(level);
         buckets += level->size;
     }
     grid->starts.count = buckets + 1;

@@ -185,7 +185,7 @@ void crm_pair_new_parts(step *now) {
         FOR_EACH_PART(world, state->movers.items[row].body, index) parts++;
     }
     crm_bury_newcomers(now, count);
-    bool singly = parts <= singles_left(state) && !state->tally.must_rebuild;
+    bool singly = parts <= singles_left(state, NEW_PART_COST) && !state->tally.must_rebuild;
     // Pairs that come faster than this are of bodies in a heap, which only the grid's own search keeps bounded.
     uint32_t most_pairs = state->pairs.count + 32 * (state->grid.count + 64);
     for (uint32_t row = rows.begin; row < rows.end; row++) {

@@ -10,12 +10,12 @@ void crm_pair_all_parts(step *now, const aabb *earlier);
 // Makes the pairs that an awake part lacks.
 void crm_pair_part(step *now, uint32_t index);
 
-// Looking at one part costs about this many times its share of a rebuild.
-enum { SINGLE_COST = 14 };
+// Looking at one part costs about this many times its share of a rebuild. One that has moved has pairs to end as well.
+enum { NEW_PART_COST = 14, MOVED_PART_COST = 32 };
 
 // How many more parts may be looked at singly before a rebuild is the cheaper.
-static inline uint32_t singles_left(const world_state *state) {
-    uint32_t most = state->grid.count / SINGLE_COST;
+static inline uint32_t singles_left(const world_state *state, uint32_t cost) {
+    uint32_t most = state->grid.count / cost;
     if (state->tally.must_rebuild || state->tally.crowd_capped || state->tally.regrown_proxies >= most) return 0;
     return most - state->tally.regrown_proxies;
 }

@@ -29,7 +29,7 @@ void crm_find_pairs(step *now) {
     carom_world *world = now->world;
     world_state *state = &world->state;
     key_array *outgrown = &now->scratch->keys;
-    key_harvest harvest = {now, {0}, singles_left(state)};
+    key_harvest harvest = {now, {0}, singles_left(state, MOVED_PART_COST)};
     world->last_step.work += state->grid.count;
     outgrown->count = 0;
     bool singly = !state->tally.must_rebuild && !state->tally.crowd_capped &&

@@ -150,14 +150,14 @@ START_TEST(a_copy_with_other_capacity_behaves_like_its_source) {
 }
 END_TEST
 
-START_TEST(a_proxy_takes_under_sixty_four_bytes_with_its_tail) {
+START_TEST(a_proxy_takes_under_sixty_bytes_with_its_tail) {
     grid_fixture f;
     start_grid(&f, 0, crm_cpu_best());
     REQUIRE(crm_grid_reserve(&f.grid, &f.memory, 100000), "out of memory");
     uint64_t allocations = f.memory.allocations;
     for (uint32_t i = 0; i < 100000; i++) add_box(&f, random_box(&f.random, LAYOUT_GAS), i);
     ck_assert_uint_eq(f.memory.allocations, allocations);
-    ck_assert_uint_lt(f.memory.bytes, 64 * f.grid.count);
+    ck_assert_uint_lt(f.memory.bytes, 60 * f.grid.count);
     finish_grid(&f);
 }
 END_TEST
@@ -205,5 +205,5 @@ TEST_PROGRAM(strangers_among_boxes_of_one_tag_find_all_their_pairs,
              every_instruction_set_matches_brute_force_and_visits_in_the_same_order,
              a_rebuild_sees_boxes_that_were_overwritten, pairs_with_a_hash_match_brute_force_whichever_is_larger,
              only_pairs_that_overlapped_earlier_are_left_out, a_copy_with_other_capacity_behaves_like_its_source,
-             a_proxy_takes_under_sixty_four_bytes_with_its_tail,
-             cells_shrink_at_once_when_scattered_boxes_gather_in_clumps, the_overlay_covers_the_corner_of_every_box)
+             a_proxy_takes_under_sixty_bytes_with_its_tail, cells_shrink_at_once_when_scattered_boxes_gather_in_clumps,
+             the_overlay_covers_the_corner_of_every_box)
