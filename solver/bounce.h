@@ -1,7 +1,7 @@
 // How hard surfaces bounce, and the whole of a collision between two balls.
 #pragma once
 #include "solver/rows.h"
-#include <carom/shape.h>
+#include <carom/types.h>
 
 // How fast surfaces part after closing at `speed`. Restitution sets in above `threshold`, and falls with speed.
 static inline float parting_speed(const carom_mix *mix, float threshold, float speed) {

@@ -34,19 +34,6 @@ typedef struct carom_surface {
     uint32_t reserved[4]; ///< Zero.
 } carom_surface;
 
-/// The material of a contact: that of its two shapes, mixed. The members are those of carom_shape_def and
-/// carom_surface.
-typedef struct carom_mix {
-    float friction;            ///< The geometric mean.
-    float restitution;         ///< The larger.
-    float restitution_falloff; ///< That of the shape with the larger restitution.
-    float rolling_resistance;  ///< The larger.
-    float conveyor_speed;      ///< The sum.
-    float kick_speed;          ///< The larger.
-    float kick_threshold;      ///< That of the shape with the larger kick.
-    float reserved[5];         ///< Zero.
-} carom_mix;
-
 /// Options of a shape, to be or-ed together. It is enough that one shape of a pair has them.
 typedef enum carom_shape_flag {
     CAROM_REPORT_CONTACTS = 1, ///< Make #CAROM_CONTACT_BEGIN and #CAROM_CONTACT_END events.

@@ -103,6 +103,19 @@ typedef enum carom_status {
     CAROM_ERROR_BUSY = 6      ///< The world was changed from inside a callback.
 } carom_status;
 
+/// The material of a contact: that of its two shapes, mixed. The members are those of carom_shape_def and
+/// carom_surface.
+typedef struct carom_mix {
+    float friction;            ///< The geometric mean.
+    float restitution;         ///< The larger.
+    float restitution_falloff; ///< That of the shape with the larger restitution.
+    float rolling_resistance;  ///< The larger.
+    float conveyor_speed;      ///< The sum.
+    float kick_speed;          ///< The larger.
+    float kick_threshold;      ///< That of the shape with the larger kick.
+    float reserved[5];         ///< Zero.
+} carom_mix;
+
 /// Where memory comes from. Leave both functions NULL for the C library's.
 /// They are called only from within a call to Carom, and by one thread at a time for each world, unless the game itself
 /// overlaps calls that allocate: those for snapshots and clones, and queries with more than a few dozen points.

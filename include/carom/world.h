@@ -4,7 +4,6 @@
 #define CAROM_WORLD_H
 
 #include <carom/event.h>
-#include <carom/shape.h>
 #include <carom/types.h>
 
 /// Which vector instructions a world uses. Results are the same, to the bit, for all of them.
