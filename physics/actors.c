@@ -2,6 +2,7 @@
 
 #include "physics/harvest.h"
 #include "physics/motion.h"
+#include "physics/pairs.h"
 
 // The share of a step, at its end, in which floats can hardly tell moments apart. Its impacts wait for the next step.
 #define LAST_SLIVER 1e-5F
@@ -90,6 +91,8 @@ bool crm_take_over_bounce(step *now, uint32_t row) {
         now->world->last_step.impacts--;
     }
     crm_report_bounce(now, played);
+    uint32_t pair = pair_between(now->world, played->sides[0].part, played->sides[1].part, false);
+    if (pair != NO_INDEX) now->world->state.pairs.items[pair].flags |= PAIR_STALE; // its gap was for those paths
     for (const bounce_side *side = played->sides; side < played->sides + 2; side++)
         if (side->row != STILL_ROW) take_over_side(now, played, side);
     return true;

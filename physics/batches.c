@@ -14,6 +14,10 @@ enum { FEWEST_EDGES_IN_A_SLICE = 2048, MOST_SLICES = 8 };
 // Marks a side that is yet to be given an anchor, and is still a mover's row.
 #define UNANCHORED 0x80000000U
 
+typedef struct edge_range {
+    uint32_t begin, end;
+} edge_range;
+
 typedef struct edge_sort {
     step_scratch *scratch;
     heap *memory;
@@ -46,12 +50,12 @@ static uint32_t deal_keys(step_scratch *scratch) {
 }
 
 // The edges of one family in a slice.
-static row_range edges_of(const edge_sort *sort, uint32_t slice, constraint_family family) {
+static edge_range edges_of(const edge_sort *sort, uint32_t slice, constraint_family family) {
     const step_scratch *scratch = sort->scratch;
     uint64_t first = family == FAMILY_CONTACTS ? 0 : scratch->contact_count;
     uint64_t count = family == FAMILY_CONTACTS ? scratch->contact_count : scratch->edges.count - first;
-    return (row_range){(uint32_t)(first + count * slice / sort->slices),
-                       (uint32_t)(first + count * (slice + 1) / sort->slices)};
+    return (edge_range){(uint32_t)(first + count * slice / sort->slices),
+                        (uint32_t)(first + count * (slice + 1) / sort->slices)};
 }
 
 static uint32_t *cursors_of(const edge_sort *sort, uint32_t slice) {
@@ -59,7 +63,7 @@ static uint32_t *cursors_of(const edge_sort *sort, uint32_t slice) {
 }
 
 // Turns mover rows into solver rows and colours into keys, and counts those.
-static void count_edges(const step_scratch *scratch, row_range range, constraint_family family, uint32_t *counts) {
+static void count_edges(const step_scratch *scratch, edge_range range, constraint_family family, uint32_t *counts) {
     const row_range dynamic = scratch->island_rows;
     const uint32_t *solver_row_of = scratch->solver_row_of.items;
     graph_edge *edges = scratch->edges.items;
@@ -196,7 +200,7 @@ static void place_slice(void *context, uint32_t slice) {
     uint32_t *cursors = cursors_of(sort, slice);
     for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
         graph_edge *lanes = scratch->plans[family].lanes.items;
-        row_range range = edges_of(sort, slice, family);
+        edge_range range = edges_of(sort, slice, family);
         for (uint32_t i = range.begin; i < range.end; i++) {
             uint32_t lane = cursors[keys[i]]++;
             if ((edges[i].a | edges[i].b) & UNANCHORED)

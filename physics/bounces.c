@@ -10,7 +10,7 @@
 #include "physics/shapes.h"
 #include "solver/bounce.h"
 
-enum { PAIRS_TO_A_TASK = 512, BOUNCES_TO_A_TASK = BODIES_TO_A_CALL / 2 };
+enum { MOST_LEGS_OF_A_BOUNCE = 4, PAIRS_TO_A_TASK = 512, BOUNCES_TO_A_TASK = BODIES_TO_A_CALL / 2 };
 
 // Planning
 
@@ -62,7 +62,7 @@ static bool plan_bounce(const step *now, const part_pair *pair, bounce *planned)
     sweep_result hit = crm_sweep_parts(world, pair->a, &legs[0], pair->b, &legs[1], 0, now->dt, 0);
     if (hit.outcome != SWEEP_HIT || !(hit.time < now->dt)) return false;
 
-    body_pose poses[2] = {pose_of(world, legs[0].body), pose_of(world, legs[1].body)};
+    body_pose poses[2] = {pose_of_part(world, part_at(world, pair->a)), pose_of_part(world, part_at(world, pair->b))};
     for (size_t i = 0; i < 2; i++) poses[i].center = displace(poses[i].center, leg_position(&legs[i], hit.time));
     manifold found;
     dvec2 about = crm_collide_pair(world, pair, &poses[0], &poses[1], world->scale.slop, &found);
@@ -91,11 +91,11 @@ static bool plan_bounce(const step *now, const part_pair *pair, bounce *planned)
 }
 
 // A bounce goes in the slot that its key was handed in at. The key has the pair's index, and then that slot.
-static void hand_in_bounces(key_harvest *harvest, const bounce *planned, const uint32_t *pairs, uint32_t count) {
+static void hand_in_bounces(key_harvest *harvest, const bounce *planned, uint32_t count) {
     step_scratch *scratch = harvest->now->scratch;
     uint32_t slot = crm_counter_add(&harvest->count, count);
     for (uint32_t i = 0; i < count && slot < harvest->capacity; i++, slot++) {
-        scratch->keys.items[slot] = (uint64_t)pairs[i] << 32 | slot;
+        scratch->keys.items[slot] = (uint64_t)planned[i].pair << 32 | slot;
         scratch->bounces.items[slot] = planned[i];
     }
 }
@@ -104,7 +104,6 @@ static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end)
     const carom_world *world = now->world;
     const part_pair *pairs = world->state.pairs.items;
     bounce planned[BOUNCES_TO_A_TASK];
-    uint32_t indices[BOUNCES_TO_A_TASK];
     uint32_t count = 0;
     while (begin < end) {
         pair_list list;
@@ -114,13 +113,13 @@ static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end)
             prefetch_listed(world, &list, i);
             const part_pair *pair = &pairs[list.indices[i]];
             if (!is_candidate(world, pair) || !plan_bounce(now, pair, &planned[count])) continue;
-            indices[count++] = list.indices[i];
+            planned[count++].pair = list.indices[i];
             if (count < BOUNCES_TO_A_TASK) continue;
-            hand_in_bounces(context, planned, indices, count);
+            hand_in_bounces(context, planned, count);
             count = 0;
         }
     }
-    if (count) hand_in_bounces(context, planned, indices, count);
+    if (count) hand_in_bounces(context, planned, count);
 }
 
 // Leaves their keys sorted, and returns how many there are.
@@ -165,7 +164,7 @@ static void choose_bounces(step *now, uint32_t count) {
 static path_change bend_path(const step *now, const bounce *played, const bounce_side *side) {
     const world_state *state = &now->world->state;
     path_leg *legs = state->legs.items + side->first_leg;
-    path_leg before = crm_plain_leg(now->world, state->movers.items[side->row].body, now->dt);
+    path_leg before = crm_leg_of_mover(now->world, side->row, now->dt);
     float remaining = now->dt - played->time;
     path_leg after = {before.body,
                       played->time,
@@ -190,13 +189,27 @@ static path_change bend_path(const step *now, const bounce *played, const bounce
     return change;
 }
 
+// Gives a pair that has bounced a gap which its new motions cannot close, so that the replay passes it over. The next
+// step takes those motions off again, which leaves no more than how far it has parted along its normal.
+static void excuse_pair(const step *now, const bounce *played) {
+    const world_state *state = &now->world->state;
+    part_pair *pair = &state->pairs.items[played->pair];
+    body_row a = state->motions.items[pair->row_a];
+    body_row b = state->motions.items[pair->row_b];
+    vec2 closing = sub(a.linear, b.linear);
+    pair->axis = played->normal;
+    pair->gap = pair->flags & PAIR_AWKWARD ? length(closing) : max_float(dot(closing, played->normal), 0);
+    pair->gap += a.spare + b.spare + now->world->scale.touch;
+}
+
 static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     const step_scratch *scratch = now->scratch;
     for (; begin < end; begin += BOUNCES_TO_A_TASK) {
         path_change changes[BODIES_TO_A_CALL];
         uint32_t count = 0;
-        for (uint32_t i = begin; i < min_index(begin + BOUNCES_TO_A_TASK, end); i++) {
+        uint32_t stop = min_index(begin + BOUNCES_TO_A_TASK, end);
+        for (uint32_t i = begin; i < stop; i++) {
             const bounce *played = &scratch->bounces.items[scratch->played.items[i]];
             for (const bounce_side *side = played->sides; side < played->sides + 2; side++) {
                 if (side->row == STILL_ROW) continue;
@@ -206,6 +219,7 @@ static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end)
             }
         }
         crm_change_paths(now, changes, count);
+        for (uint32_t i = begin; i < stop; i++) excuse_pair(now, &scratch->bounces.items[scratch->played.items[i]]);
     }
 }
 
@@ -216,7 +230,7 @@ void crm_bounce_lone_balls(step *now) {
     if (!now->loose_bounce.value) return;
     uint32_t count = gather_bounces(now);
     if (!secure(now, array_reserve(&world->memory, &scratch->played, count) &&
-                         array_reserve(&world->memory, &world->state.legs, 4 * count)))
+                         array_reserve(&world->memory, &world->state.legs, MOST_LEGS_OF_A_BOUNCE * count)))
         return;
     choose_bounces(now, count);
     crm_split_work((task_split){now, 0, scratch->played.count, BOUNCES_TO_A_TASK, play_bounces, NULL});

@@ -15,7 +15,8 @@ typedef struct bounce_side {
 
 typedef struct bounce {
     bounce_side sides[2];
-    float time; // seconds into the step
+    uint32_t pair; // until the search for pairs
+    float time;    // seconds into the step
     vec2 point, normal;
     float speed, impulse;
     bool reports; // it has events that are yet to be made

@@ -60,7 +60,7 @@ void crm_update_contacts(step *now) {
     crm_refresh_pair_rows(world);
     // Waking an island adds its pairs to the awake ones, and they may wake another.
     for (uint32_t done = 0, end = tally->awake_pairs; done < end; done = end, end = tally->awake_pairs) {
-        job.sleepers.value = job.pre_solves.value = job.pre_solved = false;
+        job = (contact_job){.bounces = job.bounces, .hits = job.hits};
         crm_split_work((task_split){now, done, end, PAIRS_TO_A_TASK, update_run, &job});
         job.pre_solved = job.pre_solves.value;
         if (job.pre_solved) update_run(now, &job, done, end);

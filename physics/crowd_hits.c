@@ -63,7 +63,8 @@ static bool bounce_pair(step *now, uint32_t index) {
     float inverse = inverse_mass_along(inverse_a, contact->normal, anchor) +
                     inverse_mass_along(inverse_b, contact->normal, anchor_b);
     if (speed <= bounce_speed_of(world, &mix) ||
-        !(inverse > 1e-6F * (inverse_a.linear.x + inverse_b.linear.x + inverse_a.linear.y + inverse_b.linear.y)))
+        !(inverse >
+          LOCKED_RESPONSE * (inverse_a.linear.x + inverse_b.linear.x + inverse_a.linear.y + inverse_b.linear.y)))
         return false;
 
     float impulse = (speed + parting_speed(&mix, world->scale.bounce_speed, speed)) / inverse;

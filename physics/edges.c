@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+// No more than these are not worth sharing between threads.
+enum { FEW_LISTS = 4 };
+
 typedef struct listing {
     step *now;
     shared_flag changed;
@@ -68,7 +71,7 @@ bool crm_list_constraints(step *now, bool *changed) {
     scratch->contact_lists = contact_lists;
     scratch->listed_counts.count = lists;
     listing job = {now, {!same_lists}};
-    crm_pool_for(lists > 4 ? world->pool : NULL, lists, make_list, &job);
+    crm_pool_for(lists > FEW_LISTS ? world->pool : NULL, lists, make_list, &job);
     *changed = job.changed.value;
 
     scratch->edges.count = 0;

@@ -4,6 +4,9 @@
 
 enum { BODIES_TO_A_TASK = 1024 };
 
+// A kinematic body's time left is a sum of rounded steps, so this share of one is no time at all.
+#define SLIVER 1e-3F
+
 // Steps between rebuilding a body's rotation from its angle, before rounding can part them.
 enum { RESYNC_PERIOD = 64 };
 
@@ -16,13 +19,13 @@ static void fly_bodies(step *now, const uint32_t *rows, uint32_t count) {
     motion_kernels_of(now)->fly(now, rows, count, paces);
     for (uint32_t i = 0; i < count; i++) {
         mover *own = &movers[rows[i]];
-        own->flags &= (uint16_t)~OF_THE_LAST_STEP;
-        own->stress = 0;
-        own->level = 0;
-        if (paces[i] <= resting)
-            rested |= time_rest(own, true, dt);
-        else
-            own->timer = 0;
+        // Most have nothing to forget, and writing would send their cache lines back to memory.
+        if (own->flags & OF_THE_LAST_STEP) {
+            own->flags &= (uint16_t)~OF_THE_LAST_STEP;
+            own->stress = 0;
+            own->level = 0;
+        }
+        if (paces[i] <= resting || own->timer > 0) rested |= time_rest(own, paces[i] <= resting, dt);
     }
     if (rested) raise_flag(&now->rested);
 }
@@ -112,8 +115,7 @@ void crm_time_kinematic_bodies(step *now) {
         mover *own = &state->movers.items[row];
         if (!(own->flags & MOVER_TIMED)) continue;
         body_row *velocity = &state->velocities.items[row];
-        // The time left is a sum of rounded steps, so a sliver of it is no time at all.
-        float share = own->timer > 1e-3F * now->dt ? min_float(own->timer / now->dt, 1) : 0;
+        float share = own->timer > SLIVER * now->dt ? min_float(own->timer / now->dt, 1) : 0;
         *velocity = (body_row){scale(velocity->linear, share), velocity->angular * share, 0};
         own->timer = max_float(own->timer - now->dt, 0);
         if (share > 0) continue;

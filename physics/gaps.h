@@ -11,11 +11,11 @@ typedef struct pair_list {
     float lengths[PAIRS_TO_A_LIST + MOST_LANES];
 } pair_list;
 
-// What a review has seen among the pairs that it did not list.
+// What a review has seen.
 typedef struct review_findings {
     bool has_sleeper, has_bounce, has_hit; // of those that keep their contacts; see admission_tally
     bool has_pre_solve;
-    bool has_loose_bounce; // listed or not: some bouncy pair is near, and has not settled in a crowd
+    bool has_loose_bounce; // some listed pair is bouncy, and has not settled in a crowd
 } review_findings;
 
 // Each adds to a list from the pairs between `begin` and `end`, and returns where it stopped for want of room.

@@ -8,6 +8,11 @@
 // How much farther than in the last step a pair is expected to close in this one, at most.
 #define CLOSING_HEADROOM 1.25F
 
+_Static_assert(offsetof(part_pair, row_a) == 8 && offsetof(part_pair, row_b) == 12 &&
+                   offsetof(part_pair, drift) == offsetof(part_pair, gap) + 12 &&
+                   offsetof(part_pair, flags) == offsetof(part_pair, thickness) + 4,
+               "a pair is read in rows of four words");
+
 typedef struct wide_pairs {
     uint32_t places[LANES];
     wide_row stored; // gap, axis and drift

@@ -8,6 +8,9 @@ enum { LARGEST_REPLAYED_ISLAND = 12 };
 // The most that an island may spend, in constraints times stiffness beyond the least.
 enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 
+// At stiffness 1.
+#define SUBSTEP_HERTZ 240.0F
+
 // How far a joint gives under a load, over how far a contact does.
 #define JOINT_GIVE 0.24F
 

@@ -35,7 +35,11 @@ FORCE_INLINE path_leg moving_leg(const carom_world *world, uint32_t body, uint32
 
 path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt) {
     uint32_t row = mover_row(world, body);
-    return row == STILL_ROW ? static_leg(world, body, dt) : moving_leg(world, body, row, dt, true);
+    return row == STILL_ROW ? static_leg(world, body, dt) : crm_leg_of_mover(world, row, dt);
+}
+
+path_leg crm_leg_of_mover(const carom_world *world, uint32_t row, float dt) {
+    return moving_leg(world, world->state.movers.items[row].body, row, dt, true);
 }
 
 path_leg crm_leg_of_part(const carom_world *world, uint32_t index, float dt) {

@@ -7,6 +7,8 @@
 const path_leg *crm_legs_of(const carom_world *world, uint32_t row, uint32_t *count);
 // The whole of the last step, `dt` long, for a body of any type that has none.
 path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt);
+// The same by its row.
+path_leg crm_leg_of_mover(const carom_world *world, uint32_t row, float dt);
 // The same for a part's body, and good only for sweeping it: a ball's rotation is left as the step left it.
 path_leg crm_leg_of_part(const carom_world *world, uint32_t index, float dt);
 

@@ -12,6 +12,10 @@ enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS =
 // Length units a second squared. A lone body that gains speed faster than this stays awake.
 #define GATHERING 0.005F
 
+// Shares of a step's gain in speed: a push that is not worth heeding, and one that is only rounding.
+#define SLIGHT_PUSH 1e-2F
+#define ROUNDING 1e-5F
+
 static const body_row NOTHING = {{0, 0}, 0, 0};
 static const body_row UNDAMPED = {{1, 1}, 1, 0};
 
@@ -86,8 +90,8 @@ static void correct_flight(const step *now, const island *subject, const solver_
     float size = length(forced);
     float pushed = fabsf(dot(sub(scale(gained, 1 / total), forced), forced));
     // A pendulum is all but falling at each end of its swing, and would gain energy from every such spell.
-    float share = subject->joint_count && subject->anchor_count ? 1e-5F : 1e-2F;
-    if (!(size > 0) || pushed > size * (share * size + 1e-5F * momentum / total)) return;
+    float share = subject->joint_count && subject->anchor_count ? ROUNDING : SLIGHT_PUSH;
+    if (!(size > 0) || pushed > size * (share * size + ROUNDING * momentum / total)) return;
     vec2 shift = scale(forced, -problem->timing.h / 2);
     for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
         body_row inverse_mass = scratch->inverse_masses.items[i];

@@ -74,7 +74,7 @@ typedef struct body_force {
     /* By mover row. The last two first serve the colouring. */                                                        \
     X(uint32_t, parents)                                                                                               \
     X(uint32_t, solver_row_of)                                                                                         \
-    X(uint32_t, actor_of) /* or its bounce */                                                                          \
+    X(uint32_t, actor_of) /* or, with MOVER_BOUNCED, its bounce */                                                     \
     /* Mover rows that have constraints: in order, and by island. */                                                   \
     X(uint32_t, constrained)                                                                                           \
     X(uint32_t, members)                                                                                               \
@@ -147,7 +147,6 @@ typedef struct step {
     shared_flag loose_bounce; // see review_findings
     float replay_time;        // seconds into the step
     uint32_t passed_over;     // neighbours that the huddle in hand has left out as buried
-    double phase_start;
 } step;
 
 // Notes a failure to allocate, and passes on whether all is well.
@@ -166,7 +165,9 @@ typedef struct task_split {
 
 void crm_split_work(task_split split);
 
-// The phases, in order.
+void crm_take_step(step *now);
+
+// Its stages, in order.
 void crm_time_kinematic_bodies(step *now);
 void crm_pair_new_parts(step *now);
 void crm_update_contacts(step *now);
@@ -180,7 +181,7 @@ void crm_report_solved_hits(step *now);
 void crm_bounce_lone_balls(step *now);
 void crm_find_pairs(step *now);
 void crm_replay_impacts(step *now);
-void crm_report_bounces(step *now);
 void crm_drop_forces(step *now);
+void crm_report_bounces(step *now);
 void crm_retire_lost_bodies(step *now);
 void crm_put_islands_to_sleep(step *now);

@@ -2,8 +2,7 @@
 // whose load makes it give too much gets stiffer springs and more sub-steps, from a budget.
 #include "physics/islands.h"
 
-// At stiffness 1. All three rise in proportion to it.
-#define SUBSTEP_HERTZ 240.0F
+// At stiffness 1. Both rise in proportion to it, as SUBSTEP_HERTZ does.
 #define CONTACT_HERTZ 34.0F
 // A hanging chain stops settling at about 78 of this, and flies apart at 85.
 #define JOINT_HERTZ 70.0F

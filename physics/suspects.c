@@ -93,11 +93,6 @@ static sweep_result sweep_legs(const step *now, const part_pair *pair, float tar
     }
 }
 
-static bool has_bounced(const step *now, const part_pair *pair, uint32_t flags_b) {
-    const bounce *played = crm_bounce_of(now, flags_b & MOVER_BOUNCED ? pair->row_b : pair->row_a);
-    return played->sides[0].part == pair->a && played->sides[1].part == pair->b;
-}
-
 // An erratic body's path is not the straight one, so it may have crossed a gap that the straight one does not.
 static bool may_have_closed(const step *now, const part_pair *pair, uint32_t flags, float gap, float closing) {
     const body_row *motions = now->world->state.motions.items;
@@ -144,8 +139,7 @@ static float first_impact(const step *now, uint32_t index, float closing) {
     bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
     bool solid = pair->flags & PAIR_SOLID;
     if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return -1;
-    if (((flags & MOVER_BURIED) && both_dynamic) || ((flags & MOVER_BOUNCED) && has_bounced(now, pair, flags_b)))
-        return -1;
+    if ((flags & MOVER_BURIED) && both_dynamic) return -1;
     float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
     if (now->erratic.value && !may_have_closed(now, pair, flags, gap, closing)) return -1;
     bool is_plain = !(pair->flags & (PAIR_SOLID | PAIR_ARC | PAIR_AWKWARD)) && !(flags & MOVER_BOUNCED);

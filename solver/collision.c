@@ -51,7 +51,7 @@ static float response(const collision_contact *contact, const body_row *inverse_
     body_row b = inverse_masses[contact->b];
     vec2 linear = add(a.linear, b.linear);
     float sum = linear.x * square(axis.x) + linear.y * square(axis.y) + (a.angular * arms_a + b.angular * arms_b);
-    return fabsf(sum) > 1e-6F * (linear.x + linear.y) ? sum : 0;
+    return fabsf(sum) > LOCKED_RESPONSE * (linear.x + linear.y) ? sum : 0;
 }
 
 // Readies the contacts for a solve from nothing.

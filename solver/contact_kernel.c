@@ -80,8 +80,7 @@ FORCE_INLINE wide mass_along(const contact_batch *batch, wide_vec2 axis, wide ar
     wide sliding = wide2_dot(linear, (wide_vec2){wide_mul(axis.x, axis.x), wide_mul(axis.y, axis.y)});
     wide turning = wide_add_product(wide_mul(batch->inverse_a.angular, wide_mul(arm_a, arm_a)),
                                     batch->inverse_b.angular, wide_mul(arm_b, arm_b));
-    // A body locked along the axis has next to no inverse mass there, and only rounding would decide the impulse.
-    wide least = wide_mul(wide_add(linear.x, linear.y), wide_splat(1e-6F));
+    wide least = wide_mul(wide_add(linear.x, linear.y), wide_splat(LOCKED_RESPONSE));
     wide inverse = wide_add(sliding, turning);
     return wide_inverse(wide_keep(wide_greater(inverse, least), inverse));
 }

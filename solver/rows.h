@@ -9,6 +9,10 @@ typedef struct body_row {
     float spare; // kernels may overwrite it in the solver's own rows
 } body_row;
 
+// A body that is locked along an axis has next to no inverse mass there. Below this share of its linear inverse masses,
+// only rounding would decide an impulse.
+#define LOCKED_RESPONSE 1e-6F
+
 // Parallel arrays. A side of a constraint that is static or kinematic has a row of its own, with no inverse mass, so
 // every row that a kernel reads it may also write.
 typedef struct solver_rows {

@@ -1,0 +1,116 @@
+// The calls that move time on, and how they cut it into steps.
+#include "physics/bodies.h"
+#include "physics/events.h"
+#include "physics/islands.h"
+
+// Seconds. Contacts are made once a step and would go stale in a longer one, so it is split.
+#define LONGEST_STEP 0.034F
+// Seconds. Inverses of a shorter one would overflow the solver, and nothing could be seen to move in it.
+#define SHORTEST_STEP 1e-9F
+#define LONGEST_CALL 10.0
+// What is left of a long step's memory after each shorter one.
+#define USUAL_STEP_DECAY 0.9F
+// A frame that is this share of a step short of one, by rounding, still takes it.
+#define NEARLY_A_STEP 1e-4
+
+// The game's forces last for a whole call, so they are lifted off the bodies and put back before each of its steps.
+static bool lift_forces(carom_world *world) {
+    step_scratch *scratch = world->scratch;
+    mover *movers = world->state.movers.items;
+    row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    scratch->forces.count = 0;
+    if (!world->state.tally.has_forces) return true;
+    if (!array_reserve(&world->memory, &scratch->forces, rows.end - rows.begin)) return false;
+    for (mover *own = movers + rows.begin; own < movers + rows.end; own++) {
+        if (!(own->flags & MOVER_PUSHED)) continue;
+        array_push(&scratch->forces, (body_force){own->body, own->force, own->torque});
+        drop_force(own);
+    }
+    world->state.tally.has_forces = false;
+    return true;
+}
+
+static void put_back_forces(carom_world *world) {
+    for (uint32_t i = 0; i < world->scratch->forces.count; i++) {
+        body_force lifted = world->scratch->forces.items[i];
+        if (!body_at(world, lifted.body)->enabled) continue;
+        crm_wake_body(world, lifted.body);
+        mover *own = &world->state.movers.items[body_at(world, lifted.body)->row];
+        own->force = lifted.force;
+        own->torque = lifted.torque;
+        own->flags |= MOVER_PUSHED;
+        world->state.tally.has_forces = true;
+    }
+}
+
+// Full for a step that holds a whole sub-step or is about as long as those before it.
+static float trust_in(world_tally *tally, float dt) {
+    tally->usual_dt = max_float(dt, USUAL_STEP_DECAY * tally->usual_dt);
+    return min_float(dt / min_float(tally->usual_dt, 1 / SUBSTEP_HERTZ), 1);
+}
+
+typedef struct step_series {
+    carom_world *world;
+    float dt;
+    uint32_t count;
+    bool failed;
+} step_series;
+
+static void take_steps(void *context) {
+    step_series *series = context;
+    carom_world *world = series->world;
+    if (series->count != 1) series->failed = !lift_forces(world);
+    for (uint32_t i = 0; i < series->count && !series->failed; i++) {
+        step now = {.world = world, .scratch = world->scratch, .dt = series->dt, .follows = i > 0};
+        now.trust = trust_in(&world->state.tally, series->dt);
+        world->last_step = (carom_stats){0};
+        if (series->count != 1) put_back_forces(world);
+        crm_take_step(&now);
+        series->failed = now.failed;
+    }
+}
+
+// Takes `count` steps of `dt`, each split into as many as it needs.
+static carom_status run_steps(api_call *call, carom_world *world, float dt, uint32_t count) {
+    uint32_t splits = (uint32_t)ceilf(dt / LONGEST_STEP);
+    step_series series = {world, dt / (float)splits, count * splits, false};
+    for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
+        world->phase_seconds[phase] = world->parallel_seconds[phase] = 0;
+    world->state.rested.count = 0;
+    world->busy = true;
+    crm_pool_lead(world->pool, take_steps, &series);
+    world->busy = false;
+    return crm_publish_events(world) && !series.failed ? CAROM_OK : crm_fail_memory(call);
+}
+
+carom_status carom_world_step(carom_world *world, float dt) {
+    IN_DEFAULT_MODE(carom_status, carom_world_step, world, dt);
+    api_call call = CHANGE_CALL(world);
+    crm_check_not_negative(&call, "dt", dt);
+    if ((double)dt > LONGEST_CALL)
+        crm_fail(&call, CAROM_ERROR_LIMIT, "dt is %g; it must be at most %g seconds", (double)dt, LONGEST_CALL);
+    if (call.status) return call.status;
+    if (dt < SHORTEST_STEP) {
+        world->state.events.count = 0; // a game that reads them after every step must not see them twice
+        return CAROM_OK;
+    }
+    world->state.tally.interpolating = false;
+    return run_steps(&call, world, dt, 1);
+}
+
+carom_status carom_world_advance(carom_world *world, float elapsed, int32_t *steps) {
+    IN_DEFAULT_MODE(carom_status, carom_world_advance, world, elapsed, steps);
+    api_call call = CHANGE_CALL(world);
+    crm_check_not_negative(&call, "elapsed", elapsed);
+    if (steps) *steps = 0;
+    if (call.status) return call.status;
+    world_tally *tally = &world->state.tally;
+    double length = (double)world->def.fixed_step;
+    double owed = (double)tally->spare_time + (double)elapsed;
+    double whole = floor(owed / length + NEARLY_A_STEP);
+    int32_t count = whole < world->def.max_steps ? (int32_t)whole : world->def.max_steps;
+    tally->spare_time = clamp_float((float)(owed - whole * length), 0, world->def.fixed_step);
+    tally->interpolating = true;
+    if (steps) *steps = count;
+    return run_steps(&call, world, world->def.fixed_step, (uint32_t)count);
+}
