@@ -5,12 +5,16 @@ enum {
     // The pairs with others in a crowd that a proxy's scan keeps: in its own level, and in each other level.
     KEPT_WITHIN = 16,
     KEPT_ACROSS = 4,
+    // Pairs whose shapes are far apart do not count toward those. A scan keeps them all if they are this few, and
+    // otherwise none; and it gives up after this many.
+    MOST_KEPT_APART = 64,
+    MOST_MET_APART = 512,
     // Set in the skip of a slot that is in a crowd.
     IN_CROWD = 1 << 30,
 };
 
 // Boxes nearly coincide when no side of one is farther from the other's than this fraction of its size. Shapes that
-// do not overlap seldom lie two dozen deep within it, unless their boxes have some fifty times their area.
+// do not overlap seldom lie two dozen deep within it, unless they are thin and slanted.
 #define COINCIDENCE 0.25F
 
 // One slot's look through a level.
@@ -19,9 +23,12 @@ typedef struct slot_scan {
     const cell_level *level;
     aabb box;
     uint32_t tag;
-    uint32_t wanted; // coincident boxes still to find, or pairs within the crowd still to keep
-    bool marked;     // until the marking is over, every skip is still one over kin
-    bool dropped;
+    uint32_t wanted;     // coincident boxes still to find, or pairs within the crowd still to keep
+    bool marked;         // until the marking is over, every skip is still one over kin
+    bool crowded;        // the scanning slot is in a crowd
+    uint32_t apart;      // pairs met within the crowd whose shapes are far apart
+    uint32_t *apart_ids; // of the first of those
+    bool finished;       // with the crowd
     uint32_t id;
     pair_batch *batch;
 } slot_scan;
@@ -29,7 +36,8 @@ typedef struct slot_scan {
 static bool in_crowd(const moving_grid *grid, uint32_t slot) { return skips_of(grid)[slot] & IN_CROWD; }
 static uint32_t skip_from(const moving_grid *grid, uint32_t slot) { return skips_of(grid)[slot] & (IN_CROWD - 1U); }
 
-// Steps over slots with the scan's tag, and over crowds once it has dropped a pair. False if the visitor stopped it.
+// Steps over slots with the scan's tag, and over crowds once it has finished with them. False if the visitor stopped
+// it.
 FORCE_INLINE bool scan_runs(slot_scan *scan, const slot_run *runs, size_t count, slot_visitor *visit) {
     const moving_grid *grid = scan->grid;
     for (const slot_run *run = runs; run < runs + count; run++) {
@@ -37,7 +45,7 @@ FORCE_INLINE bool scan_runs(slot_scan *scan, const slot_run *runs, size_t count,
             next = slot + 1;
             bool crowded = scan->marked && in_crowd(grid, slot);
             bool kin = slot_tag(grid, slot) == scan->tag;
-            if (crowded ? scan->dropped : kin)
+            if (crowded ? scan->finished : kin)
                 next = max_index(next, skip_from(grid, slot));
             else if (!kin && aabb_overlaps(slot_box(grid, slot), scan->box) && !visit(scan, slot))
                 return false;
@@ -127,26 +135,39 @@ void crm_mark_crowds(moving_grid *grid) {
     }
 }
 
-static bool keep_pair(void *context, uint32_t slot) {
-    slot_scan *scan = context;
-    if (in_crowd(scan->grid, slot)) {
-        scan->dropped = scan->wanted == 0;
-        if (scan->dropped) return true;
+static void meet_in_crowd(slot_scan *scan, uint32_t other) {
+    const pair_request *request = scan->batch->request;
+    if (scan->wanted == 0 || scan->apart == MOST_MET_APART) {
+        scan->finished = true;
+    } else if (request->are_far_apart && request->are_far_apart(request->context, scan->id, other)) {
+        if (scan->apart < MOST_KEPT_APART) scan->apart_ids[scan->apart] = other;
+        scan->apart++;
+    } else {
+        add_pair(scan->batch, scan->id, other);
         scan->wanted--;
     }
-    add_pair(scan->batch, scan->id, slot_id(scan->grid, slot));
+}
+
+static bool keep_pair(void *context, uint32_t slot) {
+    slot_scan *scan = context;
+    if (scan->crowded && in_crowd(scan->grid, slot))
+        meet_in_crowd(scan, slot_id(scan->grid, slot));
+    else
+        add_pair(scan->batch, scan->id, slot_id(scan->grid, slot));
     return true;
 }
 
 bool crm_pair_crowded(const moving_grid *grid, const cell_level *level, uint32_t slot, pair_batch *batch) {
     slot_run members = level_slots(grid, level);
     bool own = members.begin <= slot && slot < members.end;
-    uint32_t kept = own ? KEPT_WITHIN : KEPT_ACROSS;
+    uint32_t apart_ids[MOST_KEPT_APART];
     slot_scan scan = {.grid = grid,
+                      .apart_ids = apart_ids,
                       .level = level,
                       .box = slot_box(grid, slot),
                       .tag = slot_tag(grid, slot),
-                      .wanted = in_crowd(grid, slot) ? kept : UINT32_MAX,
+                      .wanted = own ? KEPT_WITHIN : KEPT_ACROSS,
+                      .crowded = in_crowd(grid, slot),
                       .marked = true,
                       .id = slot_id(grid, slot),
                       .batch = batch};
@@ -157,5 +178,7 @@ bool crm_pair_crowded(const moving_grid *grid, const cell_level *level, uint32_t
     } else if (aabb_overlaps(scan.box, level->spread.bounds)) {
         scan_cells(&scan, cells_near(level, box_intersection(scan.box, level->spread.bounds)), keep_pair);
     }
-    return !scan.dropped;
+    if (scan.finished || scan.apart > MOST_KEPT_APART) return false;
+    for (uint32_t i = 0; i < scan.apart; i++) add_pair(batch, scan.id, apart_ids[i]);
+    return true;
 }

@@ -2,7 +2,8 @@
 //
 // A proxy is in a crowd when the boxes of two dozen others nearly coincide with its own, not counting those with its
 // tag or with TAG_NEVER_CAPPED. A pair is dropped only if both its proxies are in a crowd, so whatever merely touches
-// one keeps all its pairs. Which are dropped follows from the sorted order alone.
+// one keeps all its pairs. Those whose shapes the owner knows to be far apart go first, so that a stack of slanted
+// planks keeps its contacts; the rest go by the sorted order.
 //
 // A burst of proxies with one tag makes no pairs, but is as slow to look through. So each slot of a full bucket has a
 // skip: in a crowd, to the next slot that is in none; among many with its tag, to the next with another. The skip of

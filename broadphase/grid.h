@@ -62,6 +62,8 @@ typedef struct pair_request {
     // By proxy, or NULL. A pair that overlapped with these boxes too is known already, and may be left out.
     const aabb *earlier_boxes;
     pair_sink *sink;
+    // May be NULL. Asked, from several threads at once, about the ids of two proxies in a crowd.
+    bool (*are_far_apart)(void *context, uint32_t a, uint32_t b);
     void *context;
 } pair_request;
 

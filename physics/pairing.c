@@ -7,6 +7,7 @@
 #include "physics/harvest.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
+#include "physics/slants.h"
 
 enum { KEYS_AHEAD = 8, PAIRS_TO_A_TASK = 32 * PAIRS_TO_A_WORD, PAIRS_TO_A_ROUND = 64 * PAIRS_TO_A_TASK };
 
@@ -58,12 +59,16 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
     }
 }
 
+static bool are_far_apart(void *context, uint32_t a, uint32_t b) {
+    return crm_parts_stayed_clear(((const pair_search *)context)->fresh.now->world, a, b);
+}
+
 // Gathers the keys of the new pairs. False if the crowd cap dropped any.
 static bool search_grid(step *now, const aabb *earlier, pair_search *search) {
     carom_world *world = now->world;
     const world_state *state = &world->state;
     const spatial_hash *const others[] = {&state->static_hash, &state->sleeper_hash};
-    const pair_request request = {others, COUNT_OF(others), earlier, sift_pairs, search};
+    const pair_request request = {others, COUNT_OF(others), earlier, sift_pairs, are_far_apart, search};
     key_array *keys = &now->scratch->keys;
     keys->count = 0;
     bool complete;

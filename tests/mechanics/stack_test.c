@@ -236,8 +236,37 @@ START_TEST(a_sleeper_wakes_for_what_lands_on_it_or_carries_it) {
 }
 END_TEST
 
-TEST_PROGRAM(a_column_of_ten_stands_for_a_minute, a_column_is_asleep_within_five_seconds,
-             a_column_moves_the_same_at_any_scale, a_pyramid_settles_the_same_far_away_and_on_a_huge_floor,
-             a_tower_of_twenty_stands, a_light_box_bears_a_heavy_one, a_dead_crate_dropped_on_a_stack_does_not_bounce,
+// Returns how high the top one lies above the slope. Gravity leans with it.
+static float settle_planks(float slope) {
+    enum { PLANKS = 60 };
+    const float thickness = 0.05F;
+    const carom_vec2 up = polar(1, slope + 1.5707963F);
+    carom_world_def def = rig_defaults();
+    def.gravity = times(up, -1);
+    carom_world *world = carom_world_create(&def);
+    add_body(world, CAROM_STATIC, times(up, -0.5F), slope, block(20, 1), plain());
+    carom_body planks[PLANKS];
+    for (int i = 0; i < PLANKS; i++) {
+        int layer = i * 37 % PLANKS;
+        planks[layer] = add_body(world, CAROM_DYNAMIC, times(up, thickness * ((float)layer + 0.5F)), slope,
+                                 block(12, thickness), plain());
+    }
+    run(world, 120);
+    float height = inner(carom_body_position(world, planks[PLANKS - 1]), up);
+    carom_world_destroy(world);
+    return height;
+}
+
+// Slanted, their boxes nearly coincide, as those of bodies on one spot do.
+START_TEST(a_stack_of_long_planks_stands_on_a_slant) {
+    REQUIRE_NEAR(settle_planks(0), 2.975, 0.15);
+    REQUIRE_NEAR(settle_planks(0.7854F), 2.975, 0.15);
+}
+END_TEST
+
+TEST_PROGRAM(a_stack_of_long_planks_stands_on_a_slant, a_column_of_ten_stands_for_a_minute,
+             a_column_is_asleep_within_five_seconds, a_column_moves_the_same_at_any_scale,
+             a_pyramid_settles_the_same_far_away_and_on_a_huge_floor, a_tower_of_twenty_stands,
+             a_light_box_bears_a_heavy_one, a_dead_crate_dropped_on_a_stack_does_not_bounce,
              uneven_steps_leave_a_pile_at_rest, a_sleeping_stack_falls_freely_when_its_support_goes,
              setting_what_is_already_there_wakes_nothing, a_sleeper_wakes_for_what_lands_on_it_or_carries_it)
