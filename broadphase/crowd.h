@@ -9,7 +9,7 @@
 // skip: in a crowd, to the next slot that is in none; among many with its tag, to the next with another. The skip of
 // any other slot is the slot itself.
 #pragma once
-#include "broadphase/slots.h"
+#include "broadphase/kernels.h"
 
 // A bucket is full when it has more proxies than this, which is a power of two.
 enum { FULL_BUCKET = 16 };

@@ -1,7 +1,7 @@
 // Editing, searching and copying the moving grid. A proxy that moves or goes leaves an empty slot until the next
 // rebuild.
+#include "broadphase/kernels.h"
 #include "broadphase/plan.h"
-#include "broadphase/slots.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Searching the hash. For one box, plain loops beat a list of leads: the processor runs ahead into the next buckets.
-#include "broadphase/slots.h"
+#include "broadphase/kernels.h"
 
 FORCE_INLINE bool query_bucket(const hash_entry *entries, uint32_t head, aabb box, box_visitor *visit, void *context) {
     for (uint32_t index = head; index != NO_INDEX; index = entries[index].next)

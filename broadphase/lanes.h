@@ -1,7 +1,7 @@
 // What the kernels share: boxes in the lanes of a vector, and cell numbers in a form that compilers vectorise.
 #pragma once
 #include "base/simd.h"
-#include "broadphase/slots.h"
+#include "broadphase/kernels.h"
 
 // Cells are found for this many boxes at a time.
 enum { CHUNK = 32 };

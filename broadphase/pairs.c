@@ -27,6 +27,8 @@ typedef struct pair_job {
     shared_counter capped_parts;
 } pair_job;
 
+static const pair_kernels *kernels_of(const moving_grid *grid) { return PICK_KERNELS(crm_pair_kernels, grid->isa); }
+
 static double grid_search_cost(const cell_level *level, vec2 size) {
     dvec2 cells = cells_across(level, size);
     double walk = cells.y * (GRID_ROW_COST + cells.x * level->count / level->size / BLOCK);
@@ -120,7 +122,7 @@ static void pair_with_hash(const pair_job *job, uint32_t part, const cell_level 
             slot_run buckets = {other->first, other->first + other->size};
             pair_entries(job->grid, level, hash, part_of(buckets, part, job->parts), batch);
         } else {
-            PICK_KERNELS(crm_hash_kernels, job->grid->isa)
+            PICK_KERNELS(crm_hash_pair_kernels, job->grid->isa)
                 ->pair_slots(hash, other, job->grid, part_of(level_slots(job->grid, level), part, job->parts), batch);
         }
     }

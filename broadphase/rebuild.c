@@ -46,6 +46,8 @@ typedef struct grid_sort {
     sort_bin bins[MOST_PARTS];
 } grid_sort;
 
+static const sort_kernels *kernels_of(const moving_grid *grid) { return PICK_KERNELS(crm_sort_kernels, grid->isa); }
+
 // What has been dealt to a bin waits in the room of its own edges, which are written last.
 static uint32_t *dealt_buckets(const moving_grid *grid) { return (void *)grid->edges[MIN_X].items; }
 static uint32_t *dealt_proxies(const moving_grid *grid) { return (void *)grid->edges[MIN_Y].items; }

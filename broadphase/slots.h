@@ -9,8 +9,6 @@ enum {
     // Slots are tested this many at a time in every build. The edge arrays end in as many unused ones.
     BLOCK = MOST_LANES,
 
-    PAIR_BATCH = 512,
-
     // The place of a proxy is its bucket, which threads can write without sharing memory. With one of these bits it is
     // instead its slot, since its bucket is too full to look through, or its entry in the tail.
     AT_SLOT = 1 << 29,
@@ -21,76 +19,6 @@ enum {
 typedef struct slot_run {
     uint32_t begin, end;
 } slot_run;
-
-// Pairs on their way to the sink.
-typedef struct pair_batch {
-    const moving_grid *grid;
-    const pair_request *request;
-    uint32_t count;
-    id_pair pairs[PAIR_BATCH];
-} pair_batch;
-
-// Returns false to stop the search.
-typedef bool slot_visitor(void *context, uint32_t slot);
-
-typedef struct grid_kernels {
-    // Puts the bucket of each of these proxies in its place.
-    void (*find_buckets)(moving_grid *grid, slot_run proxies);
-    // Fills in the boxes of slots whose proxies are known.
-    box_spread (*gather)(moving_grid *grid, slot_run slots);
-    // Pairs each of `slots` with those of its own level that lie ahead of it.
-    void (*pair_within)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
-    // The same pairs, for a level in which most slots have one tag: only the rest search.
-    void (*pair_strangers)(const moving_grid *grid, const cell_level *level, slot_run slots, uint32_t common_tag,
-                           pair_batch *batch);
-    // Pairs each of `slots` with those of another level.
-    void (*pair_across)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
-    // Pairs a box from outside the grid with the slots of a level.
-    void (*pair_outsider)(const moving_grid *grid, const cell_level *level, aabb box, uint32_t id, pair_batch *batch);
-} grid_kernels;
-
-DECLARE_KERNELS(grid_kernels, crm_grid_kernels);
-
-static inline const grid_kernels *kernels_of(const moving_grid *grid) {
-    return PICK_KERNELS(crm_grid_kernels, grid->isa);
-}
-
-typedef struct hash_kernels {
-    // Pairs each of `slots` with the entries of one level of a hash.
-    void (*pair_slots)(const spatial_hash *hash, const cell_level *level, const moving_grid *grid, slot_run slots,
-                       pair_batch *batch);
-} hash_kernels;
-
-DECLARE_KERNELS(hash_kernels, crm_hash_kernels);
-
-// crm_hash_query() on one level, whose bounds the box overlaps.
-bool crm_hash_query_level(const spatial_hash *hash, const cell_level *level, aabb box, box_visitor *visit,
-                          void *context);
-
-typedef struct query_kernels {
-    // Leaves out the tail.
-    bool (*grid)(const moving_grid *grid, const aabb *box, box_visitor *visit, void *context);
-    // Visits the slots that overlap a finite box and belong to `cells`, and maybe some of other cells.
-    bool (*cells)(const moving_grid *grid, const cell_level *level, const cell_range *cells, const aabb *box,
-                  slot_visitor *visit, void *context);
-} query_kernels;
-
-DECLARE_KERNELS(query_kernels, crm_query_kernels);
-
-typedef struct cast_kernels {
-    // `levels` has a bit for each to search.
-    float (*hash)(const spatial_hash *hash, uint32_t levels, const box_cast *cast, cast_visitor *visit, void *context);
-    // Leaves out the tail.
-    float (*grid)(const moving_grid *grid, const box_cast *cast, cast_visitor *visit, void *context);
-} cast_kernels;
-
-DECLARE_KERNELS(cast_kernels, crm_cast_kernels);
-
-typedef struct bundle_kernels {
-    void (*cast)(const spatial_hash *hash, const ray_bundle *bundle);
-} bundle_kernels;
-
-DECLARE_KERNELS(bundle_kernels, crm_bundle_kernels);
 
 static inline uint32_t first_fit(const moving_grid *grid, aabb box) {
     uint32_t level = 0;
@@ -166,21 +94,4 @@ FORCE_INLINE void runs_ahead(const moving_grid *grid, const cell_level *level, b
     runs[0].begin = span.next_slot;
     // Each row starts as far after the one below as the second after the first, or one bucket more.
     bucket_runs(grid, level, bucket_at(level, span.first - 1, 1), span.last - span.first + 4, runs + 2);
-}
-
-static inline void flush_pairs(pair_batch *batch) {
-    if (batch->count) batch->request->sink(batch->request->context, batch->pairs, batch->count);
-    batch->count = 0;
-}
-
-static inline void add_pair(pair_batch *batch, uint32_t a, uint32_t b) {
-    if (batch->count == PAIR_BATCH) flush_pairs(batch);
-    batch->pairs[batch->count++] = (id_pair){a, b};
-}
-
-// Pairs a slot with a box that has not moved, unless the two overlapped before.
-static inline void add_outsider(pair_batch *batch, uint32_t slot, aabb box, uint32_t id) {
-    const aabb *earlier = batch->request->earlier_boxes;
-    uint32_t proxy = batch->grid->proxies.items[slot];
-    if (!earlier || !aabb_overlaps(earlier[proxy], box)) add_pair(batch, batch->grid->ids.items[proxy], id);
 }

@@ -17,11 +17,8 @@ typedef struct straight_cast {
 } straight_cast;
 
 static swept_piece gliding(const placed_piece *shape, vec2 velocity) {
-    return (swept_piece){.piece = shape->piece,
-
-                         .position = shape->at.position,
-                         .velocity = velocity,
-                         .rotation = shape->at.rotation};
+    return (swept_piece){
+        .piece = shape->piece, .position = shape->at.position, .velocity = velocity, .rotation = shape->at.rotation};
 }
 
 static void cast_swept(straight_cast *cast, const placed_piece *still, const placed_piece *moving) {

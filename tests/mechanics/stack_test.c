@@ -247,7 +247,7 @@ static float settle_planks(float slope) {
     add_body(world, CAROM_STATIC, times(up, -0.5F), slope, block(20, 1), plain());
     carom_body planks[PLANKS];
     for (int i = 0; i < PLANKS; i++) {
-        int layer = i * 37 % PLANKS;
+        int layer = i * 29 % PLANKS; // neighbours are made far apart
         planks[layer] = add_body(world, CAROM_DYNAMIC, times(up, thickness * ((float)layer + 0.5F)), slope,
                                  block(12, thickness), plain());
     }

@@ -163,4 +163,4 @@ static void pair_slots(const spatial_hash *hash, const cell_level *level, const 
         search_chunk(&search, *level, min_index(slots.end - search.first, CHUNK));
 }
 
-const hash_kernels KERNEL(crm_hash_kernels) = {pair_slots};
+const hash_pair_kernels KERNEL(crm_hash_pair_kernels) = {pair_slots};
