@@ -51,15 +51,14 @@ static const step_stage MOVING[] = {
 static void run_stages(step *now, const step_stage *stages, size_t count) {
     carom_world *world = now->world;
     double (*clock)(void *context) = world->def.clock;
-    double start = clock ? clock(world->def.clock_context) : 0;
     for (size_t i = 0; i < count; i++) {
         step_phase phase = stages[i].phase;
         stages[i].run(now);
         if (!clock || (i + 1 < count && stages[i + 1].phase == phase)) continue;
         double end = clock(world->def.clock_context);
-        world->phase_seconds[phase] += end - start;
+        world->phase_seconds[phase] += end - now->phase_start;
         world->parallel_seconds[phase] += crm_pool_take_parallel_seconds(world->pool);
-        start = end;
+        now->phase_start = end;
     }
 }
 
@@ -69,6 +68,7 @@ void crm_take_step(step *now) {
     if (!secure(now, crm_ready_scratch(world, state->movers.count, state->tally.moving_parts, state->joints.used) &&
                          crm_ready_events(world, now->scratch->ready_pairs)))
         return;
+    if (world->def.clock) now->phase_start = world->def.clock(world->def.clock_context);
     run_stages(now, PLANNING, COUNT_OF(PLANNING));
     if (now->failed) return; // nothing has moved yet
     run_stages(now, MOVING, COUNT_OF(MOVING));

@@ -147,6 +147,7 @@ typedef struct step {
     shared_flag loose_bounce; // see review_findings
     float replay_time;        // seconds into the step
     uint32_t passed_over;     // neighbours that the huddle in hand has left out as buried
+    double phase_start;
 } step;
 
 // Notes a failure to allocate, and passes on whether all is well.
