@@ -64,7 +64,7 @@ static uint32_t take_step(void) {
 
 // The one box goes at once, and the others lie still through that step and the next few.
 static void require_sole_loss(int culprit) {
-    carom_vec2 places[MOST_BOXES];
+    carom_vec2 places[MOST_BOXES] = {{0, 0}};
     for (int i = 0; i < box_count; i++) places[i] = carom_body_position(game.world, boxes[i]);
     ck_assert(take_step() == 1 && !carom_body_enabled(game.world, boxes[culprit]));
     ck_assert(take_step() + take_step() == 0);
