@@ -21,6 +21,7 @@ static uint32_t digit_shift(uint64_t range, uint32_t bits) {
 
 // Deals the keys into about as many even stretches of their range as there are keys, which leaves most of them next to
 // their place. A stretch with many is sorted in the same way; each such call takes six bits or more off the range.
+// NOLINTNEXTLINE(misc-no-recursion): it goes at most eleven deep
 void crm_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
     if (count <= FEW_KEYS) {
         insertion_sort(keys, count);

@@ -19,15 +19,18 @@ static uint32_t longest_tail(uint32_t count) { return 32 + count / PROXIES_TO_A_
 // See fit_table in rebuild.c; each level may round up.
 static uint32_t most_buckets(uint32_t count) { return count + count / 3 + 2 * MOST_GRID_LEVELS; }
 
+static bool match_indices(heap *memory, index_array *to, const void *model) {
+    return crm_array_match(memory, to, model, sizeof *to->items);
+}
+
 // The boxes decide how much room there is to spare, and the other arrays add none of their own.
 static bool reserve_by_boxes(moving_grid *grid, heap *memory, uint32_t total) {
-    index_array *const lists[] = {&grid->ids, &grid->tags, &grid->places, &grid->proxies};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        if (!crm_array_match(memory, lists[i], &grid->boxes, sizeof(uint32_t))) return false;
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
         if (!crm_array_match(memory, &grid->edges[side], &grid->boxes, sizeof(float))) return false;
     const index_array starts = {.capacity = max_index(most_buckets(total) + 1, plan_scratch(total))};
-    return crm_array_match(memory, &grid->starts, &starts, sizeof(uint32_t));
+    return match_indices(memory, &grid->starts, &starts) && match_indices(memory, &grid->ids, &grid->boxes) &&
+           match_indices(memory, &grid->tags, &grid->boxes) && match_indices(memory, &grid->places, &grid->boxes) &&
+           match_indices(memory, &grid->proxies, &grid->boxes);
 }
 
 bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {

@@ -40,8 +40,8 @@ FORCE_INLINE uint32_t overlapping_lanes(wide_box a, wide_box b) {
     return mask_bits(mask_and(x, y));
 }
 
-// A bit for each of the first `count` places of a word, from 1 to all 32.
-FORCE_INLINE uint32_t first_bits(uint32_t count) { return UINT32_MAX >> (32 - count); }
+// A bit for each of the first `count` places of a word, up to all 32.
+FORCE_INLINE uint32_t first_bits(uint32_t count) { return (uint32_t)((UINT64_C(1) << count) - 1); }
 
 // How far from the origin a cell's number still fits 32 bits in fixed point, with room to spare.
 FORCE_INLINE float near_range(const cell_level *level) {

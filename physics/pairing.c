@@ -67,8 +67,9 @@ static bool are_far_apart(void *context, uint32_t a, uint32_t b) {
 static bool search_grid(step *now, const aabb *earlier, pair_search *search) {
     carom_world *world = now->world;
     const world_state *state = &world->state;
-    const spatial_hash *const others[] = {&state->static_hash, &state->sleeper_hash};
-    const pair_request request = {others, COUNT_OF(others), earlier, sift_pairs, are_far_apart, search};
+    enum { OTHERS = 2 };
+    const spatial_hash *const others[OTHERS] = {&state->static_hash, &state->sleeper_hash};
+    const pair_request request = {others, OTHERS, earlier, sift_pairs, are_far_apart, search};
     key_array *keys = &now->scratch->keys;
     keys->count = 0;
     bool complete;

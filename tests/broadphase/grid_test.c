@@ -18,12 +18,7 @@ static uint64_t fill_and_empty(layout kind, instruction_set isa) {
 }
 
 START_TEST(every_instruction_set_matches_brute_force_and_visits_in_the_same_order) {
-    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
-        uint64_t digest = fill_and_empty(kind, ISA_SCALAR);
-        for (instruction_set isa = ISA_SCALAR + 1; isa < ISA_COUNT; isa++)
-            if (crm_cpu_supports(isa))
-                REQUIRE(fill_and_empty(kind, isa) == digest, "set %d visits in another order", isa);
-    }
+    check_instruction_sets(fill_and_empty);
 }
 END_TEST
 

@@ -84,12 +84,7 @@ static uint64_t cast_bundles(layout kind, instruction_set isa) {
 }
 
 START_TEST(every_instruction_set_casts_alike_and_its_bundles_match_brute_force) {
-    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
-        uint64_t digest = cast_bundles(kind, ISA_SCALAR);
-        for (instruction_set isa = ISA_SCALAR + 1; isa < ISA_COUNT; isa++)
-            if (crm_cpu_supports(isa))
-                REQUIRE(cast_bundles(kind, isa) == digest, "set %d visits in another order", isa);
-    }
+    check_instruction_sets(cast_bundles);
 }
 END_TEST
 

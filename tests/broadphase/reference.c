@@ -176,6 +176,14 @@ uint64_t check_searches(subject tested, const reference *expected, random_source
     return digest * 31 + check_cast(tested, expected, random_cast(random, kind));
 }
 
+void check_instruction_sets(uint64_t (*run)(layout kind, instruction_set isa)) {
+    for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
+        uint64_t digest = run(kind, ISA_SCALAR);
+        for (instruction_set isa = ISA_SCALAR + 1; isa < ISA_COUNT; isa++)
+            if (crm_cpu_supports(isa)) REQUIRE(run(kind, isa) == digest, "set %d visits in another order", isa);
+    }
+}
+
 typedef struct bundle_check {
     const reference *expected;
     box_cast rays[MOST_BUNDLED_RAYS];

@@ -36,6 +36,8 @@ typedef struct subject {
 
 // Checks a random query and a random cast, each in full and cut short. Returns a digest of the order of the visits.
 uint64_t check_searches(subject tested, const reference *expected, random_source *random, layout kind);
+// `run` must give the same digest for every set, on every layout.
+void check_instruction_sets(uint64_t (*run)(layout kind, instruction_set isa));
 // Casts a random bundle of rays, each of which must find its closest box.
 void check_bundle(const spatial_hash *hash, const reference *expected, random_source *random, layout kind);
 

@@ -236,35 +236,30 @@ START_TEST(a_sleeper_wakes_for_what_lands_on_it_or_carries_it) {
 }
 END_TEST
 
-// Returns how high the top one lies above the slope. Gravity leans with it.
-static float settle_planks(float slope) {
-    enum { PLANKS = 60 };
+// Their boxes nearly coincide, as those of bodies on one spot do.
+START_TEST(long_slanted_planks_that_close_up_stay_out_of_each_other) {
+    enum { PLANKS = 80 };
     const float thickness = 0.05F;
-    const carom_vec2 up = polar(1, slope + 1.5707963F);
-    carom_world_def def = rig_defaults();
-    def.gravity = times(up, -1);
-    carom_world *world = carom_world_create(&def);
-    add_body(world, CAROM_STATIC, times(up, -0.5F), slope, block(20, 1), plain());
+    const float slant = 0.7854F;
+    const carom_vec2 across = polar(1, 3 * slant);
+    carom_world *world = make_world(0, 1);
     carom_body planks[PLANKS];
     for (int i = 0; i < PLANKS; i++) {
-        int layer = i * 29 % PLANKS; // neighbours are made far apart
-        planks[layer] = add_body(world, CAROM_DYNAMIC, times(up, thickness * ((float)layer + 0.5F)), slope,
-                                 block(12, thickness), plain());
+        int layer = i * 39 % PLANKS; // neighbours are made far apart
+        carom_vec2 place = times(across, 2 * thickness * (float)layer);
+        planks[layer] = add_body(world, CAROM_DYNAMIC, place, slant, block(30, thickness), plain());
+        if (layer % 2) carom_body_set_velocity(world, planks[layer], times(across, -0.2F));
     }
-    run(world, 120);
-    float height = inner(carom_body_position(world, planks[PLANKS - 1]), up);
+    run(world, 40);
+    for (int i = 1; i < PLANKS; i += 2) {
+        carom_vec2 apart = minus(carom_body_position(world, planks[i]), carom_body_position(world, planks[i - 1]));
+        REQUIRE_NEAR(inner(apart, across), thickness, 0.01);
+    }
     carom_world_destroy(world);
-    return height;
-}
-
-// Slanted, their boxes nearly coincide, as those of bodies on one spot do.
-START_TEST(a_stack_of_long_planks_stands_on_a_slant) {
-    REQUIRE_NEAR(settle_planks(0), 2.975, 0.15);
-    REQUIRE_NEAR(settle_planks(0.7854F), 2.975, 0.15);
 }
 END_TEST
 
-TEST_PROGRAM(a_stack_of_long_planks_stands_on_a_slant, a_column_of_ten_stands_for_a_minute,
+TEST_PROGRAM(long_slanted_planks_that_close_up_stay_out_of_each_other, a_column_of_ten_stands_for_a_minute,
              a_column_is_asleep_within_five_seconds, a_column_moves_the_same_at_any_scale,
              a_pyramid_settles_the_same_far_away_and_on_a_huge_floor, a_tower_of_twenty_stands,
              a_light_box_bears_a_heavy_one, a_dead_crate_dropped_on_a_stack_does_not_bounce,
