@@ -10,6 +10,8 @@ enum {
     SHARING_DISTANCE = 128,
     // A wait pauses this many times, some microseconds in all, before it starts to offer its core to others.
     PAUSES_BEFORE_YIELDING = 256,
+    // The leader gives a helper that is about this many pauses to start on its share, whose data is in its cache.
+    PAUSES_BEFORE_TAKING_OVER = 128,
     // After a lead, a built-in helper yields this many times before it sleeps: enough to span back-to-back steps.
     YIELDS_BEFORE_SLEEPING = 256,
 };
@@ -43,6 +45,7 @@ struct task_pool {
     double (*clock)(void *context); // or NULL
     void *clock_context;
     double parallel_seconds;
+    bool attended; // some helper took part in the last loop
 };
 
 static uint64_t make_range(uint32_t first, uint32_t end) { return (uint64_t)end << 32 | first; }
@@ -76,6 +79,8 @@ static bool help_once(task_pool *pool, uint32_t seat) {
         uint32_t done = drain(&pool->shares[(seat + i) % pool->thread_count], i == 0);
         if (done) shared_add32(&pool->helped.value, done);
         worked = worked || done;
+        // With one item each there is nothing to even out, and a look at another's share would cost it a cache line.
+        if (i == 0 && done == 1) break;
     }
     return worked;
 }
@@ -205,9 +210,12 @@ static void share_out(task_pool *pool, uint32_t count, pool_task *task, void *co
         shared_store32(&pool->on_duty.value, true);
         crm_crew_wake(pool->crew);
     }
-    uint32_t done = 0;
-    for (uint32_t seat = 0; seat < seats; seat++) done += drain(&pool->shares[seat], seat == 0);
+    uint32_t done = drain(pool->shares, true);
+    uint32_t patience = pool->attended && count == seats ? PAUSES_BEFORE_TAKING_OVER : 0;
+    for (; patience && shared_load32(&pool->helped.value) != helped_before + (count - done); patience--) spin_pause();
+    for (uint32_t seat = 1; seat < seats && !patience; seat++) done += drain(&pool->shares[seat], false);
     await_helpers(pool, helped_before + (count - done));
+    pool->attended = done < count;
 }
 
 void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *context) {

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-// The order within a colour cannot affect a result. A large one is sorted into regions of rows, so that each thread,
-// and each cache, keeps to its own.
-enum { REGIONS = 16, FEWEST_EDGES_FOR_REGIONS = 4096 };
-
 enum { FEWEST_EDGES_IN_A_SLICE = 2048, MOST_SLICES = 8 };
 
 // Marks a side that is yet to be given an anchor, and is still a mover's row.
@@ -22,6 +18,7 @@ typedef struct edge_sort {
     step_scratch *scratch;
     heap *memory;
     uint32_t lanes, slices, key_count;
+    bool shared; // among threads
 } edge_sort;
 
 static uint32_t kind_count(constraint_family family) {
@@ -33,16 +30,18 @@ static uint32_t deal_keys(step_scratch *scratch) {
     uint32_t key = 0;
     for (uint32_t i = 0; i < scratch->groups.count; i++) {
         island_group *group = &scratch->groups.items[i];
-        group->anchor_key = key++;
+        uint32_t bodies = group->first_anchor - group->first_row;
+        uint32_t regions = is_giant(group) ? REGIONS : 1;
+        group->anchor_key = key;
+        key += regions;
         for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
             group_share *share = &group->shares[family];
-            uint32_t bodies = group->first_anchor - group->first_row;
-            uint32_t regions = share->count < FEWEST_EDGES_FOR_REGIONS || bodies <= REGIONS ? 1 : REGIONS;
+
             share->first_key = key;
             share->colour_stride = regions * kind_count(family);
             share->region_stride = family == FAMILY_CONTACTS ? kind_count(family) : 1;
             share->kind_stride = family == FAMILY_CONTACTS ? 1 : regions;
-            share->regions_a_row = regions > 1 ? (uint32_t)(((uint64_t)regions << 32) / bodies) : 0;
+            share->regions_a_row = regions > 1 ? ((uint64_t)regions << 32) / bodies : 0;
             if (share->count) key += (WORD_COLOURS + group->extra_colours) * share->colour_stride;
         }
     }
@@ -60,6 +59,10 @@ static edge_range edges_of(const edge_sort *sort, uint32_t slice, constraint_fam
 
 static uint32_t *cursors_of(const edge_sort *sort, uint32_t slice) {
     return sort->scratch->cursors.items + (size_t)slice * sort->key_count;
+}
+
+static uint32_t region_of(const group_share *share, uint32_t body) {
+    return (uint32_t)(body * share->regions_a_row >> 32);
 }
 
 // Turns mover rows into solver rows and colours into keys, and counts those.
@@ -83,14 +86,14 @@ static void count_edges(const step_scratch *scratch, edge_range range, constrain
             share = group->shares[family];
             anchor_key = group->anchor_key;
         }
-        uint32_t region = (uint32_t)((uint64_t)(low - rows.begin) * share.regions_a_row >> 32);
+        uint32_t region = region_of(&share, low - rows.begin);
         uint32_t key = share.first_key + keys[i] * share.colour_stride + region * share.region_stride +
                        edge_kind(edges[i]) * share.kind_stride;
         edges[i].a = a;
         edges[i].b = b;
         keys[i] = key;
         counts[key]++;
-        if ((a | b) & UNANCHORED) counts[anchor_key]++;
+        if ((a | b) & UNANCHORED) counts[anchor_key + region]++;
     }
 }
 
@@ -116,6 +119,16 @@ static uint32_t start_cursors(const edge_sort *sort, uint32_t first_key, uint32_
     return start;
 }
 
+// For the newest run, from the first slice's cursors.
+static bool note_regions(const edge_sort *sort, batch_plan *plan, const uint32_t *cursors, uint32_t stride) {
+    batch_run run = plan->runs.items[plan->runs.count - 1];
+    run_regions regions;
+    for (size_t i = 0; i < REGIONS; i++)
+        regions.starts[i] = (cursors[i * stride] + sort->lanes / 2) / sort->lanes - run.first;
+    regions.starts[REGIONS] = run.count;
+    return array_append(sort->memory, &plan->regions, regions);
+}
+
 // Makes the runs of one colour of a group's share, with their empty lanes.
 static bool lay_out_colour(const edge_sort *sort, const island_group *group, constraint_family family,
                            uint32_t colour) {
@@ -125,8 +138,8 @@ static bool lay_out_colour(const edge_sort *sort, const island_group *group, con
     uint32_t keys_to_a_run = family == FAMILY_CONTACTS ? share->colour_stride : share->kind_stride;
     for (uint32_t key = 0, kind = 0; key < share->colour_stride; key += keys_to_a_run, kind++) {
         uint32_t start = plan->lanes.count;
-        uint32_t end =
-            start_cursors(sort, share->first_key + colour * share->colour_stride + key, keys_to_a_run, start);
+        uint32_t first_key = share->first_key + colour * share->colour_stride + key;
+        uint32_t end = start_cursors(sort, first_key, keys_to_a_run, start);
         if (end == start) continue;
         batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, kind};
         uint32_t padded = start + run.count * lanes;
@@ -134,6 +147,9 @@ static bool lay_out_colour(const edge_sort *sort, const island_group *group, con
             return false;
         for (; end < padded; end++) plan->lanes.items[end] = (graph_edge){NO_INDEX, group->spare_row, group->spare_row};
         plan->lanes.count = padded;
+        if (sort->shared && is_giant(group) &&
+            !note_regions(sort, plan, sort->scratch->cursors.items + first_key, share->region_stride))
+            return false;
     }
     return true;
 }
@@ -142,6 +158,7 @@ static bool lay_out_share(const edge_sort *sort, island_group *group, constraint
     const batch_plan *plan = &sort->scratch->plans[family];
     group_share *share = &group->shares[family];
     if (!share->count) return true;
+    share->first_regions = plan->regions.count;
     share->runs[0] = plan->runs.count;
     share->batches[0] = plan->lanes.count / sort->lanes;
     for (uint32_t colours = group->colours; colours; colours &= colours - 1)
@@ -163,7 +180,7 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
     uint32_t anchor_poses = 0;
     for (uint32_t i = 0; i < scratch->groups.count; i++) {
         island_group *group = &scratch->groups.items[i];
-        start_cursors(sort, group->anchor_key, 1, group->first_anchor);
+        start_cursors(sort, group->anchor_key, is_giant(group) ? REGIONS : 1, group->first_anchor);
         group->first_anchor_pose = anchor_poses;
         anchor_poses += min_index(group->shares[FAMILY_JOINTS].count, group->spare_row - group->first_anchor);
         // One thread solves the groups in turn, and so can keep them all in the same warm memory.
@@ -184,8 +201,10 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
 
 static graph_edge with_anchor(const step_scratch *scratch, graph_edge edge, uint32_t *cursors) {
     uint32_t *loose = edge.a & UNANCHORED ? &edge.a : &edge.b;
-    uint32_t index = scratch->island_of.items[min_index(edge.a, edge.b)];
-    uint32_t anchor = cursors[scratch->groups.items[scratch->islands.items[index].group].anchor_key]++;
+    uint32_t row = min_index(edge.a, edge.b);
+    uint32_t index = scratch->island_of.items[row];
+    const island_group *group = &scratch->groups.items[scratch->islands.items[index].group];
+    uint32_t anchor = cursors[group->anchor_key + region_of(group->shares, row - group->first_row)]++;
     scratch->mover_rows.items[anchor] = *loose - UNANCHORED;
     scratch->island_of.items[anchor] = index;
     *loose = anchor;
@@ -215,12 +234,15 @@ bool crm_plan_batches(step *now) {
     step_scratch *scratch = now->scratch;
     task_pool *pool = now->world->pool;
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++)
-        plan->lanes.count = plan->runs.count = 0;
+        plan->lanes.count = plan->runs.count = plan->regions.count = 0;
     if (!scratch->edges.count) return true;
     uint32_t most_slices = min_index(crm_pool_thread_count(pool), MOST_SLICES);
-    edge_sort sort = {scratch, &now->world->memory, PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes,
+    edge_sort sort = {scratch,
+                      &now->world->memory,
+                      PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes,
                       min_index(max_index(scratch->edges.count / FEWEST_EDGES_IN_A_SLICE, 1), most_slices),
-                      deal_keys(scratch)};
+                      deal_keys(scratch),
+                      pool != NULL};
     if (!array_reserve(&now->world->memory, &scratch->cursors, (uint64_t)sort.slices * sort.key_count)) return false;
     crm_pool_for(pool, sort.slices, count_slice, &sort);
     if (!lay_out_groups(now, &sort)) return false;

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-// Threads share a group with more constraints than this, colour by colour. Each smaller one goes to a single thread.
-enum { GIANT_GROUP = 3072, ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
+enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 
 // A jointed body is erratic if its velocity strays from its mean over the step by this many length units a second.
 #define ERRATIC_SPEED 0.6F
@@ -204,6 +203,7 @@ static batch_span span_of(const step_scratch *scratch, const island_group *group
     if (!share->count) return (batch_span){0};
     return (batch_span){plan->runs.items + share->runs[0],
                         share->runs[1] - share->runs[0],
+                        plan->regions.count ? plan->regions.items + share->first_regions : NULL,
                         share->batches[0],
                         share->batches[1] - share->batches[0],
                         plan->lanes.items,
@@ -226,6 +226,7 @@ static solver_group problem_of(const step *now, const island_group *group) {
                           .rows = {scratch->velocities.items, scratch->motions.items, scratch->inverse_masses.items},
                           .forces = {scratch->gains.items, scratch->decays.items, scratch->unconstrained.items},
                           .first_row = group->first_row,
+                          .first_anchor = group->first_anchor,
                           .end_row = (group->spare_row + 2) & ~1U,
                           .contacts = span_of(scratch, group, FAMILY_CONTACTS),
                           .joints = span_of(scratch, group, FAMILY_JOINTS),
@@ -244,8 +245,6 @@ static void solve_group(step *now, const island_group *group, task_pool *pool) {
     if (job.flung.value) stop_flung_bodies(now, group);
     crm_split_work((task_split){now, group->first_row, group->first_anchor, task_rows, unload_rows, NULL});
 }
-
-static bool is_giant(const island_group *group) { return group_size(group) > GIANT_GROUP; }
 
 static void solve_small_group(void *context, uint32_t index) {
     step *now = context;

@@ -37,8 +37,9 @@ typedef struct group_share {
     uint32_t count;
     // Each has a key, which sorts by colour, and then by region of rows and by kind.
     uint32_t first_key, colour_stride, region_stride, kind_stride;
-    uint32_t regions_a_row;       // in 32 fractional bits
+    uint64_t regions_a_row;       // in 32 fractional bits
     uint32_t runs[2], batches[2]; // ranges in the family's plan
+    uint32_t first_regions;       // likewise
     size_t memory;                // where its batches start
 } group_share;
 
@@ -49,7 +50,7 @@ typedef struct island_group {
     uint32_t first_row, first_anchor, spare_row;
     uint32_t first_anchor_pose;
     uint32_t colours, extra_colours;
-    uint32_t anchor_key; // for counting its anchors
+    uint32_t anchor_key; // the first of those that count its anchors, region by region
     group_share shares[FAMILY_COUNT];
     uint16_t level;
 } island_group;
@@ -57,6 +58,11 @@ typedef struct island_group {
 static inline uint32_t group_size(const island_group *group) {
     return group->shares[FAMILY_CONTACTS].count + group->shares[FAMILY_JOINTS].count;
 }
+
+// Threads share a group with more constraints than this, colour by colour. Each smaller one goes to a single thread.
+enum { GIANT_GROUP = 3072 };
+
+static inline bool is_giant(const island_group *group) { return group_size(group) > GIANT_GROUP; }
 
 // A pair that was closing at the start of the step.
 typedef struct pair_note {

@@ -17,17 +17,27 @@ static inline uint32_t edge_tag(uint32_t index, uint32_t kind) { return index | 
 static inline uint32_t edge_index(graph_edge edge) { return edge.tag & ((1U << EDGE_KIND_SHIFT) - 1); }
 static inline uint32_t edge_kind(graph_edge edge) { return edge.tag >> EDGE_KIND_SHIFT; }
 
+// The order within a colour cannot affect a result. In a large group it is by regions of rows, so that each thread, and
+// each cache, keeps to its own.
+enum { REGIONS = 16 };
+
 // Batches of one colour and one kind. Their edges are the lanes from `first` batches in.
 typedef struct batch_run {
     uint32_t first, count;
     uint32_t kind;
 } batch_run;
 
+// How many batches of a run come before each region.
+typedef struct run_regions {
+    uint32_t starts[REGIONS + 1];
+} run_regions;
+
 // The constraints of one family, contacts or joints, in the order that they are solved.
 typedef struct batch_plan {
     edge_array lanes;
     ARRAY(batch_run) runs;
-    ARRAY(float) loads; // by lane
+    ARRAY(run_regions) regions; // for each run of the groups that threads share
+    ARRAY(float) loads;         // by lane
 } batch_plan;
 
 // Nearly every edge has a colour below this.

@@ -1,7 +1,7 @@
 #include "solver/substeps.h"
 
-// The work that is worth handing to another thread: a couple of microseconds.
-enum { LANES_TO_A_TASK = 384, ROWS_TO_A_TASK = 512 };
+// A run with fewer constraints than this takes less time than handing it out.
+enum { FEWEST_LANES_TO_SHARE = 48 };
 
 typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_STORE } pass_kind;
 typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
@@ -9,6 +9,7 @@ typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
 typedef struct solver {
     const solver_group *group;
     task_pool *pool;
+    uint32_t tasks; // to a loop
     const contact_kernels *contacts;
     const joint_kernels *joints;
     const integrator_kernels *integrator;
@@ -68,32 +69,33 @@ static void work_on_joints(const solver *with, pass_kind pass, batch_run run) {
     }
 }
 
+// Each thread takes the same regions in every pass, so that only the rows on their borders move between caches.
+static uint32_t first_region(const solver *with, uint32_t task) { return task * REGIONS / with->tasks; }
+
 typedef struct shared_run {
     const solver *with;
     batch_worker *worker;
     pass_kind pass;
     batch_run run;
-    uint32_t task_batches;
+    const run_regions *regions;
 } shared_run;
 
 static void work_on_share(void *context, uint32_t task) {
     const shared_run *shared = context;
-    uint32_t skipped = task * shared->task_batches;
-    batch_run share = {shared->run.first + skipped, min_index(shared->task_batches, shared->run.count - skipped),
-                       shared->run.kind};
-    shared->worker(shared->with, shared->pass, share);
+    uint32_t begin = shared->regions->starts[first_region(shared->with, task)];
+    uint32_t end = shared->regions->starts[first_region(shared->with, task + 1)];
+    shared->worker(shared->with, shared->pass, (batch_run){shared->run.first + begin, end - begin, shared->run.kind});
 }
 
 static void work_on_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
-    uint32_t task_batches = with->pool ? LANES_TO_A_TASK / with->contacts->lanes : NO_INDEX;
     for (uint32_t i = 0; i < span->run_count; i++) {
         batch_run run = span->runs[i];
-        if (run.count <= task_batches) {
+        if (with->tasks == 1 || run.count * with->contacts->lanes < FEWEST_LANES_TO_SHARE) {
             worker(with, pass, run);
             continue;
         }
-        shared_run shared = {with, worker, pass, run, task_batches};
-        crm_pool_for(with->pool, (run.count + task_batches - 1) / task_batches, work_on_share, &shared);
+        shared_run shared = {with, worker, pass, run, &span->regions[i]};
+        crm_pool_for(with->pool, with->tasks, work_on_share, &shared);
     }
 }
 
@@ -116,25 +118,33 @@ FORCE_INLINE void integrate_rows(const solver *with, row_pass pass, uint32_t beg
         with->integrator->accelerate(&group->rows, &group->forces, begin, end, pass == ROWS_START);
 }
 
+static uint32_t first_row_of(const solver *with, uint32_t task) {
+    const solver_group *group = with->group;
+    uint64_t bodies = group->first_anchor - group->first_row;
+    return task == with->tasks ? group->end_row
+                               : group->first_row + ((uint32_t)(bodies * first_region(with, task) / REGIONS) & ~1U);
+}
+
 static void integrate_share(void *context, uint32_t task) {
     const shared_rows *shared = context;
-    const solver_group *group = shared->with->group;
-    uint32_t begin = group->first_row + task * ROWS_TO_A_TASK;
-    integrate_rows(shared->with, shared->pass, begin, min_index(begin + ROWS_TO_A_TASK, group->end_row));
+    integrate_rows(shared->with, shared->pass, first_row_of(shared->with, task), first_row_of(shared->with, task + 1));
 }
 
 FORCE_INLINE void integrate(const solver *with, row_pass pass) {
-    uint32_t row_count = with->group->end_row - with->group->first_row;
     shared_rows shared = {with, pass};
-    if (with->pool)
-        crm_pool_for(with->pool, (row_count + ROWS_TO_A_TASK - 1) / ROWS_TO_A_TASK, integrate_share, &shared);
+    if (with->tasks > 1)
+        crm_pool_for(with->pool, with->tasks, integrate_share, &shared);
     else
         integrate_rows(with, pass, with->group->first_row, with->group->end_row);
 }
 
 void crm_solve_group(const solver_group *group, task_pool *pool) {
-    solver with = {group, pool, PICK_KERNELS(crm_contact_kernels, group->isa),
-                   PICK_KERNELS(crm_joint_kernels, group->isa), PICK_KERNELS(crm_integrator_kernels, group->isa)};
+    solver with = {group,
+                   pool,
+                   min_index(crm_pool_thread_count(pool), REGIONS),
+                   PICK_KERNELS(crm_contact_kernels, group->isa),
+                   PICK_KERNELS(crm_joint_kernels, group->isa),
+                   PICK_KERNELS(crm_integrator_kernels, group->isa)};
     work_on_constraints(&with, PASS_PREPARE);
     for (uint32_t i = 0; i < group->substeps; i++) {
         integrate(&with, i == 0 ? ROWS_START : ROWS_ACCELERATE);

@@ -9,6 +9,7 @@
 typedef struct batch_span {
     const batch_run *runs;
     uint32_t run_count;
+    const run_regions *regions; // of each run; needed only with a pool
     uint32_t first_batch, batch_count;
     const graph_edge *lanes; // the whole plan's
     float *loads;            // gets one for each lane, likewise
@@ -25,7 +26,7 @@ typedef struct solver_group {
     uint32_t substeps;
     solver_rows rows;
     substep_forces forces;
-    uint32_t first_row, end_row; // even
+    uint32_t first_row, first_anchor, end_row; // the first and the last are even
     batch_span contacts, joints;
     contact_constraint *contact_constraints;
     joint_constraint *joint_constraints;
