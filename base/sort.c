@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FEW_KEYS = 32, MOST_DIGIT_BITS = 10 };
+enum { FEW_KEYS = 32, MOST_DIGIT_BITS = 9 };
 
 static void insertion_sort(uint64_t *keys, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {

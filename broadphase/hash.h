@@ -18,7 +18,7 @@ typedef struct box_cast {
     float max_fraction;
 } box_cast;
 
-enum { MOST_BUNDLED_RAYS = 128, MOST_CROSSINGS = 256 };
+enum { MOST_BUNDLED_RAYS = 64, MOST_CROSSINGS = 128 };
 
 // A ray of a bundle enters a box, no sooner than this fraction.
 typedef struct ray_crossing {

@@ -64,18 +64,19 @@ FORCE_INLINE bool cast_at(cast_query *query, const part *target, probe_result *r
     return !query->filter->skip_overlapping || !(result->overlapped || starts_inside(query, target->shape));
 }
 
-FORCE_INLINE carom_hit make_hit(const carom_world *world, uint32_t index, const probe_result *result) {
+// Fills in a zeroed hit. Copying one that has only just been put together would wait for each of its members.
+FORCE_INLINE void describe_hit(const carom_world *world, uint32_t index, const probe_result *result, carom_hit *hit) {
     const part *target = part_at(world, index);
-    return (carom_hit){.shape = shape_handle(world, target->shape),
-                       .part = target->number,
-                       .body = body_handle(world, target->body),
-                       .point = narrow(result->point),
-                       .normal = result->normal,
-                       .fraction = result->fraction,
-                       .overlapped = result->overlapped,
-                       .body_data = body_at(world, target->body)->user_data,
-                       .shape_data = shape_at(world, target->shape)->user_data,
-                       .category = traits_at(world, target->traits)->category};
+    hit->shape = shape_handle(world, target->shape);
+    hit->part = target->number;
+    hit->body = body_handle(world, target->body);
+    hit->point = narrow(result->point);
+    hit->normal = result->normal;
+    hit->fraction = result->fraction;
+    hit->overlapped = result->overlapped;
+    hit->body_data = body_at(world, target->body)->user_data;
+    hit->shape_data = shape_at(world, target->shape)->user_data;
+    hit->category = traits_at(world, target->traits)->category;
 }
 
 static bool miss(carom_hit *hit) {
@@ -84,8 +85,9 @@ static bool miss(carom_hit *hit) {
 }
 
 static bool close_cast(const cast_query *query, carom_hit *hit) {
-    if (query->part == NO_INDEX) return miss(hit);
-    if (hit) *hit = make_hit(query->world, query->part, &query->best);
+    miss(hit);
+    if (query->part == NO_INDEX) return false;
+    if (hit) describe_hit(query->world, query->part, &query->best, hit);
     return true;
 }
 
@@ -244,10 +246,13 @@ uint32_t crm_closest_ray_hits(const carom_world *world, const carom_ray *rays, u
     const ray_bundle bundle = {query.rays, count, keep_closest_crossings, &query};
     crm_hash_cast_bundle(&state->static_hash, &bundle);
     crm_hash_cast_bundle(&state->sleeper_hash, &bundle);
+    memset(hits, 0, count * sizeof *hits);
     uint32_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (state->grid.count) crm_grid_cast(&state->grid, query.rays[i], keep_closest, &query.queries[i]);
-        total += close_cast(&query.queries[i], &hits[i]);
+        if (query.queries[i].part == NO_INDEX) continue;
+        describe_hit(world, query.queries[i].part, &query.queries[i].best, &hits[i]);
+        total++;
     }
     return total;
 }
@@ -300,7 +305,9 @@ static float keep_all(void *context, uint32_t index) {
     bool seen_before = sieve_has(&listing->sieve, world, target->shape);
     sieve_add(&listing->sieve, world, target->shape);
     listing->total += !seen_before;
-    offer_hit(listing, make_hit(world, index, &result), seen_before);
+    carom_hit hit = {0};
+    describe_hit(world, index, &result, &hit);
+    offer_hit(listing, hit, seen_before);
     return 1;
 }
 
