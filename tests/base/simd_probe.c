@@ -77,6 +77,8 @@ static const char *check_lane(float a, float b, const probe_output *output, uint
         [PROBE_AND] = {"mask_and", a < b && a > 0},
         [PROBE_OR] = {"mask_or", a < b || a > 0},
         [PROBE_NOT] = {"mask_not", !(a < b)},
+        [PROBE_CHOICE] = {"mask_select", a > 0 ? a < b : a == b},
+        [PROBE_HAS_BITS] = {"wide_has_bits", (bits_of(a) & PROBED_BITS) != 0},
         [PROBE_LESS_BITS] = {"wide_less_bits", (int32_t)bits_of(a) < (int32_t)bits_of(b)},
     };
     for (int i = 0; i < PROBE_RESULT_COUNT; i++)
@@ -127,8 +129,49 @@ static const char *check_addressing(const simd_probe *probe, probe_addressing ho
     return memcmp(written, expected, sizeof written) != 0 ? "a scatter" : NULL;
 }
 
+// Among them are ties that round down and up to even, and numbers too small for a normal float.
+static const char *check_rounding(const simd_probe *probe) {
+    static const double ITEMS[] = {1 + 0x1p-24, 1 + 0x3p-24, 9,        0.1,       -0.0,       9,          1e-40,
+                                   -1e-50,      9,           1e9 + 33, -1e9 - 31, 9,          -7.3,       3e38,
+                                   9,           2e-3,        5,        9,         16777217.0, 16777219.0, 9};
+    const uint32_t count = COUNT_OF(ITEMS) / 3;
+    for (uint32_t first = 0; first < count; first++) {
+        uint32_t indices[MOST_LANES];
+        float x[MOST_LANES], y[MOST_LANES];
+        for (uint32_t lane = 0; lane < MOST_LANES; lane++) indices[lane] = (first + 3 * lane) % count;
+        probe->round_pairs(ITEMS, indices, x, y);
+        for (uint32_t lane = 0; lane < probe->lanes; lane++) {
+            const double *item = ITEMS + (size_t)3 * indices[lane];
+            if (!same_float(x[lane], (float)item[0]) || !same_float(y[lane], (float)item[1])) return "wide_round_pairs";
+        }
+    }
+    return NULL;
+}
+
+// Angles from a millionth of a radian to a hundred radians, with small and large ones side by side.
+const char *check_simd_turns(const simd_probe *probe) {
+    static const float RANGES[] = {1e-3F, 100, 0.6F, -7, -0.05F};
+    for (size_t trial = 1; trial <= 1000; trial++) {
+        float angles[MOST_LANES], x[MOST_LANES], y[MOST_LANES];
+        for (size_t lane = 0; lane < MOST_LANES; lane++)
+            angles[lane] = RANGES[(trial + lane) % COUNT_OF(RANGES)] * (float)trial / 1000;
+        probe->turn(angles, x, y);
+        for (uint32_t lane = 0; lane < probe->lanes; lane++) {
+            float scalar_x, scalar_y;
+            probe_scalar.turn(&angles[lane], &scalar_x, &scalar_y);
+            double angle = angles[lane];
+            double error = hypot((double)x[lane] + 2 * sin(angle / 2) * sin(angle / 2), (double)y[lane] - sin(angle));
+            // A few times the rounding of the angle itself.
+            if (!(error <= 4 * (double)FLT_EPSILON * fabs(angle)) || !same_float(x[lane], scalar_x) ||
+                !same_float(y[lane], scalar_y))
+                return "turn_through";
+        }
+    }
+    return NULL;
+}
+
 const char *check_simd_rows(const simd_probe *probe) {
-    const char *fault = NULL;
+    const char *fault = check_rounding(probe);
     for (int how = 0; how < ADDRESSING_COUNT && !fault; how++) fault = check_addressing(probe, (probe_addressing)how);
     return fault;
 }

@@ -1,4 +1,4 @@
-#include "base/simd.h"
+#include "base/simd_turn.h"
 #include "tests/base/simd_probe.h"
 
 // Pointers are passed this many bytes early, so that the offset argument has something to do.
@@ -33,16 +33,25 @@ static void compute(const float *a_lanes, const float *b_lanes, probe_output *ou
         [PROBE_AND] = mask_and(less, positive),
         [PROBE_OR] = mask_or(less, positive),
         [PROBE_NOT] = mask_not(less),
+        [PROBE_CHOICE] = mask_select(positive, less, wide_equal(a, b)),
+        [PROBE_HAS_BITS] = wide_has_bits(a, PROBED_BITS),
     };
     for (int i = 0; i < PROBE_RESULT_COUNT; i++) wide_store(output->results[i], results[i]);
     for (int i = 0; i < PROBE_MASK_COUNT; i++) output->masks[i] = mask_bits(masks[i]);
 }
 
+static void index_floats(const uint32_t *offsets, uint32_t indices[LANES]) {
+    for (int lane = 0; lane < LANES; lane++) indices[lane] = (offsets[lane] - FIELD_OFFSET) / (uint32_t)sizeof(float);
+}
+
 static void gather(probe_addressing how, const char *base, const uint32_t *offsets, float columns[4][MOST_LANES]) {
     const void *rows[LANES];
     for (int lane = 0; lane < LANES; lane++) rows[lane] = base + offsets[lane] - FIELD_OFFSET;
+    uint32_t indices[LANES];
+    index_floats(offsets, indices);
     wide_row row = how == BY_POINTER  ? wide_gather(rows, FIELD_OFFSET)
                    : how == BY_OFFSET ? wide_gather_at(base, offsets)
+                   : how == BY_INDEX  ? wide_gather_items(base, sizeof(float), FIELD_OFFSET, indices)
                                       : wide_load_rows(base + offsets[0]);
     wide_store(columns[0], row.x);
     wide_store(columns[1], row.y);
@@ -54,9 +63,24 @@ static void scatter(probe_addressing how, char *base, const uint32_t *offsets, f
     void *rows[LANES];
     for (int lane = 0; lane < LANES; lane++) rows[lane] = base + offsets[lane] - FIELD_OFFSET;
     wide_row row = {wide_load(columns[0]), wide_load(columns[1]), wide_load(columns[2]), wide_load(columns[3])};
+    uint32_t indices[LANES];
+    index_floats(offsets, indices);
+    if (how == BY_INDEX) wide_scatter_items(base, sizeof(float), FIELD_OFFSET, indices, row);
     if (how == BY_POINTER) wide_scatter(rows, FIELD_OFFSET, row);
     if (how == BY_OFFSET) wide_scatter_at(base, offsets, row);
     if (how == CONSECUTIVE) wide_store_rows(base + offsets[0], row);
 }
 
-const simd_probe KERNEL(probe) = {LANES, compute, gather, scatter};
+static void round_pairs(const double *items, const uint32_t *indices, float *x, float *y) {
+    wide_vec2 rounded = wide_gather_rounded(items, sizeof(double[3]), indices);
+    wide_store(x, rounded.x);
+    wide_store(y, rounded.y);
+}
+
+static void turn(const float *angles, float *cosines_less_one, float *sines) {
+    wide_vec2 turned = turn_through(wide_load(angles));
+    wide_store(cosines_less_one, turned.x);
+    wide_store(sines, turned.y);
+}
+
+const simd_probe KERNEL(probe) = {LANES, compute, gather, scatter, round_pairs, turn};

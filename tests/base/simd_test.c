@@ -21,6 +21,9 @@ END_TEST
 START_TEST(gathers_and_scatters_touch_exactly_their_rows) { require_of_every_build(check_simd_rows); }
 END_TEST
 
+START_TEST(a_turn_is_as_precise_as_its_angle) { require_of_every_build(check_simd_turns); }
+END_TEST
+
 START_TEST(the_best_instruction_set_is_the_widest_supported) {
     ck_assert(crm_cpu_supports(ISA_SCALAR) && crm_cpu_supports(crm_cpu_best()));
     uint32_t widest = PICK_KERNELS(probe, crm_cpu_best())->lanes;
@@ -51,4 +54,5 @@ START_TEST(flush_to_zero_is_off_inside_and_put_back_afterwards) {
 END_TEST
 
 TEST_PROGRAM(every_operation_matches_plain_c_on_awkward_values, gathers_and_scatters_touch_exactly_their_rows,
-             the_best_instruction_set_is_the_widest_supported, flush_to_zero_is_off_inside_and_put_back_afterwards)
+             a_turn_is_as_precise_as_its_angle, the_best_instruction_set_is_the_widest_supported,
+             flush_to_zero_is_off_inside_and_put_back_afterwards)

@@ -11,6 +11,7 @@ int main(void) {
         if (!crm_cpu_supports(set)) continue;
         const char *fault = check_simd_arithmetic(PICK_KERNELS(probe, set));
         if (!fault) fault = check_simd_rows(PICK_KERNELS(probe, set));
+        if (!fault) fault = check_simd_turns(PICK_KERNELS(probe, set));
         if (fault) {
             fprintf(stderr, "%s is wrong in instruction set %d\n", fault, (int)set);
             return EXIT_FAILURE;
