@@ -317,6 +317,24 @@ static void play_impacts(scene_run *run, int step) {
     carom_joint_set_motor(run->world, run->joint, CAROM_ANGULAR, (carom_motor){true, step % 20 < 10 ? 40 : -20, 5000});
 }
 
+// Enough balls in free flight for threads to share their lone bounces, of which the replay takes over a part.
+static void build_gas(scene_run *run) {
+    enum { SIDE = 24 };
+    static const carom_vec2 pen[] = {{-1, -1}, {SIDE, -1}, {SIDE, SIDE}, {-1, SIDE}};
+    carom_shape_def material = carom_shape_defaults();
+    material.restitution = 0.9F;
+    material.surface.restitution_falloff = 0.01F;
+    material.flags = CAROM_REPORT_CONTACTS | CAROM_REPORT_HITS;
+    add_wall(run, carom_chain(pen, 4, true), &material);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int row = i / SIDE;
+        material.density = (float)(1 + i % 3);
+        material.surface.conveyor_speed = (float)(i % 7 == 0);
+        carom_vec2 position = at((float)(i % SIDE), (float)row);
+        toss(run, add_body(run, CAROM_DYNAMIC, position, carom_circle(ORIGIN, 0.4F), &material), 6);
+    }
+}
+
 static void build_fields(scene_run *run) {
     add_wall(run, carom_half_plane(at(0, -6), at(0, 1)), NULL);
     carom_field_def water = carom_field_defaults();
@@ -389,6 +407,7 @@ const platform_scene SCENES[SCENE_COUNT] = {
     {"shapes", MOST_STEPS, build_shapes, play_shapes},
     {"joints", 120, build_joints, play_joints},
     {"impacts", 60, build_impacts, play_impacts},
+    {"gas", 10, build_gas, NULL},
     {"fields", 120, build_fields, play_fields},
     {"character", MOST_STEPS, build_character, play_character},
 };
