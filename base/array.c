@@ -29,8 +29,7 @@ static bool set_capacity(heap *memory, void *array, size_t item_size, uint64_t c
 bool crm_array_grow(heap *memory, void *array, size_t item_size, uint64_t total, bool tight) {
     uint64_t capacity = total + total / 2;
     if (tight && total * item_size >= TIGHT_GROWTH_FROM) {
-        uint64_t old_capacity = header_of(array).capacity;
-        capacity = old_capacity + old_capacity / 8;
+        capacity = tight_growth(header_of(array).capacity, item_size);
         if (capacity < total) capacity = total;
     }
     return set_capacity(memory, array, item_size, capacity < SMALLEST_CAPACITY ? SMALLEST_CAPACITY : capacity);

@@ -34,6 +34,11 @@ typedef ARRAY(uint32_t) index_array;
 
 #define array_release(memory, array) crm_array_release(memory, array, sizeof *(array)->items)
 
+// The next capacity of such an array. Once it has some megabytes, an eighth to spare would be a lot to waste.
+static inline uint64_t tight_growth(uint64_t capacity, size_t item_size) {
+    return capacity + capacity / (capacity * item_size < 1 << 23 ? 8 : 24);
+}
+
 bool crm_array_grow(heap *memory, void *array, size_t item_size, uint64_t total, bool tight);
 // Gives `to` the capacity of `from` if it has less, so that whatever was reserved in the one holds in the other.
 bool crm_array_match(heap *memory, void *to, const void *from, size_t item_size);

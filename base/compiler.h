@@ -37,7 +37,13 @@ static inline uint32_t highest_bit(uint32_t bits) {
 #define UNROLL
 #endif
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
-#define PREFETCH(address) __builtin_prefetch(address)
+// Without the empty statement, GCC takes a function that only prefetches for one that does nothing, and drops its
+// calls.
+#define PREFETCH(address)                                                                                              \
+    do {                                                                                                               \
+        __builtin_prefetch(address);                                                                                   \
+        __asm__ volatile("");                                                                                          \
+    } while (0)
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 #define NOT_INLINED(function) ((__typeof__(function) *volatile){function})
 // The index of the lowest or highest set bit. `bits` is not zero.

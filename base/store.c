@@ -25,7 +25,7 @@ static bool make_room(store *records, heap *memory, uint64_t total) {
     if (total <= records->capacity) return true;
     if (total > STORE_MOST_ITEMS) return false;
     any_array grown = {0};
-    uint64_t wanted = (uint64_t)records->capacity + records->capacity / 8;
+    uint64_t wanted = tight_growth(records->capacity, records->item_size);
     if (!crm_array_grow(memory, &grown, records->item_size, total > wanted ? total : wanted, true)) return false;
     uint64_t *stamps = crm_heap_allocate(memory, page_count(grown.capacity) * sizeof *stamps);
     if (!stamps) {

@@ -69,7 +69,7 @@ FORCE_INLINE bool start_walk(strip_walk *walk, const box_cast *cast, const cell_
     if (!(along->low <= along->high && across->low <= across->high)) return false;
 
     const uint64_t ends[2] = {cell_holding(along->low), cell_holding(along->high) - (width - 1)};
-    bool backward = signbit(along->delta) != 0;
+    bool backward = copysign(1, along->delta) < 0;
     walk->step = (int32_t)width * (1 - 2 * backward);
     walk->next = ends[backward];
     walk->cells_left = (int64_t)(ends[1] + width - ends[0]);

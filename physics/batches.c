@@ -71,29 +71,24 @@ static void count_edges(const step_scratch *scratch, edge_range range, constrain
     const uint32_t *solver_row_of = scratch->solver_row_of.items;
     graph_edge *edges = scratch->edges.items;
     uint32_t *keys = scratch->edge_keys.items;
-    // The group in hand, in a copy that the stores below cannot alias.
-    row_range rows = {0, 0};
-    group_share share = {0};
-    uint32_t anchor_key = 0;
+    const uint32_t *island_of = scratch->island_of.items;
+    const island *islands = scratch->islands.items;
+    const island_group *groups = scratch->groups.items;
     for (uint32_t i = range.begin; i < range.end; i++) {
-        uint32_t a = range_has(dynamic, edges[i].a) ? solver_row_of[edges[i].a] : edges[i].a | UNANCHORED;
-        uint32_t b = range_has(dynamic, edges[i].b) ? solver_row_of[edges[i].b] : edges[i].b | UNANCHORED;
+        graph_edge edge = edges[i];
+        uint32_t a = range_has(dynamic, edge.a) ? solver_row_of[edge.a] : edge.a | UNANCHORED;
+        uint32_t b = range_has(dynamic, edge.b) ? solver_row_of[edge.b] : edge.b | UNANCHORED;
         uint32_t low = min_index(a, b);
-        if (!range_has(rows, low)) {
-            const island_group *group =
-                &scratch->groups.items[scratch->islands.items[scratch->island_of.items[low]].group];
-            rows = (row_range){group->first_row, group->first_anchor};
-            share = group->shares[family];
-            anchor_key = group->anchor_key;
-        }
-        uint32_t region = region_of(&share, low - rows.begin);
-        uint32_t key = share.first_key + keys[i] * share.colour_stride + region * share.region_stride +
-                       edge_kind(edges[i]) * share.kind_stride;
+        const island_group *group = &groups[islands[island_of[low]].group];
+        const group_share *share = &group->shares[family];
+        uint32_t region = region_of(share, low - group->first_row);
+        uint32_t key = share->first_key + keys[i] * share->colour_stride + region * share->region_stride +
+                       edge_kind(edge) * share->kind_stride;
         edges[i].a = a;
         edges[i].b = b;
         keys[i] = key;
         counts[key]++;
-        if ((a | b) & UNANCHORED) counts[anchor_key + region]++;
+        if ((a | b) & UNANCHORED) counts[group->anchor_key + region]++;
     }
 }
 

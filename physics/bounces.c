@@ -202,6 +202,14 @@ static void excuse_pair(const step *now, const bounce *played) {
     pair->gap += a.spare + b.spare + now->world->scale.touch;
 }
 
+static void prefetch_bounce(const world_state *state, const bounce *coming) {
+    PREFETCH(&state->pairs.items[coming->pair].gap);
+    for (size_t i = 0; i < 2; i++) {
+        prefetch_mover(state, coming->sides[i].row);
+        PREFETCH(&state->motions.items[coming->sides[i].row]);
+    }
+}
+
 static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     const step_scratch *scratch = now->scratch;
@@ -211,6 +219,8 @@ static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end)
         uint32_t stop = min_index(begin + BOUNCES_TO_A_TASK, end);
         for (uint32_t i = begin; i < stop; i++) {
             const bounce *played = &scratch->bounces.items[scratch->played.items[i]];
+            if (i + PAIRS_AHEAD < end)
+                prefetch_bounce(&now->world->state, &scratch->bounces.items[scratch->played.items[i + PAIRS_AHEAD]]);
             for (const bounce_side *side = played->sides; side < played->sides + 2; side++) {
                 if (side->row == STILL_ROW) continue;
                 changes[count++] = bend_path(now, played, side);

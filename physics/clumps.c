@@ -109,38 +109,37 @@ static void bury_cell(carom_world *world, const uint64_t *keys, uint32_t count) 
 }
 
 // Parts in a cell no wider than their thickness are all deep in one another. A body is judged by its newest shape.
-static void list_newcomers(const carom_world *world, key_array *keys) {
+// False for one that is not a solid newcomer.
+static bool key_of_newcomer(const carom_world *world, uint32_t row, uint64_t lots, uint64_t *key) {
+    const mover *own = &world->state.movers.items[row];
+    if ((own->flags & (MOVER_UNPAIRED | MOVER_BURIED)) != MOVER_UNPAIRED) return false;
+    uint32_t shape = body_at(world, own->body)->first_shape;
+    if (shape == NO_INDEX) return false;
+    uint32_t index = shape_at(world, shape)->first_part;
+    *key = key_of(world, index, part_at(world, index)->thickness, lots);
+    return !part_is_sensor(world, part_at(world, index));
+}
+
+// Lists those that may be in a full cell, by a tally of `size` bytes that cells share. Keys for them all would take
+// eight times the room.
+static bool list_crowded_newcomers(step *now, uint8_t *tally, uint32_t size) {
+    carom_world *world = now->world;
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    uint32_t *places = now->scratch->actor_of.items; // which is free until the impacts
     uint64_t lots = draw_lots(world, 0);
+    uint64_t key;
+    memset(tally, 0, size);
     for (uint32_t row = rows.begin; row < rows.end; row++) {
-        const mover *own = &world->state.movers.items[row];
-        if ((own->flags & (MOVER_UNPAIRED | MOVER_BURIED)) != MOVER_UNPAIRED) continue;
-        uint32_t shape = body_at(world, own->body)->first_shape;
-        if (shape == NO_INDEX) continue;
-        uint32_t index = shape_at(world, shape)->first_part;
-        if (!part_is_sensor(world, part_at(world, index)))
-            array_push(keys, key_of(world, index, part_at(world, index)->thickness, lots));
+        places[row] = NO_INDEX;
+        if (!key_of_newcomer(world, row, lots, &key)) continue;
+        places[row] = (uint32_t)((key >> CELL_SHIFT) * size >> (64 - CELL_SHIFT));
+        tally[places[row]] = (uint8_t)min_index(tally[places[row]] + 1U, BURYING_OVERLAPS + 1);
     }
-}
-
-static uint32_t tally_place(uint64_t key, uint32_t size) {
-    return (uint32_t)((key >> CELL_SHIFT) * size >> (64 - CELL_SHIFT));
-}
-
-// Leaves the keys that may be in a full cell, by a tally that cells share. It takes a byte a key, where sorting them
-// all would take eight.
-static void keep_crowded_keys(key_array *keys, uint8_t *tally) {
-    const uint32_t count = keys->count;
-    memset(tally, 0, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint8_t *cell = &tally[tally_place(keys->items[i], count)];
-        *cell = (uint8_t)(*cell + (*cell <= BURYING_OVERLAPS));
-    }
-    keys->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t key = keys->items[i];
-        if (tally[tally_place(key, count)] > BURYING_OVERLAPS) array_push(keys, key);
-    }
+    for (uint32_t row = rows.begin; row < rows.end; row++)
+        if (places[row] != NO_INDEX && tally[places[row]] > BURYING_OVERLAPS &&
+            key_of_newcomer(world, row, lots, &key) && !array_append(&world->memory, &now->scratch->keys, key))
+            return false;
+    return true;
 }
 
 void crm_bury_newcomers(step *now, uint32_t count) {
@@ -148,11 +147,9 @@ void crm_bury_newcomers(step *now, uint32_t count) {
     key_array *keys = &now->scratch->keys;
     keys->count = 0;
     if (count <= BURYING_OVERLAPS ||
-        !secure(now, array_reserve_tight(memory, keys, count) &&
-                         array_reserve_tight(memory, &now->scratch->spare_keys, count / sizeof(uint64_t) + 1)))
+        !secure(now, array_reserve_tight(memory, &now->scratch->spare_keys, count / sizeof(uint64_t) + 1) &&
+                         list_crowded_newcomers(now, (uint8_t *)now->scratch->spare_keys.items, count)))
         return;
-    list_newcomers(now->world, keys);
-    keep_crowded_keys(keys, (uint8_t *)now->scratch->spare_keys.items);
     if (!secure(now, array_reserve(memory, &now->scratch->spare_keys, keys->count))) return;
     crm_sort_keys(keys->items, now->scratch->spare_keys.items, keys->count);
     for (uint32_t begin = 0, end = 0; begin < keys->count; begin = end) {

@@ -37,18 +37,32 @@ static inline const gap_kernels *gap_kernels_of(const step *now) {
 // An erratic body's path may be longer than the straight one by this factor.
 #define ERRATIC_HEADROOM 1.5F
 
-// Call it for each listed pair in turn. A pair's bodies lie anywhere in memory.
+// A pair's bodies lie anywhere in memory.
+FORCE_INLINE void prefetch_mover(const world_state *state, uint32_t row) {
+    PREFETCH(&state->movers.items[row].flags);
+    PREFETCH(&state->poses.items[row].center);
+    PREFETCH(&state->poses.items[row].local_center);
+    PREFETCH(&state->velocities.items[row]);
+    PREFETCH(&state->inverse_masses.items[row]);
+}
+
+FORCE_INLINE void prefetch_pair(const carom_world *world, const part_pair *pair) {
+    PREFETCH(&part_at(world, pair->a)->row);
+    PREFETCH(&part_at(world, pair->a)->kind);
+    PREFETCH(&part_at(world, pair->b)->row);
+    PREFETCH(&part_at(world, pair->b)->kind);
+    prefetch_mover(&world->state, pair->row_a);
+    prefetch_mover(&world->state, pair->row_b);
+}
+
+// Whether the bodies that move are too many for a core's own cache. Otherwise prefetching only adds work.
+static inline bool outgrows_cache(const carom_world *world) { return world->state.grid.count > 8192; }
+
+enum { PAIRS_AHEAD = 4 };
+
+// Call it for each listed pair in turn.
 static inline void prefetch_listed(const carom_world *world, const pair_list *list, uint32_t at) {
-    enum { AHEAD = 4 };
-    if (at + AHEAD >= list->count) return;
-    const part_pair *pair = &world->state.pairs.items[list->indices[at + AHEAD]];
-    const uint32_t rows[] = {pair->row_a, pair->row_b};
-    PREFETCH(part_at(world, pair->a));
-    PREFETCH(part_at(world, pair->b));
-    for (size_t i = 0; i < 2; i++) {
-        PREFETCH(&world->state.movers.items[rows[i]].flags);
-        PREFETCH(&world->state.poses.items[rows[i]]);
-        PREFETCH(&world->state.velocities.items[rows[i]]);
-        PREFETCH(&world->state.inverse_masses.items[rows[i]]);
-    }
+    if (!outgrows_cache(world)) return;
+    for (uint32_t i = at ? at + PAIRS_AHEAD : 0; i <= at + PAIRS_AHEAD && i < list->count; i++)
+        prefetch_pair(world, &world->state.pairs.items[list->indices[i]]);
 }
