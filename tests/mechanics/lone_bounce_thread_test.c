@@ -315,12 +315,25 @@ START_TEST(a_ball_that_is_hit_as_it_falls_asleep_can_be_hit_again) {
 }
 END_TEST
 
+// The next step takes the last motions off a pair's gap, and passes the pair over if enough is left.
+static void require_honest_gaps(const carom_world *world) {
+    const world_state *state = &world->state;
+    for (const part_pair *pair = state->pairs.items; pair < state->pairs.items + state->tally.awake_pairs; pair++) {
+        if (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW || (pair->flags & (PAIR_STALE | PAIR_SOLID))) continue;
+        body_row a = state->motions.items[pair->row_a], b = state->motions.items[pair->row_b];
+        float claimed = pair->gap - dot(sub(a.linear, b.linear), pair->axis) - a.spare - b.spare;
+        vec2 apart = difference(state->poses.items[pair->row_a].center, state->poses.items[pair->row_b].center);
+        REQUIRE(claimed < length(apart) - 2 * RADIUS + SAME_PLACE, "a gap of %g is too wide", (double)claimed);
+    }
+}
+
 // Of the state and the events.
 static uint64_t play(carom_world *world, int steps, int *lone) {
     uint64_t digest = 0;
     for (int i = 0; i < steps; i++) {
         run(world, 1);
         *lone += lone_bounces(world);
+        require_honest_gaps(world);
         carom_events events = carom_world_events(world);
         for (int k = 0; k < events.count; k++)
             digest = 31 * digest + events.items[k].a.shape.id + 7 * events.items[k].b.shape.id + events.items[k].type;

@@ -106,13 +106,18 @@ static void check_every_way(kernel_check *check) {
 
 static bool is_taken(uint32_t item, uint32_t count) { return item >= FIRST && item < FIRST + count; }
 
-// By dv/dt = a - c v.
+// These three solve dv/dt = a - c v over a tick.
+static double coasting(double c) { return c > 0 ? -expm1(-c * (double)TICK) / c : (double)TICK; }
+
+static void require_speed(float last, float first, float acceleration, float damping) {
+    double c = damping, t = TICK, a = acceleration, v = first;
+    REQUIRE_NEAR(last, v * exp(-c * t) + a * coasting(c), ROUNDING * (1 + fabs(v)));
+}
+
 static void require_flight(double moved, float last, float first, float acceleration, float damping) {
     double c = damping, t = TICK, a = acceleration, v = first;
-    double coasting = c > 0 ? -expm1(-c * t) / c : t;
-    double falling = c > 0 ? (t - coasting) / c : t * t / 2;
-    REQUIRE_NEAR(last, v * exp(-c * t) + a * coasting, ROUNDING * (1 + fabs(v)));
-    REQUIRE_NEAR(moved, v * coasting + a * falling, ROUNDING);
+    require_speed(last, first, acceleration, damping);
+    REQUIRE_NEAR(moved, v * coasting(c) + a * (c > 0 ? (t - coasting(c)) / c : t * t / 2), ROUNDING);
 }
 
 static void check_flight(step *now, specimen *own, uint32_t count) {
@@ -166,6 +171,38 @@ static void check_moving(step *now, specimen *own, uint32_t count) {
 }
 
 START_TEST(a_body_that_goes_out_of_range_stays_put_and_its_neighbours_move) { check_every_way(check_moving); }
+END_TEST
+
+// The solver's rows are the bodies' in reverse.
+static void check_loading(step *now, specimen *own, uint32_t count) {
+    body_row velocities[ITEMS] = {0}, start_velocities[ITEMS], inverse_masses[ITEMS], gains[ITEMS], decays[ITEMS];
+    uint32_t rows[ITEMS];
+    for (uint32_t i = 0; i < ITEMS; i++) rows[i] = ITEMS - 1 - i;
+    step_scratch scratch = {.mover_rows.items = rows,
+                            .velocities.items = velocities,
+                            .start_velocities.items = start_velocities,
+                            .inverse_masses.items = inverse_masses,
+                            .gains.items = gains,
+                            .decays.items = decays};
+    now->scratch = &scratch;
+    REQUIRE(motion_kernels_of(now)->load(now, FIRST, FIRST + count, TICK), "a body was lost");
+    now->scratch = NULL;
+    for (uint32_t i = 0; i < ITEMS; i++) {
+        body_row *first = &own->velocities[rows[i]];
+        REQUIRE_NEAR(velocities[i].angular, is_taken(i, count) ? first->angular : 0, 0);
+        if (!is_taken(i, count)) continue;
+        const mover *body = &own->movers[rows[i]];
+        const body_settings *given = settings_at(now->world, body->settings);
+        body_row last = {{first->linear.x * decays[i].linear.x + gains[i].linear.x, 0},
+                         first->angular * decays[i].angular + gains[i].angular,
+                         0};
+        require_speed(last.linear.x, first->linear.x, body->force.x / 2, given->linear_damping);
+        require_speed(last.angular, first->angular, 2 * body->torque, given->angular_damping);
+        *first = last; // for the comparison with the scalar build
+    }
+}
+
+START_TEST(a_solver_row_gains_and_decays_as_in_flight) { check_every_way(check_loading); }
 END_TEST
 
 // Samples the corners along the parabola that ends with the body's velocity.
@@ -266,7 +303,7 @@ static void check_review(step *now, specimen *own, uint32_t count) {
 START_TEST(the_review_lowers_each_gap_once_and_lists_the_pairs_about_to_meet) { check_every_way(check_review); }
 END_TEST
 
-TEST_PROGRAM(free_bodies_follow_the_equations_of_damped_flight,
+TEST_PROGRAM(free_bodies_follow_the_equations_of_damped_flight, a_solver_row_gains_and_decays_as_in_flight,
              a_body_that_goes_out_of_range_stays_put_and_its_neighbours_move,
              a_box_holds_its_path_and_is_outgrown_on_any_side,
              the_screen_lists_the_solid_pairs_that_may_have_closed_their_gaps,
