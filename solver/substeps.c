@@ -17,7 +17,7 @@ typedef struct solver {
 
 typedef void batch_worker(const solver *, pass_kind, batch_run);
 
-static void work_on_contacts(const solver *with, pass_kind pass, batch_run run) {
+static inline void work_on_contacts(const solver *with, pass_kind pass, batch_run run) {
     const solver_group *group = with->group;
     const contact_kernels *kernels = with->contacts;
     const batch_span *span = &group->contacts;
@@ -52,7 +52,7 @@ static void prepare_joints(const solver *with, batch_run run, char *batches) {
     }
 }
 
-static void work_on_joints(const solver *with, pass_kind pass, batch_run run) {
+static inline void work_on_joints(const solver *with, pass_kind pass, batch_run run) {
     const solver_group *group = with->group;
     const joint_kernels *kernels = with->joints;
     const batch_span *span = &group->joints;
@@ -72,35 +72,47 @@ static void work_on_joints(const solver *with, pass_kind pass, batch_run run) {
 // Each thread takes the same regions in every pass, so that only the rows on their borders move between caches.
 static uint32_t first_region(const solver *with, uint32_t task) { return task * REGIONS / with->tasks; }
 
-typedef struct shared_run {
+// Some runs that threads work on together.
+typedef struct shared_runs {
     const solver *with;
+    const batch_span *span;
     batch_worker *worker;
     pass_kind pass;
-    batch_run run;
-    const run_regions *regions;
-} shared_run;
+    uint32_t begin, end;
+} shared_runs;
 
 static void work_on_share(void *context, uint32_t task) {
-    const shared_run *shared = context;
-    uint32_t begin = shared->regions->starts[first_region(shared->with, task)];
-    uint32_t end = shared->regions->starts[first_region(shared->with, task + 1)];
-    shared->worker(shared->with, shared->pass, (batch_run){shared->run.first + begin, end - begin, shared->run.kind});
-}
-
-static void work_on_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
-    for (uint32_t i = 0; i < span->run_count; i++) {
-        batch_run run = span->runs[i];
-        if (with->tasks == 1 || run.count * with->contacts->lanes < FEWEST_LANES_TO_SHARE) {
-            worker(with, pass, run);
-            continue;
-        }
-        shared_run shared = {with, worker, pass, run, &span->regions[i]};
-        crm_pool_for(with->pool, with->tasks, work_on_share, &shared);
+    const shared_runs *shared = context;
+    for (uint32_t i = shared->begin; i < shared->end; i++) {
+        batch_run run = shared->span->runs[i];
+        uint32_t begin = shared->span->regions[i].starts[first_region(shared->with, task)];
+        uint32_t end = shared->span->regions[i].starts[first_region(shared->with, task + 1)];
+        if (begin < end)
+            shared->worker(shared->with, shared->pass, (batch_run){run.first + begin, end - begin, run.kind});
     }
 }
 
+static void share_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
+    // These passes write no rows, so no colour need wait for another.
+    uint32_t together = pass == PASS_PREPARE || pass == PASS_STORE ? span->run_count : 1;
+    for (uint32_t i = 0; i < span->run_count; i += together) {
+        shared_runs shared = {with, span, worker, pass, i, i + together};
+        if (together == 1 && span->runs[i].count * with->contacts->lanes < FEWEST_LANES_TO_SHARE)
+            worker(with, pass, span->runs[i]);
+        else
+            crm_pool_for(with->pool, with->tasks, work_on_share, &shared);
+    }
+}
+
+FORCE_INLINE void work_on_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
+    if (with->tasks > 1)
+        share_span(with, span, worker, pass);
+    else
+        for (uint32_t i = 0; i < span->run_count; i++) worker(with, pass, span->runs[i]);
+}
+
 // Contacts come second, so that they have the last word.
-static void work_on_constraints(const solver *with, pass_kind pass) {
+FORCE_INLINE void work_on_constraints(const solver *with, pass_kind pass) {
     work_on_span(with, &with->group->joints, work_on_joints, pass);
     work_on_span(with, &with->group->contacts, work_on_contacts, pass);
 }
