@@ -190,11 +190,22 @@ static void lean_into_arcs(huddle *group, const body_row *first, float h) {
     }
 }
 
+// The main solve leaves joints with the errors that their own stiffness allows. Far stiffer ones would mend those at
+// speeds that a long lever turns into a blow.
+static float stiffest_joints(const step *now, const huddle *group) {
+    enum { SAFE_LEVEL = 8 }; // four times the least
+    uint32_t level = SAFE_LEVEL;
+    for (uint32_t i = 0; i < group->problem.body_count; i++)
+        if (group->seats[i].role == ROLE_MEMBER)
+            level = max_index(level, now->world->state.movers.items[actor_in(now, &group->seats[i])->row].level);
+    return crm_stiffness_of(level);
+}
+
 // Solves for the velocities that a local step of `h` moves the bodies by.
 static substep solve_local_step(const step *now, huddle *group, const body_row *first, float h, body_row *paths) {
     collision *problem = &group->problem;
     // Joints are as stiff as a local step can carry, short of mending their errors with a jolt.
-    float stiffness = min_float(1 / (h * (float)crm_substep_count(1, 1)), crm_stiffness_of(STIFFEST_LEVEL));
+    float stiffness = min_float(1 / (h * (float)crm_substep_count(1, 1)), stiffest_joints(now, group));
     substep timing = crm_make_substep(now->world, h, stiffness);
     for (uint32_t i = 0; i < problem->body_count; i++) {
         problem->velocities[i] = first[i];

@@ -1,0 +1,35 @@
+#include "tests/mechanics/rig.h"
+
+enum { BOXES = 4 };
+
+// Each box reaches out to beside the next, and holds it by a short rod.
+static void drop_linked_boxes(carom_world *world, float lever, uint64_t seed, carom_body boxes[BOXES]) {
+    random_source random = {seed};
+    add_fixed(world, carom_box(vec(0, -1), 2000, 2), plain());
+    for (int i = 0; i < BOXES; i++) {
+        carom_distance_def rod = carom_distance_defaults();
+        rod.anchor_b = vec(lever * (float)i, random_between(&random, 0.5F, 8));
+        rod.anchor_a = plus(rod.anchor_b, vec(0.5F, 0.5F));
+        rod.body_b = boxes[i] = add_dynamic(world, rod.anchor_b, vec(0, 0), block(1, 1), plain());
+        if (i == 0) continue;
+        rod.body_a = boxes[i - 1];
+        carom_distance_create(world, &rod);
+    }
+}
+
+START_TEST(short_rods_on_long_levers_gain_no_energy_when_they_land) {
+    for (uint64_t trial = 0; trial < 200; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body boxes[BOXES];
+        drop_linked_boxes(world, (float)(2U << trial % 5), trial / 5, boxes);
+        double energy = energy_of(world, boxes, BOXES);
+        for (int i = 0; i < 180; i++) {
+            run(world, 1);
+            REQUIRE(energy_of(world, boxes, BOXES) < 1.01 * energy, "trial %d gains energy", (int)trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(short_rods_on_long_levers_gain_no_energy_when_they_land)
