@@ -58,6 +58,8 @@ static inline bool velocity_in_range(const carom_world *world, body_row velocity
 
 // Weighs it afresh. Keeps its origin and its velocity, and wakes it.
 void crm_update_mass(carom_world *world, uint32_t body);
+// After one of its joints has been enabled, disabled or given new anchors.
+void crm_fit_inertia_to_joint(carom_world *world, uint32_t body, uint32_t joint);
 // The same in amortised constant time, for a change to one shape: take it out before, and put it in after. A new shape
 // is only put in, and for one that is gone NO_INDEX is.
 void crm_take_out_mass(carom_world *world, uint32_t shape);

@@ -1,5 +1,6 @@
 // A body's mass, from its shapes or given outright.
 #include "physics/bodies.h"
+#include "physics/joints.h"
 #include "physics/parts.h"
 #include "physics/proxies.h"
 #include "physics/shapes.h"
@@ -7,6 +8,11 @@
 // Masses and inertias are kept within these, so that their inverses and the solver's sums of them stay finite.
 #define LEAST_MASS 1e-24
 #define MOST_MASS 1e30
+
+// A joint's pull swings a body about its centre, and the faster the longer the arm is against the radius of gyration.
+// Sub-steps cannot follow that beyond about this ratio, so such a body turns as if it had more inertia. That adds at
+// most 0.25% to its inertia about the anchor.
+#define MOST_LEVERAGE 20.0F
 
 // Changing a body's sums overstates its reach, so it is weighed afresh when one part in this many has changed.
 enum { PARTS_TO_A_SPARE = 16 };
@@ -66,13 +72,43 @@ static float reach_of_shape(const carom_world *world, uint32_t shape, vec2 cente
     return reach;
 }
 
+// The least inertia that a joint can work with in one of its bodies.
+static float inertia_for_joint(const carom_world *world, uint32_t body, uint32_t joint, float mass, vec2 center) {
+    const joint_record *record = joint_at(world, joint);
+    const joint_constraint *constraint = &world->state.joint_constraints.items[record->row];
+    if (!record->enabled || record->kind == CAROM_EXCLUSION || constraint->kind == JOINT_GEAR) return 0;
+    vec2 arm = sub(record->bodies[0] == body ? constraint->anchor_a : constraint->anchor_b, center);
+    if (length(arm) >= HOPELESS_SIZE * world->scale.unit) return 0;
+    return bounded((double)mass * (double)(length_squared(arm) / square(MOST_LEVERAGE)));
+}
+
+static body_row inverse_mass_of(const carom_world *world, uint32_t body, mass_data data) {
+    float inertia = data.inertia;
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint))
+        inertia = max_float(inertia, inertia_for_joint(world, body, joint, data.mass, data.center));
+    return unlocked((body_row){{1 / data.mass, 1 / data.mass}, 1 / inertia, 0}, settings_of(world, body).flags);
+}
+
+void crm_fit_inertia_to_joint(carom_world *world, uint32_t body, uint32_t joint) {
+    const body_record *record = body_at(world, body);
+    if (record->type != CAROM_DYNAMIC) return;
+    const mover *own = &world->state.movers.items[record->row];
+    mass_data data = {own->mass, own->inertia, world->state.poses.items[record->row].local_center};
+    float *inverse = &world->state.inverse_masses.items[record->row].angular;
+    bool was_raised = *inverse > 0 && *inverse < 1 / data.inertia;
+    if (!was_raised && inertia_for_joint(world, body, joint, data.mass, data.center) <= data.inertia) return;
+    float fitted = inverse_mass_of(world, body, data).angular;
+    // It keeps its angular momentum, since more inertia at the same spin would be energy from nowhere.
+    if (fitted < *inverse) world->state.velocities.items[record->row].angular *= fitted / *inverse;
+    *inverse = fitted;
+}
+
 static void set_mass(carom_world *world, uint32_t body, mass_data data, float reach) {
     world_state *state = &world->state;
     const body_record *record = body_at(world, body);
     body_row inverse = {{0, 0}, 0, 0};
-    if (record->type == CAROM_DYNAMIC)
-        inverse =
-            unlocked((body_row){{1 / data.mass, 1 / data.mass}, 1 / data.inertia, 0}, settings_of(world, body).flags);
+    if (record->type == CAROM_DYNAMIC) inverse = inverse_mass_of(world, body, data);
     inverse.spare = reach;
     state->inverse_masses.items[record->row] = inverse;
     mover *own = &state->movers.items[record->row];

@@ -2,9 +2,6 @@
 // grouped cannot change a result.
 #include "physics/islands.h"
 
-// Constraints. This many fill the vectors, and their batches fit a core's own cache.
-enum { GROUP_SIZE = 2048, SHARED_GROUP_SIZE = 1024 };
-
 static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 
 // By rising stiffness, and otherwise in order.

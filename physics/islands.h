@@ -8,6 +8,9 @@ enum { LARGEST_REPLAYED_ISLAND = 12 };
 // The most that an island may spend, in constraints times stiffness beyond the least.
 enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 
+// Constraints. This many fill the vectors, and their batches fit a core's own cache. A larger group is one island.
+enum { GROUP_SIZE = 2048, SHARED_GROUP_SIZE = 1024 };
+
 // At stiffness 1.
 #define SUBSTEP_HERTZ 240.0F
 

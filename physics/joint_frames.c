@@ -131,6 +131,7 @@ static bool move_frames(carom_world *world, uint32_t joint, carom_pose a, carom_
     record->frame_angles[0] = a.angle;
     record->frame_angles[1] = b.angle;
     release_pawl(constraint);
+    crm_fit_inertias(world, joint);
     crm_wake_joint(world, joint);
     return true;
 }

@@ -108,12 +108,17 @@ void crm_unload_joints_of(carom_world *world, uint32_t body) {
         unload(world, joint);
 }
 
+void crm_fit_inertias(carom_world *world, uint32_t joint) {
+    for (int side = 0; side < 2; side++) crm_fit_inertia_to_joint(world, joint_at(world, joint)->bodies[side], joint);
+}
+
 void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled) {
     if (joint_at(world, joint)->enabled == enabled) return;
     if (!enabled) crm_wake_joint(world, joint);
     edit_joint(world, joint)->enabled = enabled;
     unload(world, joint);
     release_pawl(edit_constraint(world, joint));
+    crm_fit_inertias(world, joint);
     if (enabled) crm_wake_joint(world, joint);
     sort_joint(world, joint);
     if (count_exclusion(world, joint_at(world, joint), enabled)) rejudge_pairs(world, joint_at(world, joint));
@@ -185,6 +190,7 @@ void crm_destroy_joints_of(carom_world *world, uint32_t body) {
         joint_record *record = edit_joint(world, joint);
         if (record->enabled) count_exclusion(world, record, false);
         record->enabled = false;
+        crm_fit_inertia_to_joint(world, record->bodies[record->bodies[0] == body], joint);
         sort_joint(world, joint);
         crm_remove_joint(world, joint);
     }

@@ -220,6 +220,9 @@ static solver_group problem_of(const step *now, const island_group *group) {
     if (group->level >= FINE_LEVEL) substeps = max_index(substeps, FINE_SUBSTEPS);
     substep timing = crm_make_substep(world, now->dt / (float)substeps, stiffness);
     timing.trust = now->trust;
+    // The cap on mending also caps a joint's force. A huge web is never stiffened, and bears its weight by stretching.
+    uint32_t joints = group->shares[FAMILY_JOINTS].count;
+    if (joints > GROUP_SIZE) timing.mending_speed *= (float)joints / ISLAND_BUDGET;
     return (solver_group){.isa = world->isa,
                           .timing = timing,
                           .substeps = substeps,

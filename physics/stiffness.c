@@ -11,6 +11,10 @@
 #define JOINT_DAMPING_RATIO 2.0F
 // Length units a second.
 #define PUSH_SPEED 3.0F
+// Length units or radians a second. With no such cap, a link that is teleported by a few lengths comes back at
+// thousands a second and keeps much of that, and joints that contradict each other pull harder than a sub-step can
+// follow.
+#define MENDING_SPEED 30.0F
 
 // Length units that a small island's typical constraint may give. A tower of twenty buckles at about twice this.
 #define ALLOWED_GIVE 0.0015F
@@ -45,6 +49,7 @@ substep crm_make_substep(const carom_world *world, float h, float stiffness) {
                      make_softness(CONTACT_HERTZ * stiffness, CONTACT_DAMPING_RATIO, h),
                      make_softness(JOINT_HERTZ * stiffness, JOINT_DAMPING_RATIO, h),
                      PUSH_SPEED * world->scale.unit,
+                     MENDING_SPEED,
                      world->scale.unit,
                      1};
 }

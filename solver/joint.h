@@ -30,6 +30,10 @@ enum joint_feature {
 // Stands for a bound that is not there.
 #define NO_BOUND 1e30F
 
+// Length units or radians. No allowance is made for an error or an arm this large, so that its body is lost and
+// reported, rather than left to drag at its neighbours for hours.
+#define HOPELESS_SIZE 1e5F
+
 // One axis, in two rows of 16 bytes. What is switched off has values that do nothing.
 typedef struct joint_axis {
     float lower, upper, speed, max_force;

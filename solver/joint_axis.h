@@ -75,6 +75,14 @@ FORCE_INLINE void close_near_bounds(axis_batch *axis, wide position, float toler
     axis->upper = wide_select(at_upper, position, axis->upper);
 }
 
+// Brings the bounds to within a mendable error of a joint that is far outside them.
+FORCE_INLINE void defer_far_bounds(axis_batch *axis, wide position, const substep *timing, float unit) {
+    wide error = wide_sub(position, wide_clamp(position, axis->lower, axis->upper));
+    wide shift = deferred_error(error, timing, unit);
+    axis->lower = wide_add(axis->lower, shift);
+    axis->upper = wide_add(axis->upper, shift);
+}
+
 // Drops a ratchet's pawl behind the last tooth that it has passed, and returns its angle from that tooth.
 static inline double advance_ratchet(joint_ratchet *ratchet, double angle) {
     double sense = ratchet->sense;
@@ -97,7 +105,10 @@ FORCE_INLINE void prepare_angular_axis(joint_batch *batch, const joint_lanes *la
     batch->angle = wide_zero();
     prepare_axis(&batch->angular, lanes, offsetof(joint_constraint, angular), angular_features(batch),
                  wide_load(limit_angles), wide_load(angles), (axis_load){inertia, inverse_inertia, AT_BOUND});
-    if (lanes->impact) close_near_bounds(&batch->angular, wide_zero(), AT_BOUND);
+    if (lanes->impact)
+        close_near_bounds(&batch->angular, wide_zero(), AT_BOUND);
+    else
+        defer_far_bounds(&batch->angular, wide_zero(), lanes->timing, 1);
 }
 
 // The impulse of the motor and the spring, given the speed that the axis would have with no impulse at all. A spring

@@ -27,10 +27,22 @@ static void tune_hinge_spring(joint_batch *batch, const joint_lanes *lanes) {
         make_spring(row.x, row.y, (axis_load){inertia, batch->hinge.inverse_inertia, AT_BOUND}, lanes->timing);
 }
 
+// Narrows a gap to a mendable error.
+FORCE_INLINE void defer_wide_gap(joint_batch *batch, const substep *timing) {
+    wide mendable = mendable_error(timing, timing->length_unit);
+    wide_vec2 gap = batch->start.gap;
+    wide_mask too_wide = wide_greater(wide2_dot(gap, gap), wide_square(mendable));
+    if (!mask_any(too_wide)) return;
+    wide size = wide2_length(gap);
+    wide share = wide_mul(wide_sub(size, deferred_error(size, timing, timing->length_unit)), finite_inverse(size));
+    batch->now.gap = batch->start.gap = wide2_select(too_wide, wide2_scale(gap, share), gap);
+}
+
 FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
     wide_body carried = carried_impulse(lanes);
     batch->point_impulse = carried.linear;
     batch->owed_a = batch->owed_b = wide_zero();
+    defer_wide_gap(batch, lanes->timing);
     weigh_hinge(batch);
     if (!angular_features(batch)) return;
     batch->angular.impulse = carried.angular;

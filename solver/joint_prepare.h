@@ -71,6 +71,17 @@ FORCE_INLINE void place_anchors(joint_batch *batch, const joint_lanes *lanes) {
     batch->now = batch->start = (anchor_layout){arm_a, arm_b, load_vectors(&gaps)};
 }
 
+// The largest error that a joint heeds in full. `unit` is the length unit, or 1 for an angle.
+FORCE_INLINE wide mendable_error(const substep *timing, float unit) {
+    return wide_splat(timing->mending_speed * unit / timing->joint.bias_rate);
+}
+
+// The part of an error, of either sign, that is left for later steps.
+FORCE_INLINE wide deferred_error(wide error, const substep *timing, float unit) {
+    return wide_keep(wide_less(wide_abs(error), wide_splat(HOPELESS_SIZE * unit)),
+                     wide_sub(error, wide_cap(error, mendable_error(timing, unit))));
+}
+
 FORCE_INLINE void credit_locked_axes(joint_batch *batch, const substep *timing) {
     const wide_pair *inverse = &batch->inverse_mass;
     wide_vec2 sum = wide2_add(inverse->a.linear, inverse->b.linear);

@@ -172,11 +172,19 @@ FORCE_INLINE void carry_impulses(joint_kind kind, joint_batch *batch, const row_
     batch->rows.across_impulse = wide_add_product(across, system->turning_across, batch->angular.impulse);
 }
 
+// Brings b's anchor to within a mendable error of its line.
+FORCE_INLINE void defer_far_line(joint_batch *batch, const substep *timing) {
+    wide error = wide2_cross(batch->rows.vector, batch->start.gap);
+    wide shift = deferred_error(error, timing, timing->length_unit);
+    batch->now.gap = batch->start.gap = wide2_sub_scaled(batch->start.gap, wide2_turn_left(batch->rows.vector), shift);
+}
+
 static void prepare_rows(joint_kind kind, joint_batch *batch, const joint_lanes *lanes) {
     batch->rows.ratio = GATHER_JOINTS(lanes, force).w;
     batch->rows.start_vector = world_vector(lanes);
     if (kind == JOINT_PULLEY) place_pulleys(batch, lanes);
     batch->rows.vector = batch->rows.start_vector;
+    if (is_line(kind)) defer_far_line(batch, lanes->timing);
     batch->rows.applied = pair_zero();
     batch->angle = wide_zero();
 
@@ -193,7 +201,10 @@ static void prepare_rows(joint_kind kind, joint_batch *batch, const joint_lanes 
         is_line(kind) ? (axis_load){system.main.mass, system.main.inverse_mass, tolerance} : rope_load(batch);
     prepare_axis(&batch->linear, lanes, offsetof(joint_constraint, linear), linear_features(batch), wide_zero(),
                  wide_zero(), load);
-    if (lanes->impact) close_near_bounds(&batch->linear, system.position, tolerance);
+    if (lanes->impact)
+        close_near_bounds(&batch->linear, system.position, tolerance);
+    else
+        defer_far_bounds(&batch->linear, system.position, lanes->timing, lanes->timing->length_unit);
 }
 
 FORCE_INLINE void follow_rows(joint_kind kind, joint_batch *batch, solver_rows rows) {

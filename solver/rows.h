@@ -37,7 +37,8 @@ static inline softness make_softness(float hertz, float damping_ratio, float h) 
 typedef struct substep {
     float h, inverse_h; // seconds
     softness contact, joint;
-    float push_speed; // the fastest that an overlap is pushed apart, in lengths a second
+    float push_speed;    // the fastest that an overlap is pushed apart, in lengths a second
+    float mending_speed; // the fastest that a joint sets out to mend an error, in length units or radians a second
     float length_unit;
     // The share of the forces found that replaces those from before. A step far shorter than its neighbours stops any
     // tremor with a huge force, which would be a blow if a long step started from it.

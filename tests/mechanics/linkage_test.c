@@ -1,0 +1,98 @@
+// Linkages that were put together wrongly, or pulled apart, gain no more energy than their fall gives them.
+#include "tests/mechanics/rig.h"
+
+enum { LINKS = 10 };
+
+typedef struct chain {
+    carom_world *world;
+    carom_body links[LINKS];
+    carom_joint hinges[LINKS];
+} chain;
+
+// Links of unit length from `start` along `way`. With no `way_of_hinges`, every hinge is at the origin.
+static chain make_chain(carom_vec2 start, carom_vec2 way, carom_vec2 way_of_hinges) {
+    chain made = {.world = make_world(GRAVITY, 1)};
+    carom_hinge_def hinge = carom_hinge_defaults();
+    for (int i = 0; i < LINKS; i++) {
+        carom_vec2 place = plus(start, times(way, (float)i + 0.5F));
+        made.links[i] = add_body(made.world, CAROM_DYNAMIC, place, atan2f(way.y, way.x), block(0.9F, 0.2F), plain());
+        hinge.anchor = times(way_of_hinges, (float)i);
+        hinge.body_b = made.links[i];
+        made.hinges[i] = carom_hinge_create(made.world, &hinge);
+        hinge.body_a = hinge.body_b;
+    }
+    return made;
+}
+
+// Allows what lifting the whole chain by `height` would take.
+static void require_no_gain(const chain *subject, int steps, float height) {
+    double most = energy_of(subject->world, subject->links, LINKS) +
+                  (double)(LINKS * carom_body_mass(subject->world, subject->links[0]) * GRAVITY * height);
+    for (int i = 0; i < steps; i++) {
+        run(subject->world, 1);
+        double energy = energy_of(subject->world, subject->links, LINKS);
+        REQUIRE(energy < most, "step %d has %g J, of at most %g", i, energy, most);
+    }
+}
+
+START_TEST(a_chain_with_next_to_no_inertia_swings_calmly) {
+    chain subject = make_chain(vec(0, 0), vec(1, 0), vec(1, 0));
+    for (int i = 0; i < LINKS; i++) carom_body_set_mass(subject.world, subject.links[i], 1, 1e-6F, vec(0, 0));
+    require_no_gain(&subject, 600, 0.1F);
+    carom_world_destroy(subject.world);
+}
+END_TEST
+
+START_TEST(links_whose_anchors_were_left_at_the_origin_fall_as_a_long_pendulum) {
+    chain subject = make_chain(vec(5000, 0), vec(1, 0), vec(0, 0));
+    run(subject.world, 120);
+    for (int i = 0; i < LINKS; i++)
+        REQUIRE_NEAR(carom_body_velocity(subject.world, subject.links[i]).y, -2 * GRAVITY, 0.2);
+    carom_world_destroy(subject.world);
+}
+END_TEST
+
+START_TEST(a_body_has_its_own_inertia_again_once_its_long_arm_is_gone) {
+    chain subject = make_chain(vec(5000, 0), vec(1, 0), vec(0, 0));
+    carom_body_destroy(subject.world, subject.links[1]);
+    carom_joint_destroy(subject.world, subject.hinges[0]);
+    carom_body_apply_angular_impulse(subject.world, subject.links[0],
+                                     carom_body_inertia(subject.world, subject.links[0]));
+    REQUIRE_NEAR(carom_body_angular_velocity(subject.world, subject.links[0]), 1, 1e-5);
+    carom_world_destroy(subject.world);
+}
+END_TEST
+
+START_TEST(a_teleported_link_is_drawn_back_gently) {
+    chain subject = make_chain(vec(0, 0), vec(0, -1), vec(0, -1));
+    run(subject.world, 5);
+    carom_body_set_position(subject.world, subject.links[LINKS / 2], vec(3, 0));
+    require_no_gain(&subject, 600, LINKS / 2.0F);
+    for (int i = 0; i < LINKS; i++)
+        REQUIRE_NEAR(carom_joint_position(subject.world, subject.hinges[i], CAROM_LINEAR), 0, 0.01);
+    carom_world_destroy(subject.world);
+}
+END_TEST
+
+START_TEST(a_rod_that_contradicts_a_hinge_comes_to_rest) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_fixed(world, carom_box(vec(0, -2), 2000, 2), plain());
+    carom_hinge_def hinge = carom_hinge_defaults();
+    carom_distance_def rod = carom_distance_defaults();
+    rod.body_a = hinge.body_a = add_dynamic(world, vec(0, 0), vec(0, 0), block(0.9F, 0.2F), plain());
+    rod.body_b = hinge.body_b = add_dynamic(world, vec(1, 0), vec(0, 0), block(0.9F, 0.2F), plain());
+    hinge.anchor = vec(0.5F, 0);
+    rod.anchor_b = vec(1, 0);
+    rod.limit = (carom_limit){true, 5, 5};
+    carom_hinge_create(world, &hinge);
+    carom_distance_create(world, &rod);
+    run(world, 900);
+    REQUIRE_NEAR(size_of(carom_body_velocity(world, rod.body_b)), 0, 0.05);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_chain_with_next_to_no_inertia_swings_calmly,
+             links_whose_anchors_were_left_at_the_origin_fall_as_a_long_pendulum,
+             a_body_has_its_own_inertia_again_once_its_long_arm_is_gone, a_teleported_link_is_drawn_back_gently,
+             a_rod_that_contradicts_a_hinge_comes_to_rest)
