@@ -230,7 +230,7 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
     group->time = time;
     group->member_count = group->effort = problem->solves = 0;
     group->holding = holding;
-    group->meets_crowd = false;
+    group->meets_crowd = group->jammed = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
     problem->joint_batches = now->scratch->batches.items;
     problem->touch = world->scale.touch;

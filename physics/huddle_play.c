@@ -23,6 +23,9 @@
 // The share of an overlap beyond half the slop that a local step mends.
 #define MENDING 0.5F
 
+// A solve that leaves this share of a speed of approach has found no way out.
+#define UNRESOLVED 0.1F
+
 // A local step is cut this share short of a stop, unless the stop comes within as much of its start.
 #define SHORT_OF_A_STOP 0.01F
 
@@ -262,6 +265,21 @@ static void take_local_step(step *now, huddle *group) {
     }
 }
 
+// After the impacts. The level has the last word in a solve, so a jam shows as a kinematic body that is still closing.
+static bool is_jammed(const step *now, const collision *problem) {
+    bool walled = false;
+    bool pressed = false;
+    for (uint32_t i = 0; i < problem->contact_count && problem->contact_count > 1; i++) {
+        const collision_contact *contact = &problem->contacts[i];
+        walled |= contact->rank == RANK_STATIC && contact->hit_impulse > 0;
+        for (uint32_t point = 0; point < contact->point_count && contact->rank == RANK_KINEMATIC; point++)
+            pressed |=
+                contact->points[point].active && -crm_opening_speed(contact, point, problem->velocities) >
+                                                     max_float(UNRESOLVED * contact->hit_speed, now->world->scale.slop);
+    }
+    return walled && pressed;
+}
+
 void crm_play_huddle(step *now, huddle *group) {
     collision *problem = &group->problem;
     bool has_yielding = false;
@@ -276,6 +294,7 @@ void crm_play_huddle(step *now, huddle *group) {
     turn_with_arcs(group);
     crm_solve_impacts(problem, &timing);
     report_touches(now, group);
+    group->jammed = is_jammed(now, &group->problem);
     bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning || has_yielding || problem->joint_count)
         take_local_step(now, group);

@@ -9,16 +9,22 @@
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 
-// Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more.
+// Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more. So
+// does one that is jammed, and one in a crowd, whose blows the next step spreads far more cheaply.
 enum {
     ACTOR_EFFORT = 800,
     HOLDING_EFFORT = 128,
     STALLED_EFFORT = 16,
+    JAMMED_EFFORT = 200,
+    CROWD_EFFORT = 32,
     NEIGHBOURS_TO_AN_EFFORT = 32,
     SOLVES_TO_AN_EFFORT = 256,
     WORLD_EFFORT = 16384,
     WORLD_EFFORT_A_BODY = 16,
 };
+
+// While the grid is leaving pairs out, a part with this many neighbours may be one whose pairs it left.
+enum { NEIGHBOURS_OF_A_CLUMP = 24 };
 
 // Masses within this factor are alike.
 #define ALIKE 1.5F
@@ -137,13 +143,14 @@ static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index
     const index_array *neighbours = &now->scratch->neighbours;
     crm_list_neighbours(now, index, outgrown ? box : swept);
     group->effort += neighbours->count;
+    bool in_clump = state->tally.crowd_capped && neighbours->count >= NEIGHBOURS_OF_A_CLUMP;
     for (uint32_t i = 0; i < neighbours->count; i++) {
         uint32_t other = neighbours->items[i];
         const part *neighbour = part_at(world, other);
         uint32_t pair = pair_between(world, index, other, false);
         bool is_new = pair == NO_INDEX;
         if (is_new) {
-            bool capped = state->tally.crowd_capped && row_is_dynamic(world, neighbour->row);
+            bool capped = in_clump && row_is_dynamic(world, neighbour->row);
             if (!outgrown || capped || !crm_parts_may_pair(world, index, other) ||
                 !secure(now, crm_add_pair(world, index, other)))
                 continue;
@@ -166,6 +173,14 @@ static void sweep_members(step *now, huddle *group) {
         path_end path = {pose.center, pose.rotation, pose.local_center, motion, leg_velocity(&leg, end), leg.duration};
         FOR_EACH_PART(world, leg.body, index) sweep_part(now, group, member, index, &path);
     }
+}
+
+// What hurries a member toward being held. It takes nothing from the effort of holding it.
+static uint32_t surcharge(const step *now, const huddle *group, const actor *member) {
+    if (member->effort >= ACTOR_EFFORT) return 0;
+    bool in_crowd = now->world->state.movers.items[member->row].flags & MOVER_CROWDED;
+    uint32_t extra = group->jammed ? JAMMED_EFFORT : in_crowd ? CROWD_EFFORT : 0;
+    return min_index(extra, ACTOR_EFFORT - member->effort);
 }
 
 // Returns the effort that it took.
@@ -193,8 +208,10 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     now->passed_over = 0;
     for (uint32_t member = 0; member < group.problem.body_count; member++) {
         if (group.seats[member].role != ROLE_MEMBER) continue;
-        actor_in(now, &group.seats[member])->effort += effort;
-        actor_in(now, &group.seats[member])->last_call = time;
+        actor *own = actor_in(now, &group.seats[member]);
+        own->effort += effort;
+        own->effort += surcharge(now, &group, own);
+        own->last_call = time;
     }
     return effort * group.member_count;
 }
