@@ -167,26 +167,40 @@ static bool find_islands(step *now) {
     return true;
 }
 
-// What an island's bodies bring to it from their last step. One that is too large to stiffen needs none of it.
+// What an island's bodies bring to it from their last step. A heap goes by their mean, weighted by mass: otherwise each
+// pebble that came from a hard landing of its own would stiffen the whole of it.
+static island_condition survey_island(const step *now, const island *subject) {
+    const uint32_t *rows = now->scratch->members.items + subject->first_member;
+    island_condition found = {.lightest = FLT_MAX};
+    double mass = 0;
+    double stress = 0;
+    double level = 0;
+    for (uint32_t i = 0; i < subject->body_count; i++) {
+        const mover *member = &now->world->state.movers.items[rows[i]];
+        bool is_veteran = member->flags & MOVER_CONSTRAINED;
+        found.stress = max_float(found.stress, member->stress);
+        found.last_level = (uint16_t)max_index(found.last_level, member->level);
+        found.lightest = min_float(found.lightest, member->mass);
+        found.heaviest = max_float(found.heaviest, member->mass);
+        found.has_newcomer |= !is_veteran;
+        found.has_veteran |= is_veteran;
+        if (!is_heap(subject) || !is_veteran) continue;
+        mass += (double)member->mass;
+        stress += (double)member->mass * (double)member->stress;
+        level += (double)member->mass * member->level;
+    }
+    if (mass > 0) {
+        found.stress = (float)(stress / mass);
+        found.last_level = (uint16_t)floor(level / mass + 0.5);
+    }
+    return found;
+}
+
+// One that is too large to stiffen needs no survey.
 static void survey_islands(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
-    const step_scratch *scratch = now->scratch;
-    const mover *movers = now->world->state.movers.items;
-    for (uint32_t i = begin; i < end; i++) {
-        island *own = &scratch->islands.items[i];
-        const uint32_t *rows = scratch->members.items + own->first_member;
-        island_condition found = {.lightest = FLT_MAX};
-        for (uint32_t k = 0, count = may_stiffen(own) ? own->body_count : 0; k < count; k++) {
-            const mover *member = &movers[rows[k]];
-            found.stress = max_float(found.stress, member->stress);
-            found.lightest = min_float(found.lightest, member->mass);
-            found.heaviest = max_float(found.heaviest, member->mass);
-            found.has_newcomer |= !(member->flags & MOVER_CONSTRAINED);
-            found.has_veteran |= (member->flags & MOVER_CONSTRAINED) != 0;
-            found.last_level = (uint16_t)max_index(found.last_level, member->level);
-        }
-        own->now = found;
-    }
+    for (island *own = now->scratch->islands.items + begin; own < now->scratch->islands.items + end; own++)
+        own->now = may_stiffen(own) ? survey_island(now, own) : (island_condition){.lightest = FLT_MAX};
 }
 
 static bool plan_islands(step *now) {

@@ -28,8 +28,8 @@
 // Seconds over which stress fades once its cause is gone.
 #define STRESS_MEMORY 0.7F
 #define LINKAGE_MEMORY 3.0F
-// Seconds of load that it takes to raise the stress of a crowd e times.
-#define CROWD_PATIENCE 0.1F
+// Seconds of load that it takes to raise the stress of a heap e times.
+#define HEAP_PATIENCE 0.1F
 // Loads to expect, in gravities: for each multiple of the lightest body's mass, and for each joint of a span.
 #define LOAD_OF_A_RATIO 4.0F
 #define LOAD_OF_A_JOINT 6.0F
@@ -74,8 +74,7 @@ float crm_next_stress(const step *now, const island *subject) {
     float stress = stress_under(now->world, subject, load);
     float before = subject->now.stress;
     // A blow is over before any stiffness could answer it, and a churning heap takes one after another.
-    if (subject->body_count > LARGEST_REPLAYED_ISLAND && !subject->joint_count)
-        stress = min_float(stress, max_float(before, 1) * (1 + now->dt / CROWD_PATIENCE));
+    if (is_heap(subject)) stress = min_float(stress, max_float(before, 1) * (1 + now->dt / HEAP_PATIENCE));
     float memory = is_linkage(subject) ? LINKAGE_MEMORY : STRESS_MEMORY;
     return max_float(stress, before / (1 + now->dt / memory));
 }
