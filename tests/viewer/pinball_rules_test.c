@@ -175,6 +175,27 @@ START_TEST(three_quick_nudges_tilt_until_the_next_ball) {
 }
 END_TEST
 
+START_TEST(a_tilted_table_shakes_out_two_balls_that_wedge_between_the_flippers) {
+    pinball_game game = arcade_open(1);
+    launch(&game);
+    wait_seconds(&game, 0);
+    for (int i = 0; i < 3; i++) tap(&game, ACTION_LEFT);
+    arcade_run(&game, 10);
+    ck_assert(game.rules.tilted);
+    const vec2 places[] = {xy(0.0129F, 0.1258F), xy(-0.0141F, 0.1273F)};
+    for (int i = 0; i < 2; i++) ball_serve(game.cabinet.world, &game.cabinet.balls[i], places[i]);
+    int drains = game.counts[FEATURE_DRAIN];
+    arcade_run(&game, FRAME_RATE / 3);
+    for (int i = 0; i < 2; i++)
+        REQUIRE_NEAR(distance(carom_body_position(game.cabinet.world, game.cabinet.balls[i].body), places[i]), 0,
+                     0.002);
+    for (int i = 0; i < 30 * FRAME_RATE && game.counts[FEATURE_DRAIN] < drains + 2; i++) arcade_run(&game, 1);
+    ck_assert_int_eq(game.counts[FEATURE_DRAIN], drains + 2);
+    ck_assert_int_eq(game.judge.stuck, 0);
+    arcade_close(&game);
+}
+END_TEST
+
 START_TEST(nudges_a_few_seconds_apart_never_tilt) {
     pinball_game game = arcade_open(1);
     for (int i = 0; i < 10; i++) {
@@ -211,5 +232,6 @@ END_TEST
 TEST_PROGRAM(an_early_drain_is_saved_once_and_relaunched, the_ball_save_runs_from_the_launch_for_ten_seconds,
              the_top_lanes_multiply_scores_up_to_five_until_the_ball_is_lost, the_flippers_move_the_lit_lanes,
              only_the_first_lane_of_a_ball_can_be_a_skill_shot, two_locks_start_a_multiball_of_three,
-             three_quick_nudges_tilt_until_the_next_ball, nudges_a_few_seconds_apart_never_tilt,
+             three_quick_nudges_tilt_until_the_next_ball,
+             a_tilted_table_shakes_out_two_balls_that_wedge_between_the_flippers, nudges_a_few_seconds_apart_never_tilt,
              the_third_drain_ends_the_game_and_start_begins_another)

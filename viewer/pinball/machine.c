@@ -9,6 +9,7 @@
 #define KICKOUT_VELOCITY xy(-0.075F, -0.9F) // to the left flipper
 #define KICKOUT_SECONDS 0.8F
 #define TARGET_RESET_SECONDS 0.8F
+#define TWITCH_SECONDS 0.02F
 #define SERVE_HEIGHT (BALL_RADIUS + 2 * MM)
 #define OWN_LAUNCH_DRAW 0.6F
 
@@ -169,14 +170,33 @@ static void drive_plunger(machine *cabinet, happenings *news) {
     plunger_drive(cabinet->world, cabinet->plunger, pulled);
 }
 
+// Two balls that drain side by side can wedge between the flippers' tips. A player would flip them out, so with the
+// power off the machine does.
+static bool has_wedged_balls(const machine *cabinet) {
+    int count = 0;
+    for (const pinball *ball = cabinet->balls; ball < cabinet->balls + BALLS; ball++) {
+        if (!ball_is_rolling(ball) || !carom_body_asleep(cabinet->world, ball->body)) continue;
+        vec2 position = carom_body_position(cabinet->world, ball->body);
+        count += fabsf(position.x) < layout.twin_pivot.x && position.y < layout.twin_pivot.y;
+    }
+    return count > 1;
+}
+
+static void drive_flippers(machine *cabinet, float seconds) {
+    if (!cabinet->powered && has_wedged_balls(cabinet)) cabinet->twitch_left = TWITCH_SECONDS;
+    for (int which = LEFT; which < HANDS; which++)
+        flipper_drive(cabinet->world, cabinet->flippers[which], which,
+                      cabinet->powered ? cabinet->buttons[which] : which == LEFT && cabinet->twitch_left > 0);
+    cabinet->twitch_left = most(cabinet->twitch_left - seconds, 0);
+}
+
 void machine_step(machine *cabinet, scene_frame *frame, float seconds, happenings *news) {
     serve(cabinet, news);
     kick_out(cabinet, news);
     drop_from_ramp(cabinet);
     raise_targets(cabinet);
     drive_plunger(cabinet, news);
-    for (int which = LEFT; which < HANDS; which++)
-        flipper_drive(cabinet->world, cabinet->flippers[which], which, cabinet->buttons[which] && cabinet->powered);
+    drive_flippers(cabinet, seconds);
     shake(cabinet, seconds);
 
     scene_step(frame, seconds);

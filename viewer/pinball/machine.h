@@ -21,7 +21,7 @@ typedef struct machine {
     float target_delay; // seconds
     int32_t spinner_half_turns;
     vec2 nudge_direction;
-    float nudge_left; // seconds
+    float nudge_left, twitch_left; // seconds
 } machine;
 
 // False when there is no memory for a world.
