@@ -9,8 +9,6 @@
 
 enum { PAIRS_TO_A_TASK = 512 };
 
-_Static_assert((int)PAIRS_TO_A_LIST <= (int)PAIRS_TO_A_REFRESH, "a list is refreshed in one call");
-
 typedef struct contact_job {
     bool pre_solved; // it takes the pairs that call the game, and so runs on the stepping thread
     shared_flag sleepers, bounces, hits, pre_solves;

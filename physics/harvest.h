@@ -16,12 +16,10 @@ static inline bool has_overflowed(const key_harvest *harvest) {
     return shared_load32(&harvest->count.value) > harvest->capacity;
 }
 
-// False once the harvest has overflowed.
-static inline bool hand_in(key_harvest *harvest, const uint64_t *keys, uint32_t count) {
+static inline void hand_in(key_harvest *harvest, const uint64_t *keys, uint32_t count) {
     uint32_t at = crm_counter_add(&harvest->count, count);
     for (uint32_t i = 0; i < count && at + i < harvest->capacity; i++)
         harvest->now->scratch->keys.items[at + i] = keys[i];
-    return at + count <= harvest->capacity;
 }
 
 // Sorts the first `count` keys. False when memory runs out.

@@ -73,10 +73,6 @@ FORCE_INLINE wide_row combine(wide_row v, wide p, wide angular_p, wide_row a, wi
                       wide_add_product(wide_mul(v.z, angular_p), a.z, angular_q), wide_zero()};
 }
 
-FORCE_INLINE wide_row keep_row(wide_mask mask, wide_row row) {
-    return (wide_row){wide_keep(mask, row.x), wide_keep(mask, row.y), wide_keep(mask, row.z), wide_keep(mask, row.w)};
-}
-
 FORCE_INLINE void gather_bodies(const motion_job *job, const uint32_t *rows, uint32_t count, wide_bodies *bodies) {
     take_rows(bodies->rows, rows, count);
     const void *settings[LANES];
@@ -149,8 +145,8 @@ FORCE_INLINE wide move_bodies(motion_job *job, const uint32_t *rows, uint32_t co
         take_rows(taken, rows, count);
         job->lost = true;
         mark_lost(job->movers, taken, count, mask_bits(sound));
-        motion = keep_row(sound, motion);
-        velocity = keep_row(sound, velocity);
+        motion = wide_keep_row(sound, motion);
+        velocity = wide_keep_row(sound, velocity);
     }
     motion.w = wide_mul(wide_min(wide_abs(motion.z), wide_splat(2)), reach); // see swing_of
     velocity.w = wide_zero();
@@ -213,8 +209,8 @@ FORCE_INLINE void load_block(motion_job *job, const step_scratch *scratch, float
     if (mask_any(mask_not(sound))) {
         job->lost = true;
         mark_lost(job->movers, scratch->mover_rows.items + first, count, mask_bits(sound));
-        own.velocity = keep_row(sound, own.velocity);
-        own.acceleration = keep_row(sound, own.acceleration);
+        own.velocity = wide_keep_row(sound, own.velocity);
+        own.acceleration = wide_keep_row(sound, own.acceleration);
     }
     wide_flight linear = flight_under(own.linear_damping, h);
     wide_flight angular = flight_under(own.angular_damping, h);

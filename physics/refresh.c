@@ -50,20 +50,20 @@ FORCE_INLINE pair_class class_of(const carom_world *world, const part_pair *pair
 void crm_refresh_contacts(const step *now, const uint32_t *indices, const float *margins, uint32_t count,
                           admission_tally *tally) {
     const carom_world *world = now->world;
-    class_list classes[PAIR_OTHER + 1];
+    pair_list classes[PAIR_OTHER + 1];
     for (uint32_t kind = 0; kind <= PAIR_OTHER; kind++) classes[kind].count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const part_pair *pair = &world->state.pairs.items[indices[i]];
-        class_list *list = &classes[class_of(world, pair)];
+        pair_list *list = &classes[class_of(world, pair)];
         uint32_t place = list->count++;
         list->indices[place] = indices[i];
-        list->margins[place] = margins[i];
+        list->lengths[place] = margins[i];
     }
     for (uint32_t kind = 0; kind < PAIR_OTHER; kind++) {
         if (!classes[kind].count) continue;
         instruction_set isa = classes[kind].count > TOO_FEW_FOR_A_VECTOR ? world->isa : ISA_SCALAR;
         PICK_KERNELS(crm_refresh_kernels, isa)->refresh(now, (pair_class)kind, &classes[kind], tally);
     }
-    const class_list *others = &classes[PAIR_OTHER];
-    for (uint32_t i = 0; i < others->count; i++) refresh_singly(now, others->indices[i], others->margins[i], tally);
+    const pair_list *others = &classes[PAIR_OTHER];
+    for (uint32_t i = 0; i < others->count; i++) refresh_singly(now, others->indices[i], others->lengths[i], tally);
 }

@@ -172,13 +172,13 @@ static void refresh_stage(const step *now, pair_class kind, const uint32_t *indi
     }
 }
 
-static void refresh(const step *now, pair_class kind, class_list *list, admission_tally *tally) {
+static void refresh(const step *now, pair_class kind, pair_list *list, admission_tally *tally) {
     for (uint32_t spare = list->count; spare % LANES; spare++) {
         list->indices[spare] = list->indices[spare - 1];
-        list->margins[spare] = list->margins[spare - 1];
+        list->lengths[spare] = list->lengths[spare - 1];
     }
     for (uint32_t first = 0; first < list->count; first += PAIRS_TO_A_STAGE)
-        refresh_stage(now, kind, list->indices + first, list->margins + first,
+        refresh_stage(now, kind, list->indices + first, list->lengths + first,
                       min_index(list->count - first, PAIRS_TO_A_STAGE), tally);
 }
 

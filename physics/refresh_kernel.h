@@ -2,16 +2,10 @@
 #pragma once
 #include "physics/refresh.h"
 
-// Pairs of one class. The kernel fills its last vector with repeats, for which there is room.
-typedef struct class_list {
-    uint32_t count;
-    uint32_t indices[PAIRS_TO_A_REFRESH + MOST_LANES];
-    float margins[PAIRS_TO_A_REFRESH + MOST_LANES];
-} class_list;
-
 typedef struct refresh_kernels {
-    // For pairs with no huge part, no one-way surface and no pre-solve.
-    void (*refresh)(const step *now, pair_class kind, class_list *list, admission_tally *tally);
+    // For pairs with no huge part, no one-way surface and no pre-solve. It fills its last vector with repeats, for
+    // which the list has room.
+    void (*refresh)(const step *now, pair_class kind, pair_list *list, admission_tally *tally);
 } refresh_kernels;
 
 DECLARE_KERNELS(refresh_kernels, crm_refresh_kernels);
