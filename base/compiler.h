@@ -51,6 +51,14 @@ static inline uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ct
 static inline uint32_t highest_bit(uint32_t bits) { return 31U - (uint32_t)__builtin_clz(bits); }
 #endif
 
+static inline uint32_t lowest_bit64(uint64_t bits) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    return (uint32_t)bits ? lowest_bit((uint32_t)bits) : 32 + lowest_bit((uint32_t)(bits >> 32));
+#endif
+}
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // The index that refers to nothing.

@@ -10,6 +10,7 @@
 //   wide_add  wide_sub  wide_mul  wide_div  wide_sqrt  wide_negate  wide_abs
 //   wide_times_sign(a, b)                    a, negated where b's sign bit is set
 //   wide_min(a, b)  wide_max(a, b)           a < b ? a : b and a > b ? a : b, exactly
+//   wide_least(a)                            the least lane, as a float. None is NaN, and either zero may win
 //   wide_less  wide_less_equal  wide_equal   false on NaN
 //   wide_select(mask, yes, no)  wide_keep(mask, a)     the second is a where the mask holds and +0 elsewhere
 //   mask_and  mask_or  mask_not  mask_bits(mask)       bit i of the last is lane i
@@ -19,6 +20,7 @@
 //   wide_gather(rows, offset)                from (const char *)rows[lane] + offset; rows is const void *const *
 //   wide_scatter(rows, offset, row)          the reverse; rows is void *const *
 //   wide_round_pairs(pairs, &x, &y)          the two doubles at pairs[lane], rounded
+//   add_to_pair(doubles, floats)             adds two floats to two doubles; it has no lanes
 //   wide_gather_at(base, offsets)            from (const char *)base + offsets[lane]; offsets is const uint32_t *
 //   wide_scatter_at(base, offsets, row)      the reverse
 //   wide_load_rows(p)  wide_store_rows(p, row)         LANES consecutive rows

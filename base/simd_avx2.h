@@ -29,6 +29,11 @@ FORCE_INLINE wide wide_abs(wide a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0
 FORCE_INLINE wide wide_times_sign(wide a, wide b) { return _mm256_xor_ps(a, _mm256_and_ps(b, _mm256_set1_ps(-0.0F))); }
 FORCE_INLINE wide wide_min(wide a, wide b) { return _mm256_min_ps(a, b); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return _mm256_max_ps(a, b); }
+FORCE_INLINE float wide_least(wide a) {
+    __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    half = _mm_min_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_min_ss(half, _mm_shuffle_ps(half, half, 1)));
+}
 
 FORCE_INLINE wide_mask wide_less(wide a, wide b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 FORCE_INLINE wide_mask wide_less_equal(wide a, wide b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
@@ -89,4 +94,9 @@ FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y)
     wide high = _mm256_insertf128_ps(_mm256_castps128_ps256(round_two_pairs(pairs + 2)), round_two_pairs(pairs + 6), 1);
     *x = _mm256_shuffle_ps(low, high, 0x88);
     *y = _mm256_shuffle_ps(low, high, 0xDD);
+}
+
+FORCE_INLINE void add_to_pair(void *doubles, const void *floats) {
+    __m128d change = _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64(floats)));
+    _mm_storeu_pd(doubles, _mm_add_pd(_mm_loadu_pd(doubles), change));
 }

@@ -32,6 +32,7 @@ FORCE_INLINE wide wide_times_sign(wide a, wide b) {
 }
 FORCE_INLINE wide wide_min(wide a, wide b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+FORCE_INLINE float wide_least(wide a) { return vminvq_f32(a); }
 
 FORCE_INLINE wide_mask wide_less(wide a, wide b) { return vcltq_f32(a, b); }
 FORCE_INLINE wide_mask wide_less_equal(wide a, wide b) { return vcleq_f32(a, b); }
@@ -74,4 +75,8 @@ FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y)
     wide high = vcombine_f32(vcvt_f32_f64(vld1q_f64(pairs[2])), vcvt_f32_f64(vld1q_f64(pairs[3])));
     *x = vuzp1q_f32(low, high);
     *y = vuzp2q_f32(low, high);
+}
+
+FORCE_INLINE void add_to_pair(void *doubles, const void *floats) {
+    vst1q_f64(doubles, vaddq_f64(vld1q_f64(doubles), vcvt_f64_f32(vld1_f32(floats))));
 }

@@ -34,6 +34,7 @@ FORCE_INLINE wide wide_abs(wide a) { return fabsf(a); }
 FORCE_INLINE wide wide_times_sign(wide a, wide b) { return a * copysignf(1, b); }
 FORCE_INLINE wide wide_min(wide a, wide b) { return a < b ? a : b; }
 FORCE_INLINE wide wide_max(wide a, wide b) { return a > b ? a : b; }
+FORCE_INLINE float wide_least(wide a) { return a; }
 
 FORCE_INLINE wide_mask wide_less(wide a, wide b) { return a < b; }
 FORCE_INLINE wide_mask wide_less_equal(wide a, wide b) { return a <= b; }
@@ -69,4 +70,8 @@ FORCE_INLINE void wide_scatter(void *const *rows, size_t offset, wide_row row) {
 FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {
     *x = (float)pairs[0][0];
     *y = (float)pairs[0][1];
+}
+
+FORCE_INLINE void add_to_pair(void *doubles, const void *floats) {
+    for (size_t i = 0; i < 2; i++) ((double *)doubles)[i] += (double)((const float *)floats)[i];
 }

@@ -29,6 +29,10 @@ FORCE_INLINE wide wide_abs(wide a) { return _mm_andnot_ps(_mm_set1_ps(-0.0F), a)
 FORCE_INLINE wide wide_times_sign(wide a, wide b) { return _mm_xor_ps(a, _mm_and_ps(b, _mm_set1_ps(-0.0F))); }
 FORCE_INLINE wide wide_min(wide a, wide b) { return _mm_min_ps(a, b); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return _mm_max_ps(a, b); }
+FORCE_INLINE float wide_least(wide a) {
+    a = _mm_min_ps(a, _mm_movehl_ps(a, a));
+    return _mm_cvtss_f32(_mm_min_ss(a, _mm_shuffle_ps(a, a, 1)));
+}
 
 FORCE_INLINE wide_mask wide_less(wide a, wide b) { return _mm_cmplt_ps(a, b); }
 FORCE_INLINE wide_mask wide_less_equal(wide a, wide b) { return _mm_cmple_ps(a, b); }
@@ -64,4 +68,9 @@ FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y)
     wide high = _mm_movelh_ps(_mm_cvtpd_ps(_mm_loadu_pd(pairs[2])), _mm_cvtpd_ps(_mm_loadu_pd(pairs[3])));
     *x = _mm_shuffle_ps(low, high, 0x88);
     *y = _mm_shuffle_ps(low, high, 0xDD);
+}
+
+FORCE_INLINE void add_to_pair(void *doubles, const void *floats) {
+    __m128d change = _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64(floats)));
+    _mm_storeu_pd(doubles, _mm_add_pd(_mm_loadu_pd(doubles), change));
 }

@@ -32,6 +32,10 @@ FORCE_INLINE wide wide_times_sign(wide a, wide b) {
 }
 FORCE_INLINE wide wide_min(wide a, wide b) { return wasm_f32x4_pmin(b, a); }
 FORCE_INLINE wide wide_max(wide a, wide b) { return wasm_f32x4_pmax(b, a); }
+FORCE_INLINE float wide_least(wide a) {
+    a = wide_min(a, wasm_i32x4_shuffle(a, a, 2, 3, 0, 1));
+    return wasm_f32x4_extract_lane(wide_min(a, wasm_i32x4_shuffle(a, a, 1, 0, 3, 2)), 0);
+}
 
 FORCE_INLINE wide_mask wide_less(wide a, wide b) { return wasm_f32x4_lt(a, b); }
 FORCE_INLINE wide_mask wide_less_equal(wide a, wide b) { return wasm_f32x4_le(a, b); }
@@ -62,4 +66,9 @@ FORCE_INLINE wide_row wide_transpose(wide a, wide b, wide c, wide d) {
 FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {
     *x = wasm_f32x4_make((float)pairs[0][0], (float)pairs[1][0], (float)pairs[2][0], (float)pairs[3][0]);
     *y = wasm_f32x4_make((float)pairs[0][1], (float)pairs[1][1], (float)pairs[2][1], (float)pairs[3][1]);
+}
+
+FORCE_INLINE void add_to_pair(void *doubles, const void *floats) {
+    v128_t change = wasm_f64x2_promote_low_f32x4(wasm_v128_load64_zero(floats));
+    wasm_v128_store(doubles, wasm_f64x2_add(wasm_v128_load(doubles), change));
 }

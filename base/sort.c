@@ -29,11 +29,13 @@ void crm_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
     }
     uint64_t least = keys[0];
     uint64_t greatest = keys[0];
+    bool in_order = true;
     for (uint32_t i = 1; i < count; i++) {
+        in_order &= keys[i] >= greatest;
         least = keys[i] < least ? keys[i] : least;
         greatest = keys[i] > greatest ? keys[i] : greatest;
     }
-    if (least == greatest) return;
+    if (in_order) return;
     const uint32_t shift =
         digit_shift(greatest - least, highest_bit(count) < MOST_DIGIT_BITS ? 1 + highest_bit(count) : MOST_DIGIT_BITS);
     const uint32_t digits = 1 + (uint32_t)((greatest - least) >> shift);

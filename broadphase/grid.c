@@ -114,6 +114,10 @@ void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box) {
     enter_tail(grid, proxy, box);
 }
 
+uint32_t crm_grid_moves_left(const moving_grid *grid) {
+    return longest_tail(grid->count) - min_index(grid->tail.count, longest_tail(grid->count));
+}
+
 bool crm_grid_query(const moving_grid *grid, aabb box, box_visitor *visit, void *context) {
     return PICK_KERNELS(crm_query_kernels, grid->isa)->grid(grid, &box, visit, context) &&
            (grid->tail.count == 0 || crm_hash_query(&grid->tail, box, visit, context));

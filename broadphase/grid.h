@@ -52,6 +52,8 @@ uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag);
 // The last proxy takes the index of the removed one.
 void crm_grid_remove(moving_grid *grid, uint32_t proxy);
 void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box);
+// How many proxies may yet be added or moved before that makes the grid rebuild itself.
+uint32_t crm_grid_moves_left(const moving_grid *grid);
 static inline void retag_proxy(moving_grid *grid, uint32_t proxy, uint32_t tag) { grid->tags.items[proxy] = tag; }
 // Sorts every proxy afresh. Just before it, the owner may overwrite `boxes`.
 void crm_grid_rebuild(moving_grid *grid, task_pool *pool);

@@ -243,8 +243,8 @@ aabb crm_hash_box(const spatial_hash *hash, uint32_t entry) { return hash->entri
 uint32_t crm_hash_count(const spatial_hash *hash) { return hash->count; }
 
 bool crm_hash_reserve_copy(spatial_hash *to, heap *memory, const spatial_hash *from) {
-    return crm_hash_reserve(to, memory, from->entries.count) &&
-           array_reserve_tight(memory, &to->buckets, from->buckets.count);
+    return crm_array_match(memory, &to->entries, &from->entries, sizeof(hash_entry)) &&
+           crm_array_match(memory, &to->buckets, &from->buckets, sizeof(uint32_t));
 }
 
 void crm_hash_copy(spatial_hash *to, const spatial_hash *from) {

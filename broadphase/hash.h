@@ -79,7 +79,8 @@ void crm_hash_cast_bundle(const spatial_hash *hash, const ray_bundle *bundle);
 // Visits the occupied cells in view.
 void crm_hash_cells(const spatial_hash *hash, aabb view, cell_visitor *visit, void *context);
 
-// Reserving leaves `to` working and unchanged. The copy then cannot fail, and never shrinks the capacity.
+// Reserving leaves `to` working and unchanged, with all the room that `from` has. The copy then cannot fail, and never
+// shrinks the capacity.
 bool crm_hash_reserve_copy(spatial_hash *to, heap *memory, const spatial_hash *from);
 void crm_hash_copy(spatial_hash *to, const spatial_hash *from);
 // The bytes that a copy moves.

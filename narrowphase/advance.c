@@ -9,67 +9,24 @@
 // Relative to an arc's radius: the rounding error in a distance from its centre.
 static const float RADIAL_SLACK = 32 * FLT_EPSILON;
 
-// A point's motion in a turning frame, in the axes that the frame has now. Up to the horizon it strays from this
-// parabola by less than stray t^2 / 2.
-typedef struct path {
-    vec2 position; // from the origin of the frame's piece
-    vec2 velocity, acceleration;
-    float stray;
-} path;
-
-// One body as the other sees it.
-typedef struct relative_motion {
-    path pivot;
-    float spin;
-    float stray_per_arm;
-    float horizon;
-    vec2 origin; // of the moving piece, from its pivot
-    rotation turned;
-} relative_motion;
-
-FORCE_INLINE relative_motion motion_of(const mover *moving, const mover *frame, float horizon) {
-    vec2 offset = sub(moving->pivot, frame->pivot);
-    vec2 velocity = sub(moving->velocity, frame->velocity);
-    vec2 acceleration = sub(moving->acceleration, frame->acceleration);
-    float spin = moving->spin - frame->spin;
-    relative_motion motion = {{sub(moving->pivot, frame->placed.at.position), velocity, acceleration, 0},
-                              spin,
-                              fabsf(spin) * square(spin) * horizon / 3,
-                              horizon,
-                              sub(moving->placed.at.position, moving->pivot),
-                              moving->placed.at.rotation};
-    if (frame->spin == 0) return motion;
-
-    // The Coriolis and centrifugal terms, and the most that the third derivative can be.
-    float turn = fabsf(frame->spin);
-    float pull = length(acceleration);
-    float speed = length(velocity) + pull * horizon;
-    float jerk = turn * (3 * pull + turn * (3 * speed + turn * (length(offset) + speed * horizon)));
-    motion.pivot.velocity = add_scaled(velocity, turn_left(offset), -frame->spin);
-    motion.pivot.acceleration =
-        add_scaled(add_scaled(acceleration, turn_left(velocity), -2 * frame->spin), offset, -square(turn));
-    motion.pivot.stray = jerk * horizon / 3;
-    return motion;
+FORCE_INLINE point_path path_at_arm(const relative_motion *motion, vec2 arm) {
+    const point_path *pivot = &motion->pivot;
+    return (point_path){add(pivot->position, arm), add_scaled(pivot->velocity, turn_left(arm), motion->spin),
+                        add_scaled(pivot->acceleration, arm, -square(motion->spin)),
+                        pivot->stray + motion->stray_per_arm * (fabsf(arm.x) + fabsf(arm.y))};
 }
 
-FORCE_INLINE path path_at_arm(const relative_motion *motion, vec2 arm) {
-    const path *pivot = &motion->pivot;
-    return (path){add(pivot->position, arm), add_scaled(pivot->velocity, turn_left(arm), motion->spin),
-                  add_scaled(pivot->acceleration, arm, -square(motion->spin)),
-                  pivot->stray + motion->stray_per_arm * (fabsf(arm.x) + fabsf(arm.y))};
-}
-
-FORCE_INLINE path corner_path(const relative_motion *motion, const convex *shape, uint32_t index) {
+FORCE_INLINE point_path corner_path(const relative_motion *motion, const convex *shape, uint32_t index) {
     return path_at_arm(motion, add(motion->origin, rotate(motion->turned, shape->vertices[index].point)));
 }
 
 // Until a point has come down `headroom` against a normal.
-FORCE_INLINE float time_above(const path *point, vec2 normal, float headroom, float limit) {
+FORCE_INLINE float time_above(const point_path *point, vec2 normal, float headroom, float limit) {
     return first_root(headroom, dot(normal, point->velocity), dot(normal, point->acceleration) - point->stray, limit);
 }
 
 // Until a point has gone `headroom` farther from the frame's origin, by the same series for its squared distance.
-static float time_within(const path *point, float headroom, float horizon) {
+static float time_within(const point_path *point, float headroom, float horizon) {
     float distance = length(point->position);
     float speed = length(point->velocity);
     float drift = 0.5F * (length(point->acceleration) + point->stray) * horizon;
@@ -84,7 +41,7 @@ static float time_above_line(const relative_motion *motion, const convex *shape,
     float lowest = convex_extent(shape, down);
     float time = motion->horizon;
     for (uint32_t i = 0; i < shape->count; i++) {
-        path corner = corner_path(motion, shape, i);
+        point_path corner = corner_path(motion, shape, i);
         time = time_above(&corner, normal, headroom + (lowest - vertex_extent(shape, i, down)), time);
     }
     return time;
@@ -111,7 +68,7 @@ typedef struct arc_approach {
 static float time_at_full_speed(const arc_approach *approach) {
     float time = approach->motion.horizon;
     for (uint32_t i = 0; i < approach->shape.count; i++) {
-        path corner = corner_path(&approach->motion, &approach->shape, i);
+        point_path corner = corner_path(&approach->motion, &approach->shape, i);
         time =
             first_root(approach->headroom, -length(corner.velocity), -length(corner.acceleration) - corner.stray, time);
     }
@@ -128,7 +85,7 @@ static float time_outside_hull(const arc_approach *approach, vec2 normal) {
 }
 
 // An end that is through a thin piece sinks deeper as it draws away from the far side.
-static float time_piercing(const arc_approach *approach, uint32_t end, const path *tip, float limit) {
+static float time_piercing(const arc_approach *approach, uint32_t end, const point_path *tip, float limit) {
     rotation turned = approach->motion.turned;
     clearance face = pierced_face(&approach->shape, unrotate(turned, tip->position),
                                   unrotate(turned, arc_exit(&approach->curve, end)));
@@ -147,7 +104,7 @@ static float time_off_ends(const arc_approach *approach, const relative_motion *
         closest_points near =
             crm_point_distance(&approach->moving->placed, add(approach->frame->placed.at.position, tip));
         float headroom = max_float(near.distance - approach->curve.rounding - approach->level, approach->headroom);
-        path point = path_at_arm(seen, add(seen->origin, tip));
+        point_path point = path_at_arm(seen, add(seen->origin, tip));
         time = time_above(&point, near.normal, headroom, time);
         if (approach->level < -approach->curve.rounding) time = time_piercing(approach, end, &point, time);
     }
@@ -166,16 +123,16 @@ static float time_off_back(const arc_approach *approach, const relative_motion *
     }
     float time = time_outside_hull(approach, outward);
     if (headroom > 0) {
-        path center = path_at_arm(seen, seen->origin);
+        point_path center = path_at_arm(seen, seen->origin);
         return max_float(time_above(&center, near.normal, headroom, seen->horizon), time);
     }
     if (fabsf(near.distance) >= touching) return time;
-    path innermost = path_at_arm(&approach->motion, sub(near.on_a, approach->moving->pivot));
+    point_path innermost = path_at_arm(&approach->motion, sub(near.on_a, approach->moving->pivot));
     return max_float(time_within(&innermost, touching - fabsf(near.distance), seen->horizon), time);
 }
 
 // While a point stays out of the wedge that the arc spans.
-static float time_off_span(const arc *curve, const path *point, float horizon) {
+static float time_off_span(const arc *curve, const point_path *point, float horizon) {
     float times[2];
     for (uint32_t end = 0; end < 2; end++) {
         vec2 normal = arc_exit(curve, end);
@@ -196,7 +153,7 @@ static float time_off_inside(const arc_approach *approach, uint32_t index) {
     float horizon = approach->motion.horizon;
     float touching = inner_limit(approach, index);
     if (touching <= 0) return horizon;
-    path corner = corner_path(&approach->motion, &approach->shape, index);
+    point_path corner = corner_path(&approach->motion, &approach->shape, index);
     clearance beyond = circle_clearance(corner.position, touching, curve->middle);
     bool spanned = arc_spans(curve, corner.position);
     if (spanned && beyond.distance < max_float(curve->radius - touching, 0) + RADIAL_SLACK * curve->radius) {
@@ -212,7 +169,7 @@ static float time_off_inside(const arc_approach *approach, uint32_t index) {
 static float time_in_ring(const arc_approach *approach) {
     float time = approach->motion.horizon;
     for (uint32_t i = 0; i < approach->shape.count; i++) {
-        path corner = corner_path(&approach->motion, &approach->shape, i);
+        point_path corner = corner_path(&approach->motion, &approach->shape, i);
         float headroom = inner_limit(approach, i) - length(corner.position);
         if (headroom <= 0) return 0;
         time = time_within(&corner, headroom, time);

@@ -61,8 +61,7 @@ static closest_points distance_in_order(const placed_piece *a, const placed_piec
     if (a->piece.kind == PIECE_ARC) return arc_distance(a, b);
     piece_pair pair = {*a, *b, FLT_MAX, 0, 0};
     manifold contact = crm_collide(&pair);
-    uint32_t deepest = contact.count == 2 && contact.points[1].separation < contact.points[0].separation;
-    return either_side_of(contact.points[deepest].point, contact.normal, contact.gap);
+    return either_side_of(contact.points[nearest_of(&contact)].point, contact.normal, contact.gap);
 }
 
 closest_points crm_distance(const placed_piece *a, const placed_piece *b) {

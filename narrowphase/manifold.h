@@ -19,6 +19,15 @@ typedef struct manifold {
     manifold_point points[2];
 } manifold;
 
+static inline size_t nearest_of(const manifold *contact) {
+    return contact->count == 2 && contact->points[1].separation < contact->points[0].separation;
+}
+
+// Whether it has two points within this distance.
+static inline bool touches_twice(const manifold *contact, float distance) {
+    return contact->count == 2 && max_float(contact->points[0].separation, contact->points[1].separation) <= distance;
+}
+
 // Pairs that the vector kernels take, with `a` the first kind named. The rest go one at a time.
 typedef enum pair_class {
     PAIR_CIRCLES,

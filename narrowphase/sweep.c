@@ -1,40 +1,15 @@
 #include "narrowphase/sweep.h"
 
-#include "narrowphase/advance.h"
 #include "narrowphase/clearance.h"
 #include "narrowphase/distance.h"
 #include "narrowphase/manifold.h"
-#include "narrowphase/sweep_search.h"
-
-// In radians. Past this much turning the remainder of a second-order series outweighs its terms.
-static const float WIDEST_TURN = 1;
-// The factor by which the time that a step looks ahead may shrink, or outgrow the last step.
-static const float HORIZON_CHANGE = 4;
-
-// Relative to the pieces' sizes: the rounding error in their distance.
-static const float DISTANCE_NOISE = 8 * FLT_EPSILON;
-
-// A measurement with its normal, from a to b.
-typedef struct survey {
-    measurement gap;
-    vec2 normal;
-} survey;
+#include "narrowphase/sweep_rounds.h"
 
 static bool has_offset(const swept_piece *swept) { return swept->offset.x != 0 || swept->offset.y != 0; }
 
 // Turning does not move a circle that is centred on its pivot.
 static float effective_spin(const swept_piece *swept) {
     return swept->piece.kind == PIECE_CIRCLE && !has_offset(swept) ? 0 : swept->spin;
-}
-
-FORCE_INLINE mover mover_at(const swept_piece *swept, float spin, float time) {
-    vec2 pivot = add_scaled(swept->position, add_scaled(swept->velocity, swept->acceleration, 0.5F * time), time);
-    rotation turned = advance_rotation(swept->rotation, spin * time);
-    return (mover){{swept->piece, {add(pivot, rotate(turned, swept->offset)), turned}},
-                   pivot,
-                   add_scaled(swept->velocity, swept->acceleration, time),
-                   swept->acceleration,
-                   spin};
 }
 
 placed_piece crm_swept_piece_at(const swept_piece *swept, float time) {
@@ -60,7 +35,8 @@ FORCE_INLINE bool closes_at(const mover *a, const mover *b, vec2 point, vec2 nor
            a->spin * cross(sub(point, a->pivot), normal);
 }
 
-static survey measure(const search *state, const mover *a, const mover *b) {
+static survey measure(void *context, const search *state, const mover *a, const mover *b, float horizon) {
+    (void)context, (void)horizon;
     if (b->placed.piece.kind == PIECE_CIRCLE) {
         vec2 center = b->placed.at.position;
         clearance apart = piece_clearance(&a->placed.piece, to_local(a->placed.at, center));
@@ -83,6 +59,16 @@ static survey measure(const search *state, const mover *a, const mover *b) {
     return (survey){{contact.gap, falling}, contact.normal};
 }
 
+// A first-order bound comes first, with each piece turning its worst way. It settles most pairs that turn slowly.
+static float advance(void *context, const mover *a, const mover *b, survey now, float headroom, step_limits limits) {
+    const float *turning = context;
+    if (a->placed.piece.kind != PIECE_ARC &&
+        first_root(headroom, dot(now.normal, sub(b->velocity, a->velocity)) - *turning,
+                   dot(now.normal, sub(b->acceleration, a->acceleration)), limits.left) >= limits.left)
+        return limits.left;
+    return crm_safe_advance(a, b, (clearance){now.normal, now.gap.distance}, headroom, limits.horizon);
+}
+
 static float bounding_radius(const swept_piece *swept) {
     float reach = swept->spin != 0 ? swept->reach : crm_piece_reach(&swept->piece, negate(swept->offset));
     if (swept->piece.kind != PIECE_TAPER) return reach + swept->piece.radius;
@@ -100,50 +86,21 @@ static bool stays_far(const search *state, const swept_piece *a, const swept_pie
                       dot(apart.normal, sub(b->acceleration, a->acceleration)), state->duration) >= state->duration;
 }
 
-// A first-order bound, with each piece turning its worst way. It settles most pairs that turn slowly.
-static bool surely_clear(const mover *a, const mover *b, vec2 normal, float headroom, float turning, float time) {
-    return a->placed.piece.kind != PIECE_ARC &&
-           first_root(headroom, dot(normal, sub(b->velocity, a->velocity)) - turning,
-                      dot(normal, sub(b->acceleration, a->acceleration)), time) >= time;
+static bool is_small_hull(const piece *shape) {
+    return shape->kind == PIECE_CIRCLE || (is_polygon(shape->kind) && shape->count <= MOST_SWEPT_CORNERS);
 }
 
-// Beside a very large piece a step can overshoot by rounding error, and one thinner than that comes out on the far
-// side.
-static bool slipped_through(const search *state, survey before, survey now, float radii) {
-    float noise = DISTANCE_NOISE * radii;
-    return before.gap.falling && dot(before.normal, now.normal) < 0 && in_band(state, now.gap.distance - noise);
+static sweep_result sweep_pieces(instruction_set isa, search *state, const swept_piece *a, const swept_piece *b) {
+    const swept_pair pair = {a, b, effective_spin(a), effective_spin(b), bounding_radius(a) + bounding_radius(b)};
+    if (stays_far(state, a, b, pair.radii)) return clear_throughout(state);
+    if (a->piece.kind != PIECE_CIRCLE && is_small_hull(&a->piece) && is_small_hull(&b->piece))
+        return PICK_KERNELS(crm_sweep_kernels, isa)->hulls(state, &pair);
+    float turning = fabsf(pair.spin_a) * a->reach + fabsf(pair.spin_b) * b->reach;
+    return take_rounds(state, &pair, measure, advance, &turning);
 }
 
-static sweep_result sweep_pieces(search *state, const swept_piece *a, const swept_piece *b) {
-    float radii = bounding_radius(a) + bounding_radius(b);
-    if (stays_far(state, a, b, radii)) return clear_throughout(state);
-    float spin_a = effective_spin(a);
-    float spin_b = effective_spin(b);
-    float spin = max_float(fabsf(spin_a), fabsf(spin_b));
-    float turning = fabsf(spin_a) * a->reach + fabsf(spin_b) * b->reach;
-    float horizon = spin * state->duration > WIDEST_TURN ? WIDEST_TURN / spin : state->duration;
-    survey before = {{0, false}, {0, 0}};
-    sweep_outcome outcome = SWEEP_UNDECIDED;
-    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-        mover at_a = mover_at(a, spin_a, state->time);
-        mover at_b = mover_at(b, spin_b, state->time);
-        survey now = measure(state, &at_a, &at_b);
-        if (has_arrived(state, now.gap) || slipped_through(state, before, now, radii)) {
-            return (sweep_result){SWEEP_HIT, state->time};
-        }
-        before = now;
-        float headroom = headroom_at(state, now.gap.distance);
-        float left = state->duration - state->time;
-        if (surely_clear(&at_a, &at_b, now.normal, headroom, turning, left)) return clear_throughout(state);
-        horizon = min_float(horizon, left);
-        float step = crm_safe_advance(&at_a, &at_b, (clearance){now.normal, now.gap.distance}, headroom, horizon);
-        if (!take_step(state, now.gap, step, &outcome)) break;
-        if (spin > 0) horizon = max_float(HORIZON_CHANGE * step, horizon / HORIZON_CHANGE);
-    }
-    return (sweep_result){outcome, state->time};
-}
-
-sweep_result crm_sweep(const swept_piece *a, const swept_piece *b, float duration, float target, float tolerance) {
+sweep_result crm_sweep(instruction_set isa, const swept_piece *a, const swept_piece *b, float duration, float target,
+                       float tolerance) {
     search state = {duration, target, tolerance, 0};
     const swept_piece *major = a->piece.kind >= b->piece.kind ? a : b;
     const swept_piece *minor = a->piece.kind >= b->piece.kind ? b : a;
@@ -151,5 +108,5 @@ sweep_result crm_sweep(const swept_piece *a, const swept_piece *b, float duratio
         effective_spin(b) == 0) {
         return sweep_circle(&state, major, minor);
     }
-    return sweep_pieces(&state, major, minor);
+    return sweep_pieces(isa, &state, major, minor);
 }

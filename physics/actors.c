@@ -3,26 +3,13 @@
 #include "physics/harvest.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
+#include "physics/whereabouts.h"
 
 // The share of a step, at its end, in which floats can hardly tell moments apart. Its impacts wait for the next step.
 #define LAST_SLIVER 1e-5F
 
-actor *crm_find_actor(const step *now, uint32_t body) {
-    uint32_t row = mover_row(now->world, body);
-    if (!(now->world->state.movers.items[row].flags & MOVER_REPLAYED)) return NULL;
-    return &now->scratch->actors.items[now->scratch->actor_of.items[row]];
-}
-
-bool crm_is_crowded(const step *now, uint32_t body) {
-    const actor *subject = crm_find_actor(now, body);
-    return subject ? subject->crowded
-                   : now->world->state.movers.items[mover_row(now->world, body)].flags & MOVER_CROWDED;
-}
-
-path_leg crm_current_leg(const step *now, uint32_t body) {
-    const actor *subject = crm_find_actor(now, body);
-    return subject ? subject->leg : crm_plain_leg(now->world, body, now->dt);
-}
+// Set in an appointment that is for a row, not an actor.
+#define FOR_A_ROW 0x80000000U
 
 // How the body's velocity went through the step, as far as the main solve tells.
 static void recall_velocity(const step *now, actor *subject) {
@@ -81,17 +68,19 @@ static void take_over_side(step *now, const bounce *played, const bounce_side *s
     set_actor_velocities(subject, side->parting, side->last, legs[1].duration);
 }
 
-bool crm_take_over_bounce(step *now, uint32_t row) {
+// Makes actors of the bodies of a lone bounce, if the one in this row had one. False when memory runs out.
+static bool take_over_bounce(step *now, uint32_t row) {
     step_scratch *scratch = now->scratch;
     if (!(now->world->state.movers.items[row].flags & MOVER_BOUNCED)) return true;
     if (!secure(now, array_reserve(&now->world->memory, &scratch->actors, scratch->actors.count + 2))) return false;
-    bounce *played = crm_bounce_of(now, row);
+    bounce *played = bounce_of_row(now, row);
     if (played->time > now->replay_time) {
         played->reports = false;
         now->world->last_step.impacts--;
     }
     crm_report_bounce(now, played);
-    uint32_t pair = pair_between(now->world, played->sides[0].part, played->sides[1].part, false);
+    uint32_t pair =
+        played->is_final ? pair_between(now->world, played->sides[0].part, played->sides[1].part, false) : NO_INDEX;
     if (pair != NO_INDEX) now->world->state.pairs.items[pair].flags |= PAIR_STALE; // its gap was for those paths
     for (const bounce_side *side = played->sides; side < played->sides + 2; side++)
         if (side->row != STILL_ROW) take_over_side(now, played, side);
@@ -101,23 +90,14 @@ bool crm_take_over_bounce(step *now, uint32_t row) {
 actor *crm_actor_for(step *now, uint32_t body) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
-    if (!crm_take_over_bounce(now, body_at(world, body)->row)) return NULL;
-    actor *subject = crm_find_actor(now, body);
+    if (!take_over_bounce(now, body_at(world, body)->row)) return NULL;
+    actor *subject = actor_of_row(now, body_at(world, body)->row);
     if (subject) return subject;
     if (!secure(now, array_reserve(&world->memory, &scratch->actors, scratch->actors.count + 1))) return NULL;
     if (!row_is_awake(world, body_at(world, body)->row)) crm_wake_body(world, body);
     subject = add_actor(now, body_at(world, body)->row, crm_plain_leg(world, body, now->dt));
     recall_velocity(now, subject);
     return subject;
-}
-
-body_pose crm_pose_at(const step *now, uint32_t body, float time) {
-    if (body_at(now->world, body)->type == CAROM_STATIC) return pose_of(now->world, body);
-    const actor *subject = crm_find_actor(now, body);
-    path_leg leg = crm_current_leg(now, body);
-    body_pose pose = crm_leg_pose(now->world, &leg, time);
-    pose.angle += (double)(subject ? subject->turned + leg.spin * (time - leg.start) : leg.spin * (time - now->dt));
-    return pose;
 }
 
 // Files away the current leg, cut off at `time`.
@@ -148,21 +128,40 @@ void crm_reroute(step *now, actor *subject, float time, float duration, body_row
     subject->due = INFINITY;
 }
 
-void crm_call_actor(step *now, actor *subject, float time) {
+static bool join_queue(step *now, float time, uint32_t whom) {
     key_array *queue = &now->scratch->queue;
-    if (!(time < subject->due && time < (1 - LAST_SLIVER) * now->dt) ||
+    if (!(time < (1 - LAST_SLIVER) * now->dt) ||
         !secure(now, array_reserve(&now->world->memory, queue, queue->count + 1)))
+        return false;
+    crm_queue_push(queue, (uint64_t)bits_of_time(time) << 32 | whom);
+    return true;
+}
+
+void crm_call_actor(step *now, actor *subject, float time) {
+    if (time < subject->due && join_queue(now, time, (uint32_t)(subject - now->scratch->actors.items)))
+        subject->due = time;
+}
+
+void crm_call_body(step *now, uint32_t body, float time) {
+    uint32_t row = body_at(now->world, body)->row;
+    if (flags_of_row(now, row) & MOVER_BOUNCED) {
+        join_queue(now, time, FOR_A_ROW | row);
         return;
-    subject->due = time;
-    crm_queue_push(queue, (uint64_t)bits_of_time(time) << 32 | (uint32_t)(subject - now->scratch->actors.items));
+    }
+    actor *subject = crm_actor_for(now, body);
+    if (subject) crm_call_actor(now, subject, time);
 }
 
 actor *crm_next_actor(step *now) {
     while (now->scratch->queue.count) {
         uint64_t key = crm_queue_pop(&now->scratch->queue);
-        actor *subject = &now->scratch->actors.items[(uint32_t)key];
-        if (subject->due != time_of_bits((uint32_t)(key >> 32))) continue; // it was since given another
-        now->replay_time = subject->due;
+        uint32_t whom = (uint32_t)key & ~FOR_A_ROW;
+        float time = time_of_bits((uint32_t)(key >> 32));
+        now->replay_time = time;
+        if (key & FOR_A_ROW && !take_over_bounce(now, whom)) continue;
+        actor *subject = key & FOR_A_ROW ? actor_of_row(now, whom) : &now->scratch->actors.items[whom];
+        // It may since have been given another path, and with it another appointment.
+        if (key & FOR_A_ROW ? subject->last_call >= 0 : subject->due != time) continue;
         subject->due = INFINITY;
         return subject;
     }

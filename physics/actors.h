@@ -31,17 +31,6 @@ typedef struct step step;
 // The actor of a dynamic body, which is woken and taken over if need be. NULL when memory runs out.
 // Making an actor moves the others.
 actor *crm_actor_for(step *now, uint32_t body);
-// Makes actors of the balls of a lone bounce, if the body in this row had one. The functions below know nothing of lone
-// bounces. False when memory runs out.
-bool crm_take_over_bounce(step *now, uint32_t row);
-// The actor of a body of any type, if it has one.
-actor *crm_find_actor(const step *now, uint32_t body);
-bool crm_is_crowded(const step *now, uint32_t body);
-// The leg that a body of any type is on.
-path_leg crm_current_leg(const step *now, uint32_t body);
-
-// The pose of a body of any type, with its whole turns.
-body_pose crm_pose_at(const step *now, uint32_t body, float time);
 
 static inline body_row actor_velocity(const actor *subject, float time) {
     float elapsed = time - subject->leg.start;
@@ -57,8 +46,11 @@ static inline void set_actor_velocities(actor *subject, body_row first, body_row
 
 // Ends an actor's leg at `time` and starts one that lasts `duration`, with the velocity and acceleration of its path.
 void crm_reroute(step *now, actor *subject, float time, float duration, body_row velocity, vec2 acceleration);
+
 // Makes an appointment, unless it has an earlier one.
 void crm_call_actor(step *now, actor *subject, float time);
+// The same for a dynamic body. One that had a lone bounce is not taken over until then, so that its bounce may stand.
+void crm_call_body(step *now, uint32_t body, float time);
 // The actor with the earliest appointment, which it clears and makes the replay's time; NULL when there is none.
 actor *crm_next_actor(step *now);
 

@@ -6,6 +6,8 @@
 #pragma once
 #include "narrowphase/wide_manifold.h"
 #include "physics/admission.h"
+#include "physics/impact_rules.h"
+#include "physics/record_lanes.h"
 
 // Shares of a pair's thickness that it may slide before it lands, and still be taken for a plane.
 #define SLIDE_ALONE 0.1F
@@ -36,25 +38,6 @@ typedef struct wide_company {
     wide_mask any_crowded, all_crowded; // of its dynamic bodies
     wide_mask any_jointed, any_asleep;
 } wide_company;
-
-// The last four bytes of a pair, whatever the order of a processor's bytes.
-FORCE_INLINE uint32_t pair_state(uint32_t flags, uint8_t point_count) {
-    part_pair pair = {.flags = (uint16_t)flags, .point_count = point_count};
-    uint32_t bits;
-    memcpy(&bits, (const char *)&pair + offsetof(part_pair, flags), sizeof bits);
-    return bits;
-}
-
-// The same for a mover.
-FORCE_INLINE uint32_t mover_state(uint32_t flags) {
-    mover subject = {.flags = (uint16_t)flags};
-    uint32_t bits;
-    memcpy(&bits, (const char *)&subject + offsetof(mover, flags), sizeof bits);
-    return bits;
-}
-
-// The offset of the row that ends with a member's four bytes.
-#define ROW_UP_TO(type, member) (offsetof(type, member) - 3 * sizeof(float))
 
 FORCE_INLINE wide_mask has_flags(const candidates *own, uint32_t flags) {
     return wide_has_bits(own->state, pair_state(flags, 0));
@@ -87,7 +70,8 @@ FORCE_INLINE void load_candidates(const world_state *state, const uint32_t *indi
 }
 
 // Takes the manifolds' geometry, and keeps the force of each point that is still there.
-FORCE_INLINE void store_contacts(const world_state *state, const wide_manifold *found, const candidates *own) {
+FORCE_INLINE void store_contacts(const world_state *state, const wide_manifold *found, const candidates *own,
+                                 bool is_round) {
     contact_constraint unused = {.friction = 0};
     void *rows[LANES];
     UNROLL
@@ -102,10 +86,17 @@ FORCE_INLINE void store_contacts(const world_state *state, const wide_manifold *
     const size_t points[2] = {offsetof(contact_constraint, points),
                               offsetof(contact_constraint, points) + sizeof(contact_point)};
     wide_mask had_any = wide_has_bits(own->state, pair_state(0, 1 | 2));
+    wide_row along = wide_gather(from, offsetof(contact_constraint, offset));
+    wide_scatter(rows, offsetof(contact_constraint, offset),
+                 (wide_row){own->offset.x, own->offset.y, wide_keep(had_any, along.z), wide_keep(had_any, along.w)});
+    if (is_round) {
+        wide force = wide_keep(had_any, wide_gather(from, points[0]).w);
+        wide_scatter(rows, points[0], (wide_row){own->anchors[0].x, own->anchors[0].y, own->separations[0], force});
+        return;
+    }
     wide_mask had_two = wide_has_bits(own->state, pair_state(0, 2));
     wide old_forces[2] = {wide_keep(had_any, wide_gather(from, points[0]).w), wide_gather(from, points[1]).w};
     wide_row names = wide_gather(from, offsetof(contact_constraint, conveyor_speed));
-    wide_row along = wide_gather(from, offsetof(contact_constraint, offset));
 
     // A lone point is the same point, whatever it is called.
     wide_mask stays[2] = {mask_or(wide_equal(own->ids[0], names.z), mask_not(mask_or(had_two, own->two))),
@@ -117,8 +108,6 @@ FORCE_INLINE void store_contacts(const world_state *state, const wide_manifold *
         wide_row point = {own->anchors[i].x, own->anchors[i].y, own->separations[i], force};
         wide_scatter(rows, points[i], i == 0 ? point : wide_keep_row(own->two, point));
     }
-    wide_scatter(rows, offsetof(contact_constraint, offset),
-                 (wide_row){own->offset.x, own->offset.y, wide_keep(had_any, along.z), wide_keep(had_any, along.w)});
     wide_scatter(rows, offsetof(contact_constraint, conveyor_speed),
                  (wide_row){names.x, names.y, own->ids[0], own->ids[1]});
 }
@@ -163,7 +152,9 @@ FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, wi
     slide = wide_max(slide, wide_abs(wide2_cross((wide_vec2){wide_sub(a.x, b.x), wide_sub(a.y, b.y)}, own->normal)));
     wide_mask slow =
         wide_less_equal(wide_mul(slide, wide_splat(now->dt)), wide_mul(wide_splat(SLIDE_ALONE), own->thickness));
-    return mask_select(landing, steep, mask_and(near, slow));
+    // One that is parting briskly would only tie its bodies to the solver for nothing.
+    wide_mask lingering = mask_or(crowded, wide_greater(approach, wide_splat(-leaning_speed(now->world))));
+    return mask_select(landing, steep, mask_and(near, mask_and(slow, lingering)));
 }
 
 FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wide_company *company) {
@@ -188,9 +179,10 @@ FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
 }
 
 // Brings each pair's gap up to date, and makes it solid, with the manifold as its contact, or not. Any lanes beyond
-// `count` repeat the last. `mix` is the game's edit of the material, or NULL.
+// `count` repeat the last. A pair that `is_round` has a circle, and so never a second point. `mix` is the game's edit
+// of the material, or NULL.
 static void admit(const step *now, const uint32_t *indices, uint32_t count, const wide_manifold *found,
-                  const wide_frame *frame, const carom_mix *mix, admission_tally *tally) {
+                  const wide_frame *frame, bool is_round, const carom_mix *mix, admission_tally *tally) {
     const world_state *state = &now->world->state;
     candidates own;
     load_candidates(state, indices, found, frame, &own);
@@ -198,7 +190,7 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
         store_pairs(&own, wide_zero());
         return;
     }
-    store_contacts(state, found, &own);
+    store_contacts(state, found, &own, is_round);
     wide_company company = company_of(state, &own);
     wide_mask solid = is_solid(now, &own, &company);
     wide_mask settled = mask_and(company.all_crowded, mask_not(has_flags(&own, PAIR_PRE_SOLVE)));

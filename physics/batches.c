@@ -7,9 +7,6 @@
 
 enum { FEWEST_EDGES_IN_A_SLICE = 2048, MOST_SLICES = 8 };
 
-// Marks a side that is yet to be given an anchor, and is still a mover's row.
-#define UNANCHORED 0x80000000U
-
 typedef struct edge_range {
     uint32_t begin, end;
 } edge_range;
@@ -17,35 +14,12 @@ typedef struct edge_range {
 typedef struct edge_sort {
     step_scratch *scratch;
     heap *memory;
-    uint32_t lanes, slices, key_count;
+    uint32_t lanes, slices;
     bool shared; // among threads
 } edge_sort;
 
-static uint32_t kind_count(constraint_family family) {
-    return family == FAMILY_CONTACTS ? CONTACT_KIND_COUNT : JOINT_KIND_COUNT;
-}
-
-// Contacts of both kinds share batches, and joints do not. Returns the number of keys.
-static uint32_t deal_keys(step_scratch *scratch) {
-    uint32_t key = 0;
-    for (uint32_t i = 0; i < scratch->groups.count; i++) {
-        island_group *group = &scratch->groups.items[i];
-        uint32_t bodies = group->first_anchor - group->first_row;
-        uint32_t regions = is_giant(group) ? REGIONS : 1;
-        group->anchor_key = key;
-        key += regions;
-        for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
-            group_share *share = &group->shares[family];
-
-            share->first_key = key;
-            share->colour_stride = regions * kind_count(family);
-            share->region_stride = family == FAMILY_CONTACTS ? kind_count(family) : 1;
-            share->kind_stride = family == FAMILY_CONTACTS ? 1 : regions;
-            share->regions_a_row = regions > 1 ? ((uint64_t)regions << 32) / bodies : 0;
-            if (share->count) key += (WORD_COLOURS + group->extra_colours) * share->colour_stride;
-        }
-    }
-    return key;
+static uint32_t first_key_of(constraint_family family) {
+    return family == FAMILY_CONTACTS ? 1 : 1 + CONTACT_KIND_COUNT;
 }
 
 // The edges of one family in a slice.
@@ -58,57 +32,48 @@ static edge_range edges_of(const edge_sort *sort, uint32_t slice, constraint_fam
 }
 
 static uint32_t *cursors_of(const edge_sort *sort, uint32_t slice) {
-    return sort->scratch->cursors.items + (size_t)slice * sort->key_count;
+    return sort->scratch->cursors.items + (size_t)slice * sort->scratch->key_count;
 }
 
-static uint32_t region_of(const group_share *share, uint32_t body) {
-    return (uint32_t)(body * share->regions_a_row >> 32);
-}
-
-// Turns mover rows into solver rows and colours into keys, and counts those.
+// Turns colours into keys, and counts those.
 static void count_edges(const step_scratch *scratch, edge_range range, constraint_family family, uint32_t *counts) {
     const row_range dynamic = scratch->island_rows;
-    const uint32_t *solver_row_of = scratch->solver_row_of.items;
-    graph_edge *edges = scratch->edges.items;
+    const uint32_t *first_keys = scratch->actor_of.items;
+    const graph_edge *edges = scratch->edges.items;
+    const uint32_t stride = keys_to_a_colour(scratch);
     uint32_t *keys = scratch->edge_keys.items;
-    const uint32_t *island_of = scratch->island_of.items;
-    const island *islands = scratch->islands.items;
-    const island_group *groups = scratch->groups.items;
-    for (uint32_t i = range.begin; i < range.end; i++) {
-        graph_edge edge = edges[i];
-        uint32_t a = range_has(dynamic, edge.a) ? solver_row_of[edge.a] : edge.a | UNANCHORED;
-        uint32_t b = range_has(dynamic, edge.b) ? solver_row_of[edge.b] : edge.b | UNANCHORED;
-        uint32_t low = min_index(a, b);
-        const island_group *group = &groups[islands[island_of[low]].group];
-        const group_share *share = &group->shares[family];
-        uint32_t region = region_of(share, low - group->first_row);
-        uint32_t key = share->first_key + keys[i] * share->colour_stride + region * share->region_stride +
-                       edge_kind(edge) * share->kind_stride;
-        edges[i].a = a;
-        edges[i].b = b;
+    for (size_t i = range.begin; i < range.end; i++) {
+        // A row that is not dynamic comes out as the higher.
+        uint32_t a = edges[i].a - dynamic.begin;
+        uint32_t b = edges[i].b - dynamic.begin;
+        uint32_t first = first_keys[dynamic.begin + min_index(a, b)];
+        uint32_t key = first + first_key_of(family) + keys[i] * stride + edge_kind(edges[i]);
         keys[i] = key;
         counts[key]++;
-        if ((a | b) & UNANCHORED) counts[group->anchor_key + region]++;
+        if (max_index(a, b) >= dynamic.end - dynamic.begin) counts[first]++;
     }
 }
 
 static void count_slice(void *context, uint32_t slice) {
     const edge_sort *sort = context;
-    memset(cursors_of(sort, slice), 0, sort->key_count * sizeof(uint32_t));
+    memset(cursors_of(sort, slice), 0, sort->scratch->key_count * sizeof(uint32_t));
     for (constraint_family family = 0; family < FAMILY_COUNT; family++)
         count_edges(sort->scratch, edges_of(sort, slice, family), family, cursors_of(sort, slice));
 }
 
-// Turns the counts of some keys into where each slice's first goes, from `start` on. Returns where they end.
-static uint32_t start_cursors(const edge_sort *sort, uint32_t first_key, uint32_t key_count, uint32_t start) {
-    const size_t stride = sort->key_count;
-    uint32_t *first = sort->scratch->cursors.items + first_key;
-    const uint32_t *end = first + stride * sort->slices;
-    for (uint32_t key = 0; key < key_count; key++) {
-        for (uint32_t *cursor = first; cursor < end; cursor += stride) {
-            uint32_t count = cursor[key];
-            cursor[key] = start;
-            start += count;
+// Turns the counts of some consecutive keys, in each of a group's regions, into where each slice's first goes, from
+// `start` on. Returns where they end.
+static uint32_t start_cursors(const edge_sort *sort, const island_group *group, uint32_t key, uint32_t key_count,
+                              uint32_t start) {
+    const size_t stride = sort->scratch->key_count;
+    uint32_t *first = sort->scratch->cursors.items + group->first_key + key;
+    for (uint32_t region = region_count(group); region; region--, first += group->keys_to_a_region) {
+        for (size_t i = 0; i < key_count; i++) {
+            for (size_t slice = 0; slice < sort->slices; slice++) {
+                uint32_t count = first[slice * stride + i];
+                first[slice * stride + i] = start;
+                start += count;
+            }
         }
     }
     return start;
@@ -124,17 +89,17 @@ static bool note_regions(const edge_sort *sort, batch_plan *plan, const uint32_t
     return array_append(sort->memory, &plan->regions, regions);
 }
 
-// Makes the runs of one colour of a group's share, with their empty lanes.
+// Makes the runs of one colour of a group's share, with their empty lanes. Contacts of both kinds share batches, and
+// joints do not.
 static bool lay_out_colour(const edge_sort *sort, const island_group *group, constraint_family family,
                            uint32_t colour) {
     batch_plan *plan = &sort->scratch->plans[family];
-    const group_share *share = &group->shares[family];
     uint32_t lanes = sort->lanes;
-    uint32_t keys_to_a_run = family == FAMILY_CONTACTS ? share->colour_stride : share->kind_stride;
-    for (uint32_t key = 0, kind = 0; key < share->colour_stride; key += keys_to_a_run, kind++) {
+    bool together = family == FAMILY_CONTACTS;
+    for (uint32_t kind = 0; kind < (together ? 1U : JOINT_KIND_COUNT); kind++) {
         uint32_t start = plan->lanes.count;
-        uint32_t first_key = share->first_key + colour * share->colour_stride + key;
-        uint32_t end = start_cursors(sort, first_key, keys_to_a_run, start);
+        uint32_t key = first_key_of(family) + colour * keys_to_a_colour(sort->scratch) + kind;
+        uint32_t end = start_cursors(sort, group, key, together ? CONTACT_KIND_COUNT : 1, start);
         if (end == start) continue;
         batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, kind};
         uint32_t padded = start + run.count * lanes;
@@ -143,7 +108,7 @@ static bool lay_out_colour(const edge_sort *sort, const island_group *group, con
         for (; end < padded; end++) plan->lanes.items[end] = (graph_edge){NO_INDEX, group->spare_row, group->spare_row};
         plan->lanes.count = padded;
         if (sort->shared && is_giant(group) &&
-            !note_regions(sort, plan, sort->scratch->cursors.items + first_key, share->region_stride))
+            !note_regions(sort, plan, sort->scratch->cursors.items + group->first_key + key, group->keys_to_a_region))
             return false;
     }
     return true;
@@ -175,7 +140,7 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
     uint32_t anchor_poses = 0;
     for (uint32_t i = 0; i < scratch->groups.count; i++) {
         island_group *group = &scratch->groups.items[i];
-        start_cursors(sort, group->anchor_key, is_giant(group) ? REGIONS : 1, group->first_anchor);
+        start_cursors(sort, group, 0, 1, group->first_anchor);
         group->first_anchor_pose = anchor_poses;
         anchor_poses += min_index(group->shares[FAMILY_JOINTS].count, group->spare_row - group->first_anchor);
         // One thread solves the groups in turn, and so can keep them all in the same warm memory.
@@ -194,33 +159,35 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
            array_reserve(&world->memory, &scratch->anchor_poses, anchor_poses);
 }
 
+// An edge with one dynamic side gets an anchor for the other.
 static graph_edge with_anchor(const step_scratch *scratch, graph_edge edge, uint32_t *cursors) {
-    uint32_t *loose = edge.a & UNANCHORED ? &edge.a : &edge.b;
-    uint32_t row = min_index(edge.a, edge.b);
-    uint32_t index = scratch->island_of.items[row];
-    const island_group *group = &scratch->groups.items[scratch->islands.items[index].group];
-    uint32_t anchor = cursors[group->anchor_key + region_of(group->shares, row - group->first_row)]++;
-    scratch->mover_rows.items[anchor] = *loose - UNANCHORED;
-    scratch->island_of.items[anchor] = index;
-    *loose = anchor;
-    return edge;
+    bool moves_a = range_has(scratch->island_rows, edge.a);
+    uint32_t own = moves_a ? edge.a : edge.b;
+    uint32_t row = scratch->solver_row_of.items[own];
+    uint32_t anchor = cursors[scratch->actor_of.items[own]]++;
+    scratch->mover_rows.items[anchor] = moves_a ? edge.b : edge.a;
+    scratch->island_of.items[anchor] = scratch->parents.items[own];
+    return (graph_edge){edge.tag, moves_a ? row : anchor, moves_a ? anchor : row};
 }
 
 static void place_slice(void *context, uint32_t slice) {
     const edge_sort *sort = context;
     const step_scratch *scratch = sort->scratch;
+    const row_range dynamic = scratch->island_rows;
+    const uint32_t *solver_row_of = scratch->solver_row_of.items;
     const graph_edge *edges = scratch->edges.items;
     const uint32_t *keys = scratch->edge_keys.items;
     uint32_t *cursors = cursors_of(sort, slice);
     for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
         graph_edge *lanes = scratch->plans[family].lanes.items;
         edge_range range = edges_of(sort, slice, family);
-        for (uint32_t i = range.begin; i < range.end; i++) {
-            uint32_t lane = cursors[keys[i]]++;
-            if ((edges[i].a | edges[i].b) & UNANCHORED)
-                lanes[lane] = with_anchor(scratch, edges[i], cursors);
+        for (size_t i = range.begin; i < range.end; i++) {
+            const graph_edge edge = edges[i];
+            graph_edge *lane = &lanes[cursors[keys[i]]++];
+            if (range_has(dynamic, edge.a) & range_has(dynamic, edge.b))
+                *lane = (graph_edge){edge.tag, solver_row_of[edge.a], solver_row_of[edge.b]};
             else
-                lanes[lane] = edges[i];
+                *lane = with_anchor(scratch, edge, cursors);
         }
     }
 }
@@ -232,13 +199,11 @@ bool crm_plan_batches(step *now) {
         plan->lanes.count = plan->runs.count = plan->regions.count = 0;
     if (!scratch->edges.count) return true;
     uint32_t most_slices = min_index(crm_pool_thread_count(pool), MOST_SLICES);
-    edge_sort sort = {scratch,
-                      &now->world->memory,
-                      PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes,
+    edge_sort sort = {scratch, &now->world->memory, PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes,
                       min_index(max_index(scratch->edges.count / FEWEST_EDGES_IN_A_SLICE, 1), most_slices),
-                      deal_keys(scratch),
                       pool != NULL};
-    if (!array_reserve(&now->world->memory, &scratch->cursors, (uint64_t)sort.slices * sort.key_count)) return false;
+    if (!array_reserve(&now->world->memory, &scratch->cursors, (uint64_t)sort.slices * scratch->key_count))
+        return false;
     crm_pool_for(pool, sort.slices, count_slice, &sort);
     if (!lay_out_groups(now, &sort)) return false;
     crm_pool_for(pool, sort.slices, place_slice, &sort);

@@ -1,205 +1,78 @@
 #include "physics/bounces.h"
 
-#include "physics/contact_rules.h"
 #include "physics/events.h"
 #include "physics/gaps.h"
-#include "physics/harvest.h"
-#include "physics/impact_rules.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
-#include "physics/shapes.h"
-#include "solver/bounce.h"
 
-enum { MOST_LEGS_OF_A_BOUNCE = 4, PAIRS_TO_A_TASK = 512, BOUNCES_TO_A_TASK = BODIES_TO_A_CALL / 2 };
+enum { MOST_LEGS_OF_A_BOUNCE = 4, BOUNCES_TO_A_TASK = BODIES_TO_A_CALL / 2 };
 
-// Planning
-
-static bool may_bounce_alone(const carom_world *world, uint32_t index, uint32_t row) {
-    if (row == STILL_ROW) return true;
-    body_row inverse_mass = world->state.inverse_masses.items[row];
-    // With no reach it is a circle about its centre of mass.
-    return range_has(rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE), row) && inverse_mass.spare == 0 &&
-           inverse_mass.linear.x == inverse_mass.linear.y && inverse_mass.linear.x > 0 &&
-           !(world->state.movers.items[row].flags & (MOVER_CONSTRAINED | MOVER_LOST | MOVER_BURIED)) &&
-           part_at(world, index)->kind == PIECE_CIRCLE;
-}
-
-static bool is_candidate(const carom_world *world, const part_pair *pair) {
-    return (pair->flags & (PAIR_BOUNCY | PAIR_SOLID | PAIR_ARC | PAIR_ONE_WAY | PAIR_PRE_SOLVE)) == PAIR_BOUNCY &&
-           may_bounce_alone(world, pair->a, pair->row_a) && may_bounce_alone(world, pair->b, pair->row_b);
-}
-
-// Fills in a side, and returns the ball that it is at the bounce, whose arm is yet to be set.
-static ball open_side(const step *now, const path_leg *leg, float time, bounce_side *side) {
-    const world_state *state = &now->world->state;
-    float last_spin = state->velocities.items[side->row].angular;
-    side->spin_up = 2 * (last_spin - leg->spin) / now->dt;
-    side->first = (body_row){leg->velocity, last_spin - side->spin_up * now->dt, 0};
-    body_row inverse_mass = state->inverse_masses.items[side->row];
-    return (ball){{leg_velocity(leg, time), side->first.angular + side->spin_up * time, 0},
-                  inverse_mass.linear.x,
-                  inverse_mass.angular,
-                  0};
-}
-
-// Whether they part briskly, and their forces do not bring them back within the step.
-static bool parts_for_good(const step *now, bounce *planned) {
-    for (bounce_side *side = planned->sides; side < planned->sides + 2; side++) {
-        side->last = side->row == STILL_ROW
-                         ? side->parting
-                         : velocity_after_flight(now->world, side->row, side->parting, now->dt - planned->time);
-        if (!velocity_in_range(now->world, side->parting) || !velocity_in_range(now->world, side->last)) return false;
-    }
-    float opening = dot(sub(planned->sides[1].parting.linear, planned->sides[0].parting.linear), planned->normal);
-    float at_last = dot(sub(planned->sides[1].last.linear, planned->sides[0].last.linear), planned->normal);
-    return opening > leaning_speed(now->world) && at_last > 0;
-}
-
-// False if the pair does not meet, or does anything but bounce once.
-static bool plan_bounce(const step *now, const part_pair *pair, bounce *planned) {
-    const carom_world *world = now->world;
-    const path_leg legs[2] = {crm_leg_of_part(world, pair->a, now->dt), crm_leg_of_part(world, pair->b, now->dt)};
-    sweep_result hit = crm_sweep_parts(world, pair->a, &legs[0], pair->b, &legs[1], 0, now->dt, 0);
-    if (hit.outcome != SWEEP_HIT || !(hit.time < now->dt)) return false;
-
-    body_pose poses[2] = {pose_of_part(world, part_at(world, pair->a)), pose_of_part(world, part_at(world, pair->b))};
-    for (size_t i = 0; i < 2; i++) poses[i].center = displace(poses[i].center, leg_position(&legs[i], hit.time));
-    manifold found;
-    dvec2 about = crm_collide_pair(world, pair, &poses[0], &poses[1], world->scale.slop, &found);
-    if (found.count != 1 || found.gap > world->scale.touch) return false;
-
-    bounce_side *sides = planned->sides;
-    ball balls[2];
-    for (size_t i = 0; i < 2; i++) {
-        sides[i].part = i ? pair->b : pair->a;
-        sides[i].row = i ? pair->row_b : pair->row_a;
-        balls[i] = open_side(now, &legs[i], hit.time, &sides[i]);
-        balls[i].arm = cross(sub(found.points[0].point, difference(poses[i].center, about)), turn_right(found.normal));
-    }
-    carom_mix mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
-    float speed = dot(sub(balls[0].velocity.linear, balls[1].velocity.linear), found.normal);
-    if (speed <= bounce_speed_of(world, &mix) || mix.rolling_resistance > 0) return false;
-
-    planned->time = hit.time;
-    planned->point = narrow(displace(about, found.points[0].point));
-    planned->normal = found.normal;
-    planned->speed = speed;
-    planned->impulse = bounce_balls(&balls[0], &balls[1], found.normal, &mix, world->scale.bounce_speed);
-    planned->reports = pair->flags & (PAIR_REPORTS | PAIR_REPORTS_HITS);
-    for (size_t i = 0; i < 2; i++) sides[i].parting = balls[i].velocity;
-    return parts_for_good(now, planned);
-}
-
-// A bounce goes in the slot that its key was handed in at. The key has the pair's index, and then that slot.
-static void hand_in_bounces(key_harvest *harvest, const bounce *planned, uint32_t count) {
-    step_scratch *scratch = harvest->now->scratch;
-    uint32_t slot = crm_counter_add(&harvest->count, count);
-    for (uint32_t i = 0; i < count && slot < harvest->capacity; i++, slot++) {
-        scratch->keys.items[slot] = (uint64_t)planned[i].pair << 32 | slot;
-        scratch->bounces.items[slot] = planned[i];
-    }
-}
-
-static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
-    const carom_world *world = now->world;
-    const part_pair *pairs = world->state.pairs.items;
-    bounce planned[BOUNCES_TO_A_TASK];
-    uint32_t count = 0;
-    while (begin < end) {
-        pair_list list;
-        list.count = 0;
-        begin = gap_kernels_of(now)->screen(now, begin, end, &list);
-        for (uint32_t i = 0; i < list.count; i++) {
-            prefetch_listed(world, &list, i);
-            const part_pair *pair = &pairs[list.indices[i]];
-            if (!is_candidate(world, pair) || !plan_bounce(now, pair, &planned[count])) continue;
-            planned[count++].pair = list.indices[i];
-            if (count < BOUNCES_TO_A_TASK) continue;
-            hand_in_bounces(context, planned, count);
-            count = 0;
-        }
-    }
-    if (count) hand_in_bounces(context, planned, count);
-}
-
-// Leaves their keys sorted, and returns how many there are.
-static uint32_t gather_bounces(step *now) {
-    step_scratch *scratch = now->scratch;
-    heap *memory = &now->world->memory;
-    for (;;) {
-        key_harvest harvest = {now, {0}, min_index(scratch->keys.capacity, scratch->bounces.capacity)};
-        crm_split_work(
-            (task_split){now, 0, now->world->state.tally.awake_pairs, PAIRS_TO_A_TASK, plan_bounces, &harvest});
-        uint32_t count = harvest.count.value;
-        if (count <= harvest.capacity) return sort_keys(now, count) ? count : 0;
-        scratch->keys.count = 0;
-        if (!secure(now,
-                    array_reserve(memory, &scratch->keys, count) && array_reserve(memory, &scratch->bounces, count)))
-            return 0;
-    }
-}
-
-// A ball with two bounces takes that of the earlier pair, and the replay sorts out which came first.
+// A body with two bounces takes the earlier, and the replay sorts out the rest.
 static void choose_bounces(step *now, uint32_t count) {
     step_scratch *scratch = now->scratch;
     world_state *state = &now->world->state;
     mover *movers = state->movers.items;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = (uint32_t)scratch->keys.items[i];
-        bounce_side *sides = scratch->bounces.items[slot].sides;
+        uint32_t place = place_of_bounce(scratch->keys.items[i]);
+        bounce_side *sides = scratch->bounces.items[place].sides;
         if ((movers[sides[0].row].flags | movers[sides[1].row].flags) & MOVER_BOUNCED) continue;
-        array_push(&scratch->played, slot);
+        array_push(&scratch->played, place);
         for (bounce_side *side = sides; side < sides + 2; side++) {
-            if (side->row == STILL_ROW) continue;
-            movers[side->row].flags |= MOVER_BOUNCED;
+            uint32_t moves = side->row != STILL_ROW;
+            movers[side->row].flags |= (uint16_t)(moves * MOVER_BOUNCED);
             side->first_leg = state->legs.count;
-            state->legs.count += 2;
+            state->legs.count += 2 * moves;
         }
     }
 }
 
-// Playing
-
-// Publishes a ball's two legs, and returns the change to its path.
-static path_change bend_path(const step *now, const bounce *played, const bounce_side *side) {
+// Publishes a body's two legs, and the change to its path.
+static void bend_path(const step *now, const bounce *played, const bounce_side *side, path_change *change) {
     const world_state *state = &now->world->state;
+    const float time = played->time;
+    const float remaining = now->dt - time;
+    path_leg before;
+    lay_plain_leg(state, side->row, now->dt, &before);
+    const rotation at_bounce = advance_rotation(before.rotation, -before.spin * remaining);
+    turn_back(&before);
+    const vec2 corner = leg_position(&before, time);
+    const vec2 acceleration = scale(sub(side->last.linear, side->parting.linear), 1 / remaining);
+    const float spin = (side->parting.angular + side->last.angular) / 2;
+    const vec2 end = add_scaled(corner, lerp(side->parting.linear, side->last.linear, 0.5F), remaining);
+    float stray = length(sub(corner, lerp(before.position, end, time / now->dt))) +
+                  (length(before.acceleration) + length(acceleration)) * square(now->dt) / 8;
+    float turn = fabsf(before.spin) * time + fabsf(spin) * remaining;
+    change->row = side->row;
+    change->shift = (body_row){end, (spin - before.spin) * remaining,
+                               stray + swing_of(turn, state->inverse_masses.items[side->row].spare)};
+    change->velocity = side->last;
     path_leg *legs = state->legs.items + side->first_leg;
-    path_leg before = crm_leg_of_mover(now->world, side->row, now->dt);
-    float remaining = now->dt - played->time;
-    path_leg after = {before.body,
-                      played->time,
-                      remaining,
-                      leg_position(&before, played->time),
-                      side->parting.linear,
-                      scale(sub(side->last.linear, side->parting.linear), 1 / remaining),
-                      advance_rotation(before.rotation, before.spin * played->time),
-                      (side->parting.angular + side->last.angular) / 2};
-    vec2 end = leg_position(&after, now->dt);
-    vec2 on_the_chord = lerp(before.position, end, played->time / now->dt);
-    float bow = (length(before.acceleration) + length(after.acceleration)) * square(now->dt) / 8;
-    path_change change = {
-        side->row,
-        {end, (after.spin - before.spin) * remaining, length(sub(after.position, on_the_chord)) + bow},
-        side->last};
-    before.duration = played->time;
-    before.position = sub(before.position, end);
-    after.position = sub(after.position, end);
-    legs[0] = before;
-    legs[1] = after;
-    return change;
+    legs[0] =
+        (path_leg){before.body,     0,          time, sub(before.position, end), before.velocity, before.acceleration,
+                   before.rotation, before.spin};
+    legs[1] =
+        (path_leg){before.body, time, remaining, sub(corner, end), side->parting.linear, acceleration, at_bounce, spin};
 }
 
-// Gives a pair that has bounced a gap which its new motions cannot close, so that the replay passes it over. The next
-// step takes those motions off again, which leaves no more than how far it has parted along its normal.
+// Gives a pair that has bounced for the last time a gap which its new motions cannot close, so that the replay passes
+// it over. The next step takes those motions off again, which leaves no more than how far it has parted along its
+// normal.
 static void excuse_pair(const step *now, const bounce *played) {
+    if (!played->is_final) return;
     const world_state *state = &now->world->state;
     part_pair *pair = &state->pairs.items[played->pair];
+    const bounce_side *sides = played->sides;
+    const float touch = now->world->scale.touch;
     body_row a = state->motions.items[pair->row_a];
     body_row b = state->motions.items[pair->row_b];
     vec2 closing = sub(a.linear, b.linear);
+    vec2 parting =
+        add(sub(sides[1].parting.linear, sides[0].parting.linear), sub(sides[1].last.linear, sides[0].last.linear));
+    float parted = pair->gap > 0 ? dot(parting, played->normal) * (now->dt - played->time) / 2 : 0;
     pair->axis = played->normal;
-    pair->gap = pair->flags & PAIR_AWKWARD ? length(closing) : max_float(dot(closing, played->normal), 0);
-    pair->gap += a.spare + b.spare + now->world->scale.touch;
+    pair->gap =
+        pair->flags & PAIR_AWKWARD ? length(closing) : max_float(dot(closing, played->normal) + parted - touch, 0);
+    pair->gap += a.spare + b.spare + touch;
 }
 
 static void prefetch_bounce(const world_state *state, const bounce *coming) {
@@ -223,7 +96,7 @@ static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end)
                 prefetch_bounce(&now->world->state, &scratch->bounces.items[scratch->played.items[i + PAIRS_AHEAD]]);
             for (const bounce_side *side = played->sides; side < played->sides + 2; side++) {
                 if (side->row == STILL_ROW) continue;
-                changes[count++] = bend_path(now, played, side);
+                bend_path(now, played, side, &changes[count++]);
                 now->world->state.movers.items[side->row].first_leg = side->first_leg;
                 scratch->actor_of.items[side->row] = scratch->played.items[i];
             }
@@ -233,12 +106,12 @@ static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end)
     }
 }
 
-void crm_bounce_lone_balls(step *now) {
+void crm_play_lone_bounces(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     scratch->played.count = world->state.legs.count = 0;
     if (!now->loose_bounce.value) return;
-    uint32_t count = gather_bounces(now);
+    uint32_t count = crm_plan_bounces(now);
     if (!secure(now, array_reserve(&world->memory, &scratch->played, count) &&
                          array_reserve(&world->memory, &world->state.legs, MOST_LEGS_OF_A_BOUNCE * count)))
         return;
@@ -246,12 +119,6 @@ void crm_bounce_lone_balls(step *now) {
     crm_split_work((task_split){now, 0, scratch->played.count, BOUNCES_TO_A_TASK, play_bounces, NULL});
     world->last_step.impacts += (int32_t)scratch->played.count;
     world->last_step.work += scratch->played.count;
-}
-
-// Afterwards
-
-bounce *crm_bounce_of(const step *now, uint32_t row) {
-    return &now->scratch->bounces.items[now->scratch->actor_of.items[row]];
 }
 
 void crm_report_bounce(step *now, bounce *played) {

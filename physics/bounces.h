@@ -1,6 +1,6 @@
-// Lone bounces: the commonest impact, of a ball in free flight on the level or on another such ball. They are played
-// before the search for pairs, all at once, as if nothing else were near. The search then gets their true paths, and
-// the replay of impacts takes over the few that meet something else.
+// Lone bounces: the commonest impact, of a body in free flight on the level or on another such body, at one point. They
+// are played before the search for pairs, all at once, as if nothing else were near. The search then gets their true
+// paths, and the replay of impacts takes over the few that meet something else.
 #pragma once
 #include "physics/paths.h"
 
@@ -19,12 +19,17 @@ typedef struct bounce {
     float time;    // seconds into the step
     vec2 point, normal;
     float speed, impulse;
-    bool reports; // it has events that are yet to be made
+    bool reports;  // it has events that are yet to be made
+    bool is_final; // the pair cannot meet again within the step
 } bounce;
 
 typedef struct step step;
 
-// The bounce of a body with MOVER_BOUNCED.
-bounce *crm_bounce_of(const step *now, uint32_t row);
+// Fills the scratch's `bounces` with one for each pair that would have it if it were alone, and its `keys` with their
+// places there, in the low bits and roughly in order of time. Returns how many there are.
+uint32_t crm_plan_bounces(step *now);
+
+static inline uint32_t place_of_bounce(uint64_t key) { return (uint32_t)key % STORE_MOST_ITEMS; }
+
 // Makes its events, if it has not.
 void crm_report_bounce(step *now, bounce *played);

@@ -6,7 +6,7 @@
 #define SPARE_ROOM 0.06F
 #define MOST_ROOM_AHEAD 0.5F
 // The room ahead is for this many steps.
-#define STEPS_AHEAD 1.5F
+#define STEPS_AHEAD 2.0F
 
 // A proxy_bounds and a path_end.
 typedef struct wide_path {
@@ -14,6 +14,7 @@ typedef struct wide_path {
     wide radius;
     wide_vec2 center, rotation, motion, velocity;
     wide swing, duration;
+    wide_mask bouncy;
 } wide_path;
 
 // What a call reads of the step, in a copy that its stores cannot alias.
@@ -60,27 +61,32 @@ FORCE_INLINE wide_row roomy_box(const box_job *job, const wide_path *path) {
     wide_row box = swept_box(path, wide_add_product(wide_splat(job->margin), wide_splat(SPARE_ROOM), size));
     wide most = wide_mul(wide_splat(MOST_ROOM_AHEAD), size);
     wide_vec2 ahead = wide2_scale(path->velocity, wide_splat(STEPS_AHEAD * job->dt));
-    ahead = (wide_vec2){wide_cap(ahead.x, most), wide_cap(ahead.y, most)};
+    // A lone bounce is played before the search, so its pair must be there a step ahead.
+    wide_vec2 least = wide2_scale(path->velocity, wide_keep(path->bouncy, wide_splat(job->dt)));
+    ahead = (wide_vec2){wide_cap(ahead.x, wide_max(most, wide_abs(least.x))),
+                        wide_cap(ahead.y, wide_max(most, wide_abs(least.y)))};
     return (wide_row){wide_add(box.x, wide_min(ahead.x, wide_zero())), wide_add(box.y, wide_min(ahead.y, wide_zero())),
                       wide_add(box.z, wide_max(ahead.x, wide_zero())), wide_add(box.w, wide_max(ahead.y, wide_zero()))};
 }
 
 FORCE_INLINE wide_path last_path(const box_job *job, const proxy_bounds *proxies, const uint32_t *places) {
     uint32_t rows[LANES];
-    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = proxies[places[lane]].row;
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = row_of_proxy(&proxies[places[lane]]);
     wide_row core = WIDE_GATHER(proxies, offsetof(proxy_bounds, center), places);
+    wide_row tail = WIDE_GATHER(proxies, offsetof(proxy_bounds, half_size), places);
     wide_row frame = WIDE_GATHER(job->poses, offsetof(body_pose, rotation), rows);
     wide_row motion = WIDE_GATHER(job->motions, 0, rows);
     wide_row velocity = WIDE_GATHER(job->velocities, 0, rows);
     return (wide_path){{wide_sub(core.x, frame.z), wide_sub(core.y, frame.w)},
                        {core.z, core.w},
-                       WIDE_GATHER(proxies, offsetof(proxy_bounds, half_size), places).z,
+                       tail.z,
                        wide_gather_rounded(job->poses, sizeof(body_pose), rows),
                        {frame.x, frame.y},
                        {motion.x, motion.y},
                        {velocity.x, velocity.y},
                        motion.w,
-                       wide_splat(job->dt)};
+                       wide_splat(job->dt),
+                       wide_has_bits(tail.w, PROXY_BOUNCY)};
 }
 
 FORCE_INLINE void check_block(const box_job *job, const aabb *boxes, uint64_t **outgrown, uint32_t first,
@@ -132,7 +138,8 @@ FORCE_INLINE wide_path path_of(const proxy_bounds *bounds, const path_end *path)
                        as_wide(path->motion.linear),
                        as_wide(path->velocity),
                        path->motion.spare,
-                       path->duration};
+                       path->duration,
+                       bounds->owner & PROXY_BOUNCY};
 }
 
 aabb crm_swept_box(const step *now, const proxy_bounds *bounds, const path_end *path) {

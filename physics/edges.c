@@ -13,16 +13,22 @@ typedef struct listing {
 } listing;
 
 static uint32_t list_contacts(const carom_world *world, uint32_t first, graph_edge *edges) {
+    enum { WORD = 64 };
     const part_pair *pairs = world->state.pairs.items;
-    row_range dynamic = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
-    uint32_t end = min_index(first + EDGES_TO_A_LIST, world->state.tally.awake_pairs);
+    const row_range dynamic = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    const uint32_t end = min_index(first + EDGES_TO_A_LIST, world->state.tally.awake_pairs);
     size_t count = 0;
-    for (uint32_t i = first; i < end; i++) {
-        const part_pair *pair = &pairs[i];
-        uint32_t kind = pair->point_count == 2 ? CONTACT_TWO_POINTS : CONTACT_ONE_POINT;
-        edges[count] = (graph_edge){edge_tag(i, kind), pair->row_a, pair->row_b};
-        count += (size_t)(((pair->flags & PAIR_SOLID) != 0) &
-                          ((int)range_has(dynamic, pair->row_a) | range_has(dynamic, pair->row_b)));
+    for (; first < end; first += WORD) {
+        uint64_t solid = 0;
+        UNROLL for (size_t i = min_index(first + WORD, end); i > first; i--) solid =
+            2 * solid + (pairs[i - 1].flags & PAIR_SOLID) / PAIR_SOLID;
+        for (; solid; solid &= solid - 1) {
+            uint32_t index = first + lowest_bit64(solid);
+            const part_pair *pair = &pairs[index];
+            uint32_t kind = pair->point_count == 2 ? CONTACT_TWO_POINTS : CONTACT_ONE_POINT;
+            edges[count] = (graph_edge){edge_tag(index, kind), pair->row_a, pair->row_b};
+            if (range_has(dynamic, pair->row_a) | range_has(dynamic, pair->row_b)) count++;
+        }
     }
     return (uint32_t)count;
 }
@@ -74,6 +80,7 @@ bool crm_list_constraints(step *now, bool *changed) {
     crm_pool_for(lists > FEW_LISTS ? world->pool : NULL, lists, make_list, &job);
     *changed = job.changed.value;
 
+    if (!*changed) return true;
     scratch->edges.count = 0;
     uint32_t total = scratch->contact_count = 0;
     for (uint32_t list = 0; list < lists; list++) {

@@ -161,7 +161,7 @@ uint32_t crm_apply_fields(carom_world *world, float dt) {
     if (state->fields.used == 0) return 0;
     row_range awake = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     for (uint32_t proxy = 0; proxy < state->proxies.count; proxy++) {
-        uint32_t row = state->proxies.items[proxy].row;
+        uint32_t row = row_of_proxy(&state->proxies.items[proxy]);
         vec2 velocity = state->velocities.items[row].linear;
         aabb box = aabb_grow(state->grid.boxes.items[proxy], 0.5F * dt * (fabsf(velocity.x) + fabsf(velocity.y)));
         if (range_has(awake, row) && aabb_overlaps(box, state->tally.field_bounds))

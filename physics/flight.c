@@ -10,38 +10,15 @@ enum { BODIES_TO_A_TASK = 1024 };
 // Steps between rebuilding a body's rotation from its angle, before rounding can part them.
 enum { RESYNC_PERIOD = 64 };
 
-static void fly_bodies(step *now, const uint32_t *rows, uint32_t count) {
-    mover *movers = now->world->state.movers.items;
-    float resting = square(FREE_RESTING_SPEED * now->world->scale.unit);
-    float dt = now->dt;
-    float paces[BODIES_TO_A_CALL];
-    bool rested = false;
-    motion_kernels_of(now)->fly(now, rows, count, paces);
-    for (uint32_t i = 0; i < count; i++) {
-        mover *own = &movers[rows[i]];
-        // Most have nothing to forget, and writing would send their cache lines back to memory.
-        if (own->flags & OF_THE_LAST_STEP) {
-            own->flags &= (uint16_t)~OF_THE_LAST_STEP;
-            own->stress = 0;
-            own->level = 0;
-        }
-        if (paces[i] <= resting || own->timer > 0) rested |= time_rest(own, paces[i] <= resting, dt);
-    }
-    if (rested) raise_flag(&now->rested);
+static void fly_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    motion_kernels_of(now)->fly(now, now->scratch->parents.items, begin, end);
 }
 
-static void fly_free_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
-    (void)context;
-    const uint32_t *islands = now->scratch->parents.items;
-    uint32_t rows[BODIES_TO_A_CALL];
-    while (begin < end) {
-        uint32_t count = 0;
-        for (uint32_t stop = min_index(end, begin + BODIES_TO_A_CALL); begin < stop; begin++) {
-            rows[count] = begin;
-            count += islands[begin] == NO_INDEX;
-        }
-        if (count) fly_bodies(now, rows, count);
-    }
+void crm_fly_free_bodies(step *now) {
+    row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+    if (now->scratch->constrained.count < dynamic.end - dynamic.begin)
+        crm_split_work((task_split){now, dynamic.begin, dynamic.end, BODIES_TO_A_TASK, fly_bodies, NULL});
 }
 
 static void drive_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
@@ -73,10 +50,10 @@ static void resync_rotations(step *now, void *context, uint32_t begin, uint32_t 
     }
 }
 
-void crm_move_free_bodies(step *now) {
+void crm_move_kinematic_bodies(step *now) {
     row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
-    crm_split_work((task_split){now, dynamic.begin, dynamic.end, BODIES_TO_A_TASK, fly_free_bodies, NULL});
+
     crm_split_work((task_split){now, kinematic.begin, kinematic.end, BODIES_TO_A_TASK, drive_bodies, NULL});
     if (now->world->state.tally.step_count % RESYNC_PERIOD == RESYNC_PERIOD - 1)
         crm_split_work((task_split){now, kinematic.begin, dynamic.end, BODIES_TO_A_TASK, resync_rotations, NULL});
@@ -129,7 +106,7 @@ void crm_time_kinematic_bodies(step *now) {
 // Impacts need the forces too, so they stay until the step is all but over.
 void crm_drop_forces(step *now) {
     world_state *state = &now->world->state;
-    if (!state->tally.has_forces && !state->fields.used) return;
+    if (!may_have_forces(now->world)) return;
     row_range rows = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     for (uint32_t row = rows.begin; row < rows.end; row++) drop_force(&state->movers.items[row]);
     state->tally.has_forces = false;

@@ -2,7 +2,7 @@
 #pragma once
 #include "physics/step.h"
 
-enum { PAIRS_TO_A_LIST = 256 };
+enum { PAIRS_TO_A_LIST = 320 };
 
 // Pairs that need a closer look.
 typedef struct pair_list {

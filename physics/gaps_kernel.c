@@ -1,7 +1,6 @@
-#include "base/simd.h"
+#include "narrowphase/manifold.h"
 #include "physics/gaps.h"
-
-#include <string.h>
+#include "physics/record_lanes.h"
 
 // The share of a pair's thickness that it may drift on one manifold. Lever arms are off by as much.
 #define RECYCLING_DRIFT 0.02F
@@ -12,6 +11,8 @@ _Static_assert(offsetof(part_pair, row_a) == 8 && offsetof(part_pair, row_b) == 
                    offsetof(part_pair, drift) == offsetof(part_pair, gap) + 12 &&
                    offsetof(part_pair, flags) == offsetof(part_pair, thickness) + 4,
                "a pair is read in rows of four words");
+
+enum { PAIRS_TO_MARK = 64 };
 
 typedef struct wide_pairs {
     uint32_t places[LANES];
@@ -24,25 +25,25 @@ typedef struct wide_pairs {
 
 // Whether any of `flags` is set.
 FORCE_INLINE wide_mask has(const wide_pairs *pairs, uint32_t flags) {
-    const uint16_t halves[2] = {(uint16_t)flags, 0};
-    uint32_t word;
-    memcpy(&word, halves, sizeof word);
-    return wide_has_bits(pairs->flags, word);
+    return wide_has_bits(pairs->flags, pair_state(flags, 0));
 }
 
 FORCE_INLINE wide_mask unless(wide_mask mask, wide_mask exception) { return mask_and(mask, mask_not(exception)); }
 
-FORCE_INLINE void gather_pairs(const part_pair *from, const body_row *motions, uint32_t count, wide_pairs *pairs) {
-    uint32_t rows_a[LANES];
-    uint32_t rows_b[LANES];
-    fill_lanes(pairs->places, count);
+FORCE_INLINE void rows_of_pairs(const part_pair *from, const uint32_t *places, uint32_t rows[2][LANES]) {
     UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
-        rows_a[lane] = from[pairs->places[lane]].row_a;
-        rows_b[lane] = from[pairs->places[lane]].row_b;
+        rows[0][lane] = from[places[lane]].row_a;
+        rows[1][lane] = from[places[lane]].row_b;
     }
-    wide_row a = WIDE_GATHER(motions, 0, rows_a);
-    wide_row b = WIDE_GATHER(motions, 0, rows_b);
-    wide_row tail = WIDE_GATHER(from, offsetof(part_pair, flags) - sizeof(float[3]), pairs->places);
+}
+
+FORCE_INLINE void gather_pairs(const part_pair *from, const body_row *motions, uint32_t count, wide_pairs *pairs) {
+    uint32_t rows[2][LANES];
+    fill_lanes(pairs->places, count);
+    rows_of_pairs(from, pairs->places, rows);
+    wide_row a = WIDE_GATHER(motions, 0, rows[0]);
+    wide_row b = WIDE_GATHER(motions, 0, rows[1]);
+    wide_row tail = WIDE_GATHER(from, ROW_UP_TO(part_pair, flags), pairs->places);
     wide_vec2 relative = {wide_sub(a.x, b.x), wide_sub(a.y, b.y)};
     pairs->stored = WIDE_GATHER(from, offsetof(part_pair, gap), pairs->places);
     pairs->thickness = tail.z;
@@ -58,16 +59,23 @@ FORCE_INLINE wide closing_bound(const wide_pairs *pairs, wide along) {
                        wide_add(along, pairs->swing));
 }
 
-// The list has room for a whole vector, so this needs no branch.
-FORCE_INLINE void enlist(pair_list *list, uint32_t first, uint32_t bits, wide lengths) {
-    if (!bits) return;
-    float by_lane[LANES];
-    wide_store(by_lane, lengths);
+// A word's worth of pairs, and a bit for each that is to be listed.
+typedef struct pair_marks {
+    uint64_t bits;
+    float lengths[PAIRS_TO_MARK];
+} pair_marks;
+
+FORCE_INLINE void mark(pair_marks *marks, uint32_t place, uint32_t bits, wide lengths) {
+    marks->bits |= (uint64_t)bits << place;
+    wide_store(marks->lengths + place, lengths);
+}
+
+// Listing many at once leaves one loop to mispredict, instead of one for each vector.
+FORCE_INLINE void enlist(pair_list *list, uint32_t first, const pair_marks *marks) {
     size_t count = list->count;
-    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
-        list->indices[count] = first + lane;
-        list->lengths[count] = by_lane[lane];
-        count += bits >> lane & 1;
+    for (uint64_t bits = marks->bits; bits; bits &= bits - 1, count++) {
+        list->indices[count] = first + lowest_bit64(bits);
+        list->lengths[count] = marks->lengths[lowest_bit64(bits)];
     }
     list->count = (uint32_t)count;
 }
@@ -85,13 +93,28 @@ FORCE_INLINE void compare_rows(const part_pair *from, const wide_pairs *pairs, r
 typedef struct review_job {
     part_pair *pairs;
     const body_row *motions;
+    const mover *movers;
     row_range sleepers;
     float near;
     bool pre_solved;
     wide_mask sleeper, bounce, hit, pre_solve, loose_bounce;
 } review_job;
 
-FORCE_INLINE void review_block(review_job *job, pair_list *list, uint32_t first, uint32_t count) {
+// A manifold for a pair that is not yet near serves a crowd, or gives the screen an axis. Bouncing circles are swept
+// for less than that costs.
+FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *from, const wide_pairs *pairs) {
+    const uint32_t unusual = pair_state(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID | PAIR_PASSING | PAIR_AWKWARD, 0);
+    wide_mask circles = unless(mask_and(has(pairs, PAIR_BOUNCY), wide_greater(pairs->stored.x, wide_splat(job->near))),
+                               wide_has_bits(pairs->flags, unusual | class_bits()));
+    if (!mask_any(circles)) return 0;
+    uint32_t rows[2][LANES];
+    rows_of_pairs(from, pairs->places, rows);
+    wide either = wide_or_bits(WIDE_GATHER(job->movers, ROW_UP_TO(mover, flags), rows[0]).w,
+                               WIDE_GATHER(job->movers, ROW_UP_TO(mover, flags), rows[1]).w);
+    return mask_bits(unless(circles, wide_has_bits(either, mover_state(MOVER_CROWDED))));
+}
+
+FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begin, uint32_t first, uint32_t count) {
     wide_pairs own;
     gather_pairs(job->pairs + first, job->motions, count, &own);
     wide_mask pre_solved = has(&own, PAIR_PRE_SOLVE);
@@ -99,7 +122,7 @@ FORCE_INLINE void review_block(review_job *job, pair_list *list, uint32_t first,
     wide closing = wide_keep(taken, closing_bound(&own, own.along));
     wide margin = wide_add_product(wide_splat(job->near), wide_splat(CLOSING_HEADROOM), wide_max(closing, wide_zero()));
     own.stored.x = wide_sub(own.stored.x, closing);
-    own.stored.w = wide_add(own.stored.w, closing);
+    own.stored.w = wide_add(wide_max(own.stored.w, wide_zero()), wide_max(closing, wide_zero()));
     WIDE_SCATTER(job->pairs + first, offsetof(part_pair, gap), own.places, own.stored);
 
     wide_mask settled = has(&own, PAIR_SETTLED);
@@ -110,9 +133,11 @@ FORCE_INLINE void review_block(review_job *job, pair_list *list, uint32_t first,
     wide_mask apart =
         unless(wide_greater(own.stored.x, margin), has(&own, PAIR_STALE | PAIR_SETTLED | PAIR_SOLID | PAIR_PASSING));
     wide_mask listed = unless(taken, mask_or(kept, apart));
-    enlist(list, first, mask_bits(listed) & first_lanes(count), margin);
-
     wide_mask bouncy = has(&own, PAIR_BOUNCY);
+    uint32_t bits = mask_bits(listed) & first_lanes(count);
+    if (bits & mask_bits(bouncy)) bits &= ~left_to_the_sweep(job, job->pairs + first, &own);
+    mark(marks, first - begin, bits, margin);
+
     job->bounce = mask_or(job->bounce, mask_and(kept, bouncy));
     job->hit = mask_or(job->hit, mask_and(kept, has(&own, PAIR_REPORTS_HITS)));
     job->pre_solve = mask_or(job->pre_solve, pre_solved);
@@ -124,8 +149,8 @@ FORCE_INLINE void review_block(review_job *job, pair_list *list, uint32_t first,
     job->sleeper = mask_or(job->sleeper, mask_and(kept, mask_or(a, b)));
 }
 
-// Whether the list has room for another vector.
-FORCE_INLINE bool has_room(const pair_list *list) { return list->count + LANES <= PAIRS_TO_A_LIST; }
+// Whether the list has room for another word of marks.
+FORCE_INLINE bool has_room(const pair_list *list) { return list->count + PAIRS_TO_MARK <= PAIRS_TO_A_LIST; }
 
 static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_solved, pair_list *list,
                        review_findings *findings) {
@@ -133,6 +158,7 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
     wide_mask none = wide_less(wide_zero(), wide_zero());
     review_job job = {world->state.pairs.items,
                       world->state.motions.items,
+                      world->state.movers.items,
                       rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP),
                       world->scale.near,
                       pre_solved,
@@ -141,10 +167,12 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
                       none,
                       none,
                       none};
-    for (; begin + LANES <= end && has_room(list); begin += LANES) review_block(&job, list, begin, LANES);
-    if (begin < end && has_room(list)) {
-        review_block(&job, list, begin, end - begin);
-        begin = end;
+    for (uint32_t stop; begin < end && has_room(list); begin = stop) {
+        pair_marks marks;
+        marks.bits = 0;
+        stop = min_index(begin + PAIRS_TO_MARK, end);
+        FOR_EACH_BLOCK(begin, stop, review_block, &job, &marks, begin);
+        enlist(list, begin, &marks);
     }
     findings->has_sleeper |= mask_any(job.sleeper);
     findings->has_bounce |= mask_any(job.bounce);
@@ -162,7 +190,8 @@ typedef struct screen_job {
     bool erratic;
 } screen_job;
 
-FORCE_INLINE void screen_block(const screen_job *job, pair_list *list, uint32_t first, uint32_t count) {
+FORCE_INLINE void screen_block(const screen_job *job, pair_marks *marks, uint32_t begin, uint32_t first,
+                               uint32_t count) {
     wide_pairs own;
     wide_mask dynamic_a;
     wide_mask dynamic_b;
@@ -174,17 +203,21 @@ FORCE_INLINE void screen_block(const screen_job *job, pair_list *list, uint32_t 
     wide_mask closed = wide_greater(job->erratic ? wide_mul(wide_splat(ERRATIC_HEADROOM), own.travel) : closing, gap);
     wide_mask excused = mask_or(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING),
                                 mask_and(has(&own, PAIR_SETTLED), mask_and(dynamic_a, dynamic_b)));
-    enlist(list, first, mask_bits(unless(closed, excused)) & first_lanes(count), closing);
+    mark(marks, first - begin, mask_bits(unless(closed, excused)) & first_lanes(count), closing);
 }
 
 static uint32_t screen(const step *now, uint32_t begin, uint32_t end, pair_list *list) {
     const carom_world *world = now->world;
     screen_job job = {world->state.pairs.items, world->state.motions.items,
                       rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP), world->scale.touch, now->erratic.value};
-    for (; begin + LANES <= end && has_room(list); begin += LANES) screen_block(&job, list, begin, LANES);
-    if (begin == end || !has_room(list)) return begin;
-    screen_block(&job, list, begin, end - begin);
-    return end;
+    for (uint32_t stop; begin < end && has_room(list); begin = stop) {
+        pair_marks marks;
+        marks.bits = 0;
+        stop = min_index(begin + PAIRS_TO_MARK, end);
+        FOR_EACH_BLOCK(begin, stop, screen_block, &job, &marks, begin);
+        enlist(list, begin, &marks);
+    }
+    return begin;
 }
 
 const gap_kernels KERNEL(crm_gap_kernels) = {review, screen};

@@ -4,25 +4,31 @@
 
 static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 
+// A lone constraint leaves most of a vector empty. In half as many grades it is likelier to share one.
+static uint16_t grade_of(const island *subject) {
+    return (uint16_t)(constraint_count(subject) == 1 ? round_up_to_even(subject->level) : subject->level);
+}
+
 // By rising stiffness, and otherwise in order.
 static void order_islands(step_scratch *scratch) {
     const island *islands = scratch->islands.items;
     uint32_t starts[STIFFEST_LEVEL + 2] = {0};
-    for (uint32_t i = 0; i < scratch->islands.count; i++) starts[islands[i].level + 1]++;
+    for (uint32_t i = 0; i < scratch->islands.count; i++) starts[grade_of(&islands[i]) + 1]++;
     for (uint32_t level = 0; level < STIFFEST_LEVEL; level++) starts[level + 1] += starts[level];
-    for (uint32_t i = 0; i < scratch->islands.count; i++) scratch->island_order.items[starts[islands[i].level]++] = i;
+    for (uint32_t i = 0; i < scratch->islands.count; i++)
+        scratch->island_order.items[starts[grade_of(&islands[i])]++] = i;
 }
 
 // Starts a group after `before`, with as many islands as fit.
 static island_group next_group(step_scratch *scratch, const island_group *before, uint32_t size) {
     const uint32_t *order = scratch->island_order.items;
     uint32_t first_row = round_up_to_even(before->spare_row + 1);
-    uint16_t level = scratch->islands.items[order[before->end_island]].level;
+    uint16_t level = grade_of(&scratch->islands.items[order[before->end_island]]);
     uint32_t end = before->end_island;
     island sum = {0};
     for (; end < scratch->islands.count; end++) {
         island *own = &scratch->islands.items[order[end]];
-        if (own->level != level || (sum.body_count && constraint_count(&sum) + constraint_count(own) > size)) break;
+        if (grade_of(own) != level || (sum.body_count && constraint_count(&sum) + constraint_count(own) > size)) break;
         own->group = scratch->groups.count;
         own->first_row = first_row + sum.body_count;
         sum.body_count += own->body_count;
@@ -43,10 +49,20 @@ static island_group next_group(step_scratch *scratch, const island_group *before
                           .level = level};
 }
 
+static void deal_keys(step_scratch *scratch, island_group *group) {
+    uint32_t regions = region_count(group);
+    group->first_key = scratch->key_count;
+    group->keys_to_a_region = 1 + (WORD_COLOURS + group->extra_colours) * keys_to_a_colour(scratch);
+    group->regions_a_row = regions > 1 ? ((uint64_t)regions << 32) / (group->first_anchor - group->first_row) : 0;
+    scratch->key_count += regions * group->keys_to_a_region;
+}
+
 static void assign_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     const step_scratch *scratch = now->scratch;
     const island *islands = scratch->islands.items;
+    const island_group *groups = scratch->groups.items;
+    uint32_t *first_keys = scratch->actor_of.items;
     const uint32_t *members = scratch->members.items;
     const uint32_t *parents = scratch->parents.items;
     uint32_t *solver_row_of = scratch->solver_row_of.items;
@@ -56,6 +72,9 @@ static void assign_rows(step *now, void *context, uint32_t begin, uint32_t end) 
         uint32_t row = members[member];
         uint32_t index = parents[row];
         uint32_t solver_row = islands[index].first_row + (member - islands[index].first_member);
+        const island_group *group = &groups[islands[index].group];
+        uint32_t region = (uint32_t)((solver_row - group->first_row) * group->regions_a_row >> 32);
+        first_keys[row] = group->first_key + region * group->keys_to_a_region;
         solver_row_of[row] = solver_row;
         mover_rows[solver_row] = row;
         island_of[solver_row] = index;
@@ -66,12 +85,13 @@ bool crm_group_islands(step *now) {
     enum { BODIES_TO_A_TASK = 2048 };
     step_scratch *scratch = now->scratch;
     heap *memory = &now->world->memory;
-    scratch->groups.count = 0;
+    scratch->groups.count = scratch->key_count = 0;
     if (!array_reserve(memory, &scratch->island_order, scratch->islands.count)) return false;
     order_islands(scratch);
     island_group group = {.spare_row = NO_INDEX};
     while (group.end_island < scratch->islands.count) {
         group = next_group(scratch, &group, now->world->pool ? SHARED_GROUP_SIZE : GROUP_SIZE);
+        deal_keys(scratch, &group);
         if (!array_append(memory, &scratch->groups, group)) return false;
     }
     if (!crm_reserve_solver_rows(scratch, memory, round_up_to_even(group.spare_row + 1))) return false;

@@ -8,6 +8,7 @@
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 #include "physics/shapes.h"
+#include "physics/whereabouts.h"
 
 enum { SEATS_FOR_THE_LEVEL = 8 };
 
@@ -111,11 +112,13 @@ static void set_material(const carom_world *world, const part_pair *pair, const 
     contact->bounce_speed = bounce_speed_of(world, mix);
 }
 
+// Friction acts between the points that touch.
 static void set_points(const huddle *group, const manifold *found, dvec2 about, collision_contact *contact) {
     vec2 center_a = difference(group->seats[contact->a].pose.center, about);
     vec2 center_b = difference(group->seats[contact->b].pose.center, about);
-    vec2 middle =
-        found->count == 2 ? lerp(found->points[0].point, found->points[1].point, 0.5F) : found->points[0].point;
+    const manifold_point *points = found->points;
+    vec2 middle = touches_twice(found, group->problem.touch) ? lerp(points[0].point, points[1].point, 0.5F)
+                                                             : points[nearest_of(found)].point;
     contact->normal = found->normal;
     contact->point_count = found->count;
     for (uint32_t i = 0; i < found->count; i++) {
@@ -169,7 +172,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
                     : group->holding      ? 0
                                           : COLLISION_BODIES - SEATS_FOR_THE_LEVEL;
     if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
-        problem->contact_count >= room || !crm_take_over_bounce(now, mover_row(world, other_body)))
+        problem->contact_count >= room)
         return;
     body_pose other_pose = other == NO_INDEX ? crm_pose_at(now, other_body, group->time) : group->seats[other].pose;
     bool is_a = part_at(world, pair->a)->body != other_body;
@@ -188,7 +191,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     carom_mix mix;
     if (!pushes(world, pair, poses, about, &found, &mix)) return;
 
-    bool crowd = crm_is_crowded(now, other_body);
+    bool crowd = is_crowded(now, mover_row(world, other_body));
     if (other == NO_INDEX)
         other =
             take_seat(now, group, other_body, &other_pose, !crowd && !actor_in(now, &group->seats[member])->crowded);
@@ -199,8 +202,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     contact->rank = type == CAROM_STATIC ? RANK_STATIC : type == CAROM_KINEMATIC ? RANK_KINEMATIC : RANK_BETWEEN_BODIES;
     set_points(group, &found, about, contact);
     set_material(world, pair, &mix, contact);
-    uint32_t nearest = found.count == 2 && found.points[1].separation < found.points[0].separation;
-    where->point = displace(about, found.points[nearest].point);
+    where->point = displace(about, found.points[nearest_of(&found)].point);
     where->bend = bend_of(world, group, pair, contact);
     ignore_grazing(now, group, member, where, contact);
 }
@@ -230,7 +232,7 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
     group->time = time;
     group->member_count = group->effort = problem->solves = 0;
     group->holding = holding;
-    group->meets_crowd = group->jammed = false;
+    group->meets_crowd = group->jammed = problem->simple = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
     problem->joint_batches = now->scratch->batches.items;
     problem->touch = world->scale.touch;

@@ -81,7 +81,8 @@ static void report_touches(step *now, const huddle *group) {
 static float member_rate(const step *now, const huddle *group, uint32_t index) {
     const actor *subject = actor_in(now, &group->seats[index]);
     float spin = fabsf(group->problem.velocities[index].angular);
-    bool is_round = group->problem.inverse_masses[index].spare == 0;
+    float reach = group->problem.inverse_masses[index].spare;
+    bool is_round = reach == 0;
     if (!group->problem.joint_count) return is_round ? 0 : spin / FREE_TURN;
     const mover *own = &now->world->state.movers.items[subject->row];
     float rate = (float)crm_substep_count(1, crm_stiffness_of(own->level));
@@ -90,7 +91,11 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
     float spin_up = fabsf(subject->acceleration.angular);
     if (!subject->rerouted)
         spin_up = max_float(spin_up, 8 * fabsf(subject->leg.spin - subject->velocity.angular) / now->dt);
-    return max_float(rate, spin / DRIVEN_TURN + sqrtf(spin_up / (8 * DRIVEN_STRAY)));
+    // While it touches nothing, its centre need only keep to its arc within the touching distance.
+    float turn = group->problem.contact_count
+                     ? DRIVEN_TURN
+                     : clamp_float(sqrtf(8 * now->world->scale.touch / reach), DRIVEN_TURN, FREE_TURN);
+    return max_float(rate, spin / turn + sqrtf(spin_up / (8 * DRIVEN_STRAY)));
 }
 
 // The same for a contact. On a driven body the lever arm changes as the contact slides, as well as the normal as it
@@ -280,6 +285,16 @@ static bool is_jammed(const step *now, const collision *problem) {
     return walled && pressed;
 }
 
+static void resolve_impacts(step *now, huddle *group) {
+    substep timing = {0};
+    if (group->problem.joint_count)
+        timing = crm_make_substep(now->world, now->dt / (float)crm_substep_count(now->dt, 1), 1);
+    turn_with_arcs(group);
+    crm_solve_impacts(&group->problem, &timing);
+    report_touches(now, group);
+    group->jammed = is_jammed(now, &group->problem);
+}
+
 void crm_play_huddle(step *now, huddle *group) {
     collision *problem = &group->problem;
     bool has_yielding = false;
@@ -289,12 +304,7 @@ void crm_play_huddle(step *now, huddle *group) {
         if (group->seats[i].role == ROLE_MEMBER && !problem->joint_count)
             actor_in(now, &group->seats[i])->crowded |= group->meets_crowd;
     }
-    substep timing = {0};
-    if (problem->joint_count) timing = crm_make_substep(now->world, now->dt / (float)crm_substep_count(now->dt, 1), 1);
-    turn_with_arcs(group);
-    crm_solve_impacts(problem, &timing);
-    report_touches(now, group);
-    group->jammed = is_jammed(now, &group->problem);
+    if (problem->contact_count) resolve_impacts(now, group);
     bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning || has_yielding || problem->joint_count)
         take_local_step(now, group);

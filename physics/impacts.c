@@ -8,6 +8,7 @@
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
+#include "physics/whereabouts.h"
 
 // Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more. So
 // does one that is jammed, and one in a crowd, whose blows the next step spreads far more cheaply.
@@ -29,61 +30,58 @@ enum { NEIGHBOURS_OF_A_CLUMP = 24 };
 // Masses within this factor are alike.
 #define ALIKE 1.5F
 
-static bool can_take_impact(const step *now, uint32_t body, uint32_t other) {
-    uint32_t row = mover_row(now->world, body);
-    if (!row_is_dynamic(now->world, row) || (now->world->state.movers.items[row].flags & MOVER_LOST)) return false;
-    const actor *subject = crm_find_actor(now, body);
-    return !subject || !subject->held || (!subject->pinned && body_at(now->world, other)->type != CAROM_DYNAMIC);
+// These take rows.
+static bool can_take_impact(const step *now, uint32_t row, uint32_t other) {
+    if (!row_is_dynamic(now->world, row) || (flags_of_row(now, row) & MOVER_LOST)) return false;
+    const actor *subject = actor_of_row(now, row);
+    return !subject || !subject->held || (!subject->pinned && !row_is_dynamic(now->world, other));
 }
 
 // In a crowd only one body of a pair changes its path: the lighter, or else the faster.
-static bool gives_way(const step *now, uint32_t body, uint32_t other) {
+static bool gives_way(const step *now, uint32_t row, uint32_t other) {
     const mover *movers = now->world->state.movers.items;
-    float mass = movers[body_at(now->world, body)->row].mass;
-    float other_mass = movers[body_at(now->world, other)->row].mass;
+    float mass = movers[row].mass;
+    float other_mass = movers[other].mass;
     if (mass > ALIKE * other_mass || other_mass > ALIKE * mass) return mass < other_mass;
-    return length_squared(crm_current_leg(now, body).velocity) >= length_squared(crm_current_leg(now, other).velocity);
+    return length_squared(crm_path_velocity(now, row, now->replay_time)) >=
+           length_squared(crm_path_velocity(now, other, now->replay_time));
 }
 
 // A crowd's body is replayed without its joints. Between two links of one linkage that would tear the joints open, and
 // their snapping shut would feed the next impact, so such a pair is left to the solver.
-static bool within_a_linkage(const carom_world *world, uint32_t a, uint32_t b) {
-    const body_record *first = body_at(world, a);
-    const body_record *second = body_at(world, b);
-    return first->first_joint != NO_INDEX && second->first_joint != NO_INDEX &&
-           (world->state.movers.items[first->row].flags & MOVER_CROWDED) &&
-           crm_island_of(world, first->row) == crm_island_of(world, second->row);
+static bool within_a_linkage(const step *now, const part *a, const part *b) {
+    const carom_world *world = now->world;
+    return (flags_of_row(now, a->row) & MOVER_CROWDED) && body_at(world, a->body)->first_joint != NO_INDEX &&
+           body_at(world, b->body)->first_joint != NO_INDEX &&
+           crm_island_of(world, a->row) == crm_island_of(world, b->row);
 }
 
 void crm_book_impact(step *now, const part_pair *pair, float time) {
-    uint32_t a = part_at(now->world, pair->a)->body;
-    uint32_t b = part_at(now->world, pair->b)->body;
-    bool takes_a = can_take_impact(now, a, b);
-    bool takes_b = can_take_impact(now, b, a);
+    const part *a = part_at(now->world, pair->a);
+    const part *b = part_at(now->world, pair->b);
+    bool takes_a = can_take_impact(now, a->row, b->row);
+    bool takes_b = can_take_impact(now, b->row, a->row);
     if (!(time < now->dt) || (!takes_a && !takes_b)) return;
-    if (takes_a && takes_b && within_a_linkage(now->world, a, b)) return;
-    if (takes_a && takes_b && (crm_is_crowded(now, a) || crm_is_crowded(now, b))) {
-        takes_a = gives_way(now, a, b);
+    if (takes_a && takes_b && within_a_linkage(now, a, b)) return;
+    if (takes_a && takes_b && (is_crowded(now, a->row) || is_crowded(now, b->row))) {
+        takes_a = gives_way(now, a->row, b->row);
         takes_b = !takes_a;
     }
     // A rewound pair need not be touching, and so need not meet in one huddle: an erratic b gets its own.
-    bool both = takes_a && takes_b && time == 0;
-    actor *subject = crm_actor_for(now, takes_a ? a : b);
-    if (subject) crm_call_actor(now, subject, time);
-    subject = both && (now->world->state.movers.items[body_at(now->world, b)->row].flags & MOVER_ERRATIC)
-                  ? crm_actor_for(now, b)
-                  : NULL;
-    if (subject) crm_call_actor(now, subject, time);
+    bool both = takes_a && takes_b && time == 0 && (flags_of_row(now, b->row) & MOVER_ERRATIC);
+    uint32_t second = b->body;
+    crm_call_body(now, takes_a ? a->body : second, time);
+    if (both) crm_call_body(now, second, time);
 }
 
 // The distance at which a pair next needs attention, or minus infinity if it needs none.
 static float next_target(const step *now, const huddle *group, uint32_t index) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
-    uint32_t a = part_at(world, pair->a)->body;
-    uint32_t b = part_at(world, pair->b)->body;
-    bool crowded_a = crm_is_crowded(now, a);
-    bool crowded_b = crm_is_crowded(now, b);
+    uint32_t a = part_at(world, pair->a)->row;
+    uint32_t b = part_at(world, pair->b)->row;
+    bool crowded_a = is_crowded(now, a);
+    bool crowded_b = is_crowded(now, b);
     bool may_yield = (crowded_a || crowded_b) && can_take_impact(now, a, b) && can_take_impact(now, b, a);
     float target = landing_target(pair, crowded_a, crowded_b, may_yield);
     for (uint32_t i = 0; i < group->problem.contact_count; i++) {
@@ -103,18 +101,10 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
 static void sweep_pair(step *now, const huddle *group, uint32_t index) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
-    if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) ||
-        !crm_take_over_bounce(now, part_at(world, pair->a)->row) ||
-        !crm_take_over_bounce(now, part_at(world, pair->b)->row))
-        return;
+    if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) return;
     float target = next_target(now, group, index);
     if (target == -INFINITY) return;
-    path_leg leg_a = crm_current_leg(now, part_at(world, pair->a)->body);
-    path_leg leg_b = crm_current_leg(now, part_at(world, pair->b)->body);
-    // Whichever leg ends first will have its successor swept against the other.
-    float end = min_float(min_float(leg_a.start + leg_a.duration, leg_b.start + leg_b.duration), now->dt);
-    if (!(end > group->time)) return;
-    sweep_result result = crm_sweep_parts(world, pair->a, &leg_a, pair->b, &leg_b, group->time, end, target);
+    sweep_result result = crm_sweep_pair(now, pair, group->time, target);
     if (result.outcome != SWEEP_CLEAR) crm_book_impact(now, pair, result.time);
 }
 
@@ -190,6 +180,8 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     group.stalled = time == subject->last_call;
     if (group.stalled) subject->effort += STALLED_EFFORT;
     if (out_of_effort) subject->effort = max_index(subject->effort, ACTOR_EFFORT);
+    // Whatever it has cost in others' huddles, a kinematic body must still be able to push it.
+    if (!subject->held) subject->effort = min_index(subject->effort, ACTOR_EFFORT);
     bool holding = subject->effort >= ACTOR_EFFORT;
     bool pinned = subject->effort >= ACTOR_EFFORT + HOLDING_EFFORT;
 

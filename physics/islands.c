@@ -20,12 +20,6 @@ static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
     }
 }
 
-// The dynamic sides of an edge, which are the same if it has only one.
-FORCE_INLINE graph_edge dynamic_sides(graph_edge edge, row_range dynamic) {
-    return (graph_edge){edge.tag, range_has(dynamic, edge.a) ? edge.a : edge.b,
-                        range_has(dynamic, edge.b) ? edge.b : edge.a};
-}
-
 // Hangs each body on its lowest neighbour, which does most of the uniting without a branch to mispredict.
 static void hook_bodies(step_scratch *scratch) {
     row_range dynamic = scratch->island_rows;
@@ -213,10 +207,7 @@ static bool plan_islands(step *now) {
     if (changed && !find_islands(now)) return false;
     crm_split_work((task_split){now, 0, scratch->islands.count, ISLANDS_TO_A_TASK, survey_islands, NULL});
     if (!crm_choose_stiffness(now) && !changed) return true;
-    if (!changed) {
-        crm_gather_edges(scratch);
-        colour_constraints(scratch);
-    }
+    if (!changed) colour_constraints(scratch);
     return crm_group_islands(now) && crm_plan_batches(now);
 }
 

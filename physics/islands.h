@@ -24,6 +24,12 @@ static inline bool is_heap(const island *subject) {
     return subject->body_count > LARGEST_REPLAYED_ISLAND && !subject->joint_count;
 }
 
+// The dynamic sides of an edge, which are the same if it has only one.
+FORCE_INLINE graph_edge dynamic_sides(graph_edge edge, row_range dynamic) {
+    return (graph_edge){edge.tag, range_has(dynamic, edge.a) ? edge.a : edge.b,
+                        range_has(dynamic, edge.b) ? edge.b : edge.a};
+}
+
 // Pairs or joints that one task lists.
 enum { EDGES_TO_A_LIST = 512 };
 
@@ -45,9 +51,17 @@ float crm_next_stress(const step *now, const island *subject);
 // Whether its stress is worth measuring.
 static inline bool may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }
 
+// A region's first key counts its anchors. Then come those of each colour: one for each kind of contact, and of joint
+// if there are any.
+static inline uint32_t keys_to_a_colour(const step_scratch *scratch) {
+    return CONTACT_KIND_COUNT + (scratch->edges.count > scratch->contact_count ? JOINT_KIND_COUNT : 0U);
+}
+
+static inline uint32_t region_count(const island_group *group) { return is_giant(group) ? REGIONS : 1; }
+
 // Sorts the islands into groups, and gives their bodies rows. False when memory runs out.
 bool crm_group_islands(step *now);
-// Sorts each group's constraints into batches, using up the edges. False when memory runs out.
+// Sorts each group's constraints into batches, using up their colours. False when memory runs out.
 bool crm_plan_batches(step *now);
 
 // A number that the bodies of one of the last step's islands share, or NO_INDEX. Edits since then may spoil it.

@@ -45,7 +45,9 @@ static void settle_row(carom_world *world, uint32_t row, const whole_row *conten
     FOR_EACH_PART(world, body, index) {
         part *subject = edit_part(world, index);
         subject->row = row;
-        if (subject->place == PLACE_AWAKE) state->proxies.items[subject->proxy].row = row;
+        if (subject->place != PLACE_AWAKE) continue;
+        uint32_t *owner = &state->proxies.items[subject->proxy].owner;
+        *owner = row | (*owner & PROXY_BOUNCY);
     }
     state->tally.rows_changed = true;
 }

@@ -9,6 +9,10 @@
 #define FREE_RESTING_SPEED 0.0005F
 #define TIME_TO_SLEEP 0.5F
 
+static inline bool may_have_forces(const carom_world *world) {
+    return world->state.tally.has_forces || world->state.fields.used;
+}
+
 // A dynamic body's acceleration from gravity and its forces.
 static inline body_row acceleration_of(const carom_world *world, uint32_t row, const body_settings *settings) {
     const mover *own = &world->state.movers.items[row];
@@ -37,12 +41,13 @@ static inline float swing_of(float turn, float reach) { return min_float(fabsf(t
 // The most bodies that one call of a kernel takes.
 enum { BODIES_TO_A_CALL = 128 };
 
-// Each of these gives `paces`, with room for a whole number of vectors, the square of how fast each body went. One that
-// would leave the supported range is marked as lost instead, and stays where it is.
+// A body that would leave the supported range is marked as lost instead, and stays where it is.
 typedef struct motion_kernels {
-    // Takes free dynamic bodies through the step.
-    void (*fly)(step *now, const uint32_t *rows, uint32_t count, float *paces);
-    // Moves bodies of any type by `motions`, and leaves them with `velocities`.
+    // Takes the dynamic bodies in some rows through the step, where `islands` has NO_INDEX for them. Any other may get
+    // a motion of zero.
+    void (*fly)(step *now, const uint32_t *islands, uint32_t begin, uint32_t end);
+    // Moves bodies of any type by `motions`, and leaves them with `velocities`. `paces`, with room for a whole number
+    // of vectors, gets the square of how fast each went.
     void (*move)(step *now, const uint32_t *rows, const body_row *motions, const body_row *velocities, uint32_t count,
                  float *paces);
     // Fills the solver's rows of dynamic bodies, for sub-steps of `h`. A body that its forces would fling out of range

@@ -1,51 +1,59 @@
 // Moving bodies, a vector at a time. The equations of flight are those of make_flight.
 #include "base/simd_turn.h"
 #include "physics/motion.h"
+#include "physics/record_lanes.h"
 
 typedef struct wide_flight {
     wide decay, coasting, falling;
 } wide_flight;
 
+// What the settings of some bodies do in a span of time. Most bodies have those of the ones before them.
+typedef struct wide_settings {
+    wide indices;
+    wide_vec2 gravity;
+    wide_flight linear, angular;
+} wide_settings;
+
 // Some dynamic bodies, and all that acts on them but their constraints. Angular parts are in z.
 typedef struct wide_bodies {
-    uint32_t rows[LANES];
     wide_row velocity, inverse_mass, acceleration;
-    wide linear_damping, angular_damping;
+    wide timer, state;
 } wide_bodies;
 
-// What a call reads of the step, in a copy that its stores cannot alias.
-typedef struct motion_job {
+typedef struct body_arrays {
     body_pose *poses;
     body_row *velocities, *motions;
     const body_row *inverse_masses;
     mover *movers;
+} body_arrays;
+
+// What a call reads of the step, in a copy that its stores cannot alias.
+typedef struct motion_job {
+    body_arrays bodies;
     intern_table settings;
     vec2 gravity;
     float dt, unit;
     bool has_forces;
     // What it has found.
-    bool lost;
+    bool lost, rested;
     wide farthest; // squared
 } motion_job;
 
 FORCE_INLINE motion_job open_job(const step *now) {
     const world_state *state = &now->world->state;
-    return (motion_job){state->poses.items,
-                        state->velocities.items,
-                        state->motions.items,
-                        state->inverse_masses.items,
-                        state->movers.items,
-                        state->settings,
-                        state->tally.gravity,
-                        now->dt,
-                        now->world->scale.unit,
-                        state->tally.has_forces || state->fields.used,
-                        false,
-                        wide_zero()};
+    return (motion_job){.bodies = {state->poses.items, state->velocities.items, state->motions.items,
+                                   state->inverse_masses.items, state->movers.items},
+                        .settings = state->settings,
+                        .gravity = state->tally.gravity,
+                        .dt = now->dt,
+                        .unit = now->world->scale.unit,
+                        .has_forces = may_have_forces(now->world),
+                        .farthest = wide_zero()};
 }
 
 FORCE_INLINE void close_job(step *now, const motion_job *job) {
     if (job->lost) raise_flag(&now->lost);
+    if (job->rested) raise_flag(&now->rested);
     if (mask_any(wide_greater(job->farthest, wide_splat(square(now->world->scale.touch / 4)))))
         raise_flag(&now->unsettled);
 }
@@ -73,31 +81,42 @@ FORCE_INLINE wide_row combine(wide_row v, wide p, wide angular_p, wide_row a, wi
                       wide_add_product(wide_mul(v.z, angular_p), a.z, angular_q), wide_zero()};
 }
 
-FORCE_INLINE void gather_bodies(const motion_job *job, const uint32_t *rows, uint32_t count, wide_bodies *bodies) {
-    take_rows(bodies->rows, rows, count);
+// No body has these settings.
+FORCE_INLINE void forget_settings(wide_settings *known) { known->indices = wide_splat(-1); }
+
+static void learn_settings(wide_settings *known, const intern_table *table, const uint32_t *indices, vec2 gravity,
+                           float duration) {
     const void *settings[LANES];
-    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
-        const mover *own = &job->movers[bodies->rows[lane]];
-        settings[lane] = intern_value(&job->settings, own->settings, sizeof(body_settings));
-    }
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        settings[lane] = intern_value(table, indices[lane], sizeof(body_settings));
     wide_row given = wide_gather(settings, offsetof(body_settings, linear_damping));
-    wide_row inverse_mass = WIDE_GATHER(job->inverse_masses, 0, bodies->rows);
+    *known = (wide_settings){wide_load(indices),
+                             wide2_scale((wide_vec2){wide_splat(gravity.x), wide_splat(gravity.y)}, given.z),
+                             flight_under(given.x, duration), flight_under(given.y, duration)};
+}
+
+// Brings `known` up to date for these bodies and `duration`.
+FORCE_INLINE wide_bodies gather_bodies(const motion_job *job, body_arrays from, const uint32_t *rows, float duration,
+                                       wide_settings *known) {
+    wide_row tail = WIDE_GATHER(from.movers, ROW_UP_TO(mover, flags), rows);
+    if (UNLIKELY(mask_any(mask_or(wide_less_bits(tail.z, known->indices), wide_less_bits(known->indices, tail.z))))) {
+        const intern_table table = job->settings;
+        uint32_t indices[LANES];
+        wide_store(indices, tail.z);
+        learn_settings(known, &table, indices, job->gravity, duration);
+    }
+    wide_row inverse_mass = WIDE_GATHER(from.inverse_masses, 0, rows);
     // A locked axis has no inverse mass.
-    wide_row acceleration = {
-        wide_keep(wide_greater(inverse_mass.x, wide_zero()), wide_mul(wide_splat(job->gravity.x), given.z)),
-        wide_keep(wide_greater(inverse_mass.y, wide_zero()), wide_mul(wide_splat(job->gravity.y), given.z)),
-        wide_zero(), wide_zero()};
+    wide_row acceleration = {wide_keep(wide_greater(inverse_mass.x, wide_zero()), known->gravity.x),
+                             wide_keep(wide_greater(inverse_mass.y, wide_zero()), known->gravity.y), wide_zero(),
+                             wide_zero()};
     if (job->has_forces) {
-        wide_row force = WIDE_GATHER(job->movers, offsetof(mover, force), bodies->rows);
+        wide_row force = WIDE_GATHER(from.movers, offsetof(mover, force), rows);
         acceleration.x = wide_add_product(acceleration.x, inverse_mass.x, force.x);
         acceleration.y = wide_add_product(acceleration.y, inverse_mass.y, force.y);
         acceleration.z = wide_mul(inverse_mass.z, force.z);
     }
-    bodies->velocity = WIDE_GATHER(job->velocities, 0, bodies->rows);
-    bodies->inverse_mass = inverse_mass;
-    bodies->acceleration = acceleration;
-    bodies->linear_damping = given.x;
-    bodies->angular_damping = given.y;
+    return (wide_bodies){WIDE_GATHER(from.velocities, 0, rows), inverse_mass, acceleration, tail.x, tail.w};
 }
 
 FORCE_INLINE wide_mask within(wide value, float most) { return wide_less_equal(wide_abs(value), wide_splat(most)); }
@@ -113,72 +132,105 @@ static void mark_lost(mover *movers, const uint32_t *rows, uint32_t count, uint3
 }
 
 // A rotation is its cosine in x and its sine in y.
-FORCE_INLINE void turn_bodies(const motion_job *job, const uint32_t *rows, wide angle) {
+FORCE_INLINE void turn_bodies(body_pose *poses, const uint32_t *rows, wide angle) {
     wide_mask turning = mask_not(wide_equal(angle, wide_zero()));
     if (!mask_any(turning)) return;
-    wide_row stored = WIDE_GATHER(job->poses, offsetof(body_pose, rotation), rows);
+    wide_row stored = WIDE_GATHER(poses, offsetof(body_pose, rotation), rows);
     wide_vec2 before = {stored.x, stored.y};
     wide_vec2 after = wide2_add(before, wide2_rotate(turn_through(angle), before));
     after = wide2_scale(after, wide_sub_product(wide_splat(1.5F), wide_splat(0.5F), wide2_dot(after, after)));
     after = wide2_select(turning, after, before);
-    WIDE_SCATTER(job->poses, offsetof(body_pose, rotation), rows, ((wide_row){after.x, after.y, stored.z, stored.w}));
+    WIDE_SCATTER(poses, offsetof(body_pose, rotation), rows, ((wide_row){after.x, after.y, stored.z, stored.w}));
 }
 
-FORCE_INLINE void displace_bodies(const motion_job *job, const uint32_t *rows, uint32_t count) {
+FORCE_INLINE void displace_bodies(body_arrays bodies, const uint32_t *rows, uint32_t count) {
     UNROLL for (uint32_t lane = 0; lane < count; lane++) {
-        body_pose *pose = &job->poses[rows[lane]];
-        const body_row *motion = &job->motions[rows[lane]];
-        pose->center = displace(pose->center, motion->linear);
+        body_pose *pose = &bodies.poses[rows[lane]];
+        const body_row *motion = &bodies.motions[rows[lane]];
+        add_to_pair(&pose->center, &motion->linear);
         pose->angle += (double)motion->angular;
     }
 }
 
-// Returns the paces.
-FORCE_INLINE wide move_bodies(motion_job *job, const uint32_t *rows, uint32_t count, wide_row motion, wide_row velocity,
-                              wide reach) {
-    wide_vec2 center = wide_gather_rounded(job->poses, sizeof(body_pose), rows);
+// Moves the bodies of the lanes that are `taken`, and returns their paces. The rest must have a motion of minus zero,
+// the one number whose sum with any other is that other.
+FORCE_INLINE wide move_bodies(motion_job *job, body_arrays bodies, const uint32_t *rows, uint32_t count,
+                              wide_mask taken, wide_row motion, wide_row velocity, wide reach) {
+    wide_vec2 center = wide_gather_rounded(bodies.poses, sizeof(body_pose), rows);
     wide_mask sound = mask_and(
         mask_and(within(wide_add(center.x, motion.x), MOST_LENGTH), within(wide_add(center.y, motion.y), MOST_LENGTH)),
         mask_and(within(motion.z, MOST_SPIN), speed_in_range(job, velocity)));
-    if (mask_any(mask_not(sound))) {
-        uint32_t taken[LANES];
-        take_rows(taken, rows, count);
+    sound = mask_or(sound, mask_not(taken));
+    if (UNLIKELY(mask_any(mask_not(sound)))) {
+        uint32_t copies[LANES];
+        take_rows(copies, rows, count);
         job->lost = true;
-        mark_lost(job->movers, taken, count, mask_bits(sound));
+        mark_lost(bodies.movers, copies, count, mask_bits(sound));
         motion = wide_keep_row(sound, motion);
         velocity = wide_keep_row(sound, velocity);
     }
     motion.w = wide_mul(wide_min(wide_abs(motion.z), wide_splat(2)), reach); // see swing_of
     velocity.w = wide_zero();
-    WIDE_SCATTER(job->motions, 0, rows, motion);
-    WIDE_SCATTER(job->velocities, 0, rows, velocity);
-    turn_bodies(job, rows, motion.z);
-    displace_bodies(job, rows, count);
+    WIDE_SCATTER(bodies.motions, 0, rows, motion);
+    WIDE_SCATTER(bodies.velocities, 0, rows, velocity);
 
     wide travel = wide_add_product(wide_square(motion.x), motion.y, motion.y);
     job->farthest = wide_max(job->farthest, wide_add_product(travel, motion.w, motion.w));
     // A wheel has no reach, yet is not at rest while it spins.
     wide rim = wide_mul(velocity.z, wide_max(reach, wide_splat(job->unit / 4)));
     wide speed = wide_add_product(wide_add_product(wide_square(velocity.x), velocity.y, velocity.y), rim, rim);
+    turn_bodies(bodies.poses, rows, motion.z);
+    displace_bodies(bodies, rows, count);
     // Being pushed out of an overlap moves a body without giving it speed.
     return wide_max(speed, wide_mul(travel, wide_splat(1 / square(job->dt))));
 }
 
-FORCE_INLINE void fly_block(motion_job *job, const uint32_t *rows, float *paces, uint32_t first, uint32_t count) {
-    wide_bodies own;
-    gather_bodies(job, rows + first, count, &own);
-    wide_flight linear = flight_under(own.linear_damping, job->dt);
-    wide_flight angular = flight_under(own.angular_damping, job->dt);
-    wide_row motion =
-        combine(own.velocity, linear.coasting, angular.coasting, own.acceleration, linear.falling, angular.falling);
-    wide_row velocity =
-        combine(own.velocity, linear.decay, angular.decay, own.acceleration, linear.coasting, angular.coasting);
-    wide_store(paces + first, move_bodies(job, own.rows, count, motion, velocity, own.inverse_mass.w));
+FORCE_INLINE wide_row select_row(wide_mask mask, wide_row yes, wide_row no) {
+    return (wide_row){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y), wide_select(mask, yes.z, no.z),
+                      wide_zero()};
 }
 
-static void fly(step *now, const uint32_t *rows, uint32_t count, float *paces) {
+// Most bodies in flight have nothing to forget, and no clock that runs toward sleep.
+FORCE_INLINE void note_flights(motion_job *job, mover *movers, const wide_bodies *own, uint32_t taken, wide pace) {
+    wide_mask resting = wide_less_equal(pace, wide_splat(square(FREE_RESTING_SPEED * job->unit)));
+    wide_mask noted = mask_or(mask_or(resting, wide_greater(own->timer, wide_zero())),
+                              wide_has_bits(own->state, mover_state(OF_THE_LAST_STEP)));
+    for (uint32_t lanes = mask_bits(noted) & taken; lanes; lanes &= lanes - 1) {
+        mover *subject = &movers[lowest_bit(lanes)];
+        subject->flags &= (uint16_t)~OF_THE_LAST_STEP;
+        subject->stress = 0;
+        subject->level = 0;
+        job->rested |= time_rest(subject, mask_bits(resting) >> lowest_bit(lanes) & 1, job->dt);
+    }
+}
+
+FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_t *islands, uint32_t first,
+                            uint32_t count) {
+    uint32_t rows[LANES];
+    uint32_t copies[LANES];
+    if (count < LANES) take_rows(copies, islands + first, count);
+    wide_mask free = wide_less_bits(wide_load(count < LANES ? copies : islands + first), wide_zero());
+    if (!mask_any(free)) return;
+    fill_lanes(rows, count);
+    const body_arrays bodies = {job->bodies.poses + first, job->bodies.velocities + first, job->bodies.motions + first,
+                                job->bodies.inverse_masses + first, job->bodies.movers + first};
+    wide_bodies own = gather_bodies(job, bodies, rows, job->dt, known);
+    wide_row motion = combine(own.velocity, known->linear.coasting, known->angular.coasting, own.acceleration,
+                              known->linear.falling, known->angular.falling);
+    wide_row velocity = combine(own.velocity, known->linear.decay, known->angular.decay, own.acceleration,
+                                known->linear.coasting, known->angular.coasting);
+    wide none = wide_splat(-0.0F);
+    wide pace =
+        move_bodies(job, bodies, rows, count, free, select_row(free, motion, (wide_row){none, none, none, none}),
+                    select_row(free, velocity, own.velocity), own.inverse_mass.w);
+    note_flights(job, bodies.movers, &own, mask_bits(free) & first_lanes(count), pace);
+}
+
+static void fly(step *now, const uint32_t *islands, uint32_t begin, uint32_t end) {
     motion_job job = open_job(now);
-    FOR_EACH_BLOCK(0, count, fly_block, &job, rows, paces);
+    wide_settings known;
+    forget_settings(&known);
+    FOR_EACH_BLOCK(begin, end, fly_block, &job, &known, islands);
     close_job(now, &job);
 }
 
@@ -189,8 +241,9 @@ FORCE_INLINE void move_block(motion_job *job, const uint32_t *rows, const body_r
     take_rows(own, rows + first, count);
     fill_lanes(places, count);
     wide_store(paces + first,
-               move_bodies(job, own, count, WIDE_GATHER(motions + first, 0, places),
-                           WIDE_GATHER(velocities + first, 0, places), WIDE_GATHER(job->inverse_masses, 0, own).w));
+               move_bodies(job, job->bodies, own, count, wide_equal(wide_zero(), wide_zero()),
+                           WIDE_GATHER(motions + first, 0, places), WIDE_GATHER(velocities + first, 0, places),
+                           WIDE_GATHER(job->bodies.inverse_masses, 0, own).w));
 }
 
 static void move(step *now, const uint32_t *rows, const body_row *motions, const body_row *velocities, uint32_t count,
@@ -200,20 +253,22 @@ static void move(step *now, const uint32_t *rows, const body_row *motions, const
     close_job(now, &job);
 }
 
-FORCE_INLINE void load_block(motion_job *job, const step_scratch *scratch, float h, uint32_t first, uint32_t count) {
-    wide_bodies own;
-    gather_bodies(job, scratch->mover_rows.items + first, count, &own);
+FORCE_INLINE void load_block(motion_job *job, wide_settings *known, const step_scratch *scratch, float h,
+                             uint32_t first, uint32_t count) {
+    uint32_t rows[LANES];
+    take_rows(rows, scratch->mover_rows.items + first, count);
+    wide_bodies own = gather_bodies(job, job->bodies, rows, h, known);
     wide one = wide_splat(1);
     wide dt = wide_splat(job->dt);
     wide_mask sound = speed_in_range(job, combine(own.velocity, one, one, own.acceleration, dt, dt));
     if (mask_any(mask_not(sound))) {
         job->lost = true;
-        mark_lost(job->movers, scratch->mover_rows.items + first, count, mask_bits(sound));
+        mark_lost(job->bodies.movers, scratch->mover_rows.items + first, count, mask_bits(sound));
         own.velocity = wide_keep_row(sound, own.velocity);
         own.acceleration = wide_keep_row(sound, own.acceleration);
     }
-    wide_flight linear = flight_under(own.linear_damping, h);
-    wide_flight angular = flight_under(own.angular_damping, h);
+    wide_flight linear = known->linear;
+    wide_flight angular = known->angular;
     wide_row gain = {wide_mul(own.acceleration.x, linear.coasting), wide_mul(own.acceleration.y, linear.coasting),
                      wide_mul(own.acceleration.z, angular.coasting), wide_zero()};
     uint32_t places[LANES];
@@ -228,7 +283,9 @@ FORCE_INLINE void load_block(motion_job *job, const step_scratch *scratch, float
 
 static bool load(const step *now, uint32_t begin, uint32_t end, float h) {
     motion_job job = open_job(now);
-    FOR_EACH_BLOCK(begin, end, load_block, &job, now->scratch, h);
+    wide_settings known;
+    forget_settings(&known);
+    FOR_EACH_BLOCK(begin, end, load_block, &job, &known, now->scratch, h);
     return !job.lost;
 }
 

@@ -18,10 +18,9 @@ typedef struct pair_search {
 
 aabb *crm_room_for_earlier_boxes(step *now) {
     const world_state *state = &now->world->state;
-    const world_tally *tally = &state->tally;
-    bool complete = !tally->must_rebuild && !tally->crowd_capped && !tally->has_buried && !tally->has_unpaired;
+
     // Where pairs are fewer than parts, looking them up is cheaper than the copy.
-    if (!complete || tally->awake_pairs < state->grid.count) return NULL;
+    if (!pairs_are_complete(state) || state->tally.awake_pairs < state->grid.count) return NULL;
     if (!secure(now, array_reserve(&now->world->memory, &now->scratch->earlier_boxes, state->grid.count))) return NULL;
     return now->scratch->earlier_boxes.items;
 }

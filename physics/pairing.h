@@ -2,6 +2,16 @@
 #pragma once
 #include "physics/step.h"
 
+// Whether the list has every pair whose boxes overlap.
+static inline bool pairs_are_complete(const world_state *state) {
+    const world_tally *tally = &state->tally;
+    return !tally->must_rebuild && !tally->crowd_capped && !tally->has_buried && !tally->has_unpaired;
+}
+
+// Makes the scratch's `moves`, for which the grid's tail has room, and ends and makes their pairs. False when memory
+// runs out, and the list may then be incomplete.
+bool crm_move_boxes(step *now);
+
 // Room for a copy of the grid's boxes before they are renewed, or NULL when the next search has no use for one.
 aabb *crm_room_for_earlier_boxes(step *now);
 // Rebuilds the grid from its boxes, ends the pairs that they have left behind, and makes the new ones. `earlier` is
@@ -11,7 +21,7 @@ void crm_pair_all_parts(step *now, const aabb *earlier);
 void crm_pair_part(step *now, uint32_t index);
 
 // Looking at one part costs about this many times its share of a rebuild. One that has moved has pairs to end as well.
-enum { NEW_PART_COST = 14, MOVED_PART_COST = 32 };
+enum { NEW_PART_COST = 14, MOVED_PART_COST = 16 };
 
 // How many more parts may be looked at singly before a rebuild is the cheaper.
 static inline uint32_t singles_left(const world_state *state, uint32_t cost) {

@@ -9,44 +9,13 @@ const path_leg *crm_legs_of(const carom_world *world, uint32_t row, uint32_t *co
     return *count ? state->legs.items + own->first_leg : NULL;
 }
 
-static path_leg static_leg(const carom_world *world, uint32_t body, float dt) {
-    return (path_leg){.body = body, .duration = dt, .rotation = static_at(world, body_at(world, body)->row)->rotation};
-}
-
-FORCE_INLINE path_leg moving_leg(const carom_world *world, uint32_t body, uint32_t row, float dt, bool turned_back) {
-    const world_state *state = &world->state;
-    body_row motion = state->motions.items[row];
-    rotation last = state->poses.items[row].rotation;
-    float rate = 1 / dt;
-    path_leg leg = {.body = body,
-                    .duration = dt,
-                    .position = negate(motion.linear),
-                    .velocity = scale(motion.linear, rate),
-                    .rotation = turned_back ? advance_rotation(last, -motion.angular) : last,
-                    .spin = motion.angular * rate};
-    // Contacts bend a path in ways that its ends do not tell, and a straight line is the safest guess.
-    if ((state->movers.items[row].flags & MOVER_CONSTRAINED) || (motion.linear.x == 0 && motion.linear.y == 0))
-        return leg;
-    vec2 last_velocity = state->velocities.items[row].linear;
-    leg.acceleration = scale(sub(scale(last_velocity, dt), motion.linear), 2 * square(rate));
-    leg.velocity = add_scaled(last_velocity, leg.acceleration, -dt);
-    return leg;
-}
-
 path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt) {
     uint32_t row = mover_row(world, body);
-    return row == STILL_ROW ? static_leg(world, body, dt) : crm_leg_of_mover(world, row, dt);
-}
-
-path_leg crm_leg_of_mover(const carom_world *world, uint32_t row, float dt) {
-    return moving_leg(world, world->state.movers.items[row].body, row, dt, true);
-}
-
-path_leg crm_leg_of_part(const carom_world *world, uint32_t index, float dt) {
-    const part *subject = part_at(world, index);
-    if (subject->row == STILL_ROW) return static_leg(world, subject->body, dt);
-    return moving_leg(world, subject->body, subject->row, dt,
-                      world->state.inverse_masses.items[subject->row].spare > 0);
+    if (row == STILL_ROW) return (path_leg){.body = body, .duration = dt, .rotation = pose_of(world, body).rotation};
+    path_leg leg;
+    lay_plain_leg(&world->state, row, dt, &leg);
+    turn_back(&leg);
+    return leg;
 }
 
 body_pose crm_leg_pose(const carom_world *world, const path_leg *leg, float time) {
@@ -65,20 +34,27 @@ static float range_of(const carom_world *world, const part *subject, const path_
     return range + min_float(fabsf(leg->spin) * time, 2) * reach;
 }
 
-static swept_piece swept_along(const carom_world *world, const part *subject, const placed_piece *placed,
-                               const path_leg *leg, const body_pose *pose, dvec2 about, float from) {
-    swept_piece swept = {.piece = placed->piece,
-                         .position = placed->at.position,
-                         .velocity = leg_velocity(leg, from),
-                         .acceleration = leg->acceleration,
-                         .rotation = placed->at.rotation};
+FORCE_INLINE body_pose pose_on_leg(const carom_world *world, const part *subject, const path_leg *leg, float time) {
+    if (subject->row == STILL_ROW) return pose_of(world, subject->body);
+    const body_pose *last = &world->state.poses.items[subject->row];
+    return (body_pose){displace(last->center, leg_position(leg, time)), last->angle,
+                       advance_rotation(leg->rotation, leg->spin * (time - leg->start)), last->local_center};
+}
+
+// Makes a sweep of a piece that has been placed with its body at `pose`, in a frame about `about`.
+FORCE_INLINE void sweep_along(const carom_world *world, const part *subject, placed_piece placed, const path_leg *leg,
+                              const body_pose *pose, dvec2 about, float from, swept_piece *swept) {
     float reach = world->state.inverse_masses.items[subject->row].spare;
-    if (leg->spin == 0 || reach == 0) return swept;
-    swept.position = difference(pose->center, about);
-    swept.offset = unrotate(placed->at.rotation, sub(placed->at.position, swept.position));
-    swept.reach = reach;
-    swept.spin = leg->spin;
-    return swept;
+    bool turns = leg->spin != 0 && reach != 0;
+    vec2 pivot = turns ? difference(pose->center, about) : placed.at.position;
+    swept->piece = placed.piece;
+    swept->offset = unrotate(placed.at.rotation, sub(placed.at.position, pivot));
+    swept->reach = turns ? reach : 0;
+    swept->position = pivot;
+    swept->velocity = leg_velocity(leg, from);
+    swept->acceleration = leg->acceleration;
+    swept->rotation = placed.at.rotation;
+    swept->spin = turns ? leg->spin : 0;
 }
 
 // A circle that turning does not move, which is most of what is swept.
@@ -104,7 +80,7 @@ static sweep_result sweep_ball(const carom_world *world, const part *obstacle, c
     float tolerance = world->scale.touch / 2;
     if (obstacle->kind == PIECE_CIRCLE)
         return crm_sweep_balls(obstacle->radius + ball->radius, &center, duration, target, tolerance);
-    rotation turned = obstacle_leg->rotation;
+    rotation turned = pose_of(world, obstacle->body).rotation;
     center = (parabola){unrotate(turned, center.start), unrotate(turned, center.velocity),
                         unrotate(turned, center.acceleration)};
     piece shape = piece_of(world, obstacle);
@@ -115,16 +91,26 @@ static sweep_result sweep_any(const carom_world *world, uint32_t a, const path_l
                               const path_leg *leg_b, float from, float to, float target) {
     const part *part_a = part_at(world, a);
     const part *part_b = part_at(world, b);
-    float range = 0;
-    if ((part_a->flags | part_b->flags) & PART_HUGE)
-        range = range_of(world, part_a, leg_a, from, to) + range_of(world, part_b, leg_b, from, to) + fabsf(target);
-    body_pose pose_a = crm_leg_pose(world, leg_a, from);
-    body_pose pose_b = crm_leg_pose(world, leg_b, from);
+    const body_pose pose_a = pose_on_leg(world, part_a, leg_a, from);
+    const body_pose pose_b = pose_on_leg(world, part_b, leg_b, from);
     part_meeting meeting;
-    if (!crm_parts_meet(world, a, &pose_a, b, &pose_b, range, &meeting)) return (sweep_result){SWEEP_CLEAR, to - from};
-    swept_piece swept_a = swept_along(world, part_a, &meeting.pieces.a, leg_a, &pose_a, meeting.about, from);
-    swept_piece swept_b = swept_along(world, part_b, &meeting.pieces.b, leg_b, &pose_b, meeting.about, from);
-    return crm_sweep(&swept_a, &swept_b, to - from, target, world->scale.touch / 2);
+    swept_piece swept_a;
+    swept_piece swept_b;
+    if ((part_a->flags | part_b->flags) & PART_HUGE) {
+        float range =
+            range_of(world, part_a, leg_a, from, to) + range_of(world, part_b, leg_b, from, to) + fabsf(target);
+        const body_pose poses[] = {pose_a, pose_b};
+        if (!crm_parts_meet(world, a, &poses[0], b, &poses[1], range, &meeting))
+            return (sweep_result){SWEEP_CLEAR, to - from};
+        sweep_along(world, part_a, meeting.pieces.a, leg_a, &pose_a, meeting.about, from, &swept_a);
+        sweep_along(world, part_b, meeting.pieces.b, leg_b, &pose_b, meeting.about, from, &swept_b);
+    } else {
+        dvec2 about = pose_point(&pose_b, part_b->center);
+        placed_piece placed_b = {piece_of(world, part_b), {{0, 0}, pose_b.rotation}};
+        sweep_along(world, part_a, place_piece(world, part_a, &pose_a, about), leg_a, &pose_a, about, from, &swept_a);
+        sweep_along(world, part_b, placed_b, leg_b, &pose_b, about, from, &swept_b);
+    }
+    return crm_sweep(world->isa, &swept_a, &swept_b, to - from, target, world->scale.touch / 2);
 }
 
 sweep_result crm_sweep_parts(const carom_world *world, uint32_t a, const path_leg *leg_a, uint32_t b,

@@ -47,7 +47,8 @@ static proxy_bounds bounds_of(const carom_world *world, const part *subject) {
     core.piece.radius = 0;
     aabb box = crm_piece_bounds(&core);
     return (proxy_bounds){add(subject->center, lerp(box.min, box.max, 0.5F)), scale(sub(box.max, box.min), 0.5F),
-                          subject->radius, subject->row};
+                          subject->radius,
+                          subject->row | (traits_at(world, subject->traits)->restitution > 0 ? PROXY_BOUNCY : 0U)};
 }
 
 // The box of a part that has just appeared where it is. Two boxes overlap whenever their parts are near.
@@ -211,24 +212,13 @@ void crm_part_rejudge(carom_world *world, uint32_t index) {
     seek_pairs(world, index);
 }
 
-static void end_pair_if_left(void *context, uint32_t pair, uint32_t other) {
-    const part_edit *edit = context;
-    if (!aabb_overlaps(edit->box, crm_proxy_box(edit->world, part_at(edit->world, other))))
-        crm_remove_pair(edit->world, pair);
-}
-
-void crm_move_proxy(carom_world *world, uint32_t index, aabb box) {
-    part_edit edit = {world, index, box};
-    crm_visit_pairs_of(world, index, end_pair_if_left, &edit);
-    crm_grid_move(&world->state.grid, part_at(world, index)->proxy, box);
-}
-
 static void disturb_pair(void *context, uint32_t pair, uint32_t other) {
     const part_edit *edit = context;
     part_pair *disturbed = &edit->world->state.pairs.items[pair];
     disturbed->flags |= PAIR_STALE;
     if (disturbed->flags & PAIR_SOLID) wake_other_side(edit->world, pair, other);
-    end_pair_if_left(context, pair, other);
+    if (!aabb_overlaps(edit->box, crm_proxy_box(edit->world, part_at(edit->world, other))))
+        crm_remove_pair(edit->world, pair);
 }
 
 void crm_part_moved(carom_world *world, uint32_t index) {

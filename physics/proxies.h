@@ -25,7 +25,5 @@ aabb crm_proxy_box(const carom_world *world, const part *subject);
 // Visits the index of each enabled part whose box overlaps `box`. False if the visitor stopped it.
 bool crm_query_parts(const carom_world *world, aabb box, box_visitor *visit, void *context);
 
-// Gives an awake part a new box, and ends the pairs that it leaves behind.
-void crm_move_proxy(carom_world *world, uint32_t index, aabb box);
 // After every body has moved by minus `origin`.
 void crm_shift_proxies(carom_world *world, dvec2 origin);

@@ -63,13 +63,15 @@ typedef struct mover {
     vec2 force;
     float torque;
     float mass, inertia; // zero unless it is dynamic
-    float timer;         // seconds at rest; or, with MOVER_TIMED, seconds to go
-    float stress;        // the load on its island, fading with time
-    uint32_t body, settings;
+    uint32_t body;
     union {
         uint32_t next_sleeper; // a body: those that fell asleep together form a ring
         uint32_t first_leg;    // with MOVER_HAS_LEGS
     };
+    // The rest is one row of a kernel.
+    float timer;  // seconds at rest; or, with MOVER_TIMED, seconds to go
+    float stress; // the load on its island, fading with time
+    uint32_t settings;
     uint16_t flags;
     uint16_t level; // of its island's stiffness
 } mover;
@@ -146,8 +148,12 @@ typedef struct part {
 typedef struct proxy_bounds {
     vec2 center, half_size; // of the piece without its rounding, in the body's frame
     float radius;
-    uint32_t row;
+    uint32_t owner; // its body's row, and PROXY_BOUNCY
 } proxy_bounds;
+
+enum { PROXY_BOUNCY = 1 << 29 };
+
+static inline uint32_t row_of_proxy(const proxy_bounds *bounds) { return bounds->owner & (PROXY_BOUNCY - 1U); }
 
 // Pairs
 
@@ -170,13 +176,16 @@ enum pair_flag {
     PAIR_SETTLED = 1 << 15,     // its manifold may be kept while its drift is small
 };
 
+// The drift of a pair that is not solid, and that this step's plain paths are known to keep apart.
+#define SWEPT_CLEAR (-1.0F)
+
 // Two parts whose boxes in the hashes overlap, and that may collide. Its contact_constraint has the same index.
 typedef struct part_pair {
     uint32_t a, b;         // parts, with a's kind >= b's
     uint32_t row_a, row_b; // theirs, as of the last step that needed them
     float gap;             // at the start of the step: the signed distance, or a lower bound of it
     vec2 axis;             // a unit vector from a to b along which plain convex parts are `gap` apart
-    float drift;           // how far they have moved against each other since the manifold was made
+    float drift;           // how far they have moved against each other since the manifold was made; or SWEPT_CLEAR
     float thickness;       // of the thinner part that moves
     uint16_t flags;
     uint8_t point_count; // of the manifold

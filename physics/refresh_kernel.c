@@ -148,6 +148,10 @@ static void bury_seams(const carom_world *world, const uint32_t *indices, uint32
     }
 }
 
+static bool has_circle(pair_class kind) {
+    return kind == PAIR_CIRCLES || kind == PAIR_BOX_CIRCLE || kind == PAIR_POLYGON_CIRCLE;
+}
+
 static void refresh_stage(const step *now, pair_class kind, const uint32_t *indices, const float *margins,
                           uint32_t count, admission_tally *tally) {
     const carom_world *world = now->world;
@@ -158,7 +162,7 @@ static void refresh_stage(const step *now, pair_class kind, const uint32_t *indi
     for (size_t i = 0; i < vectors; i++) {
         if (kind == PAIR_CIRCLES)
             place_pairs(world, indices + i * LANES, 0, &pieces[i], &places[i]);
-        else if (kind == PAIR_BOX_CIRCLE || kind == PAIR_POLYGON_CIRCLE)
+        else if (has_circle(kind))
             place_pairs(world, indices + i * LANES, 1, &pieces[i], &places[i]);
         else
             place_pairs(world, indices + i * LANES, 2, &pieces[i], &places[i]);
@@ -168,7 +172,7 @@ static void refresh_stage(const step *now, pair_class kind, const uint32_t *indi
     for (uint32_t i = 0, first = 0; i < vectors; i++, first += LANES) {
         if (places[i].seamed_lanes)
             bury_seams(world, indices + first, count - first, &pieces[i], &places[i], &found[i]);
-        admit(now, indices + first, count - first, &found[i], &places[i].frame, NULL, tally);
+        admit(now, indices + first, count - first, &found[i], &places[i].frame, has_circle(kind), NULL, tally);
     }
 }
 
@@ -192,6 +196,6 @@ void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 abo
     wide_frame frame;
     write_lane(&lane, 0, found, sizeof *found);
     write_frame(state, &state->pairs.items[index], about, 0, &frame);
-    admit(now, &index, 1, &lane, &frame, mix, tally);
+    admit(now, &index, 1, &lane, &frame, false, mix, tally);
 }
 #endif

@@ -1,4 +1,5 @@
 #include "physics/islands.h"
+#include "physics/pairing.h"
 #include "physics/pairs.h"
 
 // Working memory for up to this many constraints is reserved ahead of need, so that a small game does not allocate at
@@ -45,7 +46,7 @@ static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pa
            reserve_plan(&scratch->plans[FAMILY_JOINTS], memory, joints) &&
            array_reserve_tight(memory, &scratch->batches, bytes) &&
            array_reserve(memory, &scratch->cursors,
-                         groups * WORD_COLOURS * (CONTACT_KIND_COUNT + (joints ? JOINT_KIND_COUNT : 0U)));
+                         groups * (1 + WORD_COLOURS * (CONTACT_KIND_COUNT + (joints ? JOINT_KIND_COUNT : 0U))));
 }
 
 static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pairs) {
@@ -58,6 +59,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->hits, pairs) && array_reserve(memory, &scratch->actors, actors) &&
            array_reserve(memory, &scratch->bounces, actors) && array_reserve(memory, &scratch->played, actors) &&
            array_reserve(memory, &scratch->earlier_boxes, pairs) &&
+           array_reserve(memory, &scratch->moves, pairs / MOVED_PART_COST + 1) &&
            array_reserve(memory, &scratch->queue, 8 * actors + 4 * SPARE_ITEMS) &&
            array_reserve(memory, &scratch->legs, legs) &&
            array_reserve(memory, &world->state.legs, legs + 2 * actors) &&

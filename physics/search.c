@@ -4,9 +4,8 @@
 #include "physics/boxes.h"
 #include "physics/harvest.h"
 #include "physics/pairing.h"
-#include "physics/proxies.h"
 
-enum { PROXIES_TO_A_TASK = 1024 };
+enum { PROXIES_TO_A_TASK = 1024, MOVES_TO_A_TASK = 64 };
 
 static const box_kernels *kernels_of(const step *now) { return PICK_KERNELS(crm_box_kernels, now->world->isa); }
 
@@ -25,30 +24,43 @@ static void renew_boxes(step *now, void *context, uint32_t begin, uint32_t end) 
     kernels_of(now)->renew(now, begin, end, boxes + begin);
 }
 
-void crm_find_pairs(step *now) {
+static void plan_moves(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    const moving_grid *grid = &now->world->state.grid;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t proxy = (uint32_t)now->scratch->keys.items[i];
+        box_move *move = &now->scratch->moves.items[i];
+        move->from = grid->boxes.items[proxy];
+        move->part = grid->ids.items[proxy];
+        crm_box_kernels_scalar.renew(now, proxy, proxy + 1, &move->to);
+    }
+}
+
+// Fills the scratch's `moves`. False if there would be too many.
+static bool list_moves(step *now) {
     carom_world *world = now->world;
-    world_state *state = &world->state;
-    key_array *outgrown = &now->scratch->keys;
-    key_harvest harvest = {now, {0}, singles_left(state, MOVED_PART_COST)};
-    world->last_step.work += state->grid.count;
-    outgrown->count = 0;
-    bool singly = !state->tally.must_rebuild && !state->tally.crowd_capped &&
-                  secure(now, array_reserve(&world->memory, outgrown, harvest.capacity));
-    if (singly) crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, find_outgrown, &harvest});
+    const world_state *state = &world->state;
+    step_scratch *scratch = now->scratch;
+    key_harvest harvest = {
+        now, {0}, min_index(singles_left(state, MOVED_PART_COST), crm_grid_moves_left(&state->grid))};
+    scratch->keys.count = scratch->moves.count = 0;
+    if (!pairs_are_complete(state) || !secure(now, array_reserve(&world->memory, &scratch->keys, harvest.capacity)))
+        return false;
+    crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, find_outgrown, &harvest});
     uint32_t count = harvest.count.value;
-    if (!singly || count > harvest.capacity || !sort_keys(now, count)) {
-        aabb *earlier = crm_room_for_earlier_boxes(now);
-        crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, renew_boxes, earlier});
-        crm_pair_all_parts(now, earlier);
-        return;
-    }
-    state->tally.regrown_proxies += count;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t proxy = (uint32_t)outgrown->items[i];
-        uint32_t index = state->grid.ids.items[proxy];
-        aabb box;
-        crm_box_kernels_scalar.renew(now, proxy, proxy + 1, &box);
-        crm_move_proxy(world, index, box);
-        crm_pair_part(now, index);
-    }
+    if (count > harvest.capacity || !sort_keys(now, count) ||
+        !secure(now, array_reserve(&world->memory, &scratch->moves, count)))
+        return false;
+    crm_split_work((task_split){now, 0, count, MOVES_TO_A_TASK, plan_moves, NULL});
+    scratch->moves.count = count;
+    return true;
+}
+
+void crm_find_pairs(step *now) {
+    world_state *state = &now->world->state;
+    now->world->last_step.work += state->grid.count;
+    if (list_moves(now) && crm_move_boxes(now)) return;
+    aabb *earlier = crm_room_for_earlier_boxes(now);
+    crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, renew_boxes, earlier});
+    crm_pair_all_parts(now, earlier);
 }

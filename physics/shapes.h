@@ -23,3 +23,18 @@ void crm_measure_part(const carom_world *world, part *subject);
 
 // The material of a contact between two traits.
 carom_mix crm_mix_traits(const carom_world *world, uint32_t traits_a, uint32_t traits_b);
+
+// The last material that a loop over pairs asked for, which the next pair most often shares.
+typedef struct mixing {
+    uint32_t traits_a, traits_b;
+    carom_mix mix;
+} mixing;
+
+#define NO_MIX ((mixing){.traits_a = NO_INDEX})
+
+static inline const carom_mix *recall_mix(const carom_world *world, mixing *last, uint32_t traits_a,
+                                          uint32_t traits_b) {
+    if (last->traits_a != traits_a || last->traits_b != traits_b)
+        *last = (mixing){traits_a, traits_b, crm_mix_traits(world, traits_a, traits_b)};
+    return &last->mix;
+}

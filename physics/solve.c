@@ -136,8 +136,7 @@ static void review_islands(const step *now, const group_job *job) {
         sum_loads(scratch, &job->problem.contacts, lanes, 1);
         sum_loads(scratch, &job->problem.joints, lanes, JOINT_GIVE);
     }
-    const world_state *state = &now->world->state;
-    bool forced = state->tally.has_forces || state->fields.used || length_squared(state->tally.gravity) > 0;
+    bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own);

@@ -31,12 +31,13 @@ static const step_stage PLANNING[] = {
 
 static const step_stage MOVING[] = {
     {apply_fields,              PHASE_SOLVE},
+    {crm_fly_free_bodies,       PHASE_SOLVE},
     {crm_solve_islands,         PHASE_SOLVE},
     {crm_contain_losses,        PHASE_SOLVE},
     {crm_calm_clumps,           PHASE_SOLVE},
-    {crm_move_free_bodies,      PHASE_SOLVE},
+    {crm_move_kinematic_bodies, PHASE_SOLVE},
     {crm_report_solved_hits,    PHASE_SOLVE},
-    {crm_bounce_lone_balls,     PHASE_IMPACTS},
+    {crm_play_lone_bounces,     PHASE_IMPACTS},
     {crm_find_pairs,            PHASE_PAIRS},
     {crm_replay_impacts,        PHASE_IMPACTS},
     {crm_drop_forces,           PHASE_IMPACTS},

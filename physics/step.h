@@ -35,9 +35,6 @@ typedef struct island {
 // A group's constraints of one family.
 typedef struct group_share {
     uint32_t count;
-    // Each has a key, which sorts by colour, and then by region of rows and by kind.
-    uint32_t first_key, colour_stride, region_stride, kind_stride;
-    uint64_t regions_a_row;       // in 32 fractional bits
     uint32_t runs[2], batches[2]; // ranges in the family's plan
     uint32_t first_regions;       // likewise
     size_t memory;                // where its batches start
@@ -50,7 +47,9 @@ typedef struct island_group {
     uint32_t first_row, first_anchor, spare_row;
     uint32_t first_anchor_pose;
     uint32_t colours, extra_colours;
-    uint32_t anchor_key; // the first of those that count its anchors, region by region
+    // The keys that sort its constraints: a stretch for each region of its rows. See keys_to_a_colour.
+    uint32_t first_key, keys_to_a_region;
+    uint64_t regions_a_row; // in 32 fractional bits
     group_share shares[FAMILY_COUNT];
     uint16_t level;
 } island_group;
@@ -70,6 +69,12 @@ typedef struct pair_note {
     float speed;
 } pair_note;
 
+// A part that has outgrown its box.
+typedef struct box_move {
+    aabb from, to;
+    uint32_t part;
+} box_move;
+
 typedef struct body_force {
     uint32_t body;
     vec2 force;
@@ -80,7 +85,7 @@ typedef struct body_force {
     /* By mover row. The last two first serve the colouring. */                                                        \
     X(uint32_t, parents)                                                                                               \
     X(uint32_t, solver_row_of)                                                                                         \
-    X(uint32_t, actor_of) /* or, with MOVER_BOUNCED, its bounce */                                                     \
+    X(uint32_t, actor_of) /* or its bounce; and while the batches are planned, its region's first key */               \
     /* Mover rows that have constraints: in order, and by island. */                                                   \
     X(uint32_t, constrained)                                                                                           \
     X(uint32_t, members)                                                                                               \
@@ -108,6 +113,7 @@ typedef struct body_force {
     X(island_group, groups)                                                                                            \
     X(unsigned char, batches)                                                                                          \
     X(aabb, earlier_boxes) /* by proxy */                                                                              \
+    X(box_move, moves)                                                                                                 \
     X(pair_note, hits)                                                                                                 \
     X(uint64_t, spare_keys)                                                                                            \
     X(body_force, forces)                                                                                              \
@@ -119,7 +125,7 @@ typedef struct body_force {
 struct step_scratch {
     SCRATCH_ARRAYS(DECLARE_ARRAY)
     bool has_plan; // the islands, groups and plans are those of `listed_edges`
-    uint32_t contact_lists, contact_count, root_count;
+    uint32_t contact_lists, contact_count, root_count, key_count;
     key_array keys, queue;
     index_array neighbours;
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
@@ -180,12 +186,13 @@ void crm_pair_new_parts(step *now);
 void crm_update_contacts(step *now);
 void crm_find_clumps(step *now);
 void crm_build_islands(step *now);
+void crm_fly_free_bodies(step *now);
 void crm_solve_islands(step *now);
 void crm_contain_losses(step *now);
 void crm_calm_clumps(step *now);
-void crm_move_free_bodies(step *now);
+void crm_move_kinematic_bodies(step *now);
 void crm_report_solved_hits(step *now);
-void crm_bounce_lone_balls(step *now);
+void crm_play_lone_bounces(step *now);
 void crm_find_pairs(step *now);
 void crm_replay_impacts(step *now);
 void crm_drop_forces(step *now);

@@ -1,9 +1,10 @@
 // Finding the pairs whose motion in the main solve skipped a contact, mistimed a bounce or outran its manifold. Nearly
 // all leave by a bound on how far they closed; the rest are swept.
+#include "physics/balls.h"
 #include "physics/contact_rules.h"
-#include "physics/gaps.h"
 #include "physics/harvest.h"
 #include "physics/impact_rules.h"
+#include "physics/whereabouts.h"
 
 enum { PAIRS_TO_A_TASK = 1024 };
 
@@ -72,25 +73,12 @@ static bool stayed_clear(const step *now, uint32_t index, bool both_dynamic, flo
     return pair->row_a != STILL_ROW && pair->row_b != STILL_ROW && closing_on_kinematic(world, pair) <= gap - target;
 }
 
-// The leg that a part's body was on at this time.
-static path_leg leg_at(const step *now, uint32_t index, float time) {
-    const world_state *state = &now->world->state;
-    const mover *own = &state->movers.items[part_at(now->world, index)->row];
-    if (!(own->flags & MOVER_BOUNCED)) return crm_leg_of_part(now->world, index, now->dt);
-    const path_leg *legs = state->legs.items + own->first_leg;
-    return legs[time >= legs[1].start];
-}
-
-static sweep_result sweep_legs(const step *now, const part_pair *pair, float target) {
-    for (float from = 0;;) {
-        path_leg a = leg_at(now, pair->a, from);
-        path_leg b = leg_at(now, pair->b, from);
-        // Only a first leg ends early.
-        float to = min_float(a.start == 0 ? a.duration : now->dt, b.start == 0 ? b.duration : now->dt);
-        sweep_result result = crm_sweep_parts(now->world, pair->a, &a, pair->b, &b, from, to, target);
-        if (result.outcome != SWEEP_CLEAR || to == now->dt) return result;
-        from = to;
-    }
+// When a pair's own lone bounce came, or zero if it had none.
+static float time_of_bounce(const step *now, const part_pair *pair) {
+    uint32_t row = center_row_a(pair);
+    if (!(flags_of_row(now, row) & MOVER_BOUNCED)) return 0;
+    const bounce *played = bounce_of_row(now, row);
+    return played->sides[0].part == pair->a && played->sides[1].part == pair->b ? played->time : 0;
 }
 
 // An erratic body's path is not the straight one, so it may have crossed a gap that the straight one does not.
@@ -117,8 +105,8 @@ static float halt_if_erratic(const step *now, uint32_t row, path_leg *leg) {
 // Whether a pair kept apart, wherever within reason its erratic bodies went.
 static bool kept_out_of_reach(const step *now, const part_pair *pair) {
     const carom_world *world = now->world;
-    path_leg a = crm_leg_of_part(world, pair->a, now->dt);
-    path_leg b = crm_leg_of_part(world, pair->b, now->dt);
+    path_leg a = crm_plain_leg(world, part_at(world, pair->a)->body, now->dt);
+    path_leg b = crm_plain_leg(world, part_at(world, pair->b)->body, now->dt);
     float reach = halt_if_erratic(now, pair->row_a, &a);
     reach += halt_if_erratic(now, pair->row_b, &b) + world->scale.slop;
     body_pose pose_a = crm_leg_pose(world, &a, 0);
@@ -139,7 +127,7 @@ static float first_impact(const step *now, uint32_t index, float closing) {
     bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
     bool solid = pair->flags & PAIR_SOLID;
     if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return -1;
-    if ((flags & MOVER_BURIED) && both_dynamic) return -1;
+    if (((flags & MOVER_BURIED) && both_dynamic) || (pair->drift == SWEPT_CLEAR && !(flags & MOVER_BOUNCED))) return -1;
     float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
     if (now->erratic.value && !may_have_closed(now, pair, flags, gap, closing)) return -1;
     bool is_plain = !(pair->flags & (PAIR_SOLID | PAIR_ARC | PAIR_AWKWARD)) && !(flags & MOVER_BOUNCED);
@@ -153,7 +141,7 @@ static float first_impact(const step *now, uint32_t index, float closing) {
         target = sinking_target(&world->scale, pair, gap, target);
     if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return -1;
 
-    sweep_result result = sweep_legs(now, pair, target);
+    sweep_result result = crm_sweep_pair(now, pair, time_of_bounce(now, pair), target);
     if (result.outcome == SWEEP_CLEAR) return -1;
     return (flags & MOVER_ERRATIC) ? 0 : result.time;
 }
@@ -162,8 +150,8 @@ static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end)
     while (begin < end) {
         pair_list list;
         uint64_t found[PAIRS_TO_A_LIST];
-        uint32_t count = list.count = 0;
-        begin = gap_kernels_of(now)->screen(now, begin, end, &list);
+        uint32_t count = 0;
+        begin = list_suspects(now, begin, end, &list, NULL);
         for (uint32_t i = 0; i < list.count; i++) {
             prefetch_listed(now->world, &list, i);
             float time = first_impact(now, list.indices[i], list.lengths[i]);

@@ -1,4 +1,4 @@
-#include "solver/collision.h"
+#include "solver/collision_contacts.h"
 
 enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, JOINT_ITERATIONS = 3, MOST_BOUNCES = 48 };
 
@@ -7,163 +7,9 @@ enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, JOINT_ITERATIONS = 3, 
 // Between these ratios of one iteration's change to the last one's, a solve is getting there, but slowly.
 #define SLOW 0.6F
 #define STALLED 0.9995F
-// Two points whose coupling is this near to total act as one.
-#define TOO_ALIKE 0.9995F
+
 // A ratio of masses.
 #define HEAVY 4.0F
-
-// The velocities and masses that a solve works on.
-typedef struct moving_bodies {
-    body_row *velocities;
-    const body_row *inverse_masses;
-} moving_bodies;
-
-static float speed_along(const collision_contact *contact, const body_row *velocities, vec2 axis, float arm_a,
-                         float arm_b) {
-    body_row a = velocities[contact->a];
-    body_row b = velocities[contact->b];
-    return dot(sub(b.linear, a.linear), axis) + (b.angular * arm_b - a.angular * arm_a);
-}
-
-float crm_opening_speed(const collision_contact *contact, uint32_t point, const body_row *velocities) {
-    return speed_along(contact, velocities, contact->normal, contact->points[point].arm_a,
-                       contact->points[point].arm_b);
-}
-
-static void push_body(moving_bodies bodies, uint32_t body, vec2 axis, float arm, float impulse) {
-    body_row *velocity = &bodies.velocities[body];
-    body_row inverse = bodies.inverse_masses[body];
-    velocity->linear.x += inverse.linear.x * axis.x * impulse;
-    velocity->linear.y += inverse.linear.y * axis.y * impulse;
-    velocity->angular += inverse.angular * arm * impulse;
-}
-
-static void push(const collision_contact *contact, moving_bodies bodies, vec2 axis, float arm_a, float arm_b,
-                 float impulse) {
-    push_body(bodies, contact->a, axis, arm_a, -impulse);
-    push_body(bodies, contact->b, axis, arm_b, impulse);
-}
-
-// J1 M^-1 J2^T for two rows along one axis, from the products of their arms. Zero where a lock leaves only rounding.
-static float response(const collision_contact *contact, const body_row *inverse_masses, vec2 axis, float arms_a,
-                      float arms_b) {
-    body_row a = inverse_masses[contact->a];
-    body_row b = inverse_masses[contact->b];
-    vec2 linear = add(a.linear, b.linear);
-    float sum = linear.x * square(axis.x) + linear.y * square(axis.y) + (a.angular * arms_a + b.angular * arms_b);
-    return fabsf(sum) > LOCKED_RESPONSE * (linear.x + linear.y) ? sum : 0;
-}
-
-// Readies the contacts for a solve from nothing.
-static void weigh_contacts(collision *problem, const body_row *inverse_masses) {
-    for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
-         contact++) {
-        collision_point *points = contact->points;
-        for (collision_point *point = points; point < points + contact->point_count; point++) {
-            point->inverse_mass =
-                response(contact, inverse_masses, contact->normal, square(point->arm_a), square(point->arm_b));
-            point->impulse = 0;
-        }
-        if (contact->point_count == 2)
-            contact->coupling = response(contact, inverse_masses, contact->normal, points[0].arm_a * points[1].arm_a,
-                                         points[0].arm_b * points[1].arm_b);
-        contact->tangent_impulse = contact->rolling_impulse = 0;
-    }
-}
-
-// These return the largest change of speed that they make.
-static float set_impulse(collision_contact *contact, collision_point *point, moving_bodies bodies, float impulse) {
-    float change = impulse - point->impulse;
-    point->impulse = impulse;
-    point->last_change = change;
-    push(contact, bodies, contact->normal, point->arm_a, point->arm_b, change);
-    return fabsf(change) * point->inverse_mass;
-}
-
-static float excess_speed(const collision_contact *contact, uint32_t point, moving_bodies bodies) {
-    return crm_opening_speed(contact, point, bodies.velocities) - contact->points[point].least_speed;
-}
-
-// Both points at once, if both push. Solved in turn they would tip a box that lands flat.
-static bool solve_both_points(collision_contact *contact, moving_bodies bodies, float *change) {
-    collision_point *points = contact->points;
-    float coupling = contact->coupling;
-    if (!(points[0].inverse_mass > 0 && points[1].inverse_mass > 0)) return false;
-    // Scaled by the first inverse mass, so that products of them stay in range for any mass.
-    float unit = 1 / points[0].inverse_mass;
-    float second = points[1].inverse_mass * unit;
-    coupling *= unit;
-    if (square(coupling) >= TOO_ALIKE * second) return false;
-    float excess[2] = {excess_speed(contact, 0, bodies), excess_speed(contact, 1, bodies)};
-    float mass = unit / (second - square(coupling));
-    float impulses[2] = {points[0].impulse - mass * (second * excess[0] - coupling * excess[1]),
-                         points[1].impulse - mass * (excess[1] - coupling * excess[0])};
-    if (impulses[0] < 0 || impulses[1] < 0) return false;
-    *change = set_impulse(contact, &points[0], bodies, impulses[0]);
-    *change += set_impulse(contact, &points[1], bodies, impulses[1]);
-    return true;
-}
-
-static float solve_normal(collision_contact *contact, moving_bodies bodies) {
-    float change = 0;
-    if (contact->point_count == 2 && contact->points[0].active && contact->points[1].active &&
-        solve_both_points(contact, bodies, &change))
-        return change;
-    for (uint32_t i = 0; i < contact->point_count; i++) {
-        collision_point *point = &contact->points[i];
-        if (!point->active || !(point->inverse_mass > 0)) continue;
-        float impulse = max_float(point->impulse - excess_speed(contact, i, bodies) / point->inverse_mass, 0);
-        change += set_impulse(contact, point, bodies, impulse);
-    }
-    return change;
-}
-
-static float pressure_of(const collision_contact *contact) {
-    return contact->points[0].impulse + (contact->point_count == 2 ? contact->points[1].impulse : 0);
-}
-
-static void resist_rolling(collision_contact *contact, moving_bodies bodies, float limit) {
-    float inverse = bodies.inverse_masses[contact->a].angular + bodies.inverse_masses[contact->b].angular;
-    if (!(inverse > 0)) return;
-    float spin = bodies.velocities[contact->b].angular - bodies.velocities[contact->a].angular;
-    float impulse = clamp_float(contact->rolling_impulse - spin / inverse, -limit, limit);
-    push(contact, bodies, (vec2){0, 0}, 1, 1, impulse - contact->rolling_impulse);
-    contact->rolling_impulse = impulse;
-}
-
-static float solve_friction(collision_contact *contact, moving_bodies bodies) {
-    if (!contact->point_count) return 0;
-    if (contact->rolling_arm > 0) resist_rolling(contact, bodies, contact->rolling_arm * pressure_of(contact));
-    if (contact->mix.friction == 0) return 0;
-    vec2 tangent = turn_right(contact->normal);
-    float arm_a = contact->tangent_arm_a;
-    float arm_b = contact->tangent_arm_b;
-    float inverse = response(contact, bodies.inverse_masses, tangent, square(arm_a), square(arm_b));
-    if (!(inverse > 0)) return 0;
-    float slip = speed_along(contact, bodies.velocities, tangent, arm_a, arm_b) - contact->mix.conveyor_speed;
-    float limit = contact->mix.friction * pressure_of(contact);
-    float impulse = clamp_float(contact->tangent_impulse - slip / inverse, -limit, limit);
-    float change = impulse - contact->tangent_impulse;
-    contact->tangent_impulse = impulse;
-    push(contact, bodies, tangent, arm_a, arm_b, change);
-    return fabsf(change) * inverse;
-}
-
-static float solve_contacts(collision *problem, moving_bodies bodies, bool with_friction) {
-    problem->solves += problem->contact_count;
-    float change = 0;
-    uint32_t left = problem->contact_count;
-    for (uint32_t rank = 0; left; rank++) {
-        for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
-             contact++) {
-            if (contact->rank != rank) continue;
-            left--;
-            change = max_float(change, solve_normal(contact, bodies));
-            if (with_friction) change = max_float(change, solve_friction(contact, bodies));
-        }
-    }
-    return change;
-}
 
 typedef void joint_pass(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
 
@@ -221,8 +67,8 @@ static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
          contact++)
         for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
             if (point->active)
-                set_impulse(contact, point, bodies,
-                            max_float(point->impulse + point->last_change * ratio / (1 - ratio), 0));
+                crm_set_impulse(contact, point, bodies,
+                                max_float(point->impulse + point->last_change * ratio / (1 - ratio), 0));
 }
 
 static void iterate_up_to(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
@@ -233,7 +79,7 @@ static void iterate_up_to(collision *problem, joint_pass *pass, const substep *t
     float last_ratio = 0;
     for (uint32_t i = 1; i <= most; i++) {
         pass_joints(problem, pass, timing);
-        float change = solve_contacts(problem, bodies, true);
+        float change = crm_solve_contacts(problem, bodies, true);
         largest = max_float(largest, change);
         if ((i >= least && change <= CONVERGED * largest) || problem->simple) break;
         float ratio = last_change > 0 ? change / last_change : 0;
@@ -294,7 +140,7 @@ static void rebound(collision *problem, collision_contact *contact, float speed)
     // The impulse that stopped it took away `speed`, so a kick is a share of that impulse too.
     float share = parting_speed(&contact->mix, problem->restitution_speed, speed) / speed;
     for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
-        set_impulse(contact, point, bodies, point->impulse * (1 + share));
+        crm_set_impulse(contact, point, bodies, point->impulse * (1 + share));
 }
 
 // Poisson's rule, which cannot gain energy: the pair is stopped, and then given a share of that impulse again. Joints
@@ -327,10 +173,43 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
     return hardest;
 }
 
+static struck_body struck_side(const collision *problem, uint32_t body, float normal_arm, float tangent_arm) {
+    body_row inverse = problem->inverse_masses[body];
+    return (struck_body){problem->velocities[body], inverse.linear.x, inverse.angular, normal_arm, tangent_arm};
+}
+
+// Two bodies with no lock, which touch at one point and nothing else, bounce in closed form. False if they do not.
+static bool bounce_in_closed_form(collision *problem) {
+    collision_contact *contact = problem->contacts;
+    if (problem->joint_count || problem->contact_count != 1 || !contact->point_count || contact->rolling_arm > 0)
+        return false;
+    size_t nearest = contact->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
+    const collision_point *point = &contact->points[nearest];
+    vec2 linear_a = problem->inverse_masses[contact->a].linear;
+    vec2 linear_b = problem->inverse_masses[contact->b].linear;
+    if (point->separation > problem->touch || linear_a.x != linear_a.y || linear_b.x != linear_b.y ||
+        !(linear_a.x + linear_b.x > 0) ||
+        (contact->point_count == 2 && contact->points[!nearest].separation <= problem->touch))
+        return false;
+    struck_body a = struck_side(problem, contact->a, point->arm_a, contact->tangent_arm_a);
+    struck_body b = struck_side(problem, contact->b, point->arm_b, contact->tangent_arm_b);
+    float speed = -speeds_at_point(&a, &b, contact->normal).x;
+    if (!(speed > contact->bounce_speed)) return false;
+    float impulse = bounce_at_point(&a, &b, contact->normal, &contact->mix, problem->restitution_speed);
+    if (!(speeds_at_point(&a, &b, contact->normal).x > 0)) return false;
+    problem->velocities[contact->a] = a.velocity;
+    problem->velocities[contact->b] = b.velocity;
+    contact->hit_speed = speed;
+    contact->hit_impulse = impulse;
+    contact->bounced = true;
+    return true;
+}
+
 void crm_solve_impacts(collision *problem, const substep *timing) {
     collision_contact *end = problem->contacts + problem->contact_count;
     problem->simple = is_simple(problem);
-    weigh_contacts(problem, problem->inverse_masses);
+    if (bounce_in_closed_form(problem)) return;
+    crm_weigh_contacts(problem, problem->inverse_masses);
     prepare_joints(problem, timing, true);
     pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
     for (collision_contact *contact = problem->contacts; contact < end; contact++)
@@ -381,7 +260,7 @@ static void allow_gaps(collision *problem, const body_row *motions, float invers
 }
 
 void crm_solve_leaning(collision *problem, const substep *timing) {
-    weigh_contacts(problem, problem->inverse_masses);
+    crm_weigh_contacts(problem, problem->inverse_masses);
     allow_gaps(problem, NULL, timing->inverse_h);
     prepare_joints(problem, timing, false);
     pass_joints(problem, crm_joint_kernels_scalar.warm_start, timing);
@@ -401,10 +280,10 @@ void crm_relax_leaning(collision *problem, const substep *timing) {
 }
 
 void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses) {
-    weigh_contacts(problem, inverse_masses);
+    crm_weigh_contacts(problem, inverse_masses);
     float largest = 0;
     for (uint32_t i = 0; i < MOST_ITERATIONS / 4; i++) {
-        float change = solve_contacts(problem, (moving_bodies){paths, inverse_masses}, false);
+        float change = crm_solve_contacts(problem, (moving_bodies){paths, inverse_masses}, false);
         largest = max_float(largest, change);
         if (change <= CONVERGED * largest) break;
     }

@@ -9,11 +9,16 @@ enum { COLLISION_BODIES = 40, COLLISION_CONTACTS = 64, COLLISION_JOINTS = 12 };
 typedef struct collision_point {
     float arm_a, arm_b; // anchor x normal
     float separation;
-    float inverse_mass;
+    float inverse_mass, mass;
     float least_speed; // of separation, that the solve asks for
     float impulse, last_change;
     bool active;
 } collision_point;
+
+// The mass of two points as a symmetric matrix; zero if they act as one.
+typedef struct point_block {
+    float first, both, second;
+} point_block;
 
 typedef struct collision_contact {
     uint32_t a, b;
@@ -21,8 +26,8 @@ typedef struct collision_contact {
     uint32_t rank; // contacts of a higher one are solved later, and so have the last word
     vec2 normal;
     collision_point points[2];
-    float coupling; // between the two points
-    float tangent_arm_a, tangent_arm_b, tangent_impulse, rolling_impulse;
+    point_block block;
+    float tangent_arm_a, tangent_arm_b, tangent_inverse_mass, tangent_mass, tangent_impulse, rolling_impulse;
 
     carom_mix mix;
     float rolling_arm;
@@ -38,6 +43,8 @@ typedef struct collision {
     uint32_t body_count, contact_count, joint_count;
     body_row velocities[COLLISION_BODIES], inverse_masses[COLLISION_BODIES], motions[COLLISION_BODIES];
     collision_contact contacts[COLLISION_CONTACTS];
+    uint8_t order[COLLISION_CONTACTS]; // in which those with points are solved
+    uint32_t order_count;
     joint_job joints[COLLISION_JOINTS]; // their constraints are only read, but for noting an overload
     joint_constraint joint_copies[COLLISION_JOINTS];
     void *joint_batches;     // room for a batch of the scalar kernels for each

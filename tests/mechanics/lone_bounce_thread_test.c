@@ -20,8 +20,30 @@ typedef struct court {
     int count;
 } court;
 
+// Where each ball was whenever the replay found it touching something. Two contacts at once are a tie: the replay takes
+// them together and the harder first, where lone bounces go strictly by the clock.
+static struct {
+    carom_body bodies[MOST_BALLS];
+    carom_vec2 places[MOST_BALLS], normals[MOST_BALLS];
+    int count;
+    bool tied;
+} touches;
+
+static void note_touch(carom_body body, carom_vec2 point, carom_vec2 inward) {
+    carom_vec2 place = plus(point, times(inward, RADIUS));
+    for (int i = 0; i < touches.count; i++)
+        touches.tied |= touches.bodies[i].id == body.id && size_of(minus(touches.places[i], place)) < SAME_PLACE &&
+                        inner(touches.normals[i], inward) < 0.99F;
+    touches.bodies[touches.count] = body;
+    touches.places[touches.count] = place;
+    touches.normals[touches.count++] = inward;
+}
+
 static bool change_nothing(void *context, const carom_contact *contact, carom_mix *mix) {
-    (void)context, (void)contact, (void)mix;
+    (void)context, (void)mix;
+    if (contact->separation > TOUCH_DISTANCE) return true;
+    note_touch(contact->a.body, contact->points[0], times(contact->normal, -1));
+    note_touch(contact->b.body, contact->points[0], contact->normal);
     return true;
 }
 
@@ -37,14 +59,19 @@ static void open_court(court *game, carom_world_def def) {
     game->count = 0;
 }
 
-static carom_body add_ball(court *game, carom_vec2 position, carom_vec2 velocity, carom_shape_def surface) {
+static carom_body add_piece(court *game, carom_vec2 position, carom_vec2 velocity, carom_geometry geometry,
+                            carom_shape_def surface) {
     carom_body_def def = carom_body_defaults();
     def.position = position;
     def.velocity = velocity;
     surface.flags = REPORTS;
     carom_body body = game->balls[game->count] = carom_body_create(game->world, &def);
-    game->shapes[game->count++] = carom_shape_create(game->world, body, disc(RADIUS), &surface);
+    game->shapes[game->count++] = carom_shape_create(game->world, body, geometry, &surface);
     return body;
+}
+
+static carom_body add_ball(court *game, carom_vec2 position, carom_vec2 velocity, carom_shape_def surface) {
+    return add_piece(game, position, velocity, disc(RADIUS), surface);
 }
 
 static int lone_bounces(const carom_world *world) { return (int)world->scratch->played.count; }
@@ -80,15 +107,20 @@ static void require_same_events(const carom_world *world, const carom_world *rep
     }
 }
 
-// Steps the world and a replayed copy of it, and returns the number of lone bounces.
+// Steps the world and a replayed copy of it, and returns the number of lone bounces; or none if there was a tie.
 static int step_both_ways(const court *game) {
     carom_world *world = game->world;
     carom_world *replayed = carom_world_clone(world);
     for (int i = 0; i < game->count; i++)
         carom_shape_set_flags(replayed, game->shapes[i], REPORTS | CAROM_CALL_PRE_SOLVE);
+    touches.count = touches.tied = 0;
     run(world, 1);
     run(replayed, 1);
     REQUIRE(!lone_bounces(replayed), "a pre-solve was skipped");
+    if (touches.tied) {
+        carom_world_destroy(replayed);
+        return 0;
+    }
     for (const carom_body *own = game->balls; own < game->balls + game->count; own++) {
         require_same_vector(carom_body_velocity(world, *own), carom_body_velocity(replayed, *own), SAME_SPEED);
         require_same_vector(carom_body_position(world, *own), carom_body_position(replayed, *own), SAME_PLACE);
@@ -150,6 +182,31 @@ START_TEST(a_lone_bounce_agrees_with_the_replay_whatever_the_surfaces_and_forces
             carom_body_apply_torque(game.world, thrown, torque);
             lone += step_both_ways(&game);
         }
+        carom_world_destroy(game.world);
+    }
+    ck_assert_int_gt(lone, TRIALS / 2);
+}
+END_TEST
+
+START_TEST(so_does_that_of_a_spinning_body_of_any_shape) {
+    enum { TRIALS = 600 };
+    static court game;
+    random_source random = {2};
+    int lone = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        carom_vec2 points[8];
+        open_court(&game, court_def(sometimes(&random, 0, GRAVITY)));
+        if (trial % 2)
+            add_target(&game, &random, trial);
+        else
+            add_piece(&game, vec(0, -RADIUS), vec(0, 0), random_geometry(&random, 2 * RADIUS, points),
+                      random_surface(&random));
+        carom_geometry geometry = random_geometry(&random, 2 * RADIUS, points);
+        carom_vec2 velocity = vec(random_between(&random, -1, 1), 0);
+        velocity.y = random_between(&random, -9, -4);
+        carom_body thrown = add_piece(&game, vec(0, 1.5F * RADIUS), velocity, geometry, random_surface(&random));
+        carom_body_set_angular_velocity(game.world, thrown, random_between(&random, -30, 30));
+        for (int i = 0; i < 12; i++) lone += step_both_ways(&game);
         carom_world_destroy(game.world);
     }
     ck_assert_int_gt(lone, TRIALS / 2);
@@ -442,7 +499,7 @@ START_TEST(a_gas_survives_the_failure_of_each_allocation_of_a_step) {
 END_TEST
 
 TEST_PROGRAM(a_lone_bounce_agrees_with_the_replay_whatever_the_surfaces_and_forces,
-             a_third_ball_may_arrive_just_before_or_just_after_a_bounce,
+             so_does_that_of_a_spinning_body_of_any_shape, a_third_ball_may_arrive_just_before_or_just_after_a_bounce,
              a_ball_in_a_corner_comes_back_the_way_it_went_whichever_wall_is_first,
              a_ball_bounces_on_a_seam_as_on_a_plain_floor, a_sensor_sees_the_bent_path_and_not_the_straight_one,
              a_dense_gas_agrees_with_the_replay_at_every_step, a_ball_that_is_hit_as_it_falls_asleep_can_be_hit_again,

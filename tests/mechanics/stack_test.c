@@ -39,14 +39,18 @@ START_TEST(a_column_is_asleep_within_five_seconds) {
 }
 END_TEST
 
+// The top box hops off, falls and lands on a corner. Each landing multiplies rounding errors some forty times, so its
+// place is taken after the first.
 static carom_vec2 top_of_scaled_column(float scale) {
     carom_world *world = make_world(GRAVITY * scale, scale);
     random_source random = {2};
     add_fixed(world, carom_box(vec(0, -scale), 200 * scale, 2 * scale), plain());
     carom_body top = add_column(world, 10, scale, &random, 0.05F * scale);
     carom_body_set_velocity(world, top, vec(scale, 3 * scale));
-    run(world, 300);
+    run(world, 121);
     carom_vec2 place = times(carom_body_position(world, top), 1 / scale);
+    run(world, 179);
+    REQUIRE_NEAR(carom_body_position(world, top).y / scale, 0.5, 0.001);
     carom_world_destroy(world);
     return place;
 }

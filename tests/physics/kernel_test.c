@@ -122,15 +122,15 @@ static void require_flight(double moved, float last, float first, float accelera
 
 static void check_flight(step *now, specimen *own, uint32_t count) {
     const specimen before = *own;
-    uint32_t rows[MOST_ITEMS];
-    float paces[MOST_ITEMS + MOST_LANES];
-    for (uint32_t i = 0; i < count; i++) rows[i] = FIRST + count - 1 - i;
-    motion_kernels_of(now)->fly(now, rows, count, paces);
+    uint32_t islands[ITEMS];
+    for (uint32_t row = 0; row < ITEMS; row++) islands[row] = own->poses[row].center.x > 25 ? 0 : NO_INDEX;
+    motion_kernels_of(now)->fly(now, islands, FIRST, FIRST + count);
     for (uint32_t row = 0; row < ITEMS; row++) {
         const body_pose *from = &before.poses[row], *to = &own->poses[row];
         body_row first = before.velocities[row], last = own->velocities[row];
-        if (!is_taken(row, count)) {
+        if (!is_taken(row, count) || islands[row] != NO_INDEX) {
             REQUIRE(same_bytes(from, to, sizeof *to) && same_bytes(&first, &last, sizeof last), "a bystander moved");
+            if (is_taken(row, count)) own->motions[row] = before.motions[row]; // the solver gives it one
             continue;
         }
         const mover *body = &own->movers[row];
@@ -208,10 +208,10 @@ END_TEST
 // Samples the corners along the parabola that ends with the body's velocity.
 static void require_box_holds_path(const specimen *own, uint32_t proxy) {
     const proxy_bounds *bounds = &own->proxies[proxy];
-    const body_pose *pose = &own->poses[bounds->row];
-    vec2 tangent = scale(own->velocities[bounds->row].linear, TICK);
-    vec2 bend = sub(tangent, own->motions[bounds->row].linear);
-    float skin = bounds->radius + own->motions[bounds->row].spare;
+    const body_pose *pose = &own->poses[row_of_proxy(bounds)];
+    vec2 tangent = scale(own->velocities[row_of_proxy(bounds)].linear, TICK);
+    vec2 bend = sub(tangent, own->motions[row_of_proxy(bounds)].linear);
+    float skin = bounds->radius + own->motions[row_of_proxy(bounds)].spare;
     for (int sample = 0; sample < 44; sample++) {
         int tenths = sample / 4;
         float ago = (float)tenths / 10;

@@ -143,7 +143,7 @@ static void check_proxy(const carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
     if (subject->place == PLACE_AWAKE) {
         ENSURE(subject->proxy < state->grid.count && state->grid.ids.items[subject->proxy] == index);
-        ENSURE(state->proxies.items[subject->proxy].row == subject->row);
+        ENSURE(row_of_proxy(&state->proxies.items[subject->proxy]) == subject->row);
     } else {
         const spatial_hash *hash = subject->place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash;
         ENSURE(subject->proxy < hash->entries.count && hash->entries.items[subject->proxy].id == index);

@@ -1,4 +1,4 @@
-// Single impacts, in the closed form for balls and in the general solver.
+// Single impacts, in closed form and in the general solver.
 #include "solver/collision.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
@@ -9,31 +9,34 @@
 static const substep TIMING = {.h = 1.0F / 240, .inverse_h = 240, .length_unit = 1, .trust = 1};
 
 // `side` is -1 for a, which lies behind the point, and 1 for b.
-static ball random_disc(random_source *random, vec2 normal, float side) {
+static struck_body random_disc(random_source *random, vec2 normal, float side) {
     float radius = random_between(random, 0.2F, 2);
     float inverse_mass = random_between(random, 0.2F, 5);
     vec2 velocity = scale(normal, -side * random_between(random, 0.5F, 5));
     velocity = add_scaled(velocity, turn_right(normal), random_between(random, -5, 5));
-    return (ball){{velocity, random_between(random, -5, 5), 0},
-                  inverse_mass,
-                  2 * inverse_mass / square(radius),
-                  cross(scale(normal, -side * radius), turn_right(normal))};
+    return (struck_body){{velocity, random_between(random, -5, 5), 0},
+                         inverse_mass,
+                         2 * inverse_mass / square(radius),
+                         0,
+                         cross(scale(normal, -side * radius), turn_right(normal))};
 }
 
-static float energy_of(ball own) {
+static float energy_of(struck_body own) {
     return length_squared(own.velocity.linear) / own.inverse_mass + square(own.velocity.angular) / own.inverse_inertia;
 }
 
-static float surface_speed(ball own, vec2 tangent) {
-    return dot(own.velocity.linear, tangent) + own.velocity.angular * own.arm;
+static float surface_speed(struck_body own, vec2 tangent) {
+    return dot(own.velocity.linear, tangent) + own.velocity.angular * own.tangent_arm;
 }
 
 // About the point of contact, through which the whole impulse passes.
-static float angular_momentum(ball own, vec2 tangent) {
-    return own.velocity.angular / own.inverse_inertia - own.arm * dot(own.velocity.linear, tangent) / own.inverse_mass;
+static float angular_momentum(struck_body own, vec2 tangent) {
+    return own.velocity.angular / own.inverse_inertia -
+           own.tangent_arm * dot(own.velocity.linear, tangent) / own.inverse_mass;
 }
 
-static void require_the_laws_of_impact(const ball before[2], const ball after[2], vec2 normal, const carom_mix *mix) {
+static void require_the_laws_of_impact(const struck_body before[2], const struck_body after[2], vec2 normal,
+                                       const carom_mix *mix) {
     vec2 tangent = turn_right(normal);
     vec2 impulses[2];
     for (size_t i = 0; i < 2; i++) {
@@ -53,8 +56,9 @@ static void require_the_laws_of_impact(const ball before[2], const ball after[2]
     if (fabsf(slip) > ROUNDING) REQUIRE_NEAR(friction, slip > 0 ? -limit : limit, ROUNDING);
 }
 
-static void bounce_in_the_general_solver(ball balls[2], vec2 normal, const carom_mix *mix) {
-    collision problem = {.body_count = 2, .contact_count = 1, .restitution_speed = THRESHOLD, .touch = 1e-3F};
+// A second contact with no points keeps it from taking the closed form itself.
+static void bounce_in_the_general_solver(struck_body balls[2], vec2 normal, const carom_mix *mix) {
+    collision problem = {.body_count = 2, .contact_count = 2, .restitution_speed = THRESHOLD, .touch = 1e-3F};
     for (size_t i = 0; i < 2; i++) {
         problem.velocities[i] = balls[i].velocity;
         problem.inverse_masses[i] =
@@ -63,10 +67,12 @@ static void bounce_in_the_general_solver(ball balls[2], vec2 normal, const carom
     problem.contacts[0] = (collision_contact){.b = 1,
                                               .point_count = 1,
                                               .normal = normal,
-                                              .tangent_arm_a = balls[0].arm,
-                                              .tangent_arm_b = balls[1].arm,
+                                              .points = {{.arm_a = balls[0].normal_arm, .arm_b = balls[1].normal_arm}},
+                                              .tangent_arm_a = balls[0].tangent_arm,
+                                              .tangent_arm_b = balls[1].tangent_arm,
                                               .mix = *mix,
                                               .bounce_speed = THRESHOLD};
+    problem.contacts[1].bounce_speed = INFINITY;
     crm_solve_impacts(&problem, &TIMING);
     for (size_t i = 0; i < 2; i++) balls[i].velocity = problem.velocities[i];
 }
@@ -77,12 +83,12 @@ START_TEST(two_discs_keep_their_momenta_gain_no_energy_and_obey_coulomb) {
         float angle = random_between(&random, -PI, PI);
         vec2 normal = {cosf(angle), sinf(angle)};
         carom_mix mix = {.friction = (float)(trial % 5) / 5, .restitution = random_between(&random, 0.05F, 1)};
-        ball before[2];
+        struck_body before[2];
         before[0] = random_disc(&random, normal, -1);
         before[1] = random_disc(&random, normal, 1);
-        ball closed_form[2] = {before[0], before[1]};
-        ball solved[2] = {before[0], before[1]};
-        bounce_balls(&closed_form[0], &closed_form[1], normal, &mix, THRESHOLD);
+        struck_body closed_form[2] = {before[0], before[1]};
+        struck_body solved[2] = {before[0], before[1]};
+        bounce_at_point(&closed_form[0], &closed_form[1], normal, &mix, THRESHOLD);
         bounce_in_the_general_solver(solved, normal, &mix);
         require_the_laws_of_impact(before, closed_form, normal, &mix);
         require_the_laws_of_impact(before, solved, normal, &mix);
@@ -90,11 +96,49 @@ START_TEST(two_discs_keep_their_momenta_gain_no_energy_and_obey_coulomb) {
 }
 END_TEST
 
+START_TEST(a_blow_off_centre_comes_out_as_the_general_solver_has_it) {
+    random_source random = {2};
+    int compared = 0;
+    for (int trial = 0; trial < 20000; trial++) {
+        const vec2 normal = {0, 1};
+        carom_mix mix = {.friction = (float)(trial % 5) / 4, .restitution = random_between(&random, 0.05F, 1)};
+        struck_body closed_form[2];
+        for (size_t i = 0; i < 2; i++) {
+            closed_form[i] = random_disc(&random, normal, i ? 1 : -1);
+            closed_form[i].normal_arm = closed_form[i].tangent_arm * random_between(&random, -1, 1);
+        }
+        struck_body solved[2] = {closed_form[0], closed_form[1]};
+        float speed = -speeds_at_point(&solved[0], &solved[1], normal).x;
+        if (speed <= THRESHOLD) continue;
+        bounce_at_point(&closed_form[0], &closed_form[1], normal, &mix, THRESHOLD);
+        if (speeds_at_point(&closed_form[0], &closed_form[1], normal).x <= 0) continue;
+        bounce_in_the_general_solver(solved, normal, &mix);
+        compared++;
+        // The solver stops once a change is a thousandth of the first.
+        for (size_t i = 0; i < 2; i++)
+            REQUIRE_NEAR(length(sub(closed_form[i].velocity.linear, solved[i].velocity.linear)), 0,
+                         0.01F * (speed + 10));
+    }
+    ck_assert_int_gt(compared, 10000);
+}
+END_TEST
+
+START_TEST(a_rod_that_lands_on_its_end_bounces_as_the_textbook_says) {
+    // Level, of unit mass and length, and with no friction: the end feels a quarter of the mass.
+    struck_body level = {{{0, 0}, 0, 0}, 0, 0, 0, 0};
+    struck_body rod = {{{0, -4}, 0, 0}, 1, 12, 0.5F, 0};
+    REQUIRE_NEAR(bounce_at_point(&level, &rod, (vec2){0, 1}, &(carom_mix){.restitution = 0.5F}, THRESHOLD), 1.5,
+                 ROUNDING);
+    REQUIRE_NEAR(rod.velocity.linear.y, -2.5, ROUNDING);
+    REQUIRE_NEAR(rod.velocity.angular, 9, ROUNDING);
+}
+END_TEST
+
 START_TEST(a_disc_that_grips_a_conveyor_takes_a_third_of_its_speed) {
-    ball level = {{{0, 0}, 0, 0}, 0, 0, 0};
-    ball disc = {{{0, -4}, 0, 0}, 0.5F, 1, 1};
+    struck_body level = {{{0, 0}, 0, 0}, 0, 0, 0, 0};
+    struck_body disc = {{{0, -4}, 0, 0}, 0.5F, 1, 0, 1};
     carom_mix mix = {.friction = 1, .restitution = 0.5F, .conveyor_speed = 3};
-    REQUIRE_NEAR(bounce_balls(&level, &disc, (vec2){0, 1}, &mix, THRESHOLD), 2 * (4 + 2), ROUNDING);
+    REQUIRE_NEAR(bounce_at_point(&level, &disc, (vec2){0, 1}, &mix, THRESHOLD), 2 * (4 + 2), ROUNDING);
     REQUIRE_NEAR(disc.velocity.linear.x, 1, ROUNDING);
     REQUIRE_NEAR(disc.velocity.angular, 2, ROUNDING);
     REQUIRE_NEAR(length(level.velocity.linear), 0, 0);
@@ -139,6 +183,8 @@ START_TEST(a_blow_passes_through_an_elastic_row_and_is_shared_by_a_dead_one) {
 END_TEST
 
 TEST_PROGRAM(two_discs_keep_their_momenta_gain_no_energy_and_obey_coulomb,
+             a_blow_off_centre_comes_out_as_the_general_solver_has_it,
+             a_rod_that_lands_on_its_end_bounces_as_the_textbook_says,
              a_disc_that_grips_a_conveyor_takes_a_third_of_its_speed,
              restitution_and_kicks_set_in_above_their_thresholds,
              a_blow_passes_through_an_elastic_row_and_is_shared_by_a_dead_one)

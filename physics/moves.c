@@ -1,0 +1,98 @@
+// Giving a few parts new boxes without rebuilding the grid. A pair can begin or end only if one part's box overlaps
+// just one of the other's two, the old and the new. Those are sought before the moves, and then among the boxes that
+// moved.
+#include "physics/harvest.h"
+#include "physics/pairing.h"
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+
+enum { MOVES_TO_A_TASK = 32, KEYS_AHEAD = 8 };
+
+typedef struct change_search {
+    key_harvest *harvest;
+    const box_move *move;
+    uint32_t count;
+    uint64_t keys[KEYS_TO_A_BATCH];
+} change_search;
+
+typedef struct change_job {
+    key_harvest harvest;
+    bool moved;
+} change_job;
+
+static bool note_if_changed(void *context, uint32_t other) {
+    change_search *search = context;
+    const carom_world *world = search->harvest->now->world;
+    const box_move *move = search->move;
+    if (other == move->part) return true;
+    aabb box = crm_proxy_box(world, part_at(world, other));
+    search->keys[search->count] = unordered_key(move->part, other);
+    search->count += aabb_overlaps(move->from, box) != aabb_overlaps(move->to, box);
+    if (search->count < KEYS_TO_A_BATCH) return true;
+    hand_in(search->harvest, search->keys, search->count);
+    search->count = 0;
+    return true;
+}
+
+static void seek_changes(step *now, void *context, uint32_t begin, uint32_t end) {
+    change_job *job = context;
+    change_search search;
+    search.harvest = &job->harvest;
+    search.count = 0;
+    for (search.move = now->scratch->moves.items + begin; search.move < now->scratch->moves.items + end;
+         search.move++) {
+        aabb both = aabb_union(search.move->from, search.move->to);
+        if (job->moved)
+            crm_hash_query(&now->world->state.grid.tail, both, note_if_changed, &search);
+        else
+            crm_query_parts(now->world, both, note_if_changed, &search);
+    }
+    if (search.count) hand_in(search.harvest, search.keys, search.count);
+}
+
+// Adds to the scratch's keys. False when memory runs out.
+static bool list_changes(step *now, bool moved) {
+    key_array *keys = &now->scratch->keys;
+    for (;;) {
+        change_job job = {{now, {keys->count}, keys->capacity}, moved};
+        crm_split_work((task_split){now, 0, now->scratch->moves.count, MOVES_TO_A_TASK, seek_changes, &job});
+        uint32_t count = job.harvest.count.value;
+        if (count <= keys->capacity) {
+            keys->count = count;
+            return true;
+        }
+        if (!secure(now, array_reserve(&now->world->memory, keys, count))) return false;
+    }
+}
+
+static bool settle_pair(step *now, uint32_t a, uint32_t b) {
+    carom_world *world = now->world;
+    uint32_t pair = pair_between(world, a, b, false);
+    if (aabb_overlaps(crm_proxy_box(world, part_at(world, a)), crm_proxy_box(world, part_at(world, b))))
+        return pair != NO_INDEX || !crm_parts_may_pair(world, a, b) || secure(now, crm_add_pair(world, a, b));
+    if (pair == NO_INDEX) return true;
+    bool has_second = world->state.pairs.items[pair].flags & PAIR_ARC;
+    crm_remove_pair(world, pair);
+    pair = has_second ? pair_between(world, a, b, true) : NO_INDEX;
+    if (pair != NO_INDEX) crm_remove_pair(world, pair);
+    return true;
+}
+
+bool crm_move_boxes(step *now) {
+    world_state *state = &now->world->state;
+    step_scratch *scratch = now->scratch;
+    if (!scratch->moves.count) return true;
+    scratch->keys.count = 0;
+    if (!list_changes(now, false)) return false;
+    for (const box_move *move = scratch->moves.items; move < scratch->moves.items + scratch->moves.count; move++)
+        crm_grid_move(&state->grid, part_at(now->world, move->part)->proxy, move->to);
+    state->tally.regrown_proxies += scratch->moves.count;
+    bool complete = list_changes(now, true) && sort_keys(now, scratch->keys.count);
+    const uint64_t *keys = scratch->keys.items;
+    for (uint32_t i = 0; i < scratch->keys.count && complete; i++) {
+        prefetch_key(&state->pair_index, keys[min_index(i + KEYS_AHEAD, scratch->keys.count - 1)]);
+        complete = (i && keys[i] == keys[i - 1]) || settle_pair(now, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i]);
+    }
+    state->tally.must_rebuild = !complete;
+    return complete;
+}

@@ -1,0 +1,19 @@
+// One pass over the contacts of a collision, each in turn.
+#pragma once
+#include "solver/collision.h"
+
+// The velocities and masses that a solve works on.
+typedef struct moving_bodies {
+    body_row *velocities;
+    const body_row *inverse_masses;
+} moving_bodies;
+
+static inline float pressure_of(const collision_contact *contact) {
+    return contact->points[0].impulse + (contact->point_count == 2 ? contact->points[1].impulse : 0);
+}
+
+// Readies the contacts for a solve from nothing.
+void crm_weigh_contacts(collision *problem, const body_row *inverse_masses);
+// Returns the largest change of speed that it makes.
+float crm_solve_contacts(collision *problem, moving_bodies bodies, bool with_friction);
+void crm_set_impulse(const collision_contact *contact, collision_point *point, moving_bodies bodies, float impulse);
