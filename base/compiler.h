@@ -1,5 +1,6 @@
 // The few things that compilers spell differently.
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -63,3 +64,7 @@ static inline uint32_t lowest_bit64(uint64_t bits) {
 
 // The index that refers to nothing.
 #define NO_INDEX UINT32_MAX
+
+// && and || with no branch, for where the first test is hard to predict.
+FORCE_INLINE bool both_of(bool a, bool b) { return a & b; }
+FORCE_INLINE bool either_of(bool a, bool b) { return a | b; }

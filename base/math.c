@@ -5,12 +5,13 @@ static const double HALF_PI = PRECISE_PI / 2;
 
 rotation crm_rotation(float angle) {
     if (!(fabsf(angle) < 1e15F)) return NO_ROTATION; // so large that no digit of the angle is left
-    int64_t quarters = (int64_t)((double)angle * (1 / HALF_PI) + (angle < 0 ? -0.5 : 0.5));
+    int64_t quarters = (int64_t)((double)angle * (1 / HALF_PI) + copysign(0.5, (double)angle));
     double x = (double)angle - (double)quarters * HALF_PI;
     double x2 = x * x;
-    float s = (float)(x + x * x2 * (-1.0 / 6 + x2 * (1.0 / 120 + x2 * (-1.0 / 5040 + x2 * (1.0 / 362880)))));
+    double x4 = x2 * x2; // the terms go in pairs, so that fewer wait for each other
+    float s = (float)(x + x * x2 * ((-1.0 / 6 + x2 * (1.0 / 120)) + x4 * (-1.0 / 5040 + x2 * (1.0 / 362880))));
     float c =
-        (float)(1 + x2 * (-0.5 + x2 * (1.0 / 24 + x2 * (-1.0 / 720 + x2 * (1.0 / 40320 - x2 * (1.0 / 3628800))))));
+        (float)((1 - x2 * 0.5) + x4 * ((1.0 / 24 - x2 * (1.0 / 720)) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800))));
     // Bodies spin at random, so a table is quicker than a branch.
     const float cycle[] = {s, c, -s, -c, s};
     size_t quarter = (size_t)((uint64_t)quarters & 3);

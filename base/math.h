@@ -4,6 +4,7 @@
 #include <carom/types.h>
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 typedef carom_vec2 vec2;
 typedef carom_dvec2 dvec2;
@@ -30,6 +31,18 @@ static inline float clamp_float(float x, float low, float high) { return min_flo
 static inline uint32_t min_index(uint32_t a, uint32_t b) { return a < b ? a : b; }
 static inline uint32_t max_index(uint32_t a, uint32_t b) { return a > b ? a : b; }
 static inline float square(float x) { return x * x; }
+
+static inline uint32_t bits_of_float(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float float_of_bits(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
 static inline vec2 add(vec2 a, vec2 b) { return (vec2){a.x + b.x, a.y + b.y}; }
 static inline vec2 sub(vec2 a, vec2 b) { return (vec2){a.x - b.x, a.y - b.y}; }

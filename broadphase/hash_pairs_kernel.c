@@ -43,7 +43,8 @@ static void search_alone(const chunk_search *search, const cell_level *level, ui
 // Returns a bit for each slot that meets the level's bounds. Sets in `*distant` those that are out of near_range().
 FORCE_INLINE uint32_t find_cells(chunk_search *search, const cell_level *level, uint32_t length, chunk_cells *cells,
                                  uint32_t *distant) {
-    float sides[4][CHUNK] = {0};
+    float sides[4][CHUNK];
+    if (length < CHUNK) memset(sides, 0, sizeof sides);
     const wide range = wide_splat(near_range(level));
     uint32_t meeting = 0;
     for (uint32_t i = 0; i < length; i += LANES) {

@@ -39,17 +39,11 @@ static aabb box_at(const plan_request *request, uint32_t index) {
     return *(const aabb *)((const char *)request->boxes + (size_t)index * request->stride);
 }
 
-static uint32_t float_bits(float x) {
-    uint32_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
-
 // Where the size class of a box is, or would go, in the table. A box up to twice as long as wide counts as a square.
 FORCE_INLINE uint32_t find_class(const census *sizes, aabb box, uint32_t *key) {
     vec2 size = max_vec2(box_size(box), (vec2){SMALLEST_CELL, SMALLEST_CELL});
-    uint32_t width = float_bits(size.x);
-    uint32_t height = float_bits(size.y);
+    uint32_t width = bits_of_float(size.x);
+    uint32_t height = bits_of_float(size.y);
     uint32_t longest = max_index(width, height);
     uint32_t half_of_longest = longest - (1U << (FLT_MANT_DIG - 1U));
     width = width >= half_of_longest ? longest : width;

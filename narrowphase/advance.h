@@ -34,7 +34,7 @@ FORCE_INLINE relative_motion motion_of(const mover *moving, const mover *frame, 
     float spin = moving->spin - frame->spin;
     relative_motion motion = {{sub(moving->pivot, frame->placed.at.position), velocity, acceleration, 0},
                               spin,
-                              fabsf(spin) * square(spin) * horizon / 3,
+                              fabsf(spin) * square(spin) * horizon * (1.0F / 3),
                               horizon,
                               sub(moving->placed.at.position, moving->pivot),
                               moving->placed.at.rotation};
@@ -48,7 +48,7 @@ FORCE_INLINE relative_motion motion_of(const mover *moving, const mover *frame, 
     motion.pivot.velocity = add_scaled(velocity, turn_left(offset), -frame->spin);
     motion.pivot.acceleration =
         add_scaled(add_scaled(acceleration, turn_left(velocity), -2 * frame->spin), offset, -square(turn));
-    motion.pivot.stray = jerk * horizon / 3;
+    motion.pivot.stray = jerk * horizon * (1.0F / 3);
     return motion;
 }
 

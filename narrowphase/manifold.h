@@ -46,6 +46,11 @@ static inline pair_class pair_class_of(piece_kind a, piece_kind b) {
     return (pair_class)((int)with_circle + ((int)b - (int)PIECE_CIRCLE));
 }
 
+// As b.
+static inline bool has_circle(pair_class kind) {
+    return (1U << PAIR_CIRCLES | 1U << PAIR_BOX_CIRCLE | 1U << PAIR_POLYGON_CIRCLE) >> kind & 1;
+}
+
 typedef struct piece_pair {
     placed_piece a, b;
     float margin;    // how far apart they may be and still get points

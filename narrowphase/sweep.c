@@ -12,10 +12,6 @@ static float effective_spin(const swept_piece *swept) {
     return swept->piece.kind == PIECE_CIRCLE && !has_offset(swept) ? 0 : swept->spin;
 }
 
-placed_piece crm_swept_piece_at(const swept_piece *swept, float time) {
-    return mover_at(swept, swept->spin, time).placed;
-}
-
 FORCE_INLINE sweep_result sweep_circle(const search *state, const swept_piece *a, const swept_piece *b) {
     parabola center = {sub(b->position, a->position), sub(b->velocity, a->velocity),
                        sub(b->acceleration, a->acceleration)};

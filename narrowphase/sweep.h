@@ -24,8 +24,6 @@ typedef struct sweep_result {
     float time;
 } sweep_result;
 
-placed_piece crm_swept_piece_at(const swept_piece *swept, float time);
-
 // Follows the signed distance of any two pieces, planes and two arcs aside, from 0 to `duration`. The target may be
 // negative, to find when pieces that already touch sink deeper. A pair that starts at or below the target hits at 0 if
 // it is closing; otherwise it hits when it comes back to where it started, less the tolerance. A pair that passes more

@@ -21,7 +21,8 @@ typedef struct hull_pair {
     float noise;    // in a height
 } hull_pair;
 
-#define FOR_EACH_VECTOR(shape, i) for (size_t i = 0; i < VECTORS && (i == 0 || i < (shape)->vectors); i++)
+// Counts `i` through the vectors that hold a hull's corners.
+#define FOR_EACH_VECTOR(shape) for (size_t i = 0; i < VECTORS && (i == 0 || i < (shape)->vectors); i++)
 
 FORCE_INLINE void open_hull(const swept_piece *swept, hull *shape) {
     static const piece_vertex middle = {{0, 0}, {0, 1}};
@@ -29,7 +30,7 @@ FORCE_INLINE void open_hull(const swept_piece *swept, hull *shape) {
     const piece_vertex *vertices = is_circle ? &middle : swept->piece.vertices;
     shape->count = is_circle ? 1 : swept->piece.count;
     shape->vectors = (shape->count + LANES - 1) / LANES;
-    FOR_EACH_VECTOR(shape, i) {
+    FOR_EACH_VECTOR(shape) {
         uint32_t places[LANES];
         fill_lanes(places, shape->count - (uint32_t)i * LANES);
         wide_row row = WIDE_GATHER(vertices + i * LANES, 0, places);
@@ -42,7 +43,7 @@ FORCE_INLINE wide_vec2 splat_vec2(vec2 a) { return (wide_vec2){wide_splat(a.x), 
 
 FORCE_INLINE void place_hull(hull *shape, const mover *at) {
     wide_vec2 turned = {wide_splat(at->placed.at.rotation.c), wide_splat(at->placed.at.rotation.s)};
-    FOR_EACH_VECTOR(shape, i) {
+    FOR_EACH_VECTOR(shape) {
         shape->arms[i] = wide2_rotate(turned, (wide_vec2){shape->local[i].x, shape->local[i].y});
         shape->corners[i] = wide2_add(splat_vec2(at->pivot), shape->arms[i]);
         shape->normals[i] = wide2_rotate(turned, (wide_vec2){shape->local[i].z, shape->local[i].w});
@@ -59,21 +60,21 @@ FORCE_INLINE vec2 item_of(const wide_vec2 *vectors, uint32_t index) {
 // The sum makes a zero positive, whichever lane it came from.
 FORCE_INLINE float least_of(const hull *shape, const wide *values) {
     wide least = values[0];
-    FOR_EACH_VECTOR(shape, i) least = i ? wide_min(values[i], least) : least;
+    FOR_EACH_VECTOR(shape) least = i ? wide_min(values[i], least) : least;
     return wide_least(least) + 0;
 }
 
 // The first corner that has a value.
 FORCE_INLINE uint32_t index_of(const hull *shape, const wide *values, float value) {
-    uint32_t bits = 1U << (shape->count - 1);
-    FOR_EACH_VECTOR(shape, i) bits |= mask_bits(wide_equal(values[i], wide_splat(value))) << i * LANES;
+    uint32_t bits = (1U << shape->count) / 2; // the last, should the value be NaN
+    FOR_EACH_VECTOR(shape) bits |= mask_bits(wide_equal(values[i], wide_splat(value))) << i * LANES;
     return lowest_bit(bits);
 }
 
 // The face that the other hull is highest above.
 FORCE_INLINE clearance best_face(const hull *shape, const hull *other) {
     wide depths[VECTORS] = {0};
-    FOR_EACH_VECTOR(shape, i) {
+    FOR_EACH_VECTOR(shape) {
         wide lowest = wide_splat(FLT_MAX);
         for (uint32_t k = 0; k < other->count; k++)
             lowest = wide_min(wide2_dot(shape->normals[i], splat_vec2(item_of(other->corners, k))), lowest);
@@ -85,7 +86,7 @@ FORCE_INLINE clearance best_face(const hull *shape, const hull *other) {
 
 FORCE_INLINE float lowest_along(const hull *shape, vec2 direction) {
     wide heights[VECTORS] = {0};
-    FOR_EACH_VECTOR(shape, i) heights[i] = wide2_dot(splat_vec2(direction), shape->corners[i]);
+    FOR_EACH_VECTOR(shape) heights[i] = wide2_dot(splat_vec2(direction), shape->corners[i]);
     return least_of(shape, heights);
 }
 
@@ -93,7 +94,7 @@ FORCE_INLINE float lowest_along(const hull *shape, vec2 direction) {
 FORCE_INLINE clearance between_corners(const hull *a, const hull *b, vec2 fallback) {
     wide squares[VECTORS] = {0};
     wide_vec2 offsets[VECTORS] = {0};
-    FOR_EACH_VECTOR(a, i) {
+    FOR_EACH_VECTOR(a) {
         squares[i] = wide_splat(FLT_MAX);
         offsets[i] = (wide_vec2){wide_zero(), wide_zero()};
         for (uint32_t k = 0; k < b->count; k++) {
@@ -112,10 +113,10 @@ FORCE_INLINE bool follow_corners(hull *shape, const mover *moving, const mover *
                                  float tie) {
     const relative_motion motion = motion_of(moving, frame, horizon);
     wide_vec2 up = splat_vec2(normal);
-    FOR_EACH_VECTOR(shape, i) shape->heights[i] = wide2_dot(up, shape->arms[i]);
+    FOR_EACH_VECTOR(shape) shape->heights[i] = wide2_dot(up, shape->arms[i]);
     wide lowest = wide_splat(least_of(shape, shape->heights));
     bool falling = false;
-    FOR_EACH_VECTOR(shape, i) {
+    FOR_EACH_VECTOR(shape) {
         wide_vec2 arm = shape->arms[i];
         wide stray = wide_mul(wide_splat(motion.stray_per_arm), wide_add(wide_abs(arm.x), wide_abs(arm.y)));
         wide pull = wide_sub(wide_splat(dot(normal, motion.pivot.acceleration) - motion.pivot.stray), stray);
@@ -154,7 +155,7 @@ FORCE_INLINE survey measure(void *context, const search *state, const mover *a, 
 // first_root, for the corner that comes down soonest.
 FORCE_INLINE float time_above_line(const hull *shape, float headroom, float horizon) {
     wide times[VECTORS] = {0};
-    FOR_EACH_VECTOR(shape, i) {
+    FOR_EACH_VECTOR(shape) {
         wide room = wide_mul(wide_splat(2), wide_add(shape->heights[i], wide_splat(headroom)));
         wide rate = shape->rates[i];
         wide curvature = shape->curvatures[i];

@@ -8,8 +8,8 @@
 // The share of a step, at its end, in which floats can hardly tell moments apart. Its impacts wait for the next step.
 #define LAST_SLIVER 1e-5F
 
-// Set in an appointment that is for a row, not an actor.
-#define FOR_A_ROW 0x80000000U
+// An appointment is for an actor; or, with this bit, for a side of a pair: twice the pair's index, and one more for b.
+#define FOR_A_SIDE 0x80000000U
 
 // How the body's velocity went through the step, as far as the main solve tells.
 static void recall_velocity(const step *now, actor *subject) {
@@ -52,7 +52,7 @@ static actor *add_actor(step *now, uint32_t row, path_leg leg) {
 }
 
 // A bounce that is in the past stands. One that is yet to come may never happen now, and becomes an appointment.
-static void take_over_side(step *now, const bounce *played, const bounce_side *side) {
+static void take_over_side(step *now, const bounce *played, uint32_t pair, const bounce_side *side) {
     const path_leg *legs = now->world->state.legs.items + side->first_leg;
     actor *subject = add_actor(now, side->row, legs[0]);
     if (played->time > now->replay_time) {
@@ -60,7 +60,7 @@ static void take_over_side(step *now, const bounce *played, const bounce_side *s
         subject->velocity = side->first;
         subject->acceleration = (body_row){legs[0].acceleration, side->spin_up, 0};
         subject->rerouted = true;
-        crm_call_actor(now, subject, played->time);
+        crm_call_actor(now, subject, played->time, pair);
         return;
     }
     crm_reroute(now, subject, played->time, legs[1].duration, (body_row){legs[1].velocity, legs[1].spin, 0},
@@ -79,11 +79,10 @@ static bool take_over_bounce(step *now, uint32_t row) {
         now->world->last_step.impacts--;
     }
     crm_report_bounce(now, played);
-    uint32_t pair =
-        played->is_final ? pair_between(now->world, played->sides[0].part, played->sides[1].part, false) : NO_INDEX;
+    uint32_t pair = pair_between(now->world, played->sides[0].part, played->sides[1].part, false);
     if (pair != NO_INDEX) now->world->state.pairs.items[pair].flags |= PAIR_STALE; // its gap was for those paths
     for (const bounce_side *side = played->sides; side < played->sides + 2; side++)
-        if (side->row != STILL_ROW) take_over_side(now, played, side);
+        if (side->row != STILL_ROW) take_over_side(now, played, pair, side);
     return true;
 }
 
@@ -137,31 +136,46 @@ static bool join_queue(step *now, float time, uint32_t whom) {
     return true;
 }
 
-void crm_call_actor(step *now, actor *subject, float time) {
-    if (time < subject->due && join_queue(now, time, (uint32_t)(subject - now->scratch->actors.items)))
-        subject->due = time;
+void crm_call_actor(step *now, actor *subject, float time, uint32_t caller) {
+    if (!(time < subject->due) || !join_queue(now, time, (uint32_t)(subject - now->scratch->actors.items))) return;
+    subject->due = time;
+    subject->caller = caller;
 }
 
-void crm_call_body(step *now, uint32_t body, float time) {
-    uint32_t row = body_at(now->world, body)->row;
-    if (flags_of_row(now, row) & MOVER_BOUNCED) {
-        join_queue(now, time, FOR_A_ROW | row);
+static const part *part_of_side(const step *now, uint32_t side) {
+    const part_pair *pair = &now->world->state.pairs.items[side / 2];
+    return part_at(now->world, side % 2 ? pair->b : pair->a);
+}
+
+void crm_call_side(step *now, uint32_t pair, bool side_b, float time) {
+    const part *called = part_of_side(now, 2 * pair + side_b);
+    if (flags_of_row(now, called->row) & MOVER_BOUNCED) {
+        join_queue(now, time, FOR_A_SIDE | (2 * pair + side_b));
         return;
     }
-    actor *subject = crm_actor_for(now, body);
-    if (subject) crm_call_actor(now, subject, time);
+    actor *subject = crm_actor_for(now, called->body);
+    if (subject) crm_call_actor(now, subject, time, pair);
+}
+
+// NULL if it has since been given another path, and with it another appointment.
+static actor *answer_call(step *now, uint32_t whom) {
+    if (!(whom & FOR_A_SIDE)) {
+        actor *subject = &now->scratch->actors.items[whom];
+        return subject->due == now->replay_time ? subject : NULL;
+    }
+    uint32_t side = whom - FOR_A_SIDE;
+    actor *subject = crm_actor_for(now, part_of_side(now, side)->body);
+    if (!subject || subject->last_call >= 0) return NULL;
+    subject->caller = side / 2;
+    return subject;
 }
 
 actor *crm_next_actor(step *now) {
     while (now->scratch->queue.count) {
         uint64_t key = crm_queue_pop(&now->scratch->queue);
-        uint32_t whom = (uint32_t)key & ~FOR_A_ROW;
-        float time = time_of_bits((uint32_t)(key >> 32));
-        now->replay_time = time;
-        if (key & FOR_A_ROW && !take_over_bounce(now, whom)) continue;
-        actor *subject = key & FOR_A_ROW ? actor_of_row(now, whom) : &now->scratch->actors.items[whom];
-        // It may since have been given another path, and with it another appointment.
-        if (key & FOR_A_ROW ? subject->last_call >= 0 : subject->due != time) continue;
+        now->replay_time = float_of_bits((uint32_t)(key >> 32));
+        actor *subject = answer_call(now, (uint32_t)key);
+        if (!subject) continue;
         subject->due = INFINITY;
         return subject;
     }

@@ -9,6 +9,7 @@ typedef struct actor {
     body_row velocity;     // at the start of the leg. The leg's own differs when contacts steer the body,
     body_row acceleration; // and so does this.
     float due;             // seconds into the step; infinite when it has no appointment
+    uint32_t caller;       // the pair whose impact that is, or NO_INDEX
     float last_call;       // the time of its last appointment
     float travel;          // the length of its earlier legs, with the swing of its surface
     uint32_t row;
@@ -48,9 +49,10 @@ static inline void set_actor_velocities(actor *subject, body_row first, body_row
 void crm_reroute(step *now, actor *subject, float time, float duration, body_row velocity, vec2 acceleration);
 
 // Makes an appointment, unless it has an earlier one.
-void crm_call_actor(step *now, actor *subject, float time);
-// The same for a dynamic body. One that had a lone bounce is not taken over until then, so that its bounce may stand.
-void crm_call_body(step *now, uint32_t body, float time);
+void crm_call_actor(step *now, actor *subject, float time, uint32_t caller);
+// The same for the dynamic body on one side of a pair. One that had a lone bounce is not taken over until then, so that
+// its bounce may stand.
+void crm_call_side(step *now, uint32_t pair, bool side_b, float time);
 // The actor with the earliest appointment, which it clears and makes the replay's time; NULL when there is none.
 actor *crm_next_actor(step *now);
 

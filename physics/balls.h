@@ -1,8 +1,9 @@
-// Sweeping pairs of circles a vector at a time, which settles most of those that the screen lists.
+// Sweeping balls, and the circles around other shapes, a vector at a time, which settles most of those that the screen
+// lists.
 #pragma once
 #include "physics/gaps.h"
 
-// Where two circles first touch.
+// Where two balls first touch.
 typedef struct ball_meeting {
     float time; // seconds into the step, or negative if that is not known
     float gap;
@@ -10,7 +11,7 @@ typedef struct ball_meeting {
 } ball_meeting;
 
 typedef struct ball_kernels {
-    // Drops from a list the pairs of balls that surely stayed apart, and gives them a gap that says so. The rest change
+    // Drops from a list the pairs that surely stayed apart, and gives them a gap that says so. The rest change
     // order. `meetings` may be NULL, or gets one for each pair that is left; they hold for bodies with no lone bounce.
     void (*sweep)(const step *now, pair_list *list, ball_meeting *meetings);
 } ball_kernels;

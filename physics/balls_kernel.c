@@ -1,4 +1,5 @@
-// Time runs from 0 to 1 here. One ball's centre is at start + (motion - bend) t + bend t^2 from the other's.
+// A part that moves lies within a circle about its centre of mass, which for a ball is the part itself. Time runs from
+// 0 to 1 here. One circle's centre is at start + (motion - bend) t + bend t^2 from the other's.
 #include "narrowphase/sweep_search.h"
 #include "physics/balls.h"
 #include "physics/parts.h"
@@ -15,22 +16,25 @@ typedef struct circle_pairs {
 
 typedef struct wide_flight {
     wide_vec2 motion, bend;
-    wide swing;
-    wide_mask is_ball;
+    wide stray, reach;
+    wide_mask is_known;
 } wide_flight;
 
-FORCE_INLINE void take_pair(const carom_world *world, const part_pair *pair, uint32_t place, bool on_level,
+FORCE_INLINE const part *fixed_part(const carom_world *world, const part_pair *pair) {
+    const uint32_t parts[2] = {pair->a, pair->b};
+    return part_at(world, parts[pair->row_b == STILL_ROW]);
+}
+
+// `fixed` is its static body, if it has one.
+FORCE_INLINE void take_pair(const carom_world *world, const part_pair *pair, uint32_t place, const static_body *fixed,
                             circle_pairs *circles) {
     const body_pose *poses = world->state.poses.items;
-    const part *parts[2] = {part_at(world, pair->a), part_at(world, pair->b)};
     vec2 apart;
-    if (on_level) {
+    if (fixed) {
         static const float SIGNS[2] = {1, -1};
-        const size_t side = pair->row_b == STILL_ROW;
-        const static_body *fixed = static_at(world, body_at(world, parts[side]->body)->row);
-        dvec2 arm = dvec_rotate(fixed->rotation, widen(parts[side]->center));
+        dvec2 arm = dvec_rotate(fixed->rotation, widen(fixed_part(world, pair)->center));
         dvec2 center = {fixed->position.x + arm.x, fixed->position.y + arm.y};
-        apart = scale(difference(poses[pair->row_a | pair->row_b].center, center), SIGNS[side]);
+        apart = scale(difference(poses[pair->row_a | pair->row_b].center, center), SIGNS[pair->row_b == STILL_ROW]);
     } else {
         apart = difference(poses[pair->row_b].center, poses[pair->row_a].center);
     }
@@ -40,7 +44,15 @@ FORCE_INLINE void take_pair(const carom_world *world, const part_pair *pair, uin
     circles->rows_b[i] = pair->row_b;
     circles->x[i] = apart.x;
     circles->y[i] = apart.y;
-    circles->radii[i] = parts[0]->radius + parts[1]->radius;
+    circles->radii[i] = part_at(world, pair->a)->radius + part_at(world, pair->b)->radius;
+}
+
+// Other shapes fill their circles too poorly to be worth trying in a pile, and so are taken only if they are bouncy.
+FORCE_INLINE bool has_circles(const part_pair *pair) {
+    bool fits = (pair->row_a != STILL_ROW) & ((pair->row_b != STILL_ROW) | has_circle((pair_class)pair->pair_class));
+    bool is_worth = ((pair->flags & PAIR_BOUNCY) != 0) & (pair->pair_class != PAIR_OTHER);
+    return ((pair->pair_class == PAIR_CIRCLES) | (fits & is_worth)) &
+           ((pair->flags & (PAIR_SOLID | PAIR_AWKWARD)) == 0);
 }
 
 // Sorting the pairs first leaves no branch to mispredict. Returns how many are of other kinds, and their places.
@@ -51,17 +63,23 @@ static uint32_t take_circles(const carom_world *world, const pair_list *list, ci
     size_t counts[3] = {0, 0, 0};
     for (uint32_t i = 0; i < list->count; i++) {
         const part_pair *pair = &pairs[list->indices[i]];
-        size_t is_plain = (pair->pair_class == PAIR_CIRCLES) & !(pair->flags & (PAIR_SOLID | PAIR_AWKWARD));
+        size_t is_plain = has_circles(pair);
         size_t is_fixed = (pair->row_a == STILL_ROW) | (pair->row_b == STILL_ROW);
         others[counts[0]] = free[counts[1]] = on_level[counts[2]] = i;
         counts[0] += !is_plain;
         counts[1] += is_plain & !is_fixed;
         counts[2] += is_plain & is_fixed;
     }
+    // A static body is three reads away, and a short loop has more of them under way at once.
+    const static_body *fixed[ROOM];
+    for (size_t i = 0; i < counts[2]; i++) {
+        fixed[i] = static_at(world, body_at(world, fixed_part(world, &pairs[list->indices[on_level[i]]])->body)->row);
+        PREFETCH(fixed[i]);
+    }
     circles->count = 0;
-    for (size_t i = 0; i < counts[1]; i++) take_pair(world, &pairs[list->indices[free[i]]], free[i], false, circles);
+    for (size_t i = 0; i < counts[1]; i++) take_pair(world, &pairs[list->indices[free[i]]], free[i], NULL, circles);
     for (size_t i = 0; i < counts[2]; i++)
-        take_pair(world, &pairs[list->indices[on_level[i]]], on_level[i], true, circles);
+        take_pair(world, &pairs[list->indices[on_level[i]]], on_level[i], fixed[i], circles);
     for (size_t i = circles->count; i % LANES; i++) {
         circles->rows_a[i] = circles->rows_b[i] = STILL_ROW;
         circles->x[i] = circles->y[i] = circles->radii[i] = 0;
@@ -77,12 +95,12 @@ FORCE_INLINE wide_flight flight_of(const world_state *state, const uint32_t *row
     wide flags = WIDE_GATHER(state->movers.items, ROW_UP_TO(mover, flags), rows).w;
     wide_mask bends = mask_not(mask_or(wide_has_bits(flags, mover_state(MOVER_CONSTRAINED | MOVER_BOUNCED)),
                                        mask_and(wide_equal(motion.x, wide_zero()), wide_equal(motion.y, wide_zero()))));
-    return (wide_flight){
-        {motion.x, motion.y},
-        {wide_keep(bends, wide_sub(wide_mul(velocity.x, wide_splat(dt)), motion.x)),
-         wide_keep(bends, wide_sub(wide_mul(velocity.y, wide_splat(dt)), motion.y))},
-        motion.w,
-        mask_and(wide_equal(reach, wide_zero()), mask_not(wide_has_bits(flags, mover_state(MOVER_ERRATIC))))};
+    return (wide_flight){{motion.x, motion.y},
+                         {wide_keep(bends, wide_sub(wide_mul(velocity.x, wide_splat(dt)), motion.x)),
+                          wide_keep(bends, wide_sub(wide_mul(velocity.y, wide_splat(dt)), motion.y))},
+                         wide_keep(wide_has_bits(flags, mover_state(MOVER_BOUNCED)), motion.w),
+                         reach,
+                         mask_not(wide_has_bits(flags, mover_state(MOVER_ERRATIC)))};
 }
 
 // The steps of crm_sweep_balls, of which two reach all but a graze. Gives a row of a ball_meeting.
@@ -91,7 +109,7 @@ FORCE_INLINE wide_row meet(const step *now, wide_vec2 start, const wide_flight *
     const wide aim = wide_square(wide_add(radii, wide_splat(AIM * tolerance)));
     const wide_vec2 first = wide2_sub(path->motion, path->bend);
     const wide_vec2 pull = wide2_add(path->bend, path->bend);
-    wide_mask met = path->is_ball;
+    wide_mask met = mask_and(path->is_known, wide_equal(path->reach, wide_zero()));
     wide time = wide_zero();
     wide_vec2 point = start;
     UNROLL for (int round = 0; round < 2; round++) {
@@ -123,9 +141,9 @@ FORCE_INLINE uint32_t sweep_block(const step *now, const circle_pairs *circles, 
     const wide touch = wide_splat(now->world->scale.touch);
     wide_flight a = flight_of(state, circles->rows_a + first, now->dt);
     wide_flight b = flight_of(state, circles->rows_b + first, now->dt);
-    wide_flight path = {wide2_sub(b.motion, a.motion), wide2_sub(b.bend, a.bend), wide_add(a.swing, b.swing),
-                        mask_and(a.is_ball, b.is_ball)};
-    wide radii = wide_load(circles->radii + first);
+    wide_flight path = {wide2_sub(b.motion, a.motion), wide2_sub(b.bend, a.bend), wide_add(a.stray, b.stray),
+                        wide_add(a.reach, b.reach), mask_and(a.is_known, b.is_known)};
+    wide radii = wide_add(wide_load(circles->radii + first), path.reach);
     wide_vec2 start = wide2_sub((wide_vec2){wide_load(circles->x + first), wide_load(circles->y + first)}, path.motion);
     wide when = wide_div(wide_negate(wide2_dot(start, path.motion)),
                          wide_max(wide2_dot(path.motion, path.motion), wide_splat(FLT_MIN)));
@@ -133,7 +151,7 @@ FORCE_INLINE uint32_t sweep_block(const step *now, const circle_pairs *circles, 
     wide distance = wide2_length(nearest);
     wide sag = wide_mul(wide_add(wide_abs(path.bend.x), wide_abs(path.bend.y)), wide_splat(0.25F));
     wide_mask apart =
-        mask_and(path.is_ball, wide_greater(wide_sub(distance, radii), wide_add(wide_add(path.swing, sag), touch)));
+        mask_and(path.is_known, wide_greater(wide_sub(distance, radii), wide_add(wide_add(path.stray, sag), touch)));
     wide_vec2 axis = wide2_scale(nearest, wide_div(wide_splat(1), wide_max(distance, touch)));
     wide_store_rows(partings, (wide_row){wide_zero(), wide_sub(wide2_dot(start, axis), radii), axis.x, axis.y});
     if (meetings) wide_store_rows(meetings, meet(now, start, &path, radii));

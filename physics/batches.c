@@ -184,7 +184,7 @@ static void place_slice(void *context, uint32_t slice) {
         for (size_t i = range.begin; i < range.end; i++) {
             const graph_edge edge = edges[i];
             graph_edge *lane = &lanes[cursors[keys[i]]++];
-            if (range_has(dynamic, edge.a) & range_has(dynamic, edge.b))
+            if (both_of(range_has(dynamic, edge.a), range_has(dynamic, edge.b)))
                 *lane = (graph_edge){edge.tag, solver_row_of[edge.a], solver_row_of[edge.b]};
             else
                 *lane = with_anchor(scratch, edge, cursors);

@@ -27,7 +27,7 @@ FORCE_INLINE bool flies_free(const carom_world *world, uint32_t row) {
 
 static bool is_candidate(const carom_world *world, const part_pair *pair) {
     return (pair->flags & (PAIR_BOUNCY | PAIR_SOLID | PAIR_ARC | PAIR_ONE_WAY | PAIR_PRE_SOLVE)) == PAIR_BOUNCY &&
-           (flies_free(world, pair->row_a) & flies_free(world, pair->row_b));
+           both_of(flies_free(world, pair->row_a), flies_free(world, pair->row_b));
 }
 
 static first_touch touch_of_balls(const carom_world *world, const part_pair *pair, const ball_meeting *met) {
@@ -84,7 +84,7 @@ FORCE_INLINE bool close_side(const step *now, const struck_body *struck, float t
     float moves = (float)(side->row != STILL_ROW);
     side->parting = struck->velocity;
     side->last = (body_row){scale(last.linear, moves), last.angular * moves, 0};
-    return velocity_in_range(now->world, struck->velocity) & velocity_in_range(now->world, last);
+    return both_of(velocity_in_range(now->world, struck->velocity), velocity_in_range(now->world, last));
 }
 
 static vec2 point_of(const step *now, const part_pair *pair, const first_touch *touch) {
@@ -108,9 +108,8 @@ static bool plan_bounce(const step *now, const part_pair *pair, const first_touc
     planned->speed = -speeds_at_point(&a, &b, touch->normal).x;
     if (planned->speed <= bounce_speed_of(world, mix) || mix->rolling_resistance > 0) return false;
     planned->impulse = bounce_at_point(&a, &b, touch->normal, mix, world->scale.bounce_speed);
-    if (!((speeds_at_point(&a, &b, touch->normal).x > leaning_speed(world)) &
-          close_side(now, &a, touch->time, &sides[0]) & close_side(now, &b, touch->time, &sides[1])))
-        return false;
+    bool in_range = both_of(close_side(now, &a, touch->time, &sides[0]), close_side(now, &b, touch->time, &sides[1]));
+    if (!both_of(in_range, speeds_at_point(&a, &b, touch->normal).x > leaning_speed(world))) return false;
     planned->time = touch->time;
     planned->normal = touch->normal;
     const body_row *inverse_masses = world->state.inverse_masses.items;

@@ -1,6 +1,7 @@
 #include "physics/clumps.h"
 
 #include "physics/events.h"
+
 #include "physics/impact_rules.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
@@ -19,6 +20,7 @@ enum {
     // Each round pairs a part with the next in its cell. The rounds' grids are offset, which ties the cells together.
     SAMPLING_ROUNDS = 3,
     STEPS_TO_A_SAMPLE = 8,
+    NEWCOMERS_TO_A_TASK = 1024,
 };
 
 // Length units a second. Pushes add up along a chain of overlaps, and would burst a clump like a bomb.
@@ -64,17 +66,25 @@ static uint64_t draw_lots(const carom_world *world, uint32_t round) {
 // From 0 up to 1, by the low 16 bits.
 static float share_from(uint64_t lots) { return (float)(lots & UINT16_MAX) / (UINT16_MAX + 1); }
 
-// The cell is the largest power of two within `width`, on a grid that `lots` shift.
-static uint64_t key_of(const carom_world *world, uint32_t index, float width, uint64_t lots) {
-    int exponent;
-    width = max_float(width, world->scale.near);
-    double cells_to_a_length = (double)(2 * frexpf(width, &exponent) / width);
+static uint64_t whole_part(double value) {
+    int64_t toward_zero = (int64_t)value;
+    return (uint64_t)(toward_zero - (value < (double)toward_zero));
+}
+
+// A hash of a part's cell, which is the largest power of two within `width`, on a grid that `lots` shift.
+FORCE_INLINE uint64_t cell_of(const carom_world *world, uint32_t index, float width, uint64_t lots) {
+    enum { FRACTION_BITS = FLT_MANT_DIG - 1, EXPONENT_BIAS = FLT_MAX_EXP - 1 };
+    uint32_t exponent = bits_of_float(max_float(width, world->scale.near)) >> FRACTION_BITS;
+    double cells_to_a_length = (double)float_of_bits((2 * EXPONENT_BIAS - exponent) << FRACTION_BITS);
     dvec2 center = center_of(world, part_at(world, index));
-    int64_t column = (int64_t)floor(center.x * cells_to_a_length + (double)share_from(lots));
-    int64_t row = (int64_t)floor(center.y * cells_to_a_length + (double)share_from(lots >> 16));
-    uint64_t cell = mix_bits(mix_bits(((uint64_t)exponent << 56) + (uint64_t)column) + (uint64_t)row);
+    uint64_t column = whole_part(center.x * cells_to_a_length + (double)share_from(lots));
+    uint64_t row = whole_part(center.y * cells_to_a_length + (double)share_from(lots >> 16));
+    return mix_bits(mix_bits(((uint64_t)exponent << 56) + column) + row) >> CELL_SHIFT;
+}
+
+static uint64_t key_of(const carom_world *world, uint32_t index, float width, uint64_t lots) {
     uint64_t lot = mix_bits(lots + index) >> (64 - CELL_SHIFT + LOT_SHIFT);
-    return cell << CELL_SHIFT | lot << LOT_SHIFT | index;
+    return cell_of(world, index, width, lots) << CELL_SHIFT | lot << LOT_SHIFT | index;
 }
 
 static bool reserve_keys(step *now, key_array *keys, uint32_t count) {
@@ -108,47 +118,57 @@ static void bury_cell(carom_world *world, const uint64_t *keys, uint32_t count) 
     }
 }
 
-// Parts in a cell no wider than their thickness are all deep in one another. A body is judged by its newest shape.
-// False for one that is not a solid newcomer.
-static bool key_of_newcomer(const carom_world *world, uint32_t row, uint64_t lots, uint64_t *key) {
+// A body is judged by its newest shape. NO_INDEX unless that is solid, and the body dynamic and not yet buried.
+static uint32_t part_to_judge(const carom_world *world, uint32_t row) {
     const mover *own = &world->state.movers.items[row];
-    if ((own->flags & (MOVER_UNPAIRED | MOVER_BURIED)) != MOVER_UNPAIRED) return false;
     uint32_t shape = body_at(world, own->body)->first_shape;
-    if (shape == NO_INDEX) return false;
+    if (!row_is_dynamic(world, row) || is_buried(own) || shape == NO_INDEX) return NO_INDEX;
     uint32_t index = shape_at(world, shape)->first_part;
-    *key = key_of(world, index, part_at(world, index)->thickness, lots);
-    return !part_is_sensor(world, part_at(world, index));
+    return part_is_sensor(world, part_at(world, index)) ? NO_INDEX : index;
 }
 
-// Lists those that may be in a full cell, by a tally of `size` bytes that cells share. Keys for them all would take
-// eight times the room.
-static bool list_crowded_newcomers(step *now, uint8_t *tally, uint32_t size) {
-    carom_world *world = now->world;
-    row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
-    uint32_t *places = now->scratch->actor_of.items; // which is free until the impacts
-    uint64_t lots = draw_lots(world, 0);
-    uint64_t key;
-    memset(tally, 0, size);
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        places[row] = NO_INDEX;
-        if (!key_of_newcomer(world, row, lots, &key)) continue;
-        places[row] = (uint32_t)((key >> CELL_SHIFT) * size >> (64 - CELL_SHIFT));
-        tally[places[row]] = (uint8_t)min_index(tally[places[row]] + 1U, BURYING_OVERLAPS + 1);
+// Parts in a cell no wider than their thickness are all deep in one another. Cells share the bytes of a tally, which
+// has one for each newcomer and a last for those that are not judged. Keys for them all would take eight times the
+// room.
+static void place_newcomers(step *now, void *context, uint32_t begin, uint32_t end) {
+    const carom_world *world = now->world;
+    const index_array *rows = context;
+    const uint64_t lots = draw_lots(world, 0);
+    uint32_t *places = now->scratch->actor_of.items; // which is free until the islands
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t index = part_to_judge(world, rows->items[i]);
+        places[i] = rows->count;
+        if (index == NO_INDEX) continue;
+        uint64_t cell = cell_of(world, index, part_at(world, index)->thickness, lots);
+        places[i] = (uint32_t)(cell * rows->count >> (64 - CELL_SHIFT));
     }
-    for (uint32_t row = rows.begin; row < rows.end; row++)
-        if (places[row] != NO_INDEX && tally[places[row]] > BURYING_OVERLAPS &&
-            key_of_newcomer(world, row, lots, &key) && !array_append(&world->memory, &now->scratch->keys, key))
-            return false;
+}
+
+// Lists those that may be in a full cell.
+static bool list_crowded_newcomers(step *now, index_array rows, uint8_t *tally) {
+    carom_world *world = now->world;
+    const uint32_t *places = now->scratch->actor_of.items;
+    crm_split_work((task_split){now, 0, rows.count, NEWCOMERS_TO_A_TASK, place_newcomers, &rows});
+    memset(tally, 0, (size_t)rows.count + 1);
+    for (uint32_t i = 0; i < rows.count; i++)
+        tally[places[i]] = (uint8_t)min_index(tally[places[i]] + 1U, BURYING_OVERLAPS + 1);
+    tally[rows.count] = 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (tally[places[i]] <= BURYING_OVERLAPS) continue;
+        uint32_t index = part_to_judge(world, rows.items[i]);
+        uint64_t key = key_of(world, index, part_at(world, index)->thickness, draw_lots(world, 0));
+        if (!array_append(&world->memory, &now->scratch->keys, key)) return false;
+    }
     return true;
 }
 
-void crm_bury_newcomers(step *now, uint32_t count) {
+void crm_bury_newcomers(step *now, index_array rows) {
     heap *memory = &now->world->memory;
     key_array *keys = &now->scratch->keys;
     keys->count = 0;
-    if (count <= BURYING_OVERLAPS ||
-        !secure(now, array_reserve_tight(memory, &now->scratch->spare_keys, count / sizeof(uint64_t) + 1) &&
-                         list_crowded_newcomers(now, (uint8_t *)now->scratch->spare_keys.items, count)))
+    if (rows.count <= BURYING_OVERLAPS ||
+        !secure(now, array_reserve_tight(memory, &now->scratch->spare_keys, rows.count / sizeof(uint64_t) + 1) &&
+                         list_crowded_newcomers(now, rows, (uint8_t *)now->scratch->spare_keys.items)))
         return;
     if (!secure(now, array_reserve(memory, &now->scratch->spare_keys, keys->count))) return;
     crm_sort_keys(keys->items, now->scratch->spare_keys.items, keys->count);

@@ -8,8 +8,7 @@ static inline bool part_is_buried(const carom_world *world, uint32_t index) {
            (world->state.movers.items[part_at(world, index)->row].flags & MOVER_BURIED);
 }
 
-// Before the bodies with MOVER_UNPAIRED, of which there are `count`, get their pairs: buries those that lie on one
-// spot.
-void crm_bury_newcomers(step *now, uint32_t count);
+// Before the bodies in these rows get their first pairs: buries those that lie on one spot.
+void crm_bury_newcomers(step *now, index_array rows);
 // The grid finds no pairs between the parts of buried bodies, and this reports a few for each in their place.
 void crm_sample_clumps(step *now, pair_sink *sink, void *context);

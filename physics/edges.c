@@ -27,7 +27,7 @@ static uint32_t list_contacts(const carom_world *world, uint32_t first, graph_ed
             const part_pair *pair = &pairs[index];
             uint32_t kind = pair->point_count == 2 ? CONTACT_TWO_POINTS : CONTACT_ONE_POINT;
             edges[count] = (graph_edge){edge_tag(index, kind), pair->row_a, pair->row_b};
-            if (range_has(dynamic, pair->row_a) | range_has(dynamic, pair->row_b)) count++;
+            if (either_of(range_has(dynamic, pair->row_a), range_has(dynamic, pair->row_b))) count++;
         }
     }
     return (uint32_t)count;

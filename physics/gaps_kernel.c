@@ -100,12 +100,14 @@ typedef struct review_job {
     wide_mask sleeper, bounce, hit, pre_solve, loose_bounce;
 } review_job;
 
-// A manifold for a pair that is not yet near serves a crowd, or gives the screen an axis. Bouncing circles are swept
-// for less than that costs.
-FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *from, const wide_pairs *pairs) {
+// A manifold for a pair that is not near, or is parting, serves a crowd, or gives the screen an axis. Bouncing circles
+// are swept for less than that costs.
+FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *from, const wide_pairs *pairs,
+                                        wide_mask parting) {
     const uint32_t unusual = pair_state(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID | PAIR_PASSING | PAIR_AWKWARD, 0);
-    wide_mask circles = unless(mask_and(has(pairs, PAIR_BOUNCY), wide_greater(pairs->stored.x, wide_splat(job->near))),
-                               wide_has_bits(pairs->flags, unusual | class_bits()));
+    wide_mask circles = unless(
+        mask_and(has(pairs, PAIR_BOUNCY), mask_or(parting, wide_greater(pairs->stored.x, wide_splat(job->near)))),
+        wide_has_bits(pairs->flags, unusual | class_bits()));
     if (!mask_any(circles)) return 0;
     uint32_t rows[2][LANES];
     rows_of_pairs(from, pairs->places, rows);
@@ -121,6 +123,7 @@ FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begi
     wide_mask taken = job->pre_solved ? pre_solved : mask_not(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PRE_SOLVE));
     wide closing = wide_keep(taken, closing_bound(&own, own.along));
     wide margin = wide_add_product(wide_splat(job->near), wide_splat(CLOSING_HEADROOM), wide_max(closing, wide_zero()));
+    wide_mask parting = wide_equal(own.stored.w, wide_splat(PARTING));
     own.stored.x = wide_sub(own.stored.x, closing);
     own.stored.w = wide_add(wide_max(own.stored.w, wide_zero()), wide_max(closing, wide_zero()));
     WIDE_SCATTER(job->pairs + first, offsetof(part_pair, gap), own.places, own.stored);
@@ -135,7 +138,7 @@ FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begi
     wide_mask listed = unless(taken, mask_or(kept, apart));
     wide_mask bouncy = has(&own, PAIR_BOUNCY);
     uint32_t bits = mask_bits(listed) & first_lanes(count);
-    if (bits & mask_bits(bouncy)) bits &= ~left_to_the_sweep(job, job->pairs + first, &own);
+    if (bits & mask_bits(bouncy)) bits &= ~left_to_the_sweep(job, job->pairs + first, &own, parting);
     mark(marks, first - begin, bits, margin);
 
     job->bounce = mask_or(job->bounce, mask_and(kept, bouncy));
@@ -193,16 +196,18 @@ typedef struct screen_job {
 FORCE_INLINE void screen_block(const screen_job *job, pair_marks *marks, uint32_t begin, uint32_t first,
                                uint32_t count) {
     wide_pairs own;
-    wide_mask dynamic_a;
-    wide_mask dynamic_b;
     gather_pairs(job->pairs + first, job->motions, count, &own);
-    compare_rows(job->pairs + first, &own, job->dynamic, &dynamic_a, &dynamic_b);
     // A pair that has parted may have swung closer on the way.
     wide closing = closing_bound(&own, wide_max(own.along, wide_zero()));
     wide gap = wide_max(wide_keep(mask_not(has(&own, PAIR_STALE)), own.stored.x), wide_splat(job->touch));
     wide_mask closed = wide_greater(job->erratic ? wide_mul(wide_splat(ERRATIC_HEADROOM), own.travel) : closing, gap);
-    wide_mask excused = mask_or(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING),
-                                mask_and(has(&own, PAIR_SETTLED), mask_and(dynamic_a, dynamic_b)));
+    wide_mask excused = has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING);
+    if (mask_any(has(&own, PAIR_SETTLED))) {
+        wide_mask dynamic_a;
+        wide_mask dynamic_b;
+        compare_rows(job->pairs + first, &own, job->dynamic, &dynamic_a, &dynamic_b);
+        excused = mask_or(excused, mask_and(has(&own, PAIR_SETTLED), mask_and(dynamic_a, dynamic_b)));
+    }
     mark(marks, first - begin, mask_bits(unless(closed, excused)) & first_lanes(count), closing);
 }
 

@@ -31,15 +31,4 @@ static inline bool sort_keys(step *now, uint32_t count) {
 }
 
 // The bits of a time that is not negative sort as it does.
-static inline uint32_t bits_of_time(float time) {
-    uint32_t bits;
-    time = fabsf(time);
-    memcpy(&bits, &time, sizeof bits);
-    return bits;
-}
-
-static inline float time_of_bits(uint32_t bits) {
-    float time;
-    memcpy(&time, &bits, sizeof time);
-    return time;
-}
+static inline uint32_t bits_of_time(float time) { return bits_of_float(fabsf(time)); }

@@ -226,7 +226,7 @@ static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t i
     }
 }
 
-bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group) {
+static void open_huddle(step *now, uint32_t body, float time, bool holding, huddle *group) {
     const carom_world *world = now->world;
     collision *problem = &group->problem;
     group->time = time;
@@ -239,6 +239,37 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
     problem->restitution_speed = world->scale.bounce_speed;
     body_pose pose = crm_pose_at(now, body, time);
     take_seat(now, group, body, &pose, true);
+}
+
+static bool flies_free(const step *now, uint32_t row) {
+    const actor *subject = actor_of_row(now, row);
+    return !(flags_of_row(now, row) & (MOVER_JOINTED | MOVER_CROWDED)) && !row_is_sleeper(now->world, row) &&
+           (subject ? !subject->leaning && !subject->crowded && !subject->held
+                    : !(flags_of_row(now, row) & MOVER_CONSTRAINED));
+}
+
+bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle *group) {
+    const carom_world *world = now->world;
+    const uint32_t index = subject->caller;
+    if (index == NO_INDEX) return false;
+    const part_pair *pair = &world->state.pairs.items[index];
+    const part *a = part_at(world, pair->a);
+    const part *b = part_at(world, pair->b);
+    if ((pair->flags & (PAIR_BOUNCY | PAIR_ARC | PAIR_ONE_WAY | PAIR_PRE_SOLVE)) != PAIR_BOUNCY ||
+        !flies_free(now, a->row) || !flies_free(now, b->row))
+        return false;
+    const uint32_t other = a->row == subject->row ? b->body : a->body;
+    open_huddle(now, subject->leg.body, time, false, group);
+    gather_pair(now, group, 0, index, other);
+    const collision_contact *contact = group->problem.contacts;
+    return !now->failed && group->problem.contact_count && contact->point_count &&
+           crm_closing_speed(&group->problem, contact) > contact->bounce_speed;
+}
+
+bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group) {
+    const carom_world *world = now->world;
+    const collision *problem = &group->problem;
+    open_huddle(now, body, time, holding, group);
     for (uint32_t member = 0; member < problem->body_count; member++) {
         if (group->seats[member].role != ROLE_MEMBER) continue;
         uint32_t own = group->seats[member].body;

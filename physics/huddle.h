@@ -56,6 +56,10 @@ bool crm_list_neighbours(step *now, uint32_t index, aabb box);
 // out.
 bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group);
 
+// The same without a look around, if the actor and what has called it are in free flight and about to bounce. Anything
+// else that they then meet gets its own appointment. False if they are not.
+bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle *group);
+
 // Resolves its impacts, reports them, and sets its members on their next legs.
 void crm_play_huddle(step *now, huddle *group);
 // Stops its members where they are, which is safe, for the rest of the step; but for keeping them ahead of a kinematic

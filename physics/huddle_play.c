@@ -266,7 +266,7 @@ static void take_local_step(step *now, huddle *group) {
         crm_reroute(now, subject, group->time, timing.h, paths[i], (vec2){0, 0});
         set_actor_velocities(subject, first[i], problem->velocities[i], timing.h);
         subject->leaning = true;
-        if (!is_last) crm_call_actor(now, subject, group->time + timing.h);
+        if (!is_last) crm_call_actor(now, subject, group->time + timing.h, NO_INDEX);
     }
 }
 

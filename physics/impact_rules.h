@@ -26,7 +26,7 @@ static inline float sinking_target(const world_scale *scale, const part_pair *pa
 }
 
 // Makes an appointment for the body of a pair that should take the impact.
-void crm_book_impact(step *now, const part_pair *pair, float time);
+void crm_book_impact(step *now, uint32_t index, float time);
 
 // Books the first impact of each awake pair, on the paths that the main solve gave.
 void crm_find_first_impacts(step *now);

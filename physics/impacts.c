@@ -16,6 +16,7 @@ enum {
     ACTOR_EFFORT = 800,
     HOLDING_EFFORT = 128,
     STALLED_EFFORT = 16,
+    LONE_EFFORT = 8, // beyond it a body may be rattling between two things, which are better taken together
     JAMMED_EFFORT = 200,
     CROWD_EFFORT = 32,
     NEIGHBOURS_TO_AN_EFFORT = 32,
@@ -56,7 +57,8 @@ static bool within_a_linkage(const step *now, const part *a, const part *b) {
            crm_island_of(world, a->row) == crm_island_of(world, b->row);
 }
 
-void crm_book_impact(step *now, const part_pair *pair, float time) {
+void crm_book_impact(step *now, uint32_t index, float time) {
+    const part_pair *pair = &now->world->state.pairs.items[index];
     const part *a = part_at(now->world, pair->a);
     const part *b = part_at(now->world, pair->b);
     bool takes_a = can_take_impact(now, a->row, b->row);
@@ -69,9 +71,8 @@ void crm_book_impact(step *now, const part_pair *pair, float time) {
     }
     // A rewound pair need not be touching, and so need not meet in one huddle: an erratic b gets its own.
     bool both = takes_a && takes_b && time == 0 && (flags_of_row(now, b->row) & MOVER_ERRATIC);
-    uint32_t second = b->body;
-    crm_call_body(now, takes_a ? a->body : second, time);
-    if (both) crm_call_body(now, second, time);
+    crm_call_side(now, index, !takes_a, time);
+    if (both) crm_call_side(now, index, true, time);
 }
 
 // The distance at which a pair next needs attention, or minus infinity if it needs none.
@@ -105,7 +106,7 @@ static void sweep_pair(step *now, const huddle *group, uint32_t index) {
     float target = next_target(now, group, index);
     if (target == -INFINITY) return;
     sweep_result result = crm_sweep_pair(now, pair, group->time, target);
-    if (result.outcome != SWEEP_CLEAR) crm_book_impact(now, pair, result.time);
+    if (result.outcome != SWEEP_CLEAR) crm_book_impact(now, index, result.time);
 }
 
 // Whether a body is a member that comes before `member`, and so has swept against it already.
@@ -142,7 +143,7 @@ static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index
         if (is_new) {
             bool capped = in_clump && row_is_dynamic(world, neighbour->row);
             if (!outgrown || capped || !crm_parts_may_pair(world, index, other) ||
-                !secure(now, crm_add_pair(world, index, other)))
+                !secure(now, crm_add_pair(world, index, other, &NO_VERDICT)))
                 continue;
             pair = pair_between(world, index, other, false);
         }
@@ -185,7 +186,8 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     bool holding = subject->effort >= ACTOR_EFFORT;
     bool pinned = subject->effort >= ACTOR_EFFORT + HOLDING_EFFORT;
 
-    bool gathered = crm_gather_huddle(now, body, time, holding, &group);
+    bool is_lone = subject->effort < LONE_EFFORT && crm_gather_lone_bounce(now, subject, time, &group);
+    bool gathered = is_lone || crm_gather_huddle(now, body, time, holding, &group);
     body_row before[COLLISION_BODIES];
     for (uint32_t i = 0; i < group.problem.body_count; i++) before[i] = group.problem.velocities[i];
     if (!gathered || holding)

@@ -82,7 +82,7 @@ FORCE_INLINE wide_row combine(wide_row v, wide p, wide angular_p, wide_row a, wi
 }
 
 // No body has these settings.
-FORCE_INLINE void forget_settings(wide_settings *known) { known->indices = wide_splat(-1); }
+FORCE_INLINE wide_settings no_settings(void) { return (wide_settings){.indices = wide_splat(-1)}; }
 
 static void learn_settings(wide_settings *known, const intern_table *table, const uint32_t *indices, vec2 gravity,
                            float duration) {
@@ -209,8 +209,8 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_
     uint32_t rows[LANES];
     uint32_t copies[LANES];
     if (count < LANES) take_rows(copies, islands + first, count);
-    wide_mask free = wide_less_bits(wide_load(count < LANES ? copies : islands + first), wide_zero());
-    if (!mask_any(free)) return;
+    wide_mask flying = wide_less_bits(wide_load(count < LANES ? copies : islands + first), wide_zero());
+    if (!mask_any(flying)) return;
     fill_lanes(rows, count);
     const body_arrays bodies = {job->bodies.poses + first, job->bodies.velocities + first, job->bodies.motions + first,
                                 job->bodies.inverse_masses + first, job->bodies.movers + first};
@@ -221,15 +221,14 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_
                                 known->linear.coasting, known->angular.coasting);
     wide none = wide_splat(-0.0F);
     wide pace =
-        move_bodies(job, bodies, rows, count, free, select_row(free, motion, (wide_row){none, none, none, none}),
-                    select_row(free, velocity, own.velocity), own.inverse_mass.w);
-    note_flights(job, bodies.movers, &own, mask_bits(free) & first_lanes(count), pace);
+        move_bodies(job, bodies, rows, count, flying, select_row(flying, motion, (wide_row){none, none, none, none}),
+                    select_row(flying, velocity, own.velocity), own.inverse_mass.w);
+    note_flights(job, bodies.movers, &own, mask_bits(flying) & first_lanes(count), pace);
 }
 
 static void fly(step *now, const uint32_t *islands, uint32_t begin, uint32_t end) {
     motion_job job = open_job(now);
-    wide_settings known;
-    forget_settings(&known);
+    wide_settings known = no_settings();
     FOR_EACH_BLOCK(begin, end, fly_block, &job, &known, islands);
     close_job(now, &job);
 }
@@ -283,8 +282,7 @@ FORCE_INLINE void load_block(motion_job *job, wide_settings *known, const step_s
 
 static bool load(const step *now, uint32_t begin, uint32_t end, float h) {
     motion_job job = open_job(now);
-    wide_settings known;
-    forget_settings(&known);
+    wide_settings known = no_settings();
     FOR_EACH_BLOCK(begin, end, load_block, &job, &known, now->scratch, h);
     return !job.lost;
 }

@@ -65,11 +65,11 @@ static bool list_changes(step *now, bool moved) {
     }
 }
 
-static bool settle_pair(step *now, uint32_t a, uint32_t b) {
+static bool settle_pair(step *now, uint32_t a, uint32_t b, pair_verdict *last) {
     carom_world *world = now->world;
     uint32_t pair = pair_between(world, a, b, false);
     if (aabb_overlaps(crm_proxy_box(world, part_at(world, a)), crm_proxy_box(world, part_at(world, b))))
-        return pair != NO_INDEX || !crm_parts_may_pair(world, a, b) || secure(now, crm_add_pair(world, a, b));
+        return pair != NO_INDEX || !crm_parts_may_pair(world, a, b) || secure(now, crm_add_pair(world, a, b, last));
     if (pair == NO_INDEX) return true;
     bool has_second = world->state.pairs.items[pair].flags & PAIR_ARC;
     crm_remove_pair(world, pair);
@@ -89,9 +89,11 @@ bool crm_move_boxes(step *now) {
     state->tally.regrown_proxies += scratch->moves.count;
     bool complete = list_changes(now, true) && sort_keys(now, scratch->keys.count);
     const uint64_t *keys = scratch->keys.items;
+    pair_verdict last = NO_VERDICT;
     for (uint32_t i = 0; i < scratch->keys.count && complete; i++) {
         prefetch_key(&state->pair_index, keys[min_index(i + KEYS_AHEAD, scratch->keys.count - 1)]);
-        complete = (i && keys[i] == keys[i - 1]) || settle_pair(now, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i]);
+        complete =
+            (i && keys[i] == keys[i - 1]) || settle_pair(now, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i], &last);
     }
     state->tally.must_rebuild = !complete;
     return complete;

@@ -6,14 +6,13 @@
 #include "physics/clumps.h"
 #include "physics/harvest.h"
 #include "physics/pairs.h"
-#include "physics/proxies.h"
 #include "physics/slants.h"
 
 enum { KEYS_AHEAD = 8, PAIRS_TO_A_TASK = 32 * PAIRS_TO_A_WORD, PAIRS_TO_A_ROUND = 64 * PAIRS_TO_A_TASK };
 
 typedef struct pair_search {
     key_harvest fresh;
-    uint16_t seen; // PAIR_SEEN, or nothing if the boxes tell
+    bool marks; // what it finds with PAIR_SEEN, since the boxes do not tell
 } pair_search;
 
 aabb *crm_room_for_earlier_boxes(step *now) {
@@ -25,17 +24,15 @@ aabb *crm_room_for_earlier_boxes(step *now) {
     return now->scratch->earlier_boxes.items;
 }
 
-// False if the pair is not on the list.
-static bool mark_if_listed(const carom_world *world, id_pair found, uint16_t seen) {
+static void mark_seen(const carom_world *world, uint32_t index) {
     part_pair *pairs = world->state.pairs.items;
-    uint32_t index = pair_between(world, found.a, found.b, false);
-    if (index == NO_INDEX || !seen) return index != NO_INDEX;
-    pairs[index].flags |= seen;
-    uint32_t second = pairs[index].flags & PAIR_ARC ? pair_between(world, found.a, found.b, true) : NO_INDEX;
-    if (second != NO_INDEX) pairs[second].flags |= seen;
-    return true;
+    pairs[index].flags |= PAIR_SEEN;
+    if (!(pairs[index].flags & PAIR_ARC)) return;
+    uint32_t second = pair_between(world, pairs[index].a, pairs[index].b, true);
+    if (second != NO_INDEX) pairs[second].flags |= PAIR_SEEN;
 }
 
+// Each stage asks for the memory that the next will read.
 static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
     pair_search *search = context;
     const carom_world *world = search->fresh.now->world;
@@ -44,15 +41,21 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
         for (uint32_t i = 0; i < length; i++)
             prefetch_key(&world->state.pair_index, pair_key(found[i].a, found[i].b, false));
         uint64_t keys[KEYS_TO_A_BATCH];
-        uint32_t unlisted = 0;
+        uint32_t listed[KEYS_TO_A_BATCH];
+        size_t counts[2] = {0, 0};
         for (uint32_t i = 0; i < length; i++, found++) {
-            if (mark_if_listed(world, *found, search->seen)) continue;
-            PREFETCH(part_at(world, found->a));
-            PREFETCH(part_at(world, found->b));
-            keys[unlisted++] = unordered_key(found->a, found->b);
+            uint32_t index = listed[counts[0]] = pair_between(world, found->a, found->b, false);
+            keys[counts[1]] = unordered_key(found->a, found->b);
+            counts[0] += index != NO_INDEX;
+            counts[1] += index == NO_INDEX;
         }
+        for (size_t i = 0; i < counts[1]; i++) {
+            PREFETCH(part_at(world, (uint32_t)(keys[i] >> 32)));
+            PREFETCH(part_at(world, (uint32_t)keys[i]));
+        }
+        for (size_t i = 0; i < counts[0] && search->marks; i++) mark_seen(world, listed[i]);
         uint32_t fresh = 0;
-        for (uint32_t i = 0; i < unlisted; i++)
+        for (uint32_t i = 0; i < counts[1]; i++)
             if (crm_parts_may_pair(world, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i])) keys[fresh++] = keys[i];
         if (fresh) hand_in(&search->fresh, keys, fresh);
     }
@@ -73,7 +76,7 @@ static bool search_grid(step *now, const aabb *earlier, pair_search *search) {
     keys->count = 0;
     bool complete;
     do {
-        *search = (pair_search){{now, {0}, keys->capacity}, earlier ? 0 : PAIR_SEEN};
+        *search = (pair_search){{now, {0}, keys->capacity}, !earlier};
         complete = crm_grid_find_pairs(&state->grid, &request, world->pool);
         crm_sample_clumps(now, sift_pairs, search);
     } while (has_overflowed(&search->fresh) &&
@@ -133,13 +136,14 @@ static bool add_pairs(step *now, uint32_t count) {
     if (!sort_keys(now, count) || !secure(now, crm_reserve_pairs(world, world->state.pairs.count + count)))
         return false;
     const uint64_t *keys = now->scratch->keys.items;
+    pair_verdict last = NO_VERDICT;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t coming = keys[min_index(i + KEYS_AHEAD, count - 1)];
         prefetch_key(&world->state.pair_index, coming);
         PREFETCH(part_at(world, (uint32_t)(coming >> 32)));
         PREFETCH(part_at(world, (uint32_t)coming));
         if (i && keys[i] == keys[i - 1]) continue; // a clump's sample may draw a pair twice
-        if (!secure(now, crm_add_pair(world, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i]))) return false;
+        if (!secure(now, crm_add_pair(world, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i], &last))) return false;
     }
     return true;
 }
@@ -154,55 +158,4 @@ void crm_pair_all_parts(step *now, const aabb *earlier) {
     end_pairs(now, earlier != NULL);
     tally->must_rebuild = has_overflowed(&search.fresh) || !add_pairs(now, search.fresh.count.value);
     tally->crowd_capped = !complete || tally->has_buried;
-}
-
-typedef struct part_search {
-    step *now;
-    uint32_t index;
-} part_search;
-
-static bool pair_up(void *context, uint32_t other) {
-    const part_search *search = context;
-    carom_world *world = search->now->world;
-    if (other == search->index || pair_between(world, search->index, other, false) != NO_INDEX ||
-        !crm_parts_may_pair(world, search->index, other))
-        return true;
-    return secure(search->now, crm_add_pair(world, search->index, other));
-}
-
-void crm_pair_part(step *now, uint32_t index) {
-    carom_world *world = now->world;
-    part_search search = {now, index};
-    if (!crm_query_parts(world, crm_proxy_box(world, part_at(world, index)), pair_up, &search))
-        world->state.tally.must_rebuild = true;
-}
-
-void crm_pair_new_parts(step *now) {
-    carom_world *world = now->world;
-    world_state *state = &world->state;
-    if (!state->tally.has_unpaired && !state->tally.must_rebuild) return;
-    row_range rows = awake_rows(world);
-    uint32_t count = 0;
-    uint32_t parts = 0;
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        if (!(state->movers.items[row].flags & MOVER_UNPAIRED)) continue;
-        count++;
-        FOR_EACH_PART(world, state->movers.items[row].body, index) parts++;
-    }
-    crm_bury_newcomers(now, count);
-    bool singly = parts <= singles_left(state, NEW_PART_COST) && !state->tally.must_rebuild;
-    // Pairs that come faster than this are of bodies in a heap, which only the grid's own search keeps bounded.
-    uint32_t most_pairs = state->pairs.count + 32 * (state->grid.count + 64);
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        mover *own = &state->movers.items[row];
-        if (!(own->flags & MOVER_UNPAIRED)) continue;
-        own->flags &= (uint16_t) ~(MOVER_UNPAIRED | MOVER_RECENTRED);
-        singly = singly && state->pairs.count < most_pairs;
-        if (!singly) continue;
-        FOR_EACH_PART(world, own->body, index) {
-            if (part_at(world, index)->place == PLACE_AWAKE) crm_pair_part(now, index);
-        }
-    }
-    state->tally.has_unpaired = false;
-    if (!singly) crm_pair_all_parts(now, NULL);
 }

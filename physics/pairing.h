@@ -17,8 +17,8 @@ aabb *crm_room_for_earlier_boxes(step *now);
 // Rebuilds the grid from its boxes, ends the pairs that they have left behind, and makes the new ones. `earlier` is
 // that copy, or NULL.
 void crm_pair_all_parts(step *now, const aabb *earlier);
-// Makes the pairs that an awake part lacks.
-void crm_pair_part(step *now, uint32_t index);
+// Gives each awake part a box with room to spare, after copying the old ones to `earlier` unless that is NULL.
+void crm_renew_boxes(step *now, aabb *earlier);
 
 // Looking at one part costs about this many times its share of a rebuild. One that has moved has pairs to end as well.
 enum { NEW_PART_COST = 14, MOVED_PART_COST = 16 };

@@ -3,7 +3,6 @@
 #include "physics/events.h"
 #include "physics/joints.h"
 #include "physics/proxies.h"
-#include "physics/shapes.h"
 
 bool crm_parts_may_pair(const carom_world *world, uint32_t a, uint32_t b) {
     const part *first = part_at(world, a);
@@ -14,7 +13,7 @@ bool crm_parts_may_pair(const carom_world *world, uint32_t a, uint32_t b) {
     if (!filters_agree(traits_a, traits_b)) return false;
     if ((traits_a->flags | traits_b->flags) & SHAPE_SENSOR)
         return !(traits_a->flags & traits_b->flags & SHAPE_SENSOR) && (first->row | second->row) != STILL_ROW;
-    return (row_is_dynamic(world, first->row) || row_is_dynamic(world, second->row)) &&
+    return either_of(row_is_dynamic(world, first->row), row_is_dynamic(world, second->row)) &&
            !bodies_are_excluded(world, first->body, second->body);
 }
 
@@ -38,12 +37,11 @@ static uint32_t counts_as_reporting(uint16_t flags) { return (flags & (PAIR_REPO
 
 // The thickness that bounds how deep a pair may sink.
 static float thickness_of(const carom_world *world, const part *a, const part *b) {
-    bool moves_a = row_is_dynamic(world, a->row);
-    bool moves_b = row_is_dynamic(world, b->row);
-    if (moves_a != moves_b) return moves_a ? a->thickness : b->thickness;
     // A thin piece cannot pass through a thick one.
     float thinner = min_float(a->thickness, b->thickness);
-    return thinner > world->scale.slop ? thinner : max_float(a->thickness, b->thickness);
+    float shared = thinner > world->scale.slop ? thinner : max_float(a->thickness, b->thickness);
+    const float by_movers[2][2] = {{shared, b->thickness}, {a->thickness, shared}};
+    return by_movers[row_is_dynamic(world, a->row)][row_is_dynamic(world, b->row)];
 }
 
 static bool game_vetoes(carom_world *world, const part_pair *pair) {
@@ -84,52 +82,60 @@ float crm_rolling_arm(const carom_world *world, const part_pair *pair, const car
     return mix->rolling_resistance * max_float(radius_a, radius_b);
 }
 
+// The flags that follow from a pair's parts. It also sets what else does: its thickness and its material.
+FORCE_INLINE uint32_t read_parts(carom_world *world, part_pair *pair, contact_constraint *contact, pair_verdict *last) {
+    const part *a = part_at(world, pair->a);
+    const part *b = part_at(world, pair->b);
+    if (last->mixed.traits_a != a->traits || last->mixed.traits_b != b->traits) {
+        const shape_traits *traits_a = traits_at(world, a->traits);
+        const shape_traits *traits_b = traits_at(world, b->traits);
+        const carom_mix *mix = recall_mix(world, &last->mixed, a->traits, b->traits);
+        last->flags = flags_from_traits(world, traits_a, traits_b) |
+                      (mix->restitution > 0 || mix->kick_speed > 0 ? PAIR_BOUNCY : 0U);
+        last->asks_game = ((traits_a->flags | traits_b->flags) & CAROM_CALL_FILTER) && world->def.filter_pair;
+    }
+    crm_set_contact_material(world, pair, &last->mixed.mix, contact);
+    pair->thickness = thickness_of(world, a, b);
+    uint32_t arc = a->kind == PIECE_ARC ? PAIR_ARC : 0U;
+    if (last->asks_game && game_vetoes(world, pair)) return PAIR_VETOED | arc;
+    return last->flags | PAIR_STALE | arc | ((a->flags | b->flags) & (PART_HUGE | PART_ABUTS) ? PAIR_AWKWARD : 0U);
+}
+
 void crm_judge_pair(carom_world *world, uint32_t index) {
     world_state *state = &world->state;
     part_pair *pair = &state->pairs.items[index];
-    const part *a = part_at(world, pair->a);
-    const part *b = part_at(world, pair->b);
-    const shape_traits *traits_a = traits_at(world, a->traits);
-    const shape_traits *traits_b = traits_at(world, b->traits);
-    carom_mix mix = crm_mix_traits(world, a->traits, b->traits);
-    crm_set_contact_material(world, pair, &mix, &state->contacts.items[index]);
-
-    uint32_t flags = PAIR_STALE | flags_from_traits(world, traits_a, traits_b);
-    if (mix.restitution > 0 || mix.kick_speed > 0) flags |= PAIR_BOUNCY;
-    if ((a->flags | b->flags) & (PART_HUGE | PART_ABUTS)) flags |= PAIR_AWKWARD;
-    if (a->kind == PIECE_ARC || b->kind == PIECE_ARC) flags |= PAIR_ARC;
-    if (((traits_a->flags | traits_b->flags) & CAROM_CALL_FILTER) && world->def.filter_pair && game_vetoes(world, pair))
-        flags = PAIR_VETOED | (flags & PAIR_ARC);
+    uint32_t flags = read_parts(world, pair, &state->contacts.items[index], &NO_VERDICT);
     if ((pair->flags & PAIR_BEGUN) && !(flags & PAIR_REPORTS)) crm_end_touch(world, index);
     if (!(flags & PAIR_VETOED)) flags |= pair->flags & (PAIR_SOLID | (flags & PAIR_ONE_WAY ? PAIR_PASSING : 0U));
 
     state->tally.reporting_pairs -= counts_as_reporting(pair->flags);
     pair->flags = (uint16_t)(flags | (pair->flags & (PAIR_BEGUN | PAIR_SECOND_LOBE | PAIR_SEEN)));
     state->tally.reporting_pairs += counts_as_reporting(pair->flags);
-    pair->thickness = thickness_of(world, a, b);
     if (!(flags & PAIR_SOLID)) pair->point_count = 0;
 }
 
-bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b) {
+bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last) {
     world_state *state = &world->state;
-    piece_kind kind_a = (piece_kind)part_at(world, a)->kind;
-    piece_kind kind_b = (piece_kind)part_at(world, b)->kind;
-    bool in_order = kind_a > kind_b || (kind_a == kind_b && a < b);
-    part_pair pair = {.a = in_order ? a : b, .b = in_order ? b : a};
-    pair.row_a = part_at(world, pair.a)->row;
-    pair.row_b = part_at(world, pair.b)->row;
-    pair.pair_class = (uint8_t)(in_order ? pair_class_of(kind_a, kind_b) : pair_class_of(kind_b, kind_a));
-    uint32_t lobes = lobe_count(kind_a, kind_b);
+    const piece_kind kinds[2] = {(piece_kind)part_at(world, a)->kind, (piece_kind)part_at(world, b)->kind};
+    const uint32_t parts[2] = {a, b};
+    const size_t first = (kinds[0] < kinds[1]) | ((kinds[0] == kinds[1]) & (a > b));
+    const uint32_t lobes = lobe_count(kinds[0], kinds[1]);
     if (!crm_reserve_pairs(world, state->pairs.count + lobes)) return false;
     for (uint32_t lobe = 0; lobe < lobes; lobe++) {
         uint32_t index = state->tally.awake_pairs++;
-        move_pair(state, state->pairs.count, index);
+        if (index != state->pairs.count) move_pair(state, state->pairs.count, index);
         state->contacts.count = ++state->pairs.count;
-        pair.flags = lobe ? PAIR_SECOND_LOBE : 0;
-        state->pairs.items[index] = pair;
+        part_pair *pair = &state->pairs.items[index];
+        *pair = (part_pair){.a = parts[first],
+                            .b = parts[!first],
+                            .row_a = part_at(world, parts[first])->row,
+                            .row_b = part_at(world, parts[!first])->row,
+                            .pair_class = (uint8_t)pair_class_of(kinds[first], kinds[!first])};
         state->contacts.items[index] = (contact_constraint){.friction = 0};
-        map_set(&state->pair_index, key_of(&pair), index);
-        crm_judge_pair(world, index);
+        map_set(&state->pair_index, pair_key(a, b, lobe), index);
+        uint32_t flags = read_parts(world, pair, &state->contacts.items[index], last);
+        pair->flags = (uint16_t)(flags | (lobe ? PAIR_SECOND_LOBE : 0U));
+        state->tally.reporting_pairs += counts_as_reporting((uint16_t)flags);
     }
     return true;
 }

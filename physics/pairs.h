@@ -1,7 +1,7 @@
 // The list of pairs. A pair exists only while the boxes of its parts overlap in the hashes, so a query with a part's
 // box finds all of its pairs, and no part needs a list of its own.
 #pragma once
-#include "physics/world.h"
+#include "physics/shapes.h"
 
 static inline uint64_t pair_key(uint32_t a, uint32_t b, bool second_lobe) {
     return unordered_key(a, b) | (uint64_t)second_lobe << 31;
@@ -21,8 +21,17 @@ static inline bool filters_agree(const shape_traits *a, const shape_traits *b) {
 bool crm_parts_may_pair(const carom_world *world, uint32_t a, uint32_t b);
 
 bool crm_reserve_pairs(carom_world *world, uint32_t total);
+// What the traits of the last pair made of it. A loop that adds pairs keeps one, since the next most often shares it.
+typedef struct pair_verdict {
+    mixing mixed;
+    uint32_t flags;
+    bool asks_game;
+} pair_verdict;
+
+#define NO_VERDICT ((pair_verdict){.mixed.traits_a = NO_INDEX})
+
 // Makes the pair, or both lobes, for two parts that may pair and have none. False when memory runs out.
-bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b);
+bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last);
 // Ends its touch if it has one. Other pairs change index.
 void crm_remove_pair(carom_world *world, uint32_t index);
 // Sets a pair's flags and material from its parts, and marks it stale.

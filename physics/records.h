@@ -176,8 +176,10 @@ enum pair_flag {
     PAIR_SETTLED = 1 << 15,     // its manifold may be kept while its drift is small
 };
 
-// The drift of a pair that is not solid, and that this step's plain paths are known to keep apart.
+// Until the next review, the drift of a pair that is not solid may say that this step's plain paths keep it apart, or
+// that it has bounced and is parting briskly.
 #define SWEPT_CLEAR (-1.0F)
+#define PARTING (-2.0F)
 
 // Two parts whose boxes in the hashes overlap, and that may collide. Its contact_constraint has the same index.
 typedef struct part_pair {
@@ -185,7 +187,7 @@ typedef struct part_pair {
     uint32_t row_a, row_b; // theirs, as of the last step that needed them
     float gap;             // at the start of the step: the signed distance, or a lower bound of it
     vec2 axis;             // a unit vector from a to b along which plain convex parts are `gap` apart
-    float drift;           // how far they have moved against each other since the manifold was made; or SWEPT_CLEAR
+    float drift;           // how far they have moved against each other since the manifold was made; see SWEPT_CLEAR
     float thickness;       // of the thinner part that moves
     uint16_t flags;
     uint8_t point_count; // of the manifold

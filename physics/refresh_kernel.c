@@ -148,10 +148,6 @@ static void bury_seams(const carom_world *world, const uint32_t *indices, uint32
     }
 }
 
-static bool has_circle(pair_class kind) {
-    return kind == PAIR_CIRCLES || kind == PAIR_BOX_CIRCLE || kind == PAIR_POLYGON_CIRCLE;
-}
-
 static void refresh_stage(const step *now, pair_class kind, const uint32_t *indices, const float *margins,
                           uint32_t count, admission_tally *tally) {
     const carom_world *world = now->world;

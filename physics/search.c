@@ -24,6 +24,10 @@ static void renew_boxes(step *now, void *context, uint32_t begin, uint32_t end) 
     kernels_of(now)->renew(now, begin, end, boxes + begin);
 }
 
+void crm_renew_boxes(step *now, aabb *earlier) {
+    crm_split_work((task_split){now, 0, now->world->state.grid.count, PROXIES_TO_A_TASK, renew_boxes, earlier});
+}
+
 static void plan_moves(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     const moving_grid *grid = &now->world->state.grid;
@@ -61,6 +65,6 @@ void crm_find_pairs(step *now) {
     now->world->last_step.work += state->grid.count;
     if (list_moves(now) && crm_move_boxes(now)) return;
     aabb *earlier = crm_room_for_earlier_boxes(now);
-    crm_split_work((task_split){now, 0, state->grid.count, PROXIES_TO_A_TASK, renew_boxes, earlier});
+    crm_renew_boxes(now, earlier);
     crm_pair_all_parts(now, earlier);
 }

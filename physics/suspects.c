@@ -171,5 +171,5 @@ void crm_find_first_impacts(step *now) {
     crm_split_work((task_split){now, 0, pair_count, PAIRS_TO_A_TASK, screen_pairs, &harvest});
     if (!sort_keys(now, harvest.count.value)) return;
     for (uint32_t i = 0; i < harvest.count.value; i++)
-        crm_book_impact(now, &world->state.pairs.items[keys->items[i] >> 32], time_of_bits((uint32_t)keys->items[i]));
+        crm_book_impact(now, (uint32_t)(keys->items[i] >> 32), float_of_bits((uint32_t)keys->items[i]));
 }

@@ -109,7 +109,7 @@ static bool has_heavy_blow(const collision *problem) {
     return false;
 }
 
-static float closing_speed_of(const collision *problem, const collision_contact *contact) {
+float crm_closing_speed(const collision *problem, const collision_contact *contact) {
     float speed = 0;
     for (uint32_t i = 0; i < contact->point_count; i++)
         if (contact->points[i].separation <= problem->touch)
@@ -165,7 +165,7 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
     *speed = 0;
     for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
          contact++) {
-        float closing = contact->bounce_speed == INFINITY ? 0 : closing_speed_of(problem, contact);
+        float closing = contact->bounce_speed == INFINITY ? 0 : crm_closing_speed(problem, contact);
         if (closing <= contact->bounce_speed || closing <= *speed) continue;
         hardest = contact;
         *speed = closing;
@@ -213,7 +213,7 @@ void crm_solve_impacts(collision *problem, const substep *timing) {
     prepare_joints(problem, timing, true);
     pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
     for (collision_contact *contact = problem->contacts; contact < end; contact++)
-        contact->hit_speed = closing_speed_of(problem, contact);
+        contact->hit_speed = crm_closing_speed(problem, contact);
     for (uint32_t round = 0; round < MOST_BOUNCES; round++) {
         float speed;
         collision_contact *contact = next_to_bounce(problem, &speed);

@@ -57,6 +57,9 @@ typedef struct collision {
 // How fast a point of a contact is opening.
 float crm_opening_speed(const collision_contact *contact, uint32_t point, const body_row *velocities);
 
+// How fast the fastest of its touching points is closing, or zero.
+float crm_closing_speed(const collision *problem, const collision_contact *contact);
+
 // Resolves the impacts. `timing` gives the time over which a joint feels an impulse as a force.
 void crm_solve_impacts(collision *problem, const substep *timing);
 

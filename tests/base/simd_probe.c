@@ -1,6 +1,7 @@
 #include "tests/base/simd_probe.h"
 
 #include "base/compiler.h"
+#include "base/math.h"
 
 #include <float.h>
 #include <math.h>
@@ -32,18 +33,6 @@ static const float AWKWARD[] = {0.0F,
 // Processors differ in the sign and payload of the NaN that they make.
 static bool same_float(float a, float b) { return (isnan(a) && isnan(b)) || memcmp(&a, &b, sizeof a) == 0; }
 
-static uint32_t bits_of(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static float float_of(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static const char *check_lane(float a, float b, const probe_output *output, uint32_t lane) {
     volatile float product = a * b;
     const struct {
@@ -64,8 +53,8 @@ static const char *check_lane(float a, float b, const probe_output *output, uint
         [PROBE_KEEP] = {"wide_keep", a > 0 ? b : 0},
         [PROBE_INVERSE] = {"wide_inverse", a > 0 ? 1 / a : 0},
         [PROBE_ADD_PRODUCT] = {"wide_add_product", product - 1},
-        [PROBE_AND_BITS] = {"wide_and_bits", float_of(bits_of(a) & bits_of(b))},
-        [PROBE_OR_BITS] = {"wide_or_bits", float_of(bits_of(a) | bits_of(b))},
+        [PROBE_AND_BITS] = {"wide_and_bits", float_of_bits(bits_of_float(a) & bits_of_float(b))},
+        [PROBE_OR_BITS] = {"wide_or_bits", float_of_bits(bits_of_float(a) | bits_of_float(b))},
     };
     const struct {
         const char *name;
@@ -78,13 +67,23 @@ static const char *check_lane(float a, float b, const probe_output *output, uint
         [PROBE_OR] = {"mask_or", a < b || a > 0},
         [PROBE_NOT] = {"mask_not", !(a < b)},
         [PROBE_CHOICE] = {"mask_select", a > 0 ? a < b : a == b},
-        [PROBE_HAS_BITS] = {"wide_has_bits", (bits_of(a) & PROBED_BITS) != 0},
-        [PROBE_LESS_BITS] = {"wide_less_bits", (int32_t)bits_of(a) < (int32_t)bits_of(b)},
+        [PROBE_HAS_BITS] = {"wide_has_bits", (bits_of_float(a) & PROBED_BITS) != 0},
+        [PROBE_LESS_BITS] = {"wide_less_bits", (int32_t)bits_of_float(a) < (int32_t)bits_of_float(b)},
     };
     for (int i = 0; i < PROBE_RESULT_COUNT; i++)
         if (!same_float(output->results[i][lane], results[i].value)) return results[i].name;
     for (int i = 0; i < PROBE_MASK_COUNT; i++)
         if ((output->masks[i] >> lane & 1) != masks[i].value) return masks[i].name;
+    return NULL;
+}
+
+static const char *check_least(const simd_probe *probe) {
+    for (uint32_t lowest = 0; lowest < probe->lanes; lowest++) {
+        float lanes[MOST_LANES];
+        for (uint32_t lane = 0; lane < MOST_LANES; lane++) lanes[lane] = lane % 3 ? (float)lane - 4 : INFINITY;
+        lanes[lowest] = -7.3F;
+        if (probe->least(lanes) != lanes[lowest]) return "wide_least";
+    }
     return NULL;
 }
 
@@ -105,7 +104,7 @@ const char *check_simd_arithmetic(const simd_probe *probe) {
             if (fault) return fault;
         }
     }
-    return NULL;
+    return check_least(probe);
 }
 
 static const char *check_addressing(const simd_probe *probe, probe_addressing how) {
@@ -148,6 +147,15 @@ static const char *check_rounding(const simd_probe *probe) {
     return NULL;
 }
 
+// Neither sum fits a float, and the doubles on either side must stay as they are.
+static const char *check_adding(const simd_probe *probe) {
+    const float floats[] = {9, 0.1F, -1e-6F, 9};
+    double doubles[] = {7, 1e9, -1e3, 7};
+    probe->add_floats(doubles + 1, floats + 1);
+    bool added = doubles[1] == 1e9 + (double)floats[1] && doubles[2] == -1e3 + (double)floats[2];
+    return added && doubles[0] == 7 && doubles[3] == 7 ? NULL : "add_to_pair";
+}
+
 // Angles from a millionth of a radian to a hundred radians, with small and large ones side by side.
 const char *check_simd_turns(const simd_probe *probe) {
     static const float RANGES[] = {1e-3F, 100, 0.6F, -7, -0.05F};
@@ -172,6 +180,8 @@ const char *check_simd_turns(const simd_probe *probe) {
 
 const char *check_simd_rows(const simd_probe *probe) {
     const char *fault = check_rounding(probe);
+    if (!fault) fault = check_adding(probe);
+
     for (int how = 0; how < ADDRESSING_COUNT && !fault; how++) fault = check_addressing(probe, (probe_addressing)how);
     return fault;
 }

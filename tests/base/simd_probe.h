@@ -53,6 +53,8 @@ typedef struct simd_probe {
     void (*scatter)(probe_addressing how, char *base, const uint32_t *offsets, float columns[4][MOST_LANES]);
     // Items are three doubles. The first two of each lane's are rounded.
     void (*round_pairs)(const double *items, const uint32_t *indices, float *x, float *y);
+    float (*least)(const float *lanes);
+    void (*add_floats)(double *pair, const float *floats);
     void (*turn)(const float *angles, float *cosines_less_one, float *sines);
 } simd_probe;
 

@@ -77,10 +77,14 @@ static void round_pairs(const double *items, const uint32_t *indices, float *x, 
     wide_store(y, rounded.y);
 }
 
+static float least(const float *lanes) { return wide_least(wide_load(lanes)); }
+
+static void add_floats(double *pair, const float *floats) { add_to_pair(pair, floats); }
+
 static void turn(const float *angles, float *cosines_less_one, float *sines) {
     wide_vec2 turned = turn_through(wide_load(angles));
     wide_store(cosines_less_one, turned.x);
     wide_store(sines, turned.y);
 }
 
-const simd_probe KERNEL(probe) = {LANES, compute, gather, scatter, round_pairs, turn};
+const simd_probe KERNEL(probe) = {LANES, compute, gather, scatter, round_pairs, least, add_floats, turn};

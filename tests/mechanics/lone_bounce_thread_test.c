@@ -272,17 +272,17 @@ START_TEST(a_ball_in_a_corner_comes_back_the_way_it_went_whichever_wall_is_first
     static court game;
     for (int trial = 0; trial < 81; trial++) {
         int row = trial / 9;
-        carom_vec2 delay = times(vec(2.1F + 0.1F * (float)(trial % 9), 2.1F + 0.1F * (float)row), DT);
+        carom_vec2 delay = times(vec(0.1F + 0.1F * (float)(trial % 9), 0.1F + 0.1F * (float)row), DT);
         open_court(&game, court_def(0));
         add_fixed(game.world, carom_box(vec(2, -1), 8, 2), material(0, 0));
         add_fixed(game.world, carom_box(vec(-1, 3), 2, 6), material(0, 0));
         carom_body thrown =
             add_ball(&game, vec(RADIUS + 5 * delay.x, RADIUS + 7 * delay.y), vec(-5, -7), material(0, 0.8F));
-        run(game.world, 3);
+        run(game.world, 1);
         REQUIRE(lone_bounces(game.world) == 1 && count_events(game.world, CAROM_HIT) == 2, "trial %d", trial);
         require_same_vector(carom_body_velocity(game.world, thrown), vec(4, 5.6F), 1e-3F);
         require_same_vector(carom_body_position(game.world, thrown),
-                            vec(RADIUS + 4 * (3 * DT - delay.x), RADIUS + 5.6F * (3 * DT - delay.y)), SAME_PLACE);
+                            vec(RADIUS + 4 * (DT - delay.x), RADIUS + 5.6F * (DT - delay.y)), SAME_PLACE);
         carom_world_destroy(game.world);
     }
 }
@@ -310,7 +310,7 @@ START_TEST(a_ball_bounces_on_a_seam_as_on_a_plain_floor) {
 }
 END_TEST
 
-// The ball comes down at 9 and bounces half-way through the third step, so it starts and ends that step 0.075 up.
+// The ball comes down at 9 and bounces half-way through the step, so it starts and ends that 0.075 up.
 static int sensor_entries(float top, carom_vec2 center_of_sensor) {
     static court game;
     open_court(&game, court_def(0));
@@ -318,8 +318,8 @@ static int sensor_entries(float top, carom_vec2 center_of_sensor) {
     sensor.is_sensor = true;
     add_floor(game.world, material(0, 0));
     add_fixed(game.world, carom_box(center_of_sensor, 0.2F, 2 * (top - center_of_sensor.y)), sensor);
-    add_ball(&game, vec(0, RADIUS + 9 * 2.5F * DT), vec(0, -9), material(0, 1));
-    run(game.world, 3);
+    add_ball(&game, vec(0, RADIUS + 9 * 0.5F * DT), vec(0, -9), material(0, 1));
+    run(game.world, 1);
     ck_assert_int_eq(lone_bounces(game.world), 1);
     int entries = count_events(game.world, CAROM_SENSOR_BEGIN);
     ck_assert_int_eq(count_events(game.world, CAROM_SENSOR_END), entries);

@@ -1,5 +1,5 @@
 #include "narrowphase/distance.h"
-#include "narrowphase/sweep.h"
+#include "narrowphase/sweep_rounds.h"
 #include "tests/narrowphase/trials.h"
 
 static const float FRAME = 1.0F / 60;
@@ -162,7 +162,7 @@ START_TEST(nothing_passes_a_thin_wall_at_25_metres_a_second) {
         b.acceleration = (vec2){0, shot & 64 ? -10 : 0};
         sweep_result result = sweep(&a, &b, FRAME, 0, TOLERANCE);
         REQUIRE(result.outcome == SWEEP_HIT, "shot %u: outcome %d", shot, result.outcome);
-        shape.at = crm_swept_piece_at(&b, result.time).at;
+        shape.at = mover_at(&b, b.spin, result.time).placed.at;
         REQUIRE_NEAR(true_separation(&wall, &shape, (dvec2){0, 1}), TOLERANCE / 2, TOLERANCE / 2);
     }
 }

@@ -1,0 +1,70 @@
+// Finding the pairs of the bodies that the game has made, moved or changed since the last step.
+#include "physics/clumps.h"
+#include "physics/pairing.h"
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+
+typedef struct part_search {
+    step *now;
+    uint32_t index;
+} part_search;
+
+static bool pair_up(void *context, uint32_t other) {
+    const part_search *search = context;
+    carom_world *world = search->now->world;
+    if (other == search->index || pair_between(world, search->index, other, false) != NO_INDEX ||
+        !crm_parts_may_pair(world, search->index, other))
+        return true;
+    return secure(search->now, crm_add_pair(world, search->index, other, &NO_VERDICT));
+}
+
+static void pair_part(step *now, uint32_t index) {
+    carom_world *world = now->world;
+    part_search search = {now, index};
+    if (!crm_query_parts(world, crm_proxy_box(world, part_at(world, index)), pair_up, &search))
+        world->state.tally.must_rebuild = true;
+}
+
+// Their rows, in the room of the world's `waking`, which is idle now.
+static index_array take_newcomers(carom_world *world) {
+    index_array rows = world->waking;
+    mover *movers = world->state.movers.items;
+    for (row_range awake = awake_rows(world); awake.begin < awake.end; awake.begin++) {
+        if (!(movers[awake.begin].flags & MOVER_UNPAIRED)) continue;
+        movers[awake.begin].flags &= (uint16_t) ~(MOVER_UNPAIRED | MOVER_RECENTRED);
+        array_push(&rows, awake.begin);
+    }
+    world->state.tally.has_unpaired = false;
+    return rows;
+}
+
+// False if they turn out to be too many.
+static bool pair_singly(step *now, index_array rows) {
+    carom_world *world = now->world;
+    const world_state *state = &world->state;
+    const uint32_t most_parts = singles_left(state, NEW_PART_COST);
+    uint32_t parts = 0;
+    for (uint32_t i = 0; i < rows.count && parts <= most_parts; i++)
+        FOR_EACH_PART(world, state->movers.items[rows.items[i]].body, index) parts++;
+    if (parts > most_parts || state->tally.must_rebuild) return false;
+    // Pairs that come faster than this are of bodies in a heap, which only the grid's own search keeps bounded.
+    const uint32_t most_pairs = state->pairs.count + 32 * (state->grid.count + 64);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (state->pairs.count >= most_pairs) return false;
+        FOR_EACH_PART(world, state->movers.items[rows.items[i]].body, index) {
+            if (part_at(world, index)->place == PLACE_AWAKE) pair_part(now, index);
+        }
+    }
+    return true;
+}
+
+void crm_pair_new_parts(step *now) {
+    carom_world *world = now->world;
+    if (!world->state.tally.has_unpaired && !world->state.tally.must_rebuild) return;
+    index_array rows = take_newcomers(world);
+    crm_bury_newcomers(now, rows);
+    if (pair_singly(now, rows)) return;
+    // With room ahead, this search may serve for the end of the step too.
+    crm_renew_boxes(now, NULL);
+    crm_pair_all_parts(now, NULL);
+}
