@@ -51,7 +51,7 @@ static float replayed_speed(const carom_world *world, const part_pair *pair, pai
 }
 
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
-                              admission_tally *tally) {
+                              contact_tally *tally) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     contact_constraint *contact = &world->state.contacts.items[index];

@@ -1,12 +1,7 @@
 // Deciding which manifolds the main solve takes.
 #pragma once
 #include "narrowphase/manifold.h"
-#include "physics/step.h"
-
-// What a run of pairs leaves for the stepping thread to do.
-typedef struct admission_tally {
-    bool has_sleeper, has_bounce, has_hit;
-} admission_tally;
+#include "physics/gaps.h"
 
 // Whether a closing point in a crowd bounces before the solve. One that is near and would land within the step does so
 // a little early, since the solver would stop it dead.
@@ -23,7 +18,7 @@ typedef struct pair_company {
 
 // Leaves to the replay the points of a solid pair that are about to bounce, to land hard, or to jar a mechanism.
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
-                              admission_tally *tally);
+                              contact_tally *tally);
 
 static inline uint32_t nearest_point(const part_pair *pair, const contact_constraint *contact) {
     return pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;

@@ -182,7 +182,7 @@ FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
 // `count` repeat the last. A pair that `is_round` has a circle, and so never a second point. `mix` is the game's edit
 // of the material, or NULL.
 static void admit(const step *now, const uint32_t *indices, uint32_t count, const wide_manifold *found,
-                  const wide_frame *frame, bool is_round, const carom_mix *mix, admission_tally *tally) {
+                  const wide_frame *frame, bool is_round, const carom_mix *mix, contact_tally *tally) {
     const world_state *state = &now->world->state;
     candidates own;
     load_candidates(state, indices, found, frame, &own);

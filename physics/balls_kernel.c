@@ -58,14 +58,14 @@ FORCE_INLINE bool has_circles(const part_pair *pair) {
 // Sorting the pairs first leaves no branch to mispredict. Returns how many are of other kinds, and their places.
 static uint32_t take_circles(const carom_world *world, const pair_list *list, circle_pairs *circles, uint32_t *others) {
     const part_pair *pairs = world->state.pairs.items;
-    uint32_t free[ROOM];
+    uint32_t moving[ROOM];
     uint32_t on_level[ROOM];
     size_t counts[3] = {0, 0, 0};
     for (uint32_t i = 0; i < list->count; i++) {
         const part_pair *pair = &pairs[list->indices[i]];
         size_t is_plain = has_circles(pair);
         size_t is_fixed = (pair->row_a == STILL_ROW) | (pair->row_b == STILL_ROW);
-        others[counts[0]] = free[counts[1]] = on_level[counts[2]] = i;
+        others[counts[0]] = moving[counts[1]] = on_level[counts[2]] = i;
         counts[0] += !is_plain;
         counts[1] += is_plain & !is_fixed;
         counts[2] += is_plain & is_fixed;
@@ -77,7 +77,7 @@ static uint32_t take_circles(const carom_world *world, const pair_list *list, ci
         PREFETCH(fixed[i]);
     }
     circles->count = 0;
-    for (size_t i = 0; i < counts[1]; i++) take_pair(world, &pairs[list->indices[free[i]]], free[i], NULL, circles);
+    for (size_t i = 0; i < counts[1]; i++) take_pair(world, &pairs[list->indices[moving[i]]], moving[i], NULL, circles);
     for (size_t i = 0; i < counts[2]; i++)
         take_pair(world, &pairs[list->indices[on_level[i]]], on_level[i], fixed[i], circles);
     for (size_t i = circles->count; i % LANES; i++) {

@@ -17,7 +17,7 @@ typedef struct first_touch {
     vec2 arms[2]; // from each centre of mass
 } first_touch;
 
-FORCE_INLINE bool flies_free(const carom_world *world, uint32_t row) {
+FORCE_INLINE bool may_bounce_alone(const carom_world *world, uint32_t row) {
     body_row inverse_mass = world->state.inverse_masses.items[row];
     return (row == STILL_ROW) |
            (range_has(rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE), row) &
@@ -27,7 +27,7 @@ FORCE_INLINE bool flies_free(const carom_world *world, uint32_t row) {
 
 static bool is_candidate(const carom_world *world, const part_pair *pair) {
     return (pair->flags & (PAIR_BOUNCY | PAIR_SOLID | PAIR_ARC | PAIR_ONE_WAY | PAIR_PRE_SOLVE)) == PAIR_BOUNCY &&
-           both_of(flies_free(world, pair->row_a), flies_free(world, pair->row_b));
+           both_of(may_bounce_alone(world, pair->row_a), may_bounce_alone(world, pair->row_b));
 }
 
 static first_touch touch_of_balls(const carom_world *world, const part_pair *pair, const ball_meeting *met) {

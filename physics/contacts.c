@@ -16,19 +16,19 @@ typedef struct contact_job {
 
 static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
     contact_job *job = context;
-    review_findings kept = {0};
-    admission_tally made = {0};
+    contact_tally tally = {0};
+
     while (begin < end) {
         pair_list list;
         list.count = 0;
-        begin = gap_kernels_of(now)->review(now, begin, end, job->pre_solved, &list, &kept);
-        crm_refresh_contacts(now, list.indices, list.lengths, list.count, &made);
+        begin = gap_kernels_of(now)->review(now, begin, end, job->pre_solved, &list, &tally);
+        crm_refresh_contacts(now, list.indices, list.lengths, list.count, &tally);
     }
-    if (kept.has_sleeper || made.has_sleeper) raise_flag(&job->sleepers);
-    if (kept.has_bounce || made.has_bounce) raise_flag(&job->bounces);
-    if (kept.has_hit || made.has_hit) raise_flag(&job->hits);
-    if (kept.has_pre_solve) raise_flag(&job->pre_solves);
-    if (kept.has_loose_bounce) raise_flag(&now->loose_bounce);
+    if (tally.has_sleeper) raise_flag(&job->sleepers);
+    if (tally.has_bounce) raise_flag(&job->bounces);
+    if (tally.has_hit) raise_flag(&job->hits);
+    if (tally.has_pre_solve) raise_flag(&job->pre_solves);
+    if (tally.has_loose_bounce) raise_flag(&now->loose_bounce);
 }
 
 // A sleeper wakes for a dynamic body, for a kinematic one that moves, and for one that has appeared inside it.

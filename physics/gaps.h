@@ -11,19 +11,20 @@ typedef struct pair_list {
     float lengths[PAIRS_TO_A_LIST + MOST_LANES];
 } pair_list;
 
-// What a review has seen.
-typedef struct review_findings {
-    bool has_sleeper, has_bounce, has_hit; // of those that keep their contacts; see admission_tally
+// What a run of pairs leaves for the stepping thread to do.
+typedef struct contact_tally {
+    bool has_sleeper, has_bounce, has_hit; // among the solid pairs
+
     bool has_pre_solve;
     bool has_loose_bounce; // some listed pair is bouncy, and has not settled in a crowd
-} review_findings;
+} contact_tally;
 
 // Each adds to a list from the pairs between `begin` and `end`, and returns where it stopped for want of room.
 typedef struct gap_kernels {
     // Before the solve. Lowers each gap by the last step's motion, and lists the pairs that need a new manifold, with
     // its margin. It takes either the pairs with PAIR_PRE_SOLVE or those without.
     uint32_t (*review)(const step *now, uint32_t begin, uint32_t end, bool pre_solved, pair_list *list,
-                       review_findings *findings);
+                       contact_tally *tally);
     // After it. Lists the pairs that may have met unnoticed, with a bound on how far they closed.
     uint32_t (*screen)(const step *now, uint32_t begin, uint32_t end, pair_list *list);
 } gap_kernels;

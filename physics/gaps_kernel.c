@@ -156,7 +156,7 @@ FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begi
 FORCE_INLINE bool has_room(const pair_list *list) { return list->count + PAIRS_TO_MARK <= PAIRS_TO_A_LIST; }
 
 static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_solved, pair_list *list,
-                       review_findings *findings) {
+                       contact_tally *tally) {
     const carom_world *world = now->world;
     wide_mask none = wide_less(wide_zero(), wide_zero());
     review_job job = {world->state.pairs.items,
@@ -177,11 +177,11 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
         FOR_EACH_BLOCK(begin, stop, review_block, &job, &marks, begin);
         enlist(list, begin, &marks);
     }
-    findings->has_sleeper |= mask_any(job.sleeper);
-    findings->has_bounce |= mask_any(job.bounce);
-    findings->has_hit |= mask_any(job.hit);
-    findings->has_pre_solve |= mask_any(job.pre_solve);
-    findings->has_loose_bounce |= mask_any(job.loose_bounce);
+    tally->has_sleeper |= mask_any(job.sleeper);
+    tally->has_bounce |= mask_any(job.bounce);
+    tally->has_hit |= mask_any(job.hit);
+    tally->has_pre_solve |= mask_any(job.pre_solve);
+    tally->has_loose_bounce |= mask_any(job.loose_bounce);
     return begin;
 }
 

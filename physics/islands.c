@@ -226,6 +226,6 @@ void crm_build_islands(step *now) {
 
 uint32_t crm_island_of(const carom_world *world, uint32_t row) {
     const step_scratch *scratch = world->scratch;
-    uint32_t index = range_has(scratch->island_rows, row) ? scratch->parents.items[row] : NO_INDEX;
+    uint32_t index = island_of_row(scratch, row);
     return index == NO_INDEX ? NO_INDEX : scratch->members.items[scratch->islands.items[index].first_member];
 }

@@ -64,5 +64,10 @@ bool crm_group_islands(step *now);
 // Sorts each group's constraints into batches, using up their colours. False when memory runs out.
 bool crm_plan_batches(step *now);
 
+// The index of a mover's island in this step, or NO_INDEX.
+static inline uint32_t island_of_row(const step_scratch *scratch, uint32_t row) {
+    return range_has(scratch->island_rows, row) ? scratch->parents.items[row] : NO_INDEX;
+}
+
 // A number that the bodies of one of the last step's islands share, or NO_INDEX. Edits since then may spoil it.
 uint32_t crm_island_of(const carom_world *world, uint32_t row);

@@ -4,6 +4,7 @@
 #include "physics/bodies.h"
 #include "physics/events.h"
 #include "physics/huddle.h"
+#include "physics/islands.h"
 #include "physics/joints.h"
 
 static const body_row STILL = {{0, 0}, 0, 0};
@@ -72,7 +73,7 @@ static void undo_solve(step *now, uint32_t solver_row, bool is_culprit) {
 }
 
 static bool is_undone(const step_scratch *scratch, uint32_t row) {
-    uint32_t index = range_has(scratch->island_rows, row) ? scratch->parents.items[row] : NO_INDEX;
+    uint32_t index = island_of_row(scratch, row);
     return index != NO_INDEX && scratch->islands.items[index].now.undone;
 }
 

@@ -3,6 +3,7 @@
 #include "physics/motion.h"
 #include "physics/record_lanes.h"
 
+// The body moves v * coasting + a * falling.
 typedef struct wide_flight {
     wide decay, coasting, falling;
 } wide_flight;

@@ -8,7 +8,7 @@
 // For so few pairs a vector costs more than it saves. Every build gives the same bits.
 enum { TOO_FEW_FOR_A_VECTOR = 1 };
 
-static void admit_pre_solved(const step *now, uint32_t index, manifold *found, dvec2 about, admission_tally *tally) {
+static void admit_pre_solved(const step *now, uint32_t index, manifold *found, dvec2 about, contact_tally *tally) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     carom_mix mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
@@ -20,7 +20,7 @@ static void admit_pre_solved(const step *now, uint32_t index, manifold *found, d
 }
 
 // One pair on its own, with all the rules.
-static void refresh_singly(const step *now, uint32_t index, float margin, admission_tally *tally) {
+static void refresh_singly(const step *now, uint32_t index, float margin, contact_tally *tally) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     body_pose pose_a = pose_of(world, part_at(world, pair->a)->body);
@@ -48,7 +48,7 @@ FORCE_INLINE pair_class class_of(const carom_world *world, const part_pair *pair
 }
 
 void crm_refresh_contacts(const step *now, const uint32_t *indices, const float *margins, uint32_t count,
-                          admission_tally *tally) {
+                          contact_tally *tally) {
     const carom_world *world = now->world;
     pair_list classes[PAIR_OTHER + 1];
     for (uint32_t kind = 0; kind <= PAIR_OTHER; kind++) classes[kind].count = 0;

@@ -149,7 +149,7 @@ static void bury_seams(const carom_world *world, const uint32_t *indices, uint32
 }
 
 static void refresh_stage(const step *now, pair_class kind, const uint32_t *indices, const float *margins,
-                          uint32_t count, admission_tally *tally) {
+                          uint32_t count, contact_tally *tally) {
     const carom_world *world = now->world;
     wide_pair pieces[VECTORS_TO_A_STAGE];
     placing places[VECTORS_TO_A_STAGE];
@@ -172,7 +172,7 @@ static void refresh_stage(const step *now, pair_class kind, const uint32_t *indi
     }
 }
 
-static void refresh(const step *now, pair_class kind, pair_list *list, admission_tally *tally) {
+static void refresh(const step *now, pair_class kind, pair_list *list, contact_tally *tally) {
     for (uint32_t spare = list->count; spare % LANES; spare++) {
         list->indices[spare] = list->indices[spare - 1];
         list->lengths[spare] = list->lengths[spare - 1];
@@ -186,7 +186,7 @@ const refresh_kernels KERNEL(crm_refresh_kernels) = {refresh};
 
 #if LANES == 1
 void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
-               admission_tally *tally) {
+               contact_tally *tally) {
     const world_state *state = &now->world->state;
     wide_manifold lane;
     wide_frame frame;

@@ -5,11 +5,11 @@
 typedef struct refresh_kernels {
     // For pairs with no huge part, no one-way surface and no pre-solve. It fills its last vector with repeats, for
     // which the list has room.
-    void (*refresh)(const step *now, pair_class kind, pair_list *list, admission_tally *tally);
+    void (*refresh)(const step *now, pair_class kind, pair_list *list, contact_tally *tally);
 } refresh_kernels;
 
 DECLARE_KERNELS(refresh_kernels, crm_refresh_kernels);
 
 // Admits one pair, whose manifold's frame has its origin at `about`. `mix` is the game's edit of its material, or NULL.
 void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,
-               admission_tally *tally);
+               contact_tally *tally);

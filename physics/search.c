@@ -1,6 +1,6 @@
 // Finding pairs, once a step, after the solve. Each awake part's box is made to hold the path that it has just taken,
 // so the same pairs serve this step's impacts and the next step's contacts. Boxes have room to spare, and while few
-// parts outgrow theirs only those are looked at; otherwise the grid is rebuilt and searched whole.
+// parts outgrow theirs only those are looked at (see moves.c); otherwise the grid is rebuilt and searched whole.
 #include "physics/boxes.h"
 #include "physics/harvest.h"
 #include "physics/pairing.h"

@@ -156,7 +156,7 @@ typedef struct step {
     shared_flag rested;       // some body is ready to sleep
     shared_flag erratic;      // some body has MOVER_ERRATIC
     shared_flag unsettled;    // some body has moved far enough to matter
-    shared_flag loose_bounce; // see review_findings
+    shared_flag loose_bounce; // see contact_tally
     float replay_time;        // seconds into the step
     uint32_t passed_over;     // neighbours that the huddle in hand has left out as buried
     double phase_start;

@@ -5,29 +5,23 @@
 
 // What `duration` seconds do to a velocity v under an acceleration a and damping c, by dv/dt = a - c v.
 typedef struct flight {
-    float decay;    // v becomes v * decay + a * coasting,
-    float coasting; // and the body moves v * coasting + a * falling
-    float falling;
+    float decay, coasting; // v becomes v * decay + a * coasting
+
 } flight;
 
 static inline flight make_flight(float damping, float duration) {
-    if (damping == 0) return (flight){1, duration, 0.5F * duration * duration};
+    if (damping == 0) return (flight){1, duration};
     // With x = c t, these are (e^x - 1 - x) / x^2 and (e^x - 1) / x by their series. Any x gives a stable decay.
     float x = min_float(damping * duration, 1e6F);
     float second = 0.5F + x * (1.0F / 6 + x * (1.0F / 24 + x * (1.0F / 120)));
     float first = 1 + x * second;
     float decay = 1 / (1 + x * first);
-    return (flight){decay, duration * (first * decay), duration * duration * ((first - second) * decay)};
+    return (flight){decay, duration * (first * decay)};
 }
 
 static inline body_row flight_velocity(flight linear, flight angular, body_row v, body_row a) {
     return (body_row){add_scaled(scale(v.linear, linear.decay), a.linear, linear.coasting),
                       v.angular * angular.decay + a.angular * angular.coasting, 0};
-}
-
-static inline body_row flight_motion(flight linear, flight angular, body_row v, body_row a) {
-    return (body_row){add_scaled(scale(v.linear, linear.coasting), a.linear, linear.falling),
-                      v.angular * angular.coasting + a.angular * angular.falling, 0};
 }
 
 // What a sub-step does to each row, apart from its constraints: v becomes v * decay + gain.

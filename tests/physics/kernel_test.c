@@ -280,9 +280,9 @@ END_TEST
 static void check_review(step *now, specimen *own, uint32_t count) {
     const specimen before = *own;
     pair_list list = {0};
-    review_findings findings = {0};
+    contact_tally tally = {0};
     bool has_pre_solve = false, has_bounce = false;
-    gap_kernels_of(now)->review(now, FIRST, FIRST + count, false, &list, &findings);
+    gap_kernels_of(now)->review(now, FIRST, FIRST + count, false, &list, &tally);
     for (uint32_t i = 0; i < ITEMS; i++) {
         const part_pair *pair = &before.pairs[i];
         bool taken = is_taken(i, count) && !(pair->flags & (PAIR_SENSOR | PAIR_PRE_SOLVE));
@@ -297,7 +297,7 @@ static void check_review(step *now, specimen *own, uint32_t count) {
         has_pre_solve |= is_taken(i, count) && (pair->flags & PAIR_PRE_SOLVE);
         has_bounce |= listed && (pair->flags & PAIR_BOUNCY);
     }
-    REQUIRE(findings.has_pre_solve == has_pre_solve && findings.has_loose_bounce == has_bounce, "a wrong finding");
+    REQUIRE(tally.has_pre_solve == has_pre_solve && tally.has_loose_bounce == has_bounce, "a wrong finding");
 }
 
 START_TEST(the_review_lowers_each_gap_once_and_lists_the_pairs_about_to_meet) { check_every_way(check_review); }
