@@ -13,6 +13,9 @@ enum { MOST_LANES = 8 };
 bool crm_cpu_supports(instruction_set set);
 instruction_set crm_cpu_best(void);
 
+// The widest set that does no more than four lanes at a time, given one that is supported.
+static inline instruction_set narrowed(instruction_set set) { return set == ISA_AVX2 ? ISA_SSE2 : set; }
+
 // A kernel file defines `const type KERNEL(name)`, once per instruction set. Its module's header then says
 // DECLARE_KERNELS(type, name), and PICK_KERNELS(name, set) points to the one for a supported set.
 #if defined(CRM_X86_KERNELS)

@@ -243,8 +243,8 @@ static float share_before_stop(const huddle *group, const body_row *first, const
 
 static void take_local_step(step *now, huddle *group) {
     collision *problem = &group->problem;
-    body_row first[COLLISION_BODIES] = {0};
-    body_row paths[COLLISION_BODIES] = {0};
+    body_row *first = group->first;
+    body_row *paths = group->paths;
     for (uint32_t i = 0; i < problem->body_count; i++) first[i] = problem->velocities[i];
     substep timing = solve_local_step(now, group, first, local_step_length(now, group), paths);
     if (problem->joint_count) crm_relax_leaning(problem, &timing);

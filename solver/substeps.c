@@ -3,6 +3,9 @@
 // A run with fewer constraints than this takes less time than handing it out.
 enum { FEWEST_LANES_TO_SHARE = 48 };
 
+// So few rows are read back while their stores are still under way, and a load that spans two of them would stall.
+enum { FEW_ROWS = 16 };
+
 typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_STORE } pass_kind;
 typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
 
@@ -151,12 +154,13 @@ FORCE_INLINE void integrate(const solver *with, row_pass pass) {
 }
 
 void crm_solve_group(const solver_group *group, task_pool *pool) {
+    instruction_set row_isa = group->end_row - group->first_row <= FEW_ROWS ? narrowed(group->isa) : group->isa;
     solver with = {group,
                    pool,
                    min_index(crm_pool_thread_count(pool), REGIONS),
                    PICK_KERNELS(crm_contact_kernels, group->isa),
                    PICK_KERNELS(crm_joint_kernels, group->isa),
-                   PICK_KERNELS(crm_integrator_kernels, group->isa)};
+                   PICK_KERNELS(crm_integrator_kernels, row_isa)};
     work_on_constraints(&with, PASS_PREPARE);
     for (uint32_t i = 0; i < group->substeps; i++) {
         integrate(&with, i == 0 ? ROWS_START : ROWS_ACCELERATE);
