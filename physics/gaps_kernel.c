@@ -100,8 +100,8 @@ typedef struct review_job {
     wide_mask sleeper, bounce, hit, pre_solve, loose_bounce;
 } review_job;
 
-// A manifold for a pair that is not near, or is parting, serves a crowd, or gives the screen an axis. Bouncing circles
-// are swept for less than that costs.
+// Outside a crowd, the manifold of a pair that is far or parting only gives the screen an axis. Bouncing circles are
+// swept for less than that costs.
 FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *from, const wide_pairs *pairs,
                                         wide_mask parting) {
     const uint32_t unusual = pair_state(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID | PAIR_PASSING | PAIR_AWKWARD, 0);
