@@ -28,6 +28,7 @@
 #pragma once
 #include "base/compiler.h"
 #include "base/cpu.h"
+#include "base/math.h"
 
 #include <string.h>
 
@@ -162,6 +163,7 @@ FORCE_INLINE wide wide_inverse(wide a) {
     return wide_keep(positive, wide_div(wide_splat(1), wide_select(positive, a, wide_splat(1))));
 }
 
+FORCE_INLINE wide_vec2 wide2_splat(vec2 a) { return (wide_vec2){wide_splat(a.x), wide_splat(a.y)}; }
 FORCE_INLINE wide_vec2 wide2_add(wide_vec2 a, wide_vec2 b) {
     return (wide_vec2){wide_add(a.x, b.x), wide_add(a.y, b.y)};
 }

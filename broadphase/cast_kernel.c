@@ -4,8 +4,6 @@
 #include "broadphase/slabs.h"
 #include "broadphase/strips.h"
 
-#include <string.h>
-
 enum {
     MOST_CANDIDATES = 32,
     // In cells along the path. A wider strip costs less a cell, but looks farther past a hit.
@@ -46,9 +44,7 @@ FORCE_INLINE uint32_t cross_path(const cast_query *query, wide_box boxes, float 
 // Visits the candidates that are still on the path, the nearest first.
 FORCE_INLINE void visit_candidates(cast_query *query) {
     for (uint32_t i = 0; i < query->candidate_count; i++) {
-        uint32_t bits = (uint32_t)(query->candidates[i] >> 32U);
-        float entry;
-        memcpy(&entry, &bits, sizeof entry);
+        float entry = float_of_bits((uint32_t)(query->candidates[i] >> 32U));
         if (entry > query->max_fraction) break;
         float fraction = query->visit(query->context, (uint32_t)query->candidates[i]);
         query->max_fraction = min_float(fraction, query->max_fraction);
@@ -59,9 +55,7 @@ FORCE_INLINE void visit_candidates(cast_query *query) {
 FORCE_INLINE void consider(cast_query *query, const aabb *box, uint32_t id, float entry) {
     const float corner[2] = {box->min.x, box->min.y};
     if (!span_holds(query->strip, cell_at((double)corner[query->along], query->along_scale))) return;
-    uint32_t bits;
-    memcpy(&bits, &entry, sizeof bits);
-    uint64_t key = (uint64_t)bits << 32U | id;
+    uint64_t key = (uint64_t)bits_of_float(entry) << 32U | id;
     // Sinking it all the way leaves no branch that depends on the order.
     for (uint32_t i = 0; i < query->candidate_count; i++) {
         uint64_t other = query->candidates[i];

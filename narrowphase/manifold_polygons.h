@@ -139,12 +139,10 @@ FORCE_INLINE void small_polygons(const wide_pair *pairs, const polygon_lanes lan
     store_edge_contacts(&axis, &view, found);
 }
 
-FORCE_INLINE wide_vec2 splat_vec2(vec2 a) { return (wide_vec2){wide_splat(a.x), wide_splat(a.y)}; }
-
 static wide_edge splat_edge(const convex *hull, transform at, uint32_t index) {
-    return (wide_edge){splat_vec2(to_parent(at, hull->vertices[index].point)),
-                       splat_vec2(to_parent(at, hull->vertices[convex_next(hull, index)].point)),
-                       splat_vec2(rotate(at.rotation, hull->vertices[index].normal)), wide_splat((float)index)};
+    return (wide_edge){wide2_splat(to_parent(at, hull->vertices[index].point)),
+                       wide2_splat(to_parent(at, hull->vertices[convex_next(hull, index)].point)),
+                       wide2_splat(rotate(at.rotation, hull->vertices[index].normal)), wide_splat((float)index)};
 }
 
 // One pair, the same in every lane.

@@ -39,13 +39,11 @@ FORCE_INLINE void open_hull(const swept_piece *swept, hull *shape) {
     }
 }
 
-FORCE_INLINE wide_vec2 splat_vec2(vec2 a) { return (wide_vec2){wide_splat(a.x), wide_splat(a.y)}; }
-
 FORCE_INLINE void place_hull(hull *shape, const mover *at) {
     wide_vec2 turned = {wide_splat(at->placed.at.rotation.c), wide_splat(at->placed.at.rotation.s)};
     FOR_EACH_VECTOR(shape) {
         shape->arms[i] = wide2_rotate(turned, (wide_vec2){shape->local[i].x, shape->local[i].y});
-        shape->corners[i] = wide2_add(splat_vec2(at->pivot), shape->arms[i]);
+        shape->corners[i] = wide2_add(wide2_splat(at->pivot), shape->arms[i]);
         shape->normals[i] = wide2_rotate(turned, (wide_vec2){shape->local[i].z, shape->local[i].w});
     }
 }
@@ -77,7 +75,7 @@ FORCE_INLINE clearance best_face(const hull *shape, const hull *other) {
     FOR_EACH_VECTOR(shape) {
         wide lowest = wide_splat(FLT_MAX);
         for (uint32_t k = 0; k < other->count; k++)
-            lowest = wide_min(wide2_dot(shape->normals[i], splat_vec2(item_of(other->corners, k))), lowest);
+            lowest = wide_min(wide2_dot(shape->normals[i], wide2_splat(item_of(other->corners, k))), lowest);
         depths[i] = wide_sub(wide2_dot(shape->normals[i], shape->corners[i]), lowest);
     }
     float depth = least_of(shape, depths);
@@ -86,7 +84,7 @@ FORCE_INLINE clearance best_face(const hull *shape, const hull *other) {
 
 FORCE_INLINE float lowest_along(const hull *shape, vec2 direction) {
     wide heights[VECTORS] = {0};
-    FOR_EACH_VECTOR(shape) heights[i] = wide2_dot(splat_vec2(direction), shape->corners[i]);
+    FOR_EACH_VECTOR(shape) heights[i] = wide2_dot(wide2_splat(direction), shape->corners[i]);
     return least_of(shape, heights);
 }
 
@@ -96,9 +94,8 @@ FORCE_INLINE clearance between_corners(const hull *a, const hull *b, vec2 fallba
     wide_vec2 offsets[VECTORS] = {0};
     FOR_EACH_VECTOR(a) {
         squares[i] = wide_splat(FLT_MAX);
-        offsets[i] = (wide_vec2){wide_zero(), wide_zero()};
         for (uint32_t k = 0; k < b->count; k++) {
-            wide_vec2 offset = wide2_sub(splat_vec2(item_of(b->corners, k)), a->corners[i]);
+            wide_vec2 offset = wide2_sub(wide2_splat(item_of(b->corners, k)), a->corners[i]);
             wide squared = wide2_dot(offset, offset);
             offsets[i] = wide2_select(wide_less(squared, squares[i]), offset, offsets[i]);
             squares[i] = wide_min(squared, squares[i]);
@@ -112,7 +109,7 @@ FORCE_INLINE clearance between_corners(const hull *a, const hull *b, vec2 fallba
 FORCE_INLINE bool follow_corners(hull *shape, const mover *moving, const mover *frame, vec2 normal, float horizon,
                                  float tie) {
     const relative_motion motion = motion_of(moving, frame, horizon);
-    wide_vec2 up = splat_vec2(normal);
+    wide_vec2 up = wide2_splat(normal);
     FOR_EACH_VECTOR(shape) shape->heights[i] = wide2_dot(up, shape->arms[i]);
     wide lowest = wide_splat(least_of(shape, shape->heights));
     bool falling = false;

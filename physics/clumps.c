@@ -1,7 +1,6 @@
 #include "physics/clumps.h"
 
 #include "physics/events.h"
-
 #include "physics/impact_rules.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"

@@ -17,7 +17,6 @@ typedef struct contact_job {
 static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
     contact_job *job = context;
     contact_tally tally = {0};
-
     while (begin < end) {
         pair_list list;
         list.count = 0;

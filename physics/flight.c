@@ -53,7 +53,6 @@ static void resync_rotations(step *now, void *context, uint32_t begin, uint32_t 
 void crm_move_kinematic_bodies(step *now) {
     row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
-
     crm_split_work((task_split){now, kinematic.begin, kinematic.end, BODIES_TO_A_TASK, drive_bodies, NULL});
     if (now->world->state.tally.step_count % RESYNC_PERIOD == RESYNC_PERIOD - 1)
         crm_split_work((task_split){now, kinematic.begin, dynamic.end, BODIES_TO_A_TASK, resync_rotations, NULL});

@@ -14,7 +14,6 @@ typedef struct pair_list {
 // What a run of pairs leaves for the stepping thread to do.
 typedef struct contact_tally {
     bool has_sleeper, has_bounce, has_hit; // among the solid pairs
-
     bool has_pre_solve;
     bool has_loose_bounce; // some listed pair is bouncy, and has not settled in a crowd
 } contact_tally;

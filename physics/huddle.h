@@ -42,8 +42,10 @@ typedef struct huddle {
     seat seats[COLLISION_BODIES];
     touch touches[COLLISION_CONTACTS];
     collision problem; // its bodies are the seats
-                       // For a local step: the velocities that it starts with, and those that it moves the bodies by.
+
+    // For a local step: the velocities that it starts with, and those that it moves the bodies by.
     body_row first[COLLISION_BODIES], paths[COLLISION_BODIES];
+
     uint32_t member_count;
     bool holding, meets_crowd;
     bool jammed;     // no velocities would keep it clear of a kinematic body and the level

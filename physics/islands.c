@@ -20,6 +20,12 @@ static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
     }
 }
 
+// The dynamic sides of an edge, which are the same if it has only one.
+FORCE_INLINE graph_edge dynamic_sides(graph_edge edge, row_range dynamic) {
+    return (graph_edge){edge.tag, range_has(dynamic, edge.a) ? edge.a : edge.b,
+                        range_has(dynamic, edge.b) ? edge.b : edge.a};
+}
+
 // Hangs each body on its lowest neighbour, which does most of the uniting without a branch to mispredict.
 static void hook_bodies(step_scratch *scratch) {
     row_range dynamic = scratch->island_rows;

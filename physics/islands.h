@@ -24,12 +24,6 @@ static inline bool is_heap(const island *subject) {
     return subject->body_count > LARGEST_REPLAYED_ISLAND && !subject->joint_count;
 }
 
-// The dynamic sides of an edge, which are the same if it has only one.
-FORCE_INLINE graph_edge dynamic_sides(graph_edge edge, row_range dynamic) {
-    return (graph_edge){edge.tag, range_has(dynamic, edge.a) ? edge.a : edge.b,
-                        range_has(dynamic, edge.b) ? edge.b : edge.a};
-}
-
 // Pairs or joints that one task lists.
 enum { EDGES_TO_A_LIST = 512 };
 

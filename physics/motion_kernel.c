@@ -91,8 +91,7 @@ static void learn_settings(wide_settings *known, const intern_table *table, cons
     for (uint32_t lane = 0; lane < LANES; lane++)
         settings[lane] = intern_value(table, indices[lane], sizeof(body_settings));
     wide_row given = wide_gather(settings, offsetof(body_settings, linear_damping));
-    *known = (wide_settings){wide_load(indices),
-                             wide2_scale((wide_vec2){wide_splat(gravity.x), wide_splat(gravity.y)}, given.z),
+    *known = (wide_settings){wide_load(indices), wide2_scale(wide2_splat(gravity), given.z),
                              flight_under(given.x, duration), flight_under(given.y, duration)};
 }
 

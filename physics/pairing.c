@@ -17,7 +17,6 @@ typedef struct pair_search {
 
 aabb *crm_room_for_earlier_boxes(step *now) {
     const world_state *state = &now->world->state;
-
     // Where pairs are fewer than parts, looking them up is cheaper than the copy.
     if (!pairs_are_complete(state) || state->tally.awake_pairs < state->grid.count) return NULL;
     if (!secure(now, array_reserve(&now->world->memory, &now->scratch->earlier_boxes, state->grid.count))) return NULL;

@@ -21,6 +21,7 @@ static inline bool filters_agree(const shape_traits *a, const shape_traits *b) {
 bool crm_parts_may_pair(const carom_world *world, uint32_t a, uint32_t b);
 
 bool crm_reserve_pairs(carom_world *world, uint32_t total);
+
 // What the traits of the last pair made of it. A loop that adds pairs keeps one, since the next most often shares it.
 typedef struct pair_verdict {
     mixing mixed;

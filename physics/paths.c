@@ -93,23 +93,15 @@ static sweep_result sweep_any(const carom_world *world, uint32_t a, const path_l
     const part *part_b = part_at(world, b);
     const body_pose pose_a = pose_on_leg(world, part_a, leg_a, from);
     const body_pose pose_b = pose_on_leg(world, part_b, leg_b, from);
+    float range = 0;
+    if ((part_a->flags | part_b->flags) & PART_HUGE)
+        range = range_of(world, part_a, leg_a, from, to) + range_of(world, part_b, leg_b, from, to) + fabsf(target);
     part_meeting meeting;
+    if (!crm_parts_meet(world, a, &pose_a, b, &pose_b, range, &meeting)) return (sweep_result){SWEEP_CLEAR, to - from};
     swept_piece swept_a;
     swept_piece swept_b;
-    if ((part_a->flags | part_b->flags) & PART_HUGE) {
-        float range =
-            range_of(world, part_a, leg_a, from, to) + range_of(world, part_b, leg_b, from, to) + fabsf(target);
-        const body_pose poses[] = {pose_a, pose_b};
-        if (!crm_parts_meet(world, a, &poses[0], b, &poses[1], range, &meeting))
-            return (sweep_result){SWEEP_CLEAR, to - from};
-        sweep_along(world, part_a, meeting.pieces.a, leg_a, &pose_a, meeting.about, from, &swept_a);
-        sweep_along(world, part_b, meeting.pieces.b, leg_b, &pose_b, meeting.about, from, &swept_b);
-    } else {
-        dvec2 about = pose_point(&pose_b, part_b->center);
-        placed_piece placed_b = {piece_of(world, part_b), {{0, 0}, pose_b.rotation}};
-        sweep_along(world, part_a, place_piece(world, part_a, &pose_a, about), leg_a, &pose_a, about, from, &swept_a);
-        sweep_along(world, part_b, placed_b, leg_b, &pose_b, about, from, &swept_b);
-    }
+    sweep_along(world, part_a, meeting.pieces.a, leg_a, &pose_a, meeting.about, from, &swept_a);
+    sweep_along(world, part_b, meeting.pieces.b, leg_b, &pose_b, meeting.about, from, &swept_b);
     return crm_sweep(world->isa, &swept_a, &swept_b, to - from, target, world->scale.touch / 2);
 }
 

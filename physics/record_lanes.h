@@ -20,7 +20,7 @@ FORCE_INLINE uint32_t pair_state(uint32_t flags, uint8_t point_count) {
 // None of these is set in a pair of circles.
 FORCE_INLINE uint32_t class_bits(void) { return state_of_pair((part_pair){.pair_class = INT8_MAX}); }
 
-// The same for a mover.
+// The word that holds a mover's flags.
 FORCE_INLINE uint32_t mover_state(uint32_t flags) {
     mover subject = {.flags = (uint16_t)flags};
     uint32_t bits;

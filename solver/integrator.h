@@ -6,7 +6,6 @@
 // What `duration` seconds do to a velocity v under an acceleration a and damping c, by dv/dt = a - c v.
 typedef struct flight {
     float decay, coasting; // v becomes v * decay + a * coasting
-
 } flight;
 
 static inline flight make_flight(float damping, float duration) {

@@ -181,7 +181,6 @@ const char *check_simd_turns(const simd_probe *probe) {
 const char *check_simd_rows(const simd_probe *probe) {
     const char *fault = check_rounding(probe);
     if (!fault) fault = check_adding(probe);
-
     for (int how = 0; how < ADDRESSING_COUNT && !fault; how++) fault = check_addressing(probe, (probe_addressing)how);
     return fault;
 }
