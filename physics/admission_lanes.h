@@ -12,6 +12,8 @@
 // Shares of a pair's thickness that it may slide before it lands, and still be taken for a plane.
 #define SLIDE_ALONE 0.1F
 #define SLIDE_IN_A_CROWD 1.0F
+// Bodies no farther apart than this share of their thickness are packed, and soon pass on any blow.
+#define SNUG 0.08F
 // A speed of approach may grow by this factor within a step.
 #define APPROACH_HEADROOM 1.25F
 
@@ -135,6 +137,15 @@ FORCE_INLINE wide_vec2 velocity_at_arm(wide_row velocity, wide_vec2 arm) {
                        wide_add_product(velocity.y, arm.x, velocity.z)};
 }
 
+// A pair that is parting briskly, or whose gap is wide for its size and unlikely to close, would only tie its bodies to
+// the solver for nothing.
+FORCE_INLINE wide_mask lingers(const step *now, const candidates *own, wide approach) {
+    wide spare_speed = wide_add(approach, wide_splat(leaning_speed(now->world)));
+    wide within_reach = wide_add_product(wide_mul(wide_splat(SNUG), own->thickness), spare_speed,
+                                         wide_splat(now->dt * APPROACH_HEADROOM));
+    return mask_and(wide_greater(spare_speed, wide_zero()), wide_less_equal(own->gap, within_reach));
+}
+
 // Whether a pair that does not touch slides so little that it may be taken for a plane.
 FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, wide_mask near, wide_mask crowded) {
     wide_row a = WIDE_GATHER(now->world->state.velocities.items, 0, own->rows_a);
@@ -152,8 +163,8 @@ FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, wi
     slide = wide_max(slide, wide_abs(wide2_cross((wide_vec2){wide_sub(a.x, b.x), wide_sub(a.y, b.y)}, own->normal)));
     wide_mask slow =
         wide_less_equal(wide_mul(slide, wide_splat(now->dt)), wide_mul(wide_splat(SLIDE_ALONE), own->thickness));
-    // One that is parting briskly would only tie its bodies to the solver for nothing.
-    wide_mask lingering = mask_or(crowded, wide_greater(approach, wide_splat(-leaning_speed(now->world))));
+    wide_mask lingering = mask_or(crowded, lingers(now, own, approach));
+
     return mask_select(landing, steep, mask_and(near, mask_and(slow, lingering)));
 }
 
