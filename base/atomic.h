@@ -4,6 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// Processors fetch cache lines in pairs, so words that different threads write are kept this many bytes apart.
+enum { SHARING_DISTANCE = 128 };
+
+typedef union padded_word {
+    volatile uint32_t value;
+    char padding[SHARING_DISTANCE];
+} padded_word;
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 
@@ -36,6 +44,9 @@ static inline void shared_store64(volatile uint64_t *word, uint64_t value) {
 static inline uint32_t shared_add32(volatile uint32_t *word, uint32_t amount) {
     return (uint32_t)_InterlockedExchangeAdd((volatile long *)word, (long)amount);
 }
+static inline bool shared_replace32(volatile uint32_t *word, uint32_t expected, uint32_t value) {
+    return _InterlockedCompareExchange((volatile long *)word, (long)value, (long)expected) == (long)expected;
+}
 static inline bool shared_replace64(volatile uint64_t *word, uint64_t expected, uint64_t value) {
     return _InterlockedCompareExchange64((volatile int64_t *)word, (int64_t)value, (int64_t)expected) ==
            (int64_t)expected;
@@ -55,7 +66,10 @@ static inline void shared_store64(volatile uint64_t *word, uint64_t value) {
 static inline uint32_t shared_add32(volatile uint32_t *word, uint32_t amount) {
     return __atomic_fetch_add(word, amount, __ATOMIC_ACQ_REL);
 }
-// Stores `value` if the word holds `expected`, and says whether it did.
+// These store `value` if the word holds `expected`, and say whether they did.
+static inline bool shared_replace32(volatile uint32_t *word, uint32_t expected, uint32_t value) {
+    return __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
 static inline bool shared_replace64(volatile uint64_t *word, uint64_t expected, uint64_t value) {
     return __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }

@@ -6,12 +6,7 @@
 #include "base/thread.h"
 
 enum {
-    // Processors fetch cache lines in pairs, so words that different threads write are kept this many bytes apart.
-    SHARING_DISTANCE = 128,
-    // A wait pauses this many times, some microseconds in all, before it starts to offer its core to others.
-    PAUSES_BEFORE_YIELDING = 256,
-    // The leader gives a helper that is about this many pauses to start on its share, whose data is in its cache.
-    PAUSES_BEFORE_TAKING_OVER = 128,
+
     // After a lead, a built-in helper yields this many times before it sleeps: enough to span back-to-back steps.
     YIELDS_BEFORE_SLEEPING = 256,
 };
@@ -25,11 +20,6 @@ typedef union share {
     };
     char padding[SHARING_DISTANCE];
 } share;
-
-typedef union padded_word {
-    volatile uint32_t value;
-    char padding[SHARING_DISTANCE];
-} padded_word;
 
 struct task_pool {
     padded_word helped;   // items that helpers have finished, ever; it wraps around
@@ -191,14 +181,7 @@ static void deal(task_pool *pool, uint32_t seats, uint32_t count, pool_task *tas
 }
 
 static void await_helpers(const task_pool *pool, uint32_t helped) {
-    for (int pauses = 0; shared_load32(&pool->helped.value) != helped;) {
-        if (pauses == PAUSES_BEFORE_YIELDING) {
-            crm_thread_yield();
-        } else {
-            spin_pause();
-            pauses++;
-        }
-    }
+    for (uint32_t pauses = 0; shared_load32(&pool->helped.value) != helped;) wait_a_moment(&pauses);
 }
 
 static void share_out(task_pool *pool, uint32_t count, pool_task *task, void *context) {

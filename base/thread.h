@@ -1,5 +1,6 @@
 // All that the library asks of the operating system: a crew of threads that sleep until they are woken.
 #pragma once
+#include "base/atomic.h"
 #include "base/heap.h"
 
 typedef struct thread_crew thread_crew;
@@ -17,3 +18,20 @@ void crm_crew_wake(thread_crew *crew);
 void crm_thread_yield(void);
 // How many threads of this process can run at once.
 uint32_t crm_core_count(void);
+
+enum {
+    // A thread gives another about this many pauses to start on its own work, whose data is in its cache.
+    PAUSES_BEFORE_TAKING_OVER = 128,
+    // A wait pauses this many times, some microseconds in all, before it starts to offer its core to others.
+    PAUSES_BEFORE_YIELDING = 256,
+};
+
+// One round of a wait that has paused `*pauses` times so far.
+static inline void wait_a_moment(uint32_t *pauses) {
+    if (*pauses >= PAUSES_BEFORE_YIELDING) {
+        crm_thread_yield();
+        return;
+    }
+    spin_pause();
+    ++*pauses;
+}

@@ -15,7 +15,7 @@ typedef struct edge_sort {
     step_scratch *scratch;
     heap *memory;
     uint32_t lanes, slices;
-    bool shared; // among threads
+
 } edge_sort;
 
 static uint32_t first_key_of(constraint_family family) {
@@ -79,16 +79,6 @@ static uint32_t start_cursors(const edge_sort *sort, const island_group *group, 
     return start;
 }
 
-// For the newest run, from the first slice's cursors.
-static bool note_regions(const edge_sort *sort, batch_plan *plan, const uint32_t *cursors, uint32_t stride) {
-    batch_run run = plan->runs.items[plan->runs.count - 1];
-    run_regions regions;
-    for (size_t i = 0; i < REGIONS; i++)
-        regions.starts[i] = (cursors[i * stride] + sort->lanes / 2) / sort->lanes - run.first;
-    regions.starts[REGIONS] = run.count;
-    return array_append(sort->memory, &plan->regions, regions);
-}
-
 // Makes the runs of one colour of a group's share, with their empty lanes. Contacts of both kinds share batches, and
 // joints do not.
 static bool lay_out_colour(const edge_sort *sort, const island_group *group, constraint_family family,
@@ -107,9 +97,6 @@ static bool lay_out_colour(const edge_sort *sort, const island_group *group, con
             return false;
         for (; end < padded; end++) plan->lanes.items[end] = (graph_edge){NO_INDEX, group->spare_row, group->spare_row};
         plan->lanes.count = padded;
-        if (sort->shared && is_giant(group) &&
-            !note_regions(sort, plan, sort->scratch->cursors.items + group->first_key + key, group->keys_to_a_region))
-            return false;
     }
     return true;
 }
@@ -118,7 +105,7 @@ static bool lay_out_share(const edge_sort *sort, island_group *group, constraint
     const batch_plan *plan = &sort->scratch->plans[family];
     group_share *share = &group->shares[family];
     if (!share->count) return true;
-    share->first_regions = plan->regions.count;
+
     share->runs[0] = plan->runs.count;
     share->batches[0] = plan->lanes.count / sort->lanes;
     for (uint32_t colours = group->colours; colours; colours &= colours - 1)
@@ -196,12 +183,11 @@ bool crm_plan_batches(step *now) {
     step_scratch *scratch = now->scratch;
     task_pool *pool = now->world->pool;
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++)
-        plan->lanes.count = plan->runs.count = plan->regions.count = 0;
+        plan->lanes.count = plan->runs.count = 0;
     if (!scratch->edges.count) return true;
     uint32_t most_slices = min_index(crm_pool_thread_count(pool), MOST_SLICES);
     edge_sort sort = {scratch, &now->world->memory, PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes,
-                      min_index(max_index(scratch->edges.count / FEWEST_EDGES_IN_A_SLICE, 1), most_slices),
-                      pool != NULL};
+                      min_index(max_index(scratch->edges.count / FEWEST_EDGES_IN_A_SLICE, 1), most_slices)};
     if (!array_reserve(&now->world->memory, &scratch->cursors, (uint64_t)sort.slices * scratch->key_count))
         return false;
     crm_pool_for(pool, sort.slices, count_slice, &sort);

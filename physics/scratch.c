@@ -103,7 +103,7 @@ void crm_release_scratch(carom_world *world) {
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++) {
         array_release(memory, &plan->lanes);
         array_release(memory, &plan->runs);
-        array_release(memory, &plan->regions);
+
         array_release(memory, &plan->loads);
     }
 }

@@ -36,8 +36,8 @@ typedef struct island {
 typedef struct group_share {
     uint32_t count;
     uint32_t runs[2], batches[2]; // ranges in the family's plan
-    uint32_t first_regions;       // likewise
-    size_t memory;                // where its batches start
+
+    size_t memory; // where its batches start
 } group_share;
 
 // Islands of one stiffness, enough to fill the vectors and few enough to stay in the cache. Its rows are those of its

@@ -27,21 +27,19 @@ typedef struct batch_run {
     uint32_t kind;
 } batch_run;
 
-// How many batches of a run come before each region.
-typedef struct run_regions {
-    uint32_t starts[REGIONS + 1];
-} run_regions;
-
 // The constraints of one family, contacts or joints, in the order that they are solved.
 typedef struct batch_plan {
     edge_array lanes;
     ARRAY(batch_run) runs;
-    ARRAY(run_regions) regions; // for each run of the groups that threads share
-    ARRAY(float) loads;         // by lane
+
+    ARRAY(float) loads; // by lane
 } batch_plan;
 
 // Nearly every edge has a colour below this.
 enum { WORD_COLOURS = 32 };
+
+// Whether going by the edges is quicker than going through the rows.
+static inline bool are_sparse(uint32_t edges, uint32_t rows) { return edges < rows / 32; }
 
 // The rows of the dynamic bodies, and two words of working memory for each.
 typedef struct colouring_rows {

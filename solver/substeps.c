@@ -1,6 +1,8 @@
 #include "solver/substeps.h"
 
-// A run with fewer constraints than this takes less time than handing it out.
+#include "base/lockstep.h"
+
+// A run with fewer constraints than this is left to one thread, with any like it that follow.
 enum { FEWEST_LANES_TO_SHARE = 48 };
 
 // So few rows are read back while their stores are still under way, and a load that spans two of them would stall.
@@ -11,8 +13,9 @@ typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
 
 typedef struct solver {
     const solver_group *group;
-    task_pool *pool;
+    marcher *own;   // NULL on one thread
     uint32_t tasks; // to a loop
+
     const contact_kernels *contacts;
     const joint_kernels *joints;
     const integrator_kernels *integrator;
@@ -72,9 +75,6 @@ static inline void work_on_joints(const solver *with, pass_kind pass, batch_run 
     }
 }
 
-// Each thread takes the same regions in every pass, so that only the rows on their borders move between caches.
-static uint32_t first_region(const solver *with, uint32_t task) { return task * REGIONS / with->tasks; }
-
 // Some runs that threads work on together.
 typedef struct shared_runs {
     const solver *with;
@@ -84,26 +84,41 @@ typedef struct shared_runs {
     uint32_t begin, end;
 } shared_runs;
 
+// A run is in order of rows, so a thread has nearly the same ones in every pass, and few move between caches.
 static void work_on_share(void *context, uint32_t task) {
     const shared_runs *shared = context;
     for (uint32_t i = shared->begin; i < shared->end; i++) {
         batch_run run = shared->span->runs[i];
-        uint32_t begin = shared->span->regions[i].starts[first_region(shared->with, task)];
-        uint32_t end = shared->span->regions[i].starts[first_region(shared->with, task + 1)];
+        uint32_t begin = run.count * task / shared->with->tasks;
+        uint32_t end = run.count * (task + 1) / shared->with->tasks;
         if (begin < end)
             shared->worker(shared->with, shared->pass, (batch_run){run.first + begin, end - begin, run.kind});
     }
 }
 
+static void work_alone(void *context, uint32_t task) {
+    const shared_runs *shared = context;
+    for (uint32_t i = shared->begin; i < shared->end && !task; i++)
+        shared->worker(shared->with, shared->pass, shared->span->runs[i]);
+}
+
+static bool is_short(const solver *with, batch_run run) {
+    return run.count * with->contacts->lanes < FEWEST_LANES_TO_SHARE;
+}
+
 static void share_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
+    shared_runs shared = {with, span, worker, pass, 0, span->run_count};
     // These passes write no rows, so no colour need wait for another.
-    uint32_t together = pass == PASS_PREPARE || pass == PASS_STORE ? span->run_count : 1;
-    for (uint32_t i = 0; i < span->run_count; i += together) {
-        shared_runs shared = {with, span, worker, pass, i, i + together};
-        if (together == 1 && span->runs[i].count * with->contacts->lanes < FEWEST_LANES_TO_SHARE)
-            worker(with, pass, span->runs[i]);
-        else
-            crm_pool_for(with->pool, with->tasks, work_on_share, &shared);
+    if (pass == PASS_PREPARE || pass == PASS_STORE) {
+        if (span->run_count) crm_march(with->own, work_on_share, &shared);
+        return;
+    }
+    for (; shared.begin < span->run_count; shared.begin = shared.end) {
+        shared.end = shared.begin;
+        while (shared.end < span->run_count && is_short(with, span->runs[shared.end])) shared.end++;
+        bool alone = shared.end > shared.begin;
+        shared.end += !alone;
+        crm_march(with->own, alone ? work_alone : work_on_share, &shared);
     }
 }
 
@@ -136,8 +151,7 @@ FORCE_INLINE void integrate_rows(const solver *with, row_pass pass, uint32_t beg
 static uint32_t first_row_of(const solver *with, uint32_t task) {
     const solver_group *group = with->group;
     uint64_t bodies = group->first_anchor - group->first_row;
-    return task == with->tasks ? group->end_row
-                               : group->first_row + ((uint32_t)(bodies * first_region(with, task) / REGIONS) & ~1U);
+    return task == with->tasks ? group->end_row : group->first_row + ((uint32_t)(bodies * task / with->tasks) & ~1U);
 }
 
 static void integrate_share(void *context, uint32_t task) {
@@ -148,27 +162,42 @@ static void integrate_share(void *context, uint32_t task) {
 FORCE_INLINE void integrate(const solver *with, row_pass pass) {
     shared_rows shared = {with, pass};
     if (with->tasks > 1)
-        crm_pool_for(with->pool, with->tasks, integrate_share, &shared);
+        crm_march(with->own, integrate_share, &shared);
     else
         integrate_rows(with, pass, with->group->first_row, with->group->end_row);
 }
 
+static void take_substeps(const solver *with) {
+    const solver_group *group = with->group;
+    work_on_constraints(with, PASS_PREPARE);
+    for (uint32_t i = 0; i < group->substeps; i++) {
+        integrate(with, i == 0 ? ROWS_START : ROWS_ACCELERATE);
+        if (i == 0) work_on_constraints(with, PASS_WARM_START);
+        work_on_constraints(with, PASS_SOLVE);
+        integrate(with, ROWS_MOVE);
+        work_on_constraints(with, PASS_RELAX);
+    }
+    if (trusts_joints(&group->timing)) work_on_span(with, &group->joints, work_on_joints, PASS_STORE);
+    work_on_span(with, &group->contacts, work_on_contacts, PASS_STORE);
+}
+
+static void take_substeps_in_lockstep(const void *context, marcher *own) {
+    solver with = *(const solver *)context;
+    with.own = own;
+    take_substeps(&with);
+}
+
 void crm_solve_group(const solver_group *group, task_pool *pool) {
     instruction_set row_isa = group->end_row - group->first_row <= FEW_ROWS ? narrowed(group->isa) : group->isa;
-    solver with = {group,
-                   pool,
-                   min_index(crm_pool_thread_count(pool), REGIONS),
-                   PICK_KERNELS(crm_contact_kernels, group->isa),
-                   PICK_KERNELS(crm_joint_kernels, group->isa),
-                   PICK_KERNELS(crm_integrator_kernels, row_isa)};
-    work_on_constraints(&with, PASS_PREPARE);
-    for (uint32_t i = 0; i < group->substeps; i++) {
-        integrate(&with, i == 0 ? ROWS_START : ROWS_ACCELERATE);
-        if (i == 0) work_on_constraints(&with, PASS_WARM_START);
-        work_on_constraints(&with, PASS_SOLVE);
-        integrate(&with, ROWS_MOVE);
-        work_on_constraints(&with, PASS_RELAX);
+    solver with = {.group = group,
+                   .tasks = min_index(crm_pool_thread_count(pool), MOST_IN_LOCKSTEP),
+                   .contacts = PICK_KERNELS(crm_contact_kernels, group->isa),
+                   .joints = PICK_KERNELS(crm_joint_kernels, group->isa),
+                   .integrator = PICK_KERNELS(crm_integrator_kernels, row_isa)};
+    if (with.tasks == 1) {
+        take_substeps(&with);
+        return;
     }
-    if (trusts_joints(&group->timing)) work_on_span(&with, &group->joints, work_on_joints, PASS_STORE);
-    work_on_span(&with, &group->contacts, work_on_contacts, PASS_STORE);
+
+    crm_lockstep(pool, with.tasks, take_substeps_in_lockstep, &with);
 }

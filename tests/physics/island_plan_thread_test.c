@@ -156,22 +156,14 @@ static void check_run(const carom_world *world, const island_group *group, const
     }
 }
 
-static void check_regions(const run_regions *regions, batch_run run) {
-    REQUIRE(regions->starts[0] == 0 && regions->starts[REGIONS] == run.count, "regions leave out part of a run");
-    for (size_t i = 0; i < REGIONS; i++) REQUIRE(regions->starts[i] <= regions->starts[i + 1], "regions overlap");
-}
-
 static void check_plan(const carom_world *world, constraint_family family) {
     uint8_t placed[MOST_CONSTRAINTS] = {0};
     const batch_plan *plan = &world->scratch->plans[family];
     for (uint32_t i = 0; i < world->scratch->groups.count; i++) {
         const island_group *group = &world->scratch->groups.items[i];
         const group_share *share = &group->shares[family];
-        for (uint32_t run = share->runs[0]; run < share->runs[1]; run++) {
+        for (uint32_t run = share->runs[0]; run < share->runs[1]; run++)
             check_run(world, group, family, plan->runs.items[run], placed);
-            if (world->pool && is_giant(group))
-                check_regions(&plan->regions.items[share->first_regions + run - share->runs[0]], plan->runs.items[run]);
-        }
     }
     for (uint32_t i = 0, rows[2]; i < MOST_CONSTRAINTS; i++)
         REQUIRE(placed[i] == find_rows(world, family, i, rows), "constraint %u is placed %d times", i, placed[i]);
