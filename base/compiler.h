@@ -60,6 +60,12 @@ static inline uint32_t lowest_bit64(uint64_t bits) {
 #endif
 }
 
+static inline uint32_t count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555U;
+    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+}
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // The index that refers to nothing.

@@ -22,7 +22,8 @@ static inline uint64_t mix_bits(uint64_t x) {
 
 // A key for two indices in either order.
 static inline uint64_t unordered_key(uint32_t a, uint32_t b) {
-    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+    uint32_t lower = a < b ? a : b;
+    return (uint64_t)lower << 32 | (a ^ b ^ lower);
 }
 
 static inline uint32_t map_home(const index_map *map, uint32_t low, uint32_t high) {

@@ -50,6 +50,18 @@ void crm_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
     insertion_sort(keys, count);
 }
 
+uint32_t crm_drop_repeats(uint64_t *keys, uint32_t count) {
+    if (!count) return 0;
+    uint64_t last = keys[0];
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        const uint64_t key = keys[kept] = keys[i];
+        kept += key != last;
+        last = key;
+    }
+    return kept;
+}
+
 void crm_queue_push(key_array *queue, uint64_t key) {
     uint32_t at = queue->count++;
     for (; at > 0 && queue->items[(at - 1) / 2] > key; at = (at - 1) / 2) queue->items[at] = queue->items[(at - 1) / 2];

@@ -7,6 +7,9 @@
 // Fewer constraints or islands than these are not worth sharing between threads.
 enum { EDGES_TO_SHARE = 2048, ISLANDS_TO_A_TASK = 64 };
 
+// The bodies of no more constraints than this may be sorted on the stack.
+enum { FEW_EDGES = 512 };
+
 // Rem's union with splicing. A parent is never a higher row than its child.
 static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
     while (parents[a] != parents[b]) {
@@ -31,13 +34,26 @@ static void hook_bodies(step_scratch *scratch) {
     row_range dynamic = scratch->island_rows;
     uint32_t *parents = scratch->parents.items;
     const graph_edge *end = scratch->edges.items + scratch->edges.count;
-    memset(parents + dynamic.begin, 0xFF, (dynamic.end - dynamic.begin) * sizeof *parents);
+
     for (const graph_edge *edge = scratch->edges.items; edge < end; edge++) {
         graph_edge sides = dynamic_sides(*edge, dynamic);
         uint32_t low = min_index(sides.a, sides.b);
         parents[sides.a] = min_index(parents[sides.a], low);
         parents[sides.b] = min_index(parents[sides.b], low);
     }
+}
+
+static void sort_constrained(step_scratch *scratch) {
+    uint64_t rows[2 * FEW_EDGES];
+    uint64_t spare[2 * FEW_EDGES];
+    for (size_t i = 0; i < scratch->edges.count; i++) {
+        graph_edge sides = dynamic_sides(scratch->edges.items[i], scratch->island_rows);
+        rows[2 * i] = sides.a;
+        rows[2 * i + 1] = sides.b;
+    }
+    crm_sort_keys(rows, spare, 2 * scratch->edges.count);
+    scratch->constrained.count = crm_drop_repeats(rows, 2 * scratch->edges.count);
+    for (uint32_t i = 0; i < scratch->constrained.count; i++) scratch->constrained.items[i] = (uint32_t)rows[i];
 }
 
 static void list_constrained(step_scratch *scratch) {
@@ -106,7 +122,10 @@ static void join_or_colour(void *context, uint32_t job) {
         return;
     }
     hook_bodies(scratch);
-    list_constrained(scratch);
+    if (scratch->edges.count <= FEW_EDGES && are_sparse(scratch->edges.count, row_count(scratch->island_rows)))
+        sort_constrained(scratch);
+    else
+        list_constrained(scratch);
     flatten(scratch);
     unite_the_rest(scratch);
     scratch->root_count = flatten(scratch);
@@ -151,11 +170,21 @@ static void count_constraints(step_scratch *scratch, uint32_t begin, uint32_t en
     }
 }
 
+// Leaves the bodies of these rows in no island.
+static void clear_islands(step_scratch *scratch, row_range dynamic, bool same_rows) {
+    uint32_t *parents = scratch->parents.items;
+    if (same_rows && are_sparse(scratch->constrained.count / 2, row_count(dynamic)))
+        for (uint32_t i = 0; i < scratch->constrained.count; i++) parents[scratch->constrained.items[i]] = NO_INDEX;
+    else
+        memset(parents + dynamic.begin, 0xFF, row_count(dynamic) * sizeof *parents);
+    scratch->island_rows = dynamic;
+    scratch->islands.count = scratch->constrained.count = 0;
+}
+
 static bool find_islands(step *now) {
     step_scratch *scratch = now->scratch;
     heap *memory = &now->world->memory;
-    uint32_t most = min_index(scratch->island_rows.end - scratch->island_rows.begin, 2 * scratch->edges.count);
-    scratch->islands.count = scratch->constrained.count = 0;
+    uint32_t most = min_index(row_count(scratch->island_rows), 2 * scratch->edges.count);
     if (!array_reserve(memory, &scratch->constrained, most + 1) || !array_reserve(memory, &scratch->members, most))
         return false;
     crm_gather_edges(scratch);
@@ -208,9 +237,12 @@ static bool plan_islands(step *now) {
     row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     bool changed;
     if (!crm_list_constraints(now, &changed)) return false;
-    changed |= scratch->island_rows.begin != dynamic.begin || scratch->island_rows.end != dynamic.end;
-    scratch->island_rows = dynamic;
-    if (changed && !find_islands(now)) return false;
+    bool same_rows = scratch->island_rows.begin == dynamic.begin && scratch->island_rows.end == dynamic.end;
+    changed |= !same_rows;
+    if (changed) {
+        clear_islands(scratch, dynamic, same_rows);
+        if (!find_islands(now)) return false;
+    }
     crm_split_work((task_split){now, 0, scratch->islands.count, ISLANDS_TO_A_TASK, survey_islands, NULL});
     if (!crm_choose_stiffness(now) && !changed) return true;
     if (!changed) colour_constraints(scratch);

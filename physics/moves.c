@@ -88,12 +88,12 @@ bool crm_move_boxes(step *now) {
         crm_grid_move(&state->grid, part_at(now->world, move->part)->proxy, move->to);
     state->tally.regrown_proxies += scratch->moves.count;
     bool complete = list_changes(now, true) && sort_keys(now, scratch->keys.count);
+    scratch->keys.count = crm_drop_repeats(scratch->keys.items, scratch->keys.count);
     const uint64_t *keys = scratch->keys.items;
     pair_verdict last = NO_VERDICT;
     for (uint32_t i = 0; i < scratch->keys.count && complete; i++) {
         prefetch_key(&state->pair_index, keys[min_index(i + KEYS_AHEAD, scratch->keys.count - 1)]);
-        complete =
-            (i && keys[i] == keys[i - 1]) || settle_pair(now, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i], &last);
+        complete = settle_pair(now, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i], &last);
     }
     state->tally.must_rebuild = !complete;
     return complete;

@@ -8,8 +8,6 @@
 #include "physics/pairs.h"
 #include "physics/slants.h"
 
-enum { KEYS_AHEAD = 8, PAIRS_TO_A_TASK = 32 * PAIRS_TO_A_WORD, PAIRS_TO_A_ROUND = 64 * PAIRS_TO_A_TASK };
-
 typedef struct pair_search {
     key_harvest fresh;
     bool marks; // what it finds with PAIR_SEEN, since the boxes do not tell
@@ -29,6 +27,22 @@ static void mark_seen(const carom_world *world, uint32_t index) {
     if (!(pairs[index].flags & PAIR_ARC)) return;
     uint32_t second = pair_between(world, pairs[index].a, pairs[index].b, true);
     if (second != NO_INDEX) pairs[second].flags |= PAIR_SEEN;
+}
+
+// Hands in a key for each lobe of those that may pair.
+static void hand_in_allowed(key_harvest *fresh, const uint64_t *keys, size_t count) {
+    const carom_world *world = fresh->now->world;
+    uint64_t allowed[2 * KEYS_TO_A_BATCH];
+    uint32_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t a = (uint32_t)(keys[i] >> 32);
+        const uint32_t b = (uint32_t)keys[i];
+        if (!crm_parts_may_pair(world, a, b)) continue;
+        allowed[kept] = keys[i];
+        allowed[kept + 1] = keys[i] | SECOND_LOBE_KEY;
+        kept += lobe_count(part_at(world, a)->kind, part_at(world, b)->kind);
+    }
+    if (kept) hand_in(fresh, allowed, kept);
 }
 
 // Each stage asks for the memory that the next will read.
@@ -53,10 +67,7 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
             PREFETCH(part_at(world, (uint32_t)keys[i]));
         }
         for (size_t i = 0; i < counts[0] && search->marks; i++) mark_seen(world, listed[i]);
-        uint32_t fresh = 0;
-        for (uint32_t i = 0; i < counts[1]; i++)
-            if (crm_parts_may_pair(world, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i])) keys[fresh++] = keys[i];
-        if (fresh) hand_in(&search->fresh, keys, fresh);
+        hand_in_allowed(&search->fresh, keys, counts[1]);
     }
 }
 
@@ -83,70 +94,6 @@ static bool search_grid(step *now, const aabb *earlier, pair_search *search) {
     return complete;
 }
 
-static uint32_t find_unseen(part_pair *pairs, uint32_t count) {
-    uint32_t ended = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        ended |= (uint32_t) !(pairs[i].flags & PAIR_SEEN) << i;
-        pairs[i].flags &= (uint16_t)~PAIR_SEEN;
-    }
-    return ended;
-}
-
-// A bit for each pair of a round, set if it ends.
-typedef struct pair_endings {
-    bool by_boxes;
-    uint32_t words[PAIRS_TO_A_ROUND / PAIRS_TO_A_WORD];
-} pair_endings;
-
-static uint32_t *word_of(pair_endings *endings, uint32_t pair) {
-    return &endings->words[pair % PAIRS_TO_A_ROUND / PAIRS_TO_A_WORD];
-}
-
-static void find_endings(step *now, void *context, uint32_t begin, uint32_t end) {
-    pair_endings *endings = context;
-    const pairing_kernels *kernels = PICK_KERNELS(crm_pairing_kernels, now->world->isa);
-    for (; begin < end; begin += PAIRS_TO_A_WORD) {
-        part_pair *pairs = now->world->state.pairs.items + begin;
-        uint32_t count = min_index(end - begin, PAIRS_TO_A_WORD);
-        *word_of(endings, begin) =
-            endings->by_boxes ? kernels->find_parted(now->world, pairs, count) : find_unseen(pairs, count);
-    }
-}
-
-// A pair that ends gives its index to a later one, so the last go first. It allocates nothing, since a pair that
-// outlived its boxes could never be found again.
-static void end_pairs(step *now, bool by_boxes) {
-    pair_endings endings;
-    endings.by_boxes = by_boxes;
-    for (uint32_t end = now->world->state.tally.awake_pairs; end > 0;) {
-        const uint32_t begin = (end - 1) / PAIRS_TO_A_ROUND * PAIRS_TO_A_ROUND;
-        crm_split_work((task_split){now, begin, end, PAIRS_TO_A_TASK, find_endings, &endings});
-        while (end > begin) {
-            end = (end - 1) / PAIRS_TO_A_WORD * PAIRS_TO_A_WORD;
-            for (uint32_t ended = *word_of(&endings, end); ended; ended ^= 1U << highest_bit(ended))
-                crm_remove_pair(now->world, end + highest_bit(ended));
-        }
-    }
-}
-
-// False when memory runs out.
-static bool add_pairs(step *now, uint32_t count) {
-    carom_world *world = now->world;
-    if (!sort_keys(now, count) || !secure(now, crm_reserve_pairs(world, world->state.pairs.count + count)))
-        return false;
-    const uint64_t *keys = now->scratch->keys.items;
-    pair_verdict last = NO_VERDICT;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t coming = keys[min_index(i + KEYS_AHEAD, count - 1)];
-        prefetch_key(&world->state.pair_index, coming);
-        PREFETCH(part_at(world, (uint32_t)(coming >> 32)));
-        PREFETCH(part_at(world, (uint32_t)coming));
-        if (i && keys[i] == keys[i - 1]) continue; // a clump's sample may draw a pair twice
-        if (!secure(now, crm_add_pair(world, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i], &last))) return false;
-    }
-    return true;
-}
-
 void crm_pair_all_parts(step *now, const aabb *earlier) {
     carom_world *world = now->world;
     world_tally *tally = &world->state.tally;
@@ -154,7 +101,7 @@ void crm_pair_all_parts(step *now, const aabb *earlier) {
     tally->regrown_proxies = 0;
     pair_search search;
     bool complete = search_grid(now, earlier, &search);
-    end_pairs(now, earlier != NULL);
-    tally->must_rebuild = has_overflowed(&search.fresh) || !add_pairs(now, search.fresh.count.value);
+    bool overflowed = has_overflowed(&search.fresh);
+    tally->must_rebuild = !crm_turn_pairs_over(now, overflowed ? 0 : search.fresh.count.value, earlier) || overflowed;
     tally->crowd_capped = !complete || tally->has_buried;
 }

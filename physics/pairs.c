@@ -4,6 +4,8 @@
 #include "physics/joints.h"
 #include "physics/proxies.h"
 
+enum { KEYS_AHEAD = 8 };
+
 bool crm_parts_may_pair(const carom_world *world, uint32_t a, uint32_t b) {
     const part *first = part_at(world, a);
     const part *second = part_at(world, b);
@@ -42,6 +44,12 @@ static float thickness_of(const carom_world *world, const part *a, const part *b
     float shared = thinner > world->scale.slop ? thinner : max_float(a->thickness, b->thickness);
     const float by_movers[2][2] = {{shared, b->thickness}, {a->thickness, shared}};
     return by_movers[row_is_dynamic(world, a->row)][row_is_dynamic(world, b->row)];
+}
+
+static bool asks_game(const carom_world *world, const part_pair *pair) {
+    if (!world->def.filter_pair) return false;
+    const shape_traits *a = traits_at(world, part_at(world, pair->a)->traits);
+    return (a->flags | traits_at(world, part_at(world, pair->b)->traits)->flags) & CAROM_CALL_FILTER;
 }
 
 static bool game_vetoes(carom_world *world, const part_pair *pair) {
@@ -92,19 +100,18 @@ FORCE_INLINE uint32_t read_parts(carom_world *world, part_pair *pair, contact_co
         const carom_mix *mix = recall_mix(world, &last->mixed, a->traits, b->traits);
         last->flags = flags_from_traits(world, traits_a, traits_b) |
                       (mix->restitution > 0 || mix->kick_speed > 0 ? PAIR_BOUNCY : 0U);
-        last->asks_game = ((traits_a->flags | traits_b->flags) & CAROM_CALL_FILTER) && world->def.filter_pair;
     }
     crm_set_contact_material(world, pair, &last->mixed.mix, contact);
     pair->thickness = thickness_of(world, a, b);
-    uint32_t arc = a->kind == PIECE_ARC ? PAIR_ARC : 0U;
-    if (last->asks_game && game_vetoes(world, pair)) return PAIR_VETOED | arc;
-    return last->flags | PAIR_STALE | arc | ((a->flags | b->flags) & (PART_HUGE | PART_ABUTS) ? PAIR_AWKWARD : 0U);
+    return last->flags | PAIR_STALE | (a->kind == PIECE_ARC ? PAIR_ARC : 0U) |
+           ((a->flags | b->flags) & (PART_HUGE | PART_ABUTS) ? PAIR_AWKWARD : 0U);
 }
 
 void crm_judge_pair(carom_world *world, uint32_t index) {
     world_state *state = &world->state;
     part_pair *pair = &state->pairs.items[index];
     uint32_t flags = read_parts(world, pair, &state->contacts.items[index], &NO_VERDICT);
+    if (asks_game(world, pair) && game_vetoes(world, pair)) flags = PAIR_VETOED | (flags & PAIR_ARC);
     if ((pair->flags & PAIR_BEGUN) && !(flags & PAIR_REPORTS)) crm_end_touch(world, index);
     if (!(flags & PAIR_VETOED)) flags |= pair->flags & (PAIR_SOLID | (flags & PAIR_ONE_WAY ? PAIR_PASSING : 0U));
 
@@ -114,37 +121,93 @@ void crm_judge_pair(carom_world *world, uint32_t index) {
     if (!(flags & PAIR_SOLID)) pair->point_count = 0;
 }
 
+void crm_filter_pair(carom_world *world, uint32_t index) {
+    if (asks_game(world, &world->state.pairs.items[index])) crm_judge_pair(world, index);
+}
+
+static uint32_t append_pair(world_state *state, uint64_t key) {
+    uint32_t index = state->tally.awake_pairs++;
+    if (index != state->pairs.count) move_pair(state, state->pairs.count, index);
+    state->contacts.count = ++state->pairs.count;
+    map_set(&state->pair_index, key, index);
+    return index;
+}
+
+// Returns whether it counts as reporting.
+FORCE_INLINE uint32_t fill_pair(carom_world *world, uint64_t key, uint32_t index, pair_verdict *last) {
+    const uint32_t parts[2] = {(uint32_t)(key >> 32), (uint32_t)key & ~SECOND_LOBE_KEY};
+    const size_t first = part_at(world, parts[0])->kind < part_at(world, parts[1])->kind;
+    const part *a = part_at(world, parts[first]);
+    const part *b = part_at(world, parts[!first]);
+    part_pair *pair = &world->state.pairs.items[index];
+    contact_constraint *contact = &world->state.contacts.items[index];
+    *pair = (part_pair){.a = parts[first],
+                        .b = parts[!first],
+                        .row_a = a->row,
+                        .row_b = b->row,
+                        .pair_class = (uint8_t)pair_class_of((piece_kind)a->kind, (piece_kind)b->kind)};
+    *contact = (contact_constraint){.friction = 0};
+    pair->flags = (uint16_t)(read_parts(world, pair, contact, last) | (key & SECOND_LOBE_KEY ? PAIR_SECOND_LOBE : 0U));
+    return counts_as_reporting(pair->flags);
+}
+
 bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last) {
     world_state *state = &world->state;
-    const piece_kind kinds[2] = {(piece_kind)part_at(world, a)->kind, (piece_kind)part_at(world, b)->kind};
-    const uint32_t parts[2] = {a, b};
-    const size_t first = (kinds[0] < kinds[1]) | ((kinds[0] == kinds[1]) & (a > b));
-    const uint32_t lobes = lobe_count(kinds[0], kinds[1]);
+    const uint32_t lobes = lobe_count(part_at(world, a)->kind, part_at(world, b)->kind);
     if (!crm_reserve_pairs(world, state->pairs.count + lobes)) return false;
     for (uint32_t lobe = 0; lobe < lobes; lobe++) {
-        uint32_t index = state->tally.awake_pairs++;
-        if (index != state->pairs.count) move_pair(state, state->pairs.count, index);
-        state->contacts.count = ++state->pairs.count;
-        part_pair *pair = &state->pairs.items[index];
-        *pair = (part_pair){.a = parts[first],
-                            .b = parts[!first],
-                            .row_a = part_at(world, parts[first])->row,
-                            .row_b = part_at(world, parts[!first])->row,
-                            .pair_class = (uint8_t)pair_class_of(kinds[first], kinds[!first])};
-        state->contacts.items[index] = (contact_constraint){.friction = 0};
-        map_set(&state->pair_index, pair_key(a, b, lobe), index);
-        uint32_t flags = read_parts(world, pair, &state->contacts.items[index], last);
-        pair->flags = (uint16_t)(flags | (lobe ? PAIR_SECOND_LOBE : 0U));
-        state->tally.reporting_pairs += counts_as_reporting((uint16_t)flags);
+        const uint64_t key = pair_key(a, b, lobe);
+        const uint32_t index = append_pair(state, key);
+        state->tally.reporting_pairs += fill_pair(world, key, index, last);
+        crm_filter_pair(world, index);
     }
     return true;
 }
 
-void crm_remove_pair(carom_world *world, uint32_t index) {
+// Takes a pair out of all but the list.
+FORCE_INLINE void end_pair(carom_world *world, uint32_t index) {
     world_state *state = &world->state;
     if (state->pairs.items[index].flags & PAIR_BEGUN) crm_end_touch(world, index);
     state->tally.reporting_pairs -= counts_as_reporting(state->pairs.items[index].flags);
     crm_map_remove(&state->pair_index, key_of(&state->pairs.items[index]));
+}
+
+void crm_hand_over_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count) {
+    world_state *state = &world->state;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 2 * KEYS_AHEAD < count) {
+            PREFETCH(&state->pairs.items[indices[i + 2 * KEYS_AHEAD]]);
+            prefetch_key(&state->pair_index, key_of(&state->pairs.items[indices[i + KEYS_AHEAD]]));
+            prefetch_key(&state->pair_index, keys[i + KEYS_AHEAD]);
+        }
+        end_pair(world, (uint32_t)indices[i]);
+        map_set(&state->pair_index, keys[i], (uint32_t)indices[i]);
+    }
+}
+
+void crm_append_pairs(carom_world *world, const uint64_t *keys, uint64_t *indices, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_key(&world->state.pair_index, keys[min_index(i + KEYS_AHEAD, count - 1)]);
+        indices[i] = append_pair(&world->state, keys[i]);
+    }
+}
+
+uint32_t crm_fill_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count) {
+    pair_verdict last = NO_VERDICT;
+    uint32_t reporting = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t coming = min_index(i + KEYS_AHEAD, count - 1);
+        PREFETCH(part_at(world, (uint32_t)(keys[coming] >> 32)));
+        PREFETCH(part_at(world, (uint32_t)keys[coming] & ~SECOND_LOBE_KEY));
+        PREFETCH(&world->state.contacts.items[indices[coming]]);
+        reporting += fill_pair(world, keys[i], (uint32_t)indices[i], &last);
+    }
+    return reporting;
+}
+
+void crm_remove_pair(carom_world *world, uint32_t index) {
+    world_state *state = &world->state;
+    end_pair(world, index);
     if (index < state->tally.awake_pairs) {
         move_pair(state, index, --state->tally.awake_pairs);
         index = state->tally.awake_pairs;

@@ -3,8 +3,10 @@
 #pragma once
 #include "physics/shapes.h"
 
+#define SECOND_LOBE_KEY 0x80000000U
+
 static inline uint64_t pair_key(uint32_t a, uint32_t b, bool second_lobe) {
-    return unordered_key(a, b) | (uint64_t)second_lobe << 31;
+    return unordered_key(a, b) | (second_lobe ? SECOND_LOBE_KEY : 0U);
 }
 
 // The index of the pair of two parts, or NO_INDEX.
@@ -26,13 +28,22 @@ bool crm_reserve_pairs(carom_world *world, uint32_t total);
 typedef struct pair_verdict {
     mixing mixed;
     uint32_t flags;
-    bool asks_game;
+
 } pair_verdict;
 
 #define NO_VERDICT ((pair_verdict){.mixed.traits_a = NO_INDEX})
 
 // Makes the pair, or both lobes, for two parts that may pair and have none. False when memory runs out.
 bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last);
+// The same for many pairs, by their keys and in stages. The first gives each the index of an awake pair, which
+// ends, or a new one within reserved room.
+void crm_hand_over_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count);
+void crm_append_pairs(carom_world *world, const uint64_t *keys, uint64_t *indices, uint32_t count);
+// The second writes only those pairs, and returns how many of them the tally is to count as reporting.
+uint32_t crm_fill_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count);
+// The last asks the game's filter, which may read the world, and so waits until every pair is filled in.
+void crm_filter_pair(carom_world *world, uint32_t index);
+
 // Ends its touch if it has one. Other pairs change index.
 void crm_remove_pair(carom_world *world, uint32_t index);
 // Sets a pair's flags and material from its parts, and marks it stale.
