@@ -70,7 +70,14 @@ FORCE_INLINE uint32_t find_cells(chunk_search *search, const cell_level *level, 
     return meeting;
 }
 
-// Queues the heads of the cells of one box, which number at most `across` on each axis. Returns the new count.
+// Returns the new count.
+FORCE_INLINE size_t queue_head(chunk_search *search, size_t count, uint32_t head, uint32_t box) {
+    search->lead_entries[count] = head * (uint32_t)sizeof(hash_entry);
+    search->lead_boxes[count] = box * (uint32_t)sizeof(aabb);
+    return count + is_entry(head);
+}
+
+// Queues the heads of the cells of one box, which number at most `across`  on each axis.
 FORCE_INLINE size_t queue_heads(chunk_search *search, size_t count, const cell_level *level, const uint32_t *heads,
                                 const chunk_cells *cells, uint32_t i, uint32_t across) {
     UNROLL for (uint32_t y = 0; y < across; y++) {
@@ -79,11 +86,38 @@ FORCE_INLINE size_t queue_heads(chunk_search *search, size_t count, const cell_l
         UNROLL for (uint32_t x = 0; x < across; x++) {
             uint32_t head =
                 heads[(bucket + x) & (level->size - 1)] | unwanted_row | (0U - (x > cells->more_columns[i]));
-            search->lead_entries[count] = head * (uint32_t)sizeof(hash_entry);
-            search->lead_boxes[count] = i * (uint32_t)sizeof(aabb);
-            count += head != NO_INDEX;
+            count = queue_head(search, count, head, i);
         }
     }
+    return count;
+}
+
+// The same for those of some boxes that need at most two cells on each axis, as most do. Takes them out of `boxes`.
+FORCE_INLINE size_t queue_small_boxes(chunk_search *search, const cell_level *level, const uint32_t *heads,
+                                      const chunk_cells *cells, uint32_t *boxes) {
+    enum { CORNERS = 4 };
+    uint32_t buckets[CORNERS][CHUNK];
+    uint32_t unwanted[CORNERS][CHUNK];
+    uint32_t is_large[CHUNK];
+    for (uint32_t i = 0; i < CHUNK; i++) {
+        UNROLL for (uint32_t corner = 0; corner < CORNERS; corner++) {
+            const uint32_t x = corner % 2;
+            const uint32_t y = corner / 2;
+            buckets[corner][i] = bucket_at(level, cells->column[i] + x, cells->row[i] + y);
+            unwanted[corner][i] = 0U - ((x > cells->more_columns[i]) | (y > cells->more_rows[i]));
+        }
+        is_large[i] = 0U - ((cells->more_columns[i] | cells->more_rows[i]) > 1);
+    }
+    uint32_t large = 0;
+    UNROLL for (uint32_t i = 0; i < CHUNK; i += LANES) large |=
+        mask_bits(wide_less_bits(wide_load(is_large + i), wide_zero())) << i;
+    size_t count = 0;
+    for (uint32_t small = *boxes & ~large; small; small &= small - 1) {
+        const size_t i = lowest_bit(small);
+        UNROLL for (size_t corner = 0; corner < CORNERS; corner++) count =
+            queue_head(search, count, heads[buckets[corner][i]] | (corner ? unwanted[corner][i] : 0), (uint32_t)i);
+    }
+    *boxes &= large;
     return count;
 }
 
@@ -114,14 +148,14 @@ static void search_chunk(chunk_search *search, cell_level level, uint32_t length
     chunk_cells cells;
     uint32_t distant = 0;
     uint32_t meeting = find_cells(search, &level, length, &cells, &distant);
+    if (!meeting) return;
     uint32_t alone = meeting & distant;
-    size_t count = 0;
-    for (meeting &= ~distant; meeting; meeting &= meeting - 1) {
+    meeting &= ~distant;
+    size_t count = queue_small_boxes(search, &level, heads, &cells, &meeting);
+    for (; meeting; meeting &= meeting - 1) {
         uint32_t i = lowest_bit(meeting);
         uint32_t more = max_index(cells.more_columns[i], cells.more_rows[i]);
-        if (more < 2)
-            count = queue_heads(search, count, &level, heads, &cells, i, 2);
-        else if (more < 3)
+        if (more < 3)
             count = queue_heads(search, count, &level, heads, &cells, i, 3);
         else if (more < MOST_ACROSS)
             count = queue_heads(search, count, &level, heads, &cells, i, MOST_ACROSS);

@@ -57,8 +57,8 @@ static void take_over_side(step *now, const bounce *played, uint32_t pair, const
     actor *subject = add_actor(now, side->row, legs[0]);
     if (played->time > now->replay_time) {
         subject->leg.duration = now->dt;
-        subject->velocity = side->first;
-        subject->acceleration = (body_row){legs[0].acceleration, side->spin_up, 0};
+        subject->velocity = (body_row){side->first.linear, side->first.angular, 0};
+        subject->acceleration = (body_row){legs[0].acceleration, side->first.spare, 0};
         subject->rerouted = true;
         crm_call_actor(now, subject, played->time, pair);
         return;

@@ -1,21 +1,13 @@
-// Finding the lone bounces, and working out what each does to the velocities.
+// Finding the lone bounces.
 #include "physics/balls.h"
+#include "physics/bounce_kernel.h"
 #include "physics/contact_rules.h"
 #include "physics/harvest.h"
-#include "physics/impact_rules.h"
-#include "physics/motion.h"
+
 #include "physics/shapes.h"
 #include "physics/whereabouts.h"
-#include "solver/bounce.h"
 
-enum { PAIRS_TO_A_TASK = 512, BOUNCES_TO_A_BATCH = 64, MOMENTS = 1 << (64 - 2 * HANDLE_INDEX_BITS - 1) };
-
-// The one point at which a pair touches.
-typedef struct first_touch {
-    float time;
-    vec2 normal;
-    vec2 arms[2]; // from each centre of mass
-} first_touch;
+enum { PAIRS_TO_A_TASK = 512, MOMENTS = 1 << (64 - 2 * HANDLE_INDEX_BITS - 1) };
 
 FORCE_INLINE bool may_bounce_alone(const carom_world *world, uint32_t row) {
     body_row inverse_mass = world->state.inverse_masses.items[row];
@@ -30,11 +22,11 @@ static bool is_candidate(const carom_world *world, const part_pair *pair) {
            both_of(may_bounce_alone(world, pair->row_a), may_bounce_alone(world, pair->row_b));
 }
 
-static first_touch touch_of_balls(const carom_world *world, const part_pair *pair, const ball_meeting *met) {
-    return (first_touch){met->time,
-                         met->normal,
-                         {scale(met->normal, part_at(world, pair->a)->radius + met->gap / 2),
-                          scale(met->normal, -part_at(world, pair->b)->radius - met->gap / 2)}};
+static void take_meeting(const carom_world *world, const part_pair *pair, const ball_meeting *met, first_touch *found) {
+    found->time = met->time;
+    found->normal = met->normal;
+    found->arms[0] = scale(met->normal, part_at(world, pair->a)->radius + met->gap / 2);
+    found->arms[1] = scale(met->normal, -part_at(world, pair->b)->radius - met->gap / 2);
 }
 
 // False if the pair does not meet, or does so with a face.
@@ -56,109 +48,73 @@ static bool find_touch(const step *now, part_pair *pair, first_touch *found) {
     return true;
 }
 
-// Fills in how a side began the step, and returns it as it is at the touch.
-FORCE_INLINE struck_body open_side(const step *now, const first_touch *touch, vec2 arm, bounce_side *side) {
-    const world_state *state = &now->world->state;
-    const float rate = 1 / now->dt;
-    body_row last = state->velocities.items[side->row];
-    body_row motion = state->motions.items[side->row];
-    body_row inverse_mass = state->inverse_masses.items[side->row];
-    vec2 gain = scale(add_scaled(last.linear, motion.linear, -rate), 2);
-    float spin_gain = 2 * (last.angular - motion.angular * rate);
-    float left = 1 - touch->time * rate;
-    side->first.linear = sub(last.linear, gain);
-    side->first.angular = last.angular - spin_gain;
-    side->first.spare = 0;
-    side->spin_up = spin_gain * rate;
-    // A ball's normal runs through its centre, whatever rounding says.
-    return (struck_body){{add_scaled(last.linear, gain, -left), last.angular - spin_gain * left, 0},
-                         inverse_mass.linear.x,
-                         inverse_mass.angular,
-                         (float)(inverse_mass.spare > 0) * cross(arm, touch->normal),
-                         cross(arm, turn_right(touch->normal))};
-}
-
-// False if it leaves the range of speeds.
-FORCE_INLINE bool close_side(const step *now, const struck_body *struck, float time, bounce_side *side) {
-    body_row last = velocity_after_flight(now->world, side->row, struck->velocity, now->dt - time);
-    float moves = (float)(side->row != STILL_ROW);
-    side->parting = struck->velocity;
-    side->last = (body_row){scale(last.linear, moves), last.angular * moves, 0};
-    return both_of(velocity_in_range(now->world, struck->velocity), velocity_in_range(now->world, last));
-}
-
 static vec2 point_of(const step *now, const part_pair *pair, const first_touch *touch) {
     size_t side = pair->row_a == STILL_ROW;
     body_pose pose = crm_pose_at(now, part_at(now->world, side ? pair->b : pair->a)->body, touch->time);
     return narrow(displace(pose.center, touch->arms[side]));
 }
 
-// False if the pair does anything but bounce and part briskly.
-static bool plan_bounce(const step *now, const part_pair *pair, const first_touch *touch, mixing *memo,
-                        bounce *planned) {
-    const carom_world *world = now->world;
-    const carom_mix *mix = recall_mix(world, memo, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
-    bounce_side *sides = planned->sides;
-    sides[0].part = pair->a;
-    sides[0].row = pair->row_a;
-    sides[1].part = pair->b;
-    sides[1].row = pair->row_b;
-    struck_body a = open_side(now, touch, touch->arms[0], &sides[0]);
-    struck_body b = open_side(now, touch, touch->arms[1], &sides[1]);
-    planned->speed = -speeds_at_point(&a, &b, touch->normal).x;
-    if (planned->speed <= bounce_speed_of(world, mix) || mix->rolling_resistance > 0) return false;
-    planned->impulse = bounce_at_point(&a, &b, touch->normal, mix, world->scale.bounce_speed);
-    bool in_range = both_of(close_side(now, &a, touch->time, &sides[0]), close_side(now, &b, touch->time, &sides[1]));
-    if (!both_of(in_range, speeds_at_point(&a, &b, touch->normal).x > leaning_speed(world))) return false;
-    planned->time = touch->time;
-    planned->normal = touch->normal;
-    const body_row *inverse_masses = world->state.inverse_masses.items;
-    // Convex surfaces that do not turn can only be brought back together by their forces.
-    planned->is_final = (inverse_masses[pair->row_a].spare + inverse_masses[pair->row_b].spare == 0) &
-                        (dot(sub(sides[1].last.linear, sides[0].last.linear), touch->normal) > 0);
-    planned->reports = pair->flags & (PAIR_REPORTS | PAIR_REPORTS_HITS);
-    if (planned->reports) planned->point = point_of(now, pair, touch);
-    return true;
-}
+// Touches whose bounces are yet to be worked out.
+typedef struct touch_batch {
+    uint32_t count;
+    first_touch touches[TOUCHES_TO_A_CALL];
+    bounce planned[TOUCHES_TO_A_CALL];
+} touch_batch;
 
 // A bounce goes in the place that its key was handed in at. The key has its moment, its pair and that place.
-static void hand_in_bounces(key_harvest *harvest, const bounce *planned, uint32_t count) {
-    step_scratch *scratch = harvest->now->scratch;
-    uint32_t place = crm_counter_add(&harvest->count, count);
-    if (place + count > harvest->capacity) return;
-    memcpy(scratch->bounces.items + place, planned, count * sizeof *planned);
-    for (uint32_t i = 0; i < count; i++, place++) {
-        uint64_t moment = (uint32_t)(planned[i].time / harvest->now->dt * MOMENTS);
-        scratch->keys.items[place] = (moment * STORE_MOST_ITEMS + planned[i].pair) * STORE_MOST_ITEMS + place;
+static void hand_in_bounces(key_harvest *harvest, touch_batch *batch) {
+    const step *now = harvest->now;
+    uint32_t kept = bounce_kernels_for(now, batch->count)->strike(now, batch->touches, batch->planned, batch->count);
+    batch->count = 0;
+    uint32_t place = crm_counter_add(&harvest->count, count_bits(kept));
+    for (; kept && place < harvest->capacity; kept &= kept - 1, place++) {
+        bounce *planned = &batch->planned[lowest_bit(kept)];
+        const part_pair *pair = &now->world->state.pairs.items[planned->pair];
+        if (planned->reports) planned->point = point_of(now, pair, &batch->touches[lowest_bit(kept)]);
+        now->scratch->bounces.items[place] = *planned;
+        uint64_t moment = (uint32_t)(planned->time / now->dt * MOMENTS);
+        now->scratch->keys.items[place] = (moment * STORE_MOST_ITEMS + planned->pair) * STORE_MOST_ITEMS + place;
     }
 }
 
-static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
+// Adds a pair to the batch, if it may have a lone bounce.
+static void consider_pair(const step *now, uint32_t index, const ball_meeting *met, mixing *memo, touch_batch *batch) {
     const carom_world *world = now->world;
+    part_pair *pair = &world->state.pairs.items[index];
+    first_touch *touch = &batch->touches[batch->count];
+    if (!is_candidate(world, pair)) return;
+    if (met->time >= 0)
+        take_meeting(world, pair, met, touch);
+    else if (!find_touch(now, pair, touch))
+        return;
+    const carom_mix *mix = recall_mix(world, memo, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
+    if (!(touch->time < now->dt) || mix->rolling_resistance > 0) return;
+    touch->bounce_speed = bounce_speed_of(world, mix);
+    touch->mix = *mix;
+    bounce *planned = &batch->planned[batch->count++];
+    planned->pair = index;
+    planned->reports = pair->flags & (PAIR_REPORTS | PAIR_REPORTS_HITS);
+    planned->sides[0].part = pair->a;
+    planned->sides[0].row = pair->row_a;
+    planned->sides[1].part = pair->b;
+    planned->sides[1].row = pair->row_b;
+}
+
+static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
     mixing memo = NO_MIX;
-    bounce planned[BOUNCES_TO_A_BATCH];
-    uint32_t count = 0;
+    touch_batch batch;
+    batch.count = 0;
     while (begin < end) {
         pair_list list;
         ball_meeting meetings[PAIRS_TO_A_LIST];
         begin = list_suspects(now, begin, end, &list, meetings);
         for (uint32_t i = 0; i < list.count; i++) {
-            prefetch_listed(world, &list, i);
-            part_pair *pair = &world->state.pairs.items[list.indices[i]];
-            if (!is_candidate(world, pair)) continue;
-            first_touch touch;
-            if (meetings[i].time >= 0)
-                touch = touch_of_balls(world, pair, &meetings[i]);
-            else if (!find_touch(now, pair, &touch))
-                continue;
-            if (!(touch.time < now->dt) || !plan_bounce(now, pair, &touch, &memo, &planned[count])) continue;
-            planned[count++].pair = list.indices[i];
-            if (count < BOUNCES_TO_A_BATCH) continue;
-            hand_in_bounces(context, planned, count);
-            count = 0;
+            prefetch_listed(now->world, &list, i);
+            consider_pair(now, list.indices[i], &meetings[i], &memo, &batch);
+            if (batch.count == TOUCHES_TO_A_CALL) hand_in_bounces(context, &batch);
         }
     }
-    if (count) hand_in_bounces(context, planned, count);
+    if (batch.count) hand_in_bounces(context, &batch);
 }
 
 uint32_t crm_plan_bounces(step *now) {

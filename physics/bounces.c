@@ -1,8 +1,9 @@
 #include "physics/bounces.h"
 
+#include "physics/bounce_kernel.h"
 #include "physics/events.h"
 #include "physics/gaps.h"
-#include "physics/motion.h"
+
 #include "physics/pairs.h"
 
 enum { MOST_LEGS_OF_A_BOUNCE = 4, BOUNCES_TO_A_TASK = BODIES_TO_A_CALL / 2 };
@@ -24,34 +25,6 @@ static void choose_bounces(step *now, uint32_t count) {
             state->legs.count += 2 * moves;
         }
     }
-}
-
-// Publishes a body's two legs, and the change to its path.
-static void bend_path(const step *now, const bounce *played, const bounce_side *side, path_change *change) {
-    const world_state *state = &now->world->state;
-    const float time = played->time;
-    const float remaining = now->dt - time;
-    path_leg before;
-    lay_plain_leg(state, side->row, now->dt, &before);
-    const rotation at_bounce = advance_rotation(before.rotation, -before.spin * remaining);
-    turn_back(&before);
-    const vec2 corner = leg_position(&before, time);
-    const vec2 acceleration = scale(sub(side->last.linear, side->parting.linear), 1 / remaining);
-    const float spin = (side->parting.angular + side->last.angular) / 2;
-    const vec2 end = add_scaled(corner, lerp(side->parting.linear, side->last.linear, 0.5F), remaining);
-    float stray = length(sub(corner, lerp(before.position, end, time / now->dt))) +
-                  (length(before.acceleration) + length(acceleration)) * square(now->dt) / 8;
-    float turn = fabsf(before.spin) * time + fabsf(spin) * remaining;
-    change->row = side->row;
-    change->shift = (body_row){end, (spin - before.spin) * remaining,
-                               stray + swing_of(turn, state->inverse_masses.items[side->row].spare)};
-    change->velocity = side->last;
-    path_leg *legs = state->legs.items + side->first_leg;
-    legs[0] =
-        (path_leg){before.body,     0,          time, sub(before.position, end), before.velocity, before.acceleration,
-                   before.rotation, before.spin};
-    legs[1] =
-        (path_leg){before.body, time, remaining, sub(corner, end), side->parting.linear, acceleration, at_bounce, spin};
 }
 
 // Gives a pair that has bounced for the last time a gap which its new motions cannot close, so that the replay passes
@@ -88,6 +61,7 @@ static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end)
     (void)context;
     const step_scratch *scratch = now->scratch;
     for (; begin < end; begin += BOUNCES_TO_A_TASK) {
+        bent_path paths[BODIES_TO_A_CALL];
         path_change changes[BODIES_TO_A_CALL];
         uint32_t count = 0;
         uint32_t stop = min_index(begin + BOUNCES_TO_A_TASK, end);
@@ -97,11 +71,12 @@ static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end)
                 prefetch_bounce(&now->world->state, &scratch->bounces.items[scratch->played.items[i + PAIRS_AHEAD]]);
             for (const bounce_side *side = played->sides; side < played->sides + 2; side++) {
                 if (side->row == STILL_ROW) continue;
-                bend_path(now, played, side, &changes[count++]);
+                paths[count++] = (bent_path){side, played->time};
                 now->world->state.movers.items[side->row].first_leg = side->first_leg;
                 scratch->actor_of.items[side->row] = scratch->played.items[i];
             }
         }
+        bounce_kernels_for(now, count)->bend(now, paths, changes, count);
         crm_change_paths(now, changes, count);
         for (uint32_t i = begin; i < stop; i++) excuse_pair(now, &scratch->bounces.items[scratch->played.items[i]]);
     }

@@ -7,9 +7,8 @@
 typedef struct bounce_side {
     uint32_t part;
     uint32_t row;           // STILL_ROW for the level
-    body_row first;         // its velocity at the start of the step,
+    body_row first;         // its velocity at the start of the step, with its angular acceleration in `spare`;
     body_row parting, last; // just after the bounce, and at the end
-    float spin_up;          // its angular acceleration before the bounce
     uint32_t first_leg;     // of its two in the state's `legs`
 } bounce_side;
 
@@ -17,8 +16,9 @@ typedef struct bounce {
     bounce_side sides[2];
     uint32_t pair; // until the search for pairs
     float time;    // seconds into the step
-    vec2 point, normal;
-    float speed, impulse;
+    float speed;
+    vec2 normal, point;
+    float impulse;
     bool reports;  // it has events that are yet to be made
     bool is_final; // the pair cannot meet again within the step
 } bounce;

@@ -67,7 +67,7 @@ static bool bounce_pair(step *now, uint32_t index) {
           LOCKED_RESPONSE * (inverse_a.linear.x + inverse_b.linear.x + inverse_a.linear.y + inverse_b.linear.y)))
         return false;
 
-    float impulse = (speed + parting_speed(&mix, world->scale.bounce_speed, speed)) / inverse;
+    float impulse = (speed + crm_parting_speed(&mix, world->scale.bounce_speed, speed)) / inverse;
     if (row_is_dynamic(world, pair->row_a)) apply_impulse(a, inverse_a, scale(contact->normal, -impulse), anchor);
     if (row_is_dynamic(world, pair->row_b)) apply_impulse(b, inverse_b, scale(contact->normal, impulse), anchor_b);
     if (pair->flags & PAIR_REPORTS_HITS)

@@ -93,7 +93,7 @@ FORCE_INLINE void compare_rows(const part_pair *from, const wide_pairs *pairs, r
 typedef struct review_job {
     part_pair *pairs;
     const body_row *motions;
-    const mover *movers;
+    const mover *movers; // NULL if none is in a crowd
     row_range sleepers;
     float near;
     bool pre_solved;
@@ -108,7 +108,7 @@ FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *
     wide_mask circles = unless(
         mask_and(has(pairs, PAIR_BOUNCY), mask_or(parting, wide_greater(pairs->stored.x, wide_splat(job->near)))),
         wide_has_bits(pairs->flags, unusual | class_bits()));
-    if (!mask_any(circles)) return 0;
+    if (!job->movers || !mask_any(circles)) return mask_bits(circles);
     uint32_t rows[2][LANES];
     rows_of_pairs(from, pairs->places, rows);
     wide either = wide_or_bits(WIDE_GATHER(job->movers, ROW_UP_TO(mover, flags), rows[0]).w,
@@ -161,7 +161,7 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
     wide_mask none = wide_less(wide_zero(), wide_zero());
     review_job job = {world->state.pairs.items,
                       world->state.motions.items,
-                      world->state.movers.items,
+                      world->state.tally.has_crowds ? world->state.movers.items : NULL,
                       rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP),
                       world->scale.near,
                       pre_solved,

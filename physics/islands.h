@@ -19,6 +19,10 @@ enum { GROUP_SIZE = 2048, SHARED_GROUP_SIZE = 1024 };
 
 static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
 
+static inline bool is_crowd(const island *subject) {
+    return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND;
+}
+
 // A crowd with no joints.
 static inline bool is_heap(const island *subject) {
     return subject->body_count > LARGEST_REPLAYED_ISLAND && !subject->joint_count;

@@ -1,19 +1,7 @@
-// Moving bodies, a vector at a time. The equations of flight are those of make_flight.
+// Moving bodies, a vector at a time.
 #include "base/simd_turn.h"
+#include "physics/flight_lanes.h"
 #include "physics/motion.h"
-#include "physics/record_lanes.h"
-
-// The body moves v * coasting + a * falling.
-typedef struct wide_flight {
-    wide decay, coasting, falling;
-} wide_flight;
-
-// What the settings of some bodies do in a span of time. Most bodies have those of the ones before them.
-typedef struct wide_settings {
-    wide indices;
-    wide_vec2 gravity;
-    wide_flight linear, angular;
-} wide_settings;
 
 // Some dynamic bodies, and all that acts on them but their constraints. Angular parts are in z.
 typedef struct wide_bodies {
@@ -63,39 +51,15 @@ FORCE_INLINE void take_rows(uint32_t taken[LANES], const uint32_t *rows, uint32_
     UNROLL for (uint32_t lane = 0; lane < LANES; lane++) taken[lane] = rows[min_index(lane, count - 1)];
 }
 
-FORCE_INLINE wide_flight flight_under(wide damping, float duration) {
-    wide t = wide_splat(duration);
-    if (!mask_any(wide_greater(damping, wide_zero())))
-        return (wide_flight){wide_splat(1), t, wide_splat(duration * duration * 0.5F)};
-    wide x = wide_min(wide_mul(damping, t), wide_splat(1e6F));
-    wide second = wide_add_product(wide_splat(1.0F / 24), x, wide_splat(1.0F / 120));
-    second = wide_add_product(wide_splat(0.5F), x, wide_add_product(wide_splat(1.0F / 6), x, second));
-    wide first = wide_add_product(wide_splat(1), x, second);
-    wide decay = wide_div(wide_splat(1), wide_add_product(wide_splat(1), x, first));
-    return (wide_flight){decay, wide_mul(t, wide_mul(first, decay)),
-                         wide_mul(wide_square(t), wide_mul(wide_sub(first, second), decay))};
-}
-
-// v p + a q, with one pair of factors for the linear parts and one for the angular.
-FORCE_INLINE wide_row combine(wide_row v, wide p, wide angular_p, wide_row a, wide q, wide angular_q) {
-    return (wide_row){wide_add_product(wide_mul(v.x, p), a.x, q), wide_add_product(wide_mul(v.y, p), a.y, q),
-                      wide_add_product(wide_mul(v.z, angular_p), a.z, angular_q), wide_zero()};
-}
-
 // No body has these settings.
 FORCE_INLINE wide_settings no_settings(void) { return (wide_settings){.indices = wide_splat(-1)}; }
 
 static void learn_settings(wide_settings *known, const intern_table *table, const uint32_t *indices, vec2 gravity,
                            float duration) {
-    const void *settings[LANES];
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        settings[lane] = intern_value(table, indices[lane], sizeof(body_settings));
-    wide_row given = wide_gather(settings, offsetof(body_settings, linear_damping));
-    *known = (wide_settings){wide_load(indices), wide2_scale(wide2_splat(gravity), given.z),
-                             flight_under(given.x, duration), flight_under(given.y, duration)};
+    *known = gather_settings(table, indices, gravity, wide_splat(duration));
 }
 
-// Brings `known` up to date for these bodies and `duration`.
+// Brings `known` up to date for these bodies and `duration`. Most bodies have the settings of those before them.
 FORCE_INLINE wide_bodies gather_bodies(const motion_job *job, body_arrays from, const uint32_t *rows, float duration,
                                        wide_settings *known) {
     wide_row tail = WIDE_GATHER(from.movers, ROW_UP_TO(mover, flags), rows);
@@ -106,24 +70,8 @@ FORCE_INLINE wide_bodies gather_bodies(const motion_job *job, body_arrays from, 
         learn_settings(known, &table, indices, job->gravity, duration);
     }
     wide_row inverse_mass = WIDE_GATHER(from.inverse_masses, 0, rows);
-    // A locked axis has no inverse mass.
-    wide_row acceleration = {wide_keep(wide_greater(inverse_mass.x, wide_zero()), known->gravity.x),
-                             wide_keep(wide_greater(inverse_mass.y, wide_zero()), known->gravity.y), wide_zero(),
-                             wide_zero()};
-    if (job->has_forces) {
-        wide_row force = WIDE_GATHER(from.movers, offsetof(mover, force), rows);
-        acceleration.x = wide_add_product(acceleration.x, inverse_mass.x, force.x);
-        acceleration.y = wide_add_product(acceleration.y, inverse_mass.y, force.y);
-        acceleration.z = wide_mul(inverse_mass.z, force.z);
-    }
+    wide_row acceleration = gather_accelerations(from.movers, rows, job->has_forces, known->gravity, inverse_mass);
     return (wide_bodies){WIDE_GATHER(from.velocities, 0, rows), inverse_mass, acceleration, tail.x, tail.w};
-}
-
-FORCE_INLINE wide_mask within(wide value, float most) { return wide_less_equal(wide_abs(value), wide_splat(most)); }
-
-FORCE_INLINE wide_mask speed_in_range(const motion_job *job, wide_row velocity) {
-    float most = MOST_SPEED * job->unit;
-    return mask_and(mask_and(within(velocity.x, most), within(velocity.y, most)), within(velocity.z, MOST_SPIN));
 }
 
 static void mark_lost(mover *movers, const uint32_t *rows, uint32_t count, uint32_t sound) {
@@ -159,7 +107,7 @@ FORCE_INLINE wide move_bodies(motion_job *job, body_arrays bodies, const uint32_
     wide_vec2 center = wide_gather_rounded(bodies.poses, sizeof(body_pose), rows);
     wide_mask sound = mask_and(
         mask_and(within(wide_add(center.x, motion.x), MOST_LENGTH), within(wide_add(center.y, motion.y), MOST_LENGTH)),
-        mask_and(within(motion.z, MOST_SPIN), speed_in_range(job, velocity)));
+        mask_and(within(motion.z, MOST_SPIN), speed_in_range(velocity, job->unit)));
     sound = mask_or(sound, mask_not(taken));
     if (UNLIKELY(mask_any(mask_not(sound)))) {
         uint32_t copies[LANES];
@@ -169,7 +117,7 @@ FORCE_INLINE wide move_bodies(motion_job *job, body_arrays bodies, const uint32_
         motion = wide_keep_row(sound, motion);
         velocity = wide_keep_row(sound, velocity);
     }
-    motion.w = wide_mul(wide_min(wide_abs(motion.z), wide_splat(2)), reach); // see swing_of
+    motion.w = wide_swing(motion.z, reach);
     velocity.w = wide_zero();
     WIDE_SCATTER(bodies.motions, 0, rows, motion);
     WIDE_SCATTER(bodies.velocities, 0, rows, velocity);
@@ -217,8 +165,7 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_
     wide_bodies own = gather_bodies(job, bodies, rows, job->dt, known);
     wide_row motion = combine(own.velocity, known->linear.coasting, known->angular.coasting, own.acceleration,
                               known->linear.falling, known->angular.falling);
-    wide_row velocity = combine(own.velocity, known->linear.decay, known->angular.decay, own.acceleration,
-                                known->linear.coasting, known->angular.coasting);
+    wide_row velocity = velocity_after(known, own.velocity, own.acceleration);
     wide none = wide_splat(-0.0F);
     wide pace =
         move_bodies(job, bodies, rows, count, flying, select_row(flying, motion, (wide_row){none, none, none, none}),
@@ -259,7 +206,7 @@ FORCE_INLINE void load_block(motion_job *job, wide_settings *known, const step_s
     wide_bodies own = gather_bodies(job, job->bodies, rows, h, known);
     wide one = wide_splat(1);
     wide dt = wide_splat(job->dt);
-    wide_mask sound = speed_in_range(job, combine(own.velocity, one, one, own.acceleration, dt, dt));
+    wide_mask sound = speed_in_range(combine(own.velocity, one, one, own.acceleration, dt, dt), job->unit);
     if (mask_any(mask_not(sound))) {
         job->lost = true;
         mark_lost(job->bodies.movers, scratch->mover_rows.items + first, count, mask_bits(sound));

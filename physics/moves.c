@@ -85,7 +85,7 @@ bool crm_move_boxes(step *now) {
     scratch->keys.count = 0;
     if (!list_changes(now, false)) return false;
     for (const box_move *move = scratch->moves.items; move < scratch->moves.items + scratch->moves.count; move++)
-        crm_grid_move(&state->grid, part_at(now->world, move->part)->proxy, move->to);
+        crm_grid_move(&state->grid, move->proxy, move->to);
     state->tally.regrown_proxies += scratch->moves.count;
     bool complete = list_changes(now, true) && sort_keys(now, scratch->keys.count);
     scratch->keys.count = crm_drop_repeats(scratch->keys.items, scratch->keys.count);

@@ -36,6 +36,7 @@ static void plan_moves(step *now, void *context, uint32_t begin, uint32_t end) {
         box_move *move = &now->scratch->moves.items[i];
         move->from = grid->boxes.items[proxy];
         move->part = grid->ids.items[proxy];
+        move->proxy = proxy;
         crm_box_kernels_scalar.renew(now, proxy, proxy + 1, &move->to);
     }
 }

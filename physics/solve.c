@@ -123,7 +123,7 @@ static bool is_gathering_speed(const step *now, const island *subject) {
            length(now->scratch->velocities.items[subject->first_row].linear) > before + least * now->dt;
 }
 
-static void review_islands(const step *now, const group_job *job) {
+static void review_islands(step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
     const uint32_t *order = scratch->island_order.items;
@@ -142,7 +142,8 @@ static void review_islands(const step *now, const group_job *job) {
         own->now.stress = crm_next_stress(now, own);
         own->now.restless |= is_gathering_speed(now, own);
         own->now.flags = (uint16_t)(MOVER_CONSTRAINED | (own->joint_count ? MOVER_JOINTED : 0) |
-                                    (own->body_count + own->joint_count > LARGEST_REPLAYED_ISLAND ? MOVER_CROWDED : 0));
+                                    (is_crowd(own) ? MOVER_CROWDED : 0));
+        if (is_crowd(own)) raise_flag(&now->crowded);
         // Many anchors are never all idle at once, and the sum is not worth its time.
         if (forced && own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
     }
@@ -260,4 +261,8 @@ void crm_solve_islands(step *now) {
     crm_pool_for(scratch->edges.count > GIANT_GROUP / 2 ? pool : NULL, scratch->groups.count, solve_small_group, now);
     for (uint32_t i = 0; i < scratch->groups.count; i++)
         if (is_giant(&scratch->groups.items[i])) solve_group(now, &scratch->groups.items[i], pool);
+    // A body that no step visits keeps its flags.
+    bool *has_crowds = &now->world->state.tally.has_crowds;
+    *has_crowds =
+        now->crowded.value || (*has_crowds && row_count(rows_of(now->world, LIST_DYNAMIC_ASLEEP, LIST_DISABLED)));
 }

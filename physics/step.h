@@ -72,7 +72,7 @@ typedef struct pair_note {
 // A part that has outgrown its box.
 typedef struct box_move {
     aabb from, to;
-    uint32_t part;
+    uint32_t part, proxy;
 } box_move;
 
 typedef struct body_force {
@@ -154,6 +154,7 @@ typedef struct step {
     bool failed;              // memory ran out
     shared_flag lost;         // some body has MOVER_LOST
     shared_flag rested;       // some body is ready to sleep
+    shared_flag crowded;      // some island is a crowd
     shared_flag erratic;      // some body has MOVER_ERRATIC
     shared_flag unsettled;    // some body has moved far enough to matter
     shared_flag loose_bounce; // see contact_tally

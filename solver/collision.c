@@ -138,7 +138,7 @@ static void tally_impulses(collision *problem, const collision_contact *but) {
 static void rebound(collision *problem, collision_contact *contact, float speed) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     // The impulse that stopped it took away `speed`, so a kick is a share of that impulse too.
-    float share = parting_speed(&contact->mix, problem->restitution_speed, speed) / speed;
+    float share = crm_parting_speed(&contact->mix, problem->restitution_speed, speed) / speed;
     for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
         crm_set_impulse(contact, point, bodies, point->impulse * (1 + share));
 }
@@ -193,10 +193,10 @@ static bool bounce_in_closed_form(collision *problem) {
         return false;
     struck_body a = struck_side(problem, contact->a, point->arm_a, contact->tangent_arm_a);
     struck_body b = struck_side(problem, contact->b, point->arm_b, contact->tangent_arm_b);
-    float speed = -speeds_at_point(&a, &b, contact->normal).x;
+    float speed = -crm_opening_speed(contact, (uint32_t)nearest, problem->velocities);
     if (!(speed > contact->bounce_speed)) return false;
-    float impulse = bounce_at_point(&a, &b, contact->normal, &contact->mix, problem->restitution_speed);
-    if (!(speeds_at_point(&a, &b, contact->normal).x > 0)) return false;
+    float impulse = crm_bounce_at_point(&a, &b, contact->normal, &contact->mix, problem->restitution_speed);
+    if (!(impulse > 0)) return false;
     problem->velocities[contact->a] = a.velocity;
     problem->velocities[contact->b] = b.velocity;
     contact->hit_speed = speed;

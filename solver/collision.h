@@ -49,7 +49,7 @@ typedef struct collision {
     joint_constraint joint_copies[COLLISION_JOINTS];
     void *joint_batches;     // room for a batch of the scalar kernels for each
     float touch;             // points this close take part in impacts
-    float restitution_speed; // see parting_speed
+    float restitution_speed; // see crm_parting_speed
     uint32_t solves;         // of one contact, so far
     bool simple;             // one pass solves it
 } collision;

@@ -30,6 +30,9 @@ static float surface_speed(struck_body own, vec2 tangent) {
 }
 
 // About the point of contact, through which the whole impulse passes.
+// Of the point, along a normal that is straight up.
+static float speed_at_arm(struck_body own) { return own.velocity.linear.y + own.velocity.angular * own.normal_arm; }
+
 static float angular_momentum(struck_body own, vec2 tangent) {
     return own.velocity.angular / own.inverse_inertia -
            own.tangent_arm * dot(own.velocity.linear, tangent) / own.inverse_mass;
@@ -88,7 +91,7 @@ START_TEST(two_discs_keep_their_momenta_gain_no_energy_and_obey_coulomb) {
         before[1] = random_disc(&random, normal, 1);
         struck_body closed_form[2] = {before[0], before[1]};
         struck_body solved[2] = {before[0], before[1]};
-        bounce_at_point(&closed_form[0], &closed_form[1], normal, &mix, THRESHOLD);
+        crm_bounce_at_point(&closed_form[0], &closed_form[1], normal, &mix, THRESHOLD);
         bounce_in_the_general_solver(solved, normal, &mix);
         require_the_laws_of_impact(before, closed_form, normal, &mix);
         require_the_laws_of_impact(before, solved, normal, &mix);
@@ -108,10 +111,9 @@ START_TEST(a_blow_off_centre_comes_out_as_the_general_solver_has_it) {
             closed_form[i].normal_arm = closed_form[i].tangent_arm * random_between(&random, -1, 1);
         }
         struck_body solved[2] = {closed_form[0], closed_form[1]};
-        float speed = -speeds_at_point(&solved[0], &solved[1], normal).x;
+        float speed = speed_at_arm(solved[0]) - speed_at_arm(solved[1]);
         if (speed <= THRESHOLD) continue;
-        bounce_at_point(&closed_form[0], &closed_form[1], normal, &mix, THRESHOLD);
-        if (speeds_at_point(&closed_form[0], &closed_form[1], normal).x <= 0) continue;
+        if (crm_bounce_at_point(&closed_form[0], &closed_form[1], normal, &mix, THRESHOLD) == 0) continue;
         bounce_in_the_general_solver(solved, normal, &mix);
         compared++;
         // The solver stops once a change is a thousandth of the first.
@@ -127,7 +129,7 @@ START_TEST(a_rod_that_lands_on_its_end_bounces_as_the_textbook_says) {
     // Level, of unit mass and length, and with no friction: the end feels a quarter of the mass.
     struck_body level = {{{0, 0}, 0, 0}, 0, 0, 0, 0};
     struck_body rod = {{{0, -4}, 0, 0}, 1, 12, 0.5F, 0};
-    REQUIRE_NEAR(bounce_at_point(&level, &rod, (vec2){0, 1}, &(carom_mix){.restitution = 0.5F}, THRESHOLD), 1.5,
+    REQUIRE_NEAR(crm_bounce_at_point(&level, &rod, (vec2){0, 1}, &(carom_mix){.restitution = 0.5F}, THRESHOLD), 1.5,
                  ROUNDING);
     REQUIRE_NEAR(rod.velocity.linear.y, -2.5, ROUNDING);
     REQUIRE_NEAR(rod.velocity.angular, 9, ROUNDING);
@@ -138,7 +140,7 @@ START_TEST(a_disc_that_grips_a_conveyor_takes_a_third_of_its_speed) {
     struck_body level = {{{0, 0}, 0, 0}, 0, 0, 0, 0};
     struck_body disc = {{{0, -4}, 0, 0}, 0.5F, 1, 0, 1};
     carom_mix mix = {.friction = 1, .restitution = 0.5F, .conveyor_speed = 3};
-    REQUIRE_NEAR(bounce_at_point(&level, &disc, (vec2){0, 1}, &mix, THRESHOLD), 2 * (4 + 2), ROUNDING);
+    REQUIRE_NEAR(crm_bounce_at_point(&level, &disc, (vec2){0, 1}, &mix, THRESHOLD), 2 * (4 + 2), ROUNDING);
     REQUIRE_NEAR(disc.velocity.linear.x, 1, ROUNDING);
     REQUIRE_NEAR(disc.velocity.angular, 2, ROUNDING);
     REQUIRE_NEAR(length(level.velocity.linear), 0, 0);
@@ -147,9 +149,9 @@ END_TEST
 
 START_TEST(restitution_and_kicks_set_in_above_their_thresholds) {
     carom_mix mix = {.restitution = 0.8F, .restitution_falloff = 0.25F, .kick_speed = 3, .kick_threshold = 5};
-    REQUIRE_NEAR(parting_speed(&mix, THRESHOLD, 0.4F), 0, 0);
-    REQUIRE_NEAR(parting_speed(&mix, THRESHOLD, 4), 0.4 * 4, ROUNDING);
-    REQUIRE_NEAR(parting_speed(&mix, THRESHOLD, 12), 0.2 * 12 + 3, ROUNDING);
+    REQUIRE_NEAR(crm_parting_speed(&mix, THRESHOLD, 0.4F), 0, 0);
+    REQUIRE_NEAR(crm_parting_speed(&mix, THRESHOLD, 4), 0.4 * 4, ROUNDING);
+    REQUIRE_NEAR(crm_parting_speed(&mix, THRESHOLD, 12), 0.2 * 12 + 3, ROUNDING);
 }
 END_TEST
 
