@@ -194,7 +194,7 @@ static path_change dismiss(step *now, actor *subject) {
 static void publish_legs(step *now, const actor *subject) {
     const actor_leg *filed = now->scratch->legs.items;
     world_state *state = &now->world->state;
-    state->movers.items[subject->row].first_leg = state->legs.count;
+    state->details.items[subject->row].first_leg = state->legs.count;
     for (uint32_t leg = subject->last_leg; leg != NO_INDEX; leg = filed[leg].previous) state->legs.count++;
     path_leg *published = state->legs.items + state->legs.count;
     for (uint32_t leg = subject->last_leg; leg != NO_INDEX; leg = filed[leg].previous) {

@@ -21,8 +21,8 @@ static bool is_hard_landing(const carom_world *world, const part_pair *pair) {
     if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b))
         return pair->row_a == STILL_ROW || pair->row_b == STILL_ROW;
     if (is_resting(world, pair->row_a) || is_resting(world, pair->row_b)) return true;
-    float a = world->state.movers.items[pair->row_a].mass;
-    float b = world->state.movers.items[pair->row_b].mass;
+    float a = world->state.details.items[pair->row_a].mass;
+    float b = world->state.details.items[pair->row_b].mass;
     return max_float(a, b) > UNEVEN_MASSES * min_float(a, b);
 }
 

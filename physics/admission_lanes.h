@@ -119,8 +119,8 @@ FORCE_INLINE wide_mask is_before(wide rows, const world_state *state, mover_list
 }
 
 FORCE_INLINE wide_company company_of(const world_state *state, const candidates *own) {
-    wide a = WIDE_GATHER(state->movers.items, ROW_UP_TO(mover, flags), own->rows_a).w;
-    wide b = WIDE_GATHER(state->movers.items, ROW_UP_TO(mover, flags), own->rows_b).w;
+    wide a = WIDE_GATHER(state->movers.items, 0, own->rows_a).w;
+    wide b = WIDE_GATHER(state->movers.items, 0, own->rows_b).w;
     wide_row rows = wide_gather((const void *const *)own->pairs, 0);
     wide both = wide_and_bits(wide_select(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), b, a),
                               wide_select(is_before(rows.w, state, LIST_DYNAMIC_AWAKE), a, b));

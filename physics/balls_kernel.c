@@ -92,7 +92,7 @@ FORCE_INLINE wide_flight flight_of(const world_state *state, const uint32_t *row
     wide_row motion = WIDE_GATHER(state->motions.items, 0, rows);
     wide_row velocity = WIDE_GATHER(state->velocities.items, 0, rows);
     wide reach = WIDE_GATHER(state->inverse_masses.items, 0, rows).w;
-    wide flags = WIDE_GATHER(state->movers.items, ROW_UP_TO(mover, flags), rows).w;
+    wide flags = WIDE_GATHER(state->movers.items, 0, rows).w;
     wide_mask bends = mask_not(mask_or(wide_has_bits(flags, mover_state(MOVER_CONSTRAINED | MOVER_BOUNCED)),
                                        mask_and(wide_equal(motion.x, wide_zero()), wide_equal(motion.y, wide_zero()))));
     return (wide_flight){{motion.x, motion.y},

@@ -72,8 +72,8 @@ static inline void apply_impulse(body_row *velocity, body_row inverse_mass, vec2
     velocity->angular += inverse_mass.angular * cross(arm, impulse);
 }
 
-static inline void drop_force(mover *own) {
-    own->force = (vec2){0, 0};
-    own->torque = 0;
-    own->flags &= (uint16_t)~MOVER_PUSHED;
+static inline void drop_force(world_state *state, uint32_t row) {
+    state->details.items[row].force = (vec2){0, 0};
+    state->details.items[row].torque = 0;
+    state->movers.items[row].flags &= (uint16_t)~MOVER_PUSHED;
 }

@@ -62,12 +62,8 @@ static void disable(carom_world *world, uint32_t body) {
         return;
     }
     mover *own = &world->state.movers.items[record->row];
-    *own = (mover){.mass = own->mass,
-                   .inertia = own->inertia,
-                   .timer = own->timer,
-                   .body = body,
-                   .settings = own->settings,
-                   .flags = own->flags & MOVER_TIMED};
+    *own = (mover){.timer = own->timer, .settings = own->settings, .flags = own->flags & MOVER_TIMED};
+    drop_force(&world->state, record->row);
     world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
     crm_move_to_list(world, body, LIST_DISABLED);
 }

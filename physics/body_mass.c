@@ -93,7 +93,7 @@ static body_row inverse_mass_of(const carom_world *world, uint32_t body, mass_da
 void crm_fit_inertia_to_joint(carom_world *world, uint32_t body, uint32_t joint) {
     const body_record *record = body_at(world, body);
     if (record->type != CAROM_DYNAMIC) return;
-    const mover *own = &world->state.movers.items[record->row];
+    const mover_detail *own = &world->state.details.items[record->row];
     mass_data data = {own->mass, own->inertia, world->state.poses.items[record->row].local_center};
     float *inverse = &world->state.inverse_masses.items[record->row].angular;
     bool was_raised = *inverse > 0 && *inverse < 1 / data.inertia;
@@ -111,7 +111,7 @@ static void set_mass(carom_world *world, uint32_t body, mass_data data, float re
     if (record->type == CAROM_DYNAMIC) inverse = inverse_mass_of(world, body, data);
     inverse.spare = reach;
     state->inverse_masses.items[record->row] = inverse;
-    mover *own = &state->movers.items[record->row];
+    mover_detail *own = &state->details.items[record->row];
     own->mass = data.mass;
     own->inertia = data.inertia;
 
@@ -120,8 +120,8 @@ static void set_mass(carom_world *world, uint32_t body, mass_data data, float re
     pose->center = pose_point(pose, data.center);
     pose->local_center = data.center;
     // Contacts are anchored at the centre of mass, so they go stale, and stay so until the next step.
-    if (!record->enabled || (own->flags & MOVER_RECENTRED)) return;
-    own->flags |= MOVER_RECENTRED;
+    if (!record->enabled || (state->movers.items[record->row].flags & MOVER_RECENTRED)) return;
+    state->movers.items[record->row].flags |= MOVER_RECENTRED;
     FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
 }
 
@@ -191,10 +191,10 @@ void crm_put_in_mass(carom_world *world, uint32_t body, uint32_t shape) {
              shape == NO_INDEX ? reach : max_float(reach, reach_of_shape(world, shape, data.center)));
 }
 
-static const mover *checked_mover(api_call *call, carom_body body) {
-    static const mover nothing = {.mass = 0};
+static const mover_detail *checked_mover(api_call *call, carom_body body) {
+    static const mover_detail nothing = {.mass = 0};
     uint32_t index = crm_check_body(call, "body", body);
-    return call->status ? &nothing : &call->world->state.movers.items[mover_row(call->world, index)];
+    return call->status ? &nothing : &call->world->state.details.items[mover_row(call->world, index)];
 }
 
 float carom_body_mass(const carom_world *world, carom_body body) {

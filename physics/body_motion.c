@@ -109,7 +109,7 @@ float carom_body_kinetic_energy(const carom_world *world, carom_body body) {
     uint32_t index = crm_check_body(&call, "body", body);
     if (call.status) return 0;
     body_row velocity = velocity_of(&call, index);
-    const mover *own = &world->state.movers.items[mover_row(world, index)];
+    const mover_detail *own = &world->state.details.items[mover_row(world, index)];
     return 0.5F * (own->mass * length_squared(velocity.linear) + own->inertia * square(velocity.angular));
 }
 
@@ -163,10 +163,11 @@ carom_status carom_body_set_gravity_scale(carom_world *world, carom_body body, f
 void crm_add_force(carom_world *world, uint32_t body, vec2 force, float torque) {
     if (!row_is_dynamic(world, mover_row(world, body)) || is_still((body_row){force, torque, 0})) return;
     crm_wake_body(world, body);
-    mover *own = &world->state.movers.items[body_at(world, body)->row];
+    const uint32_t row = body_at(world, body)->row;
+    mover_detail *own = &world->state.details.items[row];
     own->force = add(own->force, force);
     own->torque += torque;
-    own->flags |= MOVER_PUSHED;
+    world->state.movers.items[row].flags |= MOVER_PUSHED;
     world->state.tally.has_forces = true;
 }
 

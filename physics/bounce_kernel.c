@@ -50,7 +50,7 @@ FORCE_INLINE wide_mask close_side(const step *now, wide remaining, wide_side *si
     const wide_settings settings = gather_settings(&state->settings, indices, state->tally.gravity, remaining);
     wide_row parting = {side->struck.velocity.x, side->struck.velocity.y, side->struck.spin, wide_zero()};
     wide_row last = velocity_after(&settings, parting,
-                                   gather_accelerations(state->movers.items, side->rows, may_have_forces(world),
+                                   gather_accelerations(state->details.items, side->rows, may_have_forces(world),
                                                         settings.gravity, side->inverse_mass));
     wide_scatter(side->records, offsetof(bounce_side, parting), parting);
     wide_scatter(side->records, offsetof(bounce_side, last), last);
@@ -178,7 +178,7 @@ static void bend_block(const step *now, const bent_path *paths, path_change *cha
     const wide_vec2 end = wide2_add_scaled(after.position, wide2_add_scaled(after.velocity, gain, half), remaining);
     before.position = wide2_sub(before.position, end);
     after.position = wide2_sub(after.position, end);
-    const wide body = WIDE_GATHER(state->movers.items, ROW_UP_TO(mover, body), rows).w;
+    const wide body = WIDE_GATHER(state->details.items, ROW_UP_TO(mover_detail, body), rows).w;
     scatter_leg(legs, 0, body, &before);
     scatter_leg(legs, sizeof(path_leg), body, &after);
 

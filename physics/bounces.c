@@ -54,6 +54,7 @@ static void prefetch_bounce(const world_state *state, const bounce *coming) {
     for (size_t i = 0; i < 2; i++) {
         prefetch_mover(state, coming->sides[i].row);
         PREFETCH(&state->motions.items[coming->sides[i].row]);
+        PREFETCH(&state->details.items[coming->sides[i].row].body);
     }
 }
 
@@ -72,7 +73,7 @@ static void play_bounces(step *now, void *context, uint32_t begin, uint32_t end)
             for (const bounce_side *side = played->sides; side < played->sides + 2; side++) {
                 if (side->row == STILL_ROW) continue;
                 paths[count++] = (bent_path){side, played->time};
-                now->world->state.movers.items[side->row].first_leg = side->first_leg;
+                now->world->state.details.items[side->row].first_leg = side->first_leg;
                 scratch->actor_of.items[side->row] = scratch->played.items[i];
             }
         }

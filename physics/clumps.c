@@ -33,13 +33,14 @@ enum {
 
 static bool is_buried(const mover *own) { return own->flags & MOVER_BURIED; }
 
-static void set_buried(carom_world *world, mover *own, bool buried) {
+static void set_buried(carom_world *world, uint32_t row, bool buried) {
+    mover *own = &world->state.movers.items[row];
     world->state.tally.has_buried |= buried;
     world->state.tally.crowd_capped |= buried;
     if (buried) own->timer = 0;
     if (buried == is_buried(own)) return;
     own->flags ^= MOVER_BURIED;
-    FOR_EACH_PART(world, own->body, index) crm_retag_part(world, index);
+    FOR_EACH_PART(world, body_in_row(world, row), index) crm_retag_part(world, index);
 }
 
 static dvec2 center_of(const carom_world *world, const part *subject) {
@@ -112,7 +113,7 @@ static void bury_cell(carom_world *world, const uint64_t *keys, uint32_t count) 
         if (!crm_parts_may_pair(world, index, part_of_key(keys[(i + 1) % count])) &&
             !crm_parts_may_pair(world, index, part_of_key(keys[(i + 2) % count])))
             continue;
-        set_buried(world, &world->state.movers.items[part_at(world, index)->row], true);
+        set_buried(world, part_at(world, index)->row, true);
         scatter(world, index, count);
     }
 }
@@ -120,7 +121,7 @@ static void bury_cell(carom_world *world, const uint64_t *keys, uint32_t count) 
 // A body is judged by its newest shape. NO_INDEX unless that is solid, and the body dynamic and not yet buried.
 static uint32_t part_to_judge(const carom_world *world, uint32_t row) {
     const mover *own = &world->state.movers.items[row];
-    uint32_t shape = body_at(world, own->body)->first_shape;
+    uint32_t shape = body_at(world, body_in_row(world, row))->first_shape;
     if (!row_is_dynamic(world, row) || is_buried(own) || shape == NO_INDEX) return NO_INDEX;
     uint32_t index = shape_at(world, shape)->first_part;
     return part_is_sensor(world, part_at(world, index)) ? NO_INDEX : index;
@@ -251,10 +252,12 @@ static bool is_crushed(const carom_world *world, uint32_t index, bool has_deep_p
     return !crm_grid_query(&world->state.grid, aabb_at((aabb){{0, 0}, {0, 0}}, query.center), count_crushing, &query);
 }
 
-static bool should_be_buried(const carom_world *world, const mover *own, const uint64_t *deep_by_proxy) {
+static bool should_be_buried(const carom_world *world, uint32_t row, const uint64_t *deep_by_proxy) {
+    const mover *own = &world->state.movers.items[row];
     // Each is tried once on each sample, and they take turns, so that few pairs come at once.
-    if (is_buried(own) && (own->body + world->state.tally.step_count) % STEPS_TO_A_SAMPLE != 0) return true;
-    FOR_EACH_PART(world, own->body, index) {
+    if (is_buried(own) && (body_in_row(world, row) + world->state.tally.step_count) % STEPS_TO_A_SAMPLE != 0)
+        return true;
+    FOR_EACH_PART(world, body_in_row(world, row), index) {
         const part *subject = part_at(world, index);
         if (subject->place != PLACE_AWAKE || part_is_sensor(world, subject)) continue;
         uint64_t deep = deep_by_proxy[subject->proxy];
@@ -275,8 +278,8 @@ void crm_find_clumps(step *now) {
     count_deep_overlaps(world, counts->items);
     tally->has_buried = false;
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
-    for (mover *own = state->movers.items + rows.begin; own < state->movers.items + rows.end; own++)
-        set_buried(world, own, should_be_buried(world, own, counts->items));
+    for (uint32_t row = rows.begin; row < rows.end; row++)
+        set_buried(world, row, should_be_buried(world, row, counts->items));
 }
 
 // Calming

@@ -37,14 +37,14 @@ static bool disturbs(const carom_world *world, const part_pair *pair, uint32_t r
 }
 
 static void wake_touched_sleepers(carom_world *world, uint32_t begin, uint32_t end) {
-    const mover *movers = world->state.movers.items;
+
     for (uint32_t index = begin; index < end; index++) {
         const part_pair *pair = &world->state.pairs.items[index];
         if (!(pair->flags & PAIR_SOLID)) continue;
         if (row_is_sleeper(world, pair->row_a) && disturbs(world, pair, pair->row_b))
-            crm_wake_later(world, movers[pair->row_a].body);
+            crm_wake_later(world, body_in_row(world, pair->row_a));
         if (row_is_sleeper(world, pair->row_b) && disturbs(world, pair, pair->row_a))
-            crm_wake_later(world, movers[pair->row_b].body);
+            crm_wake_later(world, body_in_row(world, pair->row_b));
     }
     crm_wake_pending(world);
 }

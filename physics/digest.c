@@ -37,7 +37,7 @@ static uint64_t digest_body(const carom_world *world, uint64_t digest, uint32_t 
     uint32_t row = mover_row(world, body);
     body_pose pose = pose_of(world, body);
     body_settings settings = settings_of(world, body);
-    const mover *own = &state->movers.items[row];
+    const mover_detail *own = &state->details.items[row];
     const float numbers[] = {pose.rotation.c,
                              pose.rotation.s,
                              pose.local_center.x,
@@ -50,7 +50,7 @@ static uint64_t digest_body(const carom_world *world, uint64_t digest, uint32_t 
                              own->force.x,
                              own->force.y,
                              own->torque,
-                             own->timer};
+                             state->movers.items[row].timer};
     digest = digest_bits(digest, body_handle(world, body).id);
     digest = digest_bits(digest, (uint64_t)settings.flags << 32 | (uint64_t)record->type << 2 |
                                      (uint64_t)record->enabled << 1 | row_is_sleeper(world, row));

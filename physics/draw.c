@@ -203,8 +203,8 @@ static void draw_joints(drawing *sheet) {
 
 // The force on a scale of 0 to 1 that suits bodies of any mass. A body's own weight is 0.2, and 16 times it 0.5.
 static float load_of(const carom_world *world, const part_pair *pair, float force) {
-    float mass_a = world->state.movers.items[row_of_part(world, pair->a)].mass;
-    float mass_b = world->state.movers.items[row_of_part(world, pair->b)].mass;
+    float mass_a = world->state.details.items[row_of_part(world, pair->a)].mass;
+    float mass_b = world->state.details.items[row_of_part(world, pair->b)].mass;
     float mass = mass_a > 0 && mass_b > 0 ? min_float(mass_a, mass_b) : max_float(mass_a, mass_b);
     float root = sqrtf(max_float(force, 0) / max_float(mass * USUAL_GRAVITY * world->scale.unit, FLT_MIN));
     return 1 - 4 / (root + 4);

@@ -108,8 +108,8 @@ static float bobbing_factor(float inertia, float stiffness, float dt) {
 }
 
 static void push_body(carom_world *world, uint32_t row, const immersion *body, float dt) {
-    mover *subject = &world->state.movers.items[row];
-    float gravity_scale = settings_at(world, subject->settings)->gravity_scale;
+    mover_detail *subject = &world->state.details.items[row];
+    float gravity_scale = settings_at(world, world->state.movers.items[row].settings)->gravity_scale;
     vec2 world_gravity = scale(world->state.tally.gravity, gravity_scale);
     vec2 gravity = add_scaled(scale(world_gravity, 1 - body->replaced), body->gravity, gravity_scale);
     vec2 acceleration =
@@ -131,11 +131,11 @@ static void push_body(carom_world *world, uint32_t row, const immersion *body, f
     // The integrator adds the world's gravity itself.
     subject->force = scale(sub(acceleration, world_gravity), subject->mass);
     subject->torque = angular * subject->inertia;
-    subject->flags |= MOVER_PUSHED;
+    world->state.movers.items[row].flags |= MOVER_PUSHED;
 }
 
 static uint32_t apply_to_body(carom_world *world, uint32_t row, float dt) {
-    const mover *subject = &world->state.movers.items[row];
+    const mover_detail *subject = &world->state.details.items[row];
     body_row velocity = world->state.velocities.items[row];
     immersion body = {.world = world,
                       .body = subject->body,

@@ -98,7 +98,8 @@ void crm_time_kinematic_bodies(step *now) {
         own->flags &= (uint16_t)~MOVER_TIMED;
         // It moved earlier in this call, which its last motion will not show.
         if (now->follows)
-            secure(now, array_append(&now->world->memory, &state->rested, body_handle(now->world, own->body)));
+            secure(now, array_append(&now->world->memory, &state->rested,
+                                     body_handle(now->world, body_in_row(now->world, row))));
     }
 }
 
@@ -107,6 +108,6 @@ void crm_drop_forces(step *now) {
     world_state *state = &now->world->state;
     if (!may_have_forces(now->world)) return;
     row_range rows = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
-    for (uint32_t row = rows.begin; row < rows.end; row++) drop_force(&state->movers.items[row]);
+    for (uint32_t row = rows.begin; row < rows.end; row++) drop_force(state, row);
     state->tally.has_forces = false;
 }

@@ -38,13 +38,13 @@ FORCE_INLINE wide_settings gather_settings(const intern_table *table, const uint
                            flight_under(given.x, duration), flight_under(given.y, duration)};
 }
 
-FORCE_INLINE wide_row gather_accelerations(const mover *movers, const uint32_t *rows, bool has_forces,
+FORCE_INLINE wide_row gather_accelerations(const mover_detail *details, const uint32_t *rows, bool has_forces,
                                            wide_vec2 gravity, wide_row inverse_mass) {
     // A locked axis has no inverse mass.
     wide_row acceleration = {wide_keep(wide_greater(inverse_mass.x, wide_zero()), gravity.x),
                              wide_keep(wide_greater(inverse_mass.y, wide_zero()), gravity.y), wide_zero(), wide_zero()};
     if (!has_forces) return acceleration;
-    wide_row force = WIDE_GATHER(movers, offsetof(mover, force), rows);
+    wide_row force = WIDE_GATHER(details, offsetof(mover_detail, force), rows);
     return (wide_row){wide_add_product(acceleration.x, inverse_mass.x, force.x),
                       wide_add_product(acceleration.y, inverse_mass.y, force.y), wide_mul(inverse_mass.z, force.z),
                       wide_zero()};

@@ -39,7 +39,7 @@ static inline const gap_kernels *gap_kernels_of(const step *now) {
 
 // A pair's bodies lie anywhere in memory.
 FORCE_INLINE void prefetch_mover(const world_state *state, uint32_t row) {
-    PREFETCH(&state->movers.items[row].flags);
+    PREFETCH(&state->movers.items[row]);
     PREFETCH(&state->poses.items[row].center);
     PREFETCH(&state->poses.items[row].local_center);
     PREFETCH(&state->velocities.items[row]);

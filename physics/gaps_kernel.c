@@ -111,8 +111,7 @@ FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *
     if (!job->movers || !mask_any(circles)) return mask_bits(circles);
     uint32_t rows[2][LANES];
     rows_of_pairs(from, pairs->places, rows);
-    wide either = wide_or_bits(WIDE_GATHER(job->movers, ROW_UP_TO(mover, flags), rows[0]).w,
-                               WIDE_GATHER(job->movers, ROW_UP_TO(mover, flags), rows[1]).w);
+    wide either = wide_or_bits(WIDE_GATHER(job->movers, 0, rows[0]).w, WIDE_GATHER(job->movers, 0, rows[1]).w);
     return mask_bits(unless(circles, wide_has_bits(either, mover_state(MOVER_CROWDED))));
 }
 

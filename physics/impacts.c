@@ -40,9 +40,9 @@ static bool can_take_impact(const step *now, uint32_t row, uint32_t other) {
 
 // In a crowd only one body of a pair changes its path: the lighter, or else the faster.
 static bool gives_way(const step *now, uint32_t row, uint32_t other) {
-    const mover *movers = now->world->state.movers.items;
-    float mass = movers[row].mass;
-    float other_mass = movers[other].mass;
+    const mover_detail *details = now->world->state.details.items;
+    float mass = details[row].mass;
+    float other_mass = details[other].mass;
     if (mass > ALIKE * other_mass || other_mass > ALIKE * mass) return mass < other_mass;
     return length_squared(crm_path_velocity(now, row, now->replay_time)) >=
            length_squared(crm_path_velocity(now, other, now->replay_time));

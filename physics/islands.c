@@ -206,17 +206,18 @@ static island_condition survey_island(const step *now, const island *subject) {
     double level = 0;
     for (uint32_t i = 0; i < subject->body_count; i++) {
         const mover *member = &now->world->state.movers.items[rows[i]];
+        float own_mass = now->world->state.details.items[rows[i]].mass;
         bool is_veteran = member->flags & MOVER_CONSTRAINED;
         found.stress = max_float(found.stress, member->stress);
         found.last_level = (uint16_t)max_index(found.last_level, member->level);
-        found.lightest = min_float(found.lightest, member->mass);
-        found.heaviest = max_float(found.heaviest, member->mass);
+        found.lightest = min_float(found.lightest, own_mass);
+        found.heaviest = max_float(found.heaviest, own_mass);
         found.has_newcomer |= !is_veteran;
         found.has_veteran |= is_veteran;
         if (!is_heap(subject) || !is_veteran) continue;
-        mass += (double)member->mass;
-        stress += (double)member->mass * (double)member->stress;
-        level += (double)member->mass * member->level;
+        mass += (double)own_mass;
+        stress += (double)own_mass * (double)member->stress;
+        level += (double)own_mass * member->level;
     }
     if (mass > 0) {
         found.stress = (float)(stress / mass);

@@ -39,7 +39,7 @@ static void set_row_count(world_state *state, uint32_t count) {
 // Writes a row and tells its body, parts and proxies where it is.
 static void settle_row(carom_world *world, uint32_t row, const whole_row *contents) {
     world_state *state = &world->state;
-    uint32_t body = contents->movers.body;
+    uint32_t body = contents->details.body;
     write_row(state, row, contents);
     edit_body(world, body)->row = row;
     FOR_EACH_PART(world, body, index) {
@@ -59,7 +59,7 @@ static void copy_row(carom_world *world, uint32_t to, uint32_t from) {
 }
 
 void crm_start_lists(carom_world *world) {
-    whole_row still = {.poses = {.rotation = NO_ROTATION}, .movers = {.body = GROUND_BODY}};
+    whole_row still = {.poses = {.rotation = NO_ROTATION}, .details = {.body = GROUND_BODY}};
     write_row(&world->state, STILL_ROW, &still);
     set_row_count(&world->state, STILL_ROW + 1);
     for (uint32_t list = 0; list < LIST_COUNT; list++) world->state.tally.list_starts[list] = STILL_ROW + 1;
@@ -113,7 +113,8 @@ void crm_add_row(carom_world *world, uint32_t body, dvec2 position, double angle
         return;
     }
     whole_row contents = {.poses = {position, angle, crm_rotation(wrapped), {0, 0}},
-                          .movers = {.body = body, .settings = body_at(world, body)->settings}};
+                          .movers = {.settings = body_at(world, body)->settings},
+                          .details = {.body = body}};
     set_row_count(state, state->movers.count + 1);
     settle_row(world, state->movers.count - 1, &contents);
 }

@@ -36,20 +36,17 @@ static void accuse(const step *now, culprit *worst, uint32_t place, uint32_t bod
 
 // Islands
 
-static mover *mover_in(const step *now, uint32_t solver_row) {
-    return &now->world->state.movers.items[now->scratch->mover_rows.items[solver_row]];
-}
-
 // A solver row, or NO_INDEX if the solver has thrown no body of the island out of range.
 static uint32_t find_culprit(const step *now, const island *subject) {
     const carom_world *world = now->world;
     culprit worst = {.place = NO_INDEX};
     for (uint32_t row = subject->first_row; row < subject->first_row + subject->body_count; row++) {
-        if (!(mover_in(now, row)->flags & MOVER_LOST)) continue;
+        const uint32_t own = now->scratch->mover_rows.items[row];
+        if (!(world->state.movers.items[own].flags & MOVER_LOST)) continue;
         body_row motion = now->scratch->motions.items[row];
         body_row mean = {scale(motion.linear, 1 / now->dt), motion.angular / now->dt, 0};
         float excess = max_float(excess_of(world, now->scratch->velocities.items[row]), excess_of(world, mean));
-        accuse(now, &worst, row, mover_in(now, row)->body, excess);
+        accuse(now, &worst, row, body_in_row(world, own), excess);
     }
     return worst.place;
 }
@@ -69,7 +66,7 @@ static void undo_solve(step *now, uint32_t solver_row, bool is_culprit) {
     mover *own = &state->movers.items[row];
     own->flags = (uint16_t)((own->flags & ~(MOVER_LOST | MOVER_ERRATIC)) | (lost ? MOVER_LOST : 0));
     own->timer = own->stress = 0;
-    crm_unload_joints_of(now->world, own->body);
+    crm_unload_joints_of(now->world, body_in_row(now->world, row));
 }
 
 static bool is_undone(const step_scratch *scratch, uint32_t row) {
@@ -156,9 +153,8 @@ void crm_retire_lost_bodies(step *now) {
     if (!now->lost.value) return;
     // Disabling a body fills its row from a later one.
     for (uint32_t row = awake_rows(world).begin; row < awake_rows(world).end;) {
-        const mover *own = &world->state.movers.items[row];
-        if (own->flags & MOVER_LOST)
-            retire(now, own->body);
+        if (world->state.movers.items[row].flags & MOVER_LOST)
+            retire(now, body_in_row(world, row));
         else
             row++;
     }

@@ -15,9 +15,9 @@ static inline bool may_have_forces(const carom_world *world) {
 
 // A dynamic body's acceleration from gravity and its forces.
 static inline body_row acceleration_of(const carom_world *world, uint32_t row, const body_settings *settings) {
-    const mover *own = &world->state.movers.items[row];
+    const mover_detail *own = &world->state.details.items[row];
     body_row acceleration = {scale(world->state.tally.gravity, settings->gravity_scale), 0, 0};
-    if (own->flags & MOVER_PUSHED) {
+    if (world->state.movers.items[row].flags & MOVER_PUSHED) {
         body_row inverse_mass = world->state.inverse_masses.items[row];
         acceleration.linear.x += inverse_mass.linear.x * own->force.x;
         acceleration.linear.y += inverse_mass.linear.y * own->force.y;

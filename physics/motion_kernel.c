@@ -14,6 +14,7 @@ typedef struct body_arrays {
     body_row *velocities, *motions;
     const body_row *inverse_masses;
     mover *movers;
+    const mover_detail *details;
 } body_arrays;
 
 // What a call reads of the step, in a copy that its stores cannot alias.
@@ -31,7 +32,7 @@ typedef struct motion_job {
 FORCE_INLINE motion_job open_job(const step *now) {
     const world_state *state = &now->world->state;
     return (motion_job){.bodies = {state->poses.items, state->velocities.items, state->motions.items,
-                                   state->inverse_masses.items, state->movers.items},
+                                   state->inverse_masses.items, state->movers.items, state->details.items},
                         .settings = state->settings,
                         .gravity = state->tally.gravity,
                         .dt = now->dt,
@@ -62,7 +63,7 @@ static void learn_settings(wide_settings *known, const intern_table *table, cons
 // Brings `known` up to date for these bodies and `duration`. Most bodies have the settings of those before them.
 FORCE_INLINE wide_bodies gather_bodies(const motion_job *job, body_arrays from, const uint32_t *rows, float duration,
                                        wide_settings *known) {
-    wide_row tail = WIDE_GATHER(from.movers, ROW_UP_TO(mover, flags), rows);
+    wide_row tail = WIDE_GATHER(from.movers, 0, rows);
     if (UNLIKELY(mask_any(mask_or(wide_less_bits(tail.z, known->indices), wide_less_bits(known->indices, tail.z))))) {
         const intern_table table = job->settings;
         uint32_t indices[LANES];
@@ -70,7 +71,7 @@ FORCE_INLINE wide_bodies gather_bodies(const motion_job *job, body_arrays from, 
         learn_settings(known, &table, indices, job->gravity, duration);
     }
     wide_row inverse_mass = WIDE_GATHER(from.inverse_masses, 0, rows);
-    wide_row acceleration = gather_accelerations(from.movers, rows, job->has_forces, known->gravity, inverse_mass);
+    wide_row acceleration = gather_accelerations(from.details, rows, job->has_forces, known->gravity, inverse_mass);
     return (wide_bodies){WIDE_GATHER(from.velocities, 0, rows), inverse_mass, acceleration, tail.x, tail.w};
 }
 
@@ -160,8 +161,9 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_
     wide_mask flying = wide_less_bits(wide_load(count < LANES ? copies : islands + first), wide_zero());
     if (!mask_any(flying)) return;
     fill_lanes(rows, count);
-    const body_arrays bodies = {job->bodies.poses + first, job->bodies.velocities + first, job->bodies.motions + first,
-                                job->bodies.inverse_masses + first, job->bodies.movers + first};
+    const body_arrays bodies = {job->bodies.poses + first,   job->bodies.velocities + first,
+                                job->bodies.motions + first, job->bodies.inverse_masses + first,
+                                job->bodies.movers + first,  job->bodies.details + first};
     wide_bodies own = gather_bodies(job, bodies, rows, job->dt, known);
     wide_row motion = combine(own.velocity, known->linear.coasting, known->angular.coasting, own.acceleration,
                               known->linear.falling, known->angular.falling);

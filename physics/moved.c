@@ -11,7 +11,7 @@ int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, i
     int32_t count = 0;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         if (is_still(state->motions.items[row])) continue;
-        if (count < capacity) bodies[count] = body_handle(world, state->movers.items[row].body);
+        if (count < capacity) bodies[count] = body_handle(world, body_in_row(world, row));
         count++;
     }
     for (uint32_t i = 0; i < state->rested.count; i++) {

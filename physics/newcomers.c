@@ -45,13 +45,13 @@ static bool pair_singly(step *now, index_array rows) {
     const uint32_t most_parts = singles_left(state, NEW_PART_COST);
     uint32_t parts = 0;
     for (uint32_t i = 0; i < rows.count && parts <= most_parts; i++)
-        FOR_EACH_PART(world, state->movers.items[rows.items[i]].body, index) parts++;
+        FOR_EACH_PART(world, body_in_row(world, rows.items[i]), index) parts++;
     if (parts > most_parts || state->tally.must_rebuild) return false;
     // Pairs that come faster than this are of bodies in a heap, which only the grid's own search keeps bounded.
     const uint32_t most_pairs = state->pairs.count + 32 * (state->grid.count + 64);
     for (uint32_t i = 0; i < rows.count; i++) {
         if (state->pairs.count >= most_pairs) return false;
-        FOR_EACH_PART(world, state->movers.items[rows.items[i]].body, index) {
+        FOR_EACH_PART(world, body_in_row(world, rows.items[i]), index) {
             if (part_at(world, index)->place == PLACE_AWAKE) pair_part(now, index);
         }
     }

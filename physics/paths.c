@@ -2,9 +2,9 @@
 
 const path_leg *crm_legs_of(const carom_world *world, uint32_t row, uint32_t *count) {
     const world_state *state = &world->state;
-    const mover *own = &state->movers.items[row];
+    const mover_detail *own = &state->details.items[row];
     *count = 0;
-    if (!row_is_awake(world, row) || !(own->flags & MOVER_HAS_LEGS)) return NULL;
+    if (!row_is_awake(world, row) || !(state->movers.items[row].flags & MOVER_HAS_LEGS)) return NULL;
     for (uint32_t i = own->first_leg; i < state->legs.count && state->legs.items[i].body == own->body; i++) ++*count;
     return *count ? state->legs.items + own->first_leg : NULL;
 }
@@ -14,6 +14,7 @@ path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt) {
     if (row == STILL_ROW) return (path_leg){.body = body, .duration = dt, .rotation = pose_of(world, body).rotation};
     path_leg leg;
     lay_plain_leg(&world->state, row, dt, &leg);
+    leg.body = body;
     turn_back(&leg);
     return leg;
 }

@@ -8,7 +8,7 @@ const path_leg *crm_legs_of(const carom_world *world, uint32_t row, uint32_t *co
 // The whole of the last step, `dt` long, for a body of any type that has none.
 path_leg crm_plain_leg(const carom_world *world, uint32_t body, float dt);
 
-// The same for a mover, but with the rotation that it ends with.
+// The same for a mover, but with no body, and with the rotation that it ends with.
 FORCE_INLINE void lay_plain_leg(const world_state *state, uint32_t row, float dt, path_leg *leg) {
     const body_row motion = state->motions.items[row];
     const mover *own = &state->movers.items[row];
@@ -17,7 +17,7 @@ FORCE_INLINE void lay_plain_leg(const world_state *state, uint32_t row, float dt
     // Contacts bend a path in ways that its ends do not tell, and a straight line is the safest guess.
     const bool bends = ((own->flags & MOVER_CONSTRAINED) == 0) & ((motion.linear.x != 0) | (motion.linear.y != 0));
     const vec2 gain = scale(sub(state->velocities.items[row].linear, mean), (float)bends);
-    leg->body = own->body;
+
     leg->start = 0;
     leg->duration = dt;
     leg->position = negate(motion.linear);

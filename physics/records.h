@@ -58,8 +58,17 @@ enum {
     OF_THE_LAST_STEP = MOVER_CROWDED | MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_ERRATIC | MOVER_HAS_LEGS,
 };
 
-// The rest of a kinematic or dynamic body, beside its pose, velocity, motion and inverse mass.
+// How a kinematic or dynamic body is faring. Every step reads it, as one row of a kernel.
 typedef struct mover {
+    float timer;  // seconds at rest; or, with MOVER_TIMED, seconds to go
+    float stress; // the load on its island, fading with time
+    uint32_t settings;
+    uint16_t flags;
+    uint16_t level; // of its island's stiffness
+} mover;
+
+// The rest of it, which most steps do without.
+typedef struct mover_detail {
     vec2 force;
     float torque;
     float mass, inertia; // zero unless it is dynamic
@@ -68,13 +77,7 @@ typedef struct mover {
         uint32_t next_sleeper; // a body: those that fell asleep together form a ring
         uint32_t first_leg;    // with MOVER_HAS_LEGS
     };
-    // The rest is one row of a kernel.
-    float timer;  // seconds at rest; or, with MOVER_TIMED, seconds to go
-    float stress; // the load on its island, fading with time
-    uint32_t settings;
-    uint16_t flags;
-    uint16_t level; // of its island's stiffness
-} mover;
+} mover_detail;
 
 // Sums are about the first piece, so that shapes far from the body's origin lose no digits.
 typedef struct mass_sums {

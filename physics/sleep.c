@@ -33,9 +33,8 @@ void crm_wake_body(carom_world *world, uint32_t body) {
     }
     uint32_t member = body;
     do {
-        own = mover_of(world, member);
-        uint32_t next = own->next_sleeper;
-        own->timer = 0;
+        uint32_t next = world->state.details.items[body_at(world, member)->row].next_sleeper;
+        mover_of(world, member)->timer = 0;
         change_list(world, member, LIST_DYNAMIC_AWAKE);
         member = next;
     } while (member != body);
@@ -66,12 +65,12 @@ static bool is_ready(const carom_world *world, uint32_t row) {
 
 // If all the bodies in these rows are ready, makes them a ring and lists them.
 static void offer_ring(step *now, const uint32_t *rows, uint32_t count) {
-    mover *movers = now->world->state.movers.items;
+    mover_detail *details = now->world->state.details.items;
     for (uint32_t i = 0; i < count; i++)
         if (!is_ready(now->world, rows[i])) return;
     for (uint32_t i = 0; i < count; i++) {
-        movers[rows[i]].next_sleeper = movers[rows[(i + 1) % count]].body;
-        array_push(&now->world->waking, movers[rows[i]].body);
+        details[rows[i]].next_sleeper = details[rows[(i + 1) % count]].body;
+        array_push(&now->world->waking, details[rows[i]].body);
     }
 }
 

@@ -78,7 +78,7 @@ static void correct_flight(const step *now, const island *subject, const solver_
     float total = 0;
     float momentum = 0;
     for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
-        float mass = now->world->state.movers.items[scratch->mover_rows.items[i]].mass;
+        float mass = now->world->state.details.items[scratch->mover_rows.items[i]].mass;
         vec2 start = scratch->start_velocities.items[i].linear;
         total += mass;
         momentum += mass * (fabsf(start.x) + fabsf(start.y));

@@ -75,7 +75,8 @@ typedef struct world_tally {
     X(body_row, velocities)                                                                                            \
     X(body_row, motions)                                                                                               \
     X(body_row, inverse_masses)                                                                                        \
-    X(mover, movers)
+    X(mover, movers)                                                                                                   \
+    X(mover_detail, details)
 
 #define STATE_ARRAYS(X)                                                                                                \
     STATE_MOVER_ARRAYS(X)                                                                                              \

@@ -16,15 +16,16 @@
 // The game's forces last for a whole call, so they are lifted off the bodies and put back before each of its steps.
 static bool lift_forces(carom_world *world) {
     step_scratch *scratch = world->scratch;
-    mover *movers = world->state.movers.items;
+
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     scratch->forces.count = 0;
     if (!world->state.tally.has_forces) return true;
     if (!array_reserve(&world->memory, &scratch->forces, rows.end - rows.begin)) return false;
-    for (mover *own = movers + rows.begin; own < movers + rows.end; own++) {
-        if (!(own->flags & MOVER_PUSHED)) continue;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        if (!(world->state.movers.items[row].flags & MOVER_PUSHED)) continue;
+        const mover_detail *own = &world->state.details.items[row];
         array_push(&scratch->forces, (body_force){own->body, own->force, own->torque});
-        drop_force(own);
+        drop_force(&world->state, row);
     }
     world->state.tally.has_forces = false;
     return true;
@@ -35,10 +36,10 @@ static void put_back_forces(carom_world *world) {
         body_force lifted = world->scratch->forces.items[i];
         if (!body_at(world, lifted.body)->enabled) continue;
         crm_wake_body(world, lifted.body);
-        mover *own = &world->state.movers.items[body_at(world, lifted.body)->row];
-        own->force = lifted.force;
-        own->torque = lifted.torque;
-        own->flags |= MOVER_PUSHED;
+        const uint32_t row = body_at(world, lifted.body)->row;
+        world->state.details.items[row].force = lifted.force;
+        world->state.details.items[row].torque = lifted.torque;
+        world->state.movers.items[row].flags |= MOVER_PUSHED;
         world->state.tally.has_forces = true;
     }
 }

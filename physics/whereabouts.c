@@ -15,7 +15,7 @@ FORCE_INLINE stretch stretch_at(const step *now, uint32_t row, float time, path_
         return (stretch){leg, min_float(leg->start + leg->duration, now->dt), false};
     }
     if (own->flags & MOVER_BOUNCED) {
-        const path_leg *legs = state->legs.items + own->first_leg;
+        const path_leg *legs = state->legs.items + state->details.items[row].first_leg;
         return time < legs[1].start ? (stretch){legs, legs[1].start, true} : (stretch){legs + 1, now->dt, false};
     }
     lay_plain_leg(state, row, now->dt, room);

@@ -201,6 +201,6 @@ carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gravity) {
     if (dot(gravity, world->state.tally.gravity) <= 0) forget_contact_forces(&world->state);
     world->state.tally.gravity = gravity;
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP);
-    for (uint32_t row = rows.begin; row < rows.end; row++) crm_wake_body(world, world->state.movers.items[row].body);
+    for (uint32_t row = rows.begin; row < rows.end; row++) crm_wake_body(world, body_in_row(world, row));
     return CAROM_OK;
 }

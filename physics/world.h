@@ -122,6 +122,10 @@ static inline uint32_t mover_row(const carom_world *world, uint32_t body) {
     return record->type == CAROM_STATIC ? STILL_ROW : record->row;
 }
 
+static inline uint32_t body_in_row(const carom_world *world, uint32_t row) {
+    return world->state.details.items[row].body;
+}
+
 // The row whose centre stands for each side of a pair. A static side borrows the other's, which keeps anchors short.
 static inline uint32_t center_row_a(const part_pair *pair) {
     return pair->row_a != STILL_ROW ? pair->row_a : pair->row_b;

@@ -17,6 +17,7 @@ typedef struct specimen {
     body_pose poses[ITEMS];
     body_row velocities[ITEMS], motions[ITEMS], inverse_masses[ITEMS];
     mover movers[ITEMS];
+    mover_detail details[ITEMS];
     proxy_bounds proxies[ITEMS];
     aabb boxes[ITEMS];
     part_pair pairs[ITEMS];
@@ -37,8 +38,8 @@ static void draw_body(specimen *own, size_t i, random_source *random) {
     own->motions[i] = random_row(random, i % 2 ? 0.3F : 0.003F, 0);
     own->motions[i].spare = i % 4 ? 0 : 0.01F;
     own->inverse_masses[i] = (body_row){{0.5F, 0.5F}, 2, 1};
-    own->movers[i].force = random_xy(random, 30);
-    own->movers[i].torque = random_between(random, -30, 30);
+    own->details[i].force = random_xy(random, 30);
+    own->details[i].torque = random_between(random, -30, 30);
     own->proxies[i] = (proxy_bounds){random_xy(random, 1), {0.7F, 0.2F}, 0.1F, (uint32_t)(7 * i % ITEMS)};
 }
 
@@ -72,6 +73,7 @@ static void run_check(kernel_check *check, const carom_world *lender, instructio
     state->motions.items = own->motions;
     state->inverse_masses.items = own->inverse_masses;
     state->movers.items = own->movers;
+    state->details.items = own->details;
     state->proxies.items = own->proxies;
     state->grid.boxes.items = own->boxes;
     state->pairs.items = own->pairs;
@@ -133,8 +135,8 @@ static void check_flight(step *now, specimen *own, uint32_t count) {
             if (is_taken(row, count)) own->motions[row] = before.motions[row]; // the solver gives it one
             continue;
         }
-        const mover *body = &own->movers[row];
-        const body_settings *given = settings_at(now->world, body->settings);
+        const mover_detail *body = &own->details[row];
+        const body_settings *given = settings_at(now->world, own->movers[row].settings);
         require_flight(to->center.x - from->center.x, last.linear.x, first.linear.x, body->force.x / 2,
                        given->linear_damping);
         require_flight(to->center.y - from->center.y, last.linear.y, first.linear.y,
@@ -191,8 +193,8 @@ static void check_loading(step *now, specimen *own, uint32_t count) {
         body_row *first = &own->velocities[rows[i]];
         REQUIRE_NEAR(velocities[i].angular, is_taken(i, count) ? first->angular : 0, 0);
         if (!is_taken(i, count)) continue;
-        const mover *body = &own->movers[rows[i]];
-        const body_settings *given = settings_at(now->world, body->settings);
+        const mover_detail *body = &own->details[rows[i]];
+        const body_settings *given = settings_at(now->world, own->movers[rows[i]].settings);
         body_row last = {{first->linear.x * decays[i].linear.x + gains[i].linear.x, 0},
                          first->angular * decays[i].angular + gains[i].angular,
                          0};

@@ -72,13 +72,14 @@ static void check_mover(const carom_world *world, uint32_t body) {
     uint32_t row = record->row;
     ENSURE(row != STILL_ROW && row < state->movers.count);
     const mover *own = &state->movers.items[row];
-    ENSURE(own->body == body && own->settings == record->settings);
+    const mover_detail *detail = &state->details.items[row];
+    ENSURE(detail->body == body && own->settings == record->settings);
     ENSURE(record->enabled != in_list(world, row, LIST_DISABLED, LIST_DISABLED));
     ENSURE(!record->enabled || row_is_dynamic(world, row) == (record->type == CAROM_DYNAMIC));
     ENSURE(finite_row(state->velocities.items[row]) && finite_row(state->motions.items[row]));
     ENSURE(finite_row(state->inverse_masses.items[row]) && isfinite(state->inverse_masses.items[row].spare));
-    ENSURE(isfinite(own->mass) && isfinite(own->inertia) && isfinite(own->timer) && isfinite(own->stress));
-    ENSURE((own->mass > 0 && own->inertia > 0) == (record->type == CAROM_DYNAMIC));
+    ENSURE(isfinite(detail->mass) && isfinite(detail->inertia) && isfinite(own->timer) && isfinite(own->stress));
+    ENSURE((detail->mass > 0 && detail->inertia > 0) == (record->type == CAROM_DYNAMIC));
     ENSURE(!(own->flags & (MOVER_WAKING | MOVER_FIELDED)));
     ENSURE(!(own->flags & MOVER_UNPAIRED) || (state->tally.has_unpaired && row_is_awake(world, row)));
     ENSURE(!(own->flags & MOVER_PUSHED) || row_is_awake(world, row));
@@ -113,7 +114,7 @@ static void check_rings(const carom_world *world) {
     bool *followed = calloc(rows.end, sizeof *followed);
     ENSURE(followed);
     for (uint32_t row = rows.begin; row < rows.end; row++) {
-        uint32_t next = world->state.movers.items[row].next_sleeper;
+        uint32_t next = world->state.details.items[row].next_sleeper;
         ENSURE(next < world->state.bodies.count && slot_in_use(&world->state.bodies, next));
         uint32_t next_row = mover_row(world, next);
         ENSURE(row_is_sleeper(world, next_row) && !followed[next_row]);
