@@ -123,6 +123,10 @@ bool crm_grid_query(const moving_grid *grid, aabb box, box_visitor *visit, void 
            (grid->tail.count == 0 || crm_hash_query(&grid->tail, box, visit, context));
 }
 
+void crm_grid_query_changes(const moving_grid *grid, aabb from, aabb to, box_visitor *visit, void *context) {
+    PICK_KERNELS(crm_query_kernels, grid->isa)->changes(grid, &from, &to, visit, context);
+}
+
 float crm_grid_cast(const moving_grid *grid, box_cast cast, cast_visitor *visit, void *context) {
     if (grid->count == 0) return cast.max_fraction;
     cast.max_fraction = PICK_KERNELS(crm_cast_kernels, grid->isa)->grid(grid, &cast, visit, context);

@@ -43,6 +43,8 @@ bool crm_hash_query_level(const spatial_hash *hash, const cell_level *level, aab
 typedef struct query_kernels {
     // Leaves out the tail.
     bool (*grid)(const moving_grid *grid, const aabb *box, box_visitor *visit, void *context);
+    // See crm_grid_query_changes.
+    void (*changes)(const moving_grid *grid, const aabb *from, const aabb *to, box_visitor *visit, void *context);
     // Visits the slots that overlap a finite box and belong to `cells`, and maybe some of other cells.
     bool (*cells)(const moving_grid *grid, const cell_level *level, const cell_range *cells, const aabb *box,
                   slot_visitor *visit, void *context);

@@ -78,13 +78,17 @@ FORCE_INLINE bool search_cells(slot_search search, const moving_grid *grid, cons
     return true;
 }
 
+// Visits the wanted slots of a level, all of which overlap a box.
+FORCE_INLINE bool search_near(slot_search search, const moving_grid *grid, const cell_level *level, aabb box) {
+    box = box_intersection(box, level->spread.bounds);
+    if (!is_box(box)) return true;
+    if (level->size == 1) return search_run(search, level_slots(grid, level));
+    return search_cells(search, grid, level, cells_near(level, box));
+}
+
 // Visits the slots of a level that overlap a box.
 FORCE_INLINE bool search_level(const moving_grid *grid, const cell_level *level, aabb box, slot_visitor *visit,
                                void *context) {
-    box = box_intersection(box, level->spread.bounds);
-    if (!is_box(box)) return true;
-    wide_box wanted = splat_box(box);
-    slot_search search = {edges_of(grid), overlaps_box, &wanted, visit, context};
-    if (level->size == 1) return search_run(search, level_slots(grid, level));
-    return search_cells(search, grid, level, cells_near(level, box));
+    wide_box wanted = splat_box(box_intersection(box, level->spread.bounds));
+    return search_near((slot_search){edges_of(grid), overlaps_box, &wanted, visit, context}, grid, level, box);
 }

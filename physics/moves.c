@@ -20,21 +20,28 @@ typedef struct change_job {
     bool moved;
 } change_job;
 
-static bool note_if_changed(void *context, uint32_t other) {
+static bool note_change(void *context, uint32_t other) {
     change_search *search = context;
-    const carom_world *world = search->harvest->now->world;
-    const box_move *move = search->move;
-    if (other == move->part) return true;
-    aabb box = crm_proxy_box(world, part_at(world, other));
-    search->keys[search->count] = unordered_key(move->part, other);
-    search->count += aabb_overlaps(move->from, box) != aabb_overlaps(move->to, box);
+    if (other == search->move->part) return true;
+    search->keys[search->count++] = unordered_key(search->move->part, other);
     if (search->count < KEYS_TO_A_BATCH) return true;
     hand_in(search->harvest, search->keys, search->count);
     search->count = 0;
     return true;
 }
 
+static bool note_if_changed(void *context, uint32_t other) {
+    const change_search *search = context;
+    const carom_world *world = search->harvest->now->world;
+    const box_move *move = search->move;
+    if (other == move->part) return true;
+    aabb box = crm_proxy_box(world, part_at(world, other));
+    return aabb_overlaps(move->from, box) == aabb_overlaps(move->to, box) || note_change(context, other);
+}
+
 static void seek_changes(step *now, void *context, uint32_t begin, uint32_t end) {
+    const world_state *state = &now->world->state;
+    const spatial_hash *const hashes[] = {&state->grid.tail, &state->static_hash, &state->sleeper_hash};
     change_job *job = context;
     change_search search;
     search.harvest = &job->harvest;
@@ -42,10 +49,9 @@ static void seek_changes(step *now, void *context, uint32_t begin, uint32_t end)
     for (search.move = now->scratch->moves.items + begin; search.move < now->scratch->moves.items + end;
          search.move++) {
         aabb both = aabb_union(search.move->from, search.move->to);
-        if (job->moved)
-            crm_hash_query(&now->world->state.grid.tail, both, note_if_changed, &search);
-        else
-            crm_query_parts(now->world, both, note_if_changed, &search);
+        for (size_t i = 0; i < (job->moved ? 1 : COUNT_OF(hashes)); i++)
+            if (hashes[i]->count) crm_hash_query(hashes[i], both, note_if_changed, &search);
+        if (!job->moved) crm_grid_query_changes(&state->grid, search.move->from, search.move->to, note_change, &search);
     }
     if (search.count) hand_in(search.harvest, search.keys, search.count);
 }
