@@ -71,6 +71,9 @@ static inline uint32_t count_bits(uint32_t bits) {
 // The index that refers to nothing.
 #define NO_INDEX UINT32_MAX
 
+// 1 for an index below 2^31, and 0 for NO_INDEX. Adding it takes fewer instructions than adding a comparison.
+FORCE_INLINE uint32_t is_index(uint32_t index) { return ~index >> 31; }
+
 // && and || with no branch, for where the first test is hard to predict.
 FORCE_INLINE bool both_of(bool a, bool b) { return a & b; }
 FORCE_INLINE bool either_of(bool a, bool b) { return a | b; }

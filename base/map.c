@@ -32,6 +32,19 @@ bool crm_map_reserve(index_map *map, heap *memory, uint32_t total) {
     return grow(map, memory, size);
 }
 
+void crm_map_get_all(const index_map *map, const uint64_t *keys, uint32_t count, uint32_t *values) {
+    const index_map own = *map; // a copy, which the values cannot alias
+    if (!own.count) {
+        memset(values, 0xFF, count * sizeof *values);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] = map_home(&own, (uint32_t)keys[i], (uint32_t)(keys[i] >> 32));
+        PREFETCH(&own.entries[values[i]]);
+    }
+    for (size_t i = 0; i < count; i++) values[i] = map_probe_from(&own, keys[i], values[i])->value;
+}
+
 // Later entries of the run move back into the hole, unless that would put them before their home.
 void crm_map_remove(index_map *map, uint64_t key) {
     uint32_t mask = map->size - 1;

@@ -30,14 +30,18 @@ static inline uint32_t map_home(const index_map *map, uint32_t low, uint32_t hig
     return (uint32_t)(((uint64_t)(high * 0x9E3779B1U + low) * 0xD6E8FEB86659FD93U) >> 32) & (map->size - 1);
 }
 
-// The entry that holds the key, or the empty one where it would go. The map has a size.
-static inline map_entry *map_probe(const index_map *map, uint64_t key) {
+static inline map_entry *map_probe_from(const index_map *map, uint64_t key, uint32_t home) {
     uint32_t low = (uint32_t)key;
     uint32_t high = (uint32_t)(key >> 32);
-    for (uint32_t i = map_home(map, low, high);; i = (i + 1) & (map->size - 1)) {
+    for (uint32_t i = home;; i = (i + 1) & (map->size - 1)) {
         map_entry *entry = &map->entries[i];
         if ((entry->key_low == low && entry->key_high == high) || entry->value == NO_INDEX) return entry;
     }
+}
+
+// The entry that holds the key, or the empty one where it would go. The map has a size.
+static inline map_entry *map_probe(const index_map *map, uint64_t key) {
+    return map_probe_from(map, key, map_home(map, (uint32_t)key, (uint32_t)(key >> 32)));
 }
 
 static inline void prefetch_key(const index_map *map, uint64_t key) {
@@ -55,6 +59,9 @@ static inline void map_set(index_map *map, uint64_t key, uint32_t value) {
     map->count += entry->value == NO_INDEX;
     *entry = (map_entry){(uint32_t)key, (uint32_t)(key >> 32), value};
 }
+
+// map_get for many keys, whose cache misses then overlap.
+void crm_map_get_all(const index_map *map, const uint64_t *keys, uint32_t count, uint32_t *values);
 
 bool crm_map_reserve(index_map *map, heap *memory, uint32_t total);
 // The key is present.

@@ -17,6 +17,9 @@ typedef void pair_sink(void *context, const id_pair *pairs, uint32_t count);
 
 enum { MOST_GRID_LEVELS = 9 };
 
+// What a step reads of more proxies than this does not stay in any cache.
+enum { CACHED_PROXIES = 1 << 17 };
+
 // A zeroed grid is empty. Its owner may read the first four fields.
 typedef struct moving_grid {
     instruction_set isa; // set by the owner; a copy leaves it alone

@@ -74,7 +74,7 @@ FORCE_INLINE uint32_t find_cells(chunk_search *search, const cell_level *level, 
 FORCE_INLINE size_t queue_head(chunk_search *search, size_t count, uint32_t head, uint32_t box) {
     search->lead_entries[count] = head * (uint32_t)sizeof(hash_entry);
     search->lead_boxes[count] = box * (uint32_t)sizeof(aabb);
-    return count + is_entry(head);
+    return count + is_index(head);
 }
 
 // Queues the heads of the cells of one box, which number at most `across`  on each axis.

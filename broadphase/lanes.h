@@ -58,9 +58,6 @@ FORCE_INLINE const hash_entry *entry_at(const hash_entry *entries, uint32_t offs
     return (const hash_entry *)((const char *)entries + offset);
 }
 
-// 1 unless it is NO_INDEX, which alone has the highest bit.
-FORCE_INLINE uint32_t is_entry(uint32_t index) { return ~index >> 31; }
-
 // Takes each entry, given by its offset, a step down its bucket, and drops it and its owner at the end. Returns how
 // many are left.
 FORCE_INLINE uint32_t advance_leads(const spatial_hash *hash, uint32_t *offsets, uint32_t *owners, uint32_t count) {
@@ -70,7 +67,7 @@ FORCE_INLINE uint32_t advance_leads(const spatial_hash *hash, uint32_t *offsets,
         uint32_t next = entry_at(entries, offsets[i])->next;
         offsets[kept] = next * (uint32_t)sizeof(hash_entry);
         owners[kept] = owners[i];
-        kept += is_entry(next);
+        kept += is_index(next);
     }
     return (uint32_t)kept;
 }

@@ -21,8 +21,7 @@ enum {
     // Proxies are dealt in parts of at least this many, into about as many bins as there are parts.
     SMALLEST_PART = 2048,
     MOST_PARTS = 32,
-    // The buckets of more proxies than this do not stay in the cache.
-    CACHED_PROXIES = 1 << 17,
+
 };
 
 _Static_assert(MOST_GRID_LEVELS == MOST_PLANNED_LEVELS + 1, "the last level is for boxes that outgrow the plan");

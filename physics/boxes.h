@@ -17,6 +17,9 @@ aabb crm_swept_box(const step *now, const proxy_bounds *bounds, const path_end *
 // The same with room to spare.
 aabb crm_roomy_box(const step *now, const proxy_bounds *bounds, const path_end *path);
 
+// Roomy boxes are meant to last a few steps, and snug ones, which make fewer pairs, for one.
+typedef enum box_fit { BOXES_ROOMY, BOXES_SNUG } box_fit;
+
 // The most proxies that one call of `find_outgrown` takes.
 enum { PROXIES_TO_A_CALL = 128 };
 
@@ -24,8 +27,8 @@ enum { PROXIES_TO_A_CALL = 128 };
 typedef struct box_kernels {
     // Lists the proxies whose paths have left their boxes, and returns how many there are.
     uint32_t (*find_outgrown)(const step *now, uint32_t begin, uint32_t end, uint64_t *outgrown);
-    // Makes roomy boxes. The first is that of `begin`.
-    void (*renew)(const step *now, uint32_t begin, uint32_t end, aabb *boxes);
+    // Makes new boxes. The first is that of `begin`.
+    void (*renew)(const step *now, uint32_t begin, uint32_t end, box_fit fit, aabb *boxes);
 } box_kernels;
 
 DECLARE_KERNELS(box_kernels, crm_box_kernels);

@@ -2,11 +2,16 @@
 #include "base/simd.h"
 #include "physics/boxes.h"
 
-// A box's spare room, as shares of its part's half size: all round, and ahead at most.
-#define SPARE_ROOM 0.06F
+// The most room ahead of a part, as a share of its half size.
 #define MOST_ROOM_AHEAD 0.5F
-// The room ahead is for this many steps.
-#define STEPS_AHEAD 2.0F
+
+// A box's spare room: all round, as such a share, and ahead, in steps.
+typedef struct box_room {
+    float around, steps_ahead;
+} box_room;
+
+// Even a snug box reaches a step ahead, so that a crowd has a contact ready for what is about to land.
+static const box_room ROOMS[] = {[BOXES_ROOMY] = {0.06F, 2}, [BOXES_SNUG] = {0, 1}};
 
 // A proxy_bounds and a path_end.
 typedef struct wide_path {
@@ -56,11 +61,11 @@ FORCE_INLINE wide_row swept_box(const wide_path *path, wide margin) {
     return box;
 }
 
-FORCE_INLINE wide_row roomy_box(const box_job *job, const wide_path *path) {
+FORCE_INLINE wide_row box_with_room(const box_job *job, const wide_path *path, box_room room) {
     wide size = wide_add(wide_min(path->half_size.x, path->half_size.y), path->radius);
-    wide_row box = swept_box(path, wide_add_product(wide_splat(job->margin), wide_splat(SPARE_ROOM), size));
+    wide_row box = swept_box(path, wide_add_product(wide_splat(job->margin), wide_splat(room.around), size));
     wide most = wide_mul(wide_splat(MOST_ROOM_AHEAD), size);
-    wide_vec2 ahead = wide2_scale(path->velocity, wide_splat(STEPS_AHEAD * job->dt));
+    wide_vec2 ahead = wide2_scale(path->velocity, wide_splat(room.steps_ahead * job->dt));
     // A lone bounce is played before the search, so its pair must be there a step ahead.
     wide_vec2 least = wide2_scale(path->velocity, wide_keep(path->bouncy, wide_splat(job->dt)));
     ahead = (wide_vec2){wide_cap(ahead.x, wide_max(most, wide_abs(least.x))),
@@ -110,17 +115,17 @@ static uint32_t find_outgrown(const step *now, uint32_t begin, uint32_t end, uin
     return (uint32_t)(next - outgrown);
 }
 
-FORCE_INLINE void renew_block(const box_job *job, const proxy_bounds *proxies, aabb *boxes, uint32_t first,
-                              uint32_t count) {
+FORCE_INLINE void renew_block(const box_job *job, const proxy_bounds *proxies, box_room room, aabb *boxes,
+                              uint32_t first, uint32_t count) {
     uint32_t places[LANES];
     fill_lanes(places, count);
     wide_path path = last_path(job, proxies + first, places);
-    WIDE_SCATTER(boxes + first, 0, places, roomy_box(job, &path));
+    WIDE_SCATTER(boxes + first, 0, places, box_with_room(job, &path, room));
 }
 
-static void renew(const step *now, uint32_t begin, uint32_t end, aabb *boxes) {
+static void renew(const step *now, uint32_t begin, uint32_t end, box_fit fit, aabb *boxes) {
     box_job job = open_job(now);
-    FOR_EACH_BLOCK(0, end - begin, renew_block, &job, job.proxies + begin, boxes);
+    FOR_EACH_BLOCK(0, end - begin, renew_block, &job, job.proxies + begin, ROOMS[fit], boxes);
 }
 
 const box_kernels KERNEL(crm_box_kernels) = {find_outgrown, renew};
@@ -150,6 +155,6 @@ aabb crm_swept_box(const step *now, const proxy_bounds *bounds, const path_end *
 aabb crm_roomy_box(const step *now, const proxy_bounds *bounds, const path_end *path) {
     box_job job = open_job(now);
     wide_path own = path_of(bounds, path);
-    return as_box(roomy_box(&job, &own));
+    return as_box(box_with_room(&job, &own, ROOMS[BOXES_ROOMY]));
 }
 #endif

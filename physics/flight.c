@@ -7,9 +7,6 @@ enum { BODIES_TO_A_TASK = 1024 };
 // A kinematic body's time left is a sum of rounded steps, so this share of one is no time at all.
 #define SLIVER 1e-3F
 
-// Steps between rebuilding a body's rotation from its angle, before rounding can part them.
-enum { RESYNC_PERIOD = 64 };
-
 static void fly_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     motion_kernels_of(now)->fly(now, now->scratch->parents.items, begin, end);
@@ -41,21 +38,11 @@ static void drive_bodies(step *now, void *context, uint32_t begin, uint32_t end)
     }
 }
 
-static void resync_rotations(step *now, void *context, uint32_t begin, uint32_t end) {
-    (void)context;
-    world_state *state = &now->world->state;
-    for (uint32_t row = begin; row < end; row++) {
-        body_pose *pose = &state->poses.items[row];
-        if (state->motions.items[row].angular != 0) pose->rotation = crm_rotation(crm_wrap_angle(pose->angle));
-    }
-}
-
 void crm_move_kinematic_bodies(step *now) {
     row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
     crm_split_work((task_split){now, kinematic.begin, kinematic.end, BODIES_TO_A_TASK, drive_bodies, NULL});
-    if (now->world->state.tally.step_count % RESYNC_PERIOD == RESYNC_PERIOD - 1)
-        crm_split_work((task_split){now, kinematic.begin, dynamic.end, BODIES_TO_A_TASK, resync_rotations, NULL});
+
     now->world->last_step.work += dynamic.end - kinematic.begin;
 }
 

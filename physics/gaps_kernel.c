@@ -53,6 +53,20 @@ FORCE_INLINE void gather_pairs(const part_pair *from, const body_row *motions, u
     pairs->along = wide2_dot(relative, (wide_vec2){pairs->stored.y, pairs->stored.z});
 }
 
+// Where prefetching stops, which is at once unless the motions are likely to have left every cache.
+FORCE_INLINE uint32_t prefetch_limit(const carom_world *world, uint32_t end) {
+    return world->state.grid.count > CACHED_PROXIES ? end : 0;
+}
+
+FORCE_INLINE void prefetch_motions(const part_pair *pairs, const body_row *motions, uint32_t first, uint32_t limit) {
+    enum { AHEAD = 32 };
+    if (first + AHEAD + LANES > limit) return;
+    UNROLL for (size_t i = AHEAD; i < AHEAD + LANES; i++) {
+        PREFETCH(&motions[pairs[first + i].row_a]);
+        PREFETCH(&motions[pairs[first + i].row_b]);
+    }
+}
+
 // A bound on how much the motion narrowed the gap, given how far it went along the axis, where there is one.
 FORCE_INLINE wide closing_bound(const wide_pairs *pairs, wide along) {
     return wide_select(has(pairs, PAIR_ARC | PAIR_AWKWARD | PAIR_STALE | PAIR_SOLID), pairs->travel,
@@ -97,6 +111,7 @@ typedef struct review_job {
     row_range sleepers;
     float near;
     bool pre_solved;
+    uint32_t prefetch_limit;
     wide_mask sleeper, bounce, hit, pre_solve, loose_bounce;
 } review_job;
 
@@ -117,6 +132,7 @@ FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *
 
 FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begin, uint32_t first, uint32_t count) {
     wide_pairs own;
+    prefetch_motions(job->pairs, job->motions, first, job->prefetch_limit);
     gather_pairs(job->pairs + first, job->motions, count, &own);
     wide_mask pre_solved = has(&own, PAIR_PRE_SOLVE);
     wide_mask taken = job->pre_solved ? pre_solved : mask_not(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PRE_SOLVE));
@@ -164,6 +180,7 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
                       rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP),
                       world->scale.near,
                       pre_solved,
+                      prefetch_limit(world, end),
                       none,
                       none,
                       none,
@@ -190,11 +207,13 @@ typedef struct screen_job {
     row_range dynamic;
     float touch;
     bool erratic;
+    uint32_t prefetch_limit;
 } screen_job;
 
 FORCE_INLINE void screen_block(const screen_job *job, pair_marks *marks, uint32_t begin, uint32_t first,
                                uint32_t count) {
     wide_pairs own;
+    prefetch_motions(job->pairs, job->motions, first, job->prefetch_limit);
     gather_pairs(job->pairs + first, job->motions, count, &own);
     // A pair that has parted may have swung closer on the way.
     wide closing = closing_bound(&own, wide_max(own.along, wide_zero()));
@@ -212,8 +231,9 @@ FORCE_INLINE void screen_block(const screen_job *job, pair_marks *marks, uint32_
 
 static uint32_t screen(const step *now, uint32_t begin, uint32_t end, pair_list *list) {
     const carom_world *world = now->world;
-    screen_job job = {world->state.pairs.items, world->state.motions.items,
-                      rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP), world->scale.touch, now->erratic.value};
+    screen_job job = {
+        world->state.pairs.items, world->state.motions.items, rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP),
+        world->scale.touch,       now->erratic.value,         prefetch_limit(world, end)};
     for (uint32_t stop; begin < end && has_room(list); begin = stop) {
         pair_marks marks;
         marks.bits = 0;

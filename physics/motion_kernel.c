@@ -3,6 +3,12 @@
 #include "physics/flight_lanes.h"
 #include "physics/motion.h"
 
+// Steps between rebuilding a body's rotation from its angle, before rounding can part them. A power of two.
+enum { RESYNC_PERIOD = 64 };
+
+// A speed or a spin below this is none. Decaying further, it would reach numbers that many processors are slow with.
+#define LEAST_SPEED 1e-15F
+
 // Some dynamic bodies, and all that acts on them but their constraints. Angular parts are in z.
 typedef struct wide_bodies {
     wide_row velocity, inverse_mass, acceleration;
@@ -24,6 +30,7 @@ typedef struct motion_job {
     vec2 gravity;
     float dt, unit;
     bool has_forces;
+    uint32_t resync_turn;
     // What it has found.
     bool lost, rested;
     wide farthest; // squared
@@ -38,6 +45,7 @@ FORCE_INLINE motion_job open_job(const step *now) {
                         .dt = now->dt,
                         .unit = now->world->scale.unit,
                         .has_forces = may_have_forces(now->world),
+                        .resync_turn = (uint32_t)(state->tally.step_count % RESYNC_PERIOD),
                         .farthest = wide_zero()};
 }
 
@@ -81,7 +89,7 @@ static void mark_lost(mover *movers, const uint32_t *rows, uint32_t count, uint3
 }
 
 // A rotation is its cosine in x and its sine in y.
-FORCE_INLINE void turn_bodies(body_pose *poses, const uint32_t *rows, wide angle) {
+FORCE_INLINE void turn_bodies(const motion_job *job, body_pose *poses, const uint32_t *rows, wide angle) {
     wide_mask turning = mask_not(wide_equal(angle, wide_zero()));
     if (!mask_any(turning)) return;
     wide_row stored = WIDE_GATHER(poses, offsetof(body_pose, rotation), rows);
@@ -90,6 +98,14 @@ FORCE_INLINE void turn_bodies(body_pose *poses, const uint32_t *rows, wide angle
     after = wide2_scale(after, wide_sub_product(wide_splat(1.5F), wide_splat(0.5F), wide2_dot(after, after)));
     after = wide2_select(turning, after, before);
     WIDE_SCATTER(poses, offsetof(body_pose, rotation), rows, ((wide_row){after.x, after.y, stored.z, stored.w}));
+    // Bodies take turns by the last bits of their angles, which spreads the work and owes nothing to their order.
+    const uint32_t one = bits_of_float(1);
+    wide turn = wide_or_bits(wide_and_bits(angle, wide_splat_bits(RESYNC_PERIOD - 1)), wide_splat_bits(one));
+    for (uint32_t lanes = mask_bits(mask_and(turning, wide_equal(turn, wide_splat_bits(one | job->resync_turn))));
+         lanes; lanes &= lanes - 1) {
+        body_pose *pose = &poses[rows[lowest_bit(lanes)]];
+        pose->rotation = crm_rotation(crm_wrap_angle(pose->angle));
+    }
 }
 
 FORCE_INLINE void displace_bodies(body_arrays bodies, const uint32_t *rows, uint32_t count) {
@@ -128,10 +144,19 @@ FORCE_INLINE wide move_bodies(motion_job *job, body_arrays bodies, const uint32_
     // A wheel has no reach, yet is not at rest while it spins.
     wide rim = wide_mul(velocity.z, wide_max(reach, wide_splat(job->unit / 4)));
     wide speed = wide_add_product(wide_add_product(wide_square(velocity.x), velocity.y, velocity.y), rim, rim);
-    turn_bodies(bodies.poses, rows, motion.z);
     displace_bodies(bodies, rows, count);
+    turn_bodies(job, bodies.poses, rows, motion.z);
     // Being pushed out of an overlap moves a body without giving it speed.
     return wide_max(speed, wide_mul(travel, wide_splat(1 / square(job->dt))));
+}
+
+FORCE_INLINE wide unless_tiny(wide speed, wide_mask decays) {
+    return wide_keep(mask_not(mask_and(decays, within(speed, LEAST_SPEED))), speed);
+}
+
+FORCE_INLINE wide_row without_dregs(wide_row velocity, wide_mask decays) {
+    return (wide_row){unless_tiny(velocity.x, decays), unless_tiny(velocity.y, decays), unless_tiny(velocity.z, decays),
+                      wide_zero()};
 }
 
 FORCE_INLINE wide_row select_row(wide_mask mask, wide_row yes, wide_row no) {
@@ -168,6 +193,8 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_
     wide_row motion = combine(own.velocity, known->linear.coasting, known->angular.coasting, own.acceleration,
                               known->linear.falling, known->angular.falling);
     wide_row velocity = velocity_after(known, own.velocity, own.acceleration);
+    wide_mask damped = wide_less(wide_min(known->linear.decay, known->angular.decay), wide_splat(1));
+    if (mask_any(damped)) velocity = without_dregs(velocity, damped);
     wide none = wide_splat(-0.0F);
     wide pace =
         move_bodies(job, bodies, rows, count, flying, select_row(flying, motion, (wide_row){none, none, none, none}),
@@ -188,10 +215,10 @@ FORCE_INLINE void move_block(motion_job *job, const uint32_t *rows, const body_r
     uint32_t places[LANES];
     take_rows(own, rows + first, count);
     fill_lanes(places, count);
-    wide_store(paces + first,
-               move_bodies(job, job->bodies, own, count, wide_equal(wide_zero(), wide_zero()),
-                           WIDE_GATHER(motions + first, 0, places), WIDE_GATHER(velocities + first, 0, places),
-                           WIDE_GATHER(job->bodies.inverse_masses, 0, own).w));
+    const wide_mask all = wide_equal(wide_zero(), wide_zero());
+    wide_store(paces + first, move_bodies(job, job->bodies, own, count, all, WIDE_GATHER(motions + first, 0, places),
+                                          without_dregs(WIDE_GATHER(velocities + first, 0, places), all),
+                                          WIDE_GATHER(job->bodies.inverse_masses, 0, own).w));
 }
 
 static void move(step *now, const uint32_t *rows, const body_row *motions, const body_row *velocities, uint32_t count,

@@ -65,6 +65,7 @@ void crm_pair_new_parts(step *now) {
     crm_bury_newcomers(now, rows);
     if (pair_singly(now, rows)) return;
     // With room ahead, this search may serve for the end of the step too.
+    world->state.tally.snug_steps = world->state.tally.box_age = 0;
     crm_renew_boxes(now, NULL);
     crm_pair_all_parts(now, NULL);
 }

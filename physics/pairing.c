@@ -51,23 +51,23 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
     const carom_world *world = search->fresh.now->world;
     for (const id_pair *end = found + count; found < end;) {
         const uint32_t length = min_index((uint32_t)(end - found), KEYS_TO_A_BATCH);
-        for (uint32_t i = 0; i < length; i++)
-            prefetch_key(&world->state.pair_index, pair_key(found[i].a, found[i].b, false));
+
         uint64_t keys[KEYS_TO_A_BATCH];
         uint32_t listed[KEYS_TO_A_BATCH];
-        size_t counts[2] = {0, 0};
-        for (uint32_t i = 0; i < length; i++, found++) {
-            uint32_t index = listed[counts[0]] = pair_between(world, found->a, found->b, false);
-            keys[counts[1]] = unordered_key(found->a, found->b);
-            counts[0] += index != NO_INDEX;
-            counts[1] += index == NO_INDEX;
+        for (size_t i = 0; i < length; i++, found++) keys[i] = pair_key(found->a, found->b, false);
+        crm_map_get_all(&world->state.pair_index, keys, length, listed);
+        size_t known = 0;
+        for (size_t i = 0; i < length; i++) {
+            keys[i - known] = keys[i];
+            listed[known] = listed[i];
+            known += is_index(listed[i]);
         }
-        for (size_t i = 0; i < counts[1]; i++) {
+        for (size_t i = 0; i < length - known; i++) {
             PREFETCH(part_at(world, (uint32_t)(keys[i] >> 32)));
             PREFETCH(part_at(world, (uint32_t)keys[i]));
         }
-        for (size_t i = 0; i < counts[0] && search->marks; i++) mark_seen(world, listed[i]);
-        hand_in_allowed(&search->fresh, keys, counts[1]);
+        for (size_t i = 0; i < known && search->marks; i++) mark_seen(world, listed[i]);
+        hand_in_allowed(&search->fresh, keys, length - known);
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct island_condition {
     uint16_t last_level;
     uint16_t flags;                 // for its bodies, after the solve
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
+    bool has_moved;                 // some body was not at rest in it
     bool restless;                  // something keeps it awake, however slow it is
     bool undone;                    // see crm_contain_losses
 } island_condition;

@@ -72,6 +72,8 @@ float crm_next_stress(const step *now, const island *subject) {
     if (!may_stiffen(subject)) return 0;
     float load = sqrtf(subject->now.load_square / (float)constraint_count(subject));
     float stress = stress_under(now->world, subject, load);
+    // With one constraint and nothing moving, no earlier load will come back of itself.
+    if (constraint_count(subject) == 1 && !subject->now.has_moved) return stress;
     float before = subject->now.stress;
     // A blow is over before any stiffness could answer it, and a churning heap takes one after another.
     if (is_heap(subject)) stress = min_float(stress, max_float(before, 1) * (1 + now->dt / HEAP_PATIENCE));

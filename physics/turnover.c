@@ -92,8 +92,7 @@ bool crm_turn_pairs_over(step *now, uint32_t fresh, bool by_boxes) {
     carom_world *world = now->world;
     const bool sorted = sort_keys(now, fresh);
     uint64_t *keys = now->scratch->keys.items;
-    if (!sorted) fresh = 0;
-    if (world->state.tally.has_buried) fresh = crm_drop_repeats(keys, fresh); // a clump's sample may draw a pair twice
+    fresh = sorted ? crm_drop_repeats(keys, fresh) : 0; // a clump's sample may draw a pair twice
     turnover job;
     job.by_boxes = by_boxes;
     job.waiting = fresh;

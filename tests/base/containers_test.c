@@ -113,8 +113,12 @@ START_TEST(a_map_and_its_copies_agree_with_an_array) {
         if (round % 50) continue;
         REQUIRE(crm_map_reserve_copy(&copy, &memory, &map), "out of memory");
         crm_map_copy(&copy, &map);
+        uint64_t keys[KEYS];
+        uint32_t found[KEYS];
+        for (key = 0; key < KEYS; key++) keys[key] = unordered_key(key, key % 5);
+        crm_map_get_all(&copy, keys, KEYS, found);
         for (key = 0; key < KEYS; key++)
-            REQUIRE(map_get(&copy, unordered_key(key, key % 5)) == values[key], "key %u", key);
+            REQUIRE(map_get(&copy, keys[key]) == values[key] && found[key] == values[key], "key %u", key);
     }
     crm_map_release(&map, &memory);
     crm_map_release(&copy, &memory);
@@ -180,6 +184,10 @@ START_TEST(the_sort_and_the_queue_agree_with_qsort) {
         crm_sort_keys(keys, spare, count);
         for (uint32_t i = 0; i < count; i++)
             REQUIRE(keys[i] == expected[i] && crm_queue_pop(&queue) == expected[i], "key %u of %u", i, count);
+        uint32_t kept = crm_drop_repeats(keys, count);
+        for (uint32_t i = count; i-- > 0;)
+            if (!i || expected[i] != expected[i - 1]) REQUIRE(kept && keys[--kept] == expected[i], "a key is dropped");
+        REQUIRE(!kept, "a repeat is kept");
     }
 }
 END_TEST

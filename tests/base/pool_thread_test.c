@@ -1,6 +1,6 @@
 #include "base/atomic.h"
 #include "base/compiler.h"
-#include "base/pool.h"
+#include "base/lockstep.h"
 #include "base/thread.h"
 #include "tests/support/suite.h"
 
@@ -101,6 +101,52 @@ END_TEST
 START_TEST(a_job_system_that_runs_nothing_does_not_lose_the_lead) { require_every_item_once(idle_hook); }
 END_TEST
 
+// Plain words, so that ThreadSanitizer sees any loop that starts too soon.
+typedef struct relay {
+    uint32_t width;
+    uint32_t counts[2][MOST_IN_LOCKSTEP]; // each loop reads one row and writes the other
+} relay;
+
+typedef struct relay_leg {
+    relay *race;
+    uint32_t loop;
+} relay_leg;
+
+static void pass_on_the_least(void *context, uint32_t item) {
+    const relay_leg *leg = context;
+    const uint32_t *before = leg->race->counts[leg->loop % 2];
+    uint32_t least = before[0];
+    for (uint32_t i = 1; i < leg->race->width; i++) least = before[i] < least ? before[i] : least;
+    uint32_t *own = &leg->race->counts[1 - leg->loop % 2][item];
+    *own = *own > least ? 0 : least + 1; // a second run would spoil it
+}
+
+static void run_relay(const void *context, marcher *own) {
+    for (relay_leg leg = *(const relay_leg *)context; leg.loop < LOOPS; leg.loop++)
+        crm_march(own, pass_on_the_least, &leg);
+}
+
+static void hold_relays(void *context) {
+    tally *counts = context;
+    for (uint32_t width = 1; width <= MOST_IN_LOCKSTEP; width += 3) {
+        relay race = {.width = width};
+        crm_lockstep(counts->pool, width, run_relay, &(relay_leg){&race, 0});
+        for (uint32_t i = 0; i < width; i++) counts->mistakes += race.counts[LOOPS % 2][i] != LOOPS;
+    }
+}
+
+START_TEST(a_loop_in_lockstep_runs_each_item_once_and_after_the_loop_before) {
+    pool_hook *hooks[] = {NULL, parallel_hook, backwards_hook};
+    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
+        for (uint32_t threads = 1; threads <= MOST_THREADS; threads *= 2) {
+            tally counts;
+            with_pool(&counts, threads, hooks[i], 3, hold_relays);
+            ck_assert_uint_eq(counts.mistakes, 0);
+        }
+    }
+}
+END_TEST
+
 static void note_order(void *context, uint32_t item) {
     tally *counts = context;
     counts->mistakes += item != counts->total.value++;
@@ -176,7 +222,8 @@ START_TEST(a_pool_that_runs_out_of_memory_leaks_nothing) {
 }
 END_TEST
 
-TEST_PROGRAM(built_in_threads_run_every_item_once, a_job_system_runs_every_item_once,
-             a_job_system_may_run_its_jobs_one_after_another, a_job_system_that_runs_nothing_does_not_lose_the_lead,
-             a_loop_outside_a_lead_runs_in_order, helpers_join_every_lead_and_round_to_nearest_whatever_the_host_set,
+TEST_PROGRAM(a_loop_in_lockstep_runs_each_item_once_and_after_the_loop_before, built_in_threads_run_every_item_once,
+             a_job_system_runs_every_item_once, a_job_system_may_run_its_jobs_one_after_another,
+             a_job_system_that_runs_nothing_does_not_lose_the_lead, a_loop_outside_a_lead_runs_in_order,
+             helpers_join_every_lead_and_round_to_nearest_whatever_the_host_set,
              a_pool_that_runs_out_of_memory_leaks_nothing)

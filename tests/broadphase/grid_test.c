@@ -196,7 +196,35 @@ START_TEST(the_overlay_covers_the_corner_of_every_box) {
 }
 END_TEST
 
-TEST_PROGRAM(strangers_among_boxes_of_one_tag_find_all_their_pairs,
+static bool count_visit(void *context, uint32_t id) {
+    ((uint8_t *)context)[id]++;
+    return true;
+}
+
+START_TEST(a_moved_box_finds_those_that_it_meets_or_leaves) {
+    enum { BOXES = 600 };
+    for (uint32_t trial = 0; trial < 2 * LAYOUT_COUNT; trial++) {
+        const layout kind = (layout)(trial / 2);
+        grid_fixture f;
+        start_grid(&f, 50 + trial, trial % 2 ? crm_cpu_best() : ISA_SCALAR);
+        for (uint32_t i = 0; i < BOXES; i++) add_box(&f, random_box(&f.random, kind), i);
+        crm_grid_rebuild(&f.grid, NULL);
+        const aabb *boxes = f.expected.boxes;
+        for (uint32_t i = 0; i < 100; i++) {
+            aabb from = boxes[i];
+            vec2 shift = scale(sub(from.max, from.min), random_between(&f.random, -1, 1));
+            aabb to = i % 2 ? (aabb){add(from.min, shift), add(from.max, shift)} : random_box(&f.random, kind);
+            uint8_t visits[BOXES] = {0};
+            crm_grid_query_changes(&f.grid, from, to, count_visit, visits);
+            for (uint32_t id = 0; id < BOXES; id++)
+                REQUIRE(visits[id] == (aabb_overlaps(from, boxes[id]) != aabb_overlaps(to, boxes[id])), "box %u", id);
+        }
+        finish_grid(&f);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_moved_box_finds_those_that_it_meets_or_leaves, strangers_among_boxes_of_one_tag_find_all_their_pairs,
              every_instruction_set_matches_brute_force_and_visits_in_the_same_order,
              a_rebuild_sees_boxes_that_were_overwritten, pairs_with_a_hash_match_brute_force_whichever_is_larger,
              only_pairs_that_overlapped_earlier_are_left_out, a_copy_with_other_capacity_behaves_like_its_source,

@@ -185,7 +185,42 @@ START_TEST(memory_levels_off_in_a_long_game) {
 }
 END_TEST
 
-TEST_PROGRAM(a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
+START_TEST(grains_that_cannot_meet_are_left_out_of_the_solver) {
+    const float gap = 0.012F;
+    for (int trial = 0; trial < 3; trial++) {
+        const float radius = trial == 2 ? 0.5F : 0.025F;
+        carom_world *world = make_world(0, 1);
+        add_dynamic(world, vec(0, 0), vec(trial == 1 ? 0.45F : 0, 0), disc(radius), plain());
+        add_dynamic(world, vec(2 * radius + gap, 0), vec(0, 0), disc(radius), plain());
+        run(world, 1);
+        // Those that are closing may meet, and large ones at that gap are packed.
+        ck_assert_int_eq(carom_world_stats(world).contacts, trial > 0);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_lever_that_has_come_to_rest_takes_no_extra_substeps) {
+    carom_world *world = make_world(0, 1);
+    carom_hinge_def def = carom_hinge_defaults();
+    def.body_a = carom_world_ground(world);
+    def.body_b = add_dynamic(world, vec(1, 0), vec(0, 40), block(2, 0.2F), plain());
+    carom_body_set_angular_velocity(world, def.body_b, 40);
+    carom_hinge_create(world, &def);
+    const mover *lever = &world->state.movers.items[rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE).begin];
+    run(world, 10);
+    const int level = lever->level;
+    ck_assert_int_ge(level, 4);
+    carom_body_set_velocity(world, def.body_b, vec(0, 0));
+    carom_body_set_angular_velocity(world, def.body_b, 0);
+    run(world, level + 5);
+    ck_assert_int_eq(lever->level, 0);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,
+             a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
              a_pool_and_a_ring_of_snapshots_allocate_nothing, a_rollback_leaves_the_level_alone,
              bodies_out_of_reach_add_no_work, a_huge_floor_costs_what_a_small_one_does,
              memory_levels_off_in_a_long_game)

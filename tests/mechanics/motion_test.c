@@ -223,11 +223,43 @@ START_TEST(a_body_keeps_its_state_through_changes_of_type_and_disabling) {
 }
 END_TEST
 
-TEST_PROGRAM(a_thrown_ball_follows_its_parabola, two_hinged_boxes_follow_the_parabola_too,
-             a_jump_is_as_high_beside_a_frictionless_wall, a_box_slides_at_the_acceleration_that_friction_leaves,
-             a_disc_rolls_at_two_thirds_of_a_slide, a_box_that_friction_holds_does_not_creep,
-             a_disc_does_not_fall_asleep_as_it_sets_off_down_a_gentle_slope, nothing_caps_a_speed,
-             a_slow_ball_moves_far_from_the_origin, damping_decays_exponentially_toward_a_terminal_speed,
-             a_force_lasts_for_one_call_however_long, an_impulse_gives_momentum_and_spin_at_once,
-             a_locked_body_keeps_to_its_axis_through_a_hit, a_kinematic_body_reaches_its_target_and_stops,
+START_TEST(a_damped_body_comes_to_a_dead_stop_before_its_speed_is_subnormal) {
+    carom_world *world = make_world(0, 1);
+    carom_body body = add_dynamic(world, vec(0, 0), vec(3, -2), block(1, 1), plain());
+    carom_body_set_angular_velocity(world, body, 1);
+    carom_body_set_damping(world, body, CAROM_LINEAR, 10);
+    carom_body_set_damping(world, body, CAROM_ANGULAR, 10);
+    run(world, 120);
+    REQUIRE_NEAR(carom_body_velocity(world, body).x, 3 * exp(-20.0), 1e-10);
+    run(world, 120); // e^-40 is 4e-18
+    REQUIRE_NEAR(size_of(carom_body_velocity(world, body)), 0, 0);
+    REQUIRE_NEAR(carom_body_angular_velocity(world, body), 0, 0);
+    carom_world_destroy(world);
+}
+END_TEST
+
+// Left to itself, the rounding in so many turns comes to over a hundred times this tolerance.
+START_TEST(a_rotation_keeps_to_its_angle_however_the_spin_varies) {
+    for (int trial = 0; trial < 2; trial++) {
+        carom_world *world = make_world(0, 1);
+        carom_body body = add_dynamic(world, vec(0, 0), vec(0, 0), block(1, 1), plain());
+        carom_body_set_angular_velocity(world, body, 100);
+        carom_body_set_damping(world, body, CAROM_ANGULAR, trial ? 0.001F : 0);
+        run(world, 100000);
+        carom_vec2 expected = polar(1, carom_body_angle(world, body));
+        REQUIRE_NEAR(size_of(minus(carom_body_world_point(world, body, vec(1, 0)), expected)), 0, 5e-5);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_damped_body_comes_to_a_dead_stop_before_its_speed_is_subnormal,
+             a_rotation_keeps_to_its_angle_however_the_spin_varies, a_thrown_ball_follows_its_parabola,
+             two_hinged_boxes_follow_the_parabola_too, a_jump_is_as_high_beside_a_frictionless_wall,
+             a_box_slides_at_the_acceleration_that_friction_leaves, a_disc_rolls_at_two_thirds_of_a_slide,
+             a_box_that_friction_holds_does_not_creep, a_disc_does_not_fall_asleep_as_it_sets_off_down_a_gentle_slope,
+             nothing_caps_a_speed, a_slow_ball_moves_far_from_the_origin,
+             damping_decays_exponentially_toward_a_terminal_speed, a_force_lasts_for_one_call_however_long,
+             an_impulse_gives_momentum_and_spin_at_once, a_locked_body_keeps_to_its_axis_through_a_hit,
+             a_kinematic_body_reaches_its_target_and_stops,
              a_body_keeps_its_state_through_changes_of_type_and_disabling)

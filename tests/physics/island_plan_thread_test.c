@@ -83,7 +83,19 @@ static void build_giant_walls(carom_world *world) {
     for (int i = 0; i < 9; i++) add_block(world, CAROM_DYNAMIC, xy(80 + 2 * (float)i, 0.5F), 1, 1, NULL);
 }
 
-static scene_builder *const SCENES[] = {build_tangle, build_laden_plank, build_giant_of_three_bodies,
+// So few constraints that the planning goes by them and not by the rows. They come and go as the balls land.
+static void build_thin_rain(carom_world *world) {
+    add_floor(world);
+    for (int i = 0; i < 1500; i++) {
+        int row = i / 100;
+        float height = i % 97 < 2 ? 0.25F + 0.002F * (float)row : 50 + (float)row;
+        carom_body ball = add_ball(world, xy(0.6F * (float)(i % 100), height), 0.25F, NULL).body;
+        if (i % 500 == 0) tie(world, carom_world_ground(world), ball, true);
+        if (i % 97 == 1) carom_body_set_velocity(world, ball, xy(-1, 0));
+    }
+}
+
+static scene_builder *const SCENES[] = {build_thin_rain, build_tangle, build_laden_plank, build_giant_of_three_bodies,
                                         build_giant_walls};
 
 static carom_world *build(scene_builder *scene, carom_simd simd, int32_t threads) {
@@ -188,6 +200,8 @@ START_TEST(islands_match_a_flood_fill_and_each_constraint_has_one_lane_with_rows
             plan_and_check(world);
             const island_group *groups = world->scratch->groups.items;
             ck_assert(SCENES[scene] != build_tangle || world->scratch->islands.count > 20);
+            ck_assert(SCENES[scene] != build_thin_rain ||
+                      (world->scratch->edges.count > 3 && are_sparse(world->scratch->edges.count, 1500)));
             ck_assert(SCENES[scene] != build_laden_plank || groups[0].extra_colours > 250);
             ck_assert(SCENES[scene] != build_giant_of_three_bodies || is_giant(&groups[0]));
             ck_assert(SCENES[scene] != build_giant_walls || (is_giant(&groups[0]) && is_giant(&groups[1])));

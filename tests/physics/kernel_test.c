@@ -228,7 +228,7 @@ static void require_box_holds_path(const specimen *own, uint32_t proxy) {
 static void check_boxes(step *now, specimen *own, uint32_t count) {
     const box_kernels *kernels = PICK_KERNELS(crm_box_kernels, now->world->isa);
     uint64_t outgrown[PROXIES_TO_A_CALL];
-    kernels->renew(now, FIRST, FIRST + count, own->boxes + FIRST);
+    kernels->renew(now, FIRST, FIRST + count, count % 2 ? BOXES_ROOMY : BOXES_SNUG, own->boxes + FIRST);
     REQUIRE(kernels->find_outgrown(now, FIRST, FIRST + count, outgrown) == 0, "a new box is outgrown");
     for (uint32_t proxy = 0; proxy < ITEMS; proxy++) {
         aabb *box = &own->boxes[proxy];

@@ -1,0 +1,134 @@
+// The list of pairs through many searches of a whole gas, against brute force.
+#include "physics/pairs.h"
+#include "physics/proxies.h"
+#include "tests/physics/yard.h"
+
+enum { SIDE = 24, BODIES = SIDE * SIDE };
+
+typedef struct gas {
+    carom_world *world;
+    carom_body bodies[BODIES];
+    int questions;
+} gas;
+
+// Balls and boxes a unit apart, in a ring of arcs, so that some pairs have two lobes.
+static void fill_with_gas(gas *own, carom_world_def def, uint32_t flags, float speed) {
+    random_source random = {7};
+    carom_shape_def surface = carom_shape_defaults();
+    surface.restitution = 1;
+    surface.friction = 0;
+    surface.flags = flags;
+    own->world = carom_world_create(&def);
+    for (int i = 0; i < 8; i++)
+        add_prop(own->world, CAROM_STATIC, xy(0, 0), carom_arc(xy(0, 0), 17.5F, (float)i * PI / 4, PI / 4, 0.1F), NULL);
+    for (int i = 0; i < BODIES; i++) {
+        int row = i / SIDE;
+        carom_vec2 place = xy((float)(i % SIDE) - (SIDE - 1) / 2.0F, (float)row - (SIDE - 1) / 2.0F);
+        prop grain = i % 2 ? add_ball(own->world, place, 0.3F, &surface)
+                           : add_block(own->world, CAROM_DYNAMIC, place, 0.5F, 0.4F, &surface);
+        own->bodies[i] = grain.body;
+        carom_body_set_velocity(own->world, grain.body, random_xy(&random, speed));
+    }
+}
+
+static void require_the_pairs_of_the_boxes(const carom_world *world) {
+    const world_state *state = &world->state;
+    uint32_t found = 0;
+    uint32_t reporting = 0;
+    for (uint32_t a = 0; a < state->parts.count; a++) {
+        for (uint32_t b = 0; b < a; b++) {
+            if (!aabb_overlaps(crm_proxy_box(world, part_at(world, a)), crm_proxy_box(world, part_at(world, b))) ||
+                !crm_parts_may_pair(world, a, b))
+                continue;
+            for (uint32_t lobe = 0; lobe < lobe_count(part_at(world, a)->kind, part_at(world, b)->kind);
+                 lobe++, found++) {
+                uint32_t index = pair_between(world, a, b, lobe);
+                REQUIRE(index < state->pairs.count, "parts %u and %u have no pair", a, b);
+                const part_pair *pair = &state->pairs.items[index];
+                REQUIRE(pair_key(pair->a, pair->b, pair->flags & PAIR_SECOND_LOBE) == pair_key(a, b, lobe),
+                        "the map names another pair");
+                reporting += (pair->flags & PAIR_REPORTS) != 0;
+            }
+        }
+    }
+    ck_assert_uint_eq(found, state->pairs.count);
+    ck_assert_uint_eq(reporting, state->tally.reporting_pairs);
+}
+
+START_TEST(pairs_that_turn_over_are_those_of_the_boxes_on_any_number_of_threads) {
+    uint64_t hashes[2];
+    for (int trial = 0; trial < 2; trial++) {
+        carom_world_def def = yard_def(0, NULL);
+        def.thread_count = 1 + 2 * trial;
+        gas own;
+        fill_with_gas(&own, def, CAROM_REPORT_CONTACTS, 20);
+        for (int i = 0; i < 10; i++) {
+            run_ticks(own.world, 4);
+            require_the_pairs_of_the_boxes(own.world);
+        }
+        hashes[trial] = carom_world_hash(own.world);
+        carom_world_destroy(own.world);
+    }
+    ck_assert_uint_eq(hashes[0], hashes[1]);
+}
+END_TEST
+
+static bool look_around_and_allow(void *context, const carom_side *a, const carom_side *b) {
+    gas *own = context;
+    const world_state *state = &own->world->state;
+    carom_contact contacts[4];
+    carom_body_contacts(own->world, a->body, contacts, 4);
+    carom_body_contacts(own->world, b->body, contacts, 4);
+    if (own->questions++ % 64) return true;
+    for (uint32_t i = 0; i < state->pairs.count; i++) {
+        const part_pair *pair = &state->pairs.items[i];
+        REQUIRE(pair_between(own->world, pair->a, pair->b, pair->flags & PAIR_SECOND_LOBE) == i, "a pair is half made");
+    }
+    return true;
+}
+
+START_TEST(a_filter_sees_only_whole_pairs_and_changes_nothing_by_allowing_them) {
+    gas asking = {0};
+    gas plain;
+    carom_world_def def = yard_def(0, NULL);
+    def.thread_count = 2;
+    fill_with_gas(&plain, def, CAROM_CALL_FILTER, 20);
+    def.filter_pair = look_around_and_allow;
+    def.callback_context = &asking;
+    fill_with_gas(&asking, def, CAROM_CALL_FILTER, 20);
+    run_ticks(plain.world, 20);
+    run_ticks(asking.world, 20);
+    ck_assert_int_gt(asking.questions, 2 * BODIES);
+    ck_assert_uint_eq(carom_world_hash(asking.world), carom_world_hash(plain.world));
+    carom_world_destroy(plain.world);
+    carom_world_destroy(asking.world);
+}
+END_TEST
+
+static int count_steps_with_new_boxes(carom_world *world, int steps) {
+    int count = 0;
+    for (int i = 0; i < steps; i++) {
+        run_ticks(world, 1);
+        count += world->state.tally.box_age == 0;
+    }
+    return count;
+}
+
+START_TEST(boxes_are_snug_while_room_would_not_last_and_roomy_again_in_a_calm) {
+    gas own;
+    carom_world_def def = yard_def(0, NULL);
+    def.allow_sleep = false;
+    fill_with_gas(&own, def, 0, 0);
+    // They drift together, and so meet nothing. Roomy boxes would last two or three steps.
+    for (int i = 0; i < BODIES; i++) carom_body_set_velocity(own.world, own.bodies[i], xy(0.8F, 0));
+    ck_assert_int_ge(count_steps_with_new_boxes(own.world, 50), 40);
+    for (int i = 0; i < BODIES; i++) carom_body_set_velocity(own.world, own.bodies[i], xy(0, 0));
+    run_ticks(own.world, 30);
+    ck_assert_int_eq(count_steps_with_new_boxes(own.world, 50), 0);
+    carom_world_destroy(own.world);
+}
+END_TEST
+
+TEST_PROGRAM(pairs_that_turn_over_are_those_of_the_boxes_on_any_number_of_threads,
+             a_filter_sees_only_whole_pairs_and_changes_nothing_by_allowing_them,
+             boxes_are_snug_while_room_would_not_last_and_roomy_again_in_a_calm)
