@@ -121,26 +121,37 @@ FORCE_INLINE size_t queue_small_boxes(chunk_search *search, const cell_level *le
     return count;
 }
 
-static void report_overlaps(chunk_search *search) {
+// Reports the leads that overlap their boxes, and takes the rest of each bucket for the next round.
+static void follow_leads(chunk_search *search) {
     const hash_entry *entries = search->hash->entries.items;
+    size_t kept = 0;
     for (uint32_t i = 0; i < LANES; i++)
         search->lead_entries[search->count + i] = search->lead_boxes[search->count + i] = 0;
     for (uint32_t first = 0; first < search->count; first += CHUNK) {
         uint32_t length = min_index(search->count - first, CHUNK);
+        uint32_t nexts[CHUNK];
         uint32_t hits = 0;
+        uint32_t ends = 0;
         for (uint32_t i = 0; i < length; i += LANES) {
             wide_row a = wide_gather_at(entries, search->lead_entries + first + i);
             wide_row b = wide_gather_at(search->boxes, search->lead_boxes + first + i);
-            uint32_t lanes = overlapping_lanes(box_of_rows(a), box_of_rows(b));
-            hits |= (lanes & first_lanes(length - i)) << i;
+            wide next = wide_gather_at(&entries->next, search->lead_entries + first + i).x;
+            wide_store(nexts + i, next);
+            hits |= overlapping_lanes(box_of_rows(a), box_of_rows(b)) << i;
+            ends |= mask_bits(wide_less_bits(next, wide_zero())) << i;
         }
-        for (; hits; hits &= hits - 1) {
+        for (hits &= first_bits(length); hits; hits &= hits - 1) {
             uint32_t lead = first + lowest_bit(hits);
             uint32_t slot = search->first + search->lead_boxes[lead] / (uint32_t)sizeof(aabb);
             const hash_entry *entry = entry_at(entries, search->lead_entries[lead]);
             add_outsider(search->batch, slot, entry->box, entry->id);
         }
+        for (uint32_t more = ~ends & first_bits(length); more; more &= more - 1, kept++) {
+            search->lead_entries[kept] = nexts[lowest_bit(more)] * (uint32_t)sizeof(hash_entry);
+            search->lead_boxes[kept] = search->lead_boxes[first + lowest_bit(more)];
+        }
     }
+    search->count = (uint32_t)kept;
 }
 
 static void search_chunk(chunk_search *search, cell_level level, uint32_t length) {
@@ -162,10 +173,7 @@ static void search_chunk(chunk_search *search, cell_level level, uint32_t length
         else
             alone |= 1U << i;
     }
-    for (search->count = (uint32_t)count; search->count;) {
-        report_overlaps(search);
-        search->count = advance_leads(search->hash, search->lead_entries, search->lead_boxes, search->count);
-    }
+    for (search->count = (uint32_t)count; search->count;) follow_leads(search);
     for (; alone; alone &= alone - 1) search_alone(search, &level, search->first + lowest_bit(alone));
 }
 

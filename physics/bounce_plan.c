@@ -57,6 +57,7 @@ static vec2 point_of(const step *now, const part_pair *pair, const first_touch *
 // Touches whose bounces are yet to be worked out.
 typedef struct touch_batch {
     uint32_t count;
+    mixing last_mix;
     first_touch touches[TOUCHES_TO_A_CALL];
     bounce planned[TOUCHES_TO_A_CALL];
 } touch_batch;
@@ -78,7 +79,7 @@ static void hand_in_bounces(key_harvest *harvest, touch_batch *batch) {
 }
 
 // Adds a pair to the batch, if it may have a lone bounce.
-static void consider_pair(const step *now, uint32_t index, const ball_meeting *met, mixing *memo, touch_batch *batch) {
+static void consider_pair(const step *now, uint32_t index, const ball_meeting *met, touch_batch *batch) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     first_touch *touch = &batch->touches[batch->count];
@@ -87,7 +88,8 @@ static void consider_pair(const step *now, uint32_t index, const ball_meeting *m
         take_meeting(world, pair, met, touch);
     else if (!find_touch(now, pair, touch))
         return;
-    const carom_mix *mix = recall_mix(world, memo, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
+    const carom_mix *mix =
+        recall_mix(world, &batch->last_mix, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
     if (!(touch->time < now->dt) || mix->rolling_resistance > 0) return;
     touch->bounce_speed = bounce_speed_of(world, mix);
     touch->mix = *mix;
@@ -101,16 +103,17 @@ static void consider_pair(const step *now, uint32_t index, const ball_meeting *m
 }
 
 static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
-    mixing memo = NO_MIX;
+
     touch_batch batch;
     batch.count = 0;
+    batch.last_mix = NO_MIX;
     while (begin < end) {
         pair_list list;
         ball_meeting meetings[PAIRS_TO_A_LIST];
         begin = list_suspects(now, begin, end, &list, meetings);
         for (uint32_t i = 0; i < list.count; i++) {
             prefetch_listed(now->world, &list, i);
-            consider_pair(now, list.indices[i], &meetings[i], &memo, &batch);
+            consider_pair(now, list.indices[i], &meetings[i], &batch);
             if (batch.count == TOUCHES_TO_A_CALL) hand_in_bounces(context, &batch);
         }
     }

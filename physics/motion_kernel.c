@@ -164,22 +164,34 @@ FORCE_INLINE wide_row select_row(wide_mask mask, wide_row yes, wide_row no) {
                       wide_zero()};
 }
 
-// Most bodies in flight have nothing to forget, and no clock that runs toward sleep.
-FORCE_INLINE void note_flights(motion_job *job, mover *movers, const wide_bodies *own, uint32_t taken, wide pace) {
+// A bit for each of a word's worth of bodies in flight.
+typedef struct flight_notes {
+    uint32_t first;
+    uint64_t due; // it has something to forget, or a clock that runs toward sleep, as most do not
+    uint64_t resting;
+} flight_notes;
+
+FORCE_INLINE void note_flights(const motion_job *job, flight_notes *notes, uint32_t first, const wide_bodies *own,
+                               uint32_t taken, wide pace) {
     wide_mask resting = wide_less_equal(pace, wide_splat(square(FREE_RESTING_SPEED * job->unit)));
-    wide_mask noted = mask_or(mask_or(resting, wide_greater(own->timer, wide_zero())),
-                              wide_has_bits(own->state, mover_state(OF_THE_LAST_STEP)));
-    for (uint32_t lanes = mask_bits(noted) & taken; lanes; lanes &= lanes - 1) {
-        mover *subject = &movers[lowest_bit(lanes)];
+    wide_mask due = mask_or(mask_or(resting, wide_greater(own->timer, wide_zero())),
+                            wide_has_bits(own->state, mover_state(OF_THE_LAST_STEP)));
+    notes->due |= (uint64_t)(mask_bits(due) & taken) << (first - notes->first);
+    notes->resting |= (uint64_t)mask_bits(resting) << (first - notes->first);
+}
+
+FORCE_INLINE void heed_notes(motion_job *job, flight_notes notes) {
+    for (; notes.due; notes.due &= notes.due - 1) {
+        mover *subject = &job->bodies.movers[notes.first + lowest_bit64(notes.due)];
         subject->flags &= (uint16_t)~OF_THE_LAST_STEP;
         subject->stress = 0;
         subject->level = 0;
-        job->rested |= time_rest(subject, mask_bits(resting) >> lowest_bit(lanes) & 1, job->dt);
+        job->rested |= time_rest(subject, notes.resting >> lowest_bit64(notes.due) & 1, job->dt);
     }
 }
 
-FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_t *islands, uint32_t first,
-                            uint32_t count) {
+FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, flight_notes *notes, const uint32_t *islands,
+                            uint32_t first, uint32_t count) {
     uint32_t rows[LANES];
     uint32_t copies[LANES];
     if (count < LANES) take_rows(copies, islands + first, count);
@@ -199,13 +211,18 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, const uint32_
     wide pace =
         move_bodies(job, bodies, rows, count, flying, select_row(flying, motion, (wide_row){none, none, none, none}),
                     select_row(flying, velocity, own.velocity), own.inverse_mass.w);
-    note_flights(job, bodies.movers, &own, mask_bits(flying) & first_lanes(count), pace);
+    note_flights(job, notes, first, &own, mask_bits(flying) & first_lanes(count), pace);
 }
 
 static void fly(step *now, const uint32_t *islands, uint32_t begin, uint32_t end) {
     motion_job job = open_job(now);
     wide_settings known = no_settings();
-    FOR_EACH_BLOCK(begin, end, fly_block, &job, &known, islands);
+    for (uint32_t stop; begin < end; begin = stop) {
+        flight_notes notes = {begin, 0, 0};
+        stop = min_index(begin + 64, end);
+        FOR_EACH_BLOCK(begin, stop, fly_block, &job, &known, &notes, islands);
+        heed_notes(&job, notes);
+    }
     close_job(now, &job);
 }
 

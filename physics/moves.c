@@ -23,7 +23,7 @@ typedef struct change_job {
 static bool note_change(void *context, uint32_t other) {
     change_search *search = context;
     if (other == search->move->part) return true;
-    search->keys[search->count++] = unordered_key(search->move->part, other);
+    search->keys[search->count++] = pair_key(search->move->part, other, false);
     if (search->count < KEYS_TO_A_BATCH) return true;
     hand_in(search->harvest, search->keys, search->count);
     search->count = 0;

@@ -135,7 +135,7 @@ static uint32_t append_pair(world_state *state, uint64_t key) {
 
 // Returns whether it counts as reporting.
 FORCE_INLINE uint32_t fill_pair(carom_world *world, uint64_t key, uint32_t index, pair_verdict *last) {
-    const uint32_t parts[2] = {(uint32_t)(key >> 32), (uint32_t)key & ~SECOND_LOBE_KEY};
+    const uint32_t parts[2] = {(uint32_t)key & ~SECOND_LOBE_KEY, (uint32_t)(key >> 32)};
     const size_t first = part_at(world, parts[0])->kind < part_at(world, parts[1])->kind;
     const part *a = part_at(world, parts[first]);
     const part *b = part_at(world, parts[!first]);

@@ -5,8 +5,10 @@
 
 #define SECOND_LOBE_KEY 0x80000000U
 
+// The higher part comes first. It is seldom the level's, so keys sort by what moves, and are evenly spread.
 static inline uint64_t pair_key(uint32_t a, uint32_t b, bool second_lobe) {
-    return unordered_key(a, b) | (second_lobe ? SECOND_LOBE_KEY : 0U);
+    const uint32_t higher = max_index(a, b);
+    return (uint64_t)higher << 32 | (a ^ b ^ higher) | (second_lobe ? SECOND_LOBE_KEY : 0U);
 }
 
 // The index of the pair of two parts, or NO_INDEX.
