@@ -7,8 +7,7 @@
 
 // Length units a second. A faster blow would pull soft joints apart, so even without a bounce it is replayed.
 #define JARRING_SPEED 4.0F
-// Length units a second. A soft contact gives back about a hundredth of a blow, which shows if it is faster than this.
-#define ARRIVING_SPEED 0.5F
+
 // A ratio of masses.
 #define UNEVEN_MASSES 2.5F
 

@@ -1,6 +1,7 @@
 // Deciding which manifolds the main solve takes.
 #pragma once
 #include "narrowphase/manifold.h"
+#include "physics/closing.h"
 #include "physics/gaps.h"
 
 // Whether a closing point in a crowd bounces before the solve. One that is near and would land within the step does so
@@ -9,6 +10,9 @@ static inline bool bounces_in_place(const step *now, float separation, float clo
     const world_scale *scale = &now->world->scale;
     return separation <= clamp_float(closing * now->dt, scale->slop, scale->near);
 }
+
+// Length units a second. A soft contact gives back about a hundredth of a blow, which shows if it is faster than this.
+#define ARRIVING_SPEED 0.5F
 
 typedef struct pair_company {
     bool all_crowded;  // of its dynamic bodies
@@ -23,14 +27,3 @@ void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company comp
 static inline uint32_t nearest_point(const part_pair *pair, const contact_constraint *contact) {
     return pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
 }
-
-// How fast b closes on a at one point of a contact.
-static inline float closing_speed(const contact_constraint *contact, uint32_t point, body_row a, body_row b) {
-    vec2 anchor = contact->points[point].anchor;
-    return dot(sub(velocity_at(a, anchor), velocity_at(b, sub(anchor, contact->offset))), contact->normal);
-}
-
-// Bounces the solid pairs that are closing fast. These are in crowds, which the replay of impacts leaves alone.
-void crm_bounce_crowds(step *now);
-// Notes the solid pairs that may make a hit event.
-void crm_note_hits(step *now);

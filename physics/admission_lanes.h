@@ -6,6 +6,7 @@
 #pragma once
 #include "narrowphase/wide_manifold.h"
 #include "physics/admission.h"
+#include "physics/closing_lanes.h"
 #include "physics/impact_rules.h"
 #include "physics/record_lanes.h"
 
@@ -132,11 +133,6 @@ FORCE_INLINE wide_company company_of(const world_state *state, const candidates 
                                             is_before(rows.w, state, LIST_DYNAMIC_ASLEEP)))};
 }
 
-FORCE_INLINE wide_vec2 velocity_at_arm(wide_row velocity, wide_vec2 arm) {
-    return (wide_vec2){wide_sub_product(velocity.x, arm.y, velocity.z),
-                       wide_add_product(velocity.y, arm.x, velocity.z)};
-}
-
 // A pair that is parting briskly, or whose gap is wide for its size and unlikely to close, would only tie its bodies to
 // the solver for nothing.
 FORCE_INLINE wide_mask lingers(const step *now, const candidates *own, wide approach) {
@@ -152,7 +148,7 @@ FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, wi
     wide_row b = WIDE_GATHER(now->world->state.velocities.items, 0, own->rows_b);
     wide_mask second = mask_and(own->two, wide_less(own->separations[1], own->separations[0]));
     wide_vec2 anchor = wide2_select(second, own->anchors[1], own->anchors[0]);
-    wide_vec2 at_point = wide2_sub(velocity_at_arm(a, anchor), velocity_at_arm(b, wide2_sub(anchor, own->offset)));
+    wide_vec2 at_point = velocity_at_anchor(a, b, anchor, own->offset);
     wide slide = wide_abs(wide2_cross(at_point, own->normal));
     wide approach = wide2_dot(at_point, own->normal);
     wide_mask landing =
@@ -176,6 +172,18 @@ FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wi
     wide_mask in_doubt = mask_and(mask_and(own->one, mask_not(solid)), mask_or(near, company->any_crowded));
     if (mask_any(in_doubt)) solid = mask_or(solid, lands_squarely(now, own, near, company->any_crowded));
     return mask_and(solid, own->one);
+}
+
+// Whether a pair closes fast enough for crm_drop_bouncing_points to have anything to do.
+FORCE_INLINE wide_mask closes_briskly(const step *now, const candidates *own) {
+    const world_state *state = &now->world->state;
+    const world_scale *scale = &now->world->scale;
+    wide restitution = WIDE_GATHER(state->contacts.items, offsetof(contact_constraint, conveyor_speed), own->indices).y;
+    wide speed = fastest_closing(WIDE_GATHER(state->velocities.items, 0, own->rows_a),
+                                 WIDE_GATHER(state->velocities.items, 0, own->rows_b), own->normal, own->offset,
+                                 own->anchors, own->two);
+    return wide_greater(speed,
+                        wide_min(least_bounce_speed(scale, restitution), wide_splat(ARRIVING_SPEED * scale->unit)));
 }
 
 // `gained` has the bits that each pair's state is to have, of those that a manifold decides.
@@ -216,7 +224,9 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     wide_mask in_mechanism = mask_and(alone, company.any_jointed);
     wide_mask new_alone = mask_and(alone, mask_not(has_flags(&own, PAIR_SOLID)));
     wide_mask may_bounce = mask_and(solid, mask_or(has_flags(&own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
-    for (uint32_t lanes = mask_bits(may_bounce) & first_lanes(count); lanes; lanes &= lanes - 1) {
+    if (!mask_any(may_bounce)) return;
+    for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, &own))) & first_lanes(count); lanes;
+         lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         pair_company its = {mask_bits(company.all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
                             mask_bits(new_alone) >> lane & 1};

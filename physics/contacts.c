@@ -11,7 +11,7 @@ enum { PAIRS_TO_A_TASK = 512 };
 
 typedef struct contact_job {
     bool pre_solved; // it takes the pairs that call the game, and so runs on the stepping thread
-    shared_flag sleepers, bounces, hits, pre_solves;
+    shared_flag sleepers, pre_solves;
 } contact_job;
 
 static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
@@ -24,8 +24,8 @@ static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
         crm_refresh_contacts(now, list.indices, list.lengths, list.count, &tally);
     }
     if (tally.has_sleeper) raise_flag(&job->sleepers);
-    if (tally.has_bounce) raise_flag(&job->bounces);
-    if (tally.has_hit) raise_flag(&job->hits);
+    if (tally.has_bounce) raise_flag(&now->solid_bounce);
+    if (tally.has_hit) raise_flag(&now->solid_hit);
     if (tally.has_pre_solve) raise_flag(&job->pre_solves);
     if (tally.has_loose_bounce) raise_flag(&now->loose_bounce);
 }
@@ -52,19 +52,17 @@ static void wake_touched_sleepers(carom_world *world, uint32_t begin, uint32_t e
 void crm_update_contacts(step *now) {
     carom_world *world = now->world;
     const world_tally *tally = &world->state.tally;
-    contact_job job = {.pre_solved = false};
-    now->scratch->hits.count = 0;
+
     crm_refresh_pair_rows(world);
     // Waking an island adds its pairs to the awake ones, and they may wake another.
     for (uint32_t done = 0, end = tally->awake_pairs; done < end; done = end, end = tally->awake_pairs) {
-        job = (contact_job){.bounces = job.bounces, .hits = job.hits};
+        contact_job job = {.pre_solved = false};
         crm_split_work((task_split){now, done, end, PAIRS_TO_A_TASK, update_run, &job});
         job.pre_solved = job.pre_solves.value;
         if (job.pre_solved) update_run(now, &job, done, end);
         if (job.sleepers.value) wake_touched_sleepers(world, done, end);
         crm_refresh_pair_rows(world);
     }
-    if (job.bounces.value) crm_bounce_crowds(now);
-    if (job.hits.value) crm_note_hits(now);
+
     world->last_step.work += tally->awake_pairs;
 }

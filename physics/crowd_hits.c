@@ -10,7 +10,7 @@
 // world can afford more rounds: as many as make this number of visits to pairs.
 enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 64, VISITS_FOR_MORE_ROUNDS = 4096 };
 
-static float fastest_closing(const world_state *state, uint32_t index) {
+static float fastest_point(const world_state *state, uint32_t index) {
     const part_pair *pair = &state->pairs.items[index];
     body_row a = state->velocities.items[pair->row_a];
     body_row b = state->velocities.items[pair->row_b];
@@ -35,13 +35,14 @@ static dvec2 center_of_a(const world_state *state, const part_pair *pair) {
 
 // A collision of two bodies alone, which can never gain energy. It acts between the points that are touching and
 // closing.
-static bool bounce_pair(step *now, uint32_t index) {
+static bool bounce_pair(step *now, uint32_t index, mixing *memo) {
     carom_world *world = now->world;
     world_state *state = &world->state;
     const part_pair *pair = &state->pairs.items[index];
     const contact_constraint *contact = &state->contacts.items[index];
     body_row *a = &state->velocities.items[pair->row_a];
     body_row *b = &state->velocities.items[pair->row_b];
+    if (!contact_kicks(contact) && fastest_point(state, index) <= world->scale.bounce_speed) return false;
     vec2 anchor = {0, 0};
     float speed = 0;
     float count = 0;
@@ -55,8 +56,9 @@ static bool bounce_pair(step *now, uint32_t index) {
     if (speed <= count * world->scale.slop) return false;
     anchor = scale(anchor, 1 / count);
     speed /= count;
-    carom_mix mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
-    mix.restitution = contact->restitution;
+    carom_mix mix = *recall_mix(world, memo, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
+    mix.restitution = fabsf(contact->restitution);
+    if (!contact_kicks(contact)) mix.kick_speed = 0;
     body_row inverse_a = state->inverse_masses.items[pair->row_a];
     body_row inverse_b = state->inverse_masses.items[pair->row_b];
     vec2 anchor_b = sub(anchor, contact->offset);
@@ -77,30 +79,87 @@ static bool bounce_pair(step *now, uint32_t index) {
     return true;
 }
 
+typedef struct closing_search {
+    uint32_t flag;
+    shared_flag found;
+} closing_search;
+
+static void find_closing(step *now, void *context, uint32_t begin, uint32_t end) {
+    closing_search *search = context;
+    const step_scratch *scratch = now->scratch;
+    const closing_kernels *kernels = PICK_KERNELS(crm_closing_kernels, now->world->isa);
+    for (; begin < end; begin += CONTACTS_TO_A_WORD) {
+        uint32_t bits = kernels->find(now->world, scratch->edges.items + begin,
+                                      min_index(end - begin, CONTACTS_TO_A_WORD), search->flag);
+        scratch->closing.items[begin / CONTACTS_TO_A_WORD] = bits;
+        if (bits) raise_flag(&search->found);
+    }
+}
+
+// Fills the scratch's `closing`, and returns whether any bit is set.
+static bool mark_closing(step *now, uint32_t flag) {
+    enum { CONTACTS_TO_A_TASK = 32 * CONTACTS_TO_A_WORD };
+    step_scratch *scratch = now->scratch;
+    closing_search search = {flag, {0}};
+    if (now->failed || !secure(now, array_reserve(&now->world->memory, &scratch->closing,
+                                                  scratch->contact_count / CONTACTS_TO_A_WORD + 1)))
+        return false;
+    crm_split_work((task_split){now, 0, scratch->contact_count, CONTACTS_TO_A_TASK, find_closing, &search});
+    return search.found.value;
+}
+
+// A pair is looked at again only if a bounce has since changed one of its bodies. Rounds count from one.
+static bool bounce_round(step *now, uint32_t round, uint32_t *last_bounces, mixing *memo) {
+    const step_scratch *scratch = now->scratch;
+    const part_pair *pairs = now->world->state.pairs.items;
+    const graph_edge *edges = scratch->edges.items;
+    const uint32_t *closing = scratch->closing.items;
+    const uint32_t count = scratch->contact_count;
+    const uint32_t first_row = scratch->island_rows.begin;
+    const uint32_t anchor = row_count(scratch->island_rows);
+    const uint32_t since = max_index(round - 1, 1);
+    bool bounced = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const graph_edge edge = edges[round % 2 ? i : count - 1 - i];
+        uint32_t *a = &last_bounces[min_index(edge.a - first_row, anchor)];
+        uint32_t *b = &last_bounces[min_index(edge.b - first_row, anchor)];
+        bool is_closing = round == 1 && closing[i / CONTACTS_TO_A_WORD] >> i % CONTACTS_TO_A_WORD & 1;
+        if (!either_of(is_closing, max_index(*a, *b) >= since) || !(pairs[edge_index(edge)].flags & PAIR_BOUNCY) ||
+            !bounce_pair(now, edge_index(edge), memo))
+            continue;
+        *a = *b = round;
+        last_bounces[anchor] = 0;
+        bounced = true;
+    }
+    return bounced;
+}
+
 void crm_bounce_crowds(step *now) {
-    const world_state *state = &now->world->state;
-    uint32_t count = state->tally.awake_pairs;
-    uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (count + 1), FEWEST_ROUNDS), MOST_ROUNDS);
-    bool bounced = true;
-    for (uint32_t round = 0; round < rounds && bounced; round++) {
-        bounced = false;
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t index = round % 2 ? count - 1 - i : i;
-            uint32_t flags = state->pairs.items[index].flags;
-            if ((flags & PAIR_SOLID) && (flags & PAIR_BOUNCY)) bounced |= bounce_pair(now, index);
-        }
+    const step_scratch *scratch = now->scratch;
+    if (!now->solid_bounce.value || !mark_closing(now, PAIR_BOUNCY)) return;
+    uint32_t *last_bounces = scratch->actor_of.items;
+    for (uint32_t i = 0; i < scratch->constrained.count; i++)
+        last_bounces[scratch->constrained.items[i] - scratch->island_rows.begin] = 0;
+    last_bounces[row_count(scratch->island_rows)] = 0;
+    uint32_t pairs = now->world->state.tally.awake_pairs;
+    uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (pairs + 1), FEWEST_ROUNDS), MOST_ROUNDS);
+    mixing memo = NO_MIX;
+    for (uint32_t round = 1; round <= rounds && bounce_round(now, round, last_bounces, &memo); round++) {
     }
 }
 
 void crm_note_hits(step *now) {
     carom_world *world = now->world;
-    const world_state *state = &world->state;
-    for (uint32_t index = 0; index < state->tally.awake_pairs; index++) {
-        uint32_t flags = state->pairs.items[index].flags;
-        if (!(flags & PAIR_SOLID) || !(flags & PAIR_REPORTS_HITS)) continue;
-        float speed = fastest_closing(state, index);
-        if (speed > world->scale.bounce_speed)
-            secure(now, array_append(&world->memory, &now->scratch->hits, (pair_note){index, speed}));
+    step_scratch *scratch = now->scratch;
+    scratch->hits.count = 0;
+    if (!now->solid_hit.value || !mark_closing(now, PAIR_REPORTS_HITS)) return;
+    for (uint32_t first = 0; first < scratch->contact_count; first += CONTACTS_TO_A_WORD) {
+        for (uint32_t bits = scratch->closing.items[first / CONTACTS_TO_A_WORD]; bits; bits &= bits - 1) {
+            uint32_t index = edge_index(scratch->edges.items[first + lowest_bit(bits)]);
+            float speed = fastest_point(&world->state, index);
+            if (speed > world->scale.bounce_speed)
+                secure(now, array_append(&world->memory, &scratch->hits, (pair_note){index, speed}));
+        }
     }
 }
 
@@ -113,7 +172,7 @@ void crm_report_solved_hits(step *now) {
         const part_pair *pair = &state->pairs.items[note.pair];
         const contact_constraint *contact = &state->contacts.items[note.pair];
         uint32_t nearest = nearest_point(pair, contact);
-        float lost = note.speed - fastest_closing(state, note.pair);
+        float lost = note.speed - fastest_point(state, note.pair);
         if (contact->points[nearest].separation > now->world->scale.touch || lost < note.speed / 2) continue;
         vec2 anchor = pair->point_count == 2 && contact->points[!nearest].separation <= now->world->scale.slop
                           ? lerp(contact->points[0].anchor, contact->points[1].anchor, 0.5F)

@@ -12,7 +12,8 @@ static inline float leaning_speed(const carom_world *world) { return 0.25F * wor
 // The distance at which a pair that is apart makes an impact.
 static inline float landing_target(const part_pair *pair, bool crowded_a, bool crowded_b, bool both_dynamic) {
     if (!crowded_a && !crowded_b) return 0;
-    if ((pair->flags & PAIR_BOUNCY) && !(crowded_a && crowded_b)) return 0;
+    // A pair that has settled in a crowd, be it on the level, has its bounces before the solve.
+    if ((pair->flags & (PAIR_BOUNCY | PAIR_SETTLED)) == PAIR_BOUNCY && !(crowded_a && crowded_b)) return 0;
     return -(both_dynamic ? DEEPEST_SHARE : CROWD_ON_LEVEL_SHARE) * pair->thickness;
 }
 

@@ -76,7 +76,7 @@ static uint32_t flags_from_traits(const carom_world *world, const shape_traits *
 void crm_set_contact_material(const carom_world *world, const part_pair *pair, const carom_mix *mix,
                               contact_constraint *contact) {
     contact->friction = mix->friction;
-    contact->restitution = mix->restitution;
+    contact->restitution = copysignf(mix->restitution, mix->kick_speed > 0 ? -1.0F : 1.0F);
     contact->conveyor_speed = mix->conveyor_speed;
     contact->rolling_arm = mix->rolling_resistance > 0 ? crm_rolling_arm(world, pair, mix) : 0;
     if (contact->rolling_arm == 0) contact->rolling_torque = 0;

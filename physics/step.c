@@ -27,6 +27,8 @@ static const step_stage PLANNING[] = {
     {crm_update_contacts,       PHASE_CONTACTS},
     {crm_find_clumps,           PHASE_CONTACTS},
     {crm_build_islands,         PHASE_ISLANDS},
+    {crm_bounce_crowds,         PHASE_IMPACTS},
+    {crm_note_hits,             PHASE_IMPACTS},
 };
 
 static const step_stage MOVING[] = {

@@ -115,6 +115,7 @@ typedef struct body_force {
     X(unsigned char, batches)                                                                                          \
     X(aabb, earlier_boxes) /* by proxy */                                                                              \
     X(box_move, moves)                                                                                                 \
+    X(uint32_t, closing) /* a bit for each contact among the edges */                                                  \
     X(pair_note, hits)                                                                                                 \
     X(uint64_t, spare_keys)                                                                                            \
     X(body_force, forces)                                                                                              \
@@ -150,17 +151,17 @@ typedef struct step {
     carom_world *world;
     step_scratch *scratch;
     float dt;
-    float trust;              // see substep
-    bool follows;             // another step of the same call
-    bool failed;              // memory ran out
-    shared_flag lost;         // some body has MOVER_LOST
-    shared_flag rested;       // some body is ready to sleep
-    shared_flag crowded;      // some island is a crowd
-    shared_flag erratic;      // some body has MOVER_ERRATIC
-    shared_flag unsettled;    // some body has moved far enough to matter
-    shared_flag loose_bounce; // see contact_tally
-    float replay_time;        // seconds into the step
-    uint32_t passed_over;     // neighbours that the huddle in hand has left out as buried
+    float trust;                                       // see substep
+    bool follows;                                      // another step of the same call
+    bool failed;                                       // memory ran out
+    shared_flag lost;                                  // some body has MOVER_LOST
+    shared_flag rested;                                // some body is ready to sleep
+    shared_flag crowded;                               // some island is a crowd
+    shared_flag erratic;                               // some body has MOVER_ERRATIC
+    shared_flag unsettled;                             // some body has moved far enough to matter
+    shared_flag solid_bounce, solid_hit, loose_bounce; // see contact_tally
+    float replay_time;                                 // seconds into the step
+    uint32_t passed_over;                              // neighbours that the huddle in hand has left out as buried
     double phase_start;
 } step;
 
@@ -188,6 +189,8 @@ void crm_pair_new_parts(step *now);
 void crm_update_contacts(step *now);
 void crm_find_clumps(step *now);
 void crm_build_islands(step *now);
+void crm_bounce_crowds(step *now);
+void crm_note_hits(step *now);
 void crm_fly_free_bodies(step *now);
 void crm_solve_islands(step *now);
 void crm_contain_losses(step *now);

@@ -21,9 +21,12 @@ typedef struct contact_constraint {
     float friction_force;
     float rolling_torque;
     float conveyor_speed;
-    float restitution;
-    uint32_t ids[2]; // of the points' features
+    float restitution; // see contact_kicks
+    uint32_t ids[2];   // of the points' features
 } contact_constraint;
+
+// A restitution is never negative, so its sign is free to tell this.
+static inline bool contact_kicks(const contact_constraint *contact) { return signbit(contact->restitution); }
 
 // The kinds of a contact's edge. They share batches, and sorting by kind keeps the cheaper one together.
 enum { CONTACT_TWO_POINTS, CONTACT_ONE_POINT, CONTACT_KIND_COUNT };
