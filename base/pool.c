@@ -6,7 +6,6 @@
 #include "base/thread.h"
 
 enum {
-
     // After a lead, a built-in helper yields this many times before it sleeps: enough to span back-to-back steps.
     YIELDS_BEFORE_SLEEPING = 256,
 };

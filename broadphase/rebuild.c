@@ -21,7 +21,6 @@ enum {
     // Proxies are dealt in parts of at least this many, into about as many bins as there are parts.
     SMALLEST_PART = 2048,
     MOST_PARTS = 32,
-
 };
 
 _Static_assert(MOST_GRID_LEVELS == MOST_PLANNED_LEVELS + 1, "the last level is for boxes that outgrow the plan");

@@ -160,7 +160,6 @@ FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, wi
     wide_mask slow =
         wide_less_equal(wide_mul(slide, wide_splat(now->dt)), wide_mul(wide_splat(SLIDE_ALONE), own->thickness));
     wide_mask lingering = mask_or(crowded, lingers(now, own, approach));
-
     return mask_select(landing, steep, mask_and(near, mask_and(slow, lingering)));
 }
 

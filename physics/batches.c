@@ -15,7 +15,6 @@ typedef struct edge_sort {
     step_scratch *scratch;
     heap *memory;
     uint32_t lanes, slices;
-
 } edge_sort;
 
 static uint32_t first_key_of(constraint_family family) {
@@ -105,7 +104,6 @@ static bool lay_out_share(const edge_sort *sort, island_group *group, constraint
     const batch_plan *plan = &sort->scratch->plans[family];
     group_share *share = &group->shares[family];
     if (!share->count) return true;
-
     share->runs[0] = plan->runs.count;
     share->batches[0] = plan->lanes.count / sort->lanes;
     for (uint32_t colours = group->colours; colours; colours &= colours - 1)

@@ -29,7 +29,6 @@ typedef struct bounce_kernels {
 
 DECLARE_KERNELS(bounce_kernels, crm_bounce_kernels);
 
-// One alone costs less without a vector. Every build gives the same bits.
 static inline const bounce_kernels *bounce_kernels_for(const step *now, uint32_t count) {
-    return PICK_KERNELS(crm_bounce_kernels, count > 1 ? now->world->isa : ISA_SCALAR);
+    return PICK_KERNELS(crm_bounce_kernels, isa_for(now, count));
 }

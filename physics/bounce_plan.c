@@ -3,7 +3,6 @@
 #include "physics/bounce_kernel.h"
 #include "physics/contact_rules.h"
 #include "physics/harvest.h"
-
 #include "physics/shapes.h"
 #include "physics/whereabouts.h"
 

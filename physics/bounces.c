@@ -3,7 +3,6 @@
 #include "physics/bounce_kernel.h"
 #include "physics/events.h"
 #include "physics/gaps.h"
-
 #include "physics/pairs.h"
 
 enum { MOST_LEGS_OF_A_BOUNCE = 4, BOUNCES_TO_A_TASK = BODIES_TO_A_CALL / 2 };

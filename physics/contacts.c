@@ -37,7 +37,6 @@ static bool disturbs(const carom_world *world, const part_pair *pair, uint32_t r
 }
 
 static void wake_touched_sleepers(carom_world *world, uint32_t begin, uint32_t end) {
-
     for (uint32_t index = begin; index < end; index++) {
         const part_pair *pair = &world->state.pairs.items[index];
         if (!(pair->flags & PAIR_SOLID)) continue;
@@ -52,7 +51,6 @@ static void wake_touched_sleepers(carom_world *world, uint32_t begin, uint32_t e
 void crm_update_contacts(step *now) {
     carom_world *world = now->world;
     const world_tally *tally = &world->state.tally;
-
     crm_refresh_pair_rows(world);
     // Waking an island adds its pairs to the awake ones, and they may wake another.
     for (uint32_t done = 0, end = tally->awake_pairs; done < end; done = end, end = tally->awake_pairs) {
@@ -63,6 +61,5 @@ void crm_update_contacts(step *now) {
         if (job.sleepers.value) wake_touched_sleepers(world, done, end);
         crm_refresh_pair_rows(world);
     }
-
     world->last_step.work += tally->awake_pairs;
 }

@@ -79,53 +79,25 @@ static bool bounce_pair(step *now, uint32_t index, mixing *memo) {
     return true;
 }
 
-typedef struct closing_search {
-    uint32_t flag;
-    shared_flag found;
-} closing_search;
-
-static void find_closing(step *now, void *context, uint32_t begin, uint32_t end) {
-    closing_search *search = context;
-    const step_scratch *scratch = now->scratch;
-    const closing_kernels *kernels = PICK_KERNELS(crm_closing_kernels, now->world->isa);
-    for (; begin < end; begin += CONTACTS_TO_A_WORD) {
-        uint32_t bits = kernels->find(now->world, scratch->edges.items + begin,
-                                      min_index(end - begin, CONTACTS_TO_A_WORD), search->flag);
-        scratch->closing.items[begin / CONTACTS_TO_A_WORD] = bits;
-        if (bits) raise_flag(&search->found);
-    }
-}
-
-// Fills the scratch's `closing`, and returns whether any bit is set.
-static bool mark_closing(step *now, uint32_t flag) {
-    enum { CONTACTS_TO_A_TASK = 32 * CONTACTS_TO_A_WORD };
-    step_scratch *scratch = now->scratch;
-    closing_search search = {flag, {0}};
-    if (now->failed || !secure(now, array_reserve(&now->world->memory, &scratch->closing,
-                                                  scratch->contact_count / CONTACTS_TO_A_WORD + 1)))
-        return false;
-    crm_split_work((task_split){now, 0, scratch->contact_count, CONTACTS_TO_A_TASK, find_closing, &search});
-    return search.found.value;
-}
-
 // A pair is looked at again only if a bounce has since changed one of its bodies. Rounds count from one.
-static bool bounce_round(step *now, uint32_t round, uint32_t *last_bounces, mixing *memo) {
+FORCE_INLINE bool bounce_round(step *now, uint8_t round, bool is_first, uint8_t *last_bounces, mixing *memo) {
     const step_scratch *scratch = now->scratch;
     const part_pair *pairs = now->world->state.pairs.items;
     const graph_edge *edges = scratch->edges.items;
-    const uint32_t *closing = scratch->closing.items;
+    const uint32_t *closing = scratch->marks.items;
     const uint32_t count = scratch->contact_count;
     const uint32_t first_row = scratch->island_rows.begin;
     const uint32_t anchor = row_count(scratch->island_rows);
-    const uint32_t since = max_index(round - 1, 1);
+    const uint32_t since = max_index(round - 1U, 1);
+    const uint32_t stride = round % 2 ? 1 : NO_INDEX; // forward or back
     bool bounced = false;
-    for (uint32_t i = 0; i < count; i++) {
-        const graph_edge edge = edges[round % 2 ? i : count - 1 - i];
-        uint32_t *a = &last_bounces[min_index(edge.a - first_row, anchor)];
-        uint32_t *b = &last_bounces[min_index(edge.b - first_row, anchor)];
-        bool is_closing = round == 1 && closing[i / CONTACTS_TO_A_WORD] >> i % CONTACTS_TO_A_WORD & 1;
-        if (!either_of(is_closing, max_index(*a, *b) >= since) || !(pairs[edge_index(edge)].flags & PAIR_BOUNCY) ||
-            !bounce_pair(now, edge_index(edge), memo))
+    for (uint32_t i = round % 2 ? 0 : count - 1; i < count; i += stride) {
+        const graph_edge *edge = &edges[i];
+        uint8_t *a = &last_bounces[min_index(edge->a - first_row, anchor)];
+        uint8_t *b = &last_bounces[min_index(edge->b - first_row, anchor)];
+        bool is_closing = is_first && closing[i / MARKS_TO_A_WORD] >> i % MARKS_TO_A_WORD & 1;
+        if (!either_of(is_closing, max_index(*a, *b) >= since) || !(pairs[edge_index(*edge)].flags & PAIR_BOUNCY) ||
+            !bounce_pair(now, edge_index(*edge), memo))
             continue;
         *a = *b = round;
         last_bounces[anchor] = 0;
@@ -136,25 +108,27 @@ static bool bounce_round(step *now, uint32_t round, uint32_t *last_bounces, mixi
 
 void crm_bounce_crowds(step *now) {
     const step_scratch *scratch = now->scratch;
-    if (!now->solid_bounce.value || !mark_closing(now, PAIR_BOUNCY)) return;
-    uint32_t *last_bounces = scratch->actor_of.items;
+    if (!now->solid_bounce.value || !crm_mark_closing(now, PAIR_BOUNCY)) return;
+    // By row from the first dynamic one, with one more that stands for all the rest.
+    uint8_t *last_bounces = (uint8_t *)scratch->actor_of.items;
     for (uint32_t i = 0; i < scratch->constrained.count; i++)
         last_bounces[scratch->constrained.items[i] - scratch->island_rows.begin] = 0;
     last_bounces[row_count(scratch->island_rows)] = 0;
     uint32_t pairs = now->world->state.tally.awake_pairs;
     uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (pairs + 1), FEWEST_ROUNDS), MOST_ROUNDS);
     mixing memo = NO_MIX;
-    for (uint32_t round = 1; round <= rounds && bounce_round(now, round, last_bounces, &memo); round++) {
-    }
+    bool bounced = bounce_round(now, 1, true, last_bounces, &memo);
+    for (uint8_t round = 2; round <= rounds && bounced; round++)
+        bounced = bounce_round(now, round, false, last_bounces, &memo);
 }
 
 void crm_note_hits(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     scratch->hits.count = 0;
-    if (!now->solid_hit.value || !mark_closing(now, PAIR_REPORTS_HITS)) return;
-    for (uint32_t first = 0; first < scratch->contact_count; first += CONTACTS_TO_A_WORD) {
-        for (uint32_t bits = scratch->closing.items[first / CONTACTS_TO_A_WORD]; bits; bits &= bits - 1) {
+    if (!now->solid_hit.value || !crm_mark_closing(now, PAIR_REPORTS_HITS)) return;
+    for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
+        for (uint32_t bits = scratch->marks.items[first / MARKS_TO_A_WORD]; bits; bits &= bits - 1) {
             uint32_t index = edge_index(scratch->edges.items[first + lowest_bit(bits)]);
             float speed = fastest_point(&world->state, index);
             if (speed > world->scale.bounce_speed)

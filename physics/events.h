@@ -29,7 +29,3 @@ void crm_end_touch(carom_world *world, uint32_t pair);
 bool crm_report_hit(carom_world *world, uint32_t a, uint32_t b, vec2 point, vec2 normal, float speed, float impulse);
 // A sleep, a wake or a loss, within reserved room.
 void crm_report_body(carom_world *world, carom_event_type type, uint32_t body);
-
-// Near the end of a step, with the bodies where it leaves them and the pairs' rows fresh: begins and ends for the awake
-// pairs that report them, and for sensors that were crossed within the step. False when memory runs out.
-bool crm_update_touches(carom_world *world, float dt);

@@ -42,7 +42,6 @@ void crm_move_kinematic_bodies(step *now) {
     row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
     crm_split_work((task_split){now, kinematic.begin, kinematic.end, BODIES_TO_A_TASK, drive_bodies, NULL});
-
     now->world->last_step.work += dynamic.end - kinematic.begin;
 }
 

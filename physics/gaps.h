@@ -26,6 +26,9 @@ typedef struct gap_kernels {
                        contact_tally *tally);
     // After it. Lists the pairs that may have met unnoticed, with a bound on how far they closed.
     uint32_t (*screen)(const step *now, uint32_t begin, uint32_t end, pair_list *list);
+    // At the end of the step. Lists the pairs that report touches, unless they are surely still apart or still
+    // touching.
+    uint32_t (*watch)(const step *now, uint32_t begin, uint32_t end, pair_list *list);
 } gap_kernels;
 
 DECLARE_KERNELS(gap_kernels, crm_gap_kernels);

@@ -167,8 +167,16 @@ FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begi
     job->sleeper = mask_or(job->sleeper, mask_and(kept, mask_or(a, b)));
 }
 
-// Whether the list has room for another word of marks.
-FORCE_INLINE bool has_room(const pair_list *list) { return list->count + PAIRS_TO_MARK <= PAIRS_TO_A_LIST; }
+// Runs `block(job, marks, begin, first, count)` over pairs a word at a time, for as long as the list has room for what
+// it marks, and leaves `begin` where it stopped.
+#define LIST_MARKED_PAIRS(begin, end, list, block, job)                                                                \
+    for (uint32_t stop; (begin) < (end) && (list)->count + PAIRS_TO_MARK <= PAIRS_TO_A_LIST; (begin) = stop) {         \
+        pair_marks marks;                                                                                              \
+        marks.bits = 0;                                                                                                \
+        stop = min_index((begin) + PAIRS_TO_MARK, end);                                                                \
+        FOR_EACH_BLOCK(begin, stop, block, job, &marks, begin);                                                        \
+        enlist(list, begin, &marks);                                                                                   \
+    }
 
 static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_solved, pair_list *list,
                        contact_tally *tally) {
@@ -186,13 +194,7 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
                       none,
                       none,
                       none};
-    for (uint32_t stop; begin < end && has_room(list); begin = stop) {
-        pair_marks marks;
-        marks.bits = 0;
-        stop = min_index(begin + PAIRS_TO_MARK, end);
-        FOR_EACH_BLOCK(begin, stop, review_block, &job, &marks, begin);
-        enlist(list, begin, &marks);
-    }
+    LIST_MARKED_PAIRS(begin, end, list, review_block, &job);
     tally->has_sleeper |= mask_any(job.sleeper);
     tally->has_bounce |= mask_any(job.bounce);
     tally->has_hit |= mask_any(job.hit);
@@ -234,14 +236,34 @@ static uint32_t screen(const step *now, uint32_t begin, uint32_t end, pair_list 
     screen_job job = {
         world->state.pairs.items, world->state.motions.items, rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_ASLEEP),
         world->scale.touch,       now->erratic.value,         prefetch_limit(world, end)};
-    for (uint32_t stop; begin < end && has_room(list); begin = stop) {
-        pair_marks marks;
-        marks.bits = 0;
-        stop = min_index(begin + PAIRS_TO_MARK, end);
-        FOR_EACH_BLOCK(begin, stop, screen_block, &job, &marks, begin);
-        enlist(list, begin, &marks);
-    }
+    LIST_MARKED_PAIRS(begin, end, list, screen_block, &job);
     return begin;
 }
 
-const gap_kernels KERNEL(crm_gap_kernels) = {review, screen};
+FORCE_INLINE void watch_block(const carom_world *world, pair_marks *marks, uint32_t begin, uint32_t first,
+                              uint32_t count) {
+    const part_pair *pairs = world->state.pairs.items + first;
+    const wide slop = wide_splat(world->scale.slop);
+    uint32_t flags = 0;
+    UNROLL for (uint32_t lane = 0; lane < count; lane++) flags |= pairs[lane].flags;
+    if (!(flags & (PAIR_REPORTS | PAIR_BEGUN))) return;
+    wide_pairs own;
+    gather_pairs(pairs, world->state.motions.items, count, &own);
+    // See contact_has_parted. A solid pair that has not begun may have been pressed, whatever its gap.
+    wide widest = wide_add(wide_add_product(own.stored.x, wide_splat(2), own.stored.w), own.travel);
+    wide_mask begun = has(&own, PAIR_BEGUN);
+    wide_mask solid = has(&own, PAIR_SOLID);
+    wide_mask same =
+        mask_select(begun, mask_and(solid, wide_less_equal(widest, slop)),
+                    unless(wide_greater(wide_sub(own.stored.x, closing_bound(&own, own.along)), slop), solid));
+    same = unless(same, has(&own, PAIR_SENSOR | PAIR_STALE | PAIR_PASSING | PAIR_VETOED));
+    mark(marks, first - begin, mask_bits(unless(has(&own, PAIR_REPORTS | PAIR_BEGUN), same)) & first_lanes(count),
+         slop);
+}
+
+static uint32_t watch(const step *now, uint32_t begin, uint32_t end, pair_list *list) {
+    LIST_MARKED_PAIRS(begin, end, list, watch_block, now->world);
+    return begin;
+}
+
+const gap_kernels KERNEL(crm_gap_kernels) = {review, screen, watch};

@@ -34,7 +34,6 @@ static void hook_bodies(step_scratch *scratch) {
     row_range dynamic = scratch->island_rows;
     uint32_t *parents = scratch->parents.items;
     const graph_edge *end = scratch->edges.items + scratch->edges.count;
-
     for (const graph_edge *edge = scratch->edges.items; edge < end; edge++) {
         graph_edge sides = dynamic_sides(*edge, dynamic);
         uint32_t low = min_index(sides.a, sides.b);

@@ -63,20 +63,14 @@ FORCE_INLINE void take_rows(uint32_t taken[LANES], const uint32_t *rows, uint32_
 // No body has these settings.
 FORCE_INLINE wide_settings no_settings(void) { return (wide_settings){.indices = wide_splat(-1)}; }
 
-static void learn_settings(wide_settings *known, const intern_table *table, const uint32_t *indices, vec2 gravity,
-                           float duration) {
-    *known = gather_settings(table, indices, gravity, wide_splat(duration));
-}
-
 // Brings `known` up to date for these bodies and `duration`. Most bodies have the settings of those before them.
 FORCE_INLINE wide_bodies gather_bodies(const motion_job *job, body_arrays from, const uint32_t *rows, float duration,
                                        wide_settings *known) {
     wide_row tail = WIDE_GATHER(from.movers, 0, rows);
     if (UNLIKELY(mask_any(mask_or(wide_less_bits(tail.z, known->indices), wide_less_bits(known->indices, tail.z))))) {
-        const intern_table table = job->settings;
         uint32_t indices[LANES];
         wide_store(indices, tail.z);
-        learn_settings(known, &table, indices, job->gravity, duration);
+        *known = gather_settings(&job->settings, indices, job->gravity, wide_splat(duration));
     }
     wide_row inverse_mass = WIDE_GATHER(from.inverse_masses, 0, rows);
     wide_row acceleration = gather_accelerations(from.details, rows, job->has_forces, known->gravity, inverse_mass);

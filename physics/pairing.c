@@ -51,7 +51,6 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
     const carom_world *world = search->fresh.now->world;
     for (const id_pair *end = found + count; found < end;) {
         const uint32_t length = min_index((uint32_t)(end - found), KEYS_TO_A_BATCH);
-
         uint64_t keys[KEYS_TO_A_BATCH];
         uint32_t listed[KEYS_TO_A_BATCH];
         for (size_t i = 0; i < length; i++, found++) keys[i] = pair_key(found->a, found->b, false);

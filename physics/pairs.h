@@ -30,7 +30,6 @@ bool crm_reserve_pairs(carom_world *world, uint32_t total);
 typedef struct pair_verdict {
     mixing mixed;
     uint32_t flags;
-
 } pair_verdict;
 
 #define NO_VERDICT ((pair_verdict){.mixed.traits_a = NO_INDEX})

@@ -82,10 +82,10 @@ carom_side crm_side_of_body(const carom_world *world, uint32_t body) {
 
 carom_side crm_side_of_part(const carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
-    carom_side side = crm_side_of_body(world, subject->body);
-    side.shape = shape_handle(world, subject->shape);
-    side.shape_data = shape_at(world, subject->shape)->user_data;
-    side.category = traits_at(world, subject->traits)->category;
-    side.part = subject->number;
-    return side;
+    return (carom_side){.body = body_handle(world, subject->body),
+                        .shape = shape_handle(world, subject->shape),
+                        .body_data = body_at(world, subject->body)->user_data,
+                        .shape_data = shape_at(world, subject->shape)->user_data,
+                        .category = traits_at(world, subject->traits)->category,
+                        .part = subject->number};
 }

@@ -10,6 +10,11 @@ static inline piece piece_of(const carom_world *world, const part *subject) {
                    subject->radius, (piece_kind)subject->kind};
 }
 
+// The pose of its body, without a look at the body's record unless it is static.
+static inline body_pose pose_of_part(const carom_world *world, const part *subject) {
+    return subject->row == STILL_ROW ? pose_of(world, subject->body) : world->state.poses.items[subject->row];
+}
+
 // A part's piece with its body at `pose`, in a frame whose origin is at `about`.
 static inline placed_piece place_piece(const carom_world *world, const part *subject, const body_pose *pose,
                                        dvec2 about) {

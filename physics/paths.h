@@ -17,7 +17,6 @@ FORCE_INLINE void lay_plain_leg(const world_state *state, uint32_t row, float dt
     // Contacts bend a path in ways that its ends do not tell, and a straight line is the safest guess.
     const bool bends = ((own->flags & MOVER_CONSTRAINED) == 0) & ((motion.linear.x != 0) | (motion.linear.y != 0));
     const vec2 gain = scale(sub(state->velocities.items[row].linear, mean), (float)bends);
-
     leg->start = 0;
     leg->duration = dt;
     leg->position = negate(motion.linear);

@@ -5,9 +5,6 @@
 #include "physics/refresh_kernel.h"
 #include "physics/shapes.h"
 
-// For so few pairs a vector costs more than it saves. Every build gives the same bits.
-enum { TOO_FEW_FOR_A_VECTOR = 1 };
-
 static void admit_pre_solved(const step *now, uint32_t index, manifold *found, dvec2 about, contact_tally *tally) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
@@ -23,8 +20,8 @@ static void admit_pre_solved(const step *now, uint32_t index, manifold *found, d
 static void refresh_singly(const step *now, uint32_t index, float margin, contact_tally *tally) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
-    body_pose pose_a = pose_of(world, part_at(world, pair->a)->body);
-    body_pose pose_b = pose_of(world, part_at(world, pair->b)->body);
+    body_pose pose_a = pose_of_part(world, part_at(world, pair->a));
+    body_pose pose_b = pose_of_part(world, part_at(world, pair->b));
     manifold found;
     dvec2 about = crm_collide_pair(world, pair, &pose_a, &pose_b, margin, &found);
     if (found.gap > world->scale.near && (pair->flags & (PAIR_ONE_WAY | PAIR_PRE_SOLVE))) found.count = 0;
@@ -59,11 +56,9 @@ void crm_refresh_contacts(const step *now, const uint32_t *indices, const float 
         list->indices[place] = indices[i];
         list->lengths[place] = margins[i];
     }
-    for (uint32_t kind = 0; kind < PAIR_OTHER; kind++) {
-        if (!classes[kind].count) continue;
-        instruction_set isa = classes[kind].count > TOO_FEW_FOR_A_VECTOR ? world->isa : ISA_SCALAR;
-        PICK_KERNELS(crm_refresh_kernels, isa)->refresh(now, (pair_class)kind, &classes[kind], tally);
-    }
+    for (uint32_t kind = 0; kind < PAIR_OTHER; kind++)
+        if (classes[kind].count)
+            refresh_kernels_for(now, classes[kind].count)->refresh(now, (pair_class)kind, &classes[kind], tally);
     const pair_list *others = &classes[PAIR_OTHER];
     for (uint32_t i = 0; i < others->count; i++) refresh_singly(now, others->indices[i], others->lengths[i], tally);
 }

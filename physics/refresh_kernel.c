@@ -148,41 +148,63 @@ static void bury_seams(const carom_world *world, const uint32_t *indices, uint32
     }
 }
 
-static void refresh_stage(const step *now, pair_class kind, const uint32_t *indices, const float *margins,
-                          uint32_t count, contact_tally *tally) {
-    const carom_world *world = now->world;
+// The vectors of a stage.
+typedef struct pair_stage {
     wide_pair pieces[VECTORS_TO_A_STAGE];
     placing places[VECTORS_TO_A_STAGE];
     wide_manifold found[VECTORS_TO_A_STAGE];
+} pair_stage;
+
+// Takes the next pairs of a list from `first`, and returns how many. The last vector is filled up with the last pair.
+static uint32_t collide_stage(const carom_world *world, pair_class kind, pair_list *list, uint32_t first,
+                              pair_stage *stage) {
+    const uint32_t count = min_index(list->count - first, PAIRS_TO_A_STAGE);
+    uint32_t *indices = list->indices + first;
+    float *margins = list->lengths + first;
+    for (uint32_t spare = count; spare % LANES; spare++) {
+        indices[spare] = indices[spare - 1];
+        margins[spare] = margins[spare - 1];
+    }
     uint32_t vectors = (count + LANES - 1) / LANES;
     for (size_t i = 0; i < vectors; i++) {
         if (kind == PAIR_CIRCLES)
-            place_pairs(world, indices + i * LANES, 0, &pieces[i], &places[i]);
+            place_pairs(world, indices + i * LANES, 0, &stage->pieces[i], &stage->places[i]);
         else if (has_circle(kind))
-            place_pairs(world, indices + i * LANES, 1, &pieces[i], &places[i]);
+            place_pairs(world, indices + i * LANES, 1, &stage->pieces[i], &stage->places[i]);
         else
-            place_pairs(world, indices + i * LANES, 2, &pieces[i], &places[i]);
-        pieces[i].limits = (wide_limits){wide_load(margins + i * LANES), wide_splat(world->scale.touch)};
+            place_pairs(world, indices + i * LANES, 2, &stage->pieces[i], &stage->places[i]);
+        stage->pieces[i].limits = (wide_limits){wide_load(margins + i * LANES), wide_splat(world->scale.touch)};
     }
-    KERNEL(crm_collide_lanes)(kind, pieces, vectors, found);
-    for (uint32_t i = 0, first = 0; i < vectors; i++, first += LANES) {
-        if (places[i].seamed_lanes)
-            bury_seams(world, indices + first, count - first, &pieces[i], &places[i], &found[i]);
-        admit(now, indices + first, count - first, &found[i], &places[i].frame, has_circle(kind), NULL, tally);
-    }
+    KERNEL(crm_collide_lanes)(kind, stage->pieces, vectors, stage->found);
+    return count;
 }
 
 static void refresh(const step *now, pair_class kind, pair_list *list, contact_tally *tally) {
-    for (uint32_t spare = list->count; spare % LANES; spare++) {
-        list->indices[spare] = list->indices[spare - 1];
-        list->lengths[spare] = list->lengths[spare - 1];
+    for (uint32_t first = 0; first < list->count;) {
+        pair_stage stage;
+        const uint32_t end = first + collide_stage(now->world, kind, list, first, &stage);
+        for (size_t i = 0; first < end; i++, first += LANES) {
+            const uint32_t *indices = list->indices + first;
+            if (stage.places[i].seamed_lanes)
+                bury_seams(now->world, indices, end - first, &stage.pieces[i], &stage.places[i], &stage.found[i]);
+            admit(now, indices, end - first, &stage.found[i], &stage.places[i].frame, has_circle(kind), NULL, tally);
+        }
     }
-    for (uint32_t first = 0; first < list->count; first += PAIRS_TO_A_STAGE)
-        refresh_stage(now, kind, list->indices + first, list->lengths + first,
-                      min_index(list->count - first, PAIRS_TO_A_STAGE), tally);
 }
 
-const refresh_kernels KERNEL(crm_refresh_kernels) = {refresh};
+static void measure(const step *now, pair_class kind, pair_list *list) {
+    for (uint32_t first = 0; first < list->count;) {
+        pair_stage stage;
+        const uint32_t end = first + collide_stage(now->world, kind, list, first, &stage);
+        for (const wide_manifold *found = stage.found; first < end; found++, first += LANES) {
+            wide least = wide_select(wide_has_bits(found->count, 1 | 2), found->points[0].z, wide_splat(FLT_MAX));
+            wide_store(list->lengths + first,
+                       wide_select(wide_has_bits(found->count, 2), wide_min(least, found->points[1].z), least));
+        }
+    }
+}
+
+const refresh_kernels KERNEL(crm_refresh_kernels) = {refresh, measure};
 
 #if LANES == 1
 void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,

@@ -1,4 +1,4 @@
-#include "physics/closing.h"
+
 #include "physics/islands.h"
 #include "physics/pairing.h"
 #include "physics/pairs.h"
@@ -57,7 +57,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
     uint32_t legs = 2 * actors + min_index(bodies, 8) * SPARE_ITEMS;
     return array_reserve(memory, &scratch->keys, pairs + actors) &&
            array_reserve(memory, &scratch->spare_keys, pairs + actors) &&
-           array_reserve(memory, &scratch->closing, pairs / CONTACTS_TO_A_WORD + 1) &&
+           array_reserve(memory, &scratch->marks, pairs / MARKS_TO_A_WORD + 1) &&
            array_reserve(memory, &scratch->hits, pairs) && array_reserve(memory, &scratch->actors, actors) &&
            array_reserve(memory, &scratch->bounces, actors) && array_reserve(memory, &scratch->played, actors) &&
            array_reserve(memory, &scratch->earlier_boxes, pairs) &&
@@ -105,7 +105,6 @@ void crm_release_scratch(carom_world *world) {
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++) {
         array_release(memory, &plan->lanes);
         array_release(memory, &plan->runs);
-
         array_release(memory, &plan->loads);
     }
 }

@@ -203,7 +203,6 @@ static batch_span span_of(const step_scratch *scratch, const island_group *group
     if (!share->count) return (batch_span){0};
     return (batch_span){plan->runs.items + share->runs[0],
                         share->runs[1] - share->runs[0],
-
                         share->batches[0],
                         share->batches[1] - share->batches[0],
                         plan->lanes.items,

@@ -4,14 +4,8 @@
 #include "physics/events.h"
 #include "physics/fields.h"
 #include "physics/joints.h"
-#include "physics/pairs.h"
 
 static void apply_fields(step *now) { now->world->last_step.work += crm_apply_fields(now->world, now->dt); }
-
-static void update_touches(step *now) {
-    crm_refresh_pair_rows(now->world);
-    secure(now, crm_update_touches(now->world, now->dt));
-}
 
 static void break_joints(step *now) { secure(now, crm_break_joints(now->world)); }
 
@@ -44,7 +38,7 @@ static const step_stage MOVING[] = {
     {crm_replay_impacts,        PHASE_IMPACTS},
     {crm_drop_forces,           PHASE_IMPACTS},
     {crm_report_bounces,        PHASE_EVENTS},
-    {update_touches,            PHASE_EVENTS},
+    {crm_update_touches,        PHASE_EVENTS},
     {break_joints,              PHASE_EVENTS},
     {crm_retire_lost_bodies,    PHASE_EVENTS},
     {crm_put_islands_to_sleep,  PHASE_SLEEP},

@@ -37,8 +37,7 @@ typedef struct island {
 typedef struct group_share {
     uint32_t count;
     uint32_t runs[2], batches[2]; // ranges in the family's plan
-
-    size_t memory; // where its batches start
+    size_t memory;                // where its batches start
 } group_share;
 
 // Islands of one stiffness, enough to fill the vectors and few enough to stay in the cache. Its rows are those of its
@@ -115,7 +114,7 @@ typedef struct body_force {
     X(unsigned char, batches)                                                                                          \
     X(aabb, earlier_boxes) /* by proxy */                                                                              \
     X(box_move, moves)                                                                                                 \
-    X(uint32_t, closing) /* a bit for each contact among the edges */                                                  \
+    X(uint32_t, marks) /* a bit for each pair, or for each edge */                                                     \
     X(pair_note, hits)                                                                                                 \
     X(uint64_t, spare_keys)                                                                                            \
     X(body_force, forces)                                                                                              \
@@ -151,17 +150,19 @@ typedef struct step {
     carom_world *world;
     step_scratch *scratch;
     float dt;
-    float trust;                                       // see substep
-    bool follows;                                      // another step of the same call
-    bool failed;                                       // memory ran out
-    shared_flag lost;                                  // some body has MOVER_LOST
-    shared_flag rested;                                // some body is ready to sleep
-    shared_flag crowded;                               // some island is a crowd
-    shared_flag erratic;                               // some body has MOVER_ERRATIC
-    shared_flag unsettled;                             // some body has moved far enough to matter
-    shared_flag solid_bounce, solid_hit, loose_bounce; // see contact_tally
-    float replay_time;                                 // seconds into the step
-    uint32_t passed_over;                              // neighbours that the huddle in hand has left out as buried
+    float trust;              // see substep
+    bool follows;             // another step of the same call
+    bool failed;              // memory ran out
+    shared_flag lost;         // some body has MOVER_LOST
+    shared_flag rested;       // some body is ready to sleep
+    shared_flag crowded;      // some island is a crowd
+    shared_flag erratic;      // some body has MOVER_ERRATIC
+    shared_flag unsettled;    // some body has moved far enough to matter
+    shared_flag solid_bounce; // for these three, see contact_tally
+    shared_flag solid_hit;
+    shared_flag loose_bounce;
+    float replay_time;    // seconds into the step
+    uint32_t passed_over; // neighbours that the huddle in hand has left out as buried
     double phase_start;
 } step;
 
@@ -169,6 +170,17 @@ typedef struct step {
 static inline bool secure(step *now, bool reserved) {
     now->failed |= !reserved;
     return reserved;
+}
+
+// For a kernel that takes this many items. One alone costs less without a vector, and every build gives the same bits.
+static inline instruction_set isa_for(const step *now, uint32_t count) {
+    return count > 1 ? now->world->isa : ISA_SCALAR;
+}
+
+enum { MARKS_TO_A_WORD = 32 };
+
+static inline bool reserve_marks(step *now, uint32_t count) {
+    return secure(now, array_reserve(&now->world->memory, &now->scratch->marks, count / MARKS_TO_A_WORD + 1));
 }
 
 // Splits a range among tasks of `size` items each.
@@ -202,5 +214,6 @@ void crm_find_pairs(step *now);
 void crm_replay_impacts(step *now);
 void crm_drop_forces(step *now);
 void crm_report_bounces(step *now);
+void crm_update_touches(step *now);
 void crm_retire_lost_bodies(step *now);
 void crm_put_islands_to_sleep(step *now);

@@ -16,7 +16,6 @@
 // The game's forces last for a whole call, so they are lifted off the bodies and put back before each of its steps.
 static bool lift_forces(carom_world *world) {
     step_scratch *scratch = world->scratch;
-
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     scratch->forces.count = 0;
     if (!world->state.tally.has_forces) return true;

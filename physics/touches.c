@@ -1,4 +1,6 @@
 // Deciding which pairs touch: for begin and end events, and for the game's questions between steps.
+#include "physics/touches.h"
+
 #include "narrowphase/distance.h"
 #include "physics/checks.h"
 #include "physics/events.h"
@@ -13,8 +15,8 @@ enum { MOST_SENSOR_SWEEPS = 8 };
 enum { PAIR_LET_THROUGH = PAIR_PASSING | PAIR_VETOED };
 
 static bool meet_now(const carom_world *world, const part_pair *pair, float reach, part_meeting *meeting) {
-    body_pose pose_a = pose_of(world, part_at(world, pair->a)->body);
-    body_pose pose_b = pose_of(world, part_at(world, pair->b)->body);
+    body_pose pose_a = pose_of_part(world, part_at(world, pair->a));
+    body_pose pose_b = pose_of_part(world, part_at(world, pair->b));
     return crm_parts_meet(world, pair->a, &pose_a, pair->b, &pose_b, reach, meeting);
 }
 
@@ -49,12 +51,6 @@ static bool measure_contact(const carom_world *world, const part_pair *pair, car
     return contact->point_count > 0;
 }
 
-static float normal_force_of(const carom_world *world, uint32_t index) {
-    if (!(world->state.pairs.items[index].flags & PAIR_SOLID)) return 0;
-    const contact_point *points = world->state.contacts.items[index].points;
-    return points[0].normal_force + points[1].normal_force;
-}
-
 // For a pair within the slop. Shapes that already touch keep the wider distance as the contact passes to another part.
 static bool counts_as_touching(const carom_world *world, uint32_t index, const carom_contact *contact) {
     return contact->separation <= world->scale.touch || normal_force_of(world, index) > 0 ||
@@ -83,9 +79,10 @@ static bool try_contact_begin(carom_world *world, uint32_t index) {
 }
 
 static bool contact_has_parted(const carom_world *world, const part_pair *pair) {
-    // Only a pair with points has an exact gap, and not just a lower bound.
+    // Only a pair with points had an exact gap. That has since been lowered by its drift, which may as well have raised
+    // it.
     bool measured = (pair->flags & (PAIR_SOLID | PAIR_STALE)) == PAIR_SOLID && pair->point_count > 0;
-    if (measured && pair->gap + travel_of(world, pair) <= world->scale.slop) return false;
+    if (measured && pair->gap + 2 * pair->drift + travel_of(world, pair) <= world->scale.slop) return false;
     carom_contact contact;
     return !measure_contact(world, pair, &contact);
 }
@@ -101,8 +98,8 @@ static float sensor_gap(const carom_world *world, const part_pair *pair, const b
 }
 
 static void refresh_sensor_gap(const carom_world *world, part_pair *pair) {
-    body_pose pose_a = pose_of(world, part_at(world, pair->a)->body);
-    body_pose pose_b = pose_of(world, part_at(world, pair->b)->body);
+    body_pose pose_a = pose_of_part(world, part_at(world, pair->a));
+    body_pose pose_b = pose_of_part(world, part_at(world, pair->b));
     pair->gap = sensor_gap(world, pair, &pose_a, &pose_b);
     pair->flags &= (uint16_t)~PAIR_STALE;
 }
@@ -187,25 +184,39 @@ static bool sensor_has_parted(const carom_world *world, part_pair *pair) {
     return pair->gap > world->scale.touch;
 }
 
+static void try_begin(step *now, uint32_t index) {
+    const uint32_t flags = now->world->state.pairs.items[index].flags;
+    if ((flags & (PAIR_REPORTS | PAIR_BEGUN | PAIR_LET_THROUGH)) != PAIR_REPORTS) return;
+    secure(now,
+           flags & PAIR_SENSOR ? try_sensor_begin(now->world, index, now->dt) : try_contact_begin(now->world, index));
+}
+
+static void try_end(step *now, uint32_t index) {
+    carom_world *world = now->world;
+    part_pair *pair = &world->state.pairs.items[index];
+    if (!(pair->flags & PAIR_BEGUN)) return;
+    if ((pair->flags & PAIR_LET_THROUGH) ||
+        (pair->flags & PAIR_SENSOR ? sensor_has_parted(world, pair) : contact_has_parted(world, pair)))
+        crm_end_touch(world, index);
+}
+
+// Without room for marks it visits every pair, since an end needs no memory and must not be missed.
+static void visit_marked(step *now, bool has_marks, void (*visit)(step *now, uint32_t index)) {
+    const uint32_t count = now->world->state.tally.awake_pairs;
+    for (uint32_t first = 0; first < count; first += MARKS_TO_A_WORD) {
+        uint32_t bits = has_marks ? now->scratch->marks.items[first / MARKS_TO_A_WORD] : UINT32_MAX;
+
+        for (; bits && first + lowest_bit(bits) < count; bits &= bits - 1) visit(now, first + lowest_bit(bits));
+    }
+}
+
 // All begins come before any end, so that shapes which touch by one part after another make no events.
-bool crm_update_touches(carom_world *world, float dt) {
-    if (world->state.tally.reporting_pairs == 0) return true;
-    part_pair *pairs = world->state.pairs.items;
-    uint32_t count = world->state.tally.awake_pairs;
-    bool fitted = true;
-    for (uint32_t i = 0; i < count; i++) {
-        if ((pairs[i].flags & (PAIR_REPORTS | PAIR_BEGUN | PAIR_LET_THROUGH)) != PAIR_REPORTS) continue;
-        if (!(pairs[i].flags & PAIR_SENSOR ? try_sensor_begin(world, i, dt) : try_contact_begin(world, i)))
-            fitted = false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        part_pair *pair = &pairs[i];
-        if (!(pair->flags & PAIR_BEGUN)) continue;
-        if ((pair->flags & PAIR_LET_THROUGH) ||
-            (pair->flags & PAIR_SENSOR ? sensor_has_parted(world, pair) : contact_has_parted(world, pair)))
-            crm_end_touch(world, i);
-    }
-    return fitted;
+void crm_update_touches(step *now) {
+    crm_refresh_pair_rows(now->world);
+    if (now->world->state.tally.reporting_pairs == 0) return;
+    const bool has_marks = crm_mark_changing_touches(now);
+    visit_marked(now, has_marks, try_begin);
+    visit_marked(now, has_marks, try_end);
 }
 
 // The game's questions

@@ -31,7 +31,6 @@ typedef struct batch_run {
 typedef struct batch_plan {
     edge_array lanes;
     ARRAY(batch_run) runs;
-
     ARRAY(float) loads; // by lane
 } batch_plan;
 

@@ -198,6 +198,5 @@ void crm_solve_group(const solver_group *group, task_pool *pool) {
         take_substeps(&with);
         return;
     }
-
     crm_lockstep(pool, with.tasks, take_substeps_in_lockstep, &with);
 }

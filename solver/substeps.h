@@ -9,7 +9,6 @@
 typedef struct batch_span {
     const batch_run *runs;
     uint32_t run_count;
-
     uint32_t first_batch, batch_count;
     const graph_edge *lanes; // the whole plan's
     float *loads;            // gets one for each lane, likewise

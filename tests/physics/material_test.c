@@ -179,7 +179,30 @@ START_TEST(a_one_way_platform_stops_a_fast_fall_and_carries_a_slider_over_its_se
 }
 END_TEST
 
-TEST_PROGRAM(a_pair_has_the_geometric_mean_of_friction_and_the_larger_restitution,
+// The row leaves together, so each ball gets its share of the first one's kick.
+START_TEST(a_bumper_kicks_a_body_in_a_crowd_that_is_too_slow_to_bounce) {
+    enum { BALLS = 14 };
+    const float approach = 0.1F;
+    const float kick = 0.25F;
+    carom_world *world = open_yard(0);
+    carom_shape_def bumper = carom_shape_defaults();
+    bumper.surface.kick_speed = kick;
+    bumper.surface.kick_threshold = approach / 2;
+    add_block(world, CAROM_STATIC, xy(-0.5F, 0), 1, 4, &bumper);
+    carom_body balls[BALLS];
+    for (int i = 0; i < BALLS; i++) balls[i] = add_ball(world, xy(0.5F + (float)i, 0), 0.5F, NULL).body;
+    run_ticks(world, 3);
+    carom_body_set_velocity(world, balls[0], xy(-approach, 0));
+    run_ticks(world, 1);
+    float sum = 0;
+    for (int i = 0; i < BALLS; i++) sum += carom_body_velocity(world, balls[i]).x;
+    REQUIRE_NEAR(sum, kick, 1e-3);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_bumper_kicks_a_body_in_a_crowd_that_is_too_slow_to_bounce,
+             a_pair_has_the_geometric_mean_of_friction_and_the_larger_restitution,
              rolling_resistance_slows_a_disc_steadily_and_then_holds_it,
              a_conveyor_brings_a_box_up_to_its_speed_by_friction, restitution_falls_off_with_the_speed_of_the_impact,
              a_bumper_kicks_only_above_its_threshold, an_override_replaces_the_mix_of_two_materials_until_it_is_removed,

@@ -3,24 +3,26 @@
 #include "physics/proxies.h"
 #include "tests/physics/yard.h"
 
-enum { SIDE = 24, BODIES = SIDE * SIDE };
+enum { SIDE = 24, BODIES = SIDE * SIDE, ARCS = 8 };
 
 typedef struct gas {
     carom_world *world;
-    carom_body bodies[BODIES];
+    carom_body bodies[BODIES + ARCS];
     int questions;
 } gas;
 
 // Balls and boxes a unit apart, in a ring of arcs, so that some pairs have two lobes.
-static void fill_with_gas(gas *own, carom_world_def def, uint32_t flags, float speed) {
+static void fill_with_gas(gas *own, carom_world_def def, uint32_t flags, float speed, float restitution) {
     random_source random = {7};
     carom_shape_def surface = carom_shape_defaults();
-    surface.restitution = 1;
+    surface.restitution = restitution;
     surface.friction = 0;
     surface.flags = flags;
     own->world = carom_world_create(&def);
-    for (int i = 0; i < 8; i++)
-        add_prop(own->world, CAROM_STATIC, xy(0, 0), carom_arc(xy(0, 0), 17.5F, (float)i * PI / 4, PI / 4, 0.1F), NULL);
+    for (int i = 0; i < ARCS; i++)
+        own->bodies[BODIES + i] = add_prop(own->world, CAROM_STATIC, xy(0, 0),
+                                           carom_arc(xy(0, 0), 17.5F, (float)i * PI / 4, PI / 4, 0.1F), NULL)
+                                      .body;
     for (int i = 0; i < BODIES; i++) {
         int row = i / SIDE;
         carom_vec2 place = xy((float)(i % SIDE) - (SIDE - 1) / 2.0F, (float)row - (SIDE - 1) / 2.0F);
@@ -61,7 +63,7 @@ START_TEST(pairs_that_turn_over_are_those_of_the_boxes_on_any_number_of_threads)
         carom_world_def def = yard_def(0, NULL);
         def.thread_count = 1 + 2 * trial;
         gas own;
-        fill_with_gas(&own, def, CAROM_REPORT_CONTACTS, 20);
+        fill_with_gas(&own, def, CAROM_REPORT_CONTACTS, 20, 1);
         for (int i = 0; i < 10; i++) {
             run_ticks(own.world, 4);
             require_the_pairs_of_the_boxes(own.world);
@@ -92,10 +94,10 @@ START_TEST(a_filter_sees_only_whole_pairs_and_changes_nothing_by_allowing_them) 
     gas plain;
     carom_world_def def = yard_def(0, NULL);
     def.thread_count = 2;
-    fill_with_gas(&plain, def, CAROM_CALL_FILTER, 20);
+    fill_with_gas(&plain, def, CAROM_CALL_FILTER, 20, 1);
     def.filter_pair = look_around_and_allow;
     def.callback_context = &asking;
-    fill_with_gas(&asking, def, CAROM_CALL_FILTER, 20);
+    fill_with_gas(&asking, def, CAROM_CALL_FILTER, 20, 1);
     run_ticks(plain.world, 20);
     run_ticks(asking.world, 20);
     ck_assert_int_gt(asking.questions, 2 * BODIES);
@@ -118,7 +120,7 @@ START_TEST(boxes_are_snug_while_room_would_not_last_and_roomy_again_in_a_calm) {
     gas own;
     carom_world_def def = yard_def(0, NULL);
     def.allow_sleep = false;
-    fill_with_gas(&own, def, 0, 0);
+    fill_with_gas(&own, def, 0, 0, 0);
     // They drift together, and so meet nothing. Roomy boxes would last two or three steps.
     for (int i = 0; i < BODIES; i++) carom_body_set_velocity(own.world, own.bodies[i], xy(0.8F, 0));
     ck_assert_int_ge(count_steps_with_new_boxes(own.world, 50), 40);
@@ -129,6 +131,38 @@ START_TEST(boxes_are_snug_while_room_would_not_last_and_roomy_again_in_a_calm) {
 }
 END_TEST
 
-TEST_PROGRAM(pairs_that_turn_over_are_those_of_the_boxes_on_any_number_of_threads,
+// A shape may touch an arc in two places.
+static int count_shapes_touching(const carom_world *world, carom_body body) {
+    carom_contact contacts[BODIES];
+    int listed = carom_body_contacts(world, body, contacts, BODIES);
+    int count = 0;
+    for (int i = 0; i < listed; i++) count += !i || contacts[i].b.shape.id != contacts[i - 1].b.shape.id;
+    return count;
+}
+
+START_TEST(begins_and_ends_leave_just_the_contacts_that_the_bodies_list) {
+    for (int trial = 0; trial < 2; trial++) {
+        carom_world_def def = yard_def(10, NULL);
+        def.thread_count = 1 + trial;
+        def.allow_sleep = false;
+        gas own;
+        fill_with_gas(&own, def, CAROM_REPORT_CONTACTS, 2, 0.3F * (float)trial);
+        event_tally events = {{0}};
+        for (int i = 0; i < 150; i++) {
+            run_ticks(own.world, 1);
+            tally_events(own.world, &events);
+            int sides = 0;
+            for (int body = 0; body < BODIES + ARCS; body++)
+                sides += count_shapes_touching(own.world, own.bodies[body]);
+            REQUIRE(sides == 2 * (events.of[CAROM_CONTACT_BEGIN] - events.of[CAROM_CONTACT_END]), "step %d", i);
+        }
+        ck_assert_int_gt(events.of[CAROM_CONTACT_END], BODIES);
+        carom_world_destroy(own.world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(begins_and_ends_leave_just_the_contacts_that_the_bodies_list,
+             pairs_that_turn_over_are_those_of_the_boxes_on_any_number_of_threads,
              a_filter_sees_only_whole_pairs_and_changes_nothing_by_allowing_them,
              boxes_are_snug_while_room_would_not_last_and_roomy_again_in_a_calm)
