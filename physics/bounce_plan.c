@@ -102,7 +102,6 @@ static void consider_pair(const step *now, uint32_t index, const ball_meeting *m
 }
 
 static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
-
     touch_batch batch;
     batch.count = 0;
     batch.last_mix = NO_MIX;

@@ -52,7 +52,6 @@ static void fill_pairs(step *now, void *context, uint32_t begin, uint32_t end) {
 }
 
 static void fill_pairs_between(step *now, turnover *job, uint32_t begin, uint32_t end) {
-
     job->reporting.value = 0;
     crm_split_work((task_split){now, begin, end, KEYS_TO_A_TASK, fill_pairs, job});
     now->world->state.tally.reporting_pairs += job->reporting.value;

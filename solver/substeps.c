@@ -15,7 +15,6 @@ typedef struct solver {
     const solver_group *group;
     marcher *own;   // NULL on one thread
     uint32_t tasks; // to a loop
-
     const contact_kernels *contacts;
     const joint_kernels *joints;
     const integrator_kernels *integrator;

@@ -37,7 +37,7 @@ typedef struct carom_body_def {
     carom_vec2 velocity;    ///< (0, 0), in lengths a second. Ignored for a static body.
     float angular_velocity; ///< 0, in radians a second. Ignored for a static body.
     uint64_t user_data;     ///< 0. The game's own; events carry it.
-    float linear_damping;   ///< 0. Velocity decays as exp(-damping * seconds).
+    float linear_damping;   ///< 0. Velocity decays as exp(-damping * seconds), and below 1e-15 is zero.
     float angular_damping;  ///< 0. The same for spin.
     float gravity_scale;    ///< 1.
     uint32_t flags;         ///< 0. See #carom_body_flag.

@@ -22,7 +22,6 @@ START_TEST(nothing_passes_a_thin_wall) {
         carom_vec2 start = plus(polar(-0.015F, facing), times(velocity, -random_between(&random, 0, 1) * DT));
         carom_body shot = add_shot(world, &random, start, velocity);
         for (int i = 0; i < 5; i++) {
-
             run(world, 1);
             REQUIRE(inner(carom_body_position(world, shot), polar(1, facing)) < 0, "trial %d passed", trial);
             REQUIRE(carom_world_stats(world).held_bodies == 0, "trial %d was held", trial);
@@ -189,7 +188,6 @@ START_TEST(a_fast_crowd_stays_in_a_thin_pen) {
                                     geometry, material(0.3F, 0.15F * (float)trial));
         }
         for (int i = 0; i < 200; i++) {
-
             carom_body_set_velocity(world, bodies[random_below(&random, 196)], polar(150, (float)i));
             run(world, 1);
             for (int k = 0; k < 196; k++) {

@@ -65,7 +65,6 @@ static void print_score(canvas *target, vec2 at, text_style style, float room, i
 }
 
 static void draw_title(canvas *target) {
-
     text_style style = {41, CREAM, FACE_BOLD, ALIGN_CENTER, 0.13F};
     canvas_text(target, xy(CARD_WIDTH / 2, 18), style, "PERIHELION");
     for (int i = 0; i < STRIPES; i++)
