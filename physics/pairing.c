@@ -56,17 +56,20 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
         for (size_t i = 0; i < length; i++, found++) keys[i] = pair_key(found->a, found->b, false);
         crm_map_get_all(&world->state.pair_index, keys, length, listed);
         size_t known = 0;
+        size_t unknown = 0;
         for (size_t i = 0; i < length; i++) {
-            keys[i - known] = keys[i];
+            const bool is_known = is_index(listed[i]);
+            keys[unknown] = keys[i];
             listed[known] = listed[i];
-            known += is_index(listed[i]);
+            known += is_known;
+            unknown += !is_known;
         }
-        for (size_t i = 0; i < length - known; i++) {
+        for (size_t i = 0; i < unknown; i++) {
             PREFETCH(part_at(world, (uint32_t)(keys[i] >> 32)));
             PREFETCH(part_at(world, (uint32_t)keys[i]));
         }
         for (size_t i = 0; i < known && search->marks; i++) mark_seen(world, listed[i]);
-        hand_in_allowed(&search->fresh, keys, length - known);
+        hand_in_allowed(&search->fresh, keys, unknown);
     }
 }
 

@@ -75,13 +75,14 @@ static void turn_round(step *now, turnover *job, uint32_t begin, uint32_t end) {
                 indices[--job->waiting] = end + highest_bit(ended);
         }
     }
+    if (job->waiting == waited) return;
     crm_hand_over_pairs(world, keys + job->waiting, indices + job->waiting, waited - job->waiting);
     fill_pairs_between(now, job, job->waiting, waited);
 }
 
 static void append_the_rest(step *now, turnover *job) {
     carom_world *world = now->world;
-    if (!secure(now, crm_reserve_pairs(world, world->state.pairs.count + job->waiting))) return;
+    if (!job->waiting || !secure(now, crm_reserve_pairs(world, world->state.pairs.count + job->waiting))) return;
     crm_append_pairs(world, now->scratch->keys.items, now->scratch->spare_keys.items, job->waiting);
     fill_pairs_between(now, job, 0, job->waiting);
     job->waiting = 0;
