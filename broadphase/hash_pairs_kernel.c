@@ -77,7 +77,7 @@ FORCE_INLINE size_t queue_head(chunk_search *search, size_t count, uint32_t head
     return count + is_index(head);
 }
 
-// Queues the heads of the cells of one box, which number at most `across`  on each axis.
+// Queues the heads of the cells of one box, which number at most `across` on each axis.
 FORCE_INLINE size_t queue_heads(chunk_search *search, size_t count, const cell_level *level, const uint32_t *heads,
                                 const chunk_cells *cells, uint32_t i, uint32_t across) {
     UNROLL for (uint32_t y = 0; y < across; y++) {

@@ -20,7 +20,7 @@ void crm_pair_all_parts(step *now, const aabb *earlier);
 // Ends the awake pairs whose boxes are apart, or, unless it goes `by_boxes`, those without PAIR_SEEN. Makes one for
 // each of the scratch's first `fresh` keys. False when memory runs out, and some may then be left unmade.
 bool crm_turn_pairs_over(step *now, uint32_t fresh, bool by_boxes);
-// Gives each awake part a box with room to spare, after copying the old ones to `earlier` unless that is NULL.
+// Gives each awake part a new box, roomy or snug, after copying the old ones to `earlier` unless that is NULL.
 void crm_renew_boxes(step *now, aabb *earlier);
 
 // Looking at one part costs about this many times its share of a rebuild. One that has moved has pairs to end as well.

@@ -19,7 +19,7 @@ static bool lift_forces(carom_world *world) {
     row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     scratch->forces.count = 0;
     if (!world->state.tally.has_forces) return true;
-    if (!array_reserve(&world->memory, &scratch->forces, rows.end - rows.begin)) return false;
+    if (!array_reserve(&world->memory, &scratch->forces, row_count(rows))) return false;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         if (!(world->state.movers.items[row].flags & MOVER_PUSHED)) continue;
         const mover_detail *own = &world->state.details.items[row];

@@ -205,7 +205,6 @@ static void visit_marked(step *now, bool has_marks, void (*visit)(step *now, uin
     const uint32_t count = now->world->state.tally.awake_pairs;
     for (uint32_t first = 0; first < count; first += MARKS_TO_A_WORD) {
         uint32_t bits = has_marks ? now->scratch->marks.items[first / MARKS_TO_A_WORD] : UINT32_MAX;
-
         for (; bits && first + lowest_bit(bits) < count; bits &= bits - 1) visit(now, first + lowest_bit(bits));
     }
 }

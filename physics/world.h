@@ -107,7 +107,7 @@ static inline row_range awake_rows(const carom_world *world) {
     return rows_of(world, LIST_KINEMATIC_AWAKE, LIST_DYNAMIC_AWAKE);
 }
 static inline uint32_t row_count(row_range range) { return range.end - range.begin; }
-static inline bool range_has(row_range range, uint32_t row) { return row - range.begin < range.end - range.begin; }
+static inline bool range_has(row_range range, uint32_t row) { return row - range.begin < row_count(range); }
 static inline bool row_is_awake(const carom_world *world, uint32_t row) { return range_has(awake_rows(world), row); }
 // True only of an enabled body.
 static inline bool row_is_dynamic(const carom_world *world, uint32_t row) {

@@ -29,10 +29,10 @@ static float surface_speed(struck_body own, vec2 tangent) {
     return dot(own.velocity.linear, tangent) + own.velocity.angular * own.tangent_arm;
 }
 
-// About the point of contact, through which the whole impulse passes.
 // Of the point, along a normal that is straight up.
 static float speed_at_arm(struck_body own) { return own.velocity.linear.y + own.velocity.angular * own.normal_arm; }
 
+// About the point of contact, through which the whole impulse passes.
 static float angular_momentum(struck_body own, vec2 tangent) {
     return own.velocity.angular / own.inverse_inertia -
            own.tangent_arm * dot(own.velocity.linear, tangent) / own.inverse_mass;
