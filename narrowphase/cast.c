@@ -27,7 +27,7 @@ static void cast_swept(straight_cast *cast, const placed_piece *still, const pla
     float covered = 0;
     for (uint32_t sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
         b.position = add_scaled(moving->at.position, cast->direction, covered);
-        sweep_result result = crm_sweep(ISA_SCALAR, &a, &b, cast->length - covered, cast->target, cast->tolerance);
+        sweep_result result = crm_sweep(&a, &b, cast->length - covered, cast->target, cast->tolerance);
         if (result.outcome == SWEEP_CLEAR) return;
         covered += result.time;
         if (result.outcome == SWEEP_HIT) break;

@@ -1,6 +1,5 @@
 // When two moving pieces first come to a given distance.
 #pragma once
-#include "base/cpu.h"
 #include "narrowphase/piece.h"
 
 // A piece on a body whose pivot follows a parabola while it turns at a steady rate. Time starts at 0.
@@ -27,9 +26,8 @@ typedef struct sweep_result {
 // Follows the signed distance of any two pieces, planes and two arcs aside, from 0 to `duration`. The target may be
 // negative, to find when pieces that already touch sink deeper. A pair that starts at or below the target hits at 0 if
 // it is closing; otherwise it hits when it comes back to where it started, less the tolerance. A pair that passes more
-// than `tolerance` above the target is never a hit. The instruction set does not change the result.
-sweep_result crm_sweep(instruction_set isa, const swept_piece *a, const swept_piece *b, float duration, float target,
-                       float tolerance);
+// than `tolerance` above the target is never a hit.
+sweep_result crm_sweep(const swept_piece *a, const swept_piece *b, float duration, float target, float tolerance);
 
 // The path of a circle's centre, in the frame of a piece that does not turn.
 typedef struct parabola {

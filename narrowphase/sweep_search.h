@@ -10,6 +10,13 @@ static const float HIT_BAND = 0.5F;
 static const float AIM = 0.25F;
 // In tolerances: what a step may use up even at the target, so that it always gets somewhere.
 static const float LEAST_HEADROOM = 1.0F / 64;
+// In radians. Past this much turning the remainder of a second-order series outweighs its terms.
+static const float WIDEST_TURN = 1;
+// The factor by which the time that a step looks ahead may shrink, or outgrow the last step.
+static const float HORIZON_CHANGE = 4;
+// Relative to the pieces' sizes: the rounding error in their distance.
+static const float DISTANCE_NOISE = 8 * FLT_EPSILON;
+
 typedef struct search {
     float duration, target, tolerance;
     float time;

@@ -4,6 +4,7 @@
 #include "physics/contact_rules.h"
 #include "physics/harvest.h"
 #include "physics/shapes.h"
+#include "physics/sweeps.h"
 #include "physics/whereabouts.h"
 
 enum { PAIRS_TO_A_TASK = 512, MOMENTS = 1 << (64 - 2 * HANDLE_INDEX_BITS - 1) };
@@ -29,13 +30,13 @@ static void take_meeting(const carom_world *world, const part_pair *pair, const 
 }
 
 // False if the pair does not meet, or does so with a face.
-static bool find_touch(const step *now, part_pair *pair, first_touch *found) {
+static bool find_touch(const step *now, part_pair *pair, sweep_result hit, first_touch *found) {
     const carom_world *world = now->world;
-    sweep_result hit = crm_sweep_pair(now, pair, 0, 0);
+
     if (hit.outcome == SWEEP_CLEAR) pair->drift = SWEPT_CLEAR;
     if (hit.outcome != SWEEP_HIT || !(hit.time < now->dt)) return false;
-    const body_pose a = crm_pose_at(now, part_at(world, pair->a)->body, hit.time);
-    const body_pose b = crm_pose_at(now, part_at(world, pair->b)->body, hit.time);
+    const body_pose a = pose_of_part_at(now, pair->a, hit.time);
+    const body_pose b = pose_of_part_at(now, pair->b, hit.time);
     manifold contact;
     dvec2 about = crm_collide_pair(world, pair, &a, &b, world->scale.slop, &contact);
     if (!contact.count || contact.gap > world->scale.touch || touches_twice(&contact, world->scale.touch)) return false;
@@ -48,9 +49,8 @@ static bool find_touch(const step *now, part_pair *pair, first_touch *found) {
 }
 
 static vec2 point_of(const step *now, const part_pair *pair, const first_touch *touch) {
-    size_t side = pair->row_a == STILL_ROW;
-    body_pose pose = crm_pose_at(now, part_at(now->world, side ? pair->b : pair->a)->body, touch->time);
-    return narrow(displace(pose.center, touch->arms[side]));
+    dvec2 center = crm_mover_pose_at(now, center_row_a(pair), touch->time).center;
+    return narrow(displace(center, touch->arms[pair->row_a == STILL_ROW]));
 }
 
 // Touches whose bounces are yet to be worked out.
@@ -77,16 +77,12 @@ static void hand_in_bounces(key_harvest *harvest, touch_batch *batch) {
     }
 }
 
-// Adds a pair to the batch, if it may have a lone bounce.
-static void consider_pair(const step *now, uint32_t index, const ball_meeting *met, touch_batch *batch) {
+// Keeps the batch's next touch, which has been filled in for a pair, if that may have a lone bounce.
+static void keep_touch(key_harvest *harvest, uint32_t index, touch_batch *batch) {
+    const step *now = harvest->now;
     const carom_world *world = now->world;
-    part_pair *pair = &world->state.pairs.items[index];
+    const part_pair *pair = &world->state.pairs.items[index];
     first_touch *touch = &batch->touches[batch->count];
-    if (!is_candidate(world, pair)) return;
-    if (met->time >= 0)
-        take_meeting(world, pair, met, touch);
-    else if (!find_touch(now, pair, touch))
-        return;
     const carom_mix *mix =
         recall_mix(world, &batch->last_mix, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
     if (!(touch->time < now->dt) || mix->rolling_resistance > 0) return;
@@ -99,22 +95,42 @@ static void consider_pair(const step *now, uint32_t index, const ball_meeting *m
     planned->sides[0].row = pair->row_a;
     planned->sides[1].part = pair->b;
     planned->sides[1].row = pair->row_b;
+    if (batch->count == TOUCHES_TO_A_CALL) hand_in_bounces(harvest, batch);
+}
+
+// Returns where it stopped.
+static uint32_t plan_list(key_harvest *harvest, uint32_t begin, uint32_t end, touch_batch *batch) {
+    const step *now = harvest->now;
+    part_pair *pairs = now->world->state.pairs.items;
+    pair_list list;
+    ball_meeting meetings[PAIRS_TO_A_LIST];
+    pair_sweep sweeps[PAIRS_TO_A_LIST];
+    uint32_t swept = 0;
+    begin = list_suspects(now, begin, end, &list, meetings);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const uint32_t index = list.indices[i];
+        prefetch_listed(now->world, &list, i);
+        if (!is_candidate(now->world, &pairs[index])) continue;
+        if (meetings[i].time < 0) {
+            sweeps[swept++] = (pair_sweep){.pair = index};
+            continue;
+        }
+        take_meeting(now->world, &pairs[index], &meetings[i], &batch->touches[batch->count]);
+        keep_touch(harvest, index, batch);
+    }
+    if (swept) crm_sweep_pairs(now, sweeps, swept);
+    for (const pair_sweep *sweep = sweeps; sweep < sweeps + swept; sweep++)
+        if (find_touch(now, &pairs[sweep->pair], sweep->result, &batch->touches[batch->count]))
+            keep_touch(harvest, sweep->pair, batch);
+    return begin;
 }
 
 static void plan_bounces(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)now;
     touch_batch batch;
     batch.count = 0;
     batch.last_mix = NO_MIX;
-    while (begin < end) {
-        pair_list list;
-        ball_meeting meetings[PAIRS_TO_A_LIST];
-        begin = list_suspects(now, begin, end, &list, meetings);
-        for (uint32_t i = 0; i < list.count; i++) {
-            prefetch_listed(now->world, &list, i);
-            consider_pair(now, list.indices[i], &meetings[i], &batch);
-            if (batch.count == TOUCHES_TO_A_CALL) hand_in_bounces(context, &batch);
-        }
-    }
+    while (begin < end) begin = plan_list(context, begin, end, &batch);
     if (batch.count) hand_in_bounces(context, &batch);
 }
 

@@ -92,7 +92,7 @@ static void gather_joints(step *now, huddle *group, uint32_t member) {
         uint32_t other = seat_of(group, other_body);
         if (other != NO_INDEX && came_before(group, other, member)) continue;
         if (other == NO_INDEX) {
-            body_pose pose = crm_pose_at(now, other_body, group->time);
+            body_pose pose = pose_at(now, other_body, mover_row(world, other_body), group->time);
             other = take_seat(now, group, other_body, &pose, true);
         }
         if (other == NO_INDEX) continue;
@@ -174,7 +174,8 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
         problem->contact_count >= room)
         return;
-    body_pose other_pose = other == NO_INDEX ? crm_pose_at(now, other_body, group->time) : group->seats[other].pose;
+    body_pose other_pose = other == NO_INDEX ? pose_at(now, other_body, mover_row(world, other_body), group->time)
+                                             : group->seats[other].pose;
     bool is_a = part_at(world, pair->a)->body != other_body;
     const body_pose *poses[2] = {is_a ? &group->seats[member].pose : &other_pose,
                                  is_a ? &other_pose : &group->seats[member].pose};
@@ -237,7 +238,7 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
     problem->joint_batches = now->scratch->batches.items;
     problem->touch = world->scale.touch;
     problem->restitution_speed = world->scale.bounce_speed;
-    body_pose pose = crm_pose_at(now, body, time);
+    body_pose pose = crm_mover_pose_at(now, mover_row(world, body), time);
     take_seat(now, group, body, &pose, true);
 }
 

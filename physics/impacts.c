@@ -8,6 +8,7 @@
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
+#include "physics/sweeps.h"
 #include "physics/whereabouts.h"
 
 // Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more. So
@@ -27,6 +28,8 @@ enum {
 
 // While the grid is leaving pairs out, a part with this many neighbours may be one whose pairs it left.
 enum { NEIGHBOURS_OF_A_CLUMP = 24 };
+
+enum { SWEEPS_AT_ONCE = 64 };
 
 // Masses within this factor are alike.
 #define ALIKE 1.5F
@@ -99,14 +102,27 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     return target;
 }
 
-static void sweep_pair(step *now, const huddle *group, uint32_t index) {
+// The pairs of a huddle's members that are yet to be swept.
+typedef struct sweep_list {
+    uint32_t count;
+    pair_sweep sweeps[SWEEPS_AT_ONCE];
+} sweep_list;
+
+static void book_hits(step *now, sweep_list *list) {
+    crm_sweep_pairs(now, list->sweeps, list->count);
+    for (const pair_sweep *sweep = list->sweeps; sweep < list->sweeps + list->count; sweep++)
+        if (sweep->result.outcome != SWEEP_CLEAR) crm_book_impact(now, sweep->pair, sweep->result.time);
+    list->count = 0;
+}
+
+static void sweep_pair(step *now, const huddle *group, uint32_t index, sweep_list *list) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
     if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) return;
     float target = next_target(now, group, index);
     if (target == -INFINITY) return;
-    sweep_result result = crm_sweep_pair(now, pair, group->time, target);
-    if (result.outcome != SWEEP_CLEAR) crm_book_impact(now, index, result.time);
+    list->sweeps[list->count++] = (pair_sweep){.pair = index, .from = group->time, .target = target};
+    if (list->count == SWEEPS_AT_ONCE) book_hits(now, list);
 }
 
 // Whether a body is a member that comes before `member`, and so has swept against it already.
@@ -117,7 +133,8 @@ static bool swept_before(const huddle *group, uint32_t member, uint32_t body) {
 }
 
 // Makes a part's box hold its new leg, with the pairs that this brings, and sweeps it against them.
-static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index, const path_end *path) {
+static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index, const path_end *path,
+                       sweep_list *list) {
     carom_world *world = now->world;
     world_state *state = &world->state;
     if (part_at(world, index)->place != PLACE_AWAKE) return;
@@ -148,12 +165,14 @@ static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index
             pair = pair_between(world, index, other, false);
         }
         if (outgrown && !aabb_overlaps(swept, crm_proxy_box(world, neighbour))) continue;
-        if (is_new || !swept_before(group, member, neighbour->body)) sweep_pair(now, group, pair);
+        if (is_new || !swept_before(group, member, neighbour->body)) sweep_pair(now, group, pair, list);
     }
 }
 
 static void sweep_members(step *now, huddle *group) {
     carom_world *world = now->world;
+    sweep_list list;
+    list.count = 0;
     for (uint32_t member = 0; member < group->problem.body_count; member++) {
         if (group->seats[member].role != ROLE_MEMBER) continue;
         path_leg leg = actor_in(now, &group->seats[member])->leg;
@@ -162,8 +181,9 @@ static void sweep_members(step *now, huddle *group) {
         body_pose pose = crm_leg_pose(world, &leg, end);
         body_row motion = {sub(leg_position(&leg, end), leg.position), 0, swing_of(leg.spin * leg.duration, reach)};
         path_end path = {pose.center, pose.rotation, pose.local_center, motion, leg_velocity(&leg, end), leg.duration};
-        FOR_EACH_PART(world, leg.body, index) sweep_part(now, group, member, index, &path);
+        FOR_EACH_PART(world, leg.body, index) sweep_part(now, group, member, index, &path, &list);
     }
+    book_hits(now, &list);
 }
 
 // What hurries a member toward being held. It takes nothing from the effort of holding it.

@@ -103,7 +103,7 @@ static sweep_result sweep_any(const carom_world *world, uint32_t a, const path_l
     swept_piece swept_b;
     sweep_along(world, part_a, meeting.pieces.a, leg_a, &pose_a, meeting.about, from, &swept_a);
     sweep_along(world, part_b, meeting.pieces.b, leg_b, &pose_b, meeting.about, from, &swept_b);
-    return crm_sweep(world->isa, &swept_a, &swept_b, to - from, target, world->scale.touch / 2);
+    return crm_sweep(&swept_a, &swept_b, to - from, target, world->scale.touch / 2);
 }
 
 sweep_result crm_sweep_parts(const carom_world *world, uint32_t a, const path_leg *leg_a, uint32_t b,

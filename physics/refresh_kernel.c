@@ -7,10 +7,6 @@
 
 enum { PAIRS_TO_A_STAGE = 32, VECTORS_TO_A_STAGE = PAIRS_TO_A_STAGE / LANES };
 
-// In length units. A part farther than this from its body's centre is placed in doubles, since a float's rounding there
-// is a hundredth of TOUCH_DISTANCE.
-#define LONGEST_ARM 32.0F
-
 // One side of a vector of pairs.
 typedef struct side_rows {
     const void *parts[LANES];

@@ -4,6 +4,7 @@
 #include "physics/contact_rules.h"
 #include "physics/harvest.h"
 #include "physics/impact_rules.h"
+#include "physics/sweeps.h"
 #include "physics/whereabouts.h"
 
 enum { PAIRS_TO_A_TASK = 1024 };
@@ -117,8 +118,9 @@ static bool kept_out_of_reach(const step *now, const part_pair *pair) {
            crm_sweep_parts(world, pair->a, &a, pair->b, &b, 0, now->dt, reach).outcome == SWEEP_CLEAR;
 }
 
-// Seconds into the step, or a negative number for none.
-static float first_impact(const step *now, uint32_t index, float closing) {
+typedef enum finding { INNOCENT, TO_REWIND, TO_SWEEP } finding;
+
+static finding examine(const step *now, uint32_t index, float closing, pair_sweep *sweep) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
     uint32_t flags_a = world->state.movers.items[pair->row_a].flags;
@@ -126,37 +128,52 @@ static float first_impact(const step *now, uint32_t index, float closing) {
     uint32_t flags = flags_a | flags_b;
     bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
     bool solid = pair->flags & PAIR_SOLID;
-    if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return -1;
-    if (((flags & MOVER_BURIED) && both_dynamic) || (pair->drift == SWEPT_CLEAR && !(flags & MOVER_BOUNCED))) return -1;
+    if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return INNOCENT;
+    if (((flags & MOVER_BURIED) && both_dynamic) || (pair->drift == SWEPT_CLEAR && !(flags & MOVER_BOUNCED)))
+        return INNOCENT;
     float gap = pair->flags & PAIR_STALE ? 0 : pair->gap;
-    if (now->erratic.value && !may_have_closed(now, pair, flags, gap, closing)) return -1;
+    if (now->erratic.value && !may_have_closed(now, pair, flags, gap, closing)) return INNOCENT;
     bool is_plain = !(pair->flags & (PAIR_SOLID | PAIR_ARC | PAIR_AWKWARD)) && !(flags & MOVER_BOUNCED);
-    if ((flags & MOVER_ERRATIC) && both_dynamic && is_plain && kept_out_of_reach(now, pair)) return -1;
-    if (!(flags & MOVER_CROWDED) && needs_rewinding(now, pair, flags, both_dynamic, closing)) return 0;
+    if ((flags & MOVER_ERRATIC) && both_dynamic && is_plain && kept_out_of_reach(now, pair)) return INNOCENT;
+    if (!(flags & MOVER_CROWDED) && needs_rewinding(now, pair, flags, both_dynamic, closing)) return TO_REWIND;
 
     float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);
-    if (both_dynamic && (flags & MOVER_CROWDED) && gap < target) return -1;
+    if (both_dynamic && (flags & MOVER_CROWDED) && gap < target) return INNOCENT;
     // A body that slides along a seamed surface meets the buried corners of its parts at no distance.
     if (solid || ((pair->flags & PAIR_AWKWARD) && (flags & MOVER_CONSTRAINED) && !both_dynamic))
         target = sinking_target(&world->scale, pair, gap, target);
-    if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return -1;
+    if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return INNOCENT;
 
-    sweep_result result = crm_sweep_pair(now, pair, time_of_bounce(now, pair), target);
-    if (result.outcome == SWEEP_CLEAR) return -1;
-    return (flags & MOVER_ERRATIC) ? 0 : result.time;
+    *sweep = (pair_sweep){.pair = index, .from = time_of_bounce(now, pair), .target = target};
+    return TO_SWEEP;
+}
+
+static uint64_t impact_key(uint32_t pair, float time) { return (uint64_t)pair << 32 | bits_of_time(time); }
+
+// An erratic body was not where its leg says, and so goes back to the start.
+static uint64_t key_of_hit(const step *now, const pair_sweep *hit) {
+    const part_pair *pair = &now->world->state.pairs.items[hit->pair];
+    bool is_erratic = (flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b)) & MOVER_ERRATIC;
+    return impact_key(hit->pair, is_erratic ? 0 : hit->result.time);
 }
 
 static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end) {
     while (begin < end) {
         pair_list list;
+        pair_sweep sweeps[PAIRS_TO_A_LIST];
         uint64_t found[PAIRS_TO_A_LIST];
+        uint32_t swept = 0;
         uint32_t count = 0;
         begin = list_suspects(now, begin, end, &list, NULL);
         for (uint32_t i = 0; i < list.count; i++) {
             prefetch_listed(now->world, &list, i);
-            float time = first_impact(now, list.indices[i], list.lengths[i]);
-            if (time >= 0) found[count++] = (uint64_t)list.indices[i] << 32 | bits_of_time(time);
+            finding result = examine(now, list.indices[i], list.lengths[i], &sweeps[swept]);
+            swept += result == TO_SWEEP;
+            if (result == TO_REWIND) found[count++] = impact_key(list.indices[i], 0);
         }
+        if (swept) crm_sweep_pairs(now, sweeps, swept);
+        for (const pair_sweep *sweep = sweeps; sweep < sweeps + swept; sweep++)
+            if (sweep->result.outcome != SWEEP_CLEAR) found[count++] = key_of_hit(now, sweep);
         if (count) hand_in(context, found, count);
     }
 }

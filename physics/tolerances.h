@@ -10,6 +10,9 @@
 // A piece with a longer side than this is cut down to the part near the other piece before they are tested, since a
 // float's rounding at its far end would be a tenth of TOUCH_DISTANCE.
 #define HUGE_EXTENT 256.0F
+// A part farther than this from its body's centre is placed in doubles, since a float's rounding there is a hundredth
+// of TOUCH_DISTANCE.
+#define LONGEST_ARM 32.0F
 
 // The largest coordinate or size, in any unit. Squares of squares of it still fit a float.
 #define MOST_LENGTH 1e9F

@@ -21,9 +21,38 @@ static inline bool is_crowded(const step *now, uint32_t row) {
     return subject ? subject->crowded : flags_of_row(now, row) & MOVER_CROWDED;
 }
 
-vec2 crm_path_velocity(const step *now, uint32_t row, float time);
-// The pose of a body of any type, with its whole turns.
-body_pose crm_pose_at(const step *now, uint32_t body, float time);
+// The leg that a body is on at some time.
+typedef struct stretch {
+    const path_leg *leg;
+    float end;
+    bool continues; // with a leg that is known already
+} stretch;
 
-// Follows a pair from a time to the end of the step, or to that of an actor's leg: its next will be swept in its turn.
-sweep_result crm_sweep_pair(const step *now, const part_pair *pair, float from, float target);
+// A plain leg goes in `room`, as lay_plain_leg has it.
+FORCE_INLINE stretch stretch_at(const step *now, uint32_t row, float time, path_leg *room) {
+    const world_state *state = &now->world->state;
+    const mover *own = &state->movers.items[row];
+    if (own->flags & MOVER_REPLAYED) {
+        const path_leg *leg = &actor_of_row(now, row)->leg;
+        return (stretch){leg, min_float(leg->start + leg->duration, now->dt), false};
+    }
+    if (own->flags & MOVER_BOUNCED) {
+        const path_leg *legs = state->legs.items + state->details.items[row].first_leg;
+        return time < legs[1].start ? (stretch){legs, legs[1].start, true} : (stretch){legs + 1, now->dt, false};
+    }
+    lay_plain_leg(state, row, now->dt, room);
+    return (stretch){room, now->dt, false};
+}
+
+vec2 crm_path_velocity(const step *now, uint32_t row, float time);
+// With its whole turns.
+body_pose crm_mover_pose_at(const step *now, uint32_t row, float time);
+
+// The same for a body of any type, given its mover_row.
+static inline body_pose pose_at(const step *now, uint32_t body, uint32_t row, float time) {
+    return row == STILL_ROW ? pose_of(now->world, body) : crm_mover_pose_at(now, row, time);
+}
+
+static inline body_pose pose_of_part_at(const step *now, uint32_t index, float time) {
+    return pose_at(now, part_at(now->world, index)->body, part_at(now->world, index)->row, time);
+}

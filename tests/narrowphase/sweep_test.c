@@ -1,6 +1,8 @@
 #include "narrowphase/distance.h"
-#include "narrowphase/sweep_rounds.h"
+#include "narrowphase/hull_sweep.h"
 #include "tests/narrowphase/trials.h"
+
+#include <string.h>
 
 static const float FRAME = 1.0F / 60;
 static const float BALL = 0.0135F;
@@ -15,17 +17,6 @@ static swept_piece swept(const specimen *shape, vec2 offset, vec2 velocity, floa
                          .velocity = velocity,
                          .rotation = start.at.rotation,
                          .spin = spin};
-}
-
-// Every instruction set must give the same.
-static sweep_result sweep(const swept_piece *a, const swept_piece *b, float duration, float target, float tolerance) {
-    sweep_result scalar = crm_sweep(ISA_SCALAR, a, b, duration, target, tolerance);
-    for (instruction_set set = ISA_SCALAR + 1; set < ISA_COUNT; set++) {
-        if (!crm_cpu_supports(set)) continue;
-        sweep_result vector = crm_sweep(set, a, b, duration, target, tolerance);
-        REQUIRE(vector.outcome == scalar.outcome && vector.time == scalar.time, "instruction set %d differs", set);
-    }
-    return scalar;
 }
 
 static swept_piece still(const specimen *shape) { return swept(shape, (vec2){0, 0}, (vec2){0, 0}, 0); }
@@ -67,7 +58,7 @@ static uint32_t outcomes[SWEEP_UNDECIDED + 1];
 
 static void check_sweep(trial *test, swept_piece a, swept_piece b, float target) {
     float tolerance = 1e-4F * test->size;
-    sweep_result result = sweep(&a, &b, FRAME, target, tolerance);
+    sweep_result result = crm_sweep(&a, &b, FRAME, target, tolerance);
     outcomes[result.outcome]++;
     EXPECT(test, result.time >= 0 && result.time <= FRAME);
     EXPECT(test, result.outcome != SWEEP_UNDECIDED || result.time > 0);
@@ -148,6 +139,53 @@ START_TEST(so_does_one_that_slides_and_rolls) {
 }
 END_TEST
 
+// Pairs of small hulls, each with what it gives alone.
+static struct {
+    uint32_t count, checked;
+    specimen shapes[MOST_HULL_SWEEPS][2];
+    hull_sweep sweeps[MOST_HULL_SWEEPS];
+    sweep_result alone[MOST_HULL_SWEEPS];
+} pool;
+
+static void sweep_the_pool(void) {
+    for (instruction_set set = ISA_SCALAR; set < ISA_COUNT; set++) {
+        if (!crm_cpu_supports(set)) continue;
+        hull_sweep together[MOST_HULL_SWEEPS];
+        memcpy(together, pool.sweeps, sizeof together);
+        PICK_KERNELS(crm_hull_sweep_kernels, set)->sweep(together, pool.count, 1e-4F);
+        for (uint32_t i = 0; i < pool.count; i++)
+            REQUIRE(together[i].outcome == pool.alone[i].outcome && together[i].time == pool.alone[i].time,
+                    "sweep %u of %u differs with instruction set %d", i, pool.count, set);
+    }
+    pool.checked += pool.count;
+    pool.count = 0;
+}
+
+static void add_to_the_pool(trial *test) {
+    specimen *shapes = pool.shapes[pool.count];
+    shapes[0] = test->a;
+    shapes[1] = test->b;
+    swept_piece a = random_motion(test, &shapes[0]);
+    swept_piece b = random_motion(test, &shapes[1]);
+    if (a.piece.kind < b.piece.kind || !are_small_hulls(a.piece.kind, a.piece.count, b.piece.count)) return;
+    hull_sweep sweep = {.a = hull_of(&a.piece, a.offset, a.rotation, random_between(test->random, -9, 9), a.spin),
+                        .b = hull_of(&b.piece, b.offset, b.rotation, 0, b.spin),
+                        .pivot = {scale(sub(b.position, a.position), 2), b.velocity, a.acceleration},
+                        .duration = FRAME};
+    pool.sweeps[pool.count] = sweep;
+    PICK_KERNELS(crm_hull_sweep_kernels, ISA_SCALAR)->sweep(&sweep, 1, 1e-4F);
+    pool.alone[pool.count++] = (sweep_result){sweep.outcome, sweep.time};
+    outcomes[sweep.outcome]++;
+    if (pool.count == MOST_HULL_SWEEPS || random_bits(test->random) % 40 == 0) sweep_the_pool();
+}
+
+START_TEST(hulls_swept_together_get_the_bits_that_each_gets_alone) {
+    for_every_pair(add_to_the_pool, 300, false);
+    REQUIRE(pool.checked > 3000 && outcomes[SWEEP_HIT] > 300 && outcomes[SWEEP_CLEAR] > 300, "too few: %u",
+            pool.checked);
+}
+END_TEST
+
 START_TEST(nothing_passes_a_thin_wall_at_25_metres_a_second) {
     random_source random = {1};
     for (uint32_t shot = 0; shot < 40000; shot++) {
@@ -160,9 +198,9 @@ START_TEST(nothing_passes_a_thin_wall_at_25_metres_a_second) {
         swept_piece b =
             swept(&shape, (vec2){0, 0}, (vec2){25 * heading.c, 25 * heading.s}, random_between(&random, -300, 300));
         b.acceleration = (vec2){0, shot & 64 ? -10 : 0};
-        sweep_result result = sweep(&a, &b, FRAME, 0, TOLERANCE);
+        sweep_result result = crm_sweep(&a, &b, FRAME, 0, TOLERANCE);
         REQUIRE(result.outcome == SWEEP_HIT, "shot %u: outcome %d", shot, result.outcome);
-        shape.at = mover_at(&b, b.spin, result.time).placed.at;
+        shape.at = pose_at(&b, result.time).at;
         REQUIRE_NEAR(true_separation(&wall, &shape, (dvec2){0, 1}), TOLERANCE / 2, TOLERANCE / 2);
     }
 }
@@ -182,7 +220,7 @@ START_TEST(nothing_passes_a_wall_so_large_that_its_rounding_error_exceeds_the_to
         vec2 velocity = rotate(tilt, (vec2){random_between(&random, -10, 10), -20 * side});
         swept_piece a = still(&wall);
         swept_piece b = swept(&shape, (vec2){0, 0}, velocity, random_between(&random, -100, 100));
-        sweep_result result = sweep(&a, &b, FRAME, 0, TOLERANCE);
+        sweep_result result = crm_sweep(&a, &b, FRAME, 0, TOLERANCE);
         REQUIRE(result.outcome == SWEEP_HIT, "shot %u: outcome %d", shot, result.outcome);
         REQUIRE_NEAR(distance_at(&a, &b, (double)result.time), 0, TOLERANCE + 8 * FLT_EPSILON * size);
     }
@@ -195,7 +233,7 @@ START_TEST(a_dropped_ball_lands_when_its_parabola_says) {
     swept_piece a = still(&floor);
     swept_piece b = swept(&ball, (vec2){0, 0}, (vec2){1, 3}, 40);
     b.acceleration = (vec2){0, -10};
-    sweep_result result = sweep(&a, &b, 1, 0, 5e-5F);
+    sweep_result result = crm_sweep(&a, &b, 1, 0, 5e-5F);
     ck_assert(result.outcome == SWEEP_HIT);
     REQUIRE_NEAR(result.time, (3 + sqrt(9 + 2 * 10 * 1.25)) / 10, 1e-5);
 }
@@ -209,7 +247,7 @@ START_TEST(a_flipper_that_turns_a_radian_meets_a_resting_ball_on_time) {
         double out = 0.04 + 0.00015 * step;
         specimen ball = moved_to(circle_specimen(BALL), (float)(out * cos(0.9)), (float)(out * sin(0.9)), 0);
         swept_piece b = still(&ball);
-        sweep_result result = sweep(&a, &b, FRAME, 0, TOLERANCE);
+        sweep_result result = crm_sweep(&a, &b, FRAME, 0, TOLERANCE);
         ck_assert(result.outcome == SWEEP_HIT);
         REQUIRE_NEAR(60 * result.time, 0.9 + lean - asin((0.0116 + 0.0135) / out), (double)TOLERANCE / 0.03);
     }
@@ -224,7 +262,7 @@ START_TEST(a_ball_inside_an_arc_meets_it_at_the_end_of_its_chord) {
         float x = (float)(inner - 1e-5 * pow(1.1, step));
         specimen ball = moved_to(circle_specimen(BALL), x, -0.05F, 0);
         swept_piece b = swept(&ball, (vec2){0, 0}, (vec2){0, 25}, 0);
-        sweep_result result = sweep(&a, &b, FRAME, 0, TOLERANCE);
+        sweep_result result = crm_sweep(&a, &b, FRAME, 0, TOLERANCE);
         ck_assert(result.outcome == SWEEP_HIT);
         REQUIRE_NEAR(hypot((double)x, 25 * (double)result.time - 0.05), inner - (double)TOLERANCE / 2, TOLERANCE / 2);
     }
@@ -236,7 +274,7 @@ START_TEST(a_ball_leaves_the_end_of_an_arc_untouched) {
     specimen ball = moved_to(circle_specimen(BALL), 0.25F - 0.001F - BALL - TOLERANCE, 0, 0);
     swept_piece a = still(&arch);
     swept_piece b = swept(&ball, (vec2){0, 0}, (vec2){0, -25}, 0);
-    ck_assert(sweep(&a, &b, FRAME, 0, TOLERANCE).outcome == SWEEP_CLEAR);
+    ck_assert(crm_sweep(&a, &b, FRAME, 0, TOLERANCE).outcome == SWEEP_CLEAR);
 }
 END_TEST
 
@@ -249,7 +287,7 @@ START_TEST(a_near_miss_is_no_hit_and_a_graze_is_one) {
             specimen ball = moved_to(circle_specimen(BALL), -0.05F, 0.005F + BALL + 1.1F * TOLERANCE * (float)side, 0);
             swept_piece b = swept(&ball, (vec2){0, 0}, (vec2){10, 0}, 0);
             b.acceleration.x = (float)(i & 1);
-            ck_assert_int_eq(sweep(&a, &b, FRAME, 0, TOLERANCE).outcome, side > 0 ? SWEEP_CLEAR : SWEEP_HIT);
+            ck_assert_int_eq(crm_sweep(&a, &b, FRAME, 0, TOLERANCE).outcome, side > 0 ? SWEEP_CLEAR : SWEEP_HIT);
         }
     }
 }
@@ -260,10 +298,10 @@ START_TEST(pieces_that_slide_or_turn_together_stay_clear) {
     specimen box = moved_to(box_specimen(0.5F, 0.5F, 0), 1, 1, 0);
     swept_piece a = still(&floor);
     swept_piece b = swept(&box, (vec2){0, 0}, (vec2){100, 0}, 0);
-    ck_assert(sweep(&a, &b, FRAME, 0, 1e-4F).outcome == SWEEP_CLEAR);
+    ck_assert(crm_sweep(&a, &b, FRAME, 0, 1e-4F).outcome == SWEEP_CLEAR);
     a = swept(&floor, (vec2){0, 0}, (vec2){0, 0}, 60);
     b = swept(&box, box.at.position, (vec2){0, 0}, 60);
-    ck_assert(sweep(&a, &b, FRAME, -0.001F, 1e-4F).outcome == SWEEP_CLEAR);
+    ck_assert(crm_sweep(&a, &b, FRAME, -0.001F, 1e-4F).outcome == SWEEP_CLEAR);
 }
 END_TEST
 
@@ -273,33 +311,44 @@ START_TEST(a_pair_within_the_target_hits_at_once_or_when_it_comes_back) {
     swept_piece a = still(&floor);
     for (int side = -1; side <= 1; side += 2) {
         swept_piece rocking = swept(&box, (vec2){0, 0}, (vec2){0, 0}, (float)side);
-        sweep_result at_once = sweep(&a, &rocking, 1, 0, 1e-4F);
+        sweep_result at_once = crm_sweep(&a, &rocking, 1, 0, 1e-4F);
         ck_assert(at_once.outcome == SWEEP_HIT && at_once.time == 0);
     }
     swept_piece b = swept(&box, (vec2){0, 0}, (vec2){0, 1}, 0);
     b.acceleration.y = -10;
-    sweep_result later = sweep(&a, &b, 1, 0, 1e-4F);
+    sweep_result later = crm_sweep(&a, &b, 1, 0, 1e-4F);
     ck_assert(later.outcome == SWEEP_HIT);
     REQUIRE_NEAR(later.time, 0.20005, 5e-5);
 }
 END_TEST
 
-START_TEST(endless_spinning_beside_a_wall_runs_out_of_work_safely) {
+// Its tips come within reach after 0.01 s, and one passes every 31 microseconds.
+START_TEST(a_rotor_that_drifts_into_a_wall_hits_within_half_a_turn) {
     specimen wall = box_specimen(5, 0.5F, 0);
     specimen rotor = moved_to(capsule_specimen(1, 0), 0, 1.501F, 0);
     swept_piece a = still(&wall);
     swept_piece b = swept(&rotor, (vec2){0, 0}, (vec2){0, -0.1F}, 1e5F);
-    sweep_result result = sweep(&a, &b, FRAME, 0, 1e-4F);
-    ck_assert(result.outcome == SWEEP_UNDECIDED && result.time > 0 && result.time < 0.01F);
+    sweep_result result = crm_sweep(&a, &b, FRAME, 0, 1e-4F);
+    ck_assert(result.outcome == SWEEP_HIT && result.time >= 0.009F && result.time <= 0.01F + PI / 1e5F);
+}
+END_TEST
+
+START_TEST(rotors_that_mesh_endlessly_run_out_of_work_safely) {
+    specimen left = capsule_specimen(1, 0);
+    specimen right = moved_to(capsule_specimen(1, 0), 1.6F, 0, PI / 2);
+    swept_piece a = swept(&left, (vec2){0, 0}, (vec2){0, 0}, 1e5F);
+    swept_piece b = swept(&right, (vec2){0, 0}, (vec2){0, 0}, -1e5F);
+    sweep_result result = crm_sweep(&a, &b, FRAME, 0, 1e-4F);
+    ck_assert(result.outcome == SWEEP_UNDECIDED && result.time > 0 && result.time < FRAME);
 }
 END_TEST
 
 TEST_PROGRAM(a_sweep_stops_at_the_first_approach_that_sampling_finds,
              so_does_one_that_starts_touching_or_has_a_negative_target, so_does_one_that_slides_and_rolls,
-             nothing_passes_a_thin_wall_at_25_metres_a_second,
+             hulls_swept_together_get_the_bits_that_each_gets_alone, nothing_passes_a_thin_wall_at_25_metres_a_second,
              nothing_passes_a_wall_so_large_that_its_rounding_error_exceeds_the_tolerance,
              a_dropped_ball_lands_when_its_parabola_says, a_flipper_that_turns_a_radian_meets_a_resting_ball_on_time,
              a_ball_inside_an_arc_meets_it_at_the_end_of_its_chord, a_ball_leaves_the_end_of_an_arc_untouched,
              a_near_miss_is_no_hit_and_a_graze_is_one, pieces_that_slide_or_turn_together_stay_clear,
              a_pair_within_the_target_hits_at_once_or_when_it_comes_back,
-             endless_spinning_beside_a_wall_runs_out_of_work_safely)
+             a_rotor_that_drifts_into_a_wall_hits_within_half_a_turn, rotors_that_mesh_endlessly_run_out_of_work_safely)
