@@ -4,6 +4,9 @@ enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, JOINT_ITERATIONS = 3, 
 
 // An iteration that changes speeds by less than this share of the first one's change ends the solve.
 #define CONVERGED 1e-3F
+// So does one that changes them by less than this many touching distances a second, unless there are joints, whose
+// changes are not measured.
+#define NEGLIGIBLE_RATE 5.0F
 // Between these ratios of one iteration's change to the last one's, a solve is getting there, but slowly.
 #define SLOW 0.6F
 #define STALLED 0.9995F
@@ -71,6 +74,10 @@ static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
                                 max_float(point->impulse + point->last_change * ratio / (1 - ratio), 0));
 }
 
+static bool has_converged(const collision *problem, float change, float largest) {
+    return change <= max_float(CONVERGED * largest, problem->joint_count ? 0 : NEGLIGIBLE_RATE * problem->touch);
+}
+
 static void iterate_up_to(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
@@ -81,7 +88,7 @@ static void iterate_up_to(collision *problem, joint_pass *pass, const substep *t
         pass_joints(problem, pass, timing);
         float change = crm_solve_contacts(problem, bodies, true);
         largest = max_float(largest, change);
-        if ((i >= least && change <= CONVERGED * largest) || problem->simple) break;
+        if ((i >= least && has_converged(problem, change, largest)) || problem->simple) break;
         float ratio = last_change > 0 ? change / last_change : 0;
         bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
         bool leaps = steady && i + 4 <= most;
@@ -285,6 +292,6 @@ void crm_solve_paths(collision *problem, body_row *paths, const body_row *invers
     for (uint32_t i = 0; i < MOST_ITERATIONS / 4; i++) {
         float change = crm_solve_contacts(problem, (moving_bodies){paths, inverse_masses}, false);
         largest = max_float(largest, change);
-        if (change <= CONVERGED * largest) break;
+        if (has_converged(problem, change, largest)) break;
     }
 }
