@@ -254,7 +254,7 @@ FORCE_INLINE void watch_block(const carom_world *world, pair_marks *marks, uint3
     wide_mask begun = has(&own, PAIR_BEGUN);
     wide_mask solid = has(&own, PAIR_SOLID);
     wide_mask same =
-        mask_select(begun, mask_and(solid, wide_less_equal(widest, slop)),
+        mask_select(begun, unless(mask_and(solid, wide_less_equal(widest, slop)), has(&own, PAIR_AWKWARD)),
                     unless(wide_greater(wide_sub(own.stored.x, closing_bound(&own, own.along)), slop), solid));
     same = unless(same, has(&own, PAIR_SENSOR | PAIR_STALE | PAIR_PASSING | PAIR_VETOED));
     mark(marks, first - begin, mask_bits(unless(has(&own, PAIR_REPORTS | PAIR_BEGUN), same)) & first_lanes(count),

@@ -80,8 +80,8 @@ static bool try_contact_begin(carom_world *world, uint32_t index) {
 
 static bool contact_has_parted(const carom_world *world, const part_pair *pair) {
     // Only a pair with points had an exact gap. That has since been lowered by its drift, which may as well have raised
-    // it.
-    bool measured = (pair->flags & (PAIR_SOLID | PAIR_STALE)) == PAIR_SOLID && pair->point_count > 0;
+    // it. A contact beside a seam can be buried without moving away.
+    bool measured = (pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_AWKWARD)) == PAIR_SOLID && pair->point_count > 0;
     if (measured && pair->gap + 2 * pair->drift + travel_of(world, pair) <= world->scale.slop) return false;
     carom_contact contact;
     return !measure_contact(world, pair, &contact);
