@@ -25,5 +25,5 @@ static inline void add_pair(pair_batch *batch, uint32_t a, uint32_t b) {
 static inline void add_outsider(pair_batch *batch, uint32_t slot, aabb box, uint32_t id) {
     const aabb *earlier = batch->request->earlier_boxes;
     uint32_t proxy = batch->grid->proxies.items[slot];
-    if (!earlier || !aabb_overlaps(earlier[proxy], box)) add_pair(batch, batch->grid->ids.items[proxy], id);
+    if (!earlier || !aabb_overlaps(earlier[proxy], box)) add_pair(batch, batch->grid->labels.items[proxy].id, id);
 }

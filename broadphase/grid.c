@@ -28,9 +28,9 @@ static bool reserve_by_boxes(moving_grid *grid, heap *memory, uint32_t total) {
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
         if (!crm_array_match(memory, &grid->edges[side], &grid->boxes, sizeof(float))) return false;
     const index_array starts = {.capacity = max_index(most_buckets(total) + 1, plan_scratch(total))};
-    return match_indices(memory, &grid->starts, &starts) && match_indices(memory, &grid->ids, &grid->boxes) &&
-           match_indices(memory, &grid->tags, &grid->boxes) && match_indices(memory, &grid->places, &grid->boxes) &&
-           match_indices(memory, &grid->proxies, &grid->boxes);
+    return match_indices(memory, &grid->starts, &starts) &&
+           crm_array_match(memory, &grid->labels, &grid->boxes, sizeof(proxy_label)) &&
+           match_indices(memory, &grid->places, &grid->boxes) && match_indices(memory, &grid->proxies, &grid->boxes);
 }
 
 bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
@@ -46,8 +46,7 @@ bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
 
 void crm_grid_release(moving_grid *grid, heap *memory) {
     array_release(memory, &grid->boxes);
-    array_release(memory, &grid->ids);
-    array_release(memory, &grid->tags);
+    array_release(memory, &grid->labels);
     array_release(memory, &grid->places);
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++) array_release(memory, &grid->edges[side]);
     array_release(memory, &grid->proxies);
@@ -57,7 +56,7 @@ void crm_grid_release(moving_grid *grid, heap *memory) {
 }
 
 static void set_count(moving_grid *grid, uint32_t count) {
-    grid->count = grid->boxes.count = grid->ids.count = grid->tags.count = grid->places.count = count;
+    grid->count = grid->boxes.count = grid->labels.count = grid->places.count = count;
 }
 
 static void enter_tail(moving_grid *grid, uint32_t proxy, aabb box) {
@@ -65,7 +64,7 @@ static void enter_tail(moving_grid *grid, uint32_t proxy, aabb box) {
     if (grid->tail.count >= longest_tail(grid->count))
         crm_grid_rebuild(grid, NULL);
     else
-        grid->places.items[proxy] = IN_TAIL | crm_hash_insert(&grid->tail, box, grid->ids.items[proxy]);
+        grid->places.items[proxy] = IN_TAIL | crm_hash_insert(&grid->tail, box, grid->labels.items[proxy].id);
 }
 
 // For a proxy that is not in the tail.
@@ -91,8 +90,7 @@ static void leave_place(moving_grid *grid, uint32_t proxy) {
 uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag) {
     uint32_t proxy = grid->count;
     set_count(grid, proxy + 1);
-    grid->ids.items[proxy] = id;
-    grid->tags.items[proxy] = tag;
+    grid->labels.items[proxy] = (proxy_label){id, tag};
     enter_tail(grid, proxy, box);
     return proxy;
 }
@@ -103,8 +101,7 @@ void crm_grid_remove(moving_grid *grid, uint32_t proxy) {
     uint32_t place = grid->places.items[last];
     if (proxy != last && !(place & IN_TAIL)) grid->proxies.items[slot_of(grid, last)] = proxy;
     grid->boxes.items[proxy] = grid->boxes.items[last];
-    grid->ids.items[proxy] = grid->ids.items[last];
-    grid->tags.items[proxy] = grid->tags.items[last];
+    grid->labels.items[proxy] = grid->labels.items[last];
     grid->places.items[proxy] = place;
     set_count(grid, last);
 }
@@ -142,8 +139,7 @@ bool crm_grid_reserve_copy(moving_grid *to, heap *memory, const moving_grid *fro
 void crm_grid_copy(moving_grid *to, const moving_grid *from) {
     to->count = from->count;
     array_copy(&to->boxes, &from->boxes);
-    array_copy(&to->ids, &from->ids);
-    array_copy(&to->tags, &from->tags);
+    array_copy(&to->labels, &from->labels);
     array_copy(&to->places, &from->places);
     for (size_t side = 0; side < COUNT_OF(to->edges); side++) array_copy(&to->edges[side], &from->edges[side]);
     array_copy(&to->proxies, &from->proxies);
@@ -155,8 +151,8 @@ void crm_grid_copy(moving_grid *to, const moving_grid *from) {
 }
 
 size_t crm_grid_size(const moving_grid *grid) {
-    size_t indices = 3 * (size_t)grid->count + grid->proxies.count + grid->starts.count;
+    size_t indices = (size_t)grid->count + grid->proxies.count + grid->starts.count;
     size_t boxes = (size_t)grid->count + grid->edges[MIN_X].count;
     return sizeof *grid - sizeof grid->tail + indices * sizeof(uint32_t) + boxes * sizeof(aabb) +
-           crm_hash_size(&grid->tail);
+           grid->count * sizeof(proxy_label) + crm_hash_size(&grid->tail);
 }

@@ -20,14 +20,17 @@ enum { MOST_GRID_LEVELS = 9 };
 // What a step reads of more proxies than this does not stay in any cache.
 enum { CACHED_PROXIES = 1 << 17 };
 
+typedef struct proxy_label {
+    uint32_t id, tag;
+} proxy_label;
+
 // A zeroed grid is empty. Its owner may read the first four fields.
 typedef struct moving_grid {
     instruction_set isa; // set by the owner; a copy leaves it alone
     uint32_t count;
-    ARRAY(aabb) boxes; // by proxy
-    index_array ids;   // by proxy
+    ARRAY(aabb) boxes;         // by proxy
+    ARRAY(proxy_label) labels; // by proxy
 
-    index_array tags;   // by proxy
     index_array places; // by proxy: see slots.h
     uint32_t capacity;
 
@@ -57,7 +60,7 @@ void crm_grid_remove(moving_grid *grid, uint32_t proxy);
 void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box);
 // How many proxies may yet be added or moved before that makes the grid rebuild itself.
 uint32_t crm_grid_moves_left(const moving_grid *grid);
-static inline void retag_proxy(moving_grid *grid, uint32_t proxy, uint32_t tag) { grid->tags.items[proxy] = tag; }
+static inline void retag_proxy(moving_grid *grid, uint32_t proxy, uint32_t tag) { grid->labels.items[proxy].tag = tag; }
 // Sorts every proxy afresh. Just before it, the owner may overwrite `boxes`.
 void crm_grid_rebuild(moving_grid *grid, task_pool *pool);
 

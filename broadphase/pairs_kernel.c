@@ -30,8 +30,8 @@ FORCE_INLINE bool pair_with_slot(void *context, uint32_t slot) {
     const aabb *earlier = state->batch->request->earlier_boxes;
     uint32_t other = grid->proxies.items[slot];
     bool known = earlier && aabb_overlaps(earlier[state->seeker], earlier[other]);
-    if (!known && grid->tags.items[state->seeker] != grid->tags.items[other])
-        add_pair(state->batch, grid->ids.items[state->seeker], grid->ids.items[other]);
+    if (!known && grid->labels.items[state->seeker].tag != grid->labels.items[other].tag)
+        add_pair(state->batch, grid->labels.items[state->seeker].id, grid->labels.items[other].id);
     return true;
 }
 
@@ -92,8 +92,7 @@ static uint32_t drop_kin(id_pair *pairs, const bool *kin, uint32_t count) {
 // Each round takes one lane from every note. No address that it writes to waits for a read of the proxies.
 static void pair_notes(notebook *book) {
     const uint32_t *proxies = book->grid->proxies.items;
-    const uint32_t *ids = book->grid->ids.items;
-    const uint32_t *tags = book->grid->tags.items;
+    const proxy_label *labels = book->grid->labels.items;
     pair_batch *batch = book->batch;
     while (book->count) {
         uint32_t count = (uint32_t)book->count;
@@ -104,11 +103,11 @@ static void pair_notes(notebook *book) {
         for (size_t i = 0; i < count; i++) {
             note next = book->notes[i];
             uint32_t block = (uint32_t)(next >> NOTE_BLOCK_SHIFT) & ((1U << (NOTE_SLOT_SHIFT - NOTE_BLOCK_SHIFT)) - 1);
-            uint32_t a = proxies[next >> NOTE_SLOT_SHIFT];
-            uint32_t b = proxies[block + lowest_bit((uint32_t)next)];
-            pairs[i].a = ids[a];
-            kin[i] = tags[a] == tags[b];
-            pairs[i].b = ids[b];
+            proxy_label a = labels[proxies[next >> NOTE_SLOT_SHIFT]];
+            proxy_label b = labels[proxies[block + lowest_bit((uint32_t)next)]];
+            pairs[i].a = a.id;
+            kin[i] = a.tag == b.tag;
+            pairs[i].b = b.id;
             next &= next - 1;
             book->notes[kept] = next;
             kept += (next & NOTE_LANES) != 0;

@@ -18,9 +18,12 @@ enum {
     // In rebuilds. Each plan that lasts its whole life is followed by one that may last twice as long.
     SHORTEST_PLAN_LIFE = 32,
     LONGEST_PLAN_LIFE = 256,
-    // Proxies are dealt in parts of at least this many, into about as many bins as there are parts.
+    // Proxies are dealt in parts of at least this many, into bins of about as many, which fit the nearest cache.
     SMALLEST_PART = 2048,
-    MOST_PARTS = 32,
+    MOST_PARTS = 16,
+    MOST_BINS = 256,
+    // Slots. No processor follows so many streams of stores by itself.
+    DEALT_AHEAD = 16,
 };
 
 _Static_assert(MOST_GRID_LEVELS == MOST_PLANNED_LEVELS + 1, "the last level is for boxes that outgrow the plan");
@@ -30,18 +33,23 @@ typedef struct bucket_census {
     uint32_t fullest; // the most that one bucket had before its last, to within a factor of two
 } bucket_census;
 
-typedef struct sort_bin {
-    slot_run slots;
+// What sorting some bins has shown.
+typedef struct sort_findings {
     bucket_census census;
     box_spread spreads[MOST_GRID_LEVELS];
+} sort_findings;
+
+// A run of buckets, and their slots.
+typedef struct sort_bin {
+    slot_run buckets, slots;
 } sort_bin;
 
 typedef struct grid_sort {
     moving_grid *grid;
     uint32_t parts, bin_count;
-    uint32_t bin_shift;                      // takes a bucket to its bin
-    uint32_t shares[MOST_PARTS][MOST_PARTS]; // by part and bin: how many proxies, and then the first slot for them
-    sort_bin bins[MOST_PARTS];
+    uint32_t bin_shift;                     // takes a bucket to its bin
+    uint32_t shares[MOST_PARTS][MOST_BINS]; // by part and bin: how many proxies, and then the first slot for them
+    sort_findings findings[MOST_PARTS];     // for each part of the bins
 } grid_sort;
 
 static const sort_kernels *kernels_of(const moving_grid *grid) { return PICK_KERNELS(crm_sort_kernels, grid->isa); }
@@ -90,21 +98,19 @@ static void count_shares(void *context, uint32_t part) {
     const slot_run proxies = proxies_of(sort, part);
     kernels_of(sort->grid)->find_buckets(sort->grid, proxies);
     const uint32_t *buckets = sort->grid->places.items;
-    uint32_t shares[MOST_PARTS] = {0};
+    uint32_t shares[MOST_BINS] = {0};
     UNROLL for (size_t i = proxies.begin; i < proxies.end; i++) shares[buckets[i] >> sort->bin_shift]++;
-    memcpy(sort->shares[part], shares, sizeof shares);
+    memcpy(sort->shares[part], shares, sort->bin_count * sizeof *shares);
 }
 
 static void place_shares(grid_sort *sort) {
     uint32_t slot = 0;
     for (uint32_t bin = 0; bin < sort->bin_count; bin++) {
-        sort->bins[bin].slots.begin = slot;
         for (uint32_t part = 0; part < sort->parts; part++) {
             uint32_t count = sort->shares[part][bin];
             sort->shares[part][bin] = slot;
             slot += count;
         }
-        sort->bins[bin].slots.end = slot;
     }
 }
 
@@ -113,22 +119,27 @@ static void deal_shares(void *context, uint32_t part) {
     const slot_run proxies = proxies_of(sort, part);
     const uint32_t *buckets = sort->grid->places.items;
     const uint32_t shift = sort->bin_shift;
+    const uint32_t count = sort->grid->count;
     uint32_t *to_buckets = dealt_buckets(sort->grid);
     uint32_t *to_proxies = dealt_proxies(sort->grid);
-    uint32_t cursors[MOST_PARTS];
-    memcpy(cursors, sort->shares[part], sizeof cursors);
+    uint32_t cursors[MOST_BINS];
+    memcpy(cursors, sort->shares[part], sort->bin_count * sizeof *cursors);
     UNROLL for (size_t i = proxies.begin; i < proxies.end; i++) {
         uint32_t bucket = buckets[i];
         uint32_t slot = cursors[bucket >> shift]++;
+        PREFETCH(&to_buckets[min_index(slot + DEALT_AHEAD, count)]);
+        PREFETCH(&to_proxies[min_index(slot + DEALT_AHEAD, count)]);
         to_buckets[slot] = bucket;
         to_proxies[slot] = (uint32_t)i;
     }
 }
 
-// Fills some slots with the proxies of a run of buckets. Both lists are by slot; without `proxies`, each is its index.
+// Fills a bin's slots with its proxies. Both lists are by slot; without `proxies`, each is its index.
 // A bucket is counted in the start of the next, and filling it then advances that start to its true place.
-FORCE_INLINE bucket_census fill_buckets(moving_grid *grid, slot_run range, slot_run slots, const uint32_t *buckets,
+FORCE_INLINE bucket_census fill_buckets(moving_grid *grid, sort_bin bin, const uint32_t *buckets,
                                         const uint32_t *proxies) {
+    const slot_run range = bin.buckets;
+    const slot_run slots = bin.slots;
     uint32_t *cursors = grid->starts.items + 1;
     memset(cursors + range.begin, 0, (range.end - range.begin) * sizeof *cursors);
     bucket_census census = {0, 0};
@@ -150,8 +161,8 @@ FORCE_INLINE bucket_census fill_buckets(moving_grid *grid, slot_run range, slot_
 }
 
 // The bin before may not have written the start of this one's first bucket yet.
-static uint32_t start_within(const moving_grid *grid, const sort_bin *bin, slot_run range, uint32_t bucket) {
-    return bucket <= range.begin ? bin->slots.begin : grid->starts.items[min_index(bucket, range.end)];
+static uint32_t start_within(const moving_grid *grid, sort_bin bin, uint32_t bucket) {
+    return bucket <= bin.buckets.begin ? bin.slots.begin : grid->starts.items[min_index(bucket, bin.buckets.end)];
 }
 
 static void pin_slots(moving_grid *grid, slot_run slots) {
@@ -159,36 +170,54 @@ static void pin_slots(moving_grid *grid, slot_run slots) {
         grid->places.items[grid->proxies.items[slot]] = AT_SLOT | slot;
 }
 
-static void sort_one_bin(void *context, uint32_t index) {
-    grid_sort *sort = context;
+static bucket_census join_censuses(bucket_census a, bucket_census b) {
+    return (bucket_census){a.mates + b.mates, a.fullest | b.fullest};
+}
+
+static void sort_one_bin(const grid_sort *sort, sort_bin bin, sort_findings *found) {
     moving_grid *grid = sort->grid;
-    sort_bin *bin = &sort->bins[index];
-    const slot_run range = {index << sort->bin_shift,
-                            min_index((index + 1) << sort->bin_shift, grid->starts.count - 1)};
-    bin->census = sort->parts > 1 ? fill_buckets(grid, range, bin->slots, dealt_buckets(grid), dealt_proxies(grid))
-                                  : fill_buckets(grid, range, bin->slots, grid->places.items, NULL);
+    const bucket_census census = sort->parts > 1 ? fill_buckets(grid, bin, dealt_buckets(grid), dealt_proxies(grid))
+                                                 : fill_buckets(grid, bin, grid->places.items, NULL);
+    found->census = join_censuses(found->census, census);
     for (uint32_t i = 0; i < grid->level_count; i++) {
         const cell_level *level = &grid->levels[i];
-        slot_run slots = {start_within(grid, bin, range, level->first),
-                          start_within(grid, bin, range, level->first + level->size)};
-        bin->spreads[i] = slots.begin < slots.end ? kernels_of(grid)->gather(grid, slots) : NO_SPREAD;
+        slot_run slots = {start_within(grid, bin, level->first), start_within(grid, bin, level->first + level->size)};
+        if (slots.begin < slots.end)
+            found->spreads[i] = join_spreads(found->spreads[i], kernels_of(grid)->gather(grid, slots));
     }
-    for (uint32_t bucket = range.begin; bin->census.fullest >= FULL_BUCKET && bucket < range.end; bucket++) {
-        slot_run slots = {start_within(grid, bin, range, bucket), grid->starts.items[bucket + 1]};
+    for (uint32_t bucket = bin.buckets.begin; census.fullest >= FULL_BUCKET && bucket < bin.buckets.end; bucket++) {
+        slot_run slots = {start_within(grid, bin, bucket), grid->starts.items[bucket + 1]};
         if (slots.end - slots.begin > FULL_BUCKET) pin_slots(grid, slots);
     }
 }
 
+static uint32_t parts_of_bins(const grid_sort *sort) { return min_index(sort->parts, sort->bin_count); }
+
+static void sort_bins(void *context, uint32_t part) {
+    grid_sort *sort = context;
+    const moving_grid *grid = sort->grid;
+    const slot_run bins = part_of((slot_run){0, sort->bin_count}, part, parts_of_bins(sort));
+    sort_findings found = {.census = {0, 0}};
+    for (uint32_t i = 0; i < grid->level_count; i++) found.spreads[i] = NO_SPREAD;
+    for (uint32_t i = bins.begin; i < bins.end; i++) {
+        const sort_bin bin = {{i << sort->bin_shift, min_index((i + 1) << sort->bin_shift, grid->starts.count - 1)},
+                              {sort->shares[0][i], i + 1 < sort->bin_count ? sort->shares[0][i + 1] : grid->count}};
+        sort_one_bin(sort, bin, &found);
+    }
+    sort->findings[part] = found;
+}
+
 static void deal_proxies(grid_sort *sort, task_pool *pool) {
     moving_grid *grid = sort->grid;
-    bool worth_dealing = crm_pool_thread_count(pool) > 1 || grid->count > CACHED_PROXIES;
-    sort->parts = worth_dealing ? min_index(max_index(grid->count / SMALLEST_PART, 1), MOST_PARTS) : 1;
+    const bool worth_dealing = crm_pool_thread_count(pool) > 1 || grid->count > CACHED_PROXIES;
+    const uint32_t bins = worth_dealing ? min_index(max_index(grid->count / SMALLEST_PART, 1), MOST_BINS) : 1;
     const uint32_t last_bucket = grid->starts.count - 2;
-    sort->bin_shift = last_bucket < sort->parts ? 0 : 1 + highest_bit(last_bucket / sort->parts);
+    sort->parts = min_index(bins, MOST_PARTS);
+    sort->bin_shift = last_bucket < bins ? 0 : 1 + highest_bit(last_bucket / bins);
     sort->bin_count = 1 + (last_bucket >> sort->bin_shift);
     if (sort->parts == 1) {
-        sort->bins[0].slots = (slot_run){0, grid->count};
-        kernels_of(grid)->find_buckets(grid, sort->bins[0].slots);
+        sort->shares[0][0] = 0;
+        kernels_of(grid)->find_buckets(grid, (slot_run){0, grid->count});
         return;
     }
     crm_pool_for(pool, sort->parts, count_shares, sort);
@@ -201,19 +230,20 @@ static bucket_census sort_into_levels(moving_grid *grid, task_pool *pool) {
     sort.grid = grid;
     grid->starts.items[0] = 0;
     deal_proxies(&sort, pool);
-    crm_pool_for(pool, sort.bin_count, sort_one_bin, &sort);
+    crm_pool_for(pool, parts_of_bins(&sort), sort_bins, &sort);
 
+    const sort_findings *end = sort.findings + parts_of_bins(&sort);
     for (uint32_t i = 0; i < grid->level_count; i++) {
         cell_level *level = &grid->levels[i];
         slot_run slots = level_slots(grid, level);
         level->count = slots.end - slots.begin;
         level->spread = NO_SPREAD;
-        for (uint32_t bin = 0; bin < sort.bin_count; bin++)
-            level->spread = join_spreads(level->spread, sort.bins[bin].spreads[i]);
+        for (const sort_findings *found = sort.findings; found < end; found++)
+            level->spread = join_spreads(level->spread, found->spreads[i]);
     }
     bucket_census census = {0, 0};
-    for (const sort_bin *bin = sort.bins; bin < sort.bins + sort.bin_count; bin++)
-        census = (bucket_census){census.mates + bin->census.mates, census.fullest | bin->census.fullest};
+    for (const sort_findings *found = sort.findings; found < end; found++)
+        census = join_censuses(census, found->census);
     return census;
 }
 

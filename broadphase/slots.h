@@ -39,11 +39,11 @@ static inline void set_slot_box(moving_grid *grid, uint32_t slot, aabb box) {
 }
 
 static inline uint32_t slot_id(const moving_grid *grid, uint32_t slot) {
-    return grid->ids.items[grid->proxies.items[slot]];
+    return grid->labels.items[grid->proxies.items[slot]].id;
 }
 
 static inline uint32_t slot_tag(const moving_grid *grid, uint32_t slot) {
-    return grid->tags.items[grid->proxies.items[slot]];
+    return grid->labels.items[grid->proxies.items[slot]].tag;
 }
 
 static inline slot_run level_slots(const moving_grid *grid, const cell_level *level) {

@@ -77,7 +77,11 @@ static uint32_t take_circles(const carom_world *world, const pair_list *list, ci
         PREFETCH(fixed[i]);
     }
     circles->count = 0;
-    for (size_t i = 0; i < counts[1]; i++) take_pair(world, &pairs[list->indices[moving[i]]], moving[i], NULL, circles);
+    const size_t prefetch_limit = world->state.grid.count > CACHED_PROXIES ? counts[1] : 0;
+    for (size_t i = 0; i < counts[1]; i++) {
+        if (i + PAIRS_AHEAD < prefetch_limit) prefetch_pair(world, &pairs[list->indices[moving[i + PAIRS_AHEAD]]]);
+        take_pair(world, &pairs[list->indices[moving[i]]], moving[i], NULL, circles);
+    }
     for (size_t i = 0; i < counts[2]; i++)
         take_pair(world, &pairs[list->indices[on_level[i]]], on_level[i], fixed[i], circles);
     for (size_t i = circles->count; i % LANES; i++) {

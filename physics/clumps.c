@@ -182,7 +182,7 @@ void crm_bury_newcomers(step *now, index_array rows) {
 
 static void list_buried_parts(const carom_world *world, uint64_t lots, key_array *keys) {
     for (uint32_t proxy = 0; proxy < world->state.grid.count; proxy++) {
-        uint32_t index = world->state.grid.ids.items[proxy];
+        uint32_t index = world->state.grid.labels.items[proxy].id;
         const part *subject = part_at(world, index);
         if (part_is_buried(world, index) && !part_is_sensor(world, subject))
             array_push(keys, key_of(world, index, SAMPLING_CELL * half_width_of(world, subject), lots));

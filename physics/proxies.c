@@ -79,7 +79,7 @@ static void withdraw(carom_world *world, uint32_t index) {
     if (subject->place == PLACE_AWAKE) {
         crm_grid_remove(&state->grid, proxy);
         state->proxies.items[proxy] = state->proxies.items[--state->proxies.count];
-        if (proxy < state->proxies.count) edit_part(world, state->grid.ids.items[proxy])->proxy = proxy;
+        if (proxy < state->proxies.count) edit_part(world, state->grid.labels.items[proxy].id)->proxy = proxy;
     } else {
         crm_hash_remove(subject->place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash, proxy);
         if (subject->place == PLACE_STATIC) note_static_change(state);

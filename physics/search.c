@@ -41,7 +41,7 @@ static void plan_moves(step *now, void *context, uint32_t begin, uint32_t end) {
         uint32_t proxy = (uint32_t)now->scratch->keys.items[i];
         box_move *move = &now->scratch->moves.items[i];
         move->from = grid->boxes.items[proxy];
-        move->part = grid->ids.items[proxy];
+        move->part = grid->labels.items[proxy].id;
         move->proxy = proxy;
         crm_box_kernels_scalar.renew(now, proxy, proxy + 1, BOXES_ROOMY, &move->to);
     }

@@ -33,8 +33,8 @@ static void edit_id(grid_fixture *f, uint32_t id, aabb box, bool wanted) {
         expected->boxes[id] = box;
         crm_grid_move(&f->grid, proxy, box);
     } else {
-        REQUIRE(f->grid.ids.items[proxy] == id, "a proxy has the wrong id");
-        expected->handles[f->grid.ids.items[f->grid.count - 1]] = proxy;
+        REQUIRE(f->grid.labels.items[proxy].id == id, "a proxy has the wrong id");
+        expected->handles[f->grid.labels.items[f->grid.count - 1].id] = proxy;
         expected->present[id] = false;
         crm_grid_remove(&f->grid, proxy);
     }

@@ -143,7 +143,7 @@ static void check_proxy(const carom_world *world, uint32_t index) {
     const world_state *state = &world->state;
     const part *subject = part_at(world, index);
     if (subject->place == PLACE_AWAKE) {
-        ENSURE(subject->proxy < state->grid.count && state->grid.ids.items[subject->proxy] == index);
+        ENSURE(subject->proxy < state->grid.count && state->grid.labels.items[subject->proxy].id == index);
         ENSURE(row_of_proxy(&state->proxies.items[subject->proxy]) == subject->row);
     } else {
         const spatial_hash *hash = subject->place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash;
