@@ -1,4 +1,4 @@
-
+// Reserving and releasing the working memory of a step.
 #include "physics/islands.h"
 #include "physics/pairing.h"
 #include "physics/pairs.h"
@@ -100,7 +100,6 @@ void crm_release_scratch(carom_world *world) {
     SCRATCH_ARRAYS(RELEASE_SCRATCH)
     array_release(memory, &scratch->keys);
     array_release(memory, &scratch->queue);
-
     array_release(memory, &scratch->neighbours);
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++) {
         array_release(memory, &plan->lanes);

@@ -80,9 +80,18 @@ static void turn_round(step *now, turnover *job, uint32_t begin, uint32_t end) {
     fill_pairs_between(now, job, job->waiting, waited);
 }
 
+// Growing the list is a hitch. With more pairs than parts a pile is forming, and room is made for all of it at once.
+static uint32_t pairs_to_expect(const world_state *state, uint32_t fresh) {
+    enum { PAIRS_TO_A_PILED_PART = 3 };
+    const uint32_t total = state->pairs.count + fresh;
+    const uint32_t parts = state->grid.count;
+    const bool is_piling = total > state->pairs.capacity && total > parts && total < 2 * parts;
+    return is_piling ? min_index(PAIRS_TO_A_PILED_PART * parts, max_index(total, STORE_MOST_ITEMS)) : total;
+}
+
 static void append_the_rest(step *now, turnover *job) {
     carom_world *world = now->world;
-    if (!job->waiting || !secure(now, crm_reserve_pairs(world, world->state.pairs.count + job->waiting))) return;
+    if (!job->waiting || !secure(now, crm_reserve_pairs(world, pairs_to_expect(&world->state, job->waiting)))) return;
     crm_append_pairs(world, now->scratch->keys.items, now->scratch->spare_keys.items, job->waiting);
     fill_pairs_between(now, job, 0, job->waiting);
     job->waiting = 0;
