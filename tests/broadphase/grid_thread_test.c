@@ -25,14 +25,14 @@ static void rebuild_and_pair(void *context) {
     crm_grid_query(grid, box_around((vec2){0, 0}, (vec2){1e30F, 1e30F}), digest_visit, &result->visits);
 }
 
-// Scattered boxes, a few of every size, and a crowd of mixed sizes.
+// Scattered boxes, a few of every size, and a crowd of mixed sizes. There are enough that a task sorts several bins.
 static void run(outcome *result, uint32_t threads, instruction_set isa) {
     grid_fixture *f = &result->fixture;
     start_grid(f, 5, isa);
-    for (uint32_t i = 0; i < 24000; i++) {
+    for (uint32_t i = 0; i < 70000; i++) {
         float half = random_between(&f->random, 0.1F, 2);
-        aabb box = random_box(&f->random, i % 50 ? LAYOUT_GAS : LAYOUT_MIXED);
-        add_box(f, i % 31 ? box : box_around((vec2){-900, -400}, (vec2){half, half}), i);
+        aabb box = random_box(&f->random, i % 150 ? LAYOUT_GAS : LAYOUT_MIXED);
+        add_box(f, i % 91 ? box : box_around((vec2){-900, -400}, (vec2){half, half}), i);
     }
     result->visits = 0;
     result->pool = crm_pool_create(&f->memory, threads, NULL, NULL);
