@@ -18,6 +18,7 @@ typedef struct actor {
     bool crowded;      // it is in, or has met, an island too large to replay
     bool leaning;      // contacts or joints shaped its leg
     bool rerouted;     // it has left the path that the main solve gave it
+    bool piled;        // it has run into another, with no bounce
     bool held;         // out of effort: it stands still unless a kinematic body pushes it
     bool pinned;       // out of effort for that too
 } actor;

@@ -19,11 +19,13 @@ enum { GROUP_SIZE = 2048, SHARED_GROUP_SIZE = 1024 };
 
 static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
 
-static inline bool is_crowd(const island *subject) {
-    return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND;
+// In a landslide, so is any with no joints and more than one body.
+static inline bool is_crowd(const island *subject, const world_tally *tally) {
+    const uint32_t largest = tally->landslide_steps && !subject->joint_count ? 1 : LARGEST_REPLAYED_ISLAND;
+    return subject->body_count + subject->joint_count > largest;
 }
 
-// A crowd with no joints.
+// A large island with no joints.
 static inline bool is_heap(const island *subject) {
     return subject->body_count > LARGEST_REPLAYED_ISLAND && !subject->joint_count;
 }

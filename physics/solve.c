@@ -141,9 +141,10 @@ static void review_islands(step *now, const group_job *job) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own);
         own->now.restless |= is_gathering_speed(now, own);
-        own->now.flags = (uint16_t)(MOVER_CONSTRAINED | (own->joint_count ? MOVER_JOINTED : 0) |
-                                    (is_crowd(own) ? MOVER_CROWDED : 0));
-        if (is_crowd(own)) raise_flag(&now->crowded);
+        const bool crowded = is_crowd(own, &now->world->state.tally);
+        own->now.flags =
+            (uint16_t)(MOVER_CONSTRAINED | (own->joint_count ? MOVER_JOINTED : 0) | (crowded ? MOVER_CROWDED : 0));
+        if (crowded) raise_flag(&now->crowded);
         // Many anchors are never all idle at once, and the sum is not worth its time.
         if (forced && own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
     }

@@ -161,8 +161,9 @@ typedef struct step {
     shared_flag solid_bounce; // for these three, see contact_tally
     shared_flag solid_hit;
     shared_flag loose_bounce;
-    float replay_time;    // seconds into the step
-    uint32_t passed_over; // neighbours that the huddle in hand has left out as buried
+    float replay_time;     // seconds into the step
+    uint32_t passed_over;  // neighbours that the huddle in hand has left out as buried
+    uint32_t piled_bodies; // that the replay has seen pile up
     double phase_start;
 } step;
 
