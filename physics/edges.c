@@ -94,13 +94,19 @@ bool crm_list_constraints(step *now, bool *changed) {
     return true;
 }
 
-void crm_gather_edges(step_scratch *scratch) {
+static void gather_lists(step *now, void *context, uint32_t begin, uint32_t end) {
+    (void)context;
+    const step_scratch *scratch = now->scratch;
+    const uint32_t *counts = scratch->listed_counts.items;
     uint32_t done = 0;
-    for (uint32_t list = 0; list < scratch->listed_counts.count; list++) {
-        uint32_t count = scratch->listed_counts.items[list];
-        if (count)
+    for (uint32_t list = 0; list < end; done += counts[list++])
+        if (list >= begin && counts[list])
             memcpy(scratch->edges.items + done, scratch->listed_edges.items + (size_t)list * EDGES_TO_A_LIST,
-                   count * sizeof(graph_edge));
-        done += count;
-    }
+                   counts[list] * sizeof(graph_edge));
+}
+
+void crm_gather_edges(step *now) {
+    enum { MOST_TASKS = 16 };
+    const uint32_t lists = now->scratch->listed_counts.count;
+    crm_split_work((task_split){now, 0, lists, max_index(FEW_LISTS, lists / MOST_TASKS), gather_lists, NULL});
 }

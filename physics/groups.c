@@ -31,12 +31,7 @@ static island_group next_group(step_scratch *scratch, const island_group *before
         if (grade_of(own) != level || (sum.body_count && constraint_count(&sum) + constraint_count(own) > size)) break;
         own->group = scratch->groups.count;
         own->first_row = first_row + sum.body_count;
-        sum.body_count += own->body_count;
-        sum.contact_count += own->contact_count;
-        sum.joint_count += own->joint_count;
-        sum.anchor_count += own->anchor_count;
-        sum.colours |= own->colours;
-        sum.extra_colours = max_index(sum.extra_colours, own->extra_colours);
+        add_island(&sum, own);
     }
     return (island_group){.first_island = before->end_island,
                           .end_island = end,
@@ -86,7 +81,6 @@ bool crm_group_islands(step *now) {
     step_scratch *scratch = now->scratch;
     heap *memory = &now->world->memory;
     scratch->groups.count = scratch->key_count = 0;
-    if (!array_reserve(memory, &scratch->island_order, scratch->islands.count)) return false;
     order_islands(scratch);
     island_group group = {.spare_row = NO_INDEX};
     while (group.end_island < scratch->islands.count) {

@@ -19,6 +19,15 @@ enum { GROUP_SIZE = 2048, SHARED_GROUP_SIZE = 1024 };
 
 static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
 
+static inline void add_island(island *sum, const island *more) {
+    sum->body_count += more->body_count;
+    sum->contact_count += more->contact_count;
+    sum->joint_count += more->joint_count;
+    sum->anchor_count += more->anchor_count;
+    sum->colours |= more->colours;
+    sum->extra_colours = max_index(sum->extra_colours, more->extra_colours);
+}
+
 // In a landslide, so is any with no joints and more than one body.
 static inline bool is_crowd(const island *subject, const world_tally *tally) {
     const uint32_t largest = tally->landslide_steps && !subject->joint_count ? 1 : LARGEST_REPLAYED_ISLAND;
@@ -37,7 +46,14 @@ enum { EDGES_TO_A_LIST = 512 };
 // memory runs out.
 bool crm_list_constraints(step *now, bool *changed);
 // Makes the scratch's `edges` from that list.
-void crm_gather_edges(step_scratch *scratch);
+void crm_gather_edges(step *now);
+
+// Leaves the bodies of these rows in no island.
+void crm_clear_islands(step_scratch *scratch, row_range dynamic, bool same_rows);
+// Finds the islands of the listed constraints, and colours those. False when memory runs out.
+bool crm_find_islands(step *now);
+// Puts the colour of each edge in `edge_keys`.
+void crm_colour_constraints(step_scratch *scratch);
 
 // Decides each island's stiffness, and with it its number of sub-steps. True if any has changed.
 bool crm_choose_stiffness(step *now);

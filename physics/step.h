@@ -109,7 +109,7 @@ typedef struct body_force {
     X(uint32_t, cursors) /* by task and key */                                                                         \
     X(body_pose, anchor_poses)                                                                                         \
     X(island, islands)                                                                                                 \
-    X(uint32_t, island_order)                                                                                          \
+    X(uint32_t, island_order) /* it first serves the union of trees */                                                 \
     X(island_group, groups)                                                                                            \
     X(unsigned char, batches)                                                                                          \
     X(aabb, earlier_boxes) /* by proxy */                                                                              \
@@ -126,7 +126,7 @@ typedef struct body_force {
 struct step_scratch {
     SCRATCH_ARRAYS(DECLARE_ARRAY)
     bool has_plan; // the islands, groups and plans are those of `listed_edges`
-    uint32_t contact_lists, contact_count, root_count, key_count;
+    uint32_t contact_lists, contact_count, tree_count, key_count;
     key_array keys, queue;
     index_array neighbours;
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
