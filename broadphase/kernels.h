@@ -14,6 +14,10 @@ typedef struct sort_kernels {
 
 DECLARE_KERNELS(sort_kernels, crm_sort_kernels);
 
+static inline const sort_kernels *sort_kernels_of(const moving_grid *grid) {
+    return PICK_KERNELS(crm_sort_kernels, grid->isa);
+}
+
 typedef struct pair_kernels {
     // Pairs each of `slots` with those of its own level that lie ahead of it.
     void (*pair_within)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);

@@ -127,7 +127,7 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
         island_group *group = &scratch->groups.items[i];
         start_cursors(sort, group, 0, 1, group->first_anchor);
         group->first_anchor_pose = anchor_poses;
-        anchor_poses += min_index(group->shares[FAMILY_JOINTS].count, group->spare_row - group->first_anchor);
+        if (group->shares[FAMILY_JOINTS].count) anchor_poses += group->spare_row - group->first_anchor;
         // One thread solves the groups in turn, and so can keep them all in the same warm memory.
         size_t end = world->pool ? bytes : 0;
         for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
@@ -145,13 +145,15 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
 }
 
 // An edge with one dynamic side gets an anchor for the other.
-static graph_edge with_anchor(const step_scratch *scratch, graph_edge edge, uint32_t *cursors) {
+static graph_edge with_anchor(const step_scratch *scratch, graph_edge edge, constraint_family family,
+                              uint32_t *cursors) {
     bool moves_a = range_has(scratch->island_rows, edge.a);
     uint32_t own = moves_a ? edge.a : edge.b;
     uint32_t row = scratch->solver_row_of.items[own];
     uint32_t anchor = cursors[scratch->actor_of.items[own]]++;
     scratch->mover_rows.items[anchor] = moves_a ? edge.b : edge.a;
     scratch->island_of.items[anchor] = scratch->parents.items[own];
+    scratch->anchored_sides.items[anchor] = family == FAMILY_JOINTS ? 2 * edge_index(edge) + moves_a : NO_INDEX;
     return (graph_edge){edge.tag, moves_a ? row : anchor, moves_a ? anchor : row};
 }
 
@@ -172,7 +174,7 @@ static void place_slice(void *context, uint32_t slice) {
             if (both_of(range_has(dynamic, edge.a), range_has(dynamic, edge.b)))
                 *lane = (graph_edge){edge.tag, solver_row_of[edge.a], solver_row_of[edge.b]};
             else
-                *lane = with_anchor(scratch, edge, cursors);
+                *lane = with_anchor(scratch, edge, family, cursors);
         }
     }
 }

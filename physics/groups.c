@@ -77,7 +77,7 @@ static void assign_rows(step *now, void *context, uint32_t begin, uint32_t end) 
 }
 
 bool crm_group_islands(step *now) {
-    enum { BODIES_TO_A_TASK = 2048 };
+    enum { BODIES_TO_A_TASK = 512 };
     step_scratch *scratch = now->scratch;
     heap *memory = &now->world->memory;
     scratch->groups.count = scratch->key_count = 0;

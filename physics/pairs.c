@@ -125,11 +125,10 @@ void crm_filter_pair(carom_world *world, uint32_t index) {
     if (asks_game(world, &world->state.pairs.items[index])) crm_judge_pair(world, index);
 }
 
-static uint32_t append_pair(world_state *state, uint64_t key) {
+static uint32_t append_pair(world_state *state) {
     uint32_t index = state->tally.awake_pairs++;
     if (index != state->pairs.count) move_pair(state, state->pairs.count, index);
     state->contacts.count = ++state->pairs.count;
-    map_set(&state->pair_index, key, index);
     return index;
 }
 
@@ -157,7 +156,8 @@ bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last
     if (!crm_reserve_pairs(world, state->pairs.count + lobes)) return false;
     for (uint32_t lobe = 0; lobe < lobes; lobe++) {
         const uint64_t key = pair_key(a, b, lobe);
-        const uint32_t index = append_pair(state, key);
+        const uint32_t index = append_pair(state);
+        map_set(&state->pair_index, key, index);
         state->tally.reporting_pairs += fill_pair(world, key, index, last);
         crm_filter_pair(world, index);
     }
@@ -172,24 +172,28 @@ FORCE_INLINE void end_pair(carom_world *world, uint32_t index) {
     crm_map_remove(&state->pair_index, key_of(&state->pairs.items[index]));
 }
 
-void crm_hand_over_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count) {
+void crm_vacate_pairs(carom_world *world, const uint64_t *indices, uint32_t count) {
     world_state *state = &world->state;
     for (uint32_t i = 0; i < count; i++) {
         if (i + 2 * KEYS_AHEAD < count) {
             PREFETCH(&state->pairs.items[indices[i + 2 * KEYS_AHEAD]]);
             prefetch_key(&state->pair_index, key_of(&state->pairs.items[indices[i + KEYS_AHEAD]]));
-            prefetch_key(&state->pair_index, keys[i + KEYS_AHEAD]);
         }
         end_pair(world, (uint32_t)indices[i]);
-        map_set(&state->pair_index, keys[i], (uint32_t)indices[i]);
     }
 }
 
-void crm_append_pairs(carom_world *world, const uint64_t *keys, uint64_t *indices, uint32_t count) {
+void crm_append_pairs(carom_world *world, uint64_t *indices, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) indices[i] = append_pair(&world->state);
+}
+
+void crm_index_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count) {
+    index_map map = world->state.pair_index; // a copy, so that its count is not among what other threads read
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_key(&world->state.pair_index, keys[min_index(i + KEYS_AHEAD, count - 1)]);
-        indices[i] = append_pair(&world->state, keys[i]);
+        prefetch_key(&map, keys[min_index(i + KEYS_AHEAD, count - 1)]);
+        map_set(&map, keys[i], (uint32_t)indices[i]);
     }
+    world->state.pair_index = map;
 }
 
 uint32_t crm_fill_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count) {

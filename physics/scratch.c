@@ -10,7 +10,8 @@ enum { AHEAD_OF_NEED = 4096, PARTIAL_BATCHES = 64, SPARE_ITEMS = 64, PAIRS_TO_A_
 
 bool crm_reserve_solver_rows(step_scratch *scratch, heap *memory, uint32_t rows) {
     return array_reserve(memory, &scratch->mover_rows, rows) && array_reserve(memory, &scratch->island_of, rows) &&
-           array_reserve(memory, &scratch->poses, rows) && array_reserve(memory, &scratch->start_velocities, rows) &&
+           array_reserve(memory, &scratch->anchored_sides, rows) && array_reserve(memory, &scratch->poses, rows) &&
+           array_reserve(memory, &scratch->start_velocities, rows) &&
            array_reserve(memory, &scratch->velocities, rows) && array_reserve(memory, &scratch->motions, rows) &&
            array_reserve(memory, &scratch->inverse_masses, rows) && array_reserve(memory, &scratch->gains, rows) &&
            array_reserve(memory, &scratch->decays, rows) && array_reserve(memory, &scratch->unconstrained, rows);
@@ -41,7 +42,7 @@ static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->constrained, rows) && array_reserve(memory, &scratch->members, rows) &&
            array_reserve(memory, &scratch->islands, islands) &&
            array_reserve(memory, &scratch->island_order, islands) &&
-           array_reserve(memory, &scratch->anchor_poses, min_index(joints, AHEAD_OF_NEED)) &&
+           array_reserve(memory, &scratch->anchor_poses, joints ? min_index(edges, 2 * bodies) : 0) &&
            array_reserve(memory, &scratch->groups, groups) &&
            reserve_plan(&scratch->plans[FAMILY_CONTACTS], memory, pairs) &&
            reserve_plan(&scratch->plans[FAMILY_JOINTS], memory, joints) &&

@@ -24,6 +24,25 @@ typedef struct group_job {
     shared_flag flung; // some body's forces would have taken it out of range
 } group_job;
 
+// Points each row at its body's pose. A static body has none to point at, so the anchor of a joint gets a copy.
+static void load_poses(const step *now, const island_group *group, uint32_t begin, uint32_t anchors, uint32_t end) {
+    const carom_world *world = now->world;
+    const step_scratch *scratch = now->scratch;
+    const body_pose *poses = world->state.poses.items;
+    pose_reference *references = scratch->poses.items;
+    for (uint32_t solver_row = begin; solver_row < anchors; solver_row++)
+        references[solver_row].to = &poses[scratch->mover_rows.items[solver_row]];
+    for (uint32_t solver_row = anchors; solver_row < end; solver_row++) {
+        const uint32_t side = solver_row < group->spare_row ? scratch->anchored_sides.items[solver_row] : NO_INDEX;
+        references[solver_row].to = &poses[STILL_ROW];
+        if (side == NO_INDEX) continue;
+        const joint_link link = world->state.joint_links.items[side / 2];
+        body_pose *copy = &scratch->anchor_poses.items[group->first_anchor_pose + (solver_row - group->first_anchor)];
+        *copy = pose_of(world, side % 2 ? link.body_b : link.body_a);
+        references[solver_row].to = copy;
+    }
+}
+
 static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     group_job *job = context;
     const island_group *group = job->group;
@@ -37,28 +56,7 @@ static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
         scratch->inverse_masses.items[solver_row] = scratch->gains.items[solver_row] = NOTHING;
         scratch->decays.items[solver_row] = UNDAMPED;
     }
-}
-
-// Points each row that a joint uses at its body's pose. A static body has none to point at, so it gets a copy.
-static void load_poses(const step *now, const island_group *group) {
-    const carom_world *world = now->world;
-    step_scratch *scratch = now->scratch;
-    const body_pose *poses = world->state.poses.items;
-    const group_share *joints = &group->shares[FAMILY_JOINTS];
-    if (!joints->count) return;
-    for (uint32_t solver_row = group->first_row; solver_row < group->spare_row; solver_row++)
-        scratch->poses.items[solver_row].to = &poses[scratch->mover_rows.items[solver_row]];
-    scratch->poses.items[group->spare_row].to = &poses[STILL_ROW];
-    body_pose *copy = scratch->anchor_poses.items + group->first_anchor_pose;
-    uint32_t lanes = PICK_KERNELS(crm_joint_kernels, world->isa)->lanes;
-    if (group->first_anchor == group->spare_row) return;
-    for (uint32_t i = joints->batches[0] * lanes; i < joints->batches[1] * lanes; i++) {
-        graph_edge edge = scratch->plans[FAMILY_JOINTS].lanes.items[i];
-        if (max_index(edge.a, edge.b) < group->first_anchor || edge.tag == NO_INDEX) continue;
-        joint_link link = world->state.joint_links.items[edge_index(edge)];
-        *copy = pose_of(world, edge.a > edge.b ? link.body_a : link.body_b);
-        scratch->poses.items[max_index(edge.a, edge.b)].to = copy++;
-    }
+    if (group->shares[FAMILY_JOINTS].count) load_poses(now, group, begin, anchors, end);
 }
 
 static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t lanes, float weight) {
@@ -242,7 +240,6 @@ static void solve_group(step *now, const island_group *group, task_pool *pool) {
     group_job job = {group, problem_of(now, group), {0}};
     uint32_t task_rows = pool ? ROWS_TO_A_TASK : job.problem.end_row;
     crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
-    load_poses(now, group);
     crm_solve_group(&job.problem, pool);
     review_islands(now, &job);
     if (job.flung.value) stop_flung_bodies(now, group);

@@ -92,6 +92,7 @@ typedef struct body_force {
     /* By solver row. */                                                                                               \
     X(uint32_t, mover_rows)                                                                                            \
     X(uint32_t, island_of)                                                                                             \
+    X(uint32_t, anchored_sides) /* of anchors: twice a joint's index and one more for b, or NO_INDEX */                \
     X(pose_reference, poses)                                                                                           \
     X(body_row, start_velocities)                                                                                      \
     X(body_row, velocities)                                                                                            \

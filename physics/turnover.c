@@ -15,7 +15,6 @@ enum {
 typedef struct turnover {
     bool by_boxes;
     uint32_t waiting; // the scratch's `keys` before this have no index yet; `spare_keys` holds those of the rest
-    shared_counter reporting;
     uint32_t endings[PAIRS_TO_A_ROUND / PAIRS_TO_A_WORD]; // a bit for each pair of the round
 } turnover;
 
@@ -43,24 +42,39 @@ static void find_endings(step *now, void *context, uint32_t begin, uint32_t end)
     }
 }
 
-static void fill_pairs(step *now, void *context, uint32_t begin, uint32_t end) {
-    turnover *job = context;
-    const step_scratch *scratch = now->scratch;
-    uint32_t reporting =
-        crm_fill_pairs(now->world, scratch->keys.items + begin, scratch->spare_keys.items + begin, end - begin);
+// Some of the scratch's `keys`, which have their indices.
+typedef struct intake {
+    carom_world *world;
+    const uint64_t *keys, *indices;
+    uint32_t count, slices;
+    shared_counter reporting;
+} intake;
+
+// The first task puts them all in the map, and each of the rest fills in a slice.
+static void take_in_slice(void *context, uint32_t task) {
+    intake *job = context;
+    if (!task) {
+        crm_index_pairs(job->world, job->keys, job->indices, job->count);
+        return;
+    }
+    const uint32_t begin = (uint32_t)((uint64_t)job->count * (task - 1) / job->slices);
+    const uint32_t end = (uint32_t)((uint64_t)job->count * task / job->slices);
+    const uint32_t reporting = crm_fill_pairs(job->world, job->keys + begin, job->indices + begin, end - begin);
     if (reporting) crm_counter_add(&job->reporting, reporting);
 }
 
-static void fill_pairs_between(step *now, turnover *job, uint32_t begin, uint32_t end) {
-    job->reporting.value = 0;
-    crm_split_work((task_split){now, begin, end, KEYS_TO_A_TASK, fill_pairs, job});
-    now->world->state.tally.reporting_pairs += job->reporting.value;
+static void take_in(const step *now, uint32_t begin, uint32_t end) {
+    carom_world *world = now->world;
+    task_pool *pool = end - begin > 2 * KEYS_TO_A_TASK ? world->pool : NULL;
+    intake job = {world,       now->scratch->keys.items + begin,          now->scratch->spare_keys.items + begin,
+                  end - begin, pool ? (end - begin) / KEYS_TO_A_TASK : 1, {0}};
+    crm_pool_for(pool, 1 + job.slices, take_in_slice, &job);
+    world->state.tally.reporting_pairs += job.reporting.value;
 }
 
 // Gives the last pairs that end to the last keys, and removes those for which none is left.
 static void turn_round(step *now, turnover *job, uint32_t begin, uint32_t end) {
     carom_world *world = now->world;
-    const uint64_t *keys = now->scratch->keys.items;
     uint64_t *indices = now->scratch->spare_keys.items;
     crm_split_work((task_split){now, begin, end, PAIRS_TO_A_TASK, find_endings, job});
     uint32_t endings = 0;
@@ -76,8 +90,8 @@ static void turn_round(step *now, turnover *job, uint32_t begin, uint32_t end) {
         }
     }
     if (job->waiting == waited) return;
-    crm_hand_over_pairs(world, keys + job->waiting, indices + job->waiting, waited - job->waiting);
-    fill_pairs_between(now, job, job->waiting, waited);
+    crm_vacate_pairs(world, indices + job->waiting, waited - job->waiting);
+    take_in(now, job->waiting, waited);
 }
 
 // Growing the list is a hitch. With more pairs than parts a pile is forming, and room is made for all of it at once.
@@ -92,8 +106,8 @@ static uint32_t pairs_to_expect(const world_state *state, uint32_t fresh) {
 static void append_the_rest(step *now, turnover *job) {
     carom_world *world = now->world;
     if (!job->waiting || !secure(now, crm_reserve_pairs(world, pairs_to_expect(&world->state, job->waiting)))) return;
-    crm_append_pairs(world, now->scratch->keys.items, now->scratch->spare_keys.items, job->waiting);
-    fill_pairs_between(now, job, 0, job->waiting);
+    crm_append_pairs(world, now->scratch->spare_keys.items, job->waiting);
+    take_in(now, 0, job->waiting);
     job->waiting = 0;
 }
 
