@@ -2,6 +2,12 @@
 // grouped cannot change a result.
 #include "physics/islands.h"
 
+// In constraints times stiffness: the most that one thread is left to solve alone, and what a group for one of several
+// should have.
+enum { WORK_TO_SHARE = 1536, SHARED_GROUP_SIZE = 1024 };
+// Constraints. Fewer would leave too many lanes empty.
+enum { SMALLEST_SHARED_GROUP = 96 };
+
 static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 
 // A lone constraint leaves most of a vector empty. In half as many grades it is likelier to share one.
@@ -19,8 +25,32 @@ static void order_islands(step_scratch *scratch) {
         scratch->island_order.items[starts[grade_of(&islands[i])]++] = i;
 }
 
-// Starts a group after `before`, with as many islands as fit.
-static island_group next_group(step_scratch *scratch, const island_group *before, uint32_t size) {
+static float total_work(const step_scratch *scratch) {
+    float work = 0;
+    for (const island *own = scratch->islands.items; own < scratch->islands.items + scratch->islands.count; own++)
+        work += (float)constraint_count(own) * crm_stiffness_of(own->level);
+    return work;
+}
+
+// How many constraints to put in each group of a grade that has `total` to share among threads. The groups take about
+// as long as each other, and are as many for each thread.
+static uint32_t shared_group_size(uint32_t total, uint32_t grade, uint32_t threads) {
+    const float work = (float)total * crm_stiffness_of(grade);
+    if (work < SHARED_GROUP_SIZE / 2.0F) return total;
+    const uint32_t groups = threads * (1 + (uint32_t)(work / (float)(threads * SHARED_GROUP_SIZE)));
+    return max_index(total / groups + 1, SMALLEST_SHARED_GROUP);
+}
+
+static void choose_group_sizes(const step_scratch *scratch, uint32_t threads, uint32_t *sizes) {
+    uint32_t totals[STIFFEST_LEVEL + 1] = {0};
+    for (const island *own = scratch->islands.items; own < scratch->islands.items + scratch->islands.count; own++)
+        if (constraint_count(own) <= GIANT_GROUP) totals[grade_of(own)] += constraint_count(own);
+    for (uint32_t grade = 0; grade <= STIFFEST_LEVEL; grade++)
+        sizes[grade] = shared_group_size(totals[grade], grade, threads);
+}
+
+// Starts a group after `before`, and adds islands until it has its size, if there are `sizes` by grade.
+static island_group next_group(step_scratch *scratch, const island_group *before, const uint32_t *sizes) {
     const uint32_t *order = scratch->island_order.items;
     uint32_t first_row = round_up_to_even(before->spare_row + 1);
     uint16_t level = grade_of(&scratch->islands.items[order[before->end_island]]);
@@ -28,7 +58,9 @@ static island_group next_group(step_scratch *scratch, const island_group *before
     island sum = {0};
     for (; end < scratch->islands.count; end++) {
         island *own = &scratch->islands.items[order[end]];
-        if (grade_of(own) != level || (sum.body_count && constraint_count(&sum) + constraint_count(own) > size)) break;
+        if (grade_of(own) != level || (sum.body_count && constraint_count(&sum) + constraint_count(own) > GROUP_SIZE))
+            break;
+        if (sizes && sum.body_count && constraint_count(&sum) >= sizes[level]) break;
         own->group = scratch->groups.count;
         own->first_row = first_row + sum.body_count;
         add_island(&sum, own);
@@ -82,9 +114,12 @@ bool crm_group_islands(step *now) {
     heap *memory = &now->world->memory;
     scratch->groups.count = scratch->key_count = 0;
     order_islands(scratch);
+    uint32_t sizes[STIFFEST_LEVEL + 1];
+    const bool is_shared = scratch->shares_groups = now->world->pool && total_work(scratch) > WORK_TO_SHARE;
+    if (is_shared) choose_group_sizes(scratch, crm_pool_thread_count(now->world->pool), sizes);
     island_group group = {.spare_row = NO_INDEX};
     while (group.end_island < scratch->islands.count) {
-        group = next_group(scratch, &group, now->world->pool ? SHARED_GROUP_SIZE : GROUP_SIZE);
+        group = next_group(scratch, &group, is_shared ? sizes : NULL);
         deal_keys(scratch, &group);
         if (!array_append(memory, &scratch->groups, group)) return false;
     }

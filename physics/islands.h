@@ -9,7 +9,7 @@ enum { LARGEST_REPLAYED_ISLAND = 12 };
 enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 
 // Constraints. This many fill the vectors, and their batches fit a core's own cache. A larger group is one island.
-enum { GROUP_SIZE = 2048, SHARED_GROUP_SIZE = 1024 };
+enum { GROUP_SIZE = 2048 };
 
 // At stiffness 1.
 #define SUBSTEP_HERTZ 240.0F

@@ -255,7 +255,7 @@ static void solve_small_group(void *context, uint32_t index) {
 void crm_solve_islands(step *now) {
     const step_scratch *scratch = now->scratch;
     task_pool *pool = now->world->pool;
-    crm_pool_for(scratch->edges.count > GIANT_GROUP / 2 ? pool : NULL, scratch->groups.count, solve_small_group, now);
+    crm_pool_for(scratch->shares_groups ? pool : NULL, scratch->groups.count, solve_small_group, now);
     for (uint32_t i = 0; i < scratch->groups.count; i++)
         if (is_giant(&scratch->groups.items[i])) solve_group(now, &scratch->groups.items[i], pool);
     // A body that no step visits keeps its flags.

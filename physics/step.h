@@ -126,7 +126,8 @@ typedef struct body_force {
 
 struct step_scratch {
     SCRATCH_ARRAYS(DECLARE_ARRAY)
-    bool has_plan; // the islands, groups and plans are those of `listed_edges`
+    bool has_plan;      // the islands, groups and plans are those of `listed_edges`
+    bool shares_groups; // among threads
     uint32_t contact_lists, contact_count, tree_count, key_count;
     key_array keys, queue;
     index_array neighbours;
