@@ -166,7 +166,7 @@ static void deal_proxies(grid_sort *sort, task_pool *pool) {
     const bool worth_dealing = helpers * grid->count > FEWEST_TO_DEAL || grid->count > CACHED_PROXIES;
     const uint32_t wanted = min_index(min_index(grid->count / SMALLEST_PART, bucket_count(grid)), MOST_BINS);
     // A power of two is shared evenly among most numbers of threads.
-    sort->bin_count = worth_dealing && wanted ? 1U << highest_bit(wanted) : 1;
+    sort->bin_count = worth_dealing ? 1U << highest_bit(wanted | 1) : 1;
     sort->parts = min_index(sort->bin_count, MOST_PARTS);
     sort->bins_a_bucket = ((uint64_t)sort->bin_count << 32) / bucket_count(grid);
     if (sort->parts == 1) {
