@@ -9,6 +9,7 @@
 #define PRINTF_LIKE(format_index, first_index)
 #define UNROLL
 #define PREFETCH(address) ((void)(address))
+#define CLAIM(address) ((void)(address))
 #define UNLIKELY(condition) (condition)
 #define NOT_INLINED(function) function // for a call from the function itself, which MSVC never inlines
 static inline uint32_t lowest_bit(uint32_t bits) {
@@ -45,6 +46,17 @@ static inline uint32_t highest_bit(uint32_t bits) {
         __builtin_prefetch(address);                                                                                   \
         __asm__ volatile("");                                                                                          \
     } while (0)
+// A prefetch for writing. Stores to lines that another core has read wait for it in turn, where claims overlap. On
+// x86-64 the built-in is only a plain prefetch; an Intel core from before Broadwell takes this one as a no-op.
+#if defined(__x86_64__)
+#define CLAIM(address) __asm__ volatile("prefetchw (%0)" : : "r"(address))
+#else
+#define CLAIM(address)                                                                                                 \
+    do {                                                                                                               \
+        __builtin_prefetch(address, 1);                                                                                \
+        __asm__ volatile("");                                                                                          \
+    } while (0)
+#endif
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 #define NOT_INLINED(function) ((__typeof__(function) *volatile){function})
 // The index of the lowest or highest set bit. `bits` is not zero.

@@ -8,8 +8,9 @@ typedef bool slot_visitor(void *context, uint32_t slot);
 typedef struct sort_kernels {
     // Puts the bucket of each of these proxies in its place.
     void (*find_buckets)(moving_grid *grid, slot_run proxies);
-    // Fills in the boxes of slots whose proxies are known.
-    box_spread (*gather)(moving_grid *grid, slot_run slots);
+    // Fills in the boxes of slots whose proxies are known. `distant` says that they are unlikely to be in this core's
+    // caches.
+    box_spread (*gather)(moving_grid *grid, slot_run slots, bool distant);
 } sort_kernels;
 
 DECLARE_KERNELS(sort_kernels, crm_sort_kernels);

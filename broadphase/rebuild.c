@@ -86,7 +86,7 @@ static void list_proxies(moving_grid *grid) {
     *level = make_level_for_any_box();
     size_table(level, 1);
     level->count = grid->count;
-    level->spread = sort_kernels_of(grid)->gather(grid, (slot_run){0, grid->count});
+    level->spread = sort_kernels_of(grid)->gather(grid, (slot_run){0, grid->count}, false);
 }
 
 void crm_grid_rebuild(moving_grid *grid, task_pool *pool) {

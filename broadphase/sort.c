@@ -2,6 +2,7 @@
 // within the cache. The order comes out the same either way.
 #include "broadphase/sort.h"
 
+#include "base/claim.h"
 #include "broadphase/crowd.h"
 
 #include <string.h>
@@ -30,6 +31,7 @@ typedef struct sort_bin {
 
 typedef struct grid_sort {
     moving_grid *grid;
+    bool is_shared; // other threads have the grid in their caches
     uint32_t parts, bin_count;
     uint64_t bins_a_bucket;                 // in 32 fractional bits
     uint32_t shares[MOST_PARTS][MOST_BINS]; // by part and bin: how many proxies, and then the first slot for them
@@ -77,7 +79,7 @@ static void deal_shares(void *context, uint32_t part) {
     const slot_run proxies = proxies_of(sort, part);
     const uint32_t *buckets = sort->grid->places.items;
     const uint64_t bins_a_bucket = sort->bins_a_bucket;
-    const uint32_t prefetch_limit = sort->grid->count > CACHED_PROXIES ? sort->grid->count - DEALT_AHEAD : 0;
+    const uint32_t prefetch_limit = sort->grid->count - DEALT_AHEAD;
     uint32_t *to_buckets = dealt_buckets(sort->grid);
     uint32_t *to_proxies = dealt_proxies(sort->grid);
     uint32_t cursors[MOST_BINS];
@@ -86,8 +88,8 @@ static void deal_shares(void *context, uint32_t part) {
         uint32_t bucket = buckets[i];
         uint32_t slot = cursors[bucket * bins_a_bucket >> 32]++;
         if (slot < prefetch_limit) {
-            PREFETCH(&to_buckets[slot + DEALT_AHEAD]);
-            PREFETCH(&to_proxies[slot + DEALT_AHEAD]);
+            CLAIM(&to_buckets[slot + DEALT_AHEAD]);
+            CLAIM(&to_proxies[slot + DEALT_AHEAD]);
         }
         to_buckets[slot] = bucket;
         to_proxies[slot] = (uint32_t)i;
@@ -131,14 +133,19 @@ static bucket_census join_censuses(bucket_census a, bucket_census b) {
 
 static void sort_one_bin(const grid_sort *sort, sort_bin bin, sort_findings *found) {
     moving_grid *grid = sort->grid;
+    if (sort->is_shared) {
+        CLAIM_ITEMS(grid->starts.items + bin.buckets.begin, bin.buckets.end - bin.buckets.begin);
+        CLAIM_ITEMS(grid->proxies.items + bin.slots.begin, bin.slots.end - bin.slots.begin);
+    }
     const bucket_census census = sort->parts > 1 ? fill_buckets(grid, bin, dealt_buckets(grid), dealt_proxies(grid))
                                                  : fill_buckets(grid, bin, grid->places.items, NULL);
     found->census = join_censuses(found->census, census);
+    const bool distant = sort->is_shared || grid->count > CACHED_PROXIES;
     for (uint32_t i = 0; i < grid->level_count; i++) {
         const cell_level *level = &grid->levels[i];
         slot_run slots = {start_within(grid, bin, level->first), start_within(grid, bin, level->first + level->size)};
         if (slots.begin < slots.end)
-            found->spreads[i] = join_spreads(found->spreads[i], sort_kernels_of(grid)->gather(grid, slots));
+            found->spreads[i] = join_spreads(found->spreads[i], sort_kernels_of(grid)->gather(grid, slots, distant));
     }
     for (uint32_t bucket = bin.buckets.begin; census.fullest >= FULL_BUCKET && bucket < bin.buckets.end; bucket++) {
         slot_run slots = {start_within(grid, bin, bucket), grid->starts.items[bucket + 1]};
@@ -182,6 +189,7 @@ static void deal_proxies(grid_sort *sort, task_pool *pool) {
 bucket_census crm_sort_into_levels(moving_grid *grid, task_pool *pool) {
     grid_sort sort;
     sort.grid = grid;
+    sort.is_shared = crm_pool_thread_count(pool) > 1;
     grid->starts.items[0] = 0;
     deal_proxies(&sort, pool);
     crm_pool_for(pool, sort.parts, sort_bins, &sort);

@@ -52,9 +52,9 @@ FORCE_INLINE box_spread join_lanes(wide_box bounds, wide_vec2 reach) {
     return spread;
 }
 
-static box_spread gather(moving_grid *grid, slot_run slots) {
+static box_spread gather(moving_grid *grid, slot_run slots, bool distant) {
     enum { GATHERED_AHEAD = 64 };
-    const uint32_t prefetch_limit = grid->count > CACHED_PROXIES ? slots.end : 0;
+    const uint32_t prefetch_limit = distant ? slots.end : 0;
     const aabb *boxes = grid->boxes.items;
     const uint32_t *proxies = grid->proxies.items;
     float *edges[4] = {grid->edges[MIN_X].items, grid->edges[MIN_Y].items, grid->edges[MAX_X].items,
@@ -67,6 +67,7 @@ static box_spread gather(moving_grid *grid, slot_run slots) {
         for (; slot + LANES <= slots.end; slot += LANES) {
             if (slot + GATHERED_AHEAD + LANES <= prefetch_limit) {
                 UNROLL for (size_t i = 0; i < LANES; i++) PREFETCH(&boxes[proxies[slot + GATHERED_AHEAD + i]]);
+                UNROLL for (size_t side = 0; side < 4; side++) CLAIM(edges[side] + slot + GATHERED_AHEAD);
             }
             uint32_t offsets[LANES];
             UNROLL for (uint32_t i = 0; i < LANES; i++) offsets[i] = proxies[slot + i] * (uint32_t)sizeof(aabb);

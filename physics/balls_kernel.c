@@ -77,9 +77,9 @@ static uint32_t take_circles(const carom_world *world, const pair_list *list, ci
         PREFETCH(fixed[i]);
     }
     circles->count = 0;
-    const size_t prefetch_limit = world->state.grid.count > CACHED_PROXIES ? counts[1] : 0;
+    const size_t limit = prefetch_limit(world, (uint32_t)counts[1]);
     for (size_t i = 0; i < counts[1]; i++) {
-        if (i + PAIRS_AHEAD < prefetch_limit) prefetch_pair(world, &pairs[list->indices[moving[i + PAIRS_AHEAD]]]);
+        if (i + PAIRS_AHEAD < limit) prefetch_pair(world, &pairs[list->indices[moving[i + PAIRS_AHEAD]]]);
         take_pair(world, &pairs[list->indices[moving[i]]], moving[i], NULL, circles);
     }
     for (size_t i = 0; i < counts[2]; i++)

@@ -1,6 +1,7 @@
 // Laying the constraints out for the solver: one counting sort, by group, family and colour, into runs of whole
 // batches. Threads take a slice of the edges each and count for themselves, so the order is the same for any number of
 // them.
+#include "base/claim.h"
 #include "physics/islands.h"
 
 #include <string.h>
@@ -168,8 +169,10 @@ static void place_slice(void *context, uint32_t slice) {
     for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
         graph_edge *lanes = scratch->plans[family].lanes.items;
         edge_range range = edges_of(sort, slice, family);
+        const size_t limit = sort->slices > 1 ? range.end : 0;
         for (size_t i = range.begin; i < range.end; i++) {
             const graph_edge edge = edges[i];
+            if (i + CLAIMED_AHEAD < limit) CLAIM(&lanes[cursors[keys[i + CLAIMED_AHEAD]] + 1]);
             graph_edge *lane = &lanes[cursors[keys[i]]++];
             if (both_of(range_has(dynamic, edge.a), range_has(dynamic, edge.b)))
                 *lane = (graph_edge){edge.tag, solver_row_of[edge.a], solver_row_of[edge.b]};

@@ -7,12 +7,27 @@
 
 enum { MOST_LEGS_OF_A_BOUNCE = 4, BOUNCES_TO_A_TASK = BODIES_TO_A_CALL / 2 };
 
+// First a bounce, and later the movers that it names.
+FORCE_INLINE void claim_coming_bounces(const step_scratch *scratch, const mover *movers, uint32_t at, uint32_t limit) {
+    enum { MOVERS_AHEAD = 8, BOUNCES_AHEAD = 16 };
+    if (at + BOUNCES_AHEAD >= limit) return;
+    const bounce *coming = &scratch->bounces.items[place_of_bounce(scratch->keys.items[at + BOUNCES_AHEAD])];
+    CLAIM(&coming->sides[0].row);
+    CLAIM(&coming->sides[1].row);
+    CLAIM(&coming->sides[1].first_leg);
+    coming = &scratch->bounces.items[place_of_bounce(scratch->keys.items[at + MOVERS_AHEAD])];
+    CLAIM(&movers[coming->sides[0].row]);
+    CLAIM(&movers[coming->sides[1].row]);
+}
+
 // A body with two bounces takes the earlier, and the replay sorts out the rest.
 static void choose_bounces(step *now, uint32_t count) {
     step_scratch *scratch = now->scratch;
     world_state *state = &now->world->state;
     mover *movers = state->movers.items;
+    const uint32_t limit = claim_limit(now, count);
     for (uint32_t i = 0; i < count; i++) {
+        claim_coming_bounces(scratch, movers, i, limit);
         uint32_t place = place_of_bounce(scratch->keys.items[i]);
         bounce_side *sides = scratch->bounces.items[place].sides;
         if ((movers[sides[0].row].flags | movers[sides[1].row].flags) & MOVER_BOUNCED) continue;

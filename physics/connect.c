@@ -1,6 +1,7 @@
 // Finding which bodies the constraints connect. Hanging each body on its lowest neighbour makes a forest, with no
 // branch to mispredict, and union-find then joins its trees. A second thread colours the constraints during the first,
 // and counts them during the second.
+#include "base/claim.h"
 #include "physics/islands.h"
 
 #include <string.h>
@@ -188,7 +189,7 @@ static void merge_trees(step_scratch *scratch) {
 }
 
 // Replaces each body's tree by its island, and sorts the bodies by that.
-static void list_members(step_scratch *scratch) {
+static void list_members(step_scratch *scratch, bool is_shared) {
     const uint32_t *links = tree_links(scratch);
     const uint32_t *rows = scratch->constrained.items;
     uint32_t *parents = scratch->parents.items;
@@ -196,6 +197,10 @@ static void list_members(step_scratch *scratch) {
     island *islands = scratch->islands.items;
     uint32_t total = 0;
     for (uint32_t i = 0; i < scratch->islands.count; i++) islands[i].first_member = total += islands[i].body_count;
+    if (is_shared) {
+        CLAIM_ITEMS(members, total);
+        for (size_t i = 0; i < total; i += CLAIMED_LINE / sizeof *parents) CLAIM(&parents[rows[i]]);
+    }
     for (size_t i = total; i > 0; i--) {
         const uint32_t row = rows[i - 1];
         const uint32_t index = parents[row] = links[parents[row]];
@@ -227,6 +232,6 @@ bool crm_find_islands(step *now) {
         return false;
     crm_pool_for(pool, 2, unite_or_count, scratch);
     merge_trees(scratch);
-    list_members(scratch);
+    list_members(scratch, pool != NULL);
     return true;
 }

@@ -1,3 +1,4 @@
+#include "base/claim.h"
 #include "narrowphase/manifold.h"
 #include "physics/gaps.h"
 #include "physics/record_lanes.h"
@@ -51,11 +52,6 @@ FORCE_INLINE void gather_pairs(const part_pair *from, const body_row *motions, u
     pairs->swing = wide_add(a.w, b.w);
     pairs->travel = wide_add(wide2_length(relative), pairs->swing);
     pairs->along = wide2_dot(relative, (wide_vec2){pairs->stored.y, pairs->stored.z});
-}
-
-// Where prefetching stops, which is at once unless the motions are likely to have left every cache.
-FORCE_INLINE uint32_t prefetch_limit(const carom_world *world, uint32_t end) {
-    return world->state.grid.count > CACHED_PROXIES ? end : 0;
 }
 
 FORCE_INLINE void prefetch_motions(const part_pair *pairs, const body_row *motions, uint32_t first, uint32_t limit) {
@@ -132,6 +128,7 @@ FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *
 
 FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begin, uint32_t first, uint32_t count) {
     wide_pairs own;
+    if (first + CLAIMED_AHEAD + LANES <= job->prefetch_limit) CLAIM_ITEMS(job->pairs + first + CLAIMED_AHEAD, LANES);
     prefetch_motions(job->pairs, job->motions, first, job->prefetch_limit);
     gather_pairs(job->pairs + first, job->motions, count, &own);
     wide_mask pre_solved = has(&own, PAIR_PRE_SOLVE);

@@ -1,4 +1,5 @@
 // Moving bodies, a vector at a time.
+#include "base/claim.h"
 #include "base/simd_turn.h"
 #include "physics/flight_lanes.h"
 #include "physics/motion.h"
@@ -30,7 +31,7 @@ typedef struct motion_job {
     vec2 gravity;
     float dt, unit;
     bool has_forces;
-    uint32_t resync_turn;
+    uint32_t resync_turn, claim_limit;
     // What it has found.
     bool lost, rested;
     wide farthest; // squared
@@ -195,6 +196,11 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, flight_notes 
     const body_arrays bodies = {job->bodies.poses + first,   job->bodies.velocities + first,
                                 job->bodies.motions + first, job->bodies.inverse_masses + first,
                                 job->bodies.movers + first,  job->bodies.details + first};
+    if (first + CLAIMED_AHEAD + LANES <= job->claim_limit) {
+        CLAIM_ITEMS(bodies.poses + CLAIMED_AHEAD, LANES);
+        CLAIM_ITEMS(bodies.motions + CLAIMED_AHEAD, LANES);
+        CLAIM_ITEMS(bodies.velocities + CLAIMED_AHEAD, LANES);
+    }
     wide_bodies own = gather_bodies(job, bodies, rows, job->dt, known);
     wide_row motion = combine(own.velocity, known->linear.coasting, known->angular.coasting, own.acceleration,
                               known->linear.falling, known->angular.falling);
@@ -211,6 +217,7 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, flight_notes 
 static void fly(step *now, const uint32_t *islands, uint32_t begin, uint32_t end) {
     motion_job job = open_job(now);
     wide_settings known = no_settings();
+    job.claim_limit = claim_limit(now, now->world->state.movers.count);
     for (uint32_t stop; begin < end; begin = stop) {
         flight_notes notes = {begin, 0, 0};
         stop = min_index(begin + 64, end);
@@ -220,8 +227,21 @@ static void fly(step *now, const uint32_t *islands, uint32_t begin, uint32_t end
     close_job(now, &job);
 }
 
+enum { BODIES_AHEAD = 16 };
+
+FORCE_INLINE void claim_bodies(body_arrays bodies, const uint32_t *rows, uint32_t count) {
+    UNROLL for (uint32_t i = 0; i < count; i++) {
+        CLAIM(&bodies.poses[rows[i]]);
+        CLAIM(&bodies.poses[rows[i]].local_center);
+        CLAIM(&bodies.motions[rows[i]]);
+        CLAIM(&bodies.velocities[rows[i]]);
+        CLAIM(&bodies.movers[rows[i]]);
+    }
+}
+
 FORCE_INLINE void move_block(motion_job *job, const uint32_t *rows, const body_row *motions, const body_row *velocities,
                              float *paces, uint32_t first, uint32_t count) {
+    if (first + BODIES_AHEAD + LANES <= job->claim_limit) claim_bodies(job->bodies, rows + first + BODIES_AHEAD, LANES);
     uint32_t own[LANES];
     uint32_t places[LANES];
     take_rows(own, rows + first, count);
@@ -235,6 +255,8 @@ FORCE_INLINE void move_block(motion_job *job, const uint32_t *rows, const body_r
 static void move(step *now, const uint32_t *rows, const body_row *motions, const body_row *velocities, uint32_t count,
                  float *paces) {
     motion_job job = open_job(now);
+    job.claim_limit = claim_limit(now, count);
+    claim_bodies(job.bodies, rows, min_index(job.claim_limit, BODIES_AHEAD));
     FOR_EACH_BLOCK(0, count, move_block, &job, rows, motions, velocities, paces);
     close_job(now, &job);
 }

@@ -99,8 +99,8 @@ FORCE_INLINE void place_pairs(const carom_world *world, const uint32_t *indices,
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const part_pair *pair = &state->pairs.items[indices[lane]];
         pairs[lane] = pair;
-        PREFETCH(&state->contacts.items[indices[lane]]);
-        PREFETCH(&state->contacts.items[indices[lane]].ids);
+        CLAIM(&state->contacts.items[indices[lane]]);
+        CLAIM(&state->contacts.items[indices[lane]].ids);
         const dvec2 *center_a = find_side(world, pair->a, pair->row_a, lane, &a, polygons > 0 ? &pieces->a : NULL);
         const dvec2 *center_b = find_side(world, pair->b, pair->row_b, lane, &b, polygons > 1 ? &pieces->b : NULL);
         vec2 rounded = difference(*center_a, *center_b);

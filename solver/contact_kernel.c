@@ -151,18 +151,23 @@ static void prepare_batch(contact_batch *batch, const graph_edge *edges, const c
 enum { BATCHES_AHEAD = 16 / LANES };
 
 // A colour's constraints are scattered through the list, too thinly for the processor to guess the next.
-FORCE_INLINE void prefetch_constraints(const graph_edge *edges, const contact_constraint *constraints) {
+FORCE_INLINE void prefetch_constraints(const graph_edge *edges, const contact_constraint *constraints, bool to_write) {
     for (uint32_t lane = 0; lane < LANES && edges[lane].tag != NO_INDEX; lane++) {
         const contact_constraint *next = &constraints[edge_index(edges[lane])];
-        PREFETCH(next);
-        PREFETCH(&next->conveyor_speed);
+        if (to_write) {
+            CLAIM(&next->points[0].separation);
+            CLAIM(&next->rolling_torque);
+        } else {
+            PREFETCH(next);
+            PREFETCH(&next->conveyor_speed);
+        }
     }
 }
 
 static void prepare(void *batches, uint32_t count, const graph_edge *edges, const contact_constraint *constraints,
                     solver_rows rows, const substep *timing) {
     for (size_t i = 0; i < count; i++) {
-        if (i + BATCHES_AHEAD < count) prefetch_constraints(edges + (i + BATCHES_AHEAD) * LANES, constraints);
+        if (i + BATCHES_AHEAD < count) prefetch_constraints(edges + (i + BATCHES_AHEAD) * LANES, constraints, false);
         prepare_batch((contact_batch *)batches + i, edges + i * LANES, constraints, rows.inverse_masses,
                       wide_splat(timing->h));
     }
@@ -328,7 +333,7 @@ static void store_batch(const contact_batch *batch, const graph_edge *edges, con
 static void store(const void *batches, uint32_t count, const graph_edge *edges, contact_constraint *constraints,
                   const substep *timing, float *loads) {
     for (size_t i = 0; i < count; i++) {
-        if (i + BATCHES_AHEAD < count) prefetch_constraints(edges + (i + BATCHES_AHEAD) * LANES, constraints);
+        if (i + BATCHES_AHEAD < count) prefetch_constraints(edges + (i + BATCHES_AHEAD) * LANES, constraints, true);
         store_batch((const contact_batch *)batches + i, edges + i * LANES, constraints, timing, loads + i * LANES);
     }
 }
