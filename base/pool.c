@@ -10,12 +10,17 @@ enum {
     YIELDS_BEFORE_SLEEPING = 256,
 };
 
+// One of its two tasks is NULL.
+typedef struct pool_loop {
+    pool_task *task;
+    seated_task *seated;
+    void *context;
+} pool_loop;
+
 typedef union share {
     struct {
         volatile uint64_t range; // the unclaimed items: the first in the low half, the end in the high half
-        // Only a thread that holds one of the share's items may read these.
-        pool_task *task;
-        void *context;
+        pool_loop loop;          // only a thread that holds one of the share's items may read it
     };
     char padding[SHARING_DISTANCE];
 } share;
@@ -43,9 +48,18 @@ static bool has_items(const share *part) {
     return (uint32_t)range != range >> 32;
 }
 
-// Runs items until the share is empty and returns how many. The owner takes from the front and others from the back,
+static void run_item(const pool_loop *loop, uint32_t item, uint32_t seat) {
+    if (loop->task)
+        loop->task(loop->context, item);
+    else
+        loop->seated(loop->context, item, seat);
+}
+
+// Runs items until a share is empty and returns how many. The owner takes from the front and others from the back,
 // so each item tends to stay with one thread from loop to loop.
-static uint32_t drain(share *part, bool owner) {
+static uint32_t drain(task_pool *pool, uint32_t from, uint32_t seat) {
+    share *part = &pool->shares[from];
+    const bool owner = from == seat;
     uint32_t done = 0;
     for (;;) {
         uint64_t range = shared_load64(&part->range);
@@ -54,7 +68,7 @@ static uint32_t drain(share *part, bool owner) {
         // If a later loop has dealt the same range meanwhile, this is simply a claim on that loop.
         if (!shared_replace64(&part->range, range, owner ? make_range(first + 1, end) : make_range(first, end - 1)))
             continue;
-        part->task(part->context, owner ? first : end - 1);
+        run_item(&part->loop, owner ? first : end - 1, seat);
         done++;
     }
 }
@@ -65,7 +79,7 @@ static bool help_once(task_pool *pool, uint32_t seat) {
     for (uint32_t i = 0; i < pool->thread_count; i++) {
         // A new loop has begun if the helper's own share is full again.
         if (i > 0 && has_items(&pool->shares[seat])) return true;
-        uint32_t done = drain(&pool->shares[(seat + i) % pool->thread_count], i == 0);
+        uint32_t done = drain(pool, (seat + i) % pool->thread_count, seat);
         if (done) shared_add32(&pool->helped.value, done);
         worked = worked || done;
         // With one item each there is nothing to even out, and a look at another's share would cost it a cache line.
@@ -167,13 +181,12 @@ void crm_pool_lead(task_pool *pool, void (*lead)(void *context), void *context) 
     pool->lead = NULL;
 }
 
-static void deal(task_pool *pool, uint32_t seats, uint32_t count, pool_task *task, void *context) {
+static void deal(task_pool *pool, uint32_t seats, uint32_t count, pool_loop loop) {
     uint32_t each = count / seats, extra = count % seats, first = 0;
     for (uint32_t seat = 0; seat < seats; seat++) {
         uint32_t end = first + each + (seat < extra);
         share *part = &pool->shares[seat];
-        part->task = task;
-        part->context = context;
+        part->loop = loop;
         shared_store64(&part->range, make_range(first, end));
         first = end;
     }
@@ -183,31 +196,39 @@ static void await_helpers(const task_pool *pool, uint32_t helped) {
     for (uint32_t pauses = 0; shared_load32(&pool->helped.value) != helped;) wait_a_moment(&pauses);
 }
 
-static void share_out(task_pool *pool, uint32_t count, pool_task *task, void *context) {
+static void share_out(task_pool *pool, uint32_t count, pool_loop loop) {
     uint32_t helped_before = shared_load32(&pool->helped.value);
     uint32_t seats = count < pool->thread_count ? count : pool->thread_count;
-    deal(pool, seats, count, task, context);
+    deal(pool, seats, count, loop);
     // The built-in crew is woken by a lead's first loop, so a lead without one costs it nothing.
     if (!shared_load32(&pool->on_duty.value)) {
         shared_store32(&pool->on_duty.value, true);
         crm_crew_wake(pool->crew);
     }
-    uint32_t done = drain(pool->shares, true);
+    uint32_t done = drain(pool, 0, 0);
     uint32_t patience = pool->attended && count == seats ? PAUSES_BEFORE_TAKING_OVER : 0;
     for (; patience && shared_load32(&pool->helped.value) != helped_before + (count - done); patience--) spin_pause();
-    for (uint32_t seat = 1; seat < seats && !patience; seat++) done += drain(&pool->shares[seat], false);
+    for (uint32_t seat = 1; seat < seats && !patience; seat++) done += drain(pool, seat, 0);
     await_helpers(pool, helped_before + (count - done));
     pool->attended = done < count;
 }
 
-void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *context) {
+FORCE_INLINE void run_loop(task_pool *pool, uint32_t count, pool_loop loop) {
     if (count < 2 || !pool || !pool->lead) {
-        for (uint32_t i = 0; i < count; i++) task(context, i);
+        for (uint32_t i = 0; i < count; i++) run_item(&loop, i, 0);
         return;
     }
     double start = pool->clock ? pool->clock(pool->clock_context) : 0;
-    share_out(pool, count, task, context);
+    share_out(pool, count, loop);
     if (pool->clock) pool->parallel_seconds += pool->clock(pool->clock_context) - start;
+}
+
+void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *context) {
+    run_loop(pool, count, (pool_loop){.task = task, .context = context});
+}
+
+void crm_pool_for_seated(task_pool *pool, uint32_t count, seated_task *task, void *context) {
+    run_loop(pool, count, (pool_loop){.seated = task, .context = context});
 }
 
 void crm_pool_set_clock(task_pool *pool, double (*clock)(void *context), void *context) {

@@ -28,6 +28,11 @@ void crm_pool_lead(task_pool *pool, void (*lead)(void *context), void *context);
 // A task does not call this.
 void crm_pool_for(task_pool *pool, uint32_t count, pool_task *task, void *context);
 
+// The same for a task that needs working memory of its own. No two threads have the same seat, which is below the
+// thread count.
+typedef void seated_task(void *context, uint32_t item, uint32_t seat);
+void crm_pool_for_seated(task_pool *pool, uint32_t count, seated_task *task, void *context);
+
 // With a clock, the pool times the loops that it shares out. Taking the sum sets it back to zero.
 void crm_pool_set_clock(task_pool *pool, double (*clock)(void *context), void *context);
 double crm_pool_take_parallel_seconds(task_pool *pool);

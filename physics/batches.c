@@ -116,33 +116,57 @@ static bool lay_out_share(const edge_sort *sort, island_group *group, constraint
     return true;
 }
 
+// Puts a group's batches at `start`, and returns where they end.
+static size_t place_batches(const carom_world *world, island_group *group, size_t start) {
+    const size_t sizes[FAMILY_COUNT] = {PICK_KERNELS(crm_contact_kernels, world->isa)->batch_size,
+                                        PICK_KERNELS(crm_joint_kernels, world->isa)->batch_size};
+    for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
+        group_share *share = &group->shares[family];
+        share->memory = start;
+        start += whole_lines((share->batches[1] - share->batches[0]) * sizes[family]);
+    }
+    return start;
+}
+
+// A thread solves its groups in turn, and so can keep them all in the same warm memory. Where the groups are so few
+// that it takes less room, each has its own. A giant is solved after the rest, and reuses theirs.
+static bool reserve_batches(carom_world *world, step_scratch *scratch) {
+    island_group *groups = scratch->groups.items;
+    size_t largest = 0;
+    size_t largest_small = 0;
+    size_t all_small = 0;
+    for (uint32_t i = 0; i < scratch->groups.count; i++) {
+        const size_t size = place_batches(world, &groups[i], 0);
+        if (size > largest) largest = size;
+        if (is_giant(&groups[i])) continue;
+        if (size > largest_small) largest_small = size;
+        all_small += size;
+    }
+    size_t bytes = largest_small * (scratch->shares_groups ? crm_pool_thread_count(world->pool) : 1);
+    scratch->seat_memory = largest_small;
+    if (all_small < bytes) {
+        bytes = scratch->seat_memory = 0;
+        for (uint32_t i = 0; i < scratch->groups.count; i++)
+            if (!is_giant(&groups[i])) bytes = place_batches(world, &groups[i], bytes);
+    }
+    return array_reserve(&world->memory, &scratch->batches, bytes > largest ? bytes : largest);
+}
+
 static bool lay_out_groups(step *now, const edge_sort *sort) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
-    const contact_kernels *contacts = PICK_KERNELS(crm_contact_kernels, world->isa);
-    const size_t batch_sizes[FAMILY_COUNT] = {contacts->batch_size,
-                                              PICK_KERNELS(crm_joint_kernels, world->isa)->batch_size};
-    size_t bytes = 0;
     uint32_t anchor_poses = 0;
     for (uint32_t i = 0; i < scratch->groups.count; i++) {
         island_group *group = &scratch->groups.items[i];
         start_cursors(sort, group, 0, 1, group->first_anchor);
         group->first_anchor_pose = anchor_poses;
         if (group->shares[FAMILY_JOINTS].count) anchor_poses += group->spare_row - group->first_anchor;
-        // One thread solves the groups in turn, and so can keep them all in the same warm memory.
-        size_t end = world->pool ? bytes : 0;
-        for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
-            group_share *share = &group->shares[family];
+        for (constraint_family family = 0; family < FAMILY_COUNT; family++)
             if (!lay_out_share(sort, group, family)) return false;
-            share->memory = end;
-            end += whole_lines((share->batches[1] - share->batches[0]) * batch_sizes[family]);
-        }
-        if (end > bytes) bytes = end;
     }
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++)
         if (!array_reserve(&world->memory, &plan->loads, plan->lanes.count)) return false;
-    return array_reserve(&world->memory, &scratch->batches, bytes) &&
-           array_reserve(&world->memory, &scratch->anchor_poses, anchor_poses);
+    return reserve_batches(world, scratch) && array_reserve(&world->memory, &scratch->anchor_poses, anchor_poses);
 }
 
 // An edge with one dynamic side gets an anchor for the other.

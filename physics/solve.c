@@ -196,7 +196,8 @@ static void unload_rows(step *now, void *context, uint32_t begin, uint32_t end) 
     }
 }
 
-static batch_span span_of(const step_scratch *scratch, const island_group *group, constraint_family family) {
+static batch_span span_of(const step_scratch *scratch, const island_group *group, constraint_family family,
+                          uint32_t seat) {
     const batch_plan *plan = &scratch->plans[family];
     const group_share *share = &group->shares[family];
     if (!share->count) return (batch_span){0};
@@ -206,10 +207,10 @@ static batch_span span_of(const step_scratch *scratch, const island_group *group
                         share->batches[1] - share->batches[0],
                         plan->lanes.items,
                         plan->loads.items,
-                        scratch->batches.items + share->memory};
+                        scratch->batches.items + seat * scratch->seat_memory + share->memory};
 }
 
-static solver_group problem_of(const step *now, const island_group *group) {
+static solver_group problem_of(const step *now, const island_group *group, uint32_t seat) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     float stiffness = crm_stiffness_of(group->level);
@@ -229,15 +230,15 @@ static solver_group problem_of(const step *now, const island_group *group) {
                           .first_row = group->first_row,
                           .first_anchor = group->first_anchor,
                           .end_row = (group->spare_row + 2) & ~1U,
-                          .contacts = span_of(scratch, group, FAMILY_CONTACTS),
-                          .joints = span_of(scratch, group, FAMILY_JOINTS),
+                          .contacts = span_of(scratch, group, FAMILY_CONTACTS, seat),
+                          .joints = span_of(scratch, group, FAMILY_JOINTS, seat),
                           .contact_constraints = world->state.contacts.items,
                           .joint_constraints = world->state.joint_constraints.items,
                           .poses = scratch->poses.items};
 }
 
-static void solve_group(step *now, const island_group *group, task_pool *pool) {
-    group_job job = {group, problem_of(now, group), {0}};
+static void solve_group(step *now, const island_group *group, task_pool *pool, uint32_t seat) {
+    group_job job = {group, problem_of(now, group, seat), {0}};
     uint32_t task_rows = pool ? ROWS_TO_A_TASK : job.problem.end_row;
     crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
     crm_solve_group(&job.problem, pool);
@@ -246,18 +247,18 @@ static void solve_group(step *now, const island_group *group, task_pool *pool) {
     crm_split_work((task_split){now, group->first_row, group->first_anchor, task_rows, unload_rows, NULL});
 }
 
-static void solve_small_group(void *context, uint32_t index) {
+static void solve_small_group(void *context, uint32_t index, uint32_t seat) {
     step *now = context;
     const island_group *group = &now->scratch->groups.items[index];
-    if (!is_giant(group)) solve_group(now, group, NULL);
+    if (!is_giant(group)) solve_group(now, group, NULL, seat);
 }
 
 void crm_solve_islands(step *now) {
     const step_scratch *scratch = now->scratch;
     task_pool *pool = now->world->pool;
-    crm_pool_for(scratch->shares_groups ? pool : NULL, scratch->groups.count, solve_small_group, now);
+    crm_pool_for_seated(scratch->shares_groups ? pool : NULL, scratch->groups.count, solve_small_group, now);
     for (uint32_t i = 0; i < scratch->groups.count; i++)
-        if (is_giant(&scratch->groups.items[i])) solve_group(now, &scratch->groups.items[i], pool);
+        if (is_giant(&scratch->groups.items[i])) solve_group(now, &scratch->groups.items[i], pool, 0);
     // A body that no step visits keeps its flags.
     bool *has_crowds = &now->world->state.tally.has_crowds;
     *has_crowds =

@@ -128,6 +128,7 @@ struct step_scratch {
     SCRATCH_ARRAYS(DECLARE_ARRAY)
     bool has_plan;      // the islands, groups and plans are those of `listed_edges`
     bool shares_groups; // among threads
+    size_t seat_memory; // bytes from one thread's `batches` to the next's; zero if each group has its own
     uint32_t contact_lists, contact_count, tree_count, key_count;
     key_array keys, queue;
     index_array neighbours;

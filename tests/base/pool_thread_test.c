@@ -101,6 +101,32 @@ END_TEST
 START_TEST(a_job_system_that_runs_nothing_does_not_lose_the_lead) { require_every_item_once(idle_hook); }
 END_TEST
 
+// The counts are plain words, so that ThreadSanitizer sees two threads in one seat.
+static void count_by_seat(void *context, uint32_t item, uint32_t seat) {
+    (void)item;
+    tally *counts = context;
+    counts->visits[seat]++;
+}
+
+static void run_seated_loops(void *context) {
+    tally *counts = context;
+    for (uint32_t loop = 0; loop < LOOPS; loop++) crm_pool_for_seated(counts->pool, MOST_ITEMS, count_by_seat, counts);
+}
+
+START_TEST(each_thread_has_a_seat_of_its_own) {
+    pool_hook *const hooks[] = {NULL, parallel_hook, backwards_hook};
+    for (size_t hook = 0; hook < COUNT_OF(hooks); hook++) {
+        for (uint32_t threads = 1; threads <= MOST_THREADS; threads++) {
+            tally counts;
+            with_pool(&counts, threads, hooks[hook], 1, run_seated_loops);
+            uint32_t total = 0;
+            for (uint32_t seat = 0; seat < threads; seat++) total += counts.visits[seat];
+            ck_assert_uint_eq(total, (uintmax_t)LOOPS * MOST_ITEMS);
+        }
+    }
+}
+END_TEST
+
 // Plain words, so that ThreadSanitizer sees any loop that starts too soon.
 typedef struct relay {
     uint32_t width;
@@ -225,5 +251,5 @@ END_TEST
 TEST_PROGRAM(a_loop_in_lockstep_runs_each_item_once_and_after_the_loop_before, built_in_threads_run_every_item_once,
              a_job_system_runs_every_item_once, a_job_system_may_run_its_jobs_one_after_another,
              a_job_system_that_runs_nothing_does_not_lose_the_lead, a_loop_outside_a_lead_runs_in_order,
-             helpers_join_every_lead_and_round_to_nearest_whatever_the_host_set,
+             each_thread_has_a_seat_of_its_own, helpers_join_every_lead_and_round_to_nearest_whatever_the_host_set,
              a_pool_that_runs_out_of_memory_leaks_nothing)
