@@ -33,15 +33,18 @@ static float travel_of(const carom_world *world, const part_pair *pair) {
 
 // Solid pairs
 
-// Where a solid pair is within the slop now, leaving out buried edges. False if it is not.
-static bool measure_contact(const carom_world *world, const part_pair *pair, carom_contact *contact) {
+static bool is_at_a_seam(const carom_world *world, const part_pair *pair) {
+    return (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS;
+}
+
+// Where a solid pair whose parts are within `reach` meets within the slop, leaving out buried edges. False if nowhere.
+static bool measure_within(const carom_world *world, const part_pair *pair, float reach, carom_contact *contact) {
     part_meeting meeting;
-    if (!meet_now(world, pair, world->scale.slop, &meeting)) return false;
-    meeting.pieces.margin = world->scale.slop;
+    if (!meet_now(world, pair, reach, &meeting)) return false;
+    meeting.pieces.margin = reach;
     meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
     manifold found = crm_collide(&meeting.pieces);
-    if (found.count && ((part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS))
-        crm_bury_seams(world, &meeting, &found);
+    if (found.count && is_at_a_seam(world, pair)) crm_bury_seams(world, &meeting, &found);
     *contact = (carom_contact){.normal = found.normal, .separation = FLT_MAX};
     for (uint32_t i = 0; i < found.count; i++) {
         if (found.points[i].separation > world->scale.slop) continue;
@@ -49,6 +52,15 @@ static bool measure_contact(const carom_world *world, const part_pair *pair, car
         contact->separation = min_float(contact->separation, found.points[i].separation);
     }
     return contact->point_count > 0;
+}
+
+// The solver carries a face on past its seam, so a part may bear a body that is some way beyond its corner. That is a
+// touch for as long as the solver has it, or it would begin and end at every step and its force would go unlisted.
+static bool measure_contact(const carom_world *world, uint32_t index, carom_contact *contact) {
+    const part_pair *pair = &world->state.pairs.items[index];
+    if (measure_within(world, pair, world->scale.slop, contact)) return true;
+    return is_at_a_seam(world, pair) && ((pair->flags & PAIR_BEGUN) || normal_force_of(world, index) > 0) &&
+           measure_within(world, pair, world->scale.near + 2 * travel_of(world, pair), contact);
 }
 
 // For a pair within the slop. Shapes that already touch keep the wider distance as the contact passes to another part.
@@ -72,19 +84,20 @@ static bool try_contact_begin(carom_world *world, uint32_t index) {
     bool pressed = normal_force_of(world, index) > 0;
     if (!pressed && !(pair->flags & PAIR_STALE) && pair->gap - travel_of(world, pair) > world->scale.slop) return true;
     carom_contact contact;
-    if (!measure_contact(world, pair, &contact)) return !pressed || begin_where_solved(world, index);
+    if (!measure_contact(world, index, &contact)) return !pressed || begin_where_solved(world, index);
     if (!counts_as_touching(world, index, &contact)) return true;
     vec2 point = lerp(contact.points[0], contact.points[contact.point_count - 1], 0.5F);
     return crm_begin_touch(world, index, point, contact.normal);
 }
 
-static bool contact_has_parted(const carom_world *world, const part_pair *pair) {
+static bool contact_has_parted(const carom_world *world, uint32_t index) {
+    const part_pair *pair = &world->state.pairs.items[index];
     // Only a pair with points had an exact gap. That has since been lowered by its drift, which may as well have raised
     // it. A contact beside a seam can be buried without moving away.
     bool measured = (pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_AWKWARD)) == PAIR_SOLID && pair->point_count > 0;
     if (measured && pair->gap + 2 * pair->drift + travel_of(world, pair) <= world->scale.slop) return false;
     carom_contact contact;
-    return !measure_contact(world, pair, &contact);
+    return !measure_contact(world, index, &contact);
 }
 
 // Sensors. A pair's gap is as of the end of the step: a lower bound while it is outside, and an upper one while inside.
@@ -196,7 +209,7 @@ static void try_end(step *now, uint32_t index) {
     part_pair *pair = &world->state.pairs.items[index];
     if (!(pair->flags & PAIR_BEGUN)) return;
     if ((pair->flags & PAIR_LET_THROUGH) ||
-        (pair->flags & PAIR_SENSOR ? sensor_has_parted(world, pair) : contact_has_parted(world, pair)))
+        (pair->flags & PAIR_SENSOR ? sensor_has_parted(world, pair) : contact_has_parted(world, index)))
         crm_end_touch(world, index);
 }
 
@@ -233,7 +246,7 @@ static void list_contact(void *context, uint32_t index, uint32_t other) {
     const part_pair *pair = &world->state.pairs.items[index];
     carom_contact contact;
     if (pair->flags & (PAIR_SENSOR | PAIR_LET_THROUGH)) return;
-    if (!measure_contact(world, pair, &contact) || !counts_as_touching(world, index, &contact)) return;
+    if (!measure_contact(world, index, &contact) || !counts_as_touching(world, index, &contact)) return;
     if (listing->count++ >= listing->capacity) return;
     contact.a = crm_side_of_part(world, listing->part);
     contact.b = crm_side_of_part(world, other);

@@ -345,7 +345,46 @@ START_TEST(refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers) {
     }
 }
 
-TEST_PROGRAM(refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers,
+// It slides over the seam between two blocks. Returns the events.
+static event_tally slide_over_a_seam(carom_geometry geometry, float speed) {
+    enum { MOST_CONTACTS = 2 };
+    carom_world *world = open_yard(10);
+    carom_shape_def slippery = with_flags(CAROM_REPORT_CONTACTS);
+    slippery.friction = 0;
+    for (int i = 0; i < 2; i++) add_block(world, CAROM_STATIC, xy(40 * (float)i - 20, -1), 40, 2, NULL);
+    prop slider = add_prop(world, CAROM_DYNAMIC, xy(-1.5F - 0.2F * speed, 0.5F), geometry, &slippery);
+    carom_body_set_velocity(world, slider.body, xy(speed, 0));
+    event_tally events = {{0}};
+    for (int i = 0; carom_body_position(world, slider.body).x < 1.5F + 0.2F * speed; i++) {
+        const int ends_before = events.of[CAROM_CONTACT_END];
+        run_ticks(world, 1);
+        tally_events(world, &events);
+        carom_contact contacts[MOST_CONTACTS];
+        const int count = carom_body_contacts(world, slider.body, contacts, MOST_CONTACTS);
+        REQUIRE(count == events.of[CAROM_CONTACT_BEGIN] - events.of[CAROM_CONTACT_END] && i < 4000, "step %d", i);
+        float borne = 0;
+        for (int k = 0; k < count; k++) borne += contacts[k].normal_force;
+        // A block that it has just left may have borne it for the step, and is no longer listed.
+        if (i > 10 && events.of[CAROM_CONTACT_END] == ends_before)
+            REQUIRE_NEAR(borne / carom_body_mass(world, slider.body), 10, 0.5);
+    }
+    carom_world_destroy(world);
+    return events;
+}
+
+START_TEST(crossing_a_seam_makes_one_begin_and_one_end_and_the_contacts_bear_the_whole_weight) {
+    const carom_geometry sliders[] = {carom_circle(xy(0, 0), 0.5F), carom_box(xy(0, 0), 1, 1),
+                                      carom_capsule(xy(-0.5F, 0), xy(0.5F, 0), 0.5F)};
+    for (int trial = 0; trial < 90; trial++) {
+        const int pace = trial / 3;
+        const event_tally events = slide_over_a_seam(sliders[trial % 3], 0.06F * powf(1.2F, (float)pace));
+        REQUIRE(events.of[CAROM_CONTACT_BEGIN] == 2 && events.of[CAROM_CONTACT_END] == 1, "trial %d: %d begins", trial,
+                events.of[CAROM_CONTACT_BEGIN]);
+    }
+}
+
+TEST_PROGRAM(crossing_a_seam_makes_one_begin_and_one_end_and_the_contacts_bear_the_whole_weight,
+             refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers,
              events_hits_and_footings_carry_a_shapes_category_and_user_data, an_empty_array_of_events_is_not_null,
              a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
              the_game_may_edit_the_world_while_it_reads_events, a_begin_means_touching_and_not_merely_near,
