@@ -199,7 +199,7 @@ static void list_members(step_scratch *scratch, bool is_shared) {
     for (uint32_t i = 0; i < scratch->islands.count; i++) islands[i].first_member = total += islands[i].body_count;
     if (is_shared) {
         CLAIM_ITEMS(members, total);
-        for (size_t i = 0; i < total; i += CLAIMED_LINE / sizeof *parents) CLAIM(&parents[rows[i]]);
+        for (size_t i = 0; i < total; i += HEAP_ALIGNMENT / sizeof *parents) CLAIM(&parents[rows[i]]);
     }
     for (size_t i = total; i > 0; i--) {
         const uint32_t row = rows[i - 1];

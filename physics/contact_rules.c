@@ -27,8 +27,7 @@ dvec2 crm_collide_pair(const carom_world *world, const part_pair *pair, const bo
     }
     meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
     *contact = crm_collide(&meeting.pieces);
-    if (contact->count && ((part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS))
-        crm_bury_seams(world, &meeting, contact);
+    if (contact->count && is_at_a_seam(world, pair)) crm_bury_seams(world, &meeting, contact);
     return meeting.about;
 }
 

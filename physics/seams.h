@@ -28,3 +28,8 @@ void crm_mark_seams(carom_world *world, uint32_t index);
 // many threads. It takes the poses of moving bodies from the meeting, so it is right at any moment of a step. One side
 // of the meeting may be NO_INDEX, for a piece that is no part of the world and that every solid part stops.
 void crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact);
+
+// Whether a pair's contacts need crm_bury_seams.
+static inline bool is_at_a_seam(const carom_world *world, const part_pair *pair) {
+    return (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS;
+}

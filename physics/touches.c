@@ -33,10 +33,6 @@ static float travel_of(const carom_world *world, const part_pair *pair) {
 
 // Solid pairs
 
-static bool is_at_a_seam(const carom_world *world, const part_pair *pair) {
-    return (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS;
-}
-
 // Where a solid pair whose parts are within `reach` meets within the slop, leaving out buried edges. False if nowhere.
 static bool measure_within(const carom_world *world, const part_pair *pair, float reach, carom_contact *contact) {
     part_meeting meeting;
