@@ -23,6 +23,9 @@
 // The share of an overlap beyond half the slop that a local step mends.
 #define MENDING 0.5F
 
+// See joint_stiffness.
+#define SAFE_STIFFNESS 4.0F
+
 // A solve that leaves this share of a speed of approach has found no way out.
 #define UNRESOLVED 0.1F
 
@@ -77,15 +80,25 @@ static void report_touches(step *now, const huddle *group) {
     }
 }
 
+static bool is_jointed(const step *now, const seat *place) {
+    return body_at(now->world, place->body)->first_joint != NO_INDEX;
+}
+
+// Such a joint is solved exactly, and so may be stiffer than its local steps could otherwise carry.
+static bool has_one_rigid_joint(const huddle *group) {
+    const uint32_t springs = FEATURE_SPRING | FEATURE_SPRING << LINEAR_FEATURE_SHIFT;
+    return group->problem.joint_count == 1 && !(group->problem.joints[0].joint->features & springs);
+}
+
 // Local steps a second that a member calls for.
 static float member_rate(const step *now, const huddle *group, uint32_t index) {
     const actor *subject = actor_in(now, &group->seats[index]);
     float spin = fabsf(group->problem.velocities[index].angular);
     float reach = group->problem.inverse_masses[index].spare;
     bool is_round = reach == 0;
-    if (!group->problem.joint_count) return is_round ? 0 : spin / FREE_TURN;
-    const mover *own = &now->world->state.movers.items[subject->row];
-    float rate = (float)crm_substep_count(1, crm_stiffness_of(own->level));
+    if (!group->problem.joint_count || !is_jointed(now, &group->seats[index])) return is_round ? 0 : spin / FREE_TURN;
+    const uint32_t level = has_one_rigid_joint(group) ? 0 : now->world->state.movers.items[subject->row].level;
+    float rate = (float)crm_substep_count(1, crm_stiffness_of(level));
     if (is_round) return rate;
     // A motor may spin it up within the local step. Before its first, only the main solve's result hints at that.
     float spin_up = fabsf(subject->acceleration.angular);
@@ -100,14 +113,16 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
 
 // The same for a contact. On a driven body the lever arm changes as the contact slides, as well as the normal as it
 // turns.
-static float contact_rate(const huddle *group, uint32_t index) {
+static float contact_rate(const step *now, const huddle *group, uint32_t index) {
     const collision *problem = &group->problem;
     const collision_contact *contact = &problem->contacts[index];
     if (!contact->point_count) return 0;
     float slide = fabsf(slide_of(problem, contact));
     float rate = slide * group->touches[index].bend / ARC_TURN;
     float reach = problem->inverse_masses[contact->a].spare;
-    if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES) return rate;
+    if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES ||
+        !is_jointed(now, &group->seats[contact->a]))
+        return rate;
     return max_float(rate, (fabsf(problem->velocities[contact->a].angular) + slide / reach) / DRIVEN_TURN);
 }
 
@@ -121,7 +136,7 @@ static float local_step_length(const step *now, const huddle *group) {
         if (group->seats[i].role == ROLE_FIXED)
             rate = max_float(rate, fabsf(problem->velocities[i].angular) / DRIVEN_TURN);
     }
-    for (uint32_t i = 0; i < problem->contact_count; i++) rate = max_float(rate, contact_rate(group, i));
+    for (uint32_t i = 0; i < problem->contact_count; i++) rate = max_float(rate, contact_rate(now, group, i));
     rate = min_float(rate, MOST_LOCAL_STEPS / now->dt);
     return remaining / max_float(ceilf(remaining * rate - STRETCH), 1);
 }
@@ -157,7 +172,7 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
     body_row inverse_masses[COLLISION_BODIES];
     for (uint32_t i = 0; i < problem->body_count; i++) {
         const seat *place = &group->seats[i];
-        bool steered = place->role == ROLE_MEMBER && body_at(now->world, place->body)->first_joint == NO_INDEX;
+        bool steered = place->role == ROLE_MEMBER && !is_jointed(now, place);
         steered |= place->role == ROLE_MEMBER && !problem->joint_count;
         inverse_masses[i] = steered ? problem->inverse_masses[i] : (body_row){{0, 0}, 0, 0};
         if (place->role == ROLE_FIXED) paths[i] = problem->velocities[i];
@@ -198,23 +213,24 @@ static void lean_into_arcs(huddle *group, const body_row *first, float h) {
     }
 }
 
-// The main solve leaves joints with the errors that their own stiffness allows. Far stiffer ones would mend those at
-// speeds that a long lever turns into a blow.
-static float stiffest_joints(const step *now, const huddle *group) {
-    enum { SAFE_LEVEL = 8 }; // four times the least
-    uint32_t level = SAFE_LEVEL;
+// Joints are as stiff as in the main solve, and stiffer if a local step of `h` can carry that. But the main solve
+// leaves them with the errors that its stiffness allows, and far stiffer ones would mend those at speeds that a long
+// lever turns into a blow.
+static float joint_stiffness(const step *now, const huddle *group, float h) {
+    uint32_t level = 0;
     for (uint32_t i = 0; i < group->problem.body_count; i++)
         if (group->seats[i].role == ROLE_MEMBER)
             level = max_index(level, now->world->state.movers.items[actor_in(now, &group->seats[i])->row].level);
-    return crm_stiffness_of(level);
+    const float usual = crm_stiffness_of(level);
+    const float carried = 1 / (h * SUBSTEP_HERTZ);
+    const float wanted = max_float(usual, min_float(carried, SAFE_STIFFNESS));
+    return has_one_rigid_joint(group) ? wanted : min_float(wanted, carried);
 }
 
 // Solves for the velocities that a local step of `h` moves the bodies by.
 static substep solve_local_step(const step *now, huddle *group, const body_row *first, float h, body_row *paths) {
     collision *problem = &group->problem;
-    // Joints are as stiff as a local step can carry, short of mending their errors with a jolt.
-    float stiffness = min_float(1 / (h * (float)crm_substep_count(1, 1)), stiffest_joints(now, group));
-    substep timing = crm_make_substep(now->world, h, stiffness);
+    substep timing = crm_make_substep(now->world, h, joint_stiffness(now, group, h));
     for (uint32_t i = 0; i < problem->body_count; i++) {
         problem->velocities[i] = first[i];
         if (group->seats[i].role == ROLE_MEMBER) fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i]);
