@@ -1,7 +1,7 @@
 // The narrowphase of a step: brings each awake pair's gap and contact up to date, doing as little as it can. A pair
-// that is certainly apart only has its gap lowered. One that has settled in a crowd keeps its manifold, with the
-// separations that the solver left, until it has drifted (Erin Catto's contact recycling). The rest go to the vector
-// kernels.
+// that is certainly apart only has its gap lowered. One that is at rest, or has settled in a crowd, keeps its manifold,
+// with the separations that the solver left, until it has drifted (Erin Catto's contact recycling). The rest go to the
+// vector kernels.
 #include "physics/bodies.h"
 #include "physics/gaps.h"
 #include "physics/pairs.h"

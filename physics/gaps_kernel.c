@@ -5,6 +5,8 @@
 
 // The share of a pair's thickness that it may drift on one manifold. Lever arms are off by as much.
 #define RECYCLING_DRIFT 0.02F
+// The share of the touching distance that it may outside a crowd, which only a pair at rest keeps within.
+#define RESTING_DRIFT 0.25F
 // How much farther than in the last step a pair is expected to close in this one, at most.
 #define CLOSING_HEADROOM 1.25F
 
@@ -103,13 +105,21 @@ FORCE_INLINE void compare_rows(const part_pair *from, const wide_pairs *pairs, r
 typedef struct review_job {
     part_pair *pairs;
     const body_row *motions;
-    const mover *movers; // NULL if none is in a crowd
+    const mover *movers;
     row_range sleepers;
-    float near;
-    bool pre_solved;
+    float near, touch;
+    bool pre_solved, has_crowds, has_joints;
     uint32_t prefetch_limit;
     wide_mask sleeper, bounce, hit, pre_solve, loose_bounce;
 } review_job;
+
+FORCE_INLINE wide_mask either_mover_has(const review_job *job, const part_pair *from, const wide_pairs *pairs,
+                                        uint32_t flags) {
+    uint32_t rows[2][LANES];
+    rows_of_pairs(from, pairs->places, rows);
+    wide either = wide_or_bits(WIDE_GATHER(job->movers, 0, rows[0]).w, WIDE_GATHER(job->movers, 0, rows[1]).w);
+    return wide_has_bits(either, mover_state(flags));
+}
 
 // Outside a crowd, the manifold of a pair that is far or parting only gives the screen an axis. Bouncing circles are
 // swept for less than that costs.
@@ -119,11 +129,17 @@ FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *
     wide_mask circles = unless(
         mask_and(has(pairs, PAIR_BOUNCY), mask_or(parting, wide_greater(pairs->stored.x, wide_splat(job->near)))),
         wide_has_bits(pairs->flags, unusual | class_bits()));
-    if (!job->movers || !mask_any(circles)) return mask_bits(circles);
-    uint32_t rows[2][LANES];
-    rows_of_pairs(from, pairs->places, rows);
-    wide either = wide_or_bits(WIDE_GATHER(job->movers, 0, rows[0]).w, WIDE_GATHER(job->movers, 0, rows[1]).w);
-    return mask_bits(unless(circles, wide_has_bits(either, mover_state(MOVER_CROWDED))));
+    if (!job->has_crowds || !mask_any(circles)) return mask_bits(circles);
+    return mask_bits(unless(circles, either_mover_has(job, from, pairs, MOVER_CROWDED)));
+}
+
+// Admission must see a blow that the game has given a bouncy pair or a mechanism, though nothing has moved yet.
+FORCE_INLINE wide_mask is_at_rest(const review_job *job, const part_pair *from, const wide_pairs *pairs) {
+    wide_mask resting = unless(
+        mask_and(has(pairs, PAIR_SOLID), wide_less_equal(pairs->stored.w, wide_splat(RESTING_DRIFT * job->touch))),
+        has(pairs, PAIR_SETTLED | PAIR_BOUNCY | PAIR_PRE_SOLVE));
+    if (!job->has_joints || !mask_any(resting)) return resting;
+    return unless(resting, either_mover_has(job, from, pairs, MOVER_JOINTED));
 }
 
 FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begin, uint32_t first, uint32_t count) {
@@ -142,9 +158,8 @@ FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begi
 
     wide_mask settled = has(&own, PAIR_SETTLED);
     wide_mask kept =
-        unless(mask_and(mask_and(taken, settled),
-                        wide_less_equal(own.stored.w, wide_mul(wide_splat(RECYCLING_DRIFT), own.thickness))),
-               has(&own, PAIR_STALE));
+        mask_and(settled, wide_less_equal(own.stored.w, wide_mul(wide_splat(RECYCLING_DRIFT), own.thickness)));
+    kept = unless(mask_and(taken, mask_or(kept, is_at_rest(job, job->pairs + first, &own))), has(&own, PAIR_STALE));
     wide_mask apart =
         unless(wide_greater(own.stored.x, margin), has(&own, PAIR_STALE | PAIR_SETTLED | PAIR_SOLID | PAIR_PASSING));
     wide_mask listed = unless(taken, mask_or(kept, apart));
@@ -181,10 +196,13 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
     wide_mask none = wide_less(wide_zero(), wide_zero());
     review_job job = {world->state.pairs.items,
                       world->state.motions.items,
-                      world->state.tally.has_crowds ? world->state.movers.items : NULL,
+                      world->state.movers.items,
                       rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP),
                       world->scale.near,
+                      world->scale.touch,
                       pre_solved,
+                      world->state.tally.has_crowds,
+                      world->state.joints.used > 0,
                       prefetch_limit(world, end),
                       none,
                       none,

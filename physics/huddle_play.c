@@ -13,7 +13,7 @@
 // Radians by which a driven body that is spinning up may stray from the steady spin of its leg.
 #define DRIVEN_STRAY 0.0002F
 // Seconds.
-#define LONGEST_LOCAL_STEP (1.0F / 120)
+#define LONGEST_LOCAL_STEP (1.0F / 60)
 // The most local steps that a step is cut into.
 #define MOST_LOCAL_STEPS 512.0F
 // A local step may be longer than is called for by this share, to spare another.

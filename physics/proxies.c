@@ -122,6 +122,23 @@ static void wake_other_side(carom_world *world, uint32_t pair, uint32_t other) {
         crm_wake_later(world, part_at(world, other)->body);
 }
 
+static void mark_stale(void *context, uint32_t pair, uint32_t other) {
+    (void)other;
+    ((carom_world *)context)->state.pairs.items[pair].flags |= PAIR_STALE;
+}
+
+static void doubt_visitor(void *context, uint32_t pair, uint32_t other) {
+    carom_world *world = context;
+    // The level visits nothing, and its pairs may be very many.
+    if (row_is_dynamic(world, part_at(world, other)->row) && (world->state.pairs.items[pair].flags & PAIR_SOLID))
+        crm_visit_pairs_of(world, other, mark_stale, world);
+}
+
+// A body that lies on a part may have a contact with the next that holds only while this one carries the surface on.
+static void doubt_seams(carom_world *world, uint32_t index) {
+    if (part_at(world, index)->flags & PART_ABUTS) crm_visit_pairs_of(world, index, doubt_visitor, world);
+}
+
 static void end_pair(void *context, uint32_t pair, uint32_t other) {
     carom_world *world = context;
     if (world->state.pairs.items[pair].flags & PAIR_SOLID) wake_other_side(world, pair, other);
@@ -130,6 +147,7 @@ static void end_pair(void *context, uint32_t pair, uint32_t other) {
 
 static void leave_hashes(carom_world *world, uint32_t index) {
     if (part_at(world, index)->place == PLACE_NOWHERE) return;
+    doubt_seams(world, index);
     crm_visit_pairs_of(world, index, end_pair, world);
     withdraw(world, index);
     crm_wake_pending(world);
@@ -204,6 +222,7 @@ void crm_part_rejudge(carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
     if (subject->place == PLACE_NOWHERE) return;
     part_edit edit = {world, index, crm_proxy_box(world, subject)};
+    doubt_seams(world, index);
     crm_visit_pairs_of(world, index, rejudge_pair, &edit);
     if (subject->place == PLACE_AWAKE) { // its tag may have changed
         withdraw(world, index);
@@ -226,6 +245,7 @@ void crm_part_moved(carom_world *world, uint32_t index) {
     part_place place = (part_place)subject->place;
     if (place == PLACE_NOWHERE) return;
     part_edit edit = {world, index, fresh_box(world, subject)};
+    doubt_seams(world, index);
     crm_visit_pairs_of(world, index, disturb_pair, &edit);
     withdraw(world, index);
     insert(world, index, place, edit.box);

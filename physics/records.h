@@ -176,13 +176,15 @@ enum pair_flag {
     PAIR_SECOND_LOBE = 1 << 12, // see lobe_count
     PAIR_ARC = 1 << 13,         // one of its parts is an arc
     PAIR_VETOED = 1 << 14,      // the game's filter turned it down; it is kept so as not to ask at every step
-    PAIR_SETTLED = 1 << 15,     // its manifold may be kept while its drift is small
+    PAIR_SETTLED = 1 << 15,     // in a crowd, where its manifold is kept while its drift is small
 };
 
 // Until the next review, the drift of a pair that is not solid may say that this step's plain paths keep it apart, or
 // that it has bounced and is parting briskly.
 #define SWEPT_CLEAR (-1.0F)
 #define PARTING (-2.0F)
+// That of a solid pair which has lost a point to the replay: its manifold is of no further use.
+#define MANIFOLD_SPENT INFINITY
 
 // Two parts whose boxes in the hashes overlap, and that may collide. Its contact_constraint has the same index.
 typedef struct part_pair {

@@ -70,7 +70,10 @@ static bool stayed_clear(const step *now, uint32_t index, bool both_dynamic, flo
     const part_pair *pair = &world->state.pairs.items[index];
     if (both_dynamic) return false;
     // A pair that lost a point to the replay has a part that the solver did not follow.
-    if ((pair->flags & (PAIR_SETTLED | PAIR_ARC)) == PAIR_SETTLED) return solved_above(world, index, target);
+    const bool is_followed =
+        (pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC)) == PAIR_SOLID && pair->drift != MANIFOLD_SPENT;
+    if (is_followed && solved_above(world, index, target)) return true;
+    if (pair->flags & PAIR_SETTLED) return false;
     return pair->row_a != STILL_ROW && pair->row_b != STILL_ROW && closing_on_kinematic(world, pair) <= gap - target;
 }
 

@@ -1,0 +1,76 @@
+// A pair at rest keeps its manifold. Whatever then changes must still be felt.
+#include "tests/mechanics/rig.h"
+
+typedef enum departure { DESTROYED, DISABLED, MOVED, FILTERED, DEPARTURE_COUNT } departure;
+
+static void take_away(carom_world *world, carom_shape shape, departure how) {
+    const carom_body body = carom_shape_body(world, shape);
+    if (how == DESTROYED) carom_body_destroy(world, body);
+    if (how == DISABLED) carom_body_set_enabled(world, body, false);
+    if (how == MOVED) carom_body_set_position(world, body, vec(50, 0));
+    if (how == FILTERED) carom_shape_set_filter(world, shape, (carom_filter){1, 0, 0});
+}
+
+// Pins light discs to a body's middle, enough of which make it a crowd.
+static void load_with_discs(carom_world *world, carom_body body, int count) {
+    carom_shape_def light = plain();
+    light.filter.mask = 0;
+    for (int i = 0; i < count; i++) {
+        carom_hinge_def pin = carom_hinge_defaults();
+        pin.anchor = carom_body_position(world, body);
+        pin.body_a = body;
+        pin.body_b = add_dynamic(world, pin.anchor, vec(0, 0), disc(0.2F), light);
+        carom_hinge_create(world, &pin);
+    }
+}
+
+START_TEST(a_ball_at_rest_just_past_a_seam_falls_when_its_tile_goes) {
+    for (int trial = 0; trial < 2 * DEPARTURE_COUNT; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        const carom_shape_def surface = plain();
+        add_body(world, CAROM_STATIC, vec(-1, -0.5F), 0, block(2, 1), surface);
+        carom_body_def def = carom_body_defaults();
+        def.type = CAROM_STATIC;
+        def.position = vec(1, -0.5F);
+        const carom_shape tile = carom_shape_create(world, carom_body_create(world, &def), block(2, 1), &surface);
+        const carom_body ball = add_dynamic(world, vec(0.05F, 0.5F), vec(0, 0), disc(0.5F), surface);
+        load_with_discs(world, ball, trial % 2 ? 8 : 0);
+        run(world, 120);
+        REQUIRE_NEAR(carom_body_position(world, ball).x, 0.05F, 1e-3);
+        take_away(world, tile, (departure)(trial / 2));
+        run(world, 180);
+        REQUIRE(carom_body_position(world, ball).y < -1, "trial %d: it hangs in the air", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_ball_at_rest_that_is_thrown_at_the_floor_bounces) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_floor(world, material(0.5F, 0.5F));
+    const carom_body ball = add_dynamic(world, vec(0, 0.5F), vec(0, 0), disc(0.5F), material(0.5F, 0.5F));
+    run(world, 120);
+    carom_body_set_velocity(world, ball, vec(0, -10));
+    run(world, 1);
+    REQUIRE_NEAR(carom_body_velocity(world, ball).y, 5 - GRAVITY * DT, 0.05);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_box_that_creeps_too_slowly_to_see_still_tips_over_a_ledge) {
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_shape_def belt = plain();
+    belt.surface.conveyor_speed = 0.001F;
+    add_body(world, CAROM_STATIC, vec(0, -0.5F), 0, block(2, 1), belt);
+    const carom_body box = add_dynamic(world, vec(0.99F, 0.25F), vec(0, 0), block(0.5F, 0.5F), plain());
+    run(world, 8 * 60);
+    REQUIRE_NEAR(carom_body_position(world, box).x, 0.998F, 1e-3);
+    run(world, 8 * 60);
+    ck_assert_float_lt(carom_body_position(world, box).y, -1);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_at_rest_just_past_a_seam_falls_when_its_tile_goes,
+             a_ball_at_rest_that_is_thrown_at_the_floor_bounces,
+             a_box_that_creeps_too_slowly_to_see_still_tips_over_a_ledge)
