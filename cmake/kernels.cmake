@@ -11,8 +11,9 @@ if(CAROM_SIMD AND CAROM_FOR_X86)
     # GCC does not align the Windows stack for the 32-byte vectors that it spills there.
     set(CAROM_AVX2_FLAGS -mavx2 -Wa,-muse-unaligned-vector-move)
   elseif(CMAKE_C_COMPILER_ID STREQUAL GNU)
-    # GCC's generic tuning would split each unaligned access in two.
-    set(CAROM_AVX2_FLAGS -mavx2 -mno-avx256-split-unaligned-load -mno-avx256-split-unaligned-store)
+    # GCC's generic tuning would split each unaligned access in two. And after a call to a function whose
+    # registers it knows, GCC 12 may leave out the vzeroupper before the next, which stalls any plain code that it calls.
+    set(CAROM_AVX2_FLAGS -mavx2 -mno-avx256-split-unaligned-load -mno-avx256-split-unaligned-store -fno-ipa-ra)
   else()
     set(CAROM_AVX2_FLAGS -mavx2)
   endif()

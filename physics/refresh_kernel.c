@@ -51,12 +51,12 @@ FORCE_INLINE wide_mask place_side(const side_rows *rows, wide_mask moves, wide_v
     return wide_greater(wide_max(wide_abs(arm.x), wide_abs(arm.y)), longest_arm);
 }
 
-static dvec2 origin_of(const carom_world *world, uint32_t index) {
-    body_pose pose = pose_of(world, part_at(world, index)->body);
+FORCE_INLINE dvec2 origin_of(const carom_world *world, uint32_t index) {
+    const body_pose pose = pose_of_part(world, part_at(world, index));
     return pose_point(&pose, part_at(world, index)->center);
 }
 
-static dvec2 frame_origin(const carom_world *world, const part_pair *pair, bool is_far) {
+FORCE_INLINE dvec2 frame_origin(const carom_world *world, const part_pair *pair, bool is_far) {
     bool about_b = row_is_dynamic(world, pair->row_b);
     if (is_far) return origin_of(world, about_b ? pair->b : pair->a);
     return world->state.poses.items[about_b ? pair->row_b : pair->row_a].center;
@@ -74,9 +74,11 @@ static void place_far_lanes(const carom_world *world, const uint32_t *indices, w
     for (uint32_t lanes = where->far_lanes; lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         const part_pair *pair = &world->state.pairs.items[indices[lane]];
-        dvec2 about = frame_origin(world, pair, true);
-        vec2 a = difference(origin_of(world, pair->a), about);
-        vec2 b = difference(origin_of(world, pair->b), about);
+        const dvec2 origin_a = origin_of(world, pair->a);
+        const dvec2 origin_b = origin_of(world, pair->b);
+        const dvec2 about = row_is_dynamic(world, pair->row_b) ? origin_b : origin_a;
+        const vec2 a = difference(origin_a, about);
+        const vec2 b = difference(origin_b, about);
         write_lane(&pieces->a.position, lane, &a, sizeof a);
         write_lane(&pieces->b.position, lane, &b, sizeof b);
         write_frame(&world->state, pair, about, lane, &where->frame);
@@ -122,26 +124,40 @@ FORCE_INLINE void place_pairs(const carom_world *world, const uint32_t *indices,
     if (where->far_lanes) place_far_lanes(world, indices, pieces, where);
 }
 
-// Any lanes beyond `count` repeat the last.
+// Outside a crowd, admission takes no manifold that is farther than near, whatever its normal.
+static uint32_t lanes_to_bury(const carom_world *world, const uint32_t *indices, const placing *where,
+                              const wide_manifold *found) {
+    const uint32_t seamed = where->seamed_lanes & mask_bits(wide_has_bits(found->count, 1 | 2));
+    uint32_t wanted = seamed & mask_bits(wide_less_equal(found->gap, wide_splat(world->scale.near)));
+    for (uint32_t far = world->state.tally.has_crowds ? seamed & ~wanted : 0; far; far &= far - 1) {
+        const part_pair *pair = &world->state.pairs.items[indices[lowest_bit(far)]];
+        const mover *movers = world->state.movers.items;
+        if ((movers[pair->row_a].flags | movers[pair->row_b].flags) & MOVER_CROWDED) wanted |= 1U << lowest_bit(far);
+    }
+    return wanted;
+}
+
+// Any lanes beyond `count` repeat the last. All are read before any is written, since a load that spans a recent store
+// would stall.
 static void bury_seams(const carom_world *world, const uint32_t *indices, uint32_t count, const wide_pair *pieces,
                        const placing *where, wide_manifold *found) {
-    manifold contact = {.count = 0};
-    for (uint32_t lanes = where->seamed_lanes & mask_bits(wide_has_bits(found->count, 1 | 2)); lanes;
-         lanes &= lanes - 1) {
-        uint32_t lane = lowest_bit(lanes);
-        if (lane < count) {
-            const part_pair *pair = &world->state.pairs.items[indices[lane]];
-            part_meeting meeting;
-            meeting.a = pair->a;
-            meeting.b = pair->b;
-            meeting.about = frame_origin(world, pair, where->far_lanes >> lane & 1);
-            meeting.pieces = read_pair(pieces, lane, piece_of(world, part_at(world, pair->a)),
-                                       piece_of(world, part_at(world, pair->b)));
-            read_lane(found, lane, &contact, sizeof contact);
-            crm_bury_seams(world, &meeting, &contact);
-        }
-        write_lane(found, lane, &contact, sizeof contact);
+    const uint32_t wanted = lanes_to_bury(world, indices, where, found);
+    manifold contacts[LANES];
+    for (uint32_t lanes = wanted & first_lanes(count); lanes; lanes &= lanes - 1)
+        read_lane(found, lowest_bit(lanes), &contacts[lowest_bit(lanes)], sizeof *contacts);
+    for (uint32_t lanes = wanted & first_lanes(count); lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        const part_pair *pair = &world->state.pairs.items[indices[lane]];
+        part_meeting meeting;
+        meeting.a = pair->a;
+        meeting.b = pair->b;
+        meeting.about = frame_origin(world, pair, where->far_lanes >> lane & 1);
+        meeting.pieces =
+            read_pair(pieces, lane, piece_of(world, part_at(world, pair->a)), piece_of(world, part_at(world, pair->b)));
+        crm_bury_seams(world, &meeting, &contacts[lane]);
     }
+    for (uint32_t lanes = wanted; lanes; lanes &= lanes - 1)
+        write_lane(found, lowest_bit(lanes), &contacts[min_index(lowest_bit(lanes), count - 1)], sizeof *contacts);
 }
 
 // The vectors of a stage.
