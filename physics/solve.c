@@ -12,8 +12,8 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 #define GATHERING 0.005F
 
 // Shares of a step's gain in speed: a push that is not worth heeding, and one that is only rounding.
-#define SLIGHT_PUSH 1e-2F
-#define ROUNDING 1e-5F
+#define SLIGHT_PUSH 1e-2
+#define ROUNDING 1e-5
 
 static const body_row NOTHING = {{0, 0}, 0, 0};
 static const body_row UNDAMPED = {{1, 1}, 1, 0};
@@ -43,6 +43,20 @@ static void load_poses(const step *now, const island_group *group, uint32_t begi
     }
 }
 
+static void load_anchors(const step *now, const island_group *group, uint32_t begin, uint32_t end) {
+    const step_scratch *scratch = now->scratch;
+    const body_row *from = now->world->state.velocities.items;
+    const uint32_t *rows = scratch->mover_rows.items;
+    body_row *velocities = scratch->velocities.items;
+    body_row *decays = scratch->decays.items;
+    memset(scratch->inverse_masses.items + begin, 0, (end - begin) * sizeof(body_row));
+    memset(scratch->gains.items + begin, 0, (end - begin) * sizeof(body_row));
+    for (uint32_t solver_row = begin; solver_row < end; solver_row++) {
+        velocities[solver_row] = from[solver_row < group->spare_row ? rows[solver_row] : STILL_ROW];
+        decays[solver_row] = UNDAMPED;
+    }
+}
+
 static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     group_job *job = context;
     const island_group *group = job->group;
@@ -50,12 +64,7 @@ static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     uint32_t anchors = min_index(max_index(begin, group->first_anchor), end);
     memset(scratch->motions.items + begin, 0, (end - begin) * sizeof(body_row));
     if (!motion_kernels_of(now)->load(now, begin, anchors, job->problem.timing.h)) raise_flag(&job->flung);
-    for (uint32_t solver_row = anchors; solver_row < end; solver_row++) {
-        uint32_t row = solver_row < group->spare_row ? scratch->mover_rows.items[solver_row] : STILL_ROW;
-        scratch->velocities.items[solver_row] = now->world->state.velocities.items[row];
-        scratch->inverse_masses.items[solver_row] = scratch->gains.items[solver_row] = NOTHING;
-        scratch->decays.items[solver_row] = UNDAMPED;
-    }
+    load_anchors(now, group, anchors, end);
     if (group->shares[FAMILY_JOINTS].count) load_poses(now, group, begin, anchors, end);
 }
 
@@ -66,30 +75,35 @@ static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t la
                 square(weight * span->loads[i]);
 }
 
+static dvec2 add_weighted(dvec2 sum, vec2 more, double weight) {
+    return (dvec2){sum.x + weight * (double)more.x, sum.y + weight * (double)more.y};
+}
+
 // Each sub-step moves a body at the velocity that it ends with, which overshoots a parabola by half a sub-step's worth
 // of acceleration. That is undone for an island that nothing outside it pushed along that way, so that a jump is as
 // high with a joint, or beside a wall, as without.
 static void correct_flight(const step *now, const island *subject, const solver_group *problem) {
     const step_scratch *scratch = now->scratch;
-    vec2 forced = {0, 0};
-    vec2 gained = {0, 0};
-    float total = 0;
-    float momentum = 0;
+    dvec2 forced = {0, 0};
+    dvec2 pushed = {0, 0};
+    double total = 0;
+    double momentum = 0;
     for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
-        float mass = now->world->state.details.items[scratch->mover_rows.items[i]].mass;
-        vec2 start = scratch->start_velocities.items[i].linear;
+        const double mass = (double)now->world->state.details.items[scratch->mover_rows.items[i]].mass;
+        const vec2 start = scratch->start_velocities.items[i].linear;
+        const vec2 gain = scale(scratch->gains.items[i].linear, (float)problem->substeps);
         total += mass;
-        momentum += mass * (fabsf(start.x) + fabsf(start.y));
-        forced = add_scaled(forced, scratch->gains.items[i].linear, mass);
-        gained = add_scaled(gained, sub(scratch->velocities.items[i].linear, start), mass);
+        momentum += mass * (double)(fabsf(start.x) + fabsf(start.y));
+        forced = add_weighted(forced, gain, mass);
+        pushed = add_weighted(pushed, sub(sub(scratch->velocities.items[i].linear, start), gain), mass);
     }
-    forced = scale(forced, (float)problem->substeps / total);
-    float size = length(forced);
-    float pushed = fabsf(dot(sub(scale(gained, 1 / total), forced), forced));
     // A pendulum is all but falling at each end of its swing, and would gain energy from every such spell.
-    float share = subject->joint_count && subject->anchor_count ? ROUNDING : SLIGHT_PUSH;
-    if (!(size > 0) || pushed > size * (share * size + ROUNDING * momentum / total)) return;
-    vec2 shift = scale(forced, -problem->timing.h / 2);
+    const double share = subject->joint_count && subject->anchor_count ? ROUNDING : SLIGHT_PUSH;
+    const double size_squared = forced.x * forced.x + forced.y * forced.y;
+    const double excess = fabs(pushed.x * forced.x + pushed.y * forced.y) - share * size_squared;
+    const double noise = ROUNDING * momentum;
+    if (!(size_squared > 0) || (excess > 0 && excess * excess > size_squared * noise * noise)) return;
+    const vec2 shift = scale(narrow((dvec2){forced.x / total, forced.y / total}), -problem->timing.h / 2);
     for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
         body_row inverse_mass = scratch->inverse_masses.items[i];
         vec2 *motion = &scratch->motions.items[i].linear;
