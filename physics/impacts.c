@@ -202,7 +202,7 @@ static uint32_t surcharge(const step *now, const huddle *group, const actor *mem
 static bool piles_up(const huddle *group) {
     for (uint32_t i = 0; i < group->problem.contact_count; i++)
         if (group->problem.contacts[i].bounced) return false;
-    return group->member_count > 1 && !group->problem.joint_count;
+    return is_pile(group->member_count, group->problem.joint_count);
 }
 
 // Returns the effort that it took.

@@ -28,10 +28,13 @@ static inline void add_island(island *sum, const island *more) {
     sum->extra_colours = max_index(sum->extra_colours, more->extra_colours);
 }
 
-// In a landslide, so is any with no joints and more than one body.
+// Whether so few joints must leave some of the bodies loose, beside one more: a lever and its one ball are no pile.
+static inline bool is_pile(uint32_t bodies, uint32_t joints) { return bodies > joints + 1; }
+
+// In a landslide, so is any pile.
 static inline bool is_crowd(const island *subject, const world_tally *tally) {
-    const uint32_t largest = tally->landslide_steps && !subject->joint_count ? 1 : LARGEST_REPLAYED_ISLAND;
-    return subject->body_count + subject->joint_count > largest;
+    return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND ||
+           (tally->landslide_steps && is_pile(subject->body_count, subject->joint_count));
 }
 
 // A large island with no joints.

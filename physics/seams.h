@@ -2,7 +2,7 @@
 // on a dynamic body.
 //
 // Adding a part only leaves hints in the flags of those that it touches. Each contact then looks at what is really
-// there, so nothing needs undoing when a neighbour goes, or changes its filter.
+// there, so no hint needs undoing when a neighbour goes, or changes its filter.
 #pragma once
 #include "physics/parts.h"
 

@@ -219,55 +219,7 @@ START_TEST(a_lever_that_has_come_to_rest_takes_no_extra_substeps) {
 }
 END_TEST
 
-typedef struct dumped_load {
-    float impacts; // for each column
-    float worst_miss, lowest;
-    bool is_sliding; // at the end
-} dumped_load;
-
-// Drops columns of eight loose boxes on a floor with no thickness.
-static dumped_load drop_columns(int columns, float speed) {
-    const int count = 8 * columns;
-    carom_world *world = make_world(GRAVITY, 1);
-    carom_body *boxes = calloc((size_t)count, sizeof *boxes);
-    add_fixed(world, carom_capsule(vec(-50, 0), vec(2 * (float)columns + 50, 0), 0), plain());
-    for (int i = 0; i < count; i++) {
-        const int row = i / columns;
-        boxes[i] = add_dynamic(world, vec(2 * (float)(i % columns), 1 + 0.7F * (float)row), vec(0, -speed),
-                               block(0.8F, 0.5F), plain());
-    }
-    dumped_load load = {.lowest = INFINITY};
-    for (int i = 0; i < 120; i++) {
-        run(world, 1);
-        load.impacts += (float)carom_world_stats(world).impacts / (float)columns;
-    }
-    for (int i = 0; i < count; i++) {
-        const int row = i / columns;
-        const carom_vec2 at = carom_body_position(world, boxes[i]);
-        const carom_vec2 place = vec(2 * (float)(i % columns), 0.25F + 0.5F * (float)row);
-        load.worst_miss = fmaxf(load.worst_miss, size_of(minus(at, place)));
-        load.lowest = fminf(load.lowest, at.y);
-    }
-    load.is_sliding = world->state.tally.landslide_steps;
-    free(boxes);
-    carom_world_destroy(world);
-    return load;
-}
-
-START_TEST(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing) {
-    const dumped_load few = drop_columns(4, 4);
-    const dumped_load many = drop_columns(100, 4);
-    ck_assert_float_lt(many.impacts, few.impacts / 2);
-    ck_assert_float_lt(many.worst_miss, 0.05F);
-    ck_assert(!many.is_sliding);
-    ck_assert_float_gt(drop_columns(100, 30).lowest, 0.24F);
-    // A few are replayed in full, and stand at a speed that scatters a landslide.
-    ck_assert_float_lt(drop_columns(4, 12).worst_miss, 0.05F);
-}
-END_TEST
-
-TEST_PROGRAM(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
-             grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,
+TEST_PROGRAM(grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,
              a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
              a_pool_and_a_ring_of_snapshots_allocate_nothing, a_rollback_leaves_the_level_alone,
              bodies_out_of_reach_add_no_work, a_huge_floor_costs_what_a_small_one_does,

@@ -1,0 +1,123 @@
+// The replay of impacts stays affordable when loose bodies pile up all over the world.
+#include "physics/world.h"
+#include "tests/mechanics/rig.h"
+
+#include <stdlib.h>
+
+typedef struct dumped_load {
+    float impacts; // for each column
+    float worst_miss, lowest;
+    bool is_sliding; // at the end
+} dumped_load;
+
+// Drops columns of eight loose boxes on a floor with no thickness.
+static dumped_load drop_columns(int columns, float speed) {
+    const int count = 8 * columns;
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body *boxes = calloc((size_t)count, sizeof *boxes);
+    add_fixed(world, carom_capsule(vec(-50, 0), vec(2 * (float)columns + 50, 0), 0), plain());
+    for (int i = 0; i < count; i++) {
+        const int row = i / columns;
+        boxes[i] = add_dynamic(world, vec(2 * (float)(i % columns), 1 + 0.7F * (float)row), vec(0, -speed),
+                               block(0.8F, 0.5F), plain());
+    }
+    dumped_load load = {.lowest = INFINITY};
+    for (int i = 0; i < 120; i++) {
+        run(world, 1);
+        load.impacts += (float)carom_world_stats(world).impacts / (float)columns;
+    }
+    for (int i = 0; i < count; i++) {
+        const int row = i / columns;
+        const carom_vec2 at = carom_body_position(world, boxes[i]);
+        const carom_vec2 place = vec(2 * (float)(i % columns), 0.25F + 0.5F * (float)row);
+        load.worst_miss = fmaxf(load.worst_miss, size_of(minus(at, place)));
+        load.lowest = fminf(load.lowest, at.y);
+    }
+    load.is_sliding = world->state.tally.landslide_steps;
+    free(boxes);
+    carom_world_destroy(world);
+    return load;
+}
+
+START_TEST(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing) {
+    const dumped_load few = drop_columns(4, 4);
+    const dumped_load many = drop_columns(100, 4);
+    ck_assert_float_lt(many.impacts, few.impacts / 2);
+    ck_assert_float_lt(many.worst_miss, 0.05F);
+    ck_assert(!many.is_sliding);
+    ck_assert_float_gt(drop_columns(100, 30).lowest, 0.24F);
+    // A few are replayed in full, and stand at a speed that scatters a landslide.
+    ck_assert_float_lt(drop_columns(4, 12).worst_miss, 0.05F);
+}
+END_TEST
+
+enum { GRAINS_TO_A_MILL = 12 };
+
+typedef struct milling {
+    float impacts;  // for each mill and step
+    float farthest; // that a grain got from its mill, along either axis
+    float widest;   // gap of a hinge
+} milling;
+
+// Each mill is a driven paddle in a pen of its own, 4 m square, with grains of every shape.
+static milling run_mills(int mills, float density) {
+    enum { STEPS = 120 };
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body *bodies = calloc((size_t)mills, (GRAINS_TO_A_MILL + 1) * sizeof *bodies);
+    random_source random = {1};
+    carom_body *next = bodies;
+    for (int i = 0; i < mills; i++) {
+        carom_body_def pen = carom_body_defaults();
+        pen.type = CAROM_STATIC;
+        pen.position = vec(6 * (float)i, 0);
+        carom_hinge_def axle = carom_hinge_defaults();
+        carom_shape_def iron = plain();
+        iron.density = density;
+        axle.anchor = pen.position;
+        axle.body_a = carom_body_create(world, &pen);
+        axle.body_b = *next++ = add_dynamic(world, axle.anchor, vec(0, 0), block(2.8F, 0.2F), iron);
+        axle.motor = (carom_motor){true, 3, 50 * density};
+        carom_hinge_create(world, &axle);
+        add_pen(world, axle.body_a, 4, 4, 0.5F, plain());
+        for (int grain = 0; grain < GRAINS_TO_A_MILL; grain++) {
+            carom_vec2 points[8];
+            const carom_vec2 place = vec(0.4F * (float)(grain % 6) - 1, grain < 6 ? 1 : 1.5F);
+            *next++ = add_dynamic(world, plus(pen.position, place), vec(0, 0), random_geometry(&random, 0.35F, points),
+                                  plain());
+        }
+    }
+    milling result = {0};
+    for (int step = 0; step < STEPS; step++) {
+        run(world, 1);
+        result.impacts += (float)carom_world_stats(world).impacts / (float)(mills * STEPS);
+        for (int i = 0; i < next - bodies; i++) {
+            const int mill = i / (GRAINS_TO_A_MILL + 1);
+            const carom_vec2 at = minus(carom_body_position(world, bodies[i]), vec(6 * (float)mill, 0));
+            float *worst = i % (GRAINS_TO_A_MILL + 1) ? &result.farthest : &result.widest;
+            *worst = fmaxf(*worst, fmaxf(fabsf(at.x), fabsf(at.y)));
+        }
+    }
+    free(bodies);
+    carom_world_destroy(world);
+    return result;
+}
+
+START_TEST(a_heavy_paddle_among_grains_is_replayed_no_more_than_a_light_one) {
+    const milling light = run_mills(4, 1);
+    const milling heavy = run_mills(4, 100);
+    ck_assert_float_lt(heavy.impacts, 1.5F * light.impacts);
+    ck_assert_float_lt(fmaxf(heavy.widest, light.widest), 0.005F);
+}
+END_TEST
+
+START_TEST(paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_nothing) {
+    const milling many = run_mills(40, 1);
+    ck_assert_float_lt(many.impacts, run_mills(4, 1).impacts / 1.5F);
+    ck_assert_float_lt(many.farthest, 2);
+    ck_assert_float_lt(many.widest, 0.005F);
+}
+END_TEST
+
+TEST_PROGRAM(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
+             a_heavy_paddle_among_grains_is_replayed_no_more_than_a_light_one,
+             paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_nothing)
