@@ -32,7 +32,7 @@ static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t po
     }
     contact->points[1] = (contact_point){{0, 0}, 0, 0};
     pair->point_count--;
-    pair->drift = pair->point_count ? MANIFOLD_SPENT : 0;
+    pair->drift = MANIFOLD_SPENT;
     pair->flags &= (uint16_t)(pair->point_count ? ~PAIR_SETTLED : ~(PAIR_SETTLED | PAIR_SOLID));
 }
 

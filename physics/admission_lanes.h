@@ -30,7 +30,7 @@ typedef struct candidates {
     uint32_t rows_a[LANES], rows_b[LANES];
     void *pairs[LANES];
     wide_vec2 normal, offset;
-    wide gap, thickness;
+    wide gap, thickness, drift;
     wide state; // see pair_state
     wide_vec2 anchors[2];
     wide separations[2], ids[2];
@@ -57,6 +57,7 @@ FORCE_INLINE void load_candidates(const world_state *state, const uint32_t *indi
         own->rows_b[lane] = pair->row_b;
     }
     wide_row tail = wide_gather((const void *const *)own->pairs, ROW_UP_TO(part_pair, flags));
+    own->drift = tail.y;
     own->thickness = tail.z;
     own->state = tail.w;
     own->normal = found->normal;
@@ -221,7 +222,9 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
 
     wide_mask alone = mask_not(company.any_crowded);
     wide_mask in_mechanism = mask_and(alone, company.any_jointed);
-    wide_mask new_alone = mask_and(alone, mask_not(has_flags(&own, PAIR_SOLID)));
+    // One that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
+    wide_mask has_met = mask_or(has_flags(&own, PAIR_SOLID), wide_equal(own.drift, wide_splat(MANIFOLD_SPENT)));
+    wide_mask new_alone = mask_and(alone, mask_not(has_met));
     wide_mask may_bounce = mask_and(solid, mask_or(has_flags(&own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
     if (!mask_any(may_bounce)) return;
     for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, &own))) & first_lanes(count); lanes;

@@ -48,7 +48,7 @@ typedef struct huddle {
 
     uint32_t member_count;
     bool holding, meets_crowd;
-    bool jammed;     // no velocities would keep it clear of a kinematic body and the level
+    bool jammed;     // no velocities would keep it clear of a kinematic body and of the level or another
     bool stalled;    // it comes at the same moment as the last
     uint32_t effort; // neighbours looked at
 } huddle;

@@ -3,6 +3,7 @@
 #include "physics/huddle.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
+#include "physics/landslide.h"
 #include "physics/motion.h"
 
 // A local step keeps each contact's normal fixed, so it is short enough that none turns by more than these radians:
@@ -126,6 +127,11 @@ static float contact_rate(const step *now, const huddle *group, uint32_t index) 
     return max_float(rate, (fabsf(problem->velocities[contact->a].angular) + slide / reach) / DRIVEN_TURN);
 }
 
+// A tangle that will be a crowd in the next step gets no more care in this one than a crowd's joints do.
+static bool is_hurried(const step *now, const huddle *group) {
+    return is_tangle(group->member_count, group->problem.joint_count) && crm_landslide_has_begun(now);
+}
+
 static float local_step_length(const step *now, const huddle *group) {
     const collision *problem = &group->problem;
     float remaining = now->dt - group->time;
@@ -137,7 +143,7 @@ static float local_step_length(const step *now, const huddle *group) {
             rate = max_float(rate, fabsf(problem->velocities[i].angular) / DRIVEN_TURN);
     }
     for (uint32_t i = 0; i < problem->contact_count; i++) rate = max_float(rate, contact_rate(now, group, i));
-    rate = min_float(rate, MOST_LOCAL_STEPS / now->dt);
+    rate = min_float(rate, is_hurried(now, group) ? SUBSTEP_HERTZ : MOST_LOCAL_STEPS / now->dt);
     return remaining / max_float(ceilf(remaining * rate - STRETCH), 1);
 }
 
@@ -257,6 +263,13 @@ static float share_before_stop(const huddle *group, const body_row *first, const
     return share;
 }
 
+static bool has_stops(const huddle *group) {
+    const uint32_t stops = FEATURE_LIMIT | FEATURE_LIMIT << LINEAR_FEATURE_SHIFT | FEATURE_RATCHET;
+    for (uint32_t i = 0; i < group->problem.joint_count; i++)
+        if (group->problem.joints[i].joint->features & stops) return true;
+    return false;
+}
+
 static void take_local_step(step *now, huddle *group) {
     collision *problem = &group->problem;
     body_row *first = group->first;
@@ -267,7 +280,7 @@ static void take_local_step(step *now, huddle *group) {
     float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
-    if (share <= 1 && share > SHORT_OF_A_STOP && may_cut)
+    if (share <= 1 && share > SHORT_OF_A_STOP && may_cut && has_stops(group) && !is_hurried(now, group))
         timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
     for (uint32_t i = 0; i < problem->body_count && share > 1; i++)
@@ -286,19 +299,27 @@ static void take_local_step(step *now, huddle *group) {
     }
 }
 
-// After the impacts. The level has the last word in a solve, so a jam shows as a kinematic body that is still closing.
-static bool is_jammed(const step *now, const collision *problem) {
-    bool walled = false;
-    bool pressed = false;
+// A bit for the seat of the side that cannot move.
+static uint64_t fixed_side(const huddle *group, const collision_contact *contact) {
+    return UINT64_C(1) << (group->seats[contact->a].role == ROLE_FIXED ? contact->a : contact->b);
+}
+
+// After the impacts. Whatever has the last word in a solve is satisfied, so a jam shows as a kinematic body that is
+// still closing while the level, or another such body, has pushed.
+static bool is_jammed(const step *now, const huddle *group) {
+    const collision *problem = &group->problem;
+    uint64_t pushing = 0;
+    uint64_t pressing = 0;
     for (uint32_t i = 0; i < problem->contact_count && problem->contact_count > 1; i++) {
         const collision_contact *contact = &problem->contacts[i];
-        walled |= contact->rank == RANK_STATIC && contact->hit_impulse > 0;
+        if (contact->rank != RANK_BETWEEN_BODIES && contact->hit_impulse > 0) pushing |= fixed_side(group, contact);
+        const float least = max_float(UNRESOLVED * contact->hit_speed, now->world->scale.slop);
         for (uint32_t point = 0; point < contact->point_count && contact->rank == RANK_KINEMATIC; point++)
-            pressed |=
-                contact->points[point].active && -crm_opening_speed(contact, point, problem->velocities) >
-                                                     max_float(UNRESOLVED * contact->hit_speed, now->world->scale.slop);
+            if (contact->points[point].active && -crm_opening_speed(contact, point, problem->velocities) > least)
+                pressing |= fixed_side(group, contact);
     }
-    return walled && pressed;
+    const uint64_t involved = pushing | pressing;
+    return pushing && pressing && (involved & (involved - 1));
 }
 
 static void resolve_impacts(step *now, huddle *group) {
@@ -308,7 +329,7 @@ static void resolve_impacts(step *now, huddle *group) {
     turn_with_arcs(group);
     crm_solve_impacts(&group->problem, &timing);
     report_touches(now, group);
-    group->jammed = is_jammed(now, &group->problem);
+    group->jammed = is_jammed(now, group);
 }
 
 void crm_play_huddle(step *now, huddle *group) {

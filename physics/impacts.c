@@ -5,6 +5,7 @@
 #include "physics/huddle.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
+#include "physics/landslide.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
@@ -28,10 +29,6 @@ enum {
 
 // While the grid is leaving pairs out, a part with this many neighbours may be one whose pairs it left.
 enum { NEIGHBOURS_OF_A_CLUMP = 24 };
-
-// When a load is dumped, hundreds of small piles form at once, and each landing would replay a whole pile. So many
-// bodies piling up in one step start a landslide, during which those piles are crowds.
-enum { SMALLEST_LANDSLIDE = 64, BODIES_TO_A_PILED_ONE = 128, LANDSLIDE_STEPS = 30 };
 
 enum { SWEEPS_AT_ONCE = 64 };
 
@@ -198,13 +195,6 @@ static uint32_t surcharge(const step *now, const huddle *group, const actor *mem
     return min_index(extra, ACTOR_EFFORT - member->effort);
 }
 
-// Whether loose bodies have run into one another, and none has bounced.
-static bool piles_up(const huddle *group) {
-    for (uint32_t i = 0; i < group->problem.contact_count; i++)
-        if (group->problem.contacts[i].bounced) return false;
-    return is_pile(group->member_count, group->problem.joint_count);
-}
-
 // Returns the effort that it took.
 static uint32_t keep_appointment(step *now, actor *subject, float time, bool out_of_effort) {
     huddle group;
@@ -231,25 +221,15 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     uint32_t effort =
         1 + (group.effort + now->passed_over) / NEIGHBOURS_TO_AN_EFFORT + group.problem.solves / SOLVES_TO_AN_EFFORT;
     now->passed_over = 0;
-    const bool piled = piles_up(&group);
+    crm_count_piling(now, &group);
     for (uint32_t member = 0; member < group.problem.body_count; member++) {
         if (group.seats[member].role != ROLE_MEMBER) continue;
         actor *own = actor_in(now, &group.seats[member]);
         own->effort += effort;
         own->effort += surcharge(now, &group, own);
         own->last_call = time;
-        now->piled_bodies += piled && !own->piled;
-        own->piled |= piled;
     }
     return effort * group.member_count;
-}
-
-static void watch_for_landslide(step *now, uint32_t bodies) {
-    uint32_t *steps = &now->world->state.tally.landslide_steps;
-    if (now->piled_bodies > SMALLEST_LANDSLIDE + bodies / BODIES_TO_A_PILED_ONE)
-        *steps = LANDSLIDE_STEPS;
-    else if (*steps)
-        --*steps;
 }
 
 void crm_replay_impacts(step *now) {
@@ -267,7 +247,7 @@ void crm_replay_impacts(step *now) {
         spent += keep_appointment(now, subject, now->replay_time, spent > allowed || now->failed);
         world->last_step.impacts++;
     }
-    watch_for_landslide(now, row_count(rows));
+    crm_watch_for_landslide(now);
     if (scratch->actors.count) crm_dismiss_actors(now);
     world->state.tally.must_rebuild |= now->failed;
     world->last_step.work += spent;

@@ -28,13 +28,14 @@ static inline void add_island(island *sum, const island *more) {
     sum->extra_colours = max_index(sum->extra_colours, more->extra_colours);
 }
 
-// Whether so few joints must leave some of the bodies loose, beside one more: a lever and its one ball are no pile.
-static inline bool is_pile(uint32_t bodies, uint32_t joints) { return bodies > joints + 1; }
+// A pile of loose bodies, a linkage, or a mechanism that carries a pile. One body, one joint, and a lever with its ball
+// are not.
+static inline bool is_tangle(uint32_t bodies, uint32_t joints) { return bodies > (joints == 1 ? 2U : 1U); }
 
-// In a landslide, so is any pile.
+// In a landslide, so is any tangle.
 static inline bool is_crowd(const island *subject, const world_tally *tally) {
     return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND ||
-           (tally->landslide_steps && is_pile(subject->body_count, subject->joint_count));
+           (tally->landslide_steps && is_tangle(subject->body_count, subject->joint_count));
 }
 
 // A large island with no joints.

@@ -4,8 +4,7 @@ enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, JOINT_ITERATIONS = 3, 
 
 // An iteration that changes speeds by less than this share of the first one's change ends the solve.
 #define CONVERGED 1e-3F
-// So does one that changes them by less than this many touching distances a second, unless there are joints, whose
-// changes are not measured.
+// So does one that changes them by less than this many touching distances a second.
 #define NEGLIGIBLE_RATE 5.0F
 // Between these ratios of one iteration's change to the last one's, a solve is getting there, but slowly.
 #define SLOW 0.6F
@@ -75,7 +74,7 @@ static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
 }
 
 static bool has_converged(const collision *problem, float change, float largest) {
-    return change <= max_float(CONVERGED * largest, problem->joint_count ? 0 : NEGLIGIBLE_RATE * problem->touch);
+    return change <= max_float(CONVERGED * largest, NEGLIGIBLE_RATE * problem->touch);
 }
 
 static void iterate_up_to(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {

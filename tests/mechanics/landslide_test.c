@@ -103,8 +103,8 @@ static milling run_mills(int mills, float density) {
 }
 
 START_TEST(a_heavy_paddle_among_grains_is_replayed_no_more_than_a_light_one) {
-    const milling light = run_mills(4, 1);
-    const milling heavy = run_mills(4, 100);
+    const milling light = run_mills(1, 1);
+    const milling heavy = run_mills(1, 100);
     ck_assert_float_lt(heavy.impacts, 1.5F * light.impacts);
     ck_assert_float_lt(fmaxf(heavy.widest, light.widest), 0.005F);
 }
@@ -112,7 +112,7 @@ END_TEST
 
 START_TEST(paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_nothing) {
     const milling many = run_mills(40, 1);
-    ck_assert_float_lt(many.impacts, run_mills(4, 1).impacts / 1.5F);
+    ck_assert_float_lt(many.impacts, run_mills(1, 1).impacts / 1.5F);
     ck_assert_float_lt(many.farthest, 2);
     ck_assert_float_lt(many.widest, 0.005F);
 }
