@@ -127,11 +127,6 @@ static float contact_rate(const step *now, const huddle *group, uint32_t index) 
     return max_float(rate, (fabsf(problem->velocities[contact->a].angular) + slide / reach) / DRIVEN_TURN);
 }
 
-// A tangle that will be a crowd in the next step gets no more care in this one than a crowd's joints do.
-static bool is_hurried(const step *now, const huddle *group) {
-    return is_tangle(group->member_count, group->problem.joint_count) && crm_landslide_has_begun(now);
-}
-
 static float local_step_length(const step *now, const huddle *group) {
     const collision *problem = &group->problem;
     float remaining = now->dt - group->time;
@@ -143,7 +138,8 @@ static float local_step_length(const step *now, const huddle *group) {
             rate = max_float(rate, fabsf(problem->velocities[i].angular) / DRIVEN_TURN);
     }
     for (uint32_t i = 0; i < problem->contact_count; i++) rate = max_float(rate, contact_rate(now, group, i));
-    rate = min_float(rate, is_hurried(now, group) ? SUBSTEP_HERTZ : MOST_LOCAL_STEPS / now->dt);
+    // What will be a crowd in the next step gets no more care in this one.
+    rate = min_float(rate, crm_is_caught_in_landslide(now, group) ? SUBSTEP_HERTZ : MOST_LOCAL_STEPS / now->dt);
     return remaining / max_float(ceilf(remaining * rate - STRETCH), 1);
 }
 
@@ -280,7 +276,7 @@ static void take_local_step(step *now, huddle *group) {
     float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
-    if (share <= 1 && share > SHORT_OF_A_STOP && may_cut && has_stops(group) && !is_hurried(now, group))
+    if (share <= 1 && share > SHORT_OF_A_STOP && may_cut && has_stops(group) && !crm_is_caught_in_landslide(now, group))
         timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
     for (uint32_t i = 0; i < problem->body_count && share > 1; i++)

@@ -28,16 +28,6 @@ static inline void add_island(island *sum, const island *more) {
     sum->extra_colours = max_index(sum->extra_colours, more->extra_colours);
 }
 
-// A pile of loose bodies, a linkage, or a mechanism that carries a pile. One body, one joint, and a lever with its ball
-// are not.
-static inline bool is_tangle(uint32_t bodies, uint32_t joints) { return bodies > (joints == 1 ? 2U : 1U); }
-
-// In a landslide, so is any tangle.
-static inline bool is_crowd(const island *subject, const world_tally *tally) {
-    return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND ||
-           (tally->landslide_steps && is_tangle(subject->body_count, subject->joint_count));
-}
-
 // A large island with no joints.
 static inline bool is_heap(const island *subject) {
     return subject->body_count > LARGEST_REPLAYED_ISLAND && !subject->joint_count;

@@ -6,15 +6,36 @@
 // is small enough to be replayed can start a landslide alone.
 enum { SMALLEST_LANDSLIDE = 64, BODIES_TO_A_PILED_ONE = 128, WEIGHT_IN_A_MECHANISM = 4 };
 
-// In steps. Only a step at full cost can show that its cause remains, so one that follows hard on the last is twice as
+// In steps. Only a step at full cost can show that its cause remains, so one that comes soon after the last is twice as
 // long.
 enum { SHORTEST_LANDSLIDE = 30, LONGEST_LANDSLIDE = 240 };
 
 _Static_assert(WEIGHT_IN_A_MECHANISM *LARGEST_REPLAYED_ISLAND < SMALLEST_LANDSLIDE, "one mechanism is no landslide");
 
+static bool is_tangle(uint32_t bodies, uint32_t joints, bool has_loose_body) {
+    return bodies > (joints == 1 && has_loose_body ? 2U : 1U);
+}
+
+static bool is_loose(const carom_world *world, uint32_t body) { return body_at(world, body)->first_joint == NO_INDEX; }
+
+bool crm_island_is_tangle(const step *now, const island *subject) {
+    const uint32_t *rows = now->scratch->members.items + subject->first_member;
+    bool has_loose_body = false;
+    for (uint32_t i = 0; i < subject->body_count && subject->joint_count; i++)
+        has_loose_body |= is_loose(now->world, body_in_row(now->world, rows[i]));
+    return is_tangle(subject->body_count, subject->joint_count, has_loose_body);
+}
+
+static bool huddle_is_tangle(const step *now, const huddle *group) {
+    bool has_loose_body = false;
+    for (uint32_t i = 0; i < group->problem.body_count && group->problem.joint_count; i++)
+        has_loose_body |= group->seats[i].role == ROLE_MEMBER && is_loose(now->world, group->seats[i].body);
+    return is_tangle(group->member_count, group->problem.joint_count, has_loose_body);
+}
+
 void crm_count_piling(step *now, const huddle *group) {
     const collision *problem = &group->problem;
-    if (!is_tangle(group->member_count, problem->joint_count)) return;
+    if (!huddle_is_tangle(now, group)) return;
     for (uint32_t i = 0; i < problem->contact_count; i++)
         if (problem->contacts[i].bounced) return;
     for (uint32_t i = 0; i < problem->body_count; i++) {
@@ -25,19 +46,23 @@ void crm_count_piling(step *now, const huddle *group) {
     }
 }
 
-bool crm_landslide_has_begun(const step *now) {
+static bool has_begun(const step *now) {
     return now->piled_bodies > SMALLEST_LANDSLIDE + row_count(awake_rows(now->world)) / BODIES_TO_A_PILED_ONE;
+}
+
+bool crm_is_caught_in_landslide(const step *now, const huddle *group) {
+    return has_begun(now) && huddle_is_tangle(now, group);
 }
 
 void crm_watch_for_landslide(step *now) {
     world_tally *tally = &now->world->state.tally;
-    if (crm_landslide_has_begun(now)) {
-        const uint32_t length = tally->landslide_steps ? tally->landslide_memory : 2 * tally->landslide_memory;
-        tally->landslide_steps = tally->landslide_memory =
-            min_index(max_index(length, SHORTEST_LANDSLIDE), LONGEST_LANDSLIDE);
-    } else if (tally->landslide_steps) {
-        tally->landslide_steps--;
-    } else if (tally->landslide_memory) {
-        tally->landslide_memory--;
+    if (!has_begun(now)) {
+        tally->landslide_timer -= tally->landslide_timer > 0;
+        return;
     }
+    if (!tally->landslide_timer)
+        tally->landslide_length = SHORTEST_LANDSLIDE;
+    else if (!is_in_landslide(now->world))
+        tally->landslide_length = min_index(2 * tally->landslide_length, LONGEST_LANDSLIDE);
+    tally->landslide_timer = 2 * tally->landslide_length;
 }

@@ -3,9 +3,18 @@
 #pragma once
 #include "physics/huddle.h"
 
+// The timer runs for twice a landslide's length, and the second half watches for the next.
+static inline bool is_in_landslide(const carom_world *world) {
+    return world->state.tally.landslide_timer > world->state.tally.landslide_length;
+}
+
+// A tangle is any two bodies or more, but for a lever and its one ball: a pile, a linkage, or a mechanism with a pile
+// on it.
+bool crm_island_is_tangle(const step *now, const island *subject);
+
 // Notes the members of a huddle that has been played, if a landslide would have spared it.
 void crm_count_piling(step *now, const huddle *group);
-// Whether this step has had enough of them.
-bool crm_landslide_has_begun(const step *now);
+// Whether this step has had enough of them already, and this huddle is another.
+bool crm_is_caught_in_landslide(const step *now, const huddle *group);
 // Starts or ends one, after the replay.
 void crm_watch_for_landslide(step *now);

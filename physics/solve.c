@@ -1,5 +1,6 @@
 // Solving the islands: their bodies go into the solver's rows, through the sub-steps, and back.
 #include "physics/islands.h"
+#include "physics/landslide.h"
 #include "physics/motion.h"
 
 #include <string.h>
@@ -135,6 +136,11 @@ static bool is_gathering_speed(const step *now, const island *subject) {
            length(now->scratch->velocities.items[subject->first_row].linear) > before + least * now->dt;
 }
 
+static bool is_crowd(const step *now, const island *subject) {
+    return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND ||
+           (is_in_landslide(now->world) && crm_island_is_tangle(now, subject));
+}
+
 static void review_islands(step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
@@ -153,7 +159,7 @@ static void review_islands(step *now, const group_job *job) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own);
         own->now.restless |= is_gathering_speed(now, own);
-        const bool crowded = is_crowd(own, &now->world->state.tally);
+        const bool crowded = is_crowd(now, own);
         own->now.flags =
             (uint16_t)(MOVER_CONSTRAINED | (own->joint_count ? MOVER_JOINTED : 0) | (crowded ? MOVER_CROWDED : 0));
         if (crowded) raise_flag(&now->crowded);

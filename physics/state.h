@@ -49,10 +49,9 @@ typedef struct world_tally {
     uint32_t regrown_proxies;            // since the grid was rebuilt
     uint32_t box_age;                    // steps that the boxes have lasted since then
     uint32_t snug_steps;                 // to go: see search.c
-    uint32_t landslide_steps;            // to go: see landslide.h
-    uint32_t landslide_memory;           // the length of the last, which fades once it is over
-    uint64_t static_revision;            // a stamp from `statics`, renewed whenever `static_hash` changes
-    aabb field_bounds;                   // holds every field
+    uint32_t landslide_timer, landslide_length; // steps: see landslide.h
+    uint64_t static_revision;                   // a stamp from `statics`, renewed whenever `static_hash` changes
+    aabb field_bounds;                          // holds every field
     mass_memo mass_memos[MASS_MEMOS];
 } world_tally;
 

@@ -219,8 +219,43 @@ START_TEST(a_lever_that_has_come_to_rest_takes_no_extra_substeps) {
 }
 END_TEST
 
-TEST_PROGRAM(grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,
-             a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
-             a_pool_and_a_ring_of_snapshots_allocate_nothing, a_rollback_leaves_the_level_alone,
-             bodies_out_of_reach_add_no_work, a_huge_floor_costs_what_a_small_one_does,
-             memory_levels_off_in_a_long_game)
+START_TEST(a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replayed_at_every_step) {
+    carom_world *world = make_world(0, 1);
+    add_fixed(world, carom_box(vec(2, 0), 2, 100), material(0, 0));
+    const carom_body walker = add_dynamic(world, vec(0, 0), vec(0, 0), disc(0.5F), material(0, 0));
+    int impacts = 0;
+    for (int i = 0; i < 300; i++) {
+        carom_body_set_velocity(world, walker, vec(5, 2));
+        run(world, 1);
+        impacts += carom_world_stats(world).impacts;
+        ck_assert_float_lt(carom_body_position(world, walker).x, 0.51F);
+    }
+    ck_assert_int_le(impacts, 2);
+    REQUIRE_NEAR(carom_body_position(world, walker).y, 10, 1e-3);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_box_between_two_kinematic_jaws_is_soon_found_jammed) {
+    carom_world *world = make_world(0, 1);
+    add_dynamic(world, vec(0, 0), vec(0, 0), block(1, 1), plain());
+    for (int side = -1; side <= 1; side += 2) {
+        const carom_body jaw = add_body(world, CAROM_KINEMATIC, vec(1.1F * (float)side, 0), 0, block(1, 4), plain());
+        carom_body_set_velocity(world, jaw, vec((float)-side, 0));
+    }
+    int impacts = 0;
+    for (int i = 0; i < 30; i++) {
+        run(world, 1);
+        impacts += carom_world_stats(world).impacts;
+    }
+    ck_assert_int_lt(impacts, 30 * 16);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replayed_at_every_step,
+             a_box_between_two_kinematic_jaws_is_soon_found_jammed, grains_that_cannot_meet_are_left_out_of_the_solver,
+             a_lever_that_has_come_to_rest_takes_no_extra_substeps, a_warm_step_allocates_nothing,
+             a_reserved_world_allocates_nothing_for_bodies_or_steps, a_pool_and_a_ring_of_snapshots_allocate_nothing,
+             a_rollback_leaves_the_level_alone, bodies_out_of_reach_add_no_work,
+             a_huge_floor_costs_what_a_small_one_does, memory_levels_off_in_a_long_game)

@@ -1,5 +1,5 @@
 // The replay of impacts stays affordable when loose bodies pile up all over the world.
-#include "physics/world.h"
+#include "physics/landslide.h"
 #include "tests/mechanics/rig.h"
 
 #include <stdlib.h>
@@ -33,7 +33,7 @@ static dumped_load drop_columns(int columns, float speed) {
         load.worst_miss = fmaxf(load.worst_miss, size_of(minus(at, place)));
         load.lowest = fminf(load.lowest, at.y);
     }
-    load.is_sliding = world->state.tally.landslide_steps;
+    load.is_sliding = is_in_landslide(world);
     free(boxes);
     carom_world_destroy(world);
     return load;
@@ -118,6 +118,68 @@ START_TEST(paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_noth
 }
 END_TEST
 
+typedef struct tumble {
+    float impacts; // for each chain
+    int sliding_steps, landslides;
+    float lowest;
+} tumble;
+
+// Throws short chains at a floor with no thickness, and again every 20 steps. A chain of one link hangs on a hinge, and
+// gets a loose ball on top.
+static tumble throw_chains(int chains, int links) {
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body *heads = calloc((size_t)chains, sizeof *heads);
+    add_fixed(world, carom_capsule(vec(-500, 0), vec(500, 0), 0), plain());
+    for (int i = 0; i < chains; i++) {
+        carom_hinge_def hinge = carom_hinge_defaults();
+        hinge.body_b = carom_world_ground(world);
+        for (int link = 0; link < links; link++) {
+            hinge.anchor = vec(6 * (float)i + 0.6F * (float)link, 1);
+            hinge.limit = (carom_limit){true, -0.2F, 0.2F};
+            hinge.body_a = hinge.body_b;
+            hinge.body_b = add_dynamic(world, plus(hinge.anchor, vec(0.3F, 0)), vec(0, 0), block(0.6F, 0.2F), plain());
+            if (link > 0 || links == 1) carom_hinge_create(world, &hinge);
+        }
+        heads[i] = links > 1 ? hinge.body_b
+                             : add_dynamic(world, plus(hinge.anchor, vec(0.3F, 1)), vec(0, 0), disc(0.2F), plain());
+    }
+    tumble result = {.lowest = INFINITY};
+    for (int step = 0; step < 600; step++) {
+        const bool was_sliding = is_in_landslide(world);
+        for (int i = 0; i < chains && step % 20 == 0; i++)
+            carom_body_set_velocity(world, heads[i], vec(0, step % 40 ? 6 : -8));
+        run(world, 1);
+        result.impacts += (float)carom_world_stats(world).impacts / (float)chains;
+        result.sliding_steps += is_in_landslide(world);
+        result.landslides += is_in_landslide(world) && !was_sliding;
+        for (int i = 0; i < chains; i++) result.lowest = fminf(result.lowest, carom_body_position(world, heads[i]).y);
+    }
+    free(heads);
+    carom_world_destroy(world);
+    return result;
+}
+
+START_TEST(linkages_that_land_by_the_dozen_are_replayed_less_and_seldom_tried_again) {
+    for (int links = 2; links <= 6; links += 4) {
+        const tumble one = throw_chains(1, links);
+        const tumble many = throw_chains(40, links);
+        ck_assert_int_eq(one.sliding_steps, 0);
+        ck_assert_float_lt(many.impacts, one.impacts / 2);
+        ck_assert_int_le(many.landslides, 6); // 30, 60, 120, 240 and 240 steps would do
+        ck_assert_float_gt(many.lowest, 0.05F);
+    }
+}
+END_TEST
+
+START_TEST(levers_with_one_ball_each_start_no_landslide) {
+    const tumble many = throw_chains(60, 1);
+    ck_assert_float_gt(many.impacts, 1);
+    ck_assert_int_eq(many.sliding_steps, 0);
+}
+END_TEST
+
 TEST_PROGRAM(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
              a_heavy_paddle_among_grains_is_replayed_no_more_than_a_light_one,
-             paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_nothing)
+             paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_nothing,
+             linkages_that_land_by_the_dozen_are_replayed_less_and_seldom_tried_again,
+             levers_with_one_ball_each_start_no_landslide)
