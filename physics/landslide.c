@@ -1,5 +1,6 @@
 #include "physics/landslide.h"
 
+#include "physics/huddle.h"
 #include "physics/islands.h"
 
 // In piled bodies. Those of a mechanism count for more, since they take a local step for each sub-step. No island that

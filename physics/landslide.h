@@ -1,7 +1,9 @@
 // When a load is dumped, or ragdolls fall by the dozen, each landing would replay a whole pile or linkage. Too many in
 // one step start a landslide, during which all such islands are crowds.
 #pragma once
-#include "physics/huddle.h"
+#include "physics/step.h"
+
+typedef struct huddle huddle;
 
 // The timer runs for twice a landslide's length, and the second half watches for the next.
 static inline bool is_in_landslide(const carom_world *world) {
