@@ -87,7 +87,7 @@ static milling run_mills(int mills, float density) {
         }
     }
     milling result = {0};
-    for (int step = 0; step < STEPS; step++) {
+    for (int frame = 0; frame < STEPS; frame++) {
         run(world, 1);
         result.impacts += (float)carom_world_stats(world).impacts / (float)(mills * STEPS);
         for (int i = 0; i < next - bodies; i++) {
@@ -144,10 +144,10 @@ static tumble throw_chains(int chains, int links) {
                              : add_dynamic(world, plus(hinge.anchor, vec(0.3F, 1)), vec(0, 0), disc(0.2F), plain());
     }
     tumble result = {.lowest = INFINITY};
-    for (int step = 0; step < 600; step++) {
+    for (int frame = 0; frame < 600; frame++) {
         const bool was_sliding = is_in_landslide(world);
-        for (int i = 0; i < chains && step % 20 == 0; i++)
-            carom_body_set_velocity(world, heads[i], vec(0, step % 40 ? 6 : -8));
+        for (int i = 0; i < chains && frame % 20 == 0; i++)
+            carom_body_set_velocity(world, heads[i], vec(0, frame % 40 ? 6 : -8));
         run(world, 1);
         result.impacts += (float)carom_world_stats(world).impacts / (float)chains;
         result.sliding_steps += is_in_landslide(world);
