@@ -1,16 +1,12 @@
-// Hits among the pairs that the main solve takes: their bounces and their events.
+#include "physics/crowd_hits.h"
+
 #include "physics/admission.h"
 #include "physics/bodies.h"
 #include "physics/contact_rules.h"
 #include "physics/events.h"
-#include "physics/shapes.h"
 #include "solver/bounce.h"
 
-// A bounce passes along a touching row in one round if the pairs are in order, and a pair a round if not. A small
-// world can afford more rounds: as many as make this number of visits to pairs.
-enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 64, VISITS_FOR_MORE_ROUNDS = 4096 };
-
-static float fastest_point(const world_state *state, uint32_t index) {
+float crm_fastest_point(const world_state *state, uint32_t index) {
     const part_pair *pair = &state->pairs.items[index];
     body_row a = state->velocities.items[pair->row_a];
     body_row b = state->velocities.items[pair->row_b];
@@ -33,16 +29,14 @@ static dvec2 center_of_a(const world_state *state, const part_pair *pair) {
     return state->poses.items[center_row_a(pair)].center;
 }
 
-// A collision of two bodies alone, which can never gain energy. It acts between the points that are touching and
-// closing.
-static bool bounce_pair(step *now, uint32_t index, mixing *memo) {
+bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
     carom_world *world = now->world;
     world_state *state = &world->state;
     const part_pair *pair = &state->pairs.items[index];
     const contact_constraint *contact = &state->contacts.items[index];
     body_row *a = &state->velocities.items[pair->row_a];
     body_row *b = &state->velocities.items[pair->row_b];
-    if (!contact_kicks(contact) && fastest_point(state, index) <= world->scale.bounce_speed) return false;
+    if (!contact_kicks(contact) && crm_fastest_point(state, index) <= world->scale.bounce_speed) return false;
     vec2 anchor = {0, 0};
     float speed = 0;
     float count = 0;
@@ -79,49 +73,6 @@ static bool bounce_pair(step *now, uint32_t index, mixing *memo) {
     return true;
 }
 
-// A pair is looked at again only if a bounce has since changed one of its bodies. Rounds count from one.
-FORCE_INLINE bool bounce_round(step *now, uint8_t round, bool is_first, uint8_t *last_bounces, mixing *memo) {
-    const step_scratch *scratch = now->scratch;
-    const part_pair *pairs = now->world->state.pairs.items;
-    const graph_edge *edges = scratch->edges.items;
-    const uint32_t *closing = scratch->marks.items;
-    const uint32_t count = scratch->contact_count;
-    const uint32_t first_row = scratch->island_rows.begin;
-    const uint32_t anchor = row_count(scratch->island_rows);
-    const uint32_t since = max_index(round - 1U, 1);
-    const uint32_t stride = round % 2 ? 1 : NO_INDEX; // forward or back
-    bool bounced = false;
-    for (uint32_t i = round % 2 ? 0 : count - 1; i < count; i += stride) {
-        const graph_edge *edge = &edges[i];
-        uint8_t *a = &last_bounces[min_index(edge->a - first_row, anchor)];
-        uint8_t *b = &last_bounces[min_index(edge->b - first_row, anchor)];
-        bool is_closing = is_first && closing[i / MARKS_TO_A_WORD] >> i % MARKS_TO_A_WORD & 1;
-        if (!either_of(is_closing, max_index(*a, *b) >= since) || !(pairs[edge_index(*edge)].flags & PAIR_BOUNCY) ||
-            !bounce_pair(now, edge_index(*edge), memo))
-            continue;
-        *a = *b = round;
-        last_bounces[anchor] = 0;
-        bounced = true;
-    }
-    return bounced;
-}
-
-void crm_bounce_crowds(step *now) {
-    const step_scratch *scratch = now->scratch;
-    if (!now->solid_bounce.value || !crm_mark_closing(now, PAIR_BOUNCY)) return;
-    // By row from the first dynamic one, with one more that stands for all the rest.
-    uint8_t *last_bounces = (uint8_t *)scratch->actor_of.items;
-    for (uint32_t i = 0; i < scratch->constrained.count; i++)
-        last_bounces[scratch->constrained.items[i] - scratch->island_rows.begin] = 0;
-    last_bounces[row_count(scratch->island_rows)] = 0;
-    uint32_t pairs = now->world->state.tally.awake_pairs;
-    uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (pairs + 1), FEWEST_ROUNDS), MOST_ROUNDS);
-    mixing memo = NO_MIX;
-    bool bounced = bounce_round(now, 1, true, last_bounces, &memo);
-    for (uint8_t round = 2; round <= rounds && bounced; round++)
-        bounced = bounce_round(now, round, false, last_bounces, &memo);
-}
-
 void crm_note_hits(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
@@ -130,7 +81,7 @@ void crm_note_hits(step *now) {
     for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
         for (uint32_t bits = scratch->marks.items[first / MARKS_TO_A_WORD]; bits; bits &= bits - 1) {
             uint32_t index = edge_index(scratch->edges.items[first + lowest_bit(bits)]);
-            float speed = fastest_point(&world->state, index);
+            float speed = crm_fastest_point(&world->state, index);
             if (speed > world->scale.bounce_speed)
                 secure(now, array_append(&world->memory, &scratch->hits, (pair_note){index, speed}));
         }
@@ -146,7 +97,7 @@ void crm_report_solved_hits(step *now) {
         const part_pair *pair = &state->pairs.items[note.pair];
         const contact_constraint *contact = &state->contacts.items[note.pair];
         uint32_t nearest = nearest_point(pair, contact);
-        float lost = note.speed - fastest_point(state, note.pair);
+        float lost = note.speed - crm_fastest_point(state, note.pair);
         if (contact->points[nearest].separation > now->world->scale.touch || lost < note.speed / 2) continue;
         vec2 anchor = pair->point_count == 2 && contact->points[!nearest].separation <= now->world->scale.slop
                           ? lerp(contact->points[0].anchor, contact->points[1].anchor, 0.5F)

@@ -63,7 +63,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->bounces, actors) && array_reserve(memory, &scratch->played, actors) &&
            array_reserve(memory, &scratch->earlier_boxes, pairs) &&
            array_reserve(memory, &scratch->moves, pairs / MOVED_PART_COST + 1) &&
-           array_reserve(memory, &scratch->queue, 8 * actors + 4 * SPARE_ITEMS) &&
+           array_reserve(memory, &scratch->queue, max_index(8 * actors, 2 * pairs) + 4 * SPARE_ITEMS) &&
            array_reserve(memory, &scratch->legs, legs) &&
            array_reserve(memory, &world->state.legs, legs + 2 * actors) &&
            array_reserve(memory, &scratch->neighbours, 4 * SPARE_ITEMS) &&

@@ -13,6 +13,7 @@ typedef struct island_condition {
     float load_square;        // summed over its constraints
     float lightest, heaviest; // masses
     uint16_t last_level;
+    uint16_t bounces;               // so far, if it is a small crowd
     uint16_t flags;                 // for its bodies, after the solve
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it

@@ -1,0 +1,161 @@
+// The order in which the pairs of a crowd bounce, all before the solve. In a small crowd, such as a rack of balls, it
+// is the order in which their tiny gaps would close: any fixed one would send every blow the same way. In a heap nobody
+// can tell, and a few rounds through the list cost far less. The solver stops whatever is still closing.
+#include "physics/admission.h"
+#include "physics/crowd_hits.h"
+#include "physics/harvest.h"
+#include "physics/islands.h"
+
+// Contacts: the most in a small crowd. It may have so many bounces for each.
+enum { LARGEST_SMALL_CROWD = 256, BOUNCES_TO_A_CONTACT = 16 };
+
+// In touching distances: the gap that surfaces in contact are taken to have, so that the faster meet first.
+#define LEAST_GAP 0.05F
+
+// In a heap, a bounce passes along a touching row in one round if the pairs are in order, and a pair a round if not. A
+// small world can afford more rounds: as many as make this number of visits to pairs.
+enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 64, VISITS_FOR_MORE_ROUNDS = 4096 };
+
+// Small crowds
+
+typedef struct blow_queue {
+    step *now;
+    uint32_t room;     // in the scratch's `queue`, whose keys are a moment and an edge
+    uint32_t *firsts;  // by row: a side of an edge, which is twice its index and one more for b
+    uint32_t *follows; // by side: the next on the same body
+} blow_queue;
+
+static island *island_of_edge(const step_scratch *scratch, graph_edge edge) {
+    return &scratch->islands.items[island_of_row(scratch, range_has(scratch->island_rows, edge.a) ? edge.a : edge.b)];
+}
+
+static void queue_if_closing(const blow_queue *blows, uint32_t edge, float moment) {
+    const carom_world *world = blows->now->world;
+    key_array *queue = &blows->now->scratch->queue;
+    const uint32_t index = edge_index(blows->now->scratch->edges.items[edge]);
+    const part_pair *pair = &world->state.pairs.items[index];
+    const contact_constraint *contact = &world->state.contacts.items[index];
+    if (!(pair->flags & PAIR_BOUNCY) || queue->count == blows->room) return;
+    const float speed = crm_fastest_point(&world->state, index);
+    if (!(speed > (contact_kicks(contact) ? world->scale.slop : world->scale.bounce_speed))) return;
+    const float gap =
+        max_float(contact->points[nearest_point(pair, contact)].separation, 0) + LEAST_GAP * world->scale.touch;
+    crm_queue_push(queue, (uint64_t)bits_of_time(moment + gap / speed) << 32 | edge);
+}
+
+// Moves the marks of small crowds to the queue. Returns whether any are left.
+static bool queue_first_blows(const blow_queue *blows) {
+    const step_scratch *scratch = blows->now->scratch;
+    uint32_t left = 0;
+    for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
+        uint32_t *word = &scratch->marks.items[first / MARKS_TO_A_WORD];
+        for (uint32_t bits = *word; bits; bits &= bits - 1) {
+            if (island_of_edge(scratch, scratch->edges.items[first + lowest_bit(bits)])->contact_count >
+                LARGEST_SMALL_CROWD)
+                continue;
+            queue_if_closing(blows, first + lowest_bit(bits), 0);
+            *word ^= 1U << lowest_bit(bits);
+        }
+        left |= *word;
+    }
+    return left;
+}
+
+// The level passes nothing on, so all of it shares a list that is never read.
+static void link_side(const blow_queue *blows, uint32_t side, uint32_t row) {
+    uint32_t *first = &blows->firsts[range_has(blows->now->scratch->island_rows, row) ? row : STILL_ROW];
+    blows->follows[side] = *first;
+    *first = side;
+}
+
+static void link_edges(const blow_queue *blows) {
+    const step_scratch *scratch = blows->now->scratch;
+    blows->firsts[STILL_ROW] = NO_INDEX;
+    for (uint32_t i = 0; i < scratch->constrained.count; i++) blows->firsts[scratch->constrained.items[i]] = NO_INDEX;
+    for (uint32_t i = 0; i < scratch->contact_count; i++) {
+        link_side(blows, 2 * i, scratch->edges.items[i].a);
+        link_side(blows, 2 * i + 1, scratch->edges.items[i].b);
+    }
+}
+
+static void pass_on(const blow_queue *blows, uint32_t row, float moment) {
+    if (!range_has(blows->now->scratch->island_rows, row)) return;
+    for (uint32_t side = blows->firsts[row]; side != NO_INDEX; side = blows->follows[side])
+        queue_if_closing(blows, side / 2, moment);
+}
+
+static void bounce_in_order(const blow_queue *blows) {
+    step_scratch *scratch = blows->now->scratch;
+    mixing memo = NO_MIX;
+    link_edges(blows);
+    while (scratch->queue.count) {
+        const uint64_t key = crm_queue_pop(&scratch->queue);
+        const graph_edge edge = scratch->edges.items[(uint32_t)key];
+        island *crowd = island_of_edge(scratch, edge);
+        if (crowd->now.bounces == BOUNCES_TO_A_CONTACT * crowd->contact_count ||
+            !crm_bounce_pair(blows->now, edge_index(edge), &memo))
+            continue;
+        crowd->now.bounces++;
+        pass_on(blows, edge.a, float_of_bits((uint32_t)(key >> 32)));
+        pass_on(blows, edge.b, float_of_bits((uint32_t)(key >> 32)));
+    }
+}
+
+// Heaps
+
+// A pair is looked at again only if a bounce has since changed one of its bodies. Rounds count from one.
+FORCE_INLINE bool bounce_round(step *now, uint8_t round, bool is_first, uint8_t *last_bounces, mixing *memo) {
+    const step_scratch *scratch = now->scratch;
+    const part_pair *pairs = now->world->state.pairs.items;
+    const graph_edge *edges = scratch->edges.items;
+    const uint32_t *closing = scratch->marks.items;
+    const uint32_t count = scratch->contact_count;
+    const uint32_t first_row = scratch->island_rows.begin;
+    const uint32_t anchor = row_count(scratch->island_rows);
+    const uint32_t since = max_index(round - 1U, 1);
+    const uint32_t stride = round % 2 ? 1 : NO_INDEX; // forward or back
+    bool bounced = false;
+    for (uint32_t i = round % 2 ? 0 : count - 1; i < count; i += stride) {
+        const graph_edge *edge = &edges[i];
+        uint8_t *a = &last_bounces[min_index(edge->a - first_row, anchor)];
+        uint8_t *b = &last_bounces[min_index(edge->b - first_row, anchor)];
+        bool is_closing = is_first && closing[i / MARKS_TO_A_WORD] >> i % MARKS_TO_A_WORD & 1;
+        if (!either_of(is_closing, max_index(*a, *b) >= since) || !(pairs[edge_index(*edge)].flags & PAIR_BOUNCY) ||
+            !crm_bounce_pair(now, edge_index(*edge), memo))
+            continue;
+        *a = *b = round;
+        last_bounces[anchor] = 0;
+        bounced = true;
+    }
+    return bounced;
+}
+
+static void bounce_in_rounds(step *now) {
+    const step_scratch *scratch = now->scratch;
+    // By row from the first dynamic one, with one more that stands for all the rest.
+    uint8_t *last_bounces = (uint8_t *)scratch->actor_of.items;
+    for (uint32_t i = 0; i < scratch->constrained.count; i++)
+        last_bounces[scratch->constrained.items[i] - scratch->island_rows.begin] = 0;
+    last_bounces[row_count(scratch->island_rows)] = 0;
+    uint32_t pairs = now->world->state.tally.awake_pairs;
+    uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (pairs + 1), FEWEST_ROUNDS), MOST_ROUNDS);
+    mixing memo = NO_MIX;
+    bool bounced = bounce_round(now, 1, true, last_bounces, &memo);
+    for (uint8_t round = 2; round <= rounds && bounced; round++)
+        bounced = bounce_round(now, round, false, last_bounces, &memo);
+}
+
+void crm_bounce_crowds(step *now) {
+    step_scratch *scratch = now->scratch;
+    heap *memory = &now->world->memory;
+    const uint32_t count = scratch->contact_count;
+    if (!now->solid_bounce.value || !crm_mark_closing(now, PAIR_BOUNCY) ||
+        !secure(now, array_reserve(memory, &scratch->queue, 2 * count) &&
+                         array_reserve(memory, &scratch->spare_keys, count)))
+        return;
+    const blow_queue blows = {now, 2 * count, scratch->actor_of.items, (void *)scratch->spare_keys.items};
+    scratch->queue.count = 0;
+    const bool has_heap = queue_first_blows(&blows);
+    if (scratch->queue.count) bounce_in_order(&blows);
+    if (has_heap) bounce_in_rounds(now);
+}
