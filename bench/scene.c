@@ -7,10 +7,10 @@
 #include <string.h>
 
 static const scene *const scenes[] = {
-    &pyramid_scene,  &pyramids_scene, &tumbler_scene,  &basin_scene,  &rubble_scene,
-    &net_scene,      &ragdolls_scene, &pachinko_scene, &swarm_scene,  &sizes_scene,
-    &sleepers_scene, &bullets_scene,  &rays_scene,     &small_scene,  &pinball_rig_scene,
-    &rollback_scene, &compound_scene, &smash_scene,    &pusher_scene, &turnover_scene,
+    &pyramid_scene,  &pyramids_scene, &tumbler_scene,     &basin_scene,    &rubble_scene,   &net_scene,
+    &ragdolls_scene, &pachinko_scene, &swarm_scene,       &sizes_scene,    &sleepers_scene, &bullets_scene,
+    &rays_scene,     &small_scene,    &pinball_rig_scene, &rollback_scene, &compound_scene, &smash_scene,
+    &pusher_scene,   &turnover_scene, &mills_scene,       &puppets_scene,  &maze_scene,
 };
 
 const char *const shape_mix_names[SHAPE_MIX_COUNT] = {"own", "circles", "boxes", "capsules", "polygons", "mixed"};
@@ -90,6 +90,17 @@ form loose_form(play *played, form own) {
     if (kind == MIXED_SHAPES) kind = (shape_mix)(CIRCLES + roll_below(&played->shape_dice, MIXED_SHAPES - CIRCLES));
     const int32_t corners = 3 + roll_below(&played->shape_dice, 4);
     return round_form(played, kind, own.kind == BOX_FORM ? own.b.x / 2 : own.radius, corners);
+}
+
+void add_junk(play *played, carom_vec2 place) {
+    static const shape_mix kinds[] = {CIRCLES, CAPSULES, POLYGONS};
+    const float radius = roll(&played->dice, 0.35F, 0.39F);
+    const int32_t kind = roll_below(&played->dice, 3);
+    const body_spec spec = {.position = place, .angle = roll(&played->dice, -HALF_TURN, HALF_TURN)};
+    const int32_t corners = kinds[kind] == POLYGONS ? 3 + roll_below(&played->dice, 6) : 0;
+    const form shape = played->options.shapes == OWN_SHAPES ? round_form(played, kinds[kind], radius, corners)
+                                                            : loose_form(played, ball_form(radius));
+    watch(played, add_body(&played->rig, spec, shape));
 }
 
 void watch(play *played, engine_body body) {

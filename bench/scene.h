@@ -90,6 +90,9 @@ carom_vec2 square_place(int32_t index, int32_t count, float spacing);
 form round_form(play *played, shape_mix kind, float radius, int32_t corners);
 // A ball or a square as it is, or else a shape of the play's mix that fits inside it.
 form loose_form(play *played, form own);
+// Adds and watches a circle, a capsule, or a polygon of 3 to 8 corners, about 0.75 m across.
+void add_junk(play *played, carom_vec2 place);
+#define JUNK_SPACING 0.8F
 void watch(play *played, engine_body body);
 
 // How many watched bodies are outside the pen.

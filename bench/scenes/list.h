@@ -10,3 +10,4 @@ extern const scene ragdolls_scene, turnover_scene;                             /
 extern const scene swarm_scene, sizes_scene, smash_scene;                      // weightless.c
 extern const scene pachinko_scene, bullets_scene, rays_scene;                  // obstacles.c
 extern const scene pinball_rig_scene;                                          // pinball.c
+extern const scene mills_scene, puppets_scene, maze_scene;                     // scattered.c

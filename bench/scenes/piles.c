@@ -29,20 +29,6 @@ const scene basin_scene = {
     .quality = &bodies_lost,
 };
 
-// A circle, a capsule, or a polygon of 3 to 8 corners, about 0.75 m across.
-static void add_junk(play *played, carom_vec2 place) {
-    static const shape_mix kinds[] = {CIRCLES, CAPSULES, POLYGONS};
-    const float radius = roll(&played->dice, 0.35F, 0.39F);
-    const int32_t kind = roll_below(&played->dice, 3);
-    const body_spec spec = {.position = place, .angle = roll(&played->dice, -HALF_TURN, HALF_TURN)};
-    const int32_t corners = kinds[kind] == POLYGONS ? 3 + roll_below(&played->dice, 6) : 0;
-    const form shape = played->options.shapes == OWN_SHAPES ? round_form(played, kinds[kind], radius, corners)
-                                                            : loose_form(played, ball_form(radius));
-    watch(played, add_body(&played->rig, spec, shape));
-}
-
-#define JUNK_SPACING 0.8F
-
 static void build_rubble(play *played) {
     enum { EDGES = 180 };
     const int32_t count = scale_bodies(played, 3600, 1);

@@ -59,7 +59,7 @@ END_TEST
 
 START_TEST(a_rewound_script_plays_the_same_again) {
     enum { SAVED_FRAME = 25, REPLAYED = 60 };
-    const char *const scripted[] = {"bullets", "pinball", "pusher", "smash", "turnover"};
+    const char *const scripted[] = {"bullets", "maze", "pinball", "pusher", "smash", "turnover"};
     for (size_t i = 0; i < sizeof scripted / sizeof(const char *); i++) {
         stage *shown = open_stage(scripted[i], 2 * SMALL_SCALE, 1);
         carom_world *world = stage_world(shown);
