@@ -187,6 +187,11 @@ static path_change dismiss(step *now, actor *subject) {
     close_leg(now, subject, now->dt);
     if (subject->rerouted) change.shift = (body_row){subject->leg.position, subject->turned, 0};
     change.shift.spare = subject->travel;
+    // The separations that the solver left are wrong by as much as the shift, so its manifolds have drifted that far.
+    if (flags_of_row(now, subject->row) & MOVER_CONSTRAINED)
+        change.shift.spare +=
+            length(change.shift.linear) +
+            swing_of(change.shift.angular, now->world->state.inverse_masses.items[subject->row].spare);
     return change;
 }
 

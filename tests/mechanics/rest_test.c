@@ -71,6 +71,23 @@ START_TEST(a_box_that_creeps_too_slowly_to_see_still_tips_over_a_ledge) {
 }
 END_TEST
 
-TEST_PROGRAM(a_ball_at_rest_just_past_a_seam_falls_when_its_tile_goes,
+// The solver lifts it clear of the floor, and the replay then finds that it never moved.
+START_TEST(a_bar_whose_jump_was_stopped_at_once_still_has_the_floor_under_it) {
+    carom_world *world = make_world(0, 1);
+    add_fixed(world, carom_capsule(vec(-5, 0), vec(5, 0), 0), plain());
+    const carom_body bar = add_dynamic(world, vec(0, 0.04F), vec(0, 0), block(0.4F, 0.08F), plain());
+    run(world, 5);
+    add_fixed(world, carom_box(vec(0, 0.58F), 4, 1), plain());
+    for (int side = 1; side >= -1; side -= 2) {
+        carom_body_set_velocity(world, bar, vec(0, 14 * (float)side));
+        run(world, 1);
+        REQUIRE_NEAR(carom_body_position(world, bar).y, 0.04F, 0.005);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_bar_whose_jump_was_stopped_at_once_still_has_the_floor_under_it,
+             a_ball_at_rest_just_past_a_seam_falls_when_its_tile_goes,
              a_ball_at_rest_that_is_thrown_at_the_floor_bounces,
              a_box_that_creeps_too_slowly_to_see_still_tips_over_a_ledge)
