@@ -13,6 +13,8 @@
 // Sub-steps cannot follow that beyond about this ratio, so such a body turns as if it had more inertia. That adds at
 // most 0.25% to its inertia about the anchor.
 #define MOST_LEVERAGE 20.0F
+// The same for a link between two distant anchors. The tension of a chain that is whipped swings it far faster still.
+#define MOST_LINK_LEVERAGE 4.0F
 
 // Changing a body's sums overstates its reach, so it is weighed afresh when one part in this many has changed.
 enum { PARTS_TO_A_SPARE = 16 };
@@ -72,21 +74,39 @@ static float reach_of_shape(const carom_world *world, uint32_t shape, vec2 cente
     return reach;
 }
 
-// The least inertia that a joint can work with in one of its bodies.
-static float inertia_for_joint(const carom_world *world, uint32_t body, uint32_t joint, float mass, vec2 center) {
+// From a body's centre to where a joint pulls on it; zero if it does not.
+static vec2 arm_of_joint(const carom_world *world, uint32_t body, uint32_t joint, vec2 center) {
     const joint_record *record = joint_at(world, joint);
     const joint_constraint *constraint = &world->state.joint_constraints.items[record->row];
-    if (!record->enabled || record->kind == CAROM_EXCLUSION || constraint->kind == JOINT_GEAR) return 0;
+    const vec2 none = {0, 0};
+    if (!record->enabled || record->kind == CAROM_EXCLUSION || constraint->kind == JOINT_GEAR) return none;
     vec2 arm = sub(record->bodies[0] == body ? constraint->anchor_a : constraint->anchor_b, center);
-    if (length(arm) >= HOPELESS_SIZE * world->scale.unit) return 0;
-    return bounded((double)mass * (double)(length_squared(arm) / square(MOST_LEVERAGE)));
+    return length(arm) < HOPELESS_SIZE * world->scale.unit ? arm : none;
+}
+
+static float inertia_for_arm(float mass, float arm_squared, float leverage) {
+    return arm_squared > 0 ? bounded((double)mass * (double)(arm_squared / square(leverage))) : 0;
+}
+
+// The least inertia that its joints can work with.
+static float inertia_for_joints(const carom_world *world, uint32_t body, mass_data data) {
+    const uint32_t first = body_at(world, body)->first_joint;
+    vec2 longest = {0, 0};
+    for (uint32_t joint = first; joint != NO_INDEX; joint = next_joint_of(world, body, joint)) {
+        const vec2 arm = arm_of_joint(world, body, joint, data.center);
+        if (length_squared(arm) > length_squared(longest)) longest = arm;
+    }
+    float link_squared = 0; // two joints at one pivot make no link
+    for (uint32_t joint = first; joint != NO_INDEX; joint = next_joint_of(world, body, joint)) {
+        const vec2 arm = arm_of_joint(world, body, joint, data.center);
+        link_squared = max_float(link_squared, min_float(length_squared(arm), length_squared(sub(arm, longest))));
+    }
+    return max_float(inertia_for_arm(data.mass, length_squared(longest), MOST_LEVERAGE),
+                     inertia_for_arm(data.mass, link_squared, MOST_LINK_LEVERAGE));
 }
 
 static body_row inverse_mass_of(const carom_world *world, uint32_t body, mass_data data) {
-    float inertia = data.inertia;
-    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
-         joint = next_joint_of(world, body, joint))
-        inertia = max_float(inertia, inertia_for_joint(world, body, joint, data.mass, data.center));
+    const float inertia = max_float(data.inertia, inertia_for_joints(world, body, data));
     return unlocked((body_row){{1 / data.mass, 1 / data.mass}, 1 / inertia, 0}, settings_of(world, body).flags);
 }
 
@@ -97,7 +117,8 @@ void crm_fit_inertia_to_joint(carom_world *world, uint32_t body, uint32_t joint)
     mass_data data = {own->mass, own->inertia, world->state.poses.items[record->row].local_center};
     float *inverse = &world->state.inverse_masses.items[record->row].angular;
     bool was_raised = *inverse > 0 && *inverse < 1 / data.inertia;
-    if (!was_raised && inertia_for_joint(world, body, joint, data.mass, data.center) <= data.inertia) return;
+    const float arm_squared = length_squared(arm_of_joint(world, body, joint, data.center));
+    if (!was_raised && inertia_for_arm(data.mass, arm_squared, MOST_LINK_LEVERAGE) <= data.inertia) return;
     float fitted = inverse_mass_of(world, body, data).angular;
     // It keeps its angular momentum, since more inertia at the same spin would be energy from nowhere.
     if (fitted < *inverse) world->state.velocities.items[record->row].angular *= fitted / *inverse;

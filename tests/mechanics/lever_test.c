@@ -32,4 +32,35 @@ START_TEST(short_rods_on_long_levers_gain_no_energy_when_they_land) {
 }
 END_TEST
 
-TEST_PROGRAM(short_rods_on_long_levers_gain_no_energy_when_they_land)
+START_TEST(a_chain_of_small_beads_gains_no_energy_when_it_is_whipped) {
+    enum { BEADS = 30 };
+    carom_shape_def ghostly = plain();
+    ghostly.filter.group = -1;
+    for (uint64_t trial = 0; trial < 100; trial++) {
+        random_source random = {trial};
+        carom_world *world = make_world(0, 1);
+        carom_body beads[BEADS];
+        for (int i = 0; i < BEADS; i++) {
+            const carom_vec2 velocity = polar(trial % 2 ? 30 : 70, random_between(&random, 0, TURN));
+            const float size = random_between(&random, 0.15F, 0.8F);
+            beads[i] = add_dynamic(world, vec((float)i, 0), velocity, block(size, size / 3), ghostly);
+            if (i == 0) continue;
+            carom_hinge_def hinge = carom_hinge_defaults();
+            hinge.limit = (carom_limit){true, -0.6F, 0.6F};
+            hinge.body_a = beads[i - 1];
+            hinge.body_b = beads[i];
+            hinge.anchor = vec((float)i - 0.5F, 0);
+            carom_hinge_create(world, &hinge);
+        }
+        const double energy = energy_of(world, beads, BEADS);
+        for (int i = 0; i < 60; i++) {
+            run(world, 1);
+            REQUIRE(energy_of(world, beads, BEADS) < energy, "trial %d gains energy", (int)trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_chain_of_small_beads_gains_no_energy_when_it_is_whipped,
+             short_rods_on_long_levers_gain_no_energy_when_they_land)
