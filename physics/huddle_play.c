@@ -174,8 +174,9 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
     body_row inverse_masses[COLLISION_BODIES];
     for (uint32_t i = 0; i < problem->body_count; i++) {
         const seat *place = &group->seats[i];
-        bool steered = place->role == ROLE_MEMBER && !is_jointed(now, place);
-        steered |= place->role == ROLE_MEMBER && !problem->joint_count;
+        // Steering would tear a joint, which is better only than being overrun while held.
+        const bool may_stray = group->holding || !problem->joint_count || !is_jointed(now, place);
+        const bool steered = place->role == ROLE_MEMBER && may_stray;
         inverse_masses[i] = steered ? problem->inverse_masses[i] : (body_row){{0, 0}, 0, 0};
         if (place->role == ROLE_FIXED) paths[i] = problem->velocities[i];
         if (place->role != ROLE_YIELDING) continue;
