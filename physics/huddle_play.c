@@ -24,8 +24,9 @@
 // The share of an overlap beyond half the slop that a local step mends.
 #define MENDING 0.5F
 
-// See joint_stiffness.
-#define SAFE_STIFFNESS 4.0F
+// Joints are rigid in a local step: a soft hinge on its stop diverges when it is iterated against a contact. They mend
+// their errors this many times a second, which is too slow for a long lever to turn it into a blow.
+#define JOINT_MENDING_RATE 50.0F
 
 // A solve that leaves this share of a speed of approach has found no way out.
 #define UNRESOLVED 0.1F
@@ -85,7 +86,7 @@ static bool is_jointed(const step *now, const seat *place) {
     return body_at(now->world, place->body)->first_joint != NO_INDEX;
 }
 
-// Such a joint is solved exactly, and so may be stiffer than its local steps could otherwise carry.
+// Such a joint is solved exactly, however heavy its load, and so needs no more local steps for that.
 static bool has_one_rigid_joint(const huddle *group) {
     const uint32_t springs = FEATURE_SPRING | FEATURE_SPRING << LINEAR_FEATURE_SHIFT;
     return group->problem.joint_count == 1 && !(group->problem.joints[0].joint->features & springs);
@@ -216,24 +217,11 @@ static void lean_into_arcs(huddle *group, const body_row *first, float h) {
     }
 }
 
-// Joints are as stiff as in the main solve, and stiffer if a local step of `h` can carry that. But the main solve
-// leaves them with the errors that its stiffness allows, and far stiffer ones would mend those at speeds that a long
-// lever turns into a blow.
-static float joint_stiffness(const step *now, const huddle *group, float h) {
-    uint32_t level = 0;
-    for (uint32_t i = 0; i < group->problem.body_count; i++)
-        if (group->seats[i].role == ROLE_MEMBER)
-            level = max_index(level, now->world->state.movers.items[actor_in(now, &group->seats[i])->row].level);
-    const float usual = crm_stiffness_of(level);
-    const float carried = 1 / (h * SUBSTEP_HERTZ);
-    const float wanted = max_float(usual, min_float(carried, SAFE_STIFFNESS));
-    return has_one_rigid_joint(group) ? wanted : min_float(wanted, carried);
-}
-
 // Solves for the velocities that a local step of `h` moves the bodies by.
 static substep solve_local_step(const step *now, huddle *group, const body_row *first, float h, body_row *paths) {
     collision *problem = &group->problem;
-    substep timing = crm_make_substep(now->world, h, joint_stiffness(now, group, h));
+    substep timing = crm_make_substep(now->world, h, 1);
+    timing.joint = (softness){.bias_rate = JOINT_MENDING_RATE, .mass_scale = 1};
     for (uint32_t i = 0; i < problem->body_count; i++) {
         problem->velocities[i] = first[i];
         if (group->seats[i].role == ROLE_MEMBER) fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i]);

@@ -4,6 +4,7 @@
 #define NEAREST_AIM (22 * MM)
 #define FARTHEST_AIM (70 * MM)
 #define STRIKE_HEIGHT (42 * MM) // of a ball's centre above a resting flipper's
+#define HEIGHT_FOR_AN_AIM 0.15F // and higher, by this share of how far out it aims
 #define CRADLE_SPEED 0.5F
 #define NEVER FRAME_SECONDS
 
@@ -52,8 +53,10 @@ static plan plan_flip(autoplayer *robot, const machine *cabinet, int which, cons
         robot->cradling[which] = false;
         return (plan){0, chance(robot, 2, 3.5F)};
     }
-    // A ball that rolls along the flipper is aimed, and one that falls on it is just hit.
-    float time = time_to_reach(at.y - STRIKE_HEIGHT, -velocity.y);
+    // A ball that rolls along the flipper is aimed, and one that falls on it is just hit, but never twice alike: the
+    // saucer would return it the same way for ever.
+    const float height = STRIKE_HEIGHT + HEIGHT_FOR_AN_AIM * (robot->aims[which] - NEAREST_AIM);
+    float time = time_to_reach(at.y - height, -velocity.y);
     if (velocity.y > -CRADLE_SPEED) time = most(time, time_to_reach(robot->aims[which] - at.x, velocity.x));
     if (time >= NEVER) return no_plan;
     float reach = at.x + velocity.x * time;
