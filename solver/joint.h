@@ -24,7 +24,9 @@ enum joint_feature {
     LINEAR_FEATURE_SHIFT = 3,
     FEATURE_RATCHET = 64,
     FEATURE_BREAKABLE = 128,
-    FEATURE_OVERLOADED = 256 // set by `store` when a break threshold was passed in any sub-step
+    FEATURE_OVERLOADED = 256, // set by `store` when a break threshold was passed in any sub-step
+    FEATURE_A_IS_LINK = 512,  // that body is jointed to some third one too
+    FEATURE_B_IS_LINK = 1024
 };
 
 // Stands for a bound that is not there.

@@ -9,6 +9,9 @@
 // pass does not converge, the two together would shake it ever harder.
 #define AT_BOUND 0.001F
 
+// A link that is so many times heavier than the other body is as good a base for a lever as the level is.
+#define FIRM_MASS_RATIO 8.0F
+
 // A spring is stiffened no further than this many radians of its swing in a sub-step. Beyond about 1, one pass over a
 // web of springs is unstable.
 #define MOST_SPRING_PHASE 0.8F
@@ -19,7 +22,7 @@
 typedef struct axis_load {
     wide spring_mass; // sets a spring's stiffness. It must not vary with the pose, or the spring would gain energy
     wide most_inverse_mass; // that the axis can have
-    float hard_depth;       // how far past a stop it is rigid; see AT_BOUND
+    wide hard_depth;        // how far past a stop it is rigid; see AT_BOUND
 } axis_load;
 
 // Where an axis is.
@@ -46,6 +49,17 @@ FORCE_INLINE wide_spring make_spring(wide hertz, wide damping_ratio, axis_load l
 
 FORCE_INLINE wide_mask is_locked(const axis_batch *axis) { return wide_equal(axis->lower, axis->upper); }
 
+// `depth` for a lever, and zero for a joint in a chain: rigid stops in a row keep each other ringing.
+FORCE_INLINE wide hard_depth_of(const joint_batch *batch, const joint_lanes *lanes, float depth) {
+    const wide features = GATHER_JOINTS(lanes, kind).y;
+    const wide a = lightness(batch->inverse_mass.a);
+    const wide b = lightness(batch->inverse_mass.b);
+    const wide ratio = wide_splat(FIRM_MASS_RATIO);
+    const wide_mask by_a = mask_and(wide_has_bits(features, FEATURE_A_IS_LINK), wide_greater(wide_mul(ratio, a), b));
+    const wide_mask by_b = mask_and(wide_has_bits(features, FEATURE_B_IS_LINK), wide_greater(wide_mul(ratio, b), a));
+    return wide_keep(mask_not(mask_or(by_a, by_b)), wide_splat(depth));
+}
+
 // Reads the joint_axis at `offset` in each joint. Bounds are measured from `limit_origin`, and the target from
 // `spring_origin`.
 FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_lanes *lanes, size_t offset, uint32_t features,
@@ -57,7 +71,7 @@ FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_lanes *lanes, size_
     axis->speed = row.z;
     axis->max_impulse = wide_mul(row.w, wide_splat(timing->h));
     axis->stop = wide_zero();
-    axis->hard_depth = wide_keep(mask_not(is_locked(axis)), wide_splat(load.hard_depth));
+    axis->hard_depth = wide_keep(mask_not(is_locked(axis)), load.hard_depth);
     if (features & FEATURE_SPRING) {
         row = wide_gather(lanes->joints, offset + offsetof(joint_axis, hertz));
         axis->spring = make_spring(row.x, row.y, load, timing);
@@ -104,7 +118,8 @@ FORCE_INLINE void prepare_angular_axis(joint_batch *batch, const joint_lanes *la
     }
     batch->angle = wide_zero();
     prepare_axis(&batch->angular, lanes, offsetof(joint_constraint, angular), angular_features(batch),
-                 wide_load(limit_angles), wide_load(angles), (axis_load){inertia, inverse_inertia, AT_BOUND});
+                 wide_load(limit_angles), wide_load(angles),
+                 (axis_load){inertia, inverse_inertia, hard_depth_of(batch, lanes, AT_BOUND)});
     if (lanes->impact)
         close_near_bounds(&batch->angular, wide_zero(), AT_BOUND);
     else
@@ -150,6 +165,19 @@ FORCE_INLINE wide least_impulse(const axis_batch *axis, bound_state bound, wide 
     wide_mask acts =
         relax ? mask_or(met, wide_greater(bound.stop, wide_zero())) : wide_less(bound.room, wide_splat(NO_BOUND / 2));
     return wide_negate(wide_select(acts, excess, wide_splat(FLT_MAX)));
+}
+
+// An axis moves the joint without disturbing its rigid rows, and unless it has hard stops it is measured that way too.
+// Measured as it stands, it would answer a load on those rows while they gave no answer to it, and a chain of such
+// joints would flutter ever harder.
+FORCE_INLINE wide_mask is_measured_apart(const axis_batch *axis) { return wide_equal(axis->hard_depth, wide_zero()); }
+
+// Takes out of an axis's state a `share` of how far a rigid row has given, and how fast.
+FORCE_INLINE axis_state apart_from(const axis_batch *axis, axis_state state, axis_state rigid, wide share) {
+    share = wide_keep(is_measured_apart(axis), share);
+    state.position = wide_sub_product(state.position, share, rigid.position);
+    state.speed = wide_sub_product(state.speed, share, rigid.speed);
+    return state;
 }
 
 // Whether the joint rests on the rigid part of a stop.

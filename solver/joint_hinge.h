@@ -24,7 +24,7 @@ static void tune_hinge_spring(joint_batch *batch, const joint_lanes *lanes) {
     weigh_hinge(batch);
     wide_row row = GATHER_JOINTS(lanes, angular.hertz);
     batch->angular.spring =
-        make_spring(row.x, row.y, (axis_load){inertia, batch->hinge.inverse_inertia, AT_BOUND}, lanes->timing);
+        make_spring(row.x, row.y, (axis_load){inertia, batch->hinge.inverse_inertia, wide_zero()}, lanes->timing);
 }
 
 // Narrows a gap to a mendable error.
@@ -42,7 +42,10 @@ FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
     wide_body carried = carried_impulse(lanes);
     batch->point_impulse = carried.linear;
     batch->owed_a = batch->owed_b = wide_zero();
-    defer_wide_gap(batch, lanes->timing);
+    if (lanes->impact)
+        batch->now.gap = batch->start.gap = wide2_zero(); // it would only blur whether the joint is at a stop
+    else
+        defer_wide_gap(batch, lanes->timing);
     weigh_hinge(batch);
     if (!angular_features(batch)) return;
     batch->angular.impulse = carried.angular;
@@ -72,16 +75,21 @@ FORCE_INLINE wide_vec2 yielding_impulse(const joint_batch *batch) {
 
 FORCE_INLINE void solve_hinge_angle(joint_batch *batch, wide_pair *v, wide_vec2 yielding, const substep *timing,
                                     bool relax) {
-    // The point is solved next, so the axis works on the spin that that will leave.
-    wide_vec2 drift = anchor_velocity(batch, *v);
-    if (!relax) drift = wide2_add_scaled(drift, batch->now.gap, wide_splat(timing->joint.bias_rate));
-    wide lost_spin = wide2_dot(batch->hinge.coupling, drift);
-    if (!relax)
-        lost_spin =
-            wide_add_product(wide_mul(lost_spin, wide_splat(timing->joint.mass_scale)),
-                             wide2_dot(spin_response(batch), yielding), wide_splat(timing->joint.impulse_scale));
-    axis_state state = {batch->angle, wide_sub(wide_sub(v->b.angular, v->a.angular), lost_spin),
-                        batch->hinge.inverse_inertia, batch->hinge.inertia};
+    const wide_mask apart = is_measured_apart(&batch->angular);
+    const wide given = wide2_dot(batch->hinge.coupling, batch->now.gap);
+    wide lost_spin = wide2_dot(batch->hinge.coupling, anchor_velocity(batch, *v));
+    if (!relax && mask_any(mask_not(apart))) {
+        // The point is solved next, so a hard stop works on the spin that that will leave.
+        const softness soft = timing->joint;
+        const wide mending =
+            wide_mul(wide_add_product(lost_spin, given, wide_splat(soft.bias_rate)), wide_splat(soft.mass_scale));
+        lost_spin = wide_select(
+            apart, lost_spin,
+            wide_add_product(mending, wide2_dot(spin_response(batch), yielding), wide_splat(soft.impulse_scale)));
+    }
+    axis_state state = {wide_sub(batch->angle, wide_keep(apart, given)),
+                        wide_sub(wide_sub(v->b.angular, v->a.angular), lost_spin), batch->hinge.inverse_inertia,
+                        batch->hinge.inertia};
     turn_about_pivot(batch, v, batch->hinge.coupling,
                      solve_axis(&batch->angular, angular_features(batch), state, timing, relax));
 }

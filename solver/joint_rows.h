@@ -156,7 +156,7 @@ FORCE_INLINE axis_load rope_load(const joint_batch *batch) {
     wide arms = wide_add_product(arm_lightness(inverse->a, batch->now.arm_a), weight_b,
                                  arm_lightness(inverse->b, batch->now.arm_b));
     return (axis_load){finite_inverse(wide_select(wide_greater(centres, wide_zero()), centres, arms)),
-                       wide_add(centres, arms), 0};
+                       wide_add(centres, arms), wide_zero()};
 }
 
 // Splits the impulse on b among the actions.
@@ -172,10 +172,10 @@ FORCE_INLINE void carry_impulses(joint_kind kind, joint_batch *batch, const row_
     batch->rows.across_impulse = wide_add_product(across, system->turning_across, batch->angular.impulse);
 }
 
-// Brings b's anchor to within a mendable error of its line.
-FORCE_INLINE void defer_far_line(joint_batch *batch, const substep *timing) {
+// Brings b's anchor to within a mendable error of its line, or for an impact right onto it.
+FORCE_INLINE void defer_far_line(joint_batch *batch, const joint_lanes *lanes) {
     wide error = wide2_cross(batch->rows.vector, batch->start.gap);
-    wide shift = deferred_error(error, timing, timing->length_unit);
+    wide shift = lanes->impact ? error : deferred_error(error, lanes->timing, lanes->timing->length_unit);
     batch->now.gap = batch->start.gap = wide2_sub_scaled(batch->start.gap, wide2_turn_left(batch->rows.vector), shift);
 }
 
@@ -184,7 +184,7 @@ static void prepare_rows(joint_kind kind, joint_batch *batch, const joint_lanes 
     batch->rows.start_vector = world_vector(lanes);
     if (kind == JOINT_PULLEY) place_pulleys(batch, lanes);
     batch->rows.vector = batch->rows.start_vector;
-    if (is_line(kind)) defer_far_line(batch, lanes->timing);
+    if (is_line(kind)) defer_far_line(batch, lanes);
     batch->rows.applied = pair_zero();
     batch->angle = wide_zero();
 
@@ -198,7 +198,8 @@ static void prepare_rows(joint_kind kind, joint_batch *batch, const joint_lanes 
     if (kind == JOINT_GEAR) return;
     float tolerance = AT_BOUND * lanes->timing->length_unit;
     axis_load load =
-        is_line(kind) ? (axis_load){system.main.mass, system.main.inverse_mass, tolerance} : rope_load(batch);
+        is_line(kind) ? (axis_load){system.main.mass, system.main.inverse_mass, hard_depth_of(batch, lanes, tolerance)}
+                      : rope_load(batch);
     prepare_axis(&batch->linear, lanes, offsetof(joint_constraint, linear), linear_features(batch), wide_zero(),
                  wide_zero(), load);
     if (lanes->impact)
@@ -247,22 +248,33 @@ FORCE_INLINE axis_state row_state(const joint_batch *batch, const weighed_row *r
     return (axis_state){position, row_speed(batch, row->row, v), row->inverse_mass, row->mass};
 }
 
+// Solves the rows that keep b on its line, and returns the state of the axis along it.
+FORCE_INLINE axis_state solve_line(joint_batch *batch, const row_system *system, wide_pair *v, const substep *timing,
+                                   bool relax) {
+    solve_across(batch, &system->across, v, timing, relax);
+    // No later impulse disturbs this row.
+    const axis_state across = row_state(batch, &system->across, wide2_cross(batch->rows.vector, batch->now.gap), *v);
+    axis_state turning = apart_from(&batch->angular, row_state(batch, &system->turning, batch->angle, *v), across,
+                                    system->turning_across);
+    const wide change = solve_axis(&batch->angular, angular_features(batch), turning, timing, relax);
+    apply_along(batch, v, system->turning.action, change);
+    turning.speed = wide_add_product(turning.speed, turning.inverse_mass, change);
+    turning.position = wide_keep(is_locked(&batch->angular), wide_sub(turning.position, batch->angular.lower));
+    const axis_state along = row_state(batch, &system->main, system->position, *v);
+    return apart_from(&batch->linear, apart_from(&batch->linear, along, across, system->main_across), turning,
+                      system->main_turning);
+}
+
 static void pass_over_rows(joint_kind kind, joint_batch *batch, solver_rows rows, const substep *timing, bool relax) {
     if (relax) follow_rows(kind, batch, rows);
     row_system system;
     form_rows(kind, batch, &system);
     wide_pair v = gather_pair(batch, rows.velocities);
     if (!relax) catch_up(kind, batch, &system, &v);
-    if (is_line(kind)) {
-        solve_across(batch, &system.across, &v, timing, relax);
-        axis_state turning = row_state(batch, &system.turning, batch->angle, v);
-        wide change = solve_axis(&batch->angular, angular_features(batch), turning, timing, relax);
-        apply_along(batch, &v, system.turning.action, change);
-    }
+    const axis_state state = is_line(kind) ? solve_line(batch, &system, &v, timing, relax)
+                                           : row_state(batch, &system.main, system.position, v);
     uint32_t features = kind == JOINT_GEAR ? angular_features(batch) : linear_features(batch);
-    wide change =
-        solve_axis(main_axis(kind, batch), features, row_state(batch, &system.main, system.position, v), timing, relax);
-    apply_along(batch, &v, system.main.action, change);
+    apply_along(batch, &v, system.main.action, solve_axis(main_axis(kind, batch), features, state, timing, relax));
     scatter_pair(batch, rows.velocities, v);
 }
 

@@ -37,7 +37,7 @@ FORCE_INLINE void prepare_tether(joint_batch *batch, const joint_lanes *lanes) {
 
     wide_row linear = GATHER_JOINTS(lanes, linear.hertz);
     wide_mask sprung = wide_greater(linear.x, wide_zero());
-    axis_load load = {finite_inverse(pair_lightness(batch)), most_point_inverse_mass(batch), 0};
+    axis_load load = {finite_inverse(pair_lightness(batch)), most_point_inverse_mass(batch), wide_zero()};
     wide_spring spring = make_spring(linear.x, linear.y, load, lanes->timing);
     batch->tether.sprung = wide_keep(sprung, wide_splat(1));
     batch->tether.spring = (wide_spring){spring.stiffness, wide_select(sprung, spring.damping, wide_splat(1))};

@@ -1,0 +1,108 @@
+// Rows of bodies whose joints resist turning. Each joint is solved alone, and together they must not flutter.
+#include "tests/mechanics/rig.h"
+
+typedef enum beam_kind { WELDED, SLIDING, ON_STOPS, BEAM_KIND_COUNT } beam_kind;
+
+enum { MOST_LINKS = 10 };
+
+#define PLAY 0.05F // radians, or metres
+
+static void join(carom_world *world, beam_kind kind, carom_body a, carom_body b, carom_vec2 anchor) {
+    const carom_limit stops = {true, -PLAY, PLAY};
+    if (kind == WELDED) {
+        carom_weld_def weld = carom_weld_defaults();
+        weld.body_a = a;
+        weld.body_b = b;
+        weld.anchor = anchor;
+        carom_weld_create(world, &weld);
+        return;
+    }
+    if (kind == SLIDING) {
+        carom_slider_def slider = carom_slider_defaults();
+        slider.body_a = a;
+        slider.body_b = b;
+        slider.anchor = anchor;
+        slider.axis = vec(1, 0);
+        slider.limit = stops;
+        carom_slider_create(world, &slider);
+        return;
+    }
+    carom_hinge_def hinge = carom_hinge_defaults();
+    hinge.body_a = a;
+    hinge.body_b = b;
+    hinge.anchor = anchor;
+    hinge.limit = stops;
+    carom_hinge_create(world, &hinge);
+}
+
+// Links a metre long, along +x: equal boxes, or discs of random sizes.
+static void add_beam(carom_world *world, beam_kind kind, int count, random_source *random, carom_body *links) {
+    for (int i = 0; i < count; i++) {
+        const carom_geometry shape = random ? disc(random_between(random, 0.15F, 0.49F)) : block(1, 0.25F);
+        links[i] = add_dynamic(world, vec((float)i + 0.5F, 0), vec(0, 0), shape, plain());
+        if (i > 0) join(world, kind, links[i - 1], links[i], vec((float)i, 0));
+    }
+}
+
+START_TEST(a_free_beam_of_uneven_links_gains_no_energy) {
+    for (int trial = 0; trial < 60; trial++) {
+        random_source random = {(uint64_t)trial};
+        const int count = trial % 2 ? 4 : MOST_LINKS;
+        carom_world *world = make_world(0, 1);
+        carom_body links[MOST_LINKS];
+        add_beam(world, (beam_kind)(trial % BEAM_KIND_COUNT), count, &random, links);
+        for (int i = 0; i < count; i++)
+            carom_body_set_velocity(world, links[i], polar(1, random_between(&random, 0, TURN)));
+        const double energy = energy_of(world, links, count);
+        run(world, 300);
+        REQUIRE(energy_of(world, links, count) < energy, "trial %d gains energy", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_damped_cantilever_comes_to_rest_on_its_joints) {
+    enum { LINKS = 4 };
+    for (int trial = 0; trial < 10 * BEAM_KIND_COUNT; trial++) {
+        random_source random = {(uint64_t)trial};
+        const beam_kind kind = (beam_kind)(trial % BEAM_KIND_COUNT);
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body links[LINKS];
+        add_beam(world, kind, LINKS, trial < BEAM_KIND_COUNT ? NULL : &random, links);
+        join(world, kind, carom_world_ground(world), links[0], vec(0, 0));
+        for (int i = 0; i < LINKS; i++) {
+            carom_body_set_damping(world, links[i], CAROM_LINEAR, 1);
+            carom_body_set_damping(world, links[i], CAROM_ANGULAR, 1);
+        }
+        run(world, 900);
+        // Each hinge on its stop lowers the last link's middle by its distance from there.
+        const float droop = kind == ON_STOPS ? PLAY * (3.5F + 2.5F + 1.5F + 0.5F) : 0;
+        for (int i = 0; i < 20; i++) {
+            run(world, 1);
+            REQUIRE(size_of(carom_body_velocity(world, links[LINKS - 1])) < 0.01F, "trial %d still shakes", trial);
+        }
+        // A small disc that bears large ones bends far more.
+        if (trial < BEAM_KIND_COUNT) REQUIRE_NEAR(carom_body_position(world, links[LINKS - 1]).y, -droop, 0.01);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// The stop is rigid only while the lever has no joint to a third body.
+START_TEST(a_lever_whose_load_is_taken_off_has_its_hard_stop_back) {
+    carom_world *world = make_world(0, 1);
+    carom_body links[2];
+    add_beam(world, ON_STOPS, 2, NULL, links);
+    join(world, ON_STOPS, carom_world_ground(world), links[0], vec(0, 0));
+    carom_body_destroy(world, links[1]);
+    for (int i = 0; i < 30; i++) {
+        carom_body_apply_torque(world, links[0], 500);
+        run(world, 1);
+        REQUIRE(carom_body_angle(world, links[0]) < PLAY + 0.002F, "it passed its stop at step %d", i);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_free_beam_of_uneven_links_gains_no_energy, a_damped_cantilever_comes_to_rest_on_its_joints,
+             a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
