@@ -10,17 +10,21 @@ enum { SMALLEST_SHARED_GROUP = 96 };
 
 static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 
-// A lone constraint leaves most of a vector empty. In half as many grades it is likelier to share one.
-static uint16_t grade_of(const island *subject) {
-    return (uint16_t)(constraint_count(subject) == 1 ? round_up_to_even(subject->level) : subject->level);
+// Islands of one grade take the same sub-steps. It is twice a level of stiffness, and one more if they are braced.
+enum { GRADES = 2 * (STIFFEST_LEVEL + 1) };
+
+static uint32_t grade_of(const island *subject) {
+    // A lone constraint leaves most of a vector empty. In half as many grades it is likelier to share one.
+    if (constraint_count(subject) == 1) return 2 * round_up_to_even(subject->level);
+    return 2U * subject->level + (subject->level && subject->joint_count > subject->body_count + 1);
 }
 
 // By rising stiffness, and otherwise in order.
 static void order_islands(step_scratch *scratch) {
     const island *islands = scratch->islands.items;
-    uint32_t starts[STIFFEST_LEVEL + 2] = {0};
+    uint32_t starts[GRADES + 1] = {0};
     for (uint32_t i = 0; i < scratch->islands.count; i++) starts[grade_of(&islands[i]) + 1]++;
-    for (uint32_t level = 0; level < STIFFEST_LEVEL; level++) starts[level + 1] += starts[level];
+    for (uint32_t grade = 1; grade < GRADES; grade++) starts[grade] += starts[grade - 1];
     for (uint32_t i = 0; i < scratch->islands.count; i++)
         scratch->island_order.items[starts[grade_of(&islands[i])]++] = i;
 }
@@ -35,32 +39,31 @@ static float total_work(const step_scratch *scratch) {
 // How many constraints to put in each group of a grade that has `total` to share among threads. The groups take about
 // as long as each other, and are as many for each thread.
 static uint32_t shared_group_size(uint32_t total, uint32_t grade, uint32_t threads) {
-    const float work = (float)total * crm_stiffness_of(grade);
+    const float work = (float)total * crm_stiffness_of(grade / 2);
     if (work < SHARED_GROUP_SIZE / 2.0F) return total;
     const uint32_t groups = threads * (1 + (uint32_t)(work / (float)(threads * SHARED_GROUP_SIZE)));
     return max_index(total / groups + 1, SMALLEST_SHARED_GROUP);
 }
 
 static void choose_group_sizes(const step_scratch *scratch, uint32_t threads, uint32_t *sizes) {
-    uint32_t totals[STIFFEST_LEVEL + 1] = {0};
+    uint32_t totals[GRADES] = {0};
     for (const island *own = scratch->islands.items; own < scratch->islands.items + scratch->islands.count; own++)
         if (constraint_count(own) <= GIANT_GROUP) totals[grade_of(own)] += constraint_count(own);
-    for (uint32_t grade = 0; grade <= STIFFEST_LEVEL; grade++)
-        sizes[grade] = shared_group_size(totals[grade], grade, threads);
+    for (uint32_t grade = 0; grade < GRADES; grade++) sizes[grade] = shared_group_size(totals[grade], grade, threads);
 }
 
 // Starts a group after `before`, and adds islands until it has its size, if there are `sizes` by grade.
 static island_group next_group(step_scratch *scratch, const island_group *before, const uint32_t *sizes) {
     const uint32_t *order = scratch->island_order.items;
     uint32_t first_row = round_up_to_even(before->spare_row + 1);
-    uint16_t level = grade_of(&scratch->islands.items[order[before->end_island]]);
+    const uint32_t grade = grade_of(&scratch->islands.items[order[before->end_island]]);
     uint32_t end = before->end_island;
     island sum = {0};
     for (; end < scratch->islands.count; end++) {
         island *own = &scratch->islands.items[order[end]];
-        if (grade_of(own) != level || (sum.body_count && constraint_count(&sum) + constraint_count(own) > GROUP_SIZE))
+        if (grade_of(own) != grade || (sum.body_count && constraint_count(&sum) + constraint_count(own) > GROUP_SIZE))
             break;
-        if (sizes && sum.body_count && constraint_count(&sum) >= sizes[level]) break;
+        if (sizes && sum.body_count && constraint_count(&sum) >= sizes[grade]) break;
         own->group = scratch->groups.count;
         own->first_row = first_row + sum.body_count;
         add_island(&sum, own);
@@ -73,7 +76,8 @@ static island_group next_group(step_scratch *scratch, const island_group *before
                           .colours = sum.colours,
                           .extra_colours = sum.extra_colours,
                           .shares = {{.count = sum.contact_count}, {.count = sum.joint_count}},
-                          .level = level};
+                          .level = (uint16_t)(grade / 2),
+                          .is_braced = grade % 2};
 }
 
 static void deal_keys(step_scratch *scratch, island_group *group) {
@@ -114,7 +118,7 @@ bool crm_group_islands(step *now) {
     heap *memory = &now->world->memory;
     scratch->groups.count = scratch->key_count = 0;
     order_islands(scratch);
-    uint32_t sizes[STIFFEST_LEVEL + 1];
+    uint32_t sizes[GRADES];
     const bool is_shared = scratch->shares_groups = now->world->pool && total_work(scratch) > WORK_TO_SHARE;
     if (is_shared) choose_group_sizes(scratch, crm_pool_thread_count(now->world->pool), sizes);
     island_group group = {.spare_row = NO_INDEX};

@@ -12,6 +12,10 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 // Length units a second squared. A lone body that gains speed faster than this stays awake.
 #define GATHERING 0.005F
 
+// A frame with more joints than it needs can shake itself apart at the usual rate of sub-steps. That stiffens it, and
+// it then gets this many times as many.
+#define BRACED_PACE 1.4F
+
 // Shares of a step's gain in speed: a push that is not worth heeding, and one that is only rounding.
 #define SLIGHT_PUSH 1e-2
 #define ROUNDING 1e-5
@@ -234,7 +238,7 @@ static solver_group problem_of(const step *now, const island_group *group, uint3
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     float stiffness = crm_stiffness_of(group->level);
-    uint32_t substeps = crm_substep_count(now->dt, stiffness);
+    uint32_t substeps = crm_substep_count(now->dt, group->is_braced ? BRACED_PACE * stiffness : stiffness);
     // A game that takes very short steps wants its motors timed finely, and a sub-step runs them half its length early.
     if (group->level >= FINE_LEVEL) substeps = max_index(substeps, FINE_SUBSTEPS);
     substep timing = crm_make_substep(world, now->dt / (float)substeps, stiffness);

@@ -53,6 +53,7 @@ typedef struct island_group {
     uint64_t regions_a_row; // in 32 fractional bits
     group_share shares[FAMILY_COUNT];
     uint16_t level;
+    bool is_braced; // it has been stiffened, and its joints make several loops
 } island_group;
 
 static inline uint32_t group_size(const island_group *group) {

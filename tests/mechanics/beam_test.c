@@ -104,5 +104,39 @@ START_TEST(a_lever_whose_load_is_taken_off_has_its_hard_stop_back) {
 }
 END_TEST
 
-TEST_PROGRAM(a_free_beam_of_uneven_links_gains_no_energy, a_damped_cantilever_comes_to_rest_on_its_joints,
-             a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
+static void hinge_midway(carom_world *world, carom_body a, carom_body b) {
+    carom_hinge_def hinge = carom_hinge_defaults();
+    hinge.body_a = a;
+    hinge.body_b = b;
+    hinge.anchor = times(plus(carom_body_position(world, a), carom_body_position(world, b)), 0.5F);
+    carom_hinge_create(world, &hinge);
+}
+
+START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
+    enum { SIDE = 3, KNOTS = SIDE * SIDE };
+    for (uint64_t trial = 0; trial < 150; trial++) {
+        random_source random = {trial};
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body knots[KNOTS];
+        add_floor(world, plain());
+        for (int i = 0; i < KNOTS; i++) {
+            const int row = i / SIDE;
+            const carom_vec2 place =
+                plus(vec((float)(i % SIDE), 2 + (float)row), polar(0.1F, random_between(&random, 0, TURN)));
+            carom_shape_def stuff = plain();
+            stuff.filter.group = -1;
+            stuff.density = powf(10, random_between(&random, 0, 1));
+            knots[i] = add_dynamic(world, place, vec(0, 0), disc(random_between(&random, 0.2F, 0.5F)), stuff);
+            if (i % SIDE) hinge_midway(world, knots[i - 1], knots[i]);
+            if (row) hinge_midway(world, knots[i - SIDE], knots[i]);
+        }
+        const double energy = energy_of(world, knots, KNOTS);
+        run(world, 240);
+        REQUIRE(energy_of(world, knots, KNOTS) < energy, "trial %d gains energy", (int)trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
+             a_damped_cantilever_comes_to_rest_on_its_joints, a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
