@@ -10,6 +10,9 @@ enum { MOST_MEMBERS = 16 };
 #define GRAZING_AN_ARC 0.12F
 #define GRAZING 0.04F
 
+// The most local steps that a step is cut into.
+#define MOST_LOCAL_STEPS 512.0F
+
 enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
 
 typedef enum seat_role {
@@ -27,6 +30,10 @@ typedef struct seat {
 
 // The seat is not a fixed one.
 static inline actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
+
+static inline bool is_jointed(const step *now, const seat *place) {
+    return body_at(now->world, place->body)->first_joint != NO_INDEX;
+}
 
 // Two parts that touch. Its collision_contact has the same index, and no points if the pair does not push.
 typedef struct touch {
@@ -53,6 +60,13 @@ typedef struct huddle {
     uint32_t effort; // neighbours looked at
 } huddle;
 
+// How fast b's centre runs along the surface of a, to the right of the normal.
+static inline float slide_of(const collision *problem, const collision_contact *contact) {
+    body_row a = problem->velocities[contact->a];
+    vec2 relative = sub(problem->velocities[contact->b].linear, a.linear);
+    return dot(relative, turn_right(contact->normal)) - a.angular * contact->tangent_arm_a;
+}
+
 // Lists in the scratch's `neighbours` the other parts whose boxes overlap `box`. False when memory runs out.
 bool crm_list_neighbours(step *now, uint32_t index, aabb box);
 
@@ -63,6 +77,9 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
 // The same without a look around, if the actor and what has called it are in free flight and about to bounce. Anything
 // else that they then meet gets its own appointment. False if they are not.
 bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle *group);
+
+// An even share of the rest of the step.
+float crm_local_step_length(const step *now, const huddle *group);
 
 // Resolves its impacts, reports them, and sets its members on their next legs.
 void crm_play_huddle(step *now, huddle *group);

@@ -6,19 +6,6 @@
 #include "physics/landslide.h"
 #include "physics/motion.h"
 
-// A local step keeps each contact's normal fixed, so it is short enough that none turns by more than these radians:
-// one on a driven body such as a flipper, one along a hollow arc, and any other.
-#define DRIVEN_TURN 0.015F
-#define ARC_TURN 0.08F
-#define FREE_TURN 0.1F
-// Radians by which a driven body that is spinning up may stray from the steady spin of its leg.
-#define DRIVEN_STRAY 0.0002F
-// Seconds.
-#define LONGEST_LOCAL_STEP (1.0F / 60)
-// The most local steps that a step is cut into.
-#define MOST_LOCAL_STEPS 512.0F
-// A local step may be longer than is called for by this share, to spare another.
-#define STRETCH 0.01F
 // A velocity that the end of a local step changes by this share has been cut off, not turned.
 #define ABRUPT 0.25F
 // The share of an overlap beyond half the slop that a local step mends.
@@ -37,13 +24,6 @@
 // A link that is all but still can look as if it were about to stop in every local step, however short. Past this
 // effort none is cut, which leaves enough to finish the step.
 enum { CUTTING_EFFORT = 200 };
-
-// How fast b's centre runs along the surface of a, to the right of the normal.
-static float slide_of(const collision *problem, const collision_contact *contact) {
-    body_row a = problem->velocities[contact->a];
-    vec2 relative = sub(problem->velocities[contact->b].linear, a.linear);
-    return dot(relative, turn_right(contact->normal)) - a.angular * contact->tangent_arm_a;
-}
 
 static void add_slide(collision *problem, const collision_contact *contact, float speed) {
     body_row inverse_mass = problem->inverse_masses[contact->b];
@@ -80,68 +60,6 @@ static void report_touches(step *now, const huddle *group) {
             secure(now, crm_report_hit(world, pair->a, pair->b, narrow(where->point), contact->normal,
                                        contact->hit_speed, contact->hit_impulse));
     }
-}
-
-static bool is_jointed(const step *now, const seat *place) {
-    return body_at(now->world, place->body)->first_joint != NO_INDEX;
-}
-
-// Such a joint is solved exactly, however heavy its load, and so needs no more local steps for that.
-static bool has_one_rigid_joint(const huddle *group) {
-    const uint32_t springs = FEATURE_SPRING | FEATURE_SPRING << LINEAR_FEATURE_SHIFT;
-    return group->problem.joint_count == 1 && !(group->problem.joints[0].joint->features & springs);
-}
-
-// Local steps a second that a member calls for.
-static float member_rate(const step *now, const huddle *group, uint32_t index) {
-    const actor *subject = actor_in(now, &group->seats[index]);
-    float spin = fabsf(group->problem.velocities[index].angular);
-    float reach = group->problem.inverse_masses[index].spare;
-    bool is_round = reach == 0;
-    if (!group->problem.joint_count || !is_jointed(now, &group->seats[index])) return is_round ? 0 : spin / FREE_TURN;
-    const uint32_t level = has_one_rigid_joint(group) ? 0 : now->world->state.movers.items[subject->row].level;
-    float rate = (float)crm_substep_count(1, crm_stiffness_of(level));
-    if (is_round) return rate;
-    // A motor may spin it up within the local step. Before its first, only the main solve's result hints at that.
-    float spin_up = fabsf(subject->acceleration.angular);
-    if (!subject->rerouted)
-        spin_up = max_float(spin_up, 8 * fabsf(subject->leg.spin - subject->velocity.angular) / now->dt);
-    // While it touches nothing, its centre need only keep to its arc within the touching distance.
-    float turn = group->problem.contact_count
-                     ? DRIVEN_TURN
-                     : clamp_float(sqrtf(8 * now->world->scale.touch / reach), DRIVEN_TURN, FREE_TURN);
-    return max_float(rate, spin / turn + sqrtf(spin_up / (8 * DRIVEN_STRAY)));
-}
-
-// The same for a contact. On a driven body the lever arm changes as the contact slides, as well as the normal as it
-// turns.
-static float contact_rate(const step *now, const huddle *group, uint32_t index) {
-    const collision *problem = &group->problem;
-    const collision_contact *contact = &problem->contacts[index];
-    if (!contact->point_count) return 0;
-    float slide = fabsf(slide_of(problem, contact));
-    float rate = slide * group->touches[index].bend / ARC_TURN;
-    float reach = problem->inverse_masses[contact->a].spare;
-    if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES ||
-        !is_jointed(now, &group->seats[contact->a]))
-        return rate;
-    return max_float(rate, (fabsf(problem->velocities[contact->a].angular) + slide / reach) / DRIVEN_TURN);
-}
-
-static float local_step_length(const step *now, const huddle *group) {
-    const collision *problem = &group->problem;
-    float remaining = now->dt - group->time;
-    if (actor_in(now, &group->seats[0])->crowded && !problem->joint_count) return remaining;
-    float rate = 1 / LONGEST_LOCAL_STEP;
-    for (uint32_t i = 0; i < problem->body_count; i++) {
-        if (group->seats[i].role == ROLE_MEMBER) rate = max_float(rate, member_rate(now, group, i));
-        if (group->seats[i].role == ROLE_FIXED)
-            rate = max_float(rate, fabsf(problem->velocities[i].angular) / DRIVEN_TURN);
-    }
-    for (uint32_t i = 0; i < problem->contact_count; i++) rate = max_float(rate, contact_rate(now, group, i));
-    // What will be a crowd in the next step gets no more care in this one.
-    rate = min_float(rate, crm_is_caught_in_landslide(now, group) ? SUBSTEP_HERTZ : MOST_LOCAL_STEPS / now->dt);
-    return remaining / max_float(ceilf(remaining * rate - STRETCH), 1);
 }
 
 // Where a member's forces alone would take it. A crowd's bodies have had theirs already.
@@ -260,7 +178,7 @@ static void take_local_step(step *now, huddle *group) {
     body_row *first = group->first;
     body_row *paths = group->paths;
     for (uint32_t i = 0; i < problem->body_count; i++) first[i] = problem->velocities[i];
-    substep timing = solve_local_step(now, group, first, local_step_length(now, group), paths);
+    substep timing = solve_local_step(now, group, first, crm_local_step_length(now, group), paths);
     if (problem->joint_count) crm_relax_leaning(problem, &timing);
     float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.

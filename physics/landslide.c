@@ -11,7 +11,7 @@ enum { SMALLEST_LANDSLIDE = 64, BODIES_TO_A_PILED_ONE = 128, WEIGHT_IN_A_MECHANI
 // long.
 enum { SHORTEST_LANDSLIDE = 30, LONGEST_LANDSLIDE = 240 };
 
-_Static_assert(WEIGHT_IN_A_MECHANISM *LARGEST_REPLAYED_ISLAND < SMALLEST_LANDSLIDE, "one mechanism is no landslide");
+_Static_assert(LARGEST_REPLAYED_ISLAND < SMALLEST_LANDSLIDE / WEIGHT_IN_A_MECHANISM, "one mechanism is no landslide");
 
 static bool is_tangle(uint32_t bodies, uint32_t joints, bool has_loose_body) {
     return bodies > (joints == 1 && has_loose_body ? 2U : 1U);
