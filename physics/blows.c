@@ -96,8 +96,9 @@ static void bounce_in_order(const blow_queue *blows) {
             !crm_bounce_pair(blows->now, edge_index(edge), &memo))
             continue;
         crowd->now.bounces++;
-        pass_on(blows, edge.a, float_of_bits((uint32_t)(key >> 32)));
-        pass_on(blows, edge.b, float_of_bits((uint32_t)(key >> 32)));
+        const float moment = float_of_bits((uint32_t)(key >> 32));
+        pass_on(blows, edge.a, moment);
+        pass_on(blows, edge.b, moment);
     }
 }
 

@@ -17,20 +17,18 @@ static bool is_tangle(uint32_t bodies, uint32_t joints, bool has_loose_body) {
     return bodies > (joints == 1 && has_loose_body ? 2U : 1U);
 }
 
-static bool is_loose(const carom_world *world, uint32_t body) { return body_at(world, body)->first_joint == NO_INDEX; }
-
 bool crm_island_is_tangle(const step *now, const island *subject) {
     const uint32_t *rows = now->scratch->members.items + subject->first_member;
     bool has_loose_body = false;
     for (uint32_t i = 0; i < subject->body_count && subject->joint_count; i++)
-        has_loose_body |= is_loose(now->world, body_in_row(now->world, rows[i]));
+        has_loose_body |= body_at(now->world, body_in_row(now->world, rows[i]))->first_joint == NO_INDEX;
     return is_tangle(subject->body_count, subject->joint_count, has_loose_body);
 }
 
 static bool huddle_is_tangle(const step *now, const huddle *group) {
     bool has_loose_body = false;
     for (uint32_t i = 0; i < group->problem.body_count && group->problem.joint_count; i++)
-        has_loose_body |= group->seats[i].role == ROLE_MEMBER && is_loose(now->world, group->seats[i].body);
+        has_loose_body |= group->seats[i].role == ROLE_MEMBER && !is_jointed(now, &group->seats[i]);
     return is_tangle(group->member_count, group->problem.joint_count, has_loose_body);
 }
 

@@ -80,10 +80,6 @@ static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t la
                 square(weight * span->loads[i]);
 }
 
-static dvec2 add_weighted(dvec2 sum, vec2 more, double weight) {
-    return (dvec2){sum.x + weight * (double)more.x, sum.y + weight * (double)more.y};
-}
-
 // Each sub-step moves a body at the velocity that it ends with, which overshoots a parabola by half a sub-step's worth
 // of acceleration. That is undone for an island that nothing outside it pushed along that way, so that a jump is as
 // high with a joint, or beside a wall, as without.
@@ -99,13 +95,13 @@ static void correct_flight(const step *now, const island *subject, const solver_
         const vec2 gain = scale(scratch->gains.items[i].linear, (float)problem->substeps);
         total += mass;
         momentum += mass * (double)(fabsf(start.x) + fabsf(start.y));
-        forced = add_weighted(forced, gain, mass);
-        pushed = add_weighted(pushed, sub(sub(scratch->velocities.items[i].linear, start), gain), mass);
+        forced = dvec_add_scaled(forced, widen(gain), mass);
+        pushed = dvec_add_scaled(pushed, widen(sub(sub(scratch->velocities.items[i].linear, start), gain)), mass);
     }
     // A pendulum is all but falling at each end of its swing, and would gain energy from every such spell.
     const double share = subject->joint_count && subject->anchor_count ? ROUNDING : SLIGHT_PUSH;
-    const double size_squared = forced.x * forced.x + forced.y * forced.y;
-    const double excess = fabs(pushed.x * forced.x + pushed.y * forced.y) - share * size_squared;
+    const double size_squared = dvec_dot(forced, forced);
+    const double excess = fabs(dvec_dot(pushed, forced)) - share * size_squared;
     const double noise = ROUNDING * momentum;
     if (!(size_squared > 0) || (excess > 0 && excess * excess > size_squared * noise * noise)) return;
     const vec2 shift = scale(narrow((dvec2){forced.x / total, forced.y / total}), -problem->timing.h / 2);

@@ -104,16 +104,9 @@ START_TEST(a_lever_whose_load_is_taken_off_has_its_hard_stop_back) {
 }
 END_TEST
 
-static void hinge_midway(carom_world *world, carom_body a, carom_body b) {
-    carom_hinge_def hinge = carom_hinge_defaults();
-    hinge.body_a = a;
-    hinge.body_b = b;
-    hinge.anchor = times(plus(carom_body_position(world, a), carom_body_position(world, b)), 0.5F);
-    carom_hinge_create(world, &hinge);
-}
-
 START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
     enum { SIDE = 3, KNOTS = SIDE * SIDE };
+    const carom_limit no_stops = carom_hinge_defaults().limit;
     for (uint64_t trial = 0; trial < 150; trial++) {
         random_source random = {trial};
         carom_world *world = make_world(GRAVITY, 1);
@@ -127,8 +120,8 @@ START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
             stuff.filter.group = -1;
             stuff.density = powf(10, random_between(&random, 0, 1));
             knots[i] = add_dynamic(world, place, vec(0, 0), disc(random_between(&random, 0.2F, 0.5F)), stuff);
-            if (i % SIDE) hinge_midway(world, knots[i - 1], knots[i]);
-            if (row) hinge_midway(world, knots[i - SIDE], knots[i]);
+            if (i % SIDE) hinge_midway(world, knots[i - 1], knots[i], no_stops);
+            if (row) hinge_midway(world, knots[i - SIDE], knots[i], no_stops);
         }
         const double energy = energy_of(world, knots, KNOTS);
         run(world, 240);

@@ -32,14 +32,7 @@ START_TEST(short_rods_on_long_levers_gain_no_energy_when_they_land) {
 }
 END_TEST
 
-static void link_beads(carom_world *world, carom_body a, carom_body b) {
-    carom_hinge_def hinge = carom_hinge_defaults();
-    hinge.limit = (carom_limit){true, -0.6F, 0.6F};
-    hinge.body_a = a;
-    hinge.body_b = b;
-    hinge.anchor = times(plus(carom_body_position(world, a), carom_body_position(world, b)), 0.5F);
-    carom_hinge_create(world, &hinge);
-}
+static const carom_limit BEAD_STOPS = {true, -0.6F, 0.6F};
 
 static void require_no_gain(carom_world *world, const carom_body *bodies, int count, uint64_t trial) {
     const double energy = energy_of(world, bodies, count);
@@ -61,7 +54,7 @@ START_TEST(a_chain_of_small_beads_gains_no_energy_when_it_is_whipped) {
             const carom_vec2 velocity = polar(trial % 2 ? 30 : 70, random_between(&random, 0, TURN));
             const float size = random_between(&random, 0.15F, 0.8F);
             beads[i] = add_dynamic(world, vec((float)i, 0), velocity, block(size, size / 3), ghostly);
-            if (i > 0) link_beads(world, beads[i - 1], beads[i]);
+            if (i > 0) hinge_midway(world, beads[i - 1], beads[i], BEAD_STOPS);
         }
         require_no_gain(world, beads, BEADS, trial);
         carom_world_destroy(world);
@@ -83,7 +76,7 @@ START_TEST(hinged_pairs_of_beads_gain_no_energy_as_they_rattle_in_a_pen) {
             const carom_vec2 velocity = polar(40, random_between(&random, 0, TURN));
             const float size = random_between(&random, 0.15F, 0.8F);
             beads[i] = add_dynamic(world, place, velocity, block(size, size / 3), material(0.4F, 0.9F));
-            if (i % 2) link_beads(world, beads[i - 1], beads[i]);
+            if (i % 2) hinge_midway(world, beads[i - 1], beads[i], BEAD_STOPS);
         }
         require_no_gain(world, beads, BEADS, trial);
         carom_world_destroy(world);

@@ -75,6 +75,15 @@ int add_pyramid(carom_world *world, carom_vec2 base, int rows, float size, carom
     return count;
 }
 
+void hinge_midway(carom_world *world, carom_body a, carom_body b, carom_limit stops) {
+    carom_hinge_def hinge = carom_hinge_defaults();
+    hinge.body_a = a;
+    hinge.body_b = b;
+    hinge.anchor = times(plus(carom_body_position(world, a), carom_body_position(world, b)), 0.5F);
+    hinge.limit = stops;
+    carom_hinge_create(world, &hinge);
+}
+
 void run(carom_world *world, int steps) {
     for (int i = 0; i < steps; i++) carom_world_step(world, DT);
 }

@@ -44,6 +44,8 @@ carom_shape add_floor(carom_world *world, carom_shape_def surface);
 void add_pen(carom_world *world, carom_body body, float width, float height, float thickness, carom_shape_def surface);
 // Boxes of a size on the floor at `base`, bottom row first. Returns how many; `bodies` may be NULL.
 int add_pyramid(carom_world *world, carom_vec2 base, int rows, float size, carom_body *bodies);
+// A hinge halfway between two bodies.
+void hinge_midway(carom_world *world, carom_body a, carom_body b, carom_limit stops);
 
 void run(carom_world *world, int steps);
 // Kinetic, and potential above y = 0.
