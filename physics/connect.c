@@ -145,7 +145,10 @@ static void count_constraints(step_scratch *scratch, uint32_t begin, uint32_t en
         graph_edge sides = dynamic_sides(edges[i], dynamic);
         island *own = &islands[parents[sides.a]];
         ++*(family == FAMILY_CONTACTS ? &own->contact_count : &own->joint_count);
-        if (sides.a == sides.b) own->anchor_count++;
+        if (sides.a == sides.b) {
+            own->anchor_count++;
+            own->is_hung |= family == FAMILY_JOINTS;
+        }
         if (colours[i] < WORD_COLOURS)
             own->colours |= 1U << colours[i];
         else

@@ -11,8 +11,9 @@ enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 // Constraints. This many fill the vectors, and their batches fit a core's own cache. A larger group is one island.
 enum { GROUP_SIZE = 2048 };
 
-// At stiffness 1.
+// At stiffness 1. Both rise in proportion to it.
 #define SUBSTEP_HERTZ 240.0F
+#define CONTACT_HERTZ 34.0F
 
 // How far a joint gives under a load, over how far a contact does.
 #define JOINT_GIVE 0.24F
@@ -24,6 +25,7 @@ static inline void add_island(island *sum, const island *more) {
     sum->contact_count += more->contact_count;
     sum->joint_count += more->joint_count;
     sum->anchor_count += more->anchor_count;
+    sum->is_hung |= more->is_hung;
     sum->colours |= more->colours;
     sum->extra_colours = max_index(sum->extra_colours, more->extra_colours);
 }
@@ -32,6 +34,8 @@ static inline void add_island(island *sum, const island *more) {
 static inline bool is_heap(const island *subject) {
     return subject->body_count > LARGEST_REPLAYED_ISLAND && !subject->joint_count;
 }
+
+static inline bool is_linkage(const island *subject) { return subject->joint_count > 1; }
 
 // Pairs or joints that one task lists.
 enum { EDGES_TO_A_LIST = 512 };
@@ -56,8 +60,11 @@ substep crm_make_substep(const carom_world *world, float h, float stiffness);
 uint32_t crm_substep_count(float dt, float stiffness);
 // As a multiple of the least.
 float crm_stiffness_of(uint32_t level);
+
 // An island's stress after a step, from the sum of the squares of its constraints' loads.
 float crm_next_stress(const step *now, const island *subject);
+// A load shows only once it has had a step to sink, but a heavy body among light ones, or a long span, can be foreseen.
+float crm_foreseen_stress(const carom_world *world, const island *subject);
 // Whether its stress is worth measuring.
 static inline bool may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }
 

@@ -48,6 +48,12 @@ static uint32_t find_culprit(const step *now, const island *subject) {
         float excess = max_float(excess_of(world, now->scratch->velocities.items[row]), excess_of(world, mean));
         accuse(now, &worst, row, body_in_row(world, own), excess);
     }
+    // A joint that asks the impossible may throw out a neighbour before its own body.
+    for (uint32_t i = 0; i < subject->body_count && worst.place != NO_INDEX; i++) {
+        const uint32_t body = body_in_row(world, now->scratch->mover_rows.items[subject->first_row + i]);
+        if (crm_joint_demand(world, body, now->dt) > MOST_SPEED * world->scale.unit * now->dt)
+            accuse(now, &worst, subject->first_row + i, body, FLT_MAX);
+    }
     return worst.place;
 }
 

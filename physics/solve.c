@@ -73,10 +73,11 @@ static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     if (group->shares[FAMILY_JOINTS].count) load_poses(now, group, begin, anchors, end);
 }
 
-static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t lanes, float weight) {
+static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t lanes, constraint_family family) {
+    const float weight = family == FAMILY_JOINTS ? JOINT_GIVE : 1;
     for (size_t i = (size_t)span->first_batch * lanes; i < (size_t)(span->first_batch + span->batch_count) * lanes; i++)
         if (span->lanes[i].tag != NO_INDEX)
-            scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].now.load_square +=
+            scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].now.load_squares[family] +=
                 square(weight * span->loads[i]);
 }
 
@@ -141,6 +142,13 @@ static bool is_crowd(const step *now, const island *subject) {
            (is_in_landslide(now->world) && crm_island_is_tangle(now, subject));
 }
 
+static uint16_t flags_for_bodies(const step *now, const island *subject) {
+    const float *squares = subject->now.load_squares;
+    const bool is_squeezed = is_linkage(subject) && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS];
+    return (uint16_t)(MOVER_CONSTRAINED | (subject->joint_count ? MOVER_JOINTED : 0) |
+                      (is_crowd(now, subject) ? MOVER_CROWDED : 0) | (is_squeezed ? MOVER_SQUEEZED : 0));
+}
+
 static void review_islands(step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
@@ -151,18 +159,16 @@ static void review_islands(step *now, const group_job *job) {
     if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
                                                 group->end_island > group->first_island + 1)) {
         uint32_t lanes = PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes;
-        sum_loads(scratch, &job->problem.contacts, lanes, 1);
-        sum_loads(scratch, &job->problem.joints, lanes, JOINT_GIVE);
+        sum_loads(scratch, &job->problem.contacts, lanes, FAMILY_CONTACTS);
+        sum_loads(scratch, &job->problem.joints, lanes, FAMILY_JOINTS);
     }
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own);
         own->now.restless |= is_gathering_speed(now, own);
-        const bool crowded = is_crowd(now, own);
-        own->now.flags =
-            (uint16_t)(MOVER_CONSTRAINED | (own->joint_count ? MOVER_JOINTED : 0) | (crowded ? MOVER_CROWDED : 0));
-        if (crowded) raise_flag(&now->crowded);
+        own->now.flags = flags_for_bodies(now, own);
+        if (own->now.flags & MOVER_CROWDED) raise_flag(&now->crowded);
         // Many anchors are never all idle at once, and the sum is not worth its time.
         if (forced && own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
     }
@@ -192,7 +198,7 @@ static void brief_bodies(step *now, uint32_t first, uint32_t count, const float 
         const island *subject = &islands[island_of[i]];
         mover *own = &movers[rows[i]];
         uint32_t flags = subject->now.flags;
-        if (flags == (MOVER_CONSTRAINED | MOVER_JOINTED) && is_erratic(now, first + i)) {
+        if ((flags & (MOVER_JOINTED | MOVER_CROWDED)) == MOVER_JOINTED && is_erratic(now, first + i)) {
             flags |= MOVER_ERRATIC;
             raise_flag(&now->erratic);
         }

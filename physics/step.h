@@ -7,21 +7,22 @@
 #include "physics/world.h"
 #include "solver/substeps.h"
 
+typedef enum constraint_family { FAMILY_CONTACTS, FAMILY_JOINTS, FAMILY_COUNT } constraint_family;
+
 // How an island fares in this step.
 typedef struct island_condition {
-    float stress;             // the largest of its bodies', and after the solve its own
-    float load_square;        // summed over its constraints
-    float lightest, heaviest; // masses
-    uint16_t last_level;
+    float stress;                     // the largest of its bodies', and after the solve its own
+    float load_squares[FAMILY_COUNT]; // summed over its constraints
+    float lightest, heaviest;         // masses
+    uint16_t last_level, needed_level;
     uint16_t bounces;               // so far, if it is a small crowd
     uint16_t flags;                 // for its bodies, after the solve
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it
+    bool was_squeezed;              // some body has MOVER_SQUEEZED
     bool restless;                  // something keeps it awake, however slow it is
     bool undone;                    // see crm_contain_losses
 } island_condition;
-
-typedef enum constraint_family { FAMILY_CONTACTS, FAMILY_JOINTS, FAMILY_COUNT } constraint_family;
 
 // Bodies that constraints join, and that are solved with the same sub-steps.
 typedef struct island {
@@ -31,6 +32,7 @@ typedef struct island {
     uint32_t group;
     uint32_t colours, extra_colours; // a bit for each in use below WORD_COLOURS, and how many there are beyond
     uint16_t level;                  // of stiffness
+    bool is_hung;                    // a joint holds it to a body that is not dynamic
     island_condition now;
 } island;
 

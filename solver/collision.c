@@ -10,6 +10,9 @@ enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, JOINT_ITERATIONS = 3, 
 #define SLOW 0.6F
 #define STALLED 0.9995F
 
+// In touching distances.
+#define HARMLESS_DEPTH 5.0F
+
 // A ratio of masses.
 #define HEAVY 4.0F
 
@@ -77,7 +80,8 @@ static bool has_converged(const collision *problem, float change, float largest)
     return change <= max_float(CONVERGED * largest, NEGLIGIBLE_RATE * problem->touch);
 }
 
-static void iterate_up_to(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
+// False if it runs out of iterations.
+static bool iterate_up_to(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
     float largest = 0;
@@ -87,7 +91,7 @@ static void iterate_up_to(collision *problem, joint_pass *pass, const substep *t
         pass_joints(problem, pass, timing);
         float change = crm_solve_contacts(problem, bodies, true);
         largest = max_float(largest, change);
-        if ((i >= least && has_converged(problem, change, largest)) || problem->simple) break;
+        if ((i >= least && has_converged(problem, change, largest)) || problem->simple) return true;
         float ratio = last_change > 0 ? change / last_change : 0;
         bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
         bool leaps = steady && i + 4 <= most;
@@ -95,10 +99,11 @@ static void iterate_up_to(collision *problem, joint_pass *pass, const substep *t
         last_change = leaps ? 0 : change;
         last_ratio = ratio;
     }
+    return false;
 }
 
-static void iterate(collision *problem, joint_pass *pass, const substep *timing) {
-    iterate_up_to(problem, pass, timing, MOST_ITERATIONS);
+static bool iterate(collision *problem, joint_pass *pass, const substep *timing) {
+    return iterate_up_to(problem, pass, timing, MOST_ITERATIONS);
 }
 
 // Whether a body has struck a far lighter one. The blow is slow to pass down a stack, and whatever is left of it the
@@ -265,12 +270,34 @@ static void allow_gaps(collision *problem, const body_row *motions, float invers
     }
 }
 
+// A strong motor that is blocked gains only a little of its impulse at each iteration, and until it has it all, it
+// drives one body into another. This leaves it with what it has, so that the contacts can be met.
+static void stall_joints(collision *problem, const substep *timing) {
+    prepare_joints(problem, timing, true);
+    iterate(problem, crm_joint_kernels_scalar.relax, timing);
+}
+
+// Only a solve with the joints can move their bodies back out of what they have been driven into.
+static void mend_overlaps(collision *problem, const substep *timing) {
+    for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
+         contact++) {
+        for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++) {
+            const float excess = -point->separation - HARMLESS_DEPTH * problem->touch;
+            if (excess > 0) point->least_speed = min_float(excess * timing->joint.bias_rate, timing->push_speed);
+        }
+    }
+}
+
 void crm_solve_leaning(collision *problem, const substep *timing) {
     crm_weigh_contacts(problem, problem->inverse_masses);
     allow_gaps(problem, NULL, timing->inverse_h);
     prepare_joints(problem, timing, false);
     pass_joints(problem, crm_joint_kernels_scalar.warm_start, timing);
-    iterate(problem, crm_joint_kernels_scalar.solve, timing);
+    problem->has_stalled = !iterate(problem, crm_joint_kernels_scalar.solve, timing) && problem->joint_count;
+    if (problem->has_stalled) {
+        mend_overlaps(problem, timing);
+        stall_joints(problem, timing);
+    }
     for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
          contact++)
         contact->leaning |= contact->point_count && pressure_of(contact) > 0;
@@ -282,7 +309,8 @@ void crm_relax_leaning(collision *problem, const substep *timing) {
         problem->motions[i] = (body_row){scale(velocity.linear, timing->h), velocity.angular * timing->h, 0};
     }
     allow_gaps(problem, problem->motions, timing->inverse_h);
-    iterate(problem, crm_joint_kernels_scalar.relax, timing);
+    if (problem->has_stalled || !iterate(problem, crm_joint_kernels_scalar.relax, timing))
+        stall_joints(problem, timing);
 }
 
 void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses) {

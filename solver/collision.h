@@ -52,6 +52,7 @@ typedef struct collision {
     float restitution_speed; // see crm_parting_speed
     uint32_t solves;         // of one contact, so far
     bool simple;             // one pass solves it
+    bool has_stalled;        // the contacts would not let the joints have their way, and those now only hold
 } collision;
 
 // How fast a point of a contact is opening.
