@@ -14,7 +14,7 @@
 #define POST_RADIUS (6 * MM)
 #define BUMPER_RADIUS (23 * MM)
 #define TARGET_RADIUS (1.25F * MM)
-#define FLAP_LENGTH (54 * MM)
+#define FLAP_LENGTH (51 * MM) // any longer, and it could prop a ball against the second lane guide
 #define FLAP_RADIUS (1.5F * MM)
 #define RAMP_RISE (40 * MM)
 #define RAMP_HALF_WIDTH (19 * MM)
