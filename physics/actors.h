@@ -17,6 +17,7 @@ typedef struct actor {
     uint32_t effort;   // spent on it so far
     bool crowded;      // it is in, or has met, an island too large to replay
     bool leaning;      // contacts or joints shaped its leg
+    bool meets_stop;   // its leg was cut just short of a joint's stop
     bool rerouted;     // it has left the path that the main solve gave it
     bool piled;        // it has run into another, with no bounce
     bool held;         // out of effort: it stands still unless a kinematic body pushes it

@@ -62,9 +62,11 @@ void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company comp
         if (speed <= world->scale.slop) continue;
         if (threshold < 0) threshold = replayed_speed(world, pair, company, mix);
         if (speed <= threshold) continue;
-        if (company.all_crowded && bounces_in_place(now, contact->points[point].separation, speed))
+        if (company.all_crowded && bounces_in_place(now, contact->points[point].separation, speed)) {
             tally->has_bounce = true;
-        else
-            drop_point(pair, contact, point);
+            continue;
+        }
+        drop_point(pair, contact, point);
+        tally->has_drop = true;
     }
 }

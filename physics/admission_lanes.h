@@ -39,7 +39,7 @@ typedef struct candidates {
 
 typedef struct wide_company {
     wide_mask any_crowded, all_crowded; // of its dynamic bodies
-    wide_mask any_jointed, any_asleep;
+    wide_mask any_jointed, any_replayed, any_asleep;
 } wide_company;
 
 FORCE_INLINE wide_mask has_flags(const candidates *own, uint32_t flags) {
@@ -127,11 +127,11 @@ FORCE_INLINE wide_company company_of(const world_state *state, const candidates 
     wide both = wide_and_bits(wide_select(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), b, a),
                               wide_select(is_before(rows.w, state, LIST_DYNAMIC_AWAKE), a, b));
     wide either = wide_or_bits(a, b);
-    return (wide_company){wide_has_bits(either, mover_state(MOVER_CROWDED)),
-                          wide_has_bits(both, mover_state(MOVER_CROWDED)),
-                          wide_has_bits(either, mover_state(MOVER_JOINTED)),
-                          mask_not(mask_and(is_before(rows.z, state, LIST_DYNAMIC_ASLEEP),
-                                            is_before(rows.w, state, LIST_DYNAMIC_ASLEEP)))};
+    return (wide_company){
+        wide_has_bits(either, mover_state(MOVER_CROWDED)), wide_has_bits(both, mover_state(MOVER_CROWDED)),
+        wide_has_bits(either, mover_state(MOVER_JOINTED)), wide_has_bits(either, mover_state(MOVER_REPLAYED)),
+        mask_not(
+            mask_and(is_before(rows.z, state, LIST_DYNAMIC_ASLEEP), is_before(rows.w, state, LIST_DYNAMIC_ASLEEP)))};
 }
 
 // A pair that is parting briskly, or whose gap is wide for its size and unlikely to close, would only tie its bodies to
@@ -223,7 +223,8 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     wide_mask alone = mask_not(company.any_crowded);
     wide_mask in_mechanism = mask_and(alone, company.any_jointed);
     // One that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
-    wide_mask has_met = mask_or(has_flags(&own, PAIR_SOLID), wide_equal(own.drift, wide_splat(MANIFOLD_SPENT)));
+    wide_mask has_met = mask_or(has_flags(&own, PAIR_SOLID),
+                                mask_and(wide_equal(own.drift, wide_splat(MANIFOLD_SPENT)), company.any_replayed));
     wide_mask new_alone = mask_and(alone, mask_not(has_met));
     wide_mask may_bounce = mask_and(solid, mask_or(has_flags(&own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
     if (!mask_any(may_bounce)) return;

@@ -29,12 +29,11 @@ static void take_meeting(const carom_world *world, const part_pair *pair, const 
     found->arms[1] = scale(met->normal, -part_at(world, pair->b)->radius - met->gap / 2);
 }
 
-// False if the pair does not meet, or does so with a face.
+// False if the pair does not meet, or may do so at more than one point.
 static bool find_touch(const step *now, part_pair *pair, sweep_result hit, first_touch *found) {
     const carom_world *world = now->world;
-
     if (hit.outcome == SWEEP_CLEAR) pair->drift = SWEPT_CLEAR;
-    if (hit.outcome != SWEEP_HIT || !(hit.time < now->dt)) return false;
+    if (hit.outcome != SWEEP_HIT || !(hit.time < now->dt) || moves_several_parts(world, pair)) return false;
     const body_pose a = pose_of_part_at(now, pair->a, hit.time);
     const body_pose b = pose_of_part_at(now, pair->b, hit.time);
     manifold contact;

@@ -19,3 +19,16 @@ static inline float bounce_speed_of(const carom_world *world, const carom_mix *m
     // A kick at any speed at all would fire on rounding errors.
     return mix->kick_speed > 0 ? min_float(speed, max_float(mix->kick_threshold, world->scale.slop)) : speed;
 }
+
+static inline bool is_one_of_several(const carom_world *world, const part *subject) {
+    const shape_record *shape = shape_at(world, subject->shape);
+    return shape->part_count > 1 || shape->next != NO_INDEX || shape->previous != NO_INDEX;
+}
+
+// Whether a dynamic body of a pair has other parts, which may land at the same moment.
+static inline bool moves_several_parts(const carom_world *world, const part_pair *pair) {
+    const part *a = part_at(world, pair->a);
+    const part *b = part_at(world, pair->b);
+    return (row_is_dynamic(world, a->row) && is_one_of_several(world, a)) ||
+           (row_is_dynamic(world, b->row) && is_one_of_several(world, b));
+}

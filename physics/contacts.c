@@ -25,6 +25,7 @@ static void update_run(step *now, void *context, uint32_t begin, uint32_t end) {
     }
     if (tally.has_sleeper) raise_flag(&job->sleepers);
     if (tally.has_bounce) raise_flag(&now->solid_bounce);
+    if (tally.has_drop) raise_flag(&now->unsettled);
     if (tally.has_hit) raise_flag(&now->solid_hit);
     if (tally.has_pre_solve) raise_flag(&job->pre_solves);
     if (tally.has_loose_bounce) raise_flag(&now->loose_bounce);

@@ -15,6 +15,7 @@ typedef struct pair_list {
 typedef struct contact_tally {
     bool has_sleeper, has_bounce, has_hit; // among the solid pairs
     bool has_pre_solve;
+    bool has_drop;         // some point has been left to the replay
     bool has_loose_bounce; // some listed pair is bouncy, and has not settled in a crowd
 } contact_tally;
 

@@ -234,7 +234,9 @@ FORCE_INLINE void screen_block(const screen_job *job, pair_marks *marks, uint32_
     gather_pairs(job->pairs + first, job->motions, count, &own);
     // A pair that has parted may have swung closer on the way.
     wide closing = closing_bound(&own, wide_max(own.along, wide_zero()));
-    wide gap = wide_max(wide_keep(mask_not(has(&own, PAIR_STALE)), own.stored.x), wide_splat(job->touch));
+    // Less closing than the touching distance is no impact, unless the pair has been left to the replay.
+    wide least = wide_keep(wide_less(own.stored.w, wide_splat(MANIFOLD_SPENT)), wide_splat(job->touch));
+    wide gap = wide_max(wide_keep(mask_not(has(&own, PAIR_STALE)), own.stored.x), least);
     wide_mask closed = wide_greater(job->erratic ? wide_mul(wide_splat(ERRATIC_HEADROOM), own.travel) : closing, gap);
     wide_mask excused = has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING);
     if (mask_any(has(&own, PAIR_SETTLED))) {

@@ -282,14 +282,17 @@ bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle 
     const part *a = part_at(world, pair->a);
     const part *b = part_at(world, pair->b);
     if ((pair->flags & (PAIR_BOUNCY | PAIR_ARC | PAIR_ONE_WAY | PAIR_PRE_SOLVE)) != PAIR_BOUNCY ||
-        !flies_free(now, a->row) || !flies_free(now, b->row))
+        !flies_free(now, a->row) || !flies_free(now, b->row) || moves_several_parts(world, pair))
         return false;
     const uint32_t other = a->row == subject->row ? b->body : a->body;
     open_huddle(now, subject->leg.body, time, false, group);
     gather_pair(now, group, 0, index, other);
     const collision_contact *contact = group->problem.contacts;
-    return !now->failed && group->problem.contact_count && contact->point_count &&
-           crm_closing_speed(&group->problem, contact) > contact->bounce_speed;
+    if (now->failed || !group->problem.contact_count || !contact->point_count) return false;
+    // A face may be landing on several parts at once.
+    const bool is_flat = contact->point_count == 2 &&
+                         max_float(contact->points[0].separation, contact->points[1].separation) <= world->scale.touch;
+    return !is_flat && crm_closing_speed(&group->problem, contact) > contact->bounce_speed;
 }
 
 bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group) {

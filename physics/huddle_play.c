@@ -183,8 +183,9 @@ static void take_local_step(step *now, huddle *group) {
     float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
-    if (share <= 1 && share > SHORT_OF_A_STOP && may_cut && has_stops(group) && !crm_is_caught_in_landslide(now, group))
-        timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
+    const bool is_cut =
+        share <= 1 && share > SHORT_OF_A_STOP && may_cut && has_stops(group) && !crm_is_caught_in_landslide(now, group);
+    if (is_cut) timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
     for (uint32_t i = 0; i < problem->body_count && share > 1; i++)
         paths[i] =
@@ -198,6 +199,7 @@ static void take_local_step(step *now, huddle *group) {
         crm_reroute(now, subject, group->time, timing.h, paths[i], (vec2){0, 0});
         set_actor_velocities(subject, first[i], problem->velocities[i], timing.h);
         subject->leaning = true;
+        subject->meets_stop = is_cut;
         if (!is_last) crm_call_actor(now, subject, group->time + timing.h, NO_INDEX);
     }
 }
@@ -244,7 +246,7 @@ void crm_play_huddle(step *now, huddle *group) {
         if (group->seats[i].role == ROLE_MEMBER && !problem->joint_count)
             actor_in(now, &group->seats[i])->crowded |= group->meets_crowd;
     }
-    if (problem->contact_count) resolve_impacts(now, group);
+    if (problem->contact_count || actor_in(now, &group->seats[0])->meets_stop) resolve_impacts(now, group);
     bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning || has_yielding || problem->joint_count)
         take_local_step(now, group);

@@ -164,7 +164,7 @@ typedef struct step {
     shared_flag rested;       // some body is ready to sleep
     shared_flag crowded;      // some island is a crowd
     shared_flag erratic;      // some body has MOVER_ERRATIC
-    shared_flag unsettled;    // some body has moved far enough to matter
+    shared_flag unsettled;    // some body has moved far enough to matter, or some point is left to the replay
     shared_flag solid_bounce; // for these three, see contact_tally
     shared_flag solid_hit;
     shared_flag loose_bounce;

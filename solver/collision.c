@@ -1,57 +1,13 @@
-#include "solver/collision_contacts.h"
+#include "solver/collision_iterate.h"
+#include "solver/collision_merge.h"
 
-enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, JOINT_ITERATIONS = 3, MOST_BOUNCES = 48 };
-
-// An iteration that changes speeds by less than this share of the first one's change ends the solve.
-#define CONVERGED 1e-3F
-// So does one that changes them by less than this many touching distances a second.
-#define NEGLIGIBLE_RATE 5.0F
-// Between these ratios of one iteration's change to the last one's, a solve is getting there, but slowly.
-#define SLOW 0.6F
-#define STALLED 0.9995F
+enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, MOST_BOUNCES = 48 };
 
 // In touching distances.
 #define HARMLESS_DEPTH 5.0F
 
 // A ratio of masses.
 #define HEAVY 4.0F
-
-typedef void joint_pass(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
-
-static solver_rows rows_of(collision *problem) {
-    return (solver_rows){problem->velocities, problem->motions, problem->inverse_masses};
-}
-
-static void *batch_of(const collision *problem, uint32_t joint) {
-    return (char *)problem->joint_batches + (size_t)joint * crm_joint_kernels_scalar.batch_size;
-}
-
-static void pass_joints(collision *problem, joint_pass *pass, const substep *timing) {
-    for (uint32_t i = 0; i < problem->joint_count; i++)
-        pass(problem->joints[i].joint->kind, batch_of(problem, i), 1, rows_of(problem), timing);
-}
-
-// The joints work on copies: the force of a moment is no start for the next step.
-static void prepare_joints(collision *problem, const substep *timing, bool impact) {
-    for (uint32_t i = 0; problem->joint_count && i < problem->body_count; i++)
-        problem->motions[i] = (body_row){{0, 0}, 0, 0};
-    for (uint32_t i = 0; i < problem->joint_count; i++) {
-        joint_job job = problem->joints[i];
-        problem->joint_copies[i] = *job.joint;
-        job.joint = &problem->joint_copies[i];
-        crm_joint_kernels_scalar.prepare(problem->joint_copies[i].kind, batch_of(problem, i), &job, rows_of(problem),
-                                         timing, impact);
-    }
-}
-
-static void note_overloads(collision *problem, const substep *timing) {
-    for (uint32_t i = 0; i < problem->joint_count; i++) {
-        if (!(problem->joint_copies[i].features & FEATURE_BREAKABLE)) continue;
-        float load;
-        crm_joint_kernels_scalar.store(problem->joint_copies[i].kind, batch_of(problem, i), 1, timing, &load);
-        problem->joints[i].joint->features |= problem->joint_copies[i].features & FEATURE_OVERLOADED;
-    }
-}
 
 // One point is solved exactly by one pass, if friction cannot disturb it: if there is none, or if the normal runs
 // through the centres of two bodies that have no lock.
@@ -65,45 +21,8 @@ static bool is_simple(const collision *problem) {
     return contact->rolling_arm == 0 && (contact->mix.friction == 0 || central);
 }
 
-// A heavy body that presses a light one against something firm gains the same small share of the impulse that it needs
-// at each iteration. Once that share is steady, this adds the rest of the series at a stroke (Aitken's extrapolation).
-static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
-    for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
-         contact++)
-        for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
-            if (point->active)
-                crm_set_impulse(contact, point, bodies,
-                                max_float(point->impulse + point->last_change * ratio / (1 - ratio), 0));
-}
-
-static bool has_converged(const collision *problem, float change, float largest) {
-    return change <= max_float(CONVERGED * largest, NEGLIGIBLE_RATE * problem->touch);
-}
-
-// False if it runs out of iterations.
-static bool iterate_up_to(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
-    moving_bodies bodies = {problem->velocities, problem->inverse_masses};
-    uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
-    float largest = 0;
-    float last_change = 0;
-    float last_ratio = 0;
-    for (uint32_t i = 1; i <= most; i++) {
-        pass_joints(problem, pass, timing);
-        float change = crm_solve_contacts(problem, bodies, true);
-        largest = max_float(largest, change);
-        if ((i >= least && has_converged(problem, change, largest)) || problem->simple) return true;
-        float ratio = last_change > 0 ? change / last_change : 0;
-        bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
-        bool leaps = steady && i + 4 <= most;
-        if (leaps) leap_ahead(problem, bodies, ratio);
-        last_change = leaps ? 0 : change;
-        last_ratio = ratio;
-    }
-    return false;
-}
-
 static bool iterate(collision *problem, joint_pass *pass, const substep *timing) {
-    return iterate_up_to(problem, pass, timing, MOST_ITERATIONS);
+    return crm_iterate(problem, pass, timing, MOST_ITERATIONS);
 }
 
 // Whether a body has struck a far lighter one. The blow is slow to pass down a stack, and whatever is left of it the
@@ -216,13 +135,13 @@ static bool bounce_in_closed_form(collision *problem) {
     return true;
 }
 
-void crm_solve_impacts(collision *problem, const substep *timing) {
+static void solve_merged_impacts(collision *problem, const substep *timing) {
     collision_contact *end = problem->contacts + problem->contact_count;
     problem->simple = is_simple(problem);
     if (bounce_in_closed_form(problem)) return;
     crm_weigh_contacts(problem, problem->inverse_masses);
-    prepare_joints(problem, timing, true);
-    pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
+    crm_prepare_joints(problem, timing, true);
+    crm_pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
     for (collision_contact *contact = problem->contacts; contact < end; contact++)
         contact->hit_speed = crm_closing_speed(problem, contact);
     for (uint32_t round = 0; round < MOST_BOUNCES; round++) {
@@ -231,14 +150,21 @@ void crm_solve_impacts(collision *problem, const substep *timing) {
         if (!contact) break;
         bounce(problem, contact, speed, timing);
         if (problem->simple) return;
-        note_overloads(problem, timing);
-        prepare_joints(problem, timing, true);
+        crm_note_overloads(problem, timing);
+        crm_prepare_joints(problem, timing, true);
     }
     for (collision_contact *contact = problem->contacts; contact < end; contact++) engage(problem, contact, true);
-    iterate_up_to(problem, crm_joint_kernels_scalar.relax, timing,
-                  has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
+    crm_iterate(problem, crm_joint_kernels_scalar.relax, timing,
+                has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
     tally_impulses(problem, NULL);
-    note_overloads(problem, timing);
+    crm_note_overloads(problem, timing);
+}
+
+void crm_solve_impacts(collision *problem, const substep *timing) {
+    contact_merger merger;
+    const bool has_merged = problem->contact_count > 1 && crm_merge_contacts(problem, &merger);
+    solve_merged_impacts(problem, timing);
+    if (has_merged) crm_unmerge_contacts(problem, &merger);
 }
 
 bool crm_find_leaning(collision *problem, float opening_speed) {
@@ -273,7 +199,7 @@ static void allow_gaps(collision *problem, const body_row *motions, float invers
 // A strong motor that is blocked gains only a little of its impulse at each iteration, and until it has it all, it
 // drives one body into another. This leaves it with what it has, so that the contacts can be met.
 static void stall_joints(collision *problem, const substep *timing) {
-    prepare_joints(problem, timing, true);
+    crm_prepare_joints(problem, timing, true);
     iterate(problem, crm_joint_kernels_scalar.relax, timing);
 }
 
@@ -291,8 +217,8 @@ static void mend_overlaps(collision *problem, const substep *timing) {
 void crm_solve_leaning(collision *problem, const substep *timing) {
     crm_weigh_contacts(problem, problem->inverse_masses);
     allow_gaps(problem, NULL, timing->inverse_h);
-    prepare_joints(problem, timing, false);
-    pass_joints(problem, crm_joint_kernels_scalar.warm_start, timing);
+    crm_prepare_joints(problem, timing, false);
+    crm_pass_joints(problem, crm_joint_kernels_scalar.warm_start, timing);
     problem->has_stalled = !iterate(problem, crm_joint_kernels_scalar.solve, timing) && problem->joint_count;
     if (problem->has_stalled) {
         mend_overlaps(problem, timing);
@@ -319,6 +245,6 @@ void crm_solve_paths(collision *problem, body_row *paths, const body_row *invers
     for (uint32_t i = 0; i < MOST_ITERATIONS / 4; i++) {
         float change = crm_solve_contacts(problem, (moving_bodies){paths, inverse_masses}, false);
         largest = max_float(largest, change);
-        if (has_converged(problem, change, largest)) break;
+        if (crm_has_converged(problem, change, largest)) break;
     }
 }

@@ -27,7 +27,8 @@ typedef struct collision_contact {
     vec2 normal;
     collision_point points[2];
     point_block block;
-    float tangent_arm_a, tangent_arm_b, tangent_inverse_mass, tangent_mass, tangent_impulse, rolling_impulse;
+    float tangent_arm_a, tangent_arm_b, tangent_inverse_mass, tangent_mass;
+    float tangent_impulse, last_tangent_change, rolling_impulse;
 
     carom_mix mix;
     float rolling_arm;

@@ -156,8 +156,22 @@ FORCE_INLINE float solve_friction(collision_contact *contact, contact_sides *sid
     float impulse = clamp_float(contact->tangent_impulse - contact->tangent_mass * slip, -limit, limit);
     float change = impulse - contact->tangent_impulse;
     contact->tangent_impulse = impulse;
+    contact->last_tangent_change = change;
     push(sides, tangent, contact->tangent_arm_a, contact->tangent_arm_b, change);
     return fabsf(change) * contact->tangent_inverse_mass;
+}
+
+void crm_repeat_changes(collision_contact *contact, moving_bodies bodies, float times) {
+    contact_sides sides = open_sides(contact, bodies);
+    for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
+        if (point->active)
+            set_impulse(&sides, contact->normal, point, max_float(point->impulse + point->last_change * times, 0));
+    const float limit = contact->mix.friction * pressure_of(contact);
+    const float friction = clamp_float(contact->tangent_impulse + contact->last_tangent_change * times, -limit, limit);
+    push(&sides, turn_right(contact->normal), contact->tangent_arm_a, contact->tangent_arm_b,
+         friction - contact->tangent_impulse);
+    contact->tangent_impulse = friction;
+    close_sides(contact, &sides, bodies);
 }
 
 float crm_solve_contacts(collision *problem, moving_bodies bodies, bool with_friction) {

@@ -16,4 +16,6 @@ static inline float pressure_of(const collision_contact *contact) {
 void crm_weigh_contacts(collision *problem, const body_row *inverse_masses);
 // Returns the largest change of speed that it makes.
 float crm_solve_contacts(collision *problem, moving_bodies bodies, bool with_friction);
+// Repeats what the last pass with friction did to a contact, so many times over.
+void crm_repeat_changes(collision_contact *contact, moving_bodies bodies, float times);
 void crm_set_impulse(const collision_contact *contact, collision_point *point, moving_bodies bodies, float impulse);

@@ -245,8 +245,34 @@ START_TEST(a_bouncing_body_comes_to_rest) {
 }
 END_TEST
 
-TEST_PROGRAM(a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
-             a_gas_of_mixed_shapes_keeps_its_energy, an_impact_passes_along_a_row_to_its_last_ball,
+// What a box that starts just above the floor is doing a fiftieth of a second later.
+static carom_vec2 velocity_after_landing(int hertz, float restitution, float angle, float fall, float spin) {
+    carom_world *world = make_world(0, 1);
+    add_floor(world, material(0.6F, restitution));
+    const float height = (cosf(angle) + sinf(angle)) / 2 + fall / 100;
+    const carom_body box = add_body(world, CAROM_DYNAMIC, vec(0, height), angle, block(1, 1), material(0.6F, 0));
+    carom_body_set_velocity(world, box, vec(0, -fall));
+    carom_body_set_angular_velocity(world, box, spin);
+    for (int i = 0; i < hertz / 50; i++) carom_world_step(world, 1 / (float)hertz);
+    const carom_vec2 velocity = carom_body_velocity(world, box);
+    carom_world_destroy(world);
+    return velocity;
+}
+
+START_TEST(a_corner_lands_alike_at_any_rate) {
+    for (int hertz = 250; hertz <= 32000; hertz *= 2) {
+        const carom_vec2 dead = velocity_after_landing(hertz, 0, 0.6F, 3, 0);
+        REQUIRE_NEAR(size_of(minus(dead, velocity_after_landing(50, 0, 0.6F, 3, 0))), 0, 0.02);
+        // One corner of a face that is down already.
+        const carom_vec2 lively = velocity_after_landing(hertz, 0.8F, 0, 0, 2);
+        REQUIRE_NEAR(size_of(minus(lively, velocity_after_landing(50, 0.8F, 0, 0, 2))), 0, 0.02);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_corner_lands_alike_at_any_rate, a_drop_rebounds_to_restitution_squared_of_its_height,
+             an_elastic_body_keeps_its_energy_for_a_minute, a_gas_of_mixed_shapes_keeps_its_energy,
+             an_impact_passes_along_a_row_to_its_last_ball,
              an_impact_passes_along_a_long_row_whatever_its_gaps_and_order,
              an_elastic_break_keeps_its_energy_however_loose_the_rack,
              a_dead_box_that_arrives_just_touching_a_wall_stops, a_bank_shot_ends_where_mirrors_put_it,

@@ -1,0 +1,146 @@
+#include "solver/collision_iterate.h"
+
+#include <string.h>
+
+enum { JOINT_ITERATIONS = 3 };
+
+// An iteration that changes speeds by less than this share of the first one's change ends the solve.
+#define CONVERGED 1e-3F
+// So does one that changes them by less than this many touching distances a second.
+#define NEGLIGIBLE_RATE 5.0F
+// Between these ratios of one iteration's change to the last one's, a solve is getting there, but slowly.
+#define SLOW 0.6F
+#define STALLED 0.9995F
+
+static solver_rows rows_of(collision *problem) {
+    return (solver_rows){problem->velocities, problem->motions, problem->inverse_masses};
+}
+
+static void *batch_of(const collision *problem, uint32_t joint) {
+    return (char *)problem->joint_batches + (size_t)joint * crm_joint_kernels_scalar.batch_size;
+}
+
+void crm_pass_joints(collision *problem, joint_pass *pass, const substep *timing) {
+    for (uint32_t i = 0; i < problem->joint_count; i++)
+        pass(problem->joints[i].joint->kind, batch_of(problem, i), 1, rows_of(problem), timing);
+}
+
+// The joints work on copies: the force of a moment is no start for the next step.
+void crm_prepare_joints(collision *problem, const substep *timing, bool impact) {
+    for (uint32_t i = 0; problem->joint_count && i < problem->body_count; i++)
+        problem->motions[i] = (body_row){{0, 0}, 0, 0};
+    for (uint32_t i = 0; i < problem->joint_count; i++) {
+        joint_job job = problem->joints[i];
+        problem->joint_copies[i] = *job.joint;
+        job.joint = &problem->joint_copies[i];
+        crm_joint_kernels_scalar.prepare(problem->joint_copies[i].kind, batch_of(problem, i), &job, rows_of(problem),
+                                         timing, impact);
+    }
+}
+
+void crm_note_overloads(collision *problem, const substep *timing) {
+    for (uint32_t i = 0; i < problem->joint_count; i++) {
+        if (!(problem->joint_copies[i].features & FEATURE_BREAKABLE)) continue;
+        float load;
+        crm_joint_kernels_scalar.store(problem->joint_copies[i].kind, batch_of(problem, i), 1, timing, &load);
+        problem->joints[i].joint->features |= problem->joint_copies[i].features & FEATURE_OVERLOADED;
+    }
+}
+
+static float last_pressing_of(const collision_contact *contact) {
+    float sum = 0;
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        if (contact->points[i].active) sum += contact->points[i].last_change;
+    return sum;
+}
+
+// What the last iteration added to the normal impulses.
+static float last_pressing(const collision *problem) {
+    float sum = 0;
+    for (uint32_t i = 0; i < problem->order_count; i++) sum += last_pressing_of(&problem->contacts[problem->order[i]]);
+    return sum;
+}
+
+// How many times a change may be repeated, up to `wanted`, before it has used up a margin.
+static float within_margin(float wanted, float margin, float change) {
+    return margin + wanted * change < 0 ? margin / -change : wanted;
+}
+
+// The same for the last changes of all the impulses. Their series holds only until a point lets go or begins to slip.
+// Among points that say the same, one impulse drifts up as another drifts down, and past that they would not balance.
+static float length_of_leap(const collision *problem, float wanted) {
+    for (uint32_t i = 0; i < problem->order_count; i++) {
+        const collision_contact *contact = &problem->contacts[problem->order[i]];
+        for (const collision_point *point = contact->points; point < contact->points + contact->point_count; point++)
+            if (point->active) wanted = within_margin(wanted, point->impulse, point->last_change);
+        const float grip = contact->mix.friction * pressure_of(contact);
+        if (!(fabsf(contact->tangent_impulse) < grip)) continue;
+        const float gripping = contact->mix.friction * last_pressing_of(contact);
+        wanted = within_margin(wanted, grip - contact->tangent_impulse, gripping - contact->last_tangent_change);
+        wanted = within_margin(wanted, grip + contact->tangent_impulse, gripping + contact->last_tangent_change);
+    }
+    return wanted;
+}
+
+// A heavy body that presses a light one against something firm gains the same small share of the impulse that it needs
+// at each iteration. Once that share is steady, this adds the rest of the series at a stroke (Aitken's extrapolation).
+// The ratio is negative where the iterations swing from side to side.
+static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
+    const float leap = ratio < 0 ? ratio / (1 - ratio) : length_of_leap(problem, ratio / (1 - ratio));
+    for (uint32_t i = 0; i < problem->order_count; i++)
+        crm_repeat_changes(&problem->contacts[problem->order[i]], bodies, leap);
+}
+
+bool crm_has_converged(const collision *problem, float change, float largest) {
+    return change <= max_float(CONVERGED * largest, NEGLIGIBLE_RATE * problem->touch);
+}
+
+// How things stood before a leap. Where friction jams, the series has no sum, and a leap only throws bodies about.
+typedef struct foothold {
+    float change;
+    body_row velocities[COLLISION_BODIES];
+    collision_contact contacts[COLLISION_CONTACTS];
+} foothold;
+
+static void keep_foothold(const collision *problem, float change, foothold *kept) {
+    kept->change = change;
+    memcpy(kept->velocities, problem->velocities, problem->body_count * sizeof *kept->velocities);
+    memcpy(kept->contacts, problem->contacts, problem->contact_count * sizeof *kept->contacts);
+}
+
+static void fall_back(collision *problem, const substep *timing, const foothold *kept) {
+    memcpy(problem->velocities, kept->velocities, problem->body_count * sizeof *kept->velocities);
+    memcpy(problem->contacts, kept->contacts, problem->contact_count * sizeof *kept->contacts);
+    crm_prepare_joints(problem, timing, true);
+}
+
+bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
+    moving_bodies bodies = {problem->velocities, problem->inverse_masses};
+    uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
+    float largest = 0;
+    float change = 0;
+    float last_change = 0;
+    float last_ratio = 0;
+    float earlier_pressing = 0;
+    foothold best;
+    best.change = INFINITY;
+    for (uint32_t i = 1; i <= most; i++) {
+        crm_pass_joints(problem, pass, timing);
+        change = crm_solve_contacts(problem, bodies, true);
+        if (best.change == INFINITY) largest = max_float(largest, change);
+        if ((i >= least && crm_has_converged(problem, change, largest)) || problem->simple) return true;
+        float ratio = last_change > 0 ? change / last_change : 0;
+        bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
+        bool leaps = steady && i + 4 <= most && change < STALLED * best.change;
+        const float pressing = ratio > SLOW ? last_pressing(problem) : 0;
+        if (leaps) {
+            keep_foothold(problem, change, &best);
+            leap_ahead(problem, bodies, pressing * earlier_pressing < 0 ? -ratio : ratio);
+        }
+        last_change = leaps ? 0 : change;
+        last_ratio = ratio;
+        earlier_pressing = pressing;
+    }
+    if (change > best.change) fall_back(problem, timing, &best);
+    return false;
+}

@@ -1,0 +1,16 @@
+// Passes over the joints and the contacts of a collision, until they agree.
+#pragma once
+#include "solver/collision_contacts.h"
+
+typedef void joint_pass(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
+
+// See joint_kernels for `impact`.
+void crm_prepare_joints(collision *problem, const substep *timing, bool impact);
+void crm_pass_joints(collision *problem, joint_pass *pass, const substep *timing);
+// Marks the joints that the impulses so far would break.
+void crm_note_overloads(collision *problem, const substep *timing);
+
+// Whether an iteration's change of speed is small enough, given the largest that any has made.
+bool crm_has_converged(const collision *problem, float change, float largest);
+// False if `most` iterations are not enough. The joints may then have been prepared anew, as for an impact.
+bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most);

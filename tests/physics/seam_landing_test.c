@@ -1,0 +1,104 @@
+// A floor of many parts takes a landing as one of a single part does.
+#include "tests/physics/paving.h"
+
+enum { TILES = 20 };
+
+static void set_restitution(carom_world *world, carom_body body, float restitution) {
+    carom_shape shape;
+    carom_body_shapes(world, body, &shape, 1);
+    carom_shape_set_restitution(world, shape, restitution);
+}
+
+START_TEST(a_face_that_lands_across_seams_bounces_straight_up) {
+    random_source random = {1};
+    for (int trial = 0; trial < 40 * PAVING_COUNT; trial++) {
+        const paving kind = (paving)(trial % PAVING_COUNT);
+        if (kind == SLOPPY_TILES) continue;
+        carom_world *world = open_wakeful_yard(xy(0, 0), 1);
+        pave(world, kind, TILES, 0.7F, 0, &random);
+        const rider_kind riders[] = {BOX, CAPSULE, CONCAVE_SLED, BALL};
+        const float speed = random_between(&random, 2, 30);
+        const float restitution = random_between(&random, 0.2F, 1);
+        const carom_body body =
+            add_rider(world, riders[trial / PAVING_COUNT % 4], 1, xy(random_between(&random, 4, 9), 0.3F), 0);
+        set_restitution(world, body, restitution);
+        carom_body_set_velocity(world, body, xy(0, -speed));
+        for (int i = 0; i < 12; i++) carom_world_step(world, TICK);
+        REQUIRE(fabsf(carom_body_velocity(world, body).y / (restitution * speed) - 1) < 0.01F &&
+                    fabsf(carom_body_angular_velocity(world, body)) < 0.01F * speed,
+                "trial %d leaves at %g, spinning at %g", trial, (double)carom_body_velocity(world, body).y,
+                (double)carom_body_angular_velocity(world, body));
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+static carom_body add_crate(carom_world *world, carom_vec2 place, float density) {
+    carom_shape_def def = carom_shape_defaults();
+    def.density = density;
+    return add_prop(world, CAROM_DYNAMIC, place, carom_box(xy(0, 0), 0.8F, 0.8F), &def).body;
+}
+
+static carom_world *open_rough_floor(int trial) {
+    carom_world *world = open_wakeful_yard(xy(0, -10), 1);
+    for (int i = -TILES; i < TILES; i++) {
+        const float x = 0.7F * (float)i;
+        carom_shape_create(
+            world, carom_world_ground(world),
+            trial % 2 ? carom_box(xy(x, -0.35F), 0.7F, 0.7F) : carom_capsule(xy(x, 0), xy(x + 0.7F, 0), 0), NULL);
+    }
+    return world;
+}
+
+static void require_no_gain(carom_world *world, const carom_body *bodies, int count, int trial) {
+    float first = 0;
+    for (int tick = 0; tick < 20; tick++) {
+        float energy = 0;
+        for (int i = 0; i < count; i++)
+            energy += carom_body_kinetic_energy(world, bodies[i]) +
+                      10 * carom_body_mass(world, bodies[i]) * carom_body_position(world, bodies[i]).y;
+        if (!tick) first = energy;
+        REQUIRE(energy <= 1.01F * first, "trial %d goes from %g to %g", trial, (double)first, (double)energy);
+        carom_world_step(world, TICK);
+    }
+    carom_world_destroy(world);
+}
+
+START_TEST(welded_crates_gain_no_energy_when_they_land) {
+    random_source random = {2};
+    for (int trial = 0; trial < 600; trial++) {
+        carom_world *world = open_rough_floor(trial);
+        const float x = random_between(&random, 0, 1);
+        const carom_vec2 velocity = xy(random_between(&random, -6, 6), -5 - (float)(trial % 7));
+        carom_weld_def weld = carom_weld_defaults();
+        weld.body_a = add_crate(world, xy(x, 1), random_between(&random, 0.5F, 5));
+        weld.body_b = add_crate(world, xy(x + 1.2F, 1.3F), random_between(&random, 0.5F, 5));
+        weld.anchor = xy(x + 0.6F, 1.15F);
+        carom_weld_create(world, &weld);
+        const carom_body crates[] = {weld.body_a, weld.body_b};
+        for (int i = 0; i < 2; i++) carom_body_set_velocity(world, crates[i], velocity);
+        require_no_gain(world, crates, 2, trial);
+    }
+}
+END_TEST
+
+START_TEST(nor_does_a_stack_that_a_heavy_crate_lands_on) {
+    enum { CRATES = 4 };
+    random_source random = {3};
+    for (int trial = 0; trial < 600; trial++) {
+        carom_world *world = open_rough_floor(trial);
+        const float x = random_between(&random, 0, 1);
+        carom_body crates[CRATES];
+        for (int i = 0; i < CRATES - 1; i++)
+            crates[i] = add_crate(world, xy(x + random_between(&random, -0.2F, 0.2F), 0.4F + 0.8F * (float)i), 1);
+        crates[CRATES - 1] = add_crate(world, xy(x, 0.8F * CRATES), random_between(&random, 1, 300));
+        carom_body_set_angle(world, crates[CRATES - 1], (float)(trial % 3) * 0.3F);
+        carom_body_set_velocity(world, crates[CRATES - 1],
+                                xy(random_between(&random, -6, 6), -5 - (float)(trial % 15)));
+        require_no_gain(world, crates, CRATES, trial);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_face_that_lands_across_seams_bounces_straight_up, welded_crates_gain_no_energy_when_they_land,
+             nor_does_a_stack_that_a_heavy_crate_lands_on)
