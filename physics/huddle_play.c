@@ -14,6 +14,8 @@
 // Joints are rigid in a local step: a soft hinge on its stop diverges when it is iterated against a contact. They mend
 // their errors this many times a second, which is too slow for a long lever to turn it into a blow.
 #define JOINT_MENDING_RATE 50.0F
+// Length units or radians a second. A torn joint that contacts keep open would gain energy in every local step.
+#define JOINT_MENDING_SPEED 2.0F
 
 // A solve that leaves this share of a speed of approach has found no way out.
 #define UNRESOLVED 0.1F
@@ -140,6 +142,7 @@ static substep solve_local_step(const step *now, huddle *group, const body_row *
     collision *problem = &group->problem;
     substep timing = crm_make_substep(now->world, h, 1);
     timing.joint = (softness){.bias_rate = JOINT_MENDING_RATE, .mass_scale = 1};
+    timing.mending_speed = JOINT_MENDING_SPEED;
     for (uint32_t i = 0; i < problem->body_count; i++) {
         problem->velocities[i] = first[i];
         if (group->seats[i].role == ROLE_MEMBER) fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i]);
