@@ -62,7 +62,8 @@ float crm_next_stress(const step *now, const island *subject) {
     float stress = stress_under(now->world, subject, load);
     // With one constraint and nothing moving, no earlier load will come back of itself.
     if (constraint_count(subject) == 1 && !subject->now.has_moved) return stress;
-    if (stress > 1) stress = min_float(stress, ceiling_of(now, subject, load));
-    const float memory = is_linkage(subject) && subject->is_hung ? SWINGING_MEMORY : MEMORY;
-    return max_float(stress, subject->now.stress / (1 + now->dt / memory));
+    const bool swings = is_linkage(subject) && subject->is_hung;
+    const bool may_be_a_blow = subject->contact_count || !swings;
+    if (stress > 1 && may_be_a_blow) stress = min_float(stress, ceiling_of(now, subject, load));
+    return max_float(stress, subject->now.stress / (1 + now->dt / (swings ? SWINGING_MEMORY : MEMORY)));
 }
