@@ -130,6 +130,12 @@ static bool kept_out_of_reach(const step *now, const part_pair *pair) {
            crm_sweep_parts(world, pair->a, &a, pair->b, &b, 0, now->dt, reach).outcome == SWEEP_CLEAR;
 }
 
+// A body that lies on a seamed surface meets the buried corners of its parts at no distance.
+static bool may_meet_a_buried_corner(const part_pair *pair, uint32_t flags, bool both_dynamic) {
+    if (!(pair->flags & PAIR_AWKWARD) || !(flags & MOVER_CONSTRAINED)) return false;
+    return !both_dynamic || (pair->gap < 0 && pair->drift != MANIFOLD_SPENT);
+}
+
 typedef enum finding { INNOCENT, TO_REWIND, TO_SWEEP } finding;
 
 static finding examine(const step *now, uint32_t index, float closing, pair_sweep *sweep) {
@@ -151,8 +157,7 @@ static finding examine(const step *now, uint32_t index, float closing, pair_swee
 
     float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);
     if (both_dynamic && (flags & MOVER_CROWDED) && gap < target) return INNOCENT;
-    // A body that slides along a seamed surface meets the buried corners of its parts at no distance.
-    if (solid || ((pair->flags & PAIR_AWKWARD) && (flags & MOVER_CONSTRAINED) && !both_dynamic))
+    if (solid || may_meet_a_buried_corner(pair, flags, both_dynamic))
         target = sinking_target(&world->scale, pair, gap, target);
     if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return INNOCENT;
 
