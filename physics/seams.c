@@ -79,19 +79,6 @@ static bool is_backed(const contact_side *side, const face *flat, float along) {
            crm_neighbour_rises(&side->around, face_point(flat, end, 0), flat->normal);
 }
 
-// Whether a face lies at one of the ghosts, and the surface does not fall away from it there.
-static bool adjoins_ghost(const contact_side *side, const face *flat, vec2 ghost_normal) {
-    float width = side->around.width, reach = CORNER_REACH * width + flat->rounding;
-    for (uint32_t i = 0; i < side->ghost_count; i++) {
-        vec2 at = over_face(flat, side->ghosts[i]);
-        if (at.y < -reach - flat->rounding || at.x < -reach || at.x > flat->length + reach) continue;
-        if (same_normal(flat->normal, ghost_normal) || (at.x > reach && at.x < flat->length - reach)) return true;
-        float beyond = reach + CORNER_REACH * width;
-        if (is_backed(side, flat, 2 * at.x < flat->length ? -beyond : flat->length + beyond)) return true;
-    }
-    return false;
-}
-
 // The ends of the visitor's side that faces a face, as over_face gives them and in order along it.
 static void facing_side(const contact_side *side, const face *flat, vec2 ends[2], uint32_t ids[2]) {
     piece_vertex room[2];
@@ -100,6 +87,30 @@ static void facing_side(const contact_side *side, const face *flat, vec2 ends[2]
     ids[1] = convex_face_toward(&hull, unrotate(side->visitor->at.rotation, down));
     ids[0] = convex_next(&hull, ids[1]);
     for (uint32_t i = 0; i < 2; i++) ends[i] = over_face(flat, rim_point(side->visitor, &hull, ids[i], down));
+}
+
+// Whether the visitor's lowest point has sunk into a face. A corner that does so at a peak makes a ghost with both
+// sides, so neither can leave it to the other.
+static bool is_pierced(const contact_side *side, const face *flat) {
+    vec2 ends[2];
+    uint32_t ids[2];
+    facing_side(side, flat, ends, ids);
+    const vec2 lowest = ends[ends[1].y < ends[0].y];
+    return lowest.y <= 0 && lowest.x >= 0 && lowest.x <= flat->length;
+}
+
+// Whether a face lies at one of the ghosts, and the surface does not fall away from it there.
+static bool adjoins_ghost(const contact_side *side, const face *flat, vec2 ghost_normal) {
+    float width = side->around.width, reach = CORNER_REACH * width + flat->rounding;
+    for (uint32_t i = 0; i < side->ghost_count; i++) {
+        vec2 at = over_face(flat, side->ghosts[i]);
+        if (at.y < -reach - flat->rounding || at.x < -reach || at.x > flat->length + reach) continue;
+        if (same_normal(flat->normal, ghost_normal) || (at.x > reach && at.x < flat->length - reach)) return true;
+        if (is_pierced(side, flat)) return true;
+        float beyond = reach + CORNER_REACH * width;
+        if (is_backed(side, flat, 2 * at.x < flat->length ? -beyond : flat->length + beyond)) return true;
+    }
+    return false;
 }
 
 static void add_point(manifold *contact, const face *flat, vec2 at, uint32_t id) {

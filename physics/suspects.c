@@ -19,21 +19,21 @@ static bool turns_briskly(const step *now, uint32_t row) {
            (!row_is_dynamic(world, row) || (world->state.movers.items[row].flags & MOVER_JOINTED));
 }
 
-// Whether a solid pair touches at a point that was left to the replay. A sweep looks only for a slop's worth of
-// sinking, which short steps never show.
+// Whether a pair touches at a point that was left to the replay. A sweep could miss that for good: in a solid pair it
+// looks only for a slop's worth of sinking, which short steps never show, and at a seam it sees a corner slip sideways.
 static bool has_landed_unsolved(const carom_world *world, const part_pair *pair) {
-    if (pair->drift != MANIFOLD_SPENT) return false;
+    if (pair->drift != MANIFOLD_SPENT || pair->gap > world->scale.touch) return false;
     const contact_point *solved = world->state.contacts.items[pair - world->state.pairs.items].points;
-    return pair->gap < min_float(solved->separation - world->scale.touch, world->scale.touch);
+    return !(pair->flags & PAIR_SOLID) || pair->gap < solved->separation - world->scale.touch;
 }
 
 // Whether the main solve cannot be trusted with a pair outside a crowd, whatever a sweep of its result would say.
 static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t flags, bool both_dynamic, float closing) {
     const carom_world *world = now->world;
     if ((flags & MOVER_ERRATIC) && both_dynamic) return true;
+    if (!(flags & MOVER_BOUNCED) && has_landed_unsolved(world, pair)) return true;
     if (!(pair->flags & PAIR_SOLID)) return false;
     if ((pair->flags & PAIR_ARC) && closing > world->scale.slop) return true;
-    if (has_landed_unsolved(world, pair)) return true;
     return (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
            (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
 }

@@ -100,5 +100,60 @@ START_TEST(nor_does_a_stack_that_a_heavy_crate_lands_on) {
 }
 END_TEST
 
-TEST_PROGRAM(a_face_that_lands_across_seams_bounces_straight_up, welded_crates_gain_no_energy_when_they_land,
+// Two slopes that meet at the origin, as a chain, as segments or as solid pieces.
+static void add_slopes(carom_world *world, int manner, float left_slope, float right_slope) {
+    const carom_vec2 points[] = {{2, 2 * right_slope}, {0, 0}, {-2, 2 * left_slope}};
+    const carom_body ground = carom_world_ground(world);
+    if (manner == 0) carom_shape_create(world, ground, carom_chain(points, 3, false), NULL);
+    for (int i = 0; i < 2 && manner; i++) {
+        const carom_vec2 solid[] = {points[i], points[i + 1], {points[i + 1].x, -30}, {points[i].x, -30}};
+        carom_shape_create(world, ground,
+                           manner == 1 ? carom_capsule(points[i], points[i + 1], 0) : carom_polygon(solid, 4), NULL);
+    }
+}
+
+// A rhombus is let go with its tip at the origin, or within a few millimetres.
+static void require_tip_to_stay_out(random_source *random, int trial, float left_slope, float right_slope, float tilt) {
+    carom_world *world = open_wakeful_yard(xy(0, -10), 1);
+    add_slopes(world, trial % 3, left_slope, right_slope);
+    const float width = left_slope > 0 ? 0.06F : random_between(random, 0.06F, 0.5F);
+    const carom_vec2 corners[] = {{0, 0}, {width, 0.5F}, {0, 1}, {-width, 0.5F}};
+    carom_shape_def def = carom_shape_defaults();
+    def.restitution = trial % 4 ? 0 : 0.5F;
+    def.friction = (float)(trial % 5) / 5;
+    const carom_vec2 place = xy(random_between(random, -0.003F, 0.003F), 0.004F + 0.02F * (float)(trial % 7));
+    const carom_body body = add_prop(world, CAROM_DYNAMIC, place, carom_polygon(corners, 4), &def).body;
+    carom_body_set_angle(world, body, tilt);
+    for (int i = 0; i < 40; i++) {
+        carom_world_step(world, TICK);
+        const carom_vec2 tip = carom_body_position(world, body);
+        const float slope = tip.x < 0 ? left_slope : right_slope;
+        const float depth = (slope * fabsf(tip.x) - tip.y) / hypotf(1, slope);
+        REQUIRE(depth < 0.02F || fabsf(tip.x) > 1.5F, "in trial %d it is %g deep", trial, (double)depth);
+    }
+    carom_world_destroy(world);
+}
+
+START_TEST(a_corner_does_not_slip_through_a_peak) {
+    random_source random = {4};
+    for (int trial = 0; trial < 1500; trial++) {
+        const float left_slope = -random_between(&random, 0.02F, 0.6F);
+        const float right_slope = -random_between(&random, 0.02F, 0.6F);
+        require_tip_to_stay_out(&random, trial, left_slope, right_slope, trial % 2 ? 0 : 0.1F);
+    }
+}
+END_TEST
+
+START_TEST(nor_through_the_foot_of_a_wall_that_it_slides_down) {
+    random_source random = {5};
+    for (int trial = 0; trial < 1500; trial++) {
+        const float steepness = random_between(&random, 1, 6);
+        const float tilt = atanf(1 / steepness) - random_between(&random, 0.12F, 0.2F);
+        require_tip_to_stay_out(&random, trial, steepness, random_between(&random, -0.2F, 0.2F), tilt);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_corner_does_not_slip_through_a_peak, nor_through_the_foot_of_a_wall_that_it_slides_down,
+             a_face_that_lands_across_seams_bounces_straight_up, welded_crates_gain_no_energy_when_they_land,
              nor_does_a_stack_that_a_heavy_crate_lands_on)
