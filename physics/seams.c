@@ -140,14 +140,20 @@ static manifold meet_face(const contact_side *side, const face *flat) {
     return contact;
 }
 
-static bool is_covered(const contact_side *side, const face *flat, const manifold *contact) {
+static bool is_covered_at(const contact_side *side, const face *flat, float along) {
     float inset = min_float(CORNER_REACH * side->around.width, flat->length / 2);
-    for (uint32_t i = 0; i < contact->count; i++) {
-        float along = clamp_float(over_face(flat, contact->points[i].point).x, inset, flat->length - inset);
-        if (!crm_neighbour_covers(&side->around, face_point(flat, along, 0), flat->normal, side->viewpoint))
-            return false;
-    }
-    return true;
+    vec2 point = face_point(flat, clamp_float(along, inset, flat->length - inset), 0);
+    return crm_neighbour_covers(&side->around, point, flat->normal, side->viewpoint);
+}
+
+// At the bottom of a crevice a face may be open only where the visitor's side passes through it.
+static bool is_covered(const contact_side *side, const face *flat, const manifold *contact) {
+    const manifold_point *points = contact->points;
+    for (uint32_t i = 0; i < contact->count; i++)
+        if (!is_covered_at(side, flat, over_face(flat, points[i].point).x)) return false;
+    if (contact->count < 2 || (points[0].separation < 0) == (points[1].separation < 0)) return true;
+    float share = points[0].separation / (points[0].separation - points[1].separation);
+    return is_covered_at(side, flat, over_face(flat, lerp(points[0].point, points[1].point, share)).x);
 }
 
 static bool may_be_covered(const part *subject, uint32_t face_index) {

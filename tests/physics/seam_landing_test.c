@@ -154,6 +154,30 @@ START_TEST(nor_through_the_foot_of_a_wall_that_it_slides_down) {
 }
 END_TEST
 
-TEST_PROGRAM(a_corner_does_not_slip_through_a_peak, nor_through_the_foot_of_a_wall_that_it_slides_down,
-             a_face_that_lands_across_seams_bounces_straight_up, welded_crates_gain_no_energy_when_they_land,
-             nor_does_a_stack_that_a_heavy_crate_lands_on)
+START_TEST(nor_through_the_slanting_bottom_of_a_slot) {
+    random_source random = {6};
+    const carom_vec2 corners[] = {{0, 0}, {0.04F, 0.2F}, {0, 0.4F}, {-0.04F, 0.2F}};
+    const carom_shape_def def = slippery();
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = open_wakeful_yard(xy(0, -10), 1);
+        const carom_body ground = carom_world_ground(world);
+        const float width = random_between(&random, 0.085F, 0.12F);
+        const float slant = random_between(&random, 0.5F, 1.1F);
+        carom_shape_create(world, ground, carom_box(xy(-1, 0), 2, 4), &def);
+        carom_shape_create(world, ground, carom_box(xy(1 + width, 0), 2, 4), &def);
+        carom_shape_create(world, ground, carom_placed(carom_box(xy(0, -0.5F), 2, 1), (carom_pose){{0, 0}, slant}),
+                           &def);
+        const carom_body body =
+            add_prop(world, CAROM_DYNAMIC, xy(0.0005F, 0.05F), carom_polygon(corners, 4), &def).body;
+        carom_body_set_angle(world, body, -0.198F);
+        for (int i = 0; i < 60; i++) carom_world_step(world, TICK);
+        const float height = turned(carom_body_position(world, body), -slant).y;
+        REQUIRE(height > -0.02F, "in trial %d it is %g deep", trial, (double)-height);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_corner_does_not_slip_through_a_peak, nor_through_the_slanting_bottom_of_a_slot,
+             nor_through_the_foot_of_a_wall_that_it_slides_down, a_face_that_lands_across_seams_bounces_straight_up,
+             welded_crates_gain_no_energy_when_they_land, nor_does_a_stack_that_a_heavy_crate_lands_on)
