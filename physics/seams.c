@@ -269,7 +269,10 @@ static void bury_in(contact_side *side, bool on_face, manifold *contact) {
     }
     if (!side->ghost_count) return;
     side->viewpoint = middle_of(side->visitor);
-    if (!meet_open_face(side, contact)) {
+    // The tip of a spike is a contact as it stands, whatever lies buried at its root.
+    const bool is_tip =
+        real != NO_INDEX && contact->points[!real].separation > contact->points[real].separation + side->around.width;
+    if (is_tip || !meet_open_face(side, contact)) {
         if (real != NO_INDEX)
             keep_point(contact, real, side->margin);
         else if (!push_out(side, contact))

@@ -178,6 +178,30 @@ START_TEST(nor_through_the_slanting_bottom_of_a_slot) {
 }
 END_TEST
 
-TEST_PROGRAM(a_corner_does_not_slip_through_a_peak, nor_through_the_slanting_bottom_of_a_slot,
-             nor_through_the_foot_of_a_wall_that_it_slides_down, a_face_that_lands_across_seams_bounces_straight_up,
-             welded_crates_gain_no_energy_when_they_land, nor_does_a_stack_that_a_heavy_crate_lands_on)
+START_TEST(a_star_stands_on_its_spikes) {
+    enum { CORNERS = 8 };
+    random_source random = {7};
+    carom_vec2 star[CORNERS];
+    for (int i = 0; i < CORNERS; i++) star[i] = turned(xy(i % 2 ? 0.04F : 0.16F, 0), (float)i * 0.7853982F);
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = open_wakeful_yard(xy(0, -10), 1);
+        carom_shape_create(world, carom_world_ground(world), carom_capsule(xy(-50, 0), xy(50, 0), 0), NULL);
+        carom_shape_def def = carom_shape_defaults();
+        def.friction = 0.1F * (float)(trial % 4);
+        const carom_body body = add_prop(world, CAROM_DYNAMIC, xy(0, 0.3F), carom_polygon(star, CORNERS), &def).body;
+        carom_body_set_velocity(world, body, random_xy(&random, 5));
+        carom_body_set_angular_velocity(world, body, random_between(&random, -20, 20));
+        for (int tick = 0; tick < 120; tick++) {
+            carom_world_step(world, TICK);
+            for (int i = 0; i < CORNERS; i++)
+                REQUIRE(carom_body_world_point(world, body, star[i]).y > -0.02F, "in trial %d it sinks", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_star_stands_on_its_spikes, a_corner_does_not_slip_through_a_peak,
+             nor_through_the_slanting_bottom_of_a_slot, nor_through_the_foot_of_a_wall_that_it_slides_down,
+             a_face_that_lands_across_seams_bounces_straight_up, welded_crates_gain_no_energy_when_they_land,
+             nor_does_a_stack_that_a_heavy_crate_lands_on)
