@@ -249,7 +249,8 @@ void crm_play_huddle(step *now, huddle *group) {
         if (group->seats[i].role == ROLE_MEMBER && !problem->joint_count)
             actor_in(now, &group->seats[i])->crowded |= group->meets_crowd;
     }
-    if (problem->contact_count || actor_in(now, &group->seats[0])->meets_stop) resolve_impacts(now, group);
+    const bool meets_stop = group->member_count && actor_in(now, &group->seats[0])->meets_stop;
+    if (problem->contact_count || meets_stop) resolve_impacts(now, group);
     bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning || has_yielding || problem->joint_count)
         take_local_step(now, group);
