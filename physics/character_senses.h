@@ -35,7 +35,3 @@ bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec
 
 // The velocity of the body of a part at a point.
 vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 point);
-
-static inline bool part_is_one_way(const carom_world *world, const part *subject) {
-    return !same_vec2(traits_at(world, subject->traits)->surface.one_way, (vec2){0, 0});
-}

@@ -3,51 +3,31 @@
 #include "narrowphase/convex.h"
 #include "physics/seams.h"
 
-// A one-way surface stops what meets it within 75 degrees of its direction.
-#define ONE_WAY_COSINE 0.25F
 #define MOST_FRICTION 1e6F
 
-static dvec2 collide_circles(const part *a, const body_pose *pose_a, const part *b, const body_pose *pose_b,
-                             float margin, manifold *contact) {
+static pair_measure collide_circles(const part *a, const body_pose *pose_a, const part *b, const body_pose *pose_b,
+                                    float margin, manifold *contact) {
     dvec2 about = pose_point(pose_b, b->center);
     clearance apart =
         circle_clearance(difference(about, pose_point(pose_a, a->center)), a->radius + b->radius, (vec2){0, 1});
     *contact = circle_manifold((vec2){0, 0}, b->radius, apart.normal, apart.distance, margin);
-    return about;
+    return (pair_measure){about, contact->gap, false};
 }
 
-dvec2 crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
-                       const body_pose *pose_b, float margin, manifold *contact) {
+pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
+                              const body_pose *pose_b, float margin, manifold *contact) {
     if (pair->pair_class == PAIR_CIRCLES && !(pair->flags & PAIR_AWKWARD))
         return collide_circles(part_at(world, pair->a), pose_a, part_at(world, pair->b), pose_b, margin, contact);
     part_meeting meeting;
     if (!crm_parts_meet(world, pair->a, pose_a, pair->b, pose_b, margin, &meeting)) {
         *contact = (manifold){.normal = {0, 1}, .gap = margin};
-        return meeting.about;
+        return (pair_measure){meeting.about, margin, false};
     }
     meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
     *contact = crm_collide(&meeting.pieces);
-    if (contact->count && is_at_a_seam(world, pair)) crm_bury_seams(world, &meeting, contact);
-    return meeting.about;
-}
-
-static bool faces_away(const carom_world *world, uint32_t index, rotation turned, vec2 outward) {
-    vec2 direction = traits_at(world, part_at(world, index)->traits)->surface.one_way;
-    return length_squared(direction) > 0 && dot(rotate(turned, direction), outward) < ONE_WAY_COSINE;
-}
-
-bool crm_passes_one_way(const carom_world *world, part_pair *pair, rotation turned_a, rotation turned_b,
-                        const manifold *contact) {
-    bool wrong_side = faces_away(world, pair->a, turned_a, contact->normal) ||
-                      faces_away(world, pair->b, turned_b, negate(contact->normal));
-    // What is on its way through stays so until it is out, whichever way the normal points meanwhile. So does what is
-    // found deep inside without having landed.
-    float inside = pair->flags & PAIR_PASSING ? -world->scale.touch
-                   : pair->flags & PAIR_SOLID ? -INFINITY
-                                              : -max_float(pair->thickness / 2, world->scale.near);
-    bool passing = wrong_side || contact->gap < inside;
-    pair->flags = (uint16_t)(passing ? pair->flags | PAIR_PASSING : pair->flags & ~PAIR_PASSING);
-    return passing;
+    const float bare_gap = contact->gap;
+    const bool is_buried = contact->count && is_at_a_seam(world, pair) && crm_bury_seams(world, &meeting, contact);
+    return (pair_measure){meeting.about, bare_gap, is_buried};
 }
 
 // The game's number if it is in range, and otherwise what it was given.

@@ -2,13 +2,15 @@
 #pragma once
 #include "physics/parts.h"
 
-// The manifold of a pair with its bodies at these poses, with seams buried. Returns the origin of its frame.
-dvec2 crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
-                       const body_pose *pose_b, float margin, manifold *contact);
+typedef struct pair_measure {
+    dvec2 about;    // the origin of the manifold's frame
+    float bare_gap; // of the two parts without their neighbours, as a sweep sees it
+    bool is_buried; // they met at a corner or a face that a neighbour hides
+} pair_measure;
 
-// Whether a one-way surface lets the pair through, given a manifold with points. Keeps PAIR_PASSING.
-bool crm_passes_one_way(const carom_world *world, part_pair *pair, rotation turned_a, rotation turned_b,
-                        const manifold *contact);
+// Finds the manifold of a pair with its bodies at these poses, with seams buried.
+pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
+                              const body_pose *pose_b, float margin, manifold *contact);
 
 // Asks the game's pre-solve, on the stepping thread. Keeps PAIR_PASSING, and returns whether the pair is solid.
 bool crm_pre_solve(carom_world *world, part_pair *pair, dvec2 about, const manifold *contact, carom_mix *mix);

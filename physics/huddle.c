@@ -5,6 +5,7 @@
 #include "physics/clumps.h"
 #include "physics/contact_rules.h"
 #include "physics/joints.h"
+#include "physics/one_way.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 #include "physics/shapes.h"
@@ -152,13 +153,12 @@ static void ignore_grazing(const step *now, const huddle *group, uint32_t member
 }
 
 // Whether the pair's surfaces push, by its one-way rule and the game's pre-solve.
-static bool pushes(carom_world *world, part_pair *pair, const body_pose *const poses[2], dvec2 about,
+static bool pushes(carom_world *world, part_pair *pair, const body_pose *const poses[2], const pair_measure *measure,
                    const manifold *found, carom_mix *mix) {
+    if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses, found, measure->is_buried)) return false;
     if (!found->count) return false;
-    if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses[0]->rotation, poses[1]->rotation, found))
-        return false;
     *mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
-    return !(pair->flags & PAIR_PRE_SOLVE) || crm_pre_solve(world, pair, about, found, mix);
+    return !(pair->flags & PAIR_PRE_SOLVE) || crm_pre_solve(world, pair, measure->about, found, mix);
 }
 
 // How far a polygon or a circle reaches from its origin along a direction.
@@ -205,17 +205,18 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
         return;
     }
     manifold found;
-    dvec2 about = crm_collide_pair(world, pair, poses[0], poses[1], world->scale.slop, &found);
+    const pair_measure measure = crm_collide_pair(world, pair, poses[0], poses[1], world->scale.slop, &found);
+    const dvec2 about = measure.about;
     if (found.gap > world->scale.touch) {
         if (found.gap > world->scale.slop) pair->flags &= (uint16_t)~PAIR_PASSING;
         return;
     }
     touch *where = &group->touches[problem->contact_count];
     collision_contact *contact = &problem->contacts[problem->contact_count++];
-    *where = (touch){.pair = index, .gap = found.gap};
+    *where = (touch){.pair = index, .gap = found.gap, .bare_gap = measure.bare_gap};
     *contact = (collision_contact){.bounce_speed = INFINITY};
     carom_mix mix;
-    if (!pushes(world, pair, poses, about, &found, &mix)) return;
+    if (!pushes(world, pair, poses, &measure, &found, &mix)) return;
 
     bool crowd = is_crowded(now, mover_row(world, other_body));
     if (other == NO_INDEX)

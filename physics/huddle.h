@@ -39,6 +39,7 @@ static inline bool is_jointed(const step *now, const seat *place) {
 typedef struct touch {
     uint32_t pair;
     float gap;
+    float bare_gap; // see pair_measure
     dvec2 point;
     float grazing_speed; // closing slower than this is only sliding
     float bend;          // the curvature of the path along a hollow arc, and otherwise zero

@@ -79,6 +79,24 @@ void crm_book_impact(step *now, uint32_t index, float time) {
     if (both) crm_call_side(now, index, true, time);
 }
 
+// The target of a pair that touches. A sweep sees the two parts without their neighbours, and would stop a body for
+// good at a buried corner that is past the target already.
+static float touching_target(const world_scale *scale, const huddle *group, uint32_t place, const part_pair *pair,
+                             float landing) {
+    const touch *where = &group->touches[place];
+    const collision_contact *contact = &group->problem.contacts[place];
+    bool is_buried = true;
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        is_buried &= where->gap < contact->points[i].separation - scale->slop / 2;
+    // It is looked at again in case it has become a real contact.
+    if (is_buried && (pair->flags & PAIR_AWKWARD)) return min_float(where->gap, 0) - scale->slop;
+    const bool parting = contact->point_count && !contact->leaning && where->gap > -scale->touch;
+    if (parting && !group->stalled) return landing;
+    const float sinking = sinking_target(scale, pair, where->gap, landing);
+    // A body that slides onto a part comes to be as deep in it as it is in the surface.
+    return where->bare_gap > where->gap ? min_float(sinking, where->gap - 2 * scale->touch) : sinking;
+}
+
 // The distance at which a pair next needs attention, or minus infinity if it needs none.
 static float next_target(const step *now, const huddle *group, uint32_t index) {
     const carom_world *world = now->world;
@@ -91,14 +109,9 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     float target = landing_target(pair, crowded_a, crowded_b, may_yield);
     for (uint32_t i = 0; i < group->problem.contact_count; i++) {
         const part_pair *touching = &world->state.pairs.items[group->touches[i].pair];
-        const collision_contact *contact = &group->problem.contacts[i];
         if (touching->a != pair->a || touching->b != pair->b) continue; // either lobe will do
         if (may_yield) return -INFINITY;
-        // A buried corner stops nothing, however deep. It is looked at again in case it has become a real contact.
-        if (!contact->point_count && (pair->flags & PAIR_AWKWARD))
-            return min_float(group->touches[i].gap, 0) - world->scale.slop;
-        bool parting = contact->point_count && !contact->leaning && group->touches[i].gap > -world->scale.touch;
-        if (!parting || group->stalled) target = sinking_target(&world->scale, pair, group->touches[i].gap, target);
+        target = min_float(target, touching_target(&world->scale, group, i, pair, target));
     }
     return target;
 }

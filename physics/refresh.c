@@ -1,6 +1,7 @@
 // Pairs are sorted by class, so that each vector of them takes one path through the narrowphase. The few that no kernel
 // takes are dealt with one by one.
 #include "physics/contact_rules.h"
+#include "physics/one_way.h"
 #include "physics/pairs.h"
 #include "physics/refresh_kernel.h"
 #include "physics/shapes.h"
@@ -23,11 +24,13 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
     body_pose pose_a = pose_of_part(world, part_at(world, pair->a));
     body_pose pose_b = pose_of_part(world, part_at(world, pair->b));
     manifold found;
-    dvec2 about = crm_collide_pair(world, pair, &pose_a, &pose_b, margin, &found);
-    if (found.gap > world->scale.near && (pair->flags & (PAIR_ONE_WAY | PAIR_PRE_SOLVE))) found.count = 0;
-    if (!found.count && found.gap > 0) pair->flags &= (uint16_t)~PAIR_PASSING;
-    if (found.count && (pair->flags & PAIR_ONE_WAY) &&
-        crm_passes_one_way(world, pair, pose_a.rotation, pose_b.rotation, &found))
+    const pair_measure measure = crm_collide_pair(world, pair, &pose_a, &pose_b, margin, &found);
+    const dvec2 about = measure.about;
+    const bool is_far = found.gap > world->scale.near;
+    if (is_far && (pair->flags & PAIR_PRE_SOLVE)) found.count = 0;
+    if (is_far || (!found.count && found.gap > 0)) pair->flags &= (uint16_t)~PAIR_PASSING;
+    const body_pose *const poses[2] = {&pose_a, &pose_b};
+    if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses, &found, measure.is_buried))
         found.count = 0;
     if (found.count && (pair->flags & PAIR_PRE_SOLVE))
         admit_pre_solved(now, index, &found, about, tally);

@@ -242,32 +242,25 @@ static bool is_plainly_open(const part *subject, const placed_piece *placed, uin
            length_squared(sub(on_surface(contact, contact->count - 1), placed->at.position)) < open;
 }
 
-// What reaches a one-way part across a seam, well below the surface, is on its way through the neighbour. It is shown
-// the back of the part, so that it passes through this one too.
-static void keep_passing(const surround *around, manifold *contact) {
-    vec2 way = traits_at(around->world, part_at(around->world, around->own)->traits)->surface.one_way;
-    if (contact->gap < -around->world->scale.near && length_squared(way) > 0)
-        contact->normal = negate(rotate(around->placed->at.rotation, way));
-}
-
-// Leaves a contact with one of its points, if that is near enough to matter. It keeps its gap.
+// Leaves a contact with one of its points, if that is near enough to matter.
 static void keep_point(manifold *contact, uint32_t point, float margin) {
     contact->points[0] = contact->points[point];
     contact->count = contact->points[0].separation <= margin;
 }
 
-// The contact's normal points out of the part, and is a face's if it is `on_face`.
-static void bury_in(contact_side *side, bool on_face, manifold *contact) {
+// The contact's normal points out of the part, and is a face's if it is `on_face`. Returns whether it was a ghost.
+static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
     uint32_t real = NO_INDEX;
     for (uint32_t i = 0; i < contact->count; i++) {
         if (crm_neighbour_rises(&side->around, on_surface(contact, i), contact->normal))
             side->ghosts[side->ghost_count++] = on_surface(contact, i);
         else if (on_face)
-            return;
+            return false;
         else
             real = i;
     }
-    if (!side->ghost_count) return;
+    if (!side->ghost_count) return false;
+    const float bare_gap = contact->gap;
     side->viewpoint = middle_of(side->visitor);
     // The tip of a spike is a contact as it stands, whatever lies buried at its root.
     const bool is_tip =
@@ -278,7 +271,9 @@ static void bury_in(contact_side *side, bool on_face, manifold *contact) {
         else if (!push_out(side, contact))
             contact->count = 0;
     }
-    keep_passing(&side->around, contact);
+    // The gap bounds when the parts can meet, so an open face that is farther off must not raise it.
+    contact->gap = min_float(contact->gap, bare_gap);
+    return true;
 }
 
 static bool has_seams(const carom_world *world, uint32_t index) {
@@ -293,33 +288,34 @@ static bool is_solid(const carom_world *world, uint32_t index) {
     return index == NO_INDEX || !part_is_sensor(world, part_at(world, index));
 }
 
-static void bury_side(const carom_world *world, const part_meeting *meeting, bool is_b, manifold *contact) {
+static bool bury_side(const carom_world *world, const part_meeting *meeting, bool is_b, manifold *contact) {
     uint32_t own = is_b ? meeting->b : meeting->a, other = is_b ? meeting->a : meeting->b;
     const placed_piece *placed = is_b ? &meeting->pieces.b : &meeting->pieces.a;
     const placed_piece *visitor = is_b ? &meeting->pieces.a : &meeting->pieces.b;
-    if (!contact->count || visitor->piece.kind == PIECE_ARC || !is_solid(world, own) || !is_solid(world, other)) return;
+    if (!contact->count || visitor->piece.kind == PIECE_ARC || !is_solid(world, own) || !is_solid(world, other))
+        return false;
     if (is_b) contact->normal = negate(contact->normal);
     uint32_t face_index = face_with_normal(placed, contact->normal);
     // Even so slight a tilt would send a weightless slider away from the surface.
     if (face_index != NO_INDEX)
         contact->normal = rotate(placed->at.rotation, placed->piece.vertices[face_index].normal);
+    bool is_ghost = false;
     if (!is_plainly_open(part_at(world, own), placed, face_index, contact)) {
         contact_side side = {.around = {world, own, other, meeting->about, placed, seam_width(world)},
                              .visitor = visitor,
                              .margin = meeting->pieces.margin};
-        bury_in(&side, face_index != NO_INDEX, contact);
+        is_ghost = bury_in(&side, face_index != NO_INDEX, contact);
     }
     if (is_b) contact->normal = negate(contact->normal);
+    return is_ghost;
 }
 
-void crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact) {
-    bool in_a = has_seams(world, meeting->a), in_b = has_seams(world, meeting->b);
-    if (in_a && in_b) {
-        // The level has the last word.
-        bool b_first = !row_is_dynamic(world, part_at(world, meeting->a)->row);
-        bury_side(world, meeting, b_first, contact);
-        bury_side(world, meeting, !b_first, contact);
-    } else if (in_a || in_b) {
-        bury_side(world, meeting, in_b, contact);
-    }
+bool crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact) {
+    const bool in_a = has_seams(world, meeting->a);
+    const bool in_b = has_seams(world, meeting->b);
+    if (!in_a || !in_b) return (in_a || in_b) && bury_side(world, meeting, in_b, contact);
+    // The level has the last word.
+    const bool b_first = !row_is_dynamic(world, part_at(world, meeting->a)->row);
+    const bool was_ghost = bury_side(world, meeting, b_first, contact);
+    return bury_side(world, meeting, !b_first, contact) || was_ghost;
 }

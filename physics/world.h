@@ -71,6 +71,10 @@ static inline bool part_is_sensor(const carom_world *world, const part *subject)
     return traits_at(world, subject->traits)->flags & SHAPE_SENSOR;
 }
 
+static inline bool part_is_one_way(const carom_world *world, const part *subject) {
+    return !same_vec2(traits_at(world, subject->traits)->surface.one_way, (vec2){0, 0});
+}
+
 static inline body_record *edit_body(carom_world *world, uint32_t body) {
     return store_edit(&world->state.bodies, body);
 }

@@ -27,7 +27,7 @@ typedef struct carom_surface {
     /// It kicks only above this speed of approach, in lengths a second.
     float kick_threshold;
     /// Unless zero, the shape stops only what comes against the side that faces this way, in the body's frame.
-    /// Whatever enters from elsewhere passes until it is clear.
+    /// A body that enters from elsewhere passes until all its shapes are clear.
     carom_vec2 one_way;
     /// The game's number for this material. See carom_world_set_mix().
     uint32_t material;

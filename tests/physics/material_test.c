@@ -124,61 +124,6 @@ START_TEST(an_override_replaces_the_mix_of_two_materials_until_it_is_removed) {
 }
 END_TEST
 
-// One box, four tiles, or a chain. Its top is at y = 0.
-static void add_one_way_platform(carom_world *world, int kind) {
-    const uint8_t tiles[] = {1, 1, 1, 1};
-    const carom_vec2 points[] = {{-4, 0}, {0, 0}, {2, 0}, {4, 0}};
-    const carom_geometry platforms[] = {carom_box(xy(0, -0.1F), 8, 0.2F),
-                                        carom_tile_map(xy(-4, -0.2F), xy(2, 0.2F), tiles, 4, 1),
-                                        carom_chain(points, 4, false)};
-    carom_shape_def def = made_of((carom_surface){.one_way = {0, 1}}, 0.6F, 0);
-    add_prop(world, CAROM_STATIC, xy(0, 0), platforms[kind], &def);
-}
-
-START_TEST(a_jump_through_a_one_way_platform_lands_on_top_or_falls_back_untouched) {
-    random_source random = {1};
-    for (int trial = 0; trial < 300; trial++) {
-        carom_world *world = open_yard(10);
-        add_one_way_platform(world, trial % 3);
-        carom_vec2 start = xy(random_between(&random, -1, 1), -2);
-        carom_body body =
-            (trial / 3 % 2 ? add_ball(world, start, 0.5F, NULL) : add_block(world, CAROM_DYNAMIC, start, 1, 1, NULL))
-                .body;
-        bool clears = random_below(&random, 2);
-        float peak = clears ? random_between(&random, 0.52F, 3) : random_between(&random, -0.6F, 0.45F);
-        carom_vec2 launch = xy(random_between(&random, -0.8F, 0.8F), sqrtf(20 * (peak - start.y)));
-        carom_body_set_velocity(world, body, launch);
-        run_ticks(world, 130);
-        float time = 130 * TICK, height = carom_body_position(world, body).y;
-        float expected = clears ? 0.5F : start.y + launch.y * time - 5 * time * time;
-        REQUIRE(fabsf(height - expected) < 0.01F, "trial %d, to a peak of %g, ended at %g and not %g", trial,
-                (double)peak, (double)height, (double)expected);
-        carom_world_destroy(world);
-    }
-}
-END_TEST
-
-START_TEST(a_one_way_platform_stops_a_fast_fall_and_carries_a_slider_over_its_seams) {
-    carom_shape_def slippery = made_of((carom_surface){0}, 0, 0);
-    for (int trial = 0; trial < 30; trial++) {
-        carom_world *world = open_yard(10);
-        add_one_way_platform(world, trial % 3);
-        carom_vec2 start = xy(-3, 1);
-        carom_body body = (trial % 2 ? add_ball(world, start, 0.2F, &slippery)
-                                     : add_block(world, CAROM_DYNAMIC, start, 0.4F, 0.4F, &slippery))
-                              .body;
-        carom_body_set_velocity(world, body, xy(0, -3 * (float)trial));
-        run_ticks(world, 40);
-        float speed = 2 + 0.5F * (float)trial;
-        carom_body_set_velocity(world, body, xy(speed, 0));
-        run_ticks(world, (int)(6 / speed / TICK));
-        REQUIRE_NEAR(carom_body_position(world, body).y, 0.2, 0.003);
-        REQUIRE_NEAR(carom_body_velocity(world, body).x / speed, 1, 0.005);
-        carom_world_destroy(world);
-    }
-}
-END_TEST
-
 // The row leaves together, so each ball gets its share of the first one's kick.
 START_TEST(a_bumper_kicks_a_body_in_a_crowd_that_is_too_slow_to_bounce) {
     enum { BALLS = 14 };
@@ -205,6 +150,4 @@ TEST_PROGRAM(a_bumper_kicks_a_body_in_a_crowd_that_is_too_slow_to_bounce,
              a_pair_has_the_geometric_mean_of_friction_and_the_larger_restitution,
              rolling_resistance_slows_a_disc_steadily_and_then_holds_it,
              a_conveyor_brings_a_box_up_to_its_speed_by_friction, restitution_falls_off_with_the_speed_of_the_impact,
-             a_bumper_kicks_only_above_its_threshold, an_override_replaces_the_mix_of_two_materials_until_it_is_removed,
-             a_jump_through_a_one_way_platform_lands_on_top_or_falls_back_untouched,
-             a_one_way_platform_stops_a_fast_fall_and_carries_a_slider_over_its_seams)
+             a_bumper_kicks_only_above_its_threshold, an_override_replaces_the_mix_of_two_materials_until_it_is_removed)

@@ -1,0 +1,8 @@
+// A one-way surface stops what lands on its face, and lets all else through until it is clear.
+#pragma once
+#include "physics/parts.h"
+
+// Whether a one-way surface lets the pair through, given its manifold at these poses and whether a seam had buried
+// that. Keeps PAIR_PASSING. It reads no other pair, so it is safe on many threads.
+bool crm_passes_one_way(const carom_world *world, part_pair *pair, const body_pose *const poses[2],
+                        const manifold *contact, bool is_buried);
