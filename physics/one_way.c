@@ -1,6 +1,7 @@
 #include "physics/one_way.h"
 
 #include "physics/contact_rules.h"
+#include "physics/impact_rules.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 
@@ -77,12 +78,14 @@ static bool is_body_crossing(crossing_search search) {
     return false;
 }
 
-// For a pair that has neither landed nor begun to pass. In a crowd a landing may sink before it is seen.
+// For a pair that has neither landed nor begun to pass. A landing may sink before it is seen, in a crowd or under a
+// blow from one.
 static bool begins_within(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], float gap,
                           bool is_buried) {
     const mover *movers = world->state.movers.items;
-    if ((movers[part_at(world, pair->a)->row].flags | movers[part_at(world, pair->b)->row].flags) & MOVER_CROWDED)
-        return is_within(world, gap, pair->thickness, false);
+    const uint32_t flags = movers[part_at(world, pair->a)->row].flags | movers[part_at(world, pair->b)->row].flags;
+    if (flags & MOVER_CROWDED) return gap < -DEEPEST_SHARE * pair->thickness - world->scale.near;
+    is_buried &= (flags & (MOVER_CONSTRAINED | MOVER_JOINTED)) != MOVER_CONSTRAINED;
     return is_within(world, gap, pair->thickness, is_buried) ||
            is_body_crossing((crossing_search){world, pair->a, pair->b, poses[0], poses[1], is_buried}) ||
            is_body_crossing((crossing_search){world, pair->b, pair->a, poses[1], poses[0], is_buried});

@@ -201,7 +201,28 @@ START_TEST(a_star_stands_on_its_spikes) {
 }
 END_TEST
 
-TEST_PROGRAM(a_star_stands_on_its_spikes, a_corner_does_not_slip_through_a_peak,
-             nor_through_the_slanting_bottom_of_a_slot, nor_through_the_foot_of_a_wall_that_it_slides_down,
-             a_face_that_lands_across_seams_bounces_straight_up, welded_crates_gain_no_energy_when_they_land,
-             nor_does_a_stack_that_a_heavy_crate_lands_on)
+START_TEST(a_thin_body_that_starts_sunk_in_the_floor_slides_on) {
+    random_source random = {8};
+    const carom_shape_def def = slippery();
+    for (int trial = 0; trial < 30 * PAVING_COUNT; trial++) {
+        // Below a segment, the side of the next tile is a real wall.
+        if (trial % PAVING_COUNT == TILES_AND_SEGMENTS) continue;
+        carom_world *world = open_wakeful_yard(xy(0, -10), 1);
+        pave(world, (paving)(trial % PAVING_COUNT), TILES, 0.5F, 0, &random);
+        const float thickness = random_between(&random, 0.02F, 0.08F);
+        const carom_vec2 place = xy(1.2F, thickness / 2 - random_between(&random, 0, 0.45F) * thickness);
+        const carom_body body = add_block(world, CAROM_DYNAMIC, place, 0.4F, thickness, &def).body;
+        carom_body_set_angle(world, body, random_between(&random, -0.1F, 0.1F));
+        carom_body_set_velocity(world, body, xy(random_between(&random, 4, 12), 0));
+        run_ticks(world, 30);
+        REQUIRE(!carom_world_stats(world).held_bodies && carom_body_position(world, body).x > 2,
+                "trial %d is stuck at %g", trial, (double)carom_body_position(world, body).x);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_thin_body_that_starts_sunk_in_the_floor_slides_on, a_star_stands_on_its_spikes,
+             a_corner_does_not_slip_through_a_peak, nor_through_the_slanting_bottom_of_a_slot,
+             nor_through_the_foot_of_a_wall_that_it_slides_down, a_face_that_lands_across_seams_bounces_straight_up,
+             welded_crates_gain_no_energy_when_they_land, nor_does_a_stack_that_a_heavy_crate_lands_on)
