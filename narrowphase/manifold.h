@@ -60,9 +60,11 @@ typedef struct piece_pair {
 
 // A piece inside an arc can touch it in two places with different normals, and so can one that spans its two ends.
 // Such a pair has two manifolds. Lobe 0 and lobe 1 each stay with the same end of the piece while it slides.
-// Either may be the empty one, and the pair's distance is the lesser of their gaps.
+// Either may be the empty one, and the pair's distance is the lesser of their gaps. An arc meets a half-plane only
+// where one is a sensor, which needs no manifold.
 static inline uint32_t lobe_count(piece_kind a, piece_kind b) {
-    return (a == PIECE_ARC && b != PIECE_CIRCLE) || (b == PIECE_ARC && a != PIECE_CIRCLE) ? 2 : 1;
+    const piece_kind other = a == PIECE_ARC ? b : a;
+    return (a == PIECE_ARC || b == PIECE_ARC) && other != PIECE_CIRCLE && other != PIECE_PLANE ? 2 : 1;
 }
 
 // A circle, as b, against any surface that is `gap` from it.

@@ -47,6 +47,20 @@ START_TEST(a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none) 
     }
 }
 
+START_TEST(so_does_that_of_an_arc_in_a_half_plane) {
+    for (int trial = 0; trial < 12; trial++) {
+        carom_world *world = open_yard(0);
+        const prop water = add_sensor(world, xy(0, 0), carom_half_plane(xy(0, 0), xy(0, 1)));
+        const prop hoop = add_prop(world, CAROM_KINEMATIC, xy(0, 0), carom_arc(xy(0, 0), 1, 2, 3, 0.1F), NULL);
+        ck_assert_int_eq(tally_ticks(world, 3).of[CAROM_SENSOR_BEGIN], 1);
+        // A half-plane that is raised holds the arc all the more.
+        part_by(world, trial / 2, trial % 2 && trial / 2 != 3 ? water : hoop);
+        ck_assert_int_eq(tally_ticks(world, 3).of[CAROM_SENSOR_END], 1);
+        ck_assert_int_eq(carom_world_stats(world).pairs, 0);
+        carom_world_destroy(world);
+    }
+}
+
 START_TEST(the_game_may_edit_the_world_while_it_reads_events) {
     error_log log = {0};
     carom_world_def def = yard_def(10, &log);
@@ -387,8 +401,8 @@ TEST_PROGRAM(crossing_a_seam_makes_one_begin_and_one_end_and_the_contacts_bear_t
              refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers,
              events_hits_and_footings_carry_a_shapes_category_and_user_data, an_empty_array_of_events_is_not_null,
              a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
-             the_game_may_edit_the_world_while_it_reads_events, a_begin_means_touching_and_not_merely_near,
-             rolling_along_a_chain_or_a_tile_map_makes_one_begin_and_no_end,
+             so_does_that_of_an_arc_in_a_half_plane, the_game_may_edit_the_world_while_it_reads_events,
+             a_begin_means_touching_and_not_merely_near, rolling_along_a_chain_or_a_tile_map_makes_one_begin_and_no_end,
              a_bounce_makes_a_begin_a_hit_and_an_end_in_one_step,
              a_fast_ball_that_crosses_a_thin_sensor_makes_one_begin_and_one_end,
              a_sensor_follows_the_path_of_a_bounce_and_ignores_a_near_miss,
