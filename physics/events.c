@@ -93,6 +93,8 @@ void crm_end_touch(carom_world *world, uint32_t pair) {
 }
 
 bool crm_report_hit(carom_world *world, uint32_t a, uint32_t b, vec2 point, vec2 normal, float speed, float impulse) {
+    // An impact that has overflowed is undone, and its body is reported as lost.
+    if (!isfinite(speed + impulse)) return true;
     if (!crm_reserve_events(world, 1)) return false;
     carom_event *event = push_meeting(world, CAROM_HIT, a, b, point, normal);
     event->speed = speed;

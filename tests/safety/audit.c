@@ -24,7 +24,8 @@ uint64_t audit_events(ledger *book, const carom_world *world) {
     uint64_t digest = 0;
     for (const carom_event *event = events.items; events.count-- > 0; event++) {
         enter_event(book, event);
-        ENSURE(isfinite(event->point.x + event->point.y + event->normal.x + event->normal.y + event->speed));
+        ENSURE(isfinite(event->point.x + event->point.y + event->normal.x + event->normal.y + event->speed +
+                        event->impulse));
         digest = digest_bits(digest_bits(digest_bits(digest, event->type), event->a.body.id), event->b.shape.id);
         digest = digest_float(digest_vec2(digest, event->point), event->impulse);
         book->total_events++;
