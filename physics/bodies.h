@@ -45,10 +45,6 @@ static inline body_row unlocked(body_row value, uint32_t flags) {
                       0};
 }
 
-static inline bool is_still(body_row velocity) {
-    return velocity.linear.x == 0 && velocity.linear.y == 0 && velocity.angular == 0;
-}
-
 // False of NaN too.
 static inline bool velocity_in_range(const carom_world *world, body_row velocity) {
     float most = MOST_SPEED * world->scale.unit;

@@ -31,10 +31,6 @@ typedef struct seat {
 // The seat is not a fixed one.
 static inline actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
 
-static inline bool is_jointed(const step *now, const seat *place) {
-    return body_at(now->world, place->body)->first_joint != NO_INDEX;
-}
-
 // Two parts that touch. Its collision_contact has the same index, and no points if the pair does not push.
 typedef struct touch {
     uint32_t pair;

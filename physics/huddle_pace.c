@@ -27,7 +27,8 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
     float spin = fabsf(group->problem.velocities[index].angular);
     float reach = group->problem.inverse_masses[index].spare;
     bool is_round = reach == 0;
-    if (!group->problem.joint_count || !is_jointed(now, &group->seats[index])) return is_round ? 0 : spin / FREE_TURN;
+    if (!group->problem.joint_count || !body_has_joint(now->world, group->seats[index].body))
+        return is_round ? 0 : spin / FREE_TURN;
     const uint32_t level = has_one_rigid_joint(group) ? 0 : now->world->state.movers.items[subject->row].level;
     float rate = (float)crm_substep_count(1, crm_stiffness_of(level));
     if (is_round) return rate;
@@ -52,7 +53,7 @@ static float contact_rate(const step *now, const huddle *group, uint32_t index) 
     float rate = slide * group->touches[index].bend / ARC_TURN;
     float reach = problem->inverse_masses[contact->a].spare;
     if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES ||
-        !is_jointed(now, &group->seats[contact->a]))
+        !body_has_joint(now->world, group->seats[contact->a].body))
         return rate;
     return max_float(rate, (fabsf(problem->velocities[contact->a].angular) + slide / reach) / DRIVEN_TURN);
 }

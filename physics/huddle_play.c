@@ -96,7 +96,7 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
     for (uint32_t i = 0; i < problem->body_count; i++) {
         const seat *place = &group->seats[i];
         // Steering would tear a joint, which is better only than being overrun while held.
-        const bool may_stray = group->holding || !problem->joint_count || !is_jointed(now, place);
+        const bool may_stray = group->holding || !problem->joint_count || !body_has_joint(now->world, place->body);
         const bool steered = place->role == ROLE_MEMBER && may_stray;
         inverse_masses[i] = steered ? problem->inverse_masses[i] : (body_row){{0, 0}, 0, 0};
         if (place->role == ROLE_FIXED) paths[i] = problem->velocities[i];

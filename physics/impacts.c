@@ -56,9 +56,8 @@ static bool gives_way(const step *now, uint32_t row, uint32_t other) {
 // their snapping shut would feed the next impact, so such a pair is left to the solver.
 static bool within_a_linkage(const step *now, const part *a, const part *b) {
     const carom_world *world = now->world;
-    return (flags_of_row(now, a->row) & MOVER_CROWDED) && body_at(world, a->body)->first_joint != NO_INDEX &&
-           body_at(world, b->body)->first_joint != NO_INDEX &&
-           crm_island_of(world, a->row) == crm_island_of(world, b->row);
+    return (flags_of_row(now, a->row) & MOVER_CROWDED) && body_has_joint(world, a->body) &&
+           body_has_joint(world, b->body) && crm_island_of(world, a->row) == crm_island_of(world, b->row);
 }
 
 void crm_book_impact(step *now, uint32_t index, float time) {

@@ -21,14 +21,14 @@ bool crm_island_is_tangle(const step *now, const island *subject) {
     const uint32_t *rows = now->scratch->members.items + subject->first_member;
     bool has_loose_body = false;
     for (uint32_t i = 0; i < subject->body_count && subject->joint_count; i++)
-        has_loose_body |= body_at(now->world, body_in_row(now->world, rows[i]))->first_joint == NO_INDEX;
+        has_loose_body |= !body_has_joint(now->world, body_in_row(now->world, rows[i]));
     return is_tangle(subject->body_count, subject->joint_count, has_loose_body);
 }
 
 static bool huddle_is_tangle(const step *now, const huddle *group) {
     bool has_loose_body = false;
     for (uint32_t i = 0; i < group->problem.body_count && group->problem.joint_count; i++)
-        has_loose_body |= group->seats[i].role == ROLE_MEMBER && !is_jointed(now, &group->seats[i]);
+        has_loose_body |= group->seats[i].role == ROLE_MEMBER && !body_has_joint(now->world, group->seats[i].body);
     return is_tangle(group->member_count, group->problem.joint_count, has_loose_body);
 }
 

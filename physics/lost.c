@@ -30,7 +30,7 @@ static void accuse(const step *now, culprit *worst, uint32_t place, uint32_t bod
     if (excess == 0) return;
     const carom_world *world = now->world;
     double demand = (double)crm_joint_demand(world, body, now->dt) + (double)world->scale.unit;
-    culprit own = {place, body_at(world, body)->first_joint != NO_INDEX, (double)excess * demand};
+    culprit own = {place, body_has_joint(world, body), (double)excess * demand};
     if (own.jointed != worst->jointed ? own.jointed : own.guilt > worst->guilt) *worst = own;
 }
 

@@ -63,14 +63,12 @@ static bool game_vetoes(carom_world *world, const part_pair *pair) {
 }
 
 static uint32_t flags_from_traits(const carom_world *world, const shape_traits *a, const shape_traits *b) {
-    static const vec2 both_ways = {0, 0};
     uint32_t either = a->flags | b->flags;
     if (either & SHAPE_SENSOR) return PAIR_SENSOR | PAIR_REPORTS;
-    bool one_way = !same_vec2(a->surface.one_way, both_ways) || !same_vec2(b->surface.one_way, both_ways);
     return (either & CAROM_REPORT_CONTACTS ? PAIR_REPORTS : 0U) |
            (either & CAROM_REPORT_HITS ? PAIR_REPORTS_HITS : 0U) |
            ((either & CAROM_CALL_PRE_SOLVE) && world->def.pre_solve ? PAIR_PRE_SOLVE : 0U) |
-           (one_way ? PAIR_ONE_WAY : 0U);
+           (is_one_way(a) || is_one_way(b) ? PAIR_ONE_WAY : 0U);
 }
 
 void crm_set_contact_material(const carom_world *world, const part_pair *pair, const carom_mix *mix,

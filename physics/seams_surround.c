@@ -58,7 +58,7 @@ static bool stands_in(const surround *around, uint32_t index) {
     // A callback may let the visitor through one shape and not the next, so those join only their own like.
     uint32_t callbacks = CAROM_CALL_FILTER | CAROM_CALL_PRE_SOLVE;
     if ((theirs->flags & SHAPE_SENSOR) || (theirs->flags & callbacks & ~ours->flags)) return false;
-    if (!same_vec2(theirs->surface.one_way, ORIGIN)) {
+    if (is_one_way(theirs)) {
         vec2 our_way = rotate(pose_of(world, own->body).rotation, ours->surface.one_way);
         vec2 their_way = rotate(pose_of(world, other->body).rotation, theirs->surface.one_way);
         if (dot(our_way, their_way) < ALIKE_COSINE) return false;

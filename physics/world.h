@@ -71,8 +71,14 @@ static inline bool part_is_sensor(const carom_world *world, const part *subject)
     return traits_at(world, subject->traits)->flags & SHAPE_SENSOR;
 }
 
+static inline bool is_one_way(const shape_traits *traits) { return !same_vec2(traits->surface.one_way, (vec2){0, 0}); }
+
 static inline bool part_is_one_way(const carom_world *world, const part *subject) {
-    return !same_vec2(traits_at(world, subject->traits)->surface.one_way, (vec2){0, 0});
+    return is_one_way(traits_at(world, subject->traits));
+}
+
+static inline bool body_has_joint(const carom_world *world, uint32_t body) {
+    return body_at(world, body)->first_joint != NO_INDEX;
 }
 
 static inline body_record *edit_body(carom_world *world, uint32_t body) {

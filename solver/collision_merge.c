@@ -11,10 +11,8 @@ static bool touches(const collision *problem, const collision_contact *contact) 
     return false;
 }
 
-static bool is_zero(body_row row) { return row.linear.x == 0 && row.linear.y == 0 && row.angular == 0; }
-
 static bool is_level(const collision *problem, uint32_t body) {
-    return is_zero(problem->inverse_masses[body]) && is_zero(problem->velocities[body]);
+    return is_still(problem->inverse_masses[body]) && is_still(problem->velocities[body]);
 }
 
 static bool act_as_one(const collision *problem, uint32_t a, uint32_t b) {

@@ -9,6 +9,10 @@ typedef struct body_row {
     float spare; // kernels may overwrite it in the solver's own rows
 } body_row;
 
+static inline bool is_still(body_row velocity) {
+    return velocity.linear.x == 0 && velocity.linear.y == 0 && velocity.angular == 0;
+}
+
 // A body that is locked along an axis has next to no inverse mass there. Below this share of its linear inverse masses,
 // only rounding would decide an impulse.
 #define LOCKED_RESPONSE 1e-6F

@@ -12,10 +12,6 @@ static vec2 random_vec2(random_source *random, float low, float high) {
     return (vec2){x, random_between(random, low, high)};
 }
 
-static float random_magnitude(random_source *random, float least, float most) {
-    return least * powf(most / least, random_between(random, 0, 1));
-}
-
 aabb random_box(random_source *random, layout kind) {
     vec2 at = random_vec2(random, -1, 1);
     vec2 half = random_vec2(random, 0.5F, 1);

@@ -9,10 +9,6 @@ static int highest_level(const carom_world *world) {
     return (int)level;
 }
 
-static float random_magnitude(random_source *random, float least, float most) {
-    return expf(random_between(random, logf(least), logf(most)));
-}
-
 static carom_body add_box(carom_world *world, float x, float y) {
     return add_dynamic(world, vec(x, y), vec(0, 0), block(1, 1), plain());
 }

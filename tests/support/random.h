@@ -1,5 +1,6 @@
 // Seeded random numbers for property tests (Vigna's SplitMix64).
 #pragma once
+#include <math.h>
 #include <stdint.h>
 
 typedef struct random_source {
@@ -19,4 +20,9 @@ static inline uint32_t random_below(random_source *random, uint32_t bound) {
 
 static inline float random_between(random_source *random, float low, float high) {
     return low + (high - low) * ((float)(random_bits(random) >> 40) / 16777216.0F);
+}
+
+// Spread evenly over the orders of magnitude.
+static inline float random_magnitude(random_source *random, float least, float most) {
+    return least * powf(most / least, random_between(random, 0, 1));
 }
