@@ -17,7 +17,7 @@ enum { MOST_WAYS_OUT = 8 };
 
 // A contact as one of its parts sees it, with the normal pointing out of that part.
 typedef struct contact_side {
-    surround around;
+    surround *around;
     const placed_piece *visitor;
     vec2 viewpoint; // within the visitor
     float margin;
@@ -75,8 +75,8 @@ static uint32_t face_with_normal(const placed_piece *placed, vec2 normal) {
 // Whether the surface runs on level, or turns toward the visitor, at a point on the line of a face past its end.
 static bool is_backed(const contact_side *side, const face *flat, float along) {
     float end = clamp_float(along, 0, flat->length);
-    return crm_neighbour_continues(&side->around, face_point(flat, along, 0), flat->normal, fabsf(along - end)) ||
-           crm_neighbour_rises(&side->around, face_point(flat, end, 0), flat->normal);
+    return crm_neighbour_continues(side->around, face_point(flat, along, 0), flat->normal, fabsf(along - end)) ||
+           crm_neighbour_rises(side->around, face_point(flat, end, 0), flat->normal);
 }
 
 // The ends of the visitor's side that faces a face, as over_face gives them and in order along it.
@@ -99,16 +99,29 @@ static bool is_pierced(const contact_side *side, const face *flat) {
     return lowest.y <= 0 && lowest.x >= 0 && lowest.x <= flat->length;
 }
 
-// Whether a face lies at one of the ghosts, and the surface does not fall away from it there.
-static bool adjoins_ghost(const contact_side *side, const face *flat, vec2 ghost_normal) {
-    float width = side->around.width, reach = CORNER_REACH * width + flat->rounding;
+static float corner_reach(const contact_side *side, const face *flat) {
+    return CORNER_REACH * side->around->width + flat->rounding;
+}
+
+// A bit for each ghost that lies at a face.
+static uint32_t ghosts_at(const contact_side *side, const face *flat) {
+    const float reach = corner_reach(side, flat);
+    uint32_t found = 0;
     for (uint32_t i = 0; i < side->ghost_count; i++) {
-        vec2 at = over_face(flat, side->ghosts[i]);
-        if (at.y < -reach - flat->rounding || at.x < -reach || at.x > flat->length + reach) continue;
-        if (same_normal(flat->normal, ghost_normal) || (at.x > reach && at.x < flat->length - reach)) return true;
-        if (is_pierced(side, flat)) return true;
-        float beyond = reach + CORNER_REACH * width;
-        if (is_backed(side, flat, 2 * at.x < flat->length ? -beyond : flat->length + beyond)) return true;
+        const vec2 at = over_face(flat, side->ghosts[i]);
+        found |= (uint32_t)(at.y >= -reach - flat->rounding && at.x >= -reach && at.x <= flat->length + reach) << i;
+    }
+    return found;
+}
+
+// Whether the surface does not fall away from a face at one of the `ghosts` that lie at it.
+static bool holds_up_at(const contact_side *side, const face *flat, uint32_t ghosts, vec2 ghost_normal) {
+    if (same_normal(flat->normal, ghost_normal) || is_pierced(side, flat)) return true;
+    const float reach = corner_reach(side, flat), beyond = reach + CORNER_REACH * side->around->width;
+    for (; ghosts; ghosts &= ghosts - 1) {
+        const float along = over_face(flat, side->ghosts[lowest_bit(ghosts)]).x;
+        if (along > reach && along < flat->length - reach) return true;
+        if (is_backed(side, flat, 2 * along < flat->length ? -beyond : flat->length + beyond)) return true;
     }
     return false;
 }
@@ -118,32 +131,33 @@ static void add_point(manifold *contact, const face *flat, vec2 at, uint32_t id)
     contact->gap = min_float(at.y, contact->gap);
 }
 
-// The contact with a face alone. A visitor that is yet to reach it meets its line, if a neighbour backs that up.
-// An arc's tangent is not carried on like that, since the arc before it is already turning the visitor.
-static manifold meet_face(const contact_side *side, const face *flat) {
+// The contact with a face alone. A visitor that is yet to reach it meets its line, and `is_past_end` is set. An arc's
+// tangent is not carried on like that, since the arc before it is already turning the visitor.
+static manifold meet_face(const contact_side *side, const face *flat, bool *is_past_end) {
     manifold contact = {.normal = flat->normal, .gap = FLT_MAX};
     vec2 ends[2];
     uint32_t ids[2];
     facing_side(side, flat, ends, ids);
     if (min_float(ends[0].y, ends[1].y) > side->margin) return contact;
-    float width = side->around.width, low = -width, high = flat->length + width, span = ends[1].x - ends[0].x;
+    float width = side->around->width, low = -width, high = flat->length + width, span = ends[1].x - ends[0].x;
     uint32_t nearer = span > width ? ends[1].x < low : ends[1].y < ends[0].y;
-    float beyond = max_float(low - ends[nearer].x, ends[nearer].x - high);
     if (span > width && ends[0].x < high && ends[1].x > low) {
         for (uint32_t i = 0; i < 2; i++)
             add_point(&contact, flat, lerp(ends[0], ends[1], (clamp_float(ends[i].x, low, high) - ends[0].x) / span),
                       ids[i]);
-    } else if (beyond <= 0 || (side->around.placed->piece.kind != PIECE_ARC && is_backed(side, flat, ends[nearer].x))) {
-        add_point(&contact, flat, ends[nearer], ids[nearer]);
+    } else {
+        *is_past_end = ends[nearer].x < low || ends[nearer].x > high;
+        if (!*is_past_end || side->around->placed->piece.kind != PIECE_ARC)
+            add_point(&contact, flat, ends[nearer], ids[nearer]);
     }
     if (contact.gap > side->margin) contact.count = 0;
     return contact;
 }
 
 static bool is_covered_at(const contact_side *side, const face *flat, float along) {
-    float inset = min_float(CORNER_REACH * side->around.width, flat->length / 2);
+    float inset = min_float(CORNER_REACH * side->around->width, flat->length / 2);
     vec2 point = face_point(flat, clamp_float(along, inset, flat->length - inset), 0);
-    return crm_neighbour_covers(&side->around, point, flat->normal, side->viewpoint);
+    return crm_neighbour_covers(side->around, point, flat->normal, side->viewpoint);
 }
 
 // At the bottom of a crevice a face may be open only where the visitor's side passes through it.
@@ -163,38 +177,42 @@ static bool may_be_covered(const part *subject, uint32_t face_index) {
 // A contact much deeper than its ghost is real only if the visitor is within the part there, or lies across a
 // thin one. Otherwise it is merely behind the line of a face that it is not touching.
 static bool is_credible(const contact_side *side, const manifold *met, const manifold *ghost) {
-    if (met->gap >= min_float(ghost->gap, 0) - side->around.world->scale.near) return true;
-    if (side->around.placed->piece.count == 2 && ghost->gap < 0) return true;
+    if (met->gap >= min_float(ghost->gap, 0) - side->around->world->scale.near) return true;
+    if (side->around->placed->piece.count == 2 && ghost->gap < 0) return true;
     const manifold_point *deepest = &met->points[met->points[0].separation > met->gap];
     vec2 tip = add_scaled(deepest->point, met->normal, deepest->separation / 2);
-    return crm_point_distance(side->around.placed, tip).distance <= CORNER_REACH * side->around.width;
+    return crm_point_distance(side->around->placed, tip).distance <= CORNER_REACH * side->around->width;
 }
 
 // A visitor whose middle is behind a face comes out through it, which is no use if that is into a neighbour.
 static bool leads_to_air(const contact_side *side, const face *flat) {
     vec2 middle = over_face(flat, side->viewpoint);
-    return middle.y > 0 || !crm_neighbour_covers(&side->around, face_point(flat, middle.x, 0), flat->normal,
-                                                 face_point(flat, middle.x, side->around.width));
+    return middle.y > 0 || !crm_neighbour_covers(side->around, face_point(flat, middle.x, 0), flat->normal,
+                                                 face_point(flat, middle.x, side->around->width));
 }
 
 // Replaces a ghost with the shallowest contact that an open face beside it makes.
 static bool meet_open_face(const contact_side *side, manifold *contact) {
     piece_vertex rooms[2][2];
-    placed_piece own = *side->around.placed;
+    placed_piece own = *side->around->placed;
     if (own.piece.kind == PIECE_CIRCLE) return false;
-    if (own.piece.kind == PIECE_ARC) own = crm_flatten_arc(&own, side->ghosts[0], side->around.width, rooms[0]);
+    if (own.piece.kind == PIECE_ARC) own = crm_flatten_arc(&own, side->ghosts[0], side->around->width, rooms[0]);
     convex hull = convex_of(&own.piece, rooms[1]);
     vec2 toward_visitor = sub(side->viewpoint, middle_of(&own));
     manifold best = {.gap = -FLT_MAX};
     for (uint32_t i = 0; i < hull.count; i++) {
         face flat = face_of(&own, &hull, i);
         if (dot(flat.normal, toward_visitor) <= 0 && over_face(&flat, side->viewpoint).y <= 0) continue;
-        if (!adjoins_ghost(side, &flat, contact->normal)) continue;
-        manifold met = meet_face(side, &flat);
-        if (!met.count || met.gap <= best.gap || !is_credible(side, &met, contact) || !leads_to_air(side, &flat))
+        const uint32_t ghosts = ghosts_at(side, &flat);
+        if (!ghosts) continue;
+        bool is_past_end = false;
+        manifold met = meet_face(side, &flat, &is_past_end);
+        if (!met.count || met.gap <= best.gap || !is_credible(side, &met, contact)) continue;
+        // The rest are questions for the neighbours, which cost far more.
+        if (may_be_covered(part_at(side->around->world, side->around->own), i) && is_covered(side, &flat, &met))
             continue;
-        if (!may_be_covered(part_at(side->around.world, side->around.own), i) || !is_covered(side, &flat, &met))
-            best = met;
+        if (is_past_end && !is_backed(side, &flat, over_face(&flat, met.points[0].point).x)) continue;
+        if (holds_up_at(side, &flat, ghosts, contact->normal) && leads_to_air(side, &flat)) best = met;
     }
     if (best.count) *contact = best;
     return best.count;
@@ -203,22 +221,22 @@ static bool meet_open_face(const contact_side *side, manifold *contact) {
 // A visitor whose middle is within a part that has no open face at hand leaves by the nearest way out of the union,
 // or against gravity when none is near.
 static bool push_out(const contact_side *side, manifold *contact) {
-    const placed_piece *own = side->around.placed;
+    const placed_piece *own = side->around->placed;
     if (!is_polygon(own->piece.kind) || own->piece.count < 3 ||
-        crm_point_distance(own, side->viewpoint).distance > side->around.width / 2)
+        crm_point_distance(own, side->viewpoint).distance > side->around->width / 2)
         return false;
-    vec2 up = normalize_or(negate(side->around.world->state.tally.gravity), (vec2){0, 1});
+    vec2 up = normalize_or(negate(side->around->world->state.tally.gravity), (vec2){0, 1});
     vec2 way = up;
-    float distance = crm_distance_to_air(&side->around, side->viewpoint, way, FLT_MAX);
+    float distance = crm_distance_to_air(side->around, side->viewpoint, way, FLT_MAX);
     for (uint32_t i = 0; i < own->piece.count; i += 1 + (own->piece.count - 1) / MOST_WAYS_OUT) {
         vec2 normal = rotate(own->at.rotation, own->piece.vertices[i].normal);
         if (same_normal(normal, up)) continue;
-        float other = crm_distance_to_air(&side->around, side->viewpoint, normal, distance);
-        if (other >= distance - side->around.width) continue;
+        float other = crm_distance_to_air(side->around, side->viewpoint, normal, distance);
+        if (other >= distance - side->around->width) continue;
         distance = other;
         way = normal;
     }
-    if (distance == FLT_MAX) distance = side->around.world->scale.unit;
+    if (distance == FLT_MAX) distance = side->around->world->scale.unit;
     float separation = extent_along(side->visitor, side->viewpoint, way).min.x - distance;
     *contact = (manifold){way, separation, 1, {{side->viewpoint, separation, 0}}};
     return true;
@@ -252,7 +270,7 @@ static void keep_point(manifold *contact, uint32_t point, float margin) {
 static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
     uint32_t real = NO_INDEX;
     for (uint32_t i = 0; i < contact->count; i++) {
-        if (crm_neighbour_rises(&side->around, on_surface(contact, i), contact->normal))
+        if (crm_neighbour_rises(side->around, on_surface(contact, i), contact->normal))
             side->ghosts[side->ghost_count++] = on_surface(contact, i);
         else if (on_face)
             return false;
@@ -264,7 +282,7 @@ static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
     side->viewpoint = middle_of(side->visitor);
     // The tip of a spike is a contact as it stands, whatever lies buried at its root.
     const bool is_tip =
-        real != NO_INDEX && contact->points[!real].separation > contact->points[real].separation + side->around.width;
+        real != NO_INDEX && contact->points[!real].separation > contact->points[real].separation + side->around->width;
     if (is_tip || !meet_open_face(side, contact)) {
         if (real != NO_INDEX)
             keep_point(contact, real, side->margin);
@@ -301,9 +319,8 @@ static bool bury_side(const carom_world *world, const part_meeting *meeting, boo
         contact->normal = rotate(placed->at.rotation, placed->piece.vertices[face_index].normal);
     bool is_ghost = false;
     if (!is_plainly_open(part_at(world, own), placed, face_index, contact)) {
-        contact_side side = {.around = {world, own, other, meeting->about, placed, seam_width(world)},
-                             .visitor = visitor,
-                             .margin = meeting->pieces.margin};
+        surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
+        contact_side side = {.around = &around, .visitor = visitor, .margin = meeting->pieces.margin};
         is_ghost = bury_in(&side, face_index != NO_INDEX, contact);
     }
     if (is_b) contact->normal = negate(contact->normal);

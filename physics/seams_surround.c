@@ -22,7 +22,7 @@ typedef struct inquiry inquiry;
 typedef bool neighbour_test(inquiry *ask, const placed_piece *neighbour, const closest_points *near);
 
 struct inquiry {
-    const surround *around;
+    surround *around;
     neighbour_test *test;
     vec2 point, direction;
     float reach; // neighbours farther from the point do not matter
@@ -82,14 +82,30 @@ static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_win
     return true;
 }
 
+static bool passes(inquiry *ask, const placed_piece *neighbour) {
+    const closest_points near = crm_point_distance(neighbour, ORIGIN);
+    return near.distance <= ask->reach && ask->test(ask, neighbour, &near);
+}
+
 static bool ask_neighbour(void *context, uint32_t index) {
     inquiry *ask = context;
+    surround *around = ask->around;
+    const part *neighbour = part_at(around->world, index);
     piece_window window;
     ask->met++;
-    if (!stands_in(ask->around, index) || !place_neighbour(ask, part_at(ask->around->world, index), &window))
+    if (!stands_in(around, index) || !place_neighbour(ask, neighbour, &window) || !passes(ask, &window.placed))
         return true;
-    closest_points near = crm_point_distance(&window.placed, ORIGIN);
-    return near.distance > ask->reach || !ask->test(ask, &window.placed, &near);
+    around->witness = window.placed;
+    around->witness.at.position = add(window.placed.at.position, ask->point);
+    around->has_witness = !(neighbour->flags & PART_HUGE); // a window on one would not outlast this call
+    return false;
+}
+
+static bool witness_passes(inquiry *ask) {
+    if (!ask->around->has_witness) return false;
+    placed_piece witness = ask->around->witness;
+    witness.at.position = sub(witness.at.position, ask->point);
+    return passes(ask, &witness);
 }
 
 static bool has_few_parts(const carom_world *world, uint32_t body) {
@@ -138,7 +154,7 @@ static bool next_part_passes(inquiry *ask, const part *own) {
 static bool any_neighbour(inquiry *ask, float stray) {
     const carom_world *world = ask->around->world;
     const part *own = part_at(world, ask->around->own);
-    if (next_part_passes(ask, own)) return true;
+    if (witness_passes(ask) || next_part_passes(ask, own)) return true;
     if (own->place == PLACE_STATIC) {
         aabb box = aabb_at(aabb_grow((aabb){ORIGIN, ORIGIN}, ask->reach), displace(ask->around->about, ask->point));
         return !crm_hash_query(&world->state.static_hash, box, ask_neighbour, ask);
@@ -157,7 +173,7 @@ static bool rises(inquiry *ask, const placed_piece *neighbour, const closest_poi
     return extent_along(&hull, ORIGIN, ask->direction).max.x > LEAST_RISE * width;
 }
 
-bool crm_neighbour_rises(const surround *around, vec2 point, vec2 normal) {
+bool crm_neighbour_rises(surround *around, vec2 point, vec2 normal) {
     inquiry ask = {.around = around, .test = rises, .point = point, .direction = normal, .reach = around->width};
     return any_neighbour(&ask, 0);
 }
@@ -171,7 +187,7 @@ static bool covers(inquiry *ask, const placed_piece *neighbour, const closest_po
     return crm_cast_ray(neighbour, start, sub(ask->viewpoint, start), 1, &hit);
 }
 
-bool crm_neighbour_covers(const surround *around, vec2 point, vec2 normal, vec2 viewpoint) {
+bool crm_neighbour_covers(surround *around, vec2 point, vec2 normal, vec2 viewpoint) {
     inquiry ask = {around, covers, point, normal, 4 * around->width, sub(viewpoint, point), 0, 0};
     return any_neighbour(&ask, 0);
 }
@@ -181,7 +197,7 @@ static bool continues(inquiry *ask, const placed_piece *neighbour, const closest
     return near->distance <= ask->around->width || dot(near->on_a, ask->direction) > ask->around->width / 2;
 }
 
-bool crm_neighbour_continues(const surround *around, vec2 point, vec2 normal, float beyond) {
+bool crm_neighbour_continues(surround *around, vec2 point, vec2 normal, float beyond) {
     inquiry ask = {
         .around = around, .test = continues, .point = point, .direction = normal, .reach = beyond + around->width};
     return any_neighbour(&ask, beyond);
@@ -204,7 +220,7 @@ static bool lengthens_travel(inquiry *ask, const placed_piece *neighbour, const 
     return false;
 }
 
-float crm_distance_to_air(const surround *around, vec2 point, vec2 direction, float limit) {
+float crm_distance_to_air(surround *around, vec2 point, vec2 direction, float limit) {
     inquiry ask = {.around = around, .test = lengthens_travel, .direction = direction, .reach = around->width};
     placed_piece own = *around->placed;
     own.at.position = sub(own.at.position, point);

@@ -9,6 +9,10 @@ typedef struct surround {
     dvec2 about;
     const placed_piece *placed; // its own piece
     float width;                // of a seam
+
+    // The neighbour that gave the last yes. The next question is mostly about the same spot, so it is asked first.
+    placed_piece witness;
+    bool has_witness;
 } surround;
 
 // The bounds of a piece from `origin`, with x along a unit direction and y to the left of it.
@@ -23,12 +27,12 @@ static inline aabb extent_along(const placed_piece *shape, vec2 origin, vec2 dir
 placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error, piece_vertex room[2]);
 
 // Whether a neighbour that touches a point of the surface stands higher along `normal`, which then points into it.
-bool crm_neighbour_rises(const surround *around, vec2 point, vec2 normal);
+bool crm_neighbour_rises(surround *around, vec2 point, vec2 normal);
 // Whether a neighbour lies on a face at `point`, or stands between that and `viewpoint`.
-bool crm_neighbour_covers(const surround *around, vec2 point, vec2 normal, vec2 viewpoint);
+bool crm_neighbour_covers(surround *around, vec2 point, vec2 normal, vec2 viewpoint);
 // Whether a neighbour carries the surface on to `point`, level or higher. The point is on the line of a face, at most
 // `beyond` past its end.
-bool crm_neighbour_continues(const surround *around, vec2 point, vec2 normal, float beyond);
+bool crm_neighbour_continues(surround *around, vec2 point, vec2 normal, float beyond);
 // How far it is from a point within the part to the open air, along a unit direction. It gives up, with FLT_MAX, past
 // `limit` or a few dozen parts.
-float crm_distance_to_air(const surround *around, vec2 point, vec2 direction, float limit);
+float crm_distance_to_air(surround *around, vec2 point, vec2 direction, float limit);
