@@ -11,6 +11,11 @@ enum { FEW_ROWS = 16 };
 typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_STORE } pass_kind;
 typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
 
+// A place in a span's memory for each task, counted in batches.
+typedef struct task_places {
+    uint32_t of[MOST_IN_LOCKSTEP];
+} task_places;
+
 typedef struct solver {
     const solver_group *group;
     marcher *own;   // NULL on one thread
@@ -18,15 +23,17 @@ typedef struct solver {
     const contact_kernels *contacts;
     const joint_kernels *joints;
     const integrator_kernels *integrator;
+    const task_places *contact_places, *joint_places; // the first, with several tasks
 } solver;
 
-typedef void batch_worker(const solver *, pass_kind, batch_run);
+// `place` is where the run's batches are in the span's memory, counted in batches.
+typedef void batch_worker(const solver *, pass_kind, batch_run, size_t place);
 
-static inline void work_on_contacts(const solver *with, pass_kind pass, batch_run run) {
+static inline void work_on_contacts(const solver *with, pass_kind pass, batch_run run, size_t place) {
     const solver_group *group = with->group;
     const contact_kernels *kernels = with->contacts;
     const batch_span *span = &group->contacts;
-    void *batches = (char *)span->batches + (size_t)(run.first - span->first_batch) * kernels->batch_size;
+    void *batches = (char *)span->batches + place * kernels->batch_size;
     size_t lane = (size_t)run.first * kernels->lanes;
     switch (pass) {
     case PASS_PREPARE:
@@ -57,11 +64,11 @@ static void prepare_joints(const solver *with, batch_run run, char *batches) {
     }
 }
 
-static inline void work_on_joints(const solver *with, pass_kind pass, batch_run run) {
+static inline void work_on_joints(const solver *with, pass_kind pass, batch_run run, size_t place) {
     const solver_group *group = with->group;
     const joint_kernels *kernels = with->joints;
     const batch_span *span = &group->joints;
-    char *batches = (char *)span->batches + (size_t)(run.first - span->first_batch) * kernels->batch_size;
+    char *batches = (char *)span->batches + place * kernels->batch_size;
     joint_kind kind = (joint_kind)run.kind;
     switch (pass) {
     case PASS_PREPARE: prepare_joints(with, run, batches); break;
@@ -74,58 +81,78 @@ static inline void work_on_joints(const solver *with, pass_kind pass, batch_run 
     }
 }
 
-// Some runs that threads work on together.
-typedef struct shared_runs {
-    const solver *with;
-    const batch_span *span;
-    batch_worker *worker;
-    pass_kind pass;
-    uint32_t begin, end;
-} shared_runs;
-
-// A run is in order of rows, so a thread has nearly the same ones in every pass, and few move between caches.
-static void work_on_share(void *context, uint32_t task) {
-    const shared_runs *shared = context;
-    for (uint32_t i = shared->begin; i < shared->end; i++) {
-        batch_run run = shared->span->runs[i];
-        uint32_t begin = run.count * task / shared->with->tasks;
-        uint32_t end = run.count * (task + 1) / shared->with->tasks;
-        if (begin < end)
-            shared->worker(shared->with, shared->pass, (batch_run){run.first + begin, end - begin, run.kind});
-    }
-}
-
-static void work_alone(void *context, uint32_t task) {
-    const shared_runs *shared = context;
-    for (uint32_t i = shared->begin; i < shared->end && !task; i++)
-        shared->worker(shared->with, shared->pass, shared->span->runs[i]);
-}
-
 static bool is_short(const solver *with, batch_run run) {
     return run.count * with->contacts->lanes < FEWEST_LANES_TO_SHARE;
 }
 
-static void share_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
-    shared_runs shared = {with, span, worker, pass, 0, span->run_count};
-    // These passes write no rows, so no colour need wait for another.
-    if (pass == PASS_PREPARE || pass == PASS_STORE) {
-        if (span->run_count) crm_march(with->own, work_on_share, &shared);
-        return;
+// A run is in order of rows, so a task has nearly the same ones in every pass, and few move between caches.
+static batch_run share_of(const solver *with, batch_run run, uint32_t task) {
+    if (is_short(with, run)) return (batch_run){run.first, task ? 0 : run.count, run.kind};
+    const uint32_t begin = run.count * task / with->tasks;
+    return (batch_run){run.first + begin, run.count * (task + 1) / with->tasks - begin, run.kind};
+}
+
+// Moves each task's place past its shares of some runs.
+static void skip_shares(const solver *with, const batch_run *run, const batch_run *end, task_places *places) {
+    for (; run < end; run++)
+        for (uint32_t task = 0; task < with->tasks; task++) places->of[task] += share_of(with, *run, task).count;
+}
+
+// Each task keeps the batches of all its shares together. Were they in order of runs, a core would prefetch past the
+// end of each share, and take lines from the core that is writing them.
+static task_places first_places(const solver *with, const batch_span *span) {
+    task_places sizes = {{0}};
+    task_places places = {{0}};
+    if (span->run_count) skip_shares(with, span->runs, span->runs + span->run_count, &sizes);
+    for (uint32_t task = 1; task < with->tasks; task++) places.of[task] = places.of[task - 1] + sizes.of[task - 1];
+    return places;
+}
+
+// Some runs that threads work on together.
+typedef struct shared_runs {
+    const solver *with;
+    batch_worker *worker;
+    pass_kind pass;
+    const batch_run *begin, *end;
+    task_places places;
+} shared_runs;
+
+static void work_on_shares(void *context, uint32_t task) {
+    const shared_runs *shared = context;
+    size_t place = shared->places.of[task];
+    for (const batch_run *run = shared->begin; run < shared->end; run++) {
+        const batch_run share = share_of(shared->with, *run, task);
+        if (share.count) shared->worker(shared->with, shared->pass, share, place);
+        place += share.count;
     }
-    for (; shared.begin < span->run_count; shared.begin = shared.end) {
-        shared.end = shared.begin;
-        while (shared.end < span->run_count && is_short(with, span->runs[shared.end])) shared.end++;
-        bool alone = shared.end > shared.begin;
-        shared.end += !alone;
-        crm_march(with->own, alone ? work_alone : work_on_share, &shared);
+}
+
+// Where the runs end that threads may go through from `run` without waiting for each other.
+static const batch_run *next_wait(const solver *with, pass_kind pass, const batch_run *run, const batch_run *end) {
+    if (pass == PASS_PREPARE || pass == PASS_STORE) return end; // these write no rows
+    if (!is_short(with, *run)) return run + 1;
+    while (run < end && is_short(with, *run)) run++;
+    return run;
+}
+
+static void share_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
+    const batch_run *end = span->runs + span->run_count;
+    shared_runs shared = {with, worker,
+                          pass, span->runs,
+                          end,  *(span == &with->group->joints ? with->joint_places : with->contact_places)};
+    for (; shared.begin < end; shared.begin = shared.end) {
+        shared.end = next_wait(with, pass, shared.begin, end);
+        crm_march(with->own, work_on_shares, &shared);
+        skip_shares(with, shared.begin, shared.end, &shared.places);
     }
 }
 
 FORCE_INLINE void work_on_span(const solver *with, const batch_span *span, batch_worker *worker, pass_kind pass) {
-    if (with->tasks > 1)
+    if (with->tasks > 1 && span->run_count)
         share_span(with, span, worker, pass);
     else
-        for (uint32_t i = 0; i < span->run_count; i++) worker(with, pass, span->runs[i]);
+        for (uint32_t i = 0; i < span->run_count; i++)
+            worker(with, pass, span->runs[i], span->runs[i].first - span->first_batch);
 }
 
 // Contacts come second, so that they have the last word.
@@ -147,15 +174,21 @@ FORCE_INLINE void integrate_rows(const solver *with, row_pass pass, uint32_t beg
         with->integrator->accelerate(&group->rows, &group->forces, begin, end, pass == ROWS_START);
 }
 
-static uint32_t first_row_of(const solver *with, uint32_t task) {
-    const solver_group *group = with->group;
-    uint64_t bodies = group->first_anchor - group->first_row;
-    return task == with->tasks ? group->end_row : group->first_row + ((uint32_t)(bodies * task / with->tasks) & ~1U);
+// Takes a task's share of some rows, two at a time.
+static void integrate_part(const shared_rows *shared, uint32_t task, uint32_t begin, uint32_t end) {
+    const uint64_t twos = (end - begin) / 2;
+    const uint32_t tasks = shared->with->tasks;
+    integrate_rows(shared->with, shared->pass, begin + 2 * (uint32_t)(twos * task / tasks),
+                   begin + 2 * (uint32_t)(twos * (task + 1) / tasks));
 }
 
+// Anchors are in the order of their bodies, so a task's share of them is roughly those that its constraints use.
 static void integrate_share(void *context, uint32_t task) {
     const shared_rows *shared = context;
-    integrate_rows(shared->with, shared->pass, first_row_of(shared->with, task), first_row_of(shared->with, task + 1));
+    const solver_group *group = shared->with->group;
+    const uint32_t anchors = group->first_anchor & ~1U;
+    integrate_part(shared, task, group->first_row, anchors);
+    integrate_part(shared, task, anchors, group->end_row);
 }
 
 FORCE_INLINE void integrate(const solver *with, row_pass pass) {
@@ -197,5 +230,9 @@ void crm_solve_group(const solver_group *group, task_pool *pool) {
         take_substeps(&with);
         return;
     }
+    const task_places contact_places = first_places(&with, &group->contacts);
+    const task_places joint_places = first_places(&with, &group->joints);
+    with.contact_places = &contact_places;
+    with.joint_places = &joint_places;
     crm_lockstep(pool, with.tasks, take_substeps_in_lockstep, &with);
 }
