@@ -31,10 +31,8 @@ void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
     if (record->type == CAROM_STATIC) return;
     if (record->type == CAROM_DYNAMIC) velocity = unlocked(velocity, settings_of(world, body).flags);
     mover *own = &world->state.movers.items[record->row];
-    if (own->flags & MOVER_TIMED) {
-        own->flags &= (uint16_t)~MOVER_TIMED;
-        own->timer = 0;
-    }
+    if (own->flags & MOVER_TIMED) own->timer = 0;
+    own->flags &= (uint16_t) ~(MOVER_TIMED | MOVER_FOLLOWS);
     body_row old = world->state.velocities.items[record->row];
     if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
     crm_wake_body(world, body);

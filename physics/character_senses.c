@@ -15,6 +15,7 @@ typedef struct search {
     probe tester;
     vec2 direction; // of the motion; or up, in a search for intruders
     float span, least_rise;
+    bool only_dynamic;
     uint32_t passing[MOST_PASSING]; // the one-way parts that the character is within
     uint32_t passing_count;
     uint32_t part; // the best so far, or NO_INDEX
@@ -27,12 +28,51 @@ vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 poin
     return velocity_at(world->state.velocities.items[subject->row], arm);
 }
 
+vec2 crm_sensed_lead(const character_senses *senses, const part *subject) {
+    const mover *own = &senses->world->state.movers.items[subject->row];
+    if (!follows_a_character(senses->world, subject) || !(own->flags & MOVER_TIMED)) return (vec2){0, 0};
+    return scale(sub(senses->world->state.velocities.items[subject->row].linear, senses->drift), own->timer);
+}
+
+// The longest that a lead can be.
+static float longest_lead(const character_senses *senses) {
+    const float trip = senses->world->state.tally.longest_trip;
+    return trip > 0 ? trip + length(senses->drift) * senses->dt : 0;
+}
+
+static void visit_near(search *query, float reach, box_visitor *visit) {
+    crm_query_parts(query->senses->world, probe_box(&query->tester, reach + longest_lead(query->senses)), visit, query);
+}
+
+static probe moved_back(probe tester, vec2 lead) {
+    tester.origin = displace(tester.origin, negate(lead));
+    return tester;
+}
+
+static bool feel_distance(const search *query, const part *target, float reach, probe_result *result) {
+    const vec2 lead = crm_sensed_lead(query->senses, target);
+    const probe tester = moved_back(query->tester, lead);
+    if (!crm_probe_distance(query->senses->world, &tester, target, reach, result)) return false;
+    result->point = displace(result->point, lead);
+    return true;
+}
+
+static bool feel_cast(const search *query, const part *target, probe_result *result) {
+    const vec2 lead = crm_sensed_lead(query->senses, target);
+    const probe tester = moved_back(query->tester, lead);
+    const vec2 delta = scale(query->direction, query->span);
+    if (!crm_probe_cast(query->senses->world, &tester, delta, query->best.fraction, target, result)) return false;
+    result->point = displace(result->point, lead);
+    return true;
+}
+
 // The part, unless the character pays it no heed.
 static const part *heeded_part(const search *query, uint32_t index) {
     const character_senses *senses = query->senses;
     const part *target = part_at(senses->world, index);
     bool heeded = filter_takes(senses->world, &senses->filter, target) && target->body != senses->carrier &&
-                  !(senses->dropping && part_is_one_way(senses->world, target));
+                  !(senses->dropping && part_is_one_way(senses->world, target)) &&
+                  (!query->only_dynamic || row_is_dynamic(senses->world, target->row));
     return heeded ? target : NULL;
 }
 
@@ -48,7 +88,7 @@ static bool note_passing(void *context, uint32_t index) {
     const carom_world *world = query->senses->world;
     const part *target = heeded_part(query, index);
     probe_result nearest;
-    if (target && part_is_one_way(world, target) && crm_probe_distance(world, &query->tester, target, 0, &nearest) &&
+    if (target && part_is_one_way(world, target) && feel_distance(query, target, 0, &nearest) &&
         is_being_passed(query, target, &nearest))
         query->passing[query->passing_count++] = index;
     return query->passing_count < MOST_PASSING;
@@ -57,7 +97,7 @@ static bool note_passing(void *context, uint32_t index) {
 static search open_search(const character_senses *senses, dvec2 position, vec2 direction) {
     search query = {.senses = senses, .tester = senses->shell, .direction = direction, .part = NO_INDEX};
     query.tester.origin = displace(position, senses->offset);
-    crm_query_parts(senses->world, probe_box(&query.tester, 0), note_passing, &query);
+    visit_near(&query, 0, note_passing);
     return query;
 }
 
@@ -89,18 +129,16 @@ static float keep_first_opposing(void *context, uint32_t index) {
     search *query = context;
     const part *target = heeded_part(query, index);
     probe_result result;
-    vec2 delta = scale(query->direction, query->span);
-    if (target && crm_probe_cast(query->senses->world, &query->tester, delta, query->best.fraction, target, &result) &&
-        opposes(query, target, &result))
-        keep(query, index, &result);
+    if (target && feel_cast(query, target, &result) && opposes(query, target, &result)) keep(query, index, &result);
     return query->best.fraction;
 }
 
 static bool sweep(search *query, float span) {
     query->span = span;
     query->best.fraction = 1;
-    crm_cast_through_parts(query->senses->world, &query->tester, scale(query->direction, span), 1, keep_first_opposing,
-                           query);
+    probe wide = query->tester;
+    wide.bounds = aabb_grow(wide.bounds, longest_lead(query->senses));
+    crm_cast_through_parts(query->senses->world, &wide, scale(query->direction, span), 1, keep_first_opposing, query);
     return query->part != NO_INDEX;
 }
 
@@ -108,8 +146,7 @@ static bool keep_nearest_opposing(void *context, uint32_t index) {
     search *query = context;
     const part *target = heeded_part(query, index);
     probe_result result;
-    if (target && crm_probe_distance(query->senses->world, &query->tester, target, query->best.distance, &result) &&
-        opposes(query, target, &result))
+    if (target && feel_distance(query, target, query->best.distance, &result) && opposes(query, target, &result))
         keep(query, index, &result);
     return true;
 }
@@ -121,10 +158,18 @@ bool crm_sense_ahead(const character_senses *senses, dvec2 position, vec2 direct
     float reached = query.best.fraction * query.span;
     query.tester.origin = displace(query.tester.origin, scale(direction, reached));
     query.best.distance = 2 * senses->world->scale.touch;
-    crm_query_parts(senses->world, probe_box(&query.tester, query.best.distance), keep_nearest_opposing, &query);
+    visit_near(&query, query.best.distance, keep_nearest_opposing);
     float too_far = (0.5F * senses->skin - query.best.distance) / -dot(query.best.normal, direction);
     *found = (obstacle){query.part, query.best.point, query.best.normal, reached - too_far};
     return found->distance < distance;
+}
+
+bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to) {
+    const vec2 way = difference(to, from);
+    if (length(way) < senses->world->scale.touch) return false;
+    search query = open_search(senses, from, normalize_or(way, way));
+    query.only_dynamic = true;
+    return sweep(&query, length(way));
 }
 
 static bool keep_deepest(void *context, uint32_t index) {
@@ -132,7 +177,7 @@ static bool keep_deepest(void *context, uint32_t index) {
     const carom_world *world = query->senses->world;
     const part *target = heeded_part(query, index);
     probe_result result;
-    if (target && crm_probe_distance(world, &query->tester, target, query->best.distance, &result) &&
+    if (target && feel_distance(query, target, query->best.distance, &result) &&
         (!row_is_dynamic(world, target->row) || dot(result.normal, query->direction) >= query->least_rise) &&
         is_solid_at(query, target, &result))
         keep(query, index, &result);
@@ -143,7 +188,7 @@ bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up,
     search query = open_search(senses, position, up);
     query.least_rise = least_rise;
     query.best.distance = 0.5F * senses->skin - senses->world->scale.touch;
-    crm_query_parts(senses->world, probe_box(&query.tester, query.best.distance), keep_deepest, &query);
+    visit_near(&query, query.best.distance, keep_deepest);
     *found = (obstacle){query.part, query.best.point, query.best.normal, query.best.distance - 0.5F * senses->skin};
     return query.part != NO_INDEX;
 }

@@ -16,7 +16,16 @@ typedef struct character_senses {
     part_filter filter;
     uint32_t carrier; // a further body to ignore, or NO_INDEX
     bool dropping;    // through one-way surfaces
+    vec2 drift;       // the velocity of its ground, unless that is another character
 } character_senses;
+
+static inline bool follows_a_character(const carom_world *world, const part *subject) {
+    return world->state.movers.items[subject->row].flags & MOVER_FOLLOWS;
+}
+
+// How far ahead of its pose a part is felt. A character that has moved is felt where its body is yet to arrive. Two
+// that went by each other's bodies would take the same room, and then both give it back, for ever.
+vec2 crm_sensed_lead(const character_senses *senses, const part *subject);
 
 typedef struct obstacle {
     uint32_t part;
@@ -30,6 +39,8 @@ bool crm_sense_ahead(const character_senses *senses, dvec2 position, vec2 direct
 // The thing that reaches deepest into its skin. A dynamic body counts only if its normal is at least `least_rise` along
 // `up`: it may hold a character up, but not push it about.
 bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up, float least_rise, obstacle *found);
+// Whether a dynamic body lies across the straight way between two positions.
+bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to);
 // The normal of the surface on top of a corner. False if it has none.
 bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec2 up, vec2 *normal);
 

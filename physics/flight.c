@@ -73,6 +73,7 @@ void crm_change_paths(step *now, const path_change *changes, uint32_t count) {
 void crm_time_kinematic_bodies(step *now) {
     world_state *state = &now->world->state;
     row_range rows = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
+    state->tally.longest_trip = 0;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         mover *own = &state->movers.items[row];
         if (!(own->flags & MOVER_TIMED)) continue;

@@ -1,8 +1,9 @@
 /// @file
 /// A character that goes where the game says, as far as the level lets it.
 ///
-/// A character is a plain struct that the game owns: the world keeps nothing about it. To roll one back, copy it along
-/// with the snapshot. The game keeps its velocity and applies gravity, and calls carom_character_move() once a step.
+/// A character is a plain struct that the game owns: the world knows only its body, if it has one. To roll one back,
+/// copy it along with the snapshot. The game keeps its velocity and applies gravity, and calls carom_character_move()
+/// once a step.
 #ifndef CAROM_CHARACTER_H
 #define CAROM_CHARACTER_H
 

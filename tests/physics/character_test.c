@@ -1,41 +1,4 @@
-#include "tests/physics/yard.h"
-
-// Of the default character at rest: half its height, and its skin.
-#define STANDING 0.76F
-#define FLANK 0.26F
-
-// What a game keeps beside its character. Directions are in a frame that is turned by `tilt`.
-typedef struct player {
-    carom_character character;
-    float rise, tilt;
-} player;
-
-static carom_vec2 tilted(carom_vec2 v, float tilt) {
-    return xy(cosf(tilt) * v.x - sinf(tilt) * v.y, sinf(tilt) * v.x + cosf(tilt) * v.y);
-}
-
-static carom_vec2 place_of(const player *hero) {
-    return tilted(xy((float)hero->character.position.x, (float)hero->character.position.y), -hero->tilt);
-}
-
-static player spawn(carom_vec2 position, bool boxy, float tilt) {
-    player hero = {carom_character_defaults(), 0, tilt};
-    if (boxy) hero.character.geometry = carom_box(xy(0, 0), 0.5F, 1.5F);
-    hero.character.geometry = carom_placed(hero.character.geometry, (carom_pose){{0, 0}, tilt});
-    hero.character.up = tilted(xy(0, 1), tilt);
-    position = tilted(position, tilt);
-    hero.character.position = (carom_dvec2){position.x, position.y};
-    return hero;
-}
-
-static void play(carom_world *world, player *hero, float speed, int ticks) {
-    for (int i = 0; i < ticks; i++) {
-        hero->rise -= 10 * TICK;
-        carom_character_move(world, &hero->character, tilted(xy(speed * TICK, hero->rise * TICK), hero->tilt), TICK);
-        if (hero->character.grounded || hero->character.on_ceiling) hero->rise = 0;
-        carom_world_step(world, TICK);
-    }
-}
+#include "tests/physics/player.h"
 
 // A row of unit tiles from `first`: separate bodies, a tile map, or a chain round them.
 static void lay_tiles(carom_world *world, int style, carom_vec2 first, int columns, int rows,
@@ -123,6 +86,25 @@ START_TEST(it_cannot_climb_a_steep_slope_and_slides_down_one) {
         hero = spawn(xy(5 * cosf(slope) - 0.5F, 5 * sinf(slope) + 1.5F), trial % 2, 0);
         play(world, &hero, 6, 240);
         REQUIRE_NEAR(place_of(&hero).y, STANDING, 2e-3);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_stands_still_where_a_bowl_becomes_too_steep) {
+    random_source random = {8};
+    for (int trial = 0; trial < 24; trial++) {
+        const float radius = random_between(&random, 2, 8);
+        const float speed = random_between(&random, 1, 12) * (trial % 4 < 2 ? 1.0F : -1.0F);
+        carom_world *world = open_yard(10);
+        add_prop(world, CAROM_STATIC, xy(0, radius), carom_arc(xy(0, 0), radius, 0, -3.14159F, 0), NULL);
+        player hero = spawn(xy(0, 1), trial % 2, 0);
+        play(world, &hero, speed, 600);
+        for (int i = 0; i < 30; i++) {
+            play(world, &hero, speed, 1);
+            REQUIRE(hero.character.grounded && hero.character.on_wall, "trial %d lost its footing", trial);
+            REQUIRE_NEAR(hero.character.moved.y, 0, 1e-3);
+        }
+        REQUIRE_NEAR(acosf(hero.character.ground.normal.y), hero.character.max_slope, 0.01);
         carom_world_destroy(world);
     }
 }
@@ -386,10 +368,10 @@ START_TEST(it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel
 TEST_PROGRAM(it_goes_the_same_way_in_any_unit_of_length,
              it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel,
              it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
-             it_cannot_climb_a_steep_slope_and_slides_down_one, it_climbs_steps_up_to_its_step_height_at_any_speed,
-             it_falls_off_a_ledge_and_bumps_its_head, it_can_stand_wedged_between_steep_slopes,
-             it_stays_on_a_lift_that_reverses, a_conveyor_carries_it_as_far_as_a_wall,
-             it_jumps_up_through_a_one_way_platform_and_drops_back, a_rising_one_way_platform_picks_it_up,
-             it_pushes_what_its_force_can_move, its_weight_bears_on_what_it_stands_on,
-             a_moving_wall_shoves_it_but_never_through_a_fixed_one,
+             it_cannot_climb_a_steep_slope_and_slides_down_one, it_stands_still_where_a_bowl_becomes_too_steep,
+             it_climbs_steps_up_to_its_step_height_at_any_speed, it_falls_off_a_ledge_and_bumps_its_head,
+             it_can_stand_wedged_between_steep_slopes, it_stays_on_a_lift_that_reverses,
+             a_conveyor_carries_it_as_far_as_a_wall, it_jumps_up_through_a_one_way_platform_and_drops_back,
+             a_rising_one_way_platform_picks_it_up, it_pushes_what_its_force_can_move,
+             its_weight_bears_on_what_it_stands_on, a_moving_wall_shoves_it_but_never_through_a_fixed_one,
              it_never_enters_a_rough_level_and_replays_to_the_bit)

@@ -1,0 +1,95 @@
+// The kinematic body that follows a character, among loose bodies and other characters.
+#include "tests/physics/player.h"
+
+static player spawn_with_body(carom_world *world, carom_vec2 position, bool boxy) {
+    player hero = spawn(position, boxy, 0);
+    hero.character.body = add_prop(world, CAROM_KINEMATIC, position, hero.character.geometry, NULL).body;
+    return hero;
+}
+
+static carom_world *open_pen(float half_width) {
+    const carom_vec2 pen[] = {{-half_width, 0}, {half_width, 0}, {half_width, 30}, {-half_width, 30}};
+    carom_world *world = open_yard(10);
+    add_prop(world, CAROM_STATIC, xy(0, 0), carom_chain(pen, 4, true), NULL);
+    return world;
+}
+
+// Now and then it picks another speed, or jumps.
+static void wander(carom_world *world, player *hero, float *speed, random_source *random) {
+    if (random_between(random, 0, 50) < 1) *speed = random_between(random, -5, 5);
+    if (random_between(random, 0, 60) < 1 && hero->character.grounded) hero->rise = random_between(random, 3, 7);
+    steer(world, hero, *speed);
+}
+
+START_TEST(it_clambers_over_crates_without_kicking_them) {
+    enum { CRATES = 7 };
+    random_source random = {1};
+    for (int trial = 0; trial < 30; trial++) {
+        carom_world *world = open_pen(8);
+        carom_body crates[CRATES];
+        for (int i = 0; i < CRATES; i++) {
+            const float height = random_between(&random, 0.1F, 0.5F);
+            const carom_vec2 place = xy(2 * (float)i - 6, height / 2);
+            crates[i] = add_block(world, CAROM_DYNAMIC, place, random_between(&random, 0.5F, 1.2F), height, NULL).body;
+        }
+        player hero = spawn_with_body(world, xy(1, 2), trial % 2);
+        float speed = 0;
+        for (int tick = 0; tick < 900; tick++) {
+            wander(world, &hero, &speed, &random);
+            carom_world_step(world, TICK);
+        }
+        // It has neither weight nor a push.
+        for (int i = 0; i < CRATES; i++) REQUIRE_NEAR(carom_body_position(world, crates[i]).x, 2 * i - 6, 0.01);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(two_that_walk_into_each_other_stand_still_even_on_a_lift) {
+    random_source random = {2};
+    for (int trial = 0; trial < 24; trial++) {
+        carom_world *world = open_yard(10);
+        const carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -1), 20, 2, NULL).body;
+        player left = spawn_with_body(world, xy(-2, STANDING), trial % 2);
+        player right = spawn_with_body(world, xy(2, STANDING), trial % 2);
+        const float speeds[] = {random_between(&random, 2, 9), random_between(&random, -9, -2)};
+        for (int tick = 0; tick < 120; tick++) {
+            if (tick == 2 && trial % 3) carom_body_set_velocity(world, lift, random_xy(&random, 6));
+            steer(world, &left, speeds[0]);
+            steer(world, &right, speeds[1]);
+            carom_world_step(world, TICK);
+            const float apart =
+                carom_body_position(world, right.character.body).x - carom_body_position(world, left.character.body).x;
+            REQUIRE(apart > 0.5F, "trial %d overlaps", trial);
+            if (tick > 60) REQUIRE_NEAR(apart, 0.51, 1e-3);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_jostling_crowd_never_overlaps_and_none_is_squeezed) {
+    enum { CROWD = 5 };
+    random_source random = {3};
+    for (int trial = 0; trial < 12; trial++) {
+        carom_world *world = open_pen(3);
+        player crowd[CROWD];
+        carom_shape shapes[CROWD];
+        float speeds[CROWD] = {0};
+        for (int i = 0; i < CROWD; i++) {
+            crowd[i] = spawn_with_body(world, xy((float)i - 2, STANDING), trial % 2);
+            carom_body_shapes(world, crowd[i].character.body, &shapes[i], 1);
+        }
+        for (int tick = 0; tick < 600; tick++) {
+            for (int i = 0; i < CROWD; i++) wander(world, &crowd[i], &speeds[i], &random);
+            carom_world_step(world, TICK);
+            for (int i = 0; i < CROWD; i++) {
+                REQUIRE(!crowd[i].character.squeezed, "trial %d has one squeezed", trial);
+                for (int k = 0; k < i; k++)
+                    REQUIRE(carom_shape_distance(world, shapes[i], shapes[k]).distance > 0, "trial %d overlaps", trial);
+            }
+        }
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(it_clambers_over_crates_without_kicking_them, two_that_walk_into_each_other_stand_still_even_on_a_lift,
+             a_jostling_crowd_never_overlaps_and_none_is_squeezed)
