@@ -3,10 +3,13 @@
 // Forces are worked out where a body will be halfway through the step. With the integrator's parabola that is the
 // drift-kick-drift leapfrog, which is symplectic: an orbit neither decays nor flies apart.
 #include "physics/fields.h"
+#include "physics/islands.h"
 #include "physics/probe.h"
 
 // A drag of more than this many e-folds in a step is no different from this one.
 #define MOST_DECAY 1e4F
+// To the solver, a body is never heavier than its mass over this.
+#define LEAST_MOBILITY 1e-4F
 
 // A body, and the sums over the fields that reach it.
 typedef struct immersion {
@@ -93,12 +96,13 @@ static bool add_field(void *context, uint32_t index) {
     return true;
 }
 
-// The mean acceleration over a step, for dv/dt = acceleration - drag * v. It is exact in the steady state and never
-// overshoots. With x = drag * dt it is (1 - exp(-x)) / x times the first value, and exp(x) is taken as 1 + x * series.
-static float dragged(float acceleration, float velocity, float drag, float dt) {
-    float x = min_float(drag * dt, MOST_DECAY);
+// For dv/dt = acceleration - drag * v, the mean of that over a step is this share of its first value. So it is exact in
+// the steady state and never overshoots. With x = drag * dt the share is (1 - exp(-x)) / x, and exp(x) is taken as
+// 1 + x * series.
+static float lasting_share(float drag, float dt) {
+    float x = drag * dt;
     float series = 1 + x * (1.0F / 2 + x * (1.0F / 6 + x * (1.0F / 24)));
-    return (acceleration - x / dt * velocity) * (series / (1 + x * series));
+    return series / (1 + x * series);
 }
 
 // A float so light that it would bob faster than the step can follow is slowed, by this factor, until it can.
@@ -107,7 +111,21 @@ static float bobbing_factor(float inertia, float stiffness, float dt) {
     return least > inertia ? inertia / least : 1;
 }
 
-static void push_body(carom_world *world, uint32_t row, const immersion *body, float dt) {
+// A body that answers its fields in part acts as if it were heavier. Its contacts and joints must find it so too, or a
+// light parachute or raft would bear only that part of its load.
+static void add_mass(step *now, uint32_t row, mobility share) {
+    step_scratch *scratch = now->scratch;
+    if (island_of_row(scratch, row) == NO_INDEX || (share.linear == 1 && share.angular == 1)) return;
+    for (uint32_t i = 0; i < scratch->constrained.count && !now->has_added_mass; i++)
+        scratch->mobilities.items[scratch->solver_row_of.items[scratch->constrained.items[i]]] = (mobility){1, 1};
+    now->has_added_mass = true;
+    scratch->mobilities.items[scratch->solver_row_of.items[row]] =
+        (mobility){max_float(share.linear, LEAST_MOBILITY), max_float(share.angular, LEAST_MOBILITY)};
+}
+
+static void push_body(step *now, uint32_t row, const immersion *body) {
+    carom_world *world = now->world;
+    const float dt = now->dt;
     mover_detail *subject = &world->state.details.items[row];
     float gravity_scale = settings_at(world, world->state.movers.items[row].settings)->gravity_scale;
     vec2 world_gravity = scale(world->state.tally.gravity, gravity_scale);
@@ -119,14 +137,17 @@ static void push_body(carom_world *world, uint32_t row, const immersion *body, f
     vec2 size = sub(body->bounds.max, body->bounds.min);
     float waterline = max_float(size.x, size.y);
     float stiffness = body->surface_density * length(gravity) * waterline;
-    acceleration = scale(acceleration, bobbing_factor(subject->mass, stiffness, dt));
     // A waterline of length l resists a tilt with l^2 / 12 times its stiffness against sinking.
-    angular *= bobbing_factor(subject->inertia, stiffness * square(waterline) / 12, dt);
+    const mobility bobbing = {bobbing_factor(subject->mass, stiffness, dt),
+                              bobbing_factor(subject->inertia, stiffness * square(waterline) / 12, dt)};
 
+    const float drag = min_float(body->drag, MOST_DECAY / dt);
+    const float spin_drag = min_float(body->spin_drag, MOST_DECAY / dt);
+    const mobility lasting = {lasting_share(drag, dt), lasting_share(spin_drag, dt)};
     vec2 through = body->drag >= FLT_MIN ? add_scaled(body->velocity, body->flow, -1 / body->drag) : body->velocity;
-    acceleration.x = dragged(acceleration.x, through.x, body->drag, dt);
-    acceleration.y = dragged(acceleration.y, through.y, body->drag, dt);
-    angular = dragged(angular, world->state.velocities.items[row].angular, body->spin_drag, dt);
+    acceleration = scale(add_scaled(scale(acceleration, bobbing.linear), through, -drag), lasting.linear);
+    angular = (angular * bobbing.angular - spin_drag * world->state.velocities.items[row].angular) * lasting.angular;
+    add_mass(now, row, (mobility){bobbing.linear * lasting.linear, bobbing.angular * lasting.angular});
 
     // The integrator adds the world's gravity itself.
     subject->force = scale(sub(acceleration, world_gravity), subject->mass);
@@ -134,7 +155,9 @@ static void push_body(carom_world *world, uint32_t row, const immersion *body, f
     world->state.movers.items[row].flags |= MOVER_PUSHED;
 }
 
-static uint32_t apply_to_body(carom_world *world, uint32_t row, float dt) {
+static uint32_t apply_to_body(step *now, uint32_t row) {
+    const carom_world *world = now->world;
+    const float dt = now->dt;
     const mover_detail *subject = &world->state.details.items[row];
     body_row velocity = world->state.velocities.items[row];
     immersion body = {.world = world,
@@ -152,13 +175,16 @@ static uint32_t apply_to_body(carom_world *world, uint32_t row, float dt) {
     }
     if (body.area == 0) return 0;
     crm_hash_query(&world->state.field_hash, aabb_at(body.bounds, body.pose.center), add_field, &body);
-    if (body.visits) push_body(world, row, &body, dt);
+    if (body.visits) push_body(now, row, &body);
     return body.visits;
 }
 
-uint32_t crm_apply_fields(carom_world *world, float dt) {
+// Adds each field's force to the `force` and `torque` of the awake dynamic movers within it.
+void crm_apply_fields(step *now) {
+    carom_world *world = now->world;
     world_state *state = &world->state;
-    if (state->fields.used == 0) return 0;
+    const float dt = now->dt;
+    if (state->fields.used == 0) return;
     row_range awake = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     for (uint32_t proxy = 0; proxy < state->proxies.count; proxy++) {
         uint32_t row = row_of_proxy(&state->proxies.items[proxy]);
@@ -167,11 +193,9 @@ uint32_t crm_apply_fields(carom_world *world, float dt) {
         if (range_has(awake, row) && aabb_overlaps(box, state->tally.field_bounds))
             state->movers.items[row].flags |= MOVER_FIELDED;
     }
-    uint32_t visits = 0;
     for (uint32_t row = awake.begin; row < awake.end; row++) {
         if (!(state->movers.items[row].flags & MOVER_FIELDED)) continue;
         state->movers.items[row].flags &= (uint16_t)~MOVER_FIELDED;
-        visits += apply_to_body(world, row, dt);
+        world->last_step.work += apply_to_body(now, row);
     }
-    return visits;
 }

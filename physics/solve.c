@@ -62,6 +62,14 @@ static void load_anchors(const step *now, const island_group *group, uint32_t be
     }
 }
 
+static void load_added_mass(const step_scratch *scratch, uint32_t begin, uint32_t end) {
+    for (uint32_t solver_row = begin; solver_row < end; solver_row++) {
+        body_row *inverse = &scratch->inverse_masses.items[solver_row];
+        const mobility share = scratch->mobilities.items[solver_row];
+        *inverse = (body_row){scale(inverse->linear, share.linear), inverse->angular * share.angular, inverse->spare};
+    }
+}
+
 static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     group_job *job = context;
     const island_group *group = job->group;
@@ -69,6 +77,7 @@ static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     uint32_t anchors = min_index(max_index(begin, group->first_anchor), end);
     memset(scratch->motions.items + begin, 0, (end - begin) * sizeof(body_row));
     if (!motion_kernels_of(now)->load(now, begin, anchors, job->problem.timing.h)) raise_flag(&job->flung);
+    if (now->has_added_mass) load_added_mass(scratch, begin, anchors);
     load_anchors(now, group, anchors, end);
     if (group->shares[FAMILY_JOINTS].count) load_poses(now, group, begin, anchors, end);
 }

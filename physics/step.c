@@ -2,10 +2,7 @@
 #include "physics/step.h"
 
 #include "physics/events.h"
-#include "physics/fields.h"
 #include "physics/joints.h"
-
-static void apply_fields(step *now) { now->world->last_step.work += crm_apply_fields(now->world, now->dt); }
 
 static void break_joints(step *now) { secure(now, crm_break_joints(now->world)); }
 
@@ -26,7 +23,7 @@ static const step_stage PLANNING[] = {
 };
 
 static const step_stage MOVING[] = {
-    {apply_fields,              PHASE_SOLVE},
+    {crm_apply_fields,          PHASE_SOLVE},
     {crm_fly_free_bodies,       PHASE_SOLVE},
     {crm_solve_islands,         PHASE_SOLVE},
     {crm_contain_losses,        PHASE_SOLVE},

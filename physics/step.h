@@ -79,6 +79,11 @@ typedef struct box_move {
     uint32_t part, proxy;
 } box_move;
 
+// Shares of a body's inverse mass and inertia.
+typedef struct mobility {
+    float linear, angular;
+} mobility;
+
 typedef struct body_force {
     uint32_t body;
     vec2 force;
@@ -105,6 +110,7 @@ typedef struct body_force {
     X(body_row, gains)                                                                                                 \
     X(body_row, decays)                                                                                                \
     X(body_row, unconstrained)                                                                                         \
+    X(mobility, mobilities)                                                                                            \
     /* The constraints as each task listed them, and how many it did. */                                               \
     X(graph_edge, listed_edges)                                                                                        \
     X(uint32_t, listed_counts)                                                                                         \
@@ -160,6 +166,7 @@ typedef struct step {
     float trust;              // see substep
     bool follows;             // another step of the same call
     bool failed;              // memory ran out
+    bool has_added_mass;      // the scratch has `mobilities`
     shared_flag lost;         // some body has MOVER_LOST
     shared_flag rested;       // some body is ready to sleep
     shared_flag crowded;      // some island is a crowd
@@ -220,6 +227,7 @@ void crm_find_clumps(step *now);
 void crm_build_islands(step *now);
 void crm_bounce_crowds(step *now);
 void crm_note_hits(step *now);
+void crm_apply_fields(step *now);
 void crm_fly_free_bodies(step *now);
 void crm_solve_islands(step *now);
 void crm_contain_losses(step *now);

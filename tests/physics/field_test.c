@@ -144,6 +144,51 @@ START_TEST(form_drag_gives_a_terminal_speed_by_weight_and_width) {
     }
 }
 
+static carom_joint add_tether(carom_world *world, carom_body a, carom_vec2 on_a, carom_body b) {
+    carom_distance_def rod = carom_distance_defaults();
+    rod.body_a = a;
+    rod.body_b = b;
+    rod.anchor_a = on_a;
+    rod.anchor_b = carom_body_position(world, b);
+    return carom_distance_create(world, &rod);
+}
+
+START_TEST(a_light_parachute_gives_its_whole_drag_to_a_heavy_load) {
+    for (int load = 1; load < 500; load *= 4) {
+        carom_world *world = open_yard(10);
+        carom_field_def air = carom_field_defaults();
+        air.form_drag = 5;
+        carom_field_create(world, &air);
+        const carom_shape_def heavy = of_density((float)load);
+        const carom_body canopy = add_block(world, CAROM_DYNAMIC, xy(0, 5), 5, 0.2F, NULL).body;
+        const carom_body crate = add_block(world, CAROM_DYNAMIC, xy(0, 0), 1, 1, &heavy).body;
+        add_tether(world, canopy, xy(0, 5), crate);
+        run_ticks(world, 900);
+        const double expected = sqrt((load + 1) * 10.0 / (5 * (5 + 1)));
+        REQUIRE_NEAR(carom_body_velocity(world, crate).y, -expected, 2e-3 * expected);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_light_float_gives_its_whole_buoyancy_to_a_load_or_a_mooring) {
+    const float densities[] = {0.6F, 0.2F, 0.06F, 0.02F};
+    for (int trial = 0; trial < 4; trial++) {
+        carom_world *world = open_yard(10);
+        const carom_field_def water = water_def(trial);
+        carom_field_create(world, &water);
+        const carom_shape_def foam = of_density(densities[trial]);
+        const carom_shape_def cargo = of_density(4.8F * (1 - densities[trial])); // sinks the raft by half
+        const carom_body raft = add_block(world, CAROM_DYNAMIC, xy(0, 0), 6, 0.4F, &foam).body;
+        add_block(world, CAROM_DYNAMIC, xy(0, 0.45F), 1, 0.5F, &cargo);
+        const carom_body buoy = add_block(world, CAROM_DYNAMIC, xy(20, -5), 1, 1, &foam).body;
+        const carom_joint mooring = add_tether(world, carom_world_ground(world), xy(20, -9), buoy);
+        run_ticks(world, 900);
+        REQUIRE_NEAR(carom_body_position(world, raft).y, 0, 2e-3);
+        REQUIRE_NEAR(carom_joint_force(world, mooring).y, 10 * (densities[trial] - 2), 0.02);
+        carom_world_destroy(world);
+    }
+}
+
 START_TEST(an_orbit_keeps_its_energy_and_its_period) {
     for (int trial = 0; trial < 3; trial++) {
         const double pull = 400; // at a distance of 1
@@ -309,7 +354,9 @@ TEST_PROGRAM(an_explosion_that_would_fling_a_body_out_of_range_is_refused,
              round_and_concave_bodies_of_half_the_density_float_half_under,
              a_float_thousands_of_times_lighter_than_the_water_comes_to_rest,
              a_field_acts_on_the_share_of_a_body_that_it_covers, drag_gives_the_terminal_speed_however_strong_it_is,
-             form_drag_gives_a_terminal_speed_by_weight_and_width, an_orbit_keeps_its_energy_and_its_period,
+             form_drag_gives_a_terminal_speed_by_weight_and_width,
+             a_light_parachute_gives_its_whole_drag_to_a_heavy_load,
+             a_light_float_gives_its_whole_buoyancy_to_a_load_or_a_mooring, an_orbit_keeps_its_energy_and_its_period,
              fields_add_up_and_heed_masks_forces_and_the_gravity_scale, a_field_wakes_what_it_comes_to_cover_or_leaves,
              fields_out_of_reach_add_no_work_to_a_step, fields_survive_a_restore_and_follow_the_origin,
              an_explosion_pushes_by_width_and_distance_unless_shielded)
