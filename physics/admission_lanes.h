@@ -9,6 +9,7 @@
 #include "physics/closing_lanes.h"
 #include "physics/impact_rules.h"
 #include "physics/record_lanes.h"
+#include "physics/rolling.h"
 
 // Shares of a pair's thickness that it may slide before it lands, and still be taken for a plane.
 #define SLIDE_ALONE 0.1F
@@ -197,6 +198,46 @@ FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
         memcpy((char *)own->pairs[lane] + offsetof(part_pair, flags), &states[lane], sizeof *states);
 }
 
+FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, uint32_t count,
+                                       const wide_company *company, wide_mask solid, const carom_mix *mix,
+                                       contact_tally *tally) {
+    wide_mask alone = mask_not(company->any_crowded);
+    wide_mask in_mechanism = mask_and(alone, company->any_jointed);
+    // One that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
+    wide_mask has_met = mask_or(has_flags(own, PAIR_SOLID),
+                                mask_and(wide_equal(own->drift, wide_splat(MANIFOLD_SPENT)), company->any_replayed));
+    wide_mask new_alone = mask_and(alone, mask_not(has_met));
+    wide_mask may_bounce = mask_and(solid, mask_or(has_flags(own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
+    if (!mask_any(may_bounce)) return;
+    for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, own))) & first_lanes(count); lanes;
+         lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        pair_company its = {mask_bits(company->all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
+                            mask_bits(new_alone) >> lane & 1};
+        crm_drop_bouncing_points(now, own->indices[lane], its, mix, tally);
+    }
+}
+
+// The point of a ball on the level does not travel in any way that matters, unless that is an arc. In a crowd only the
+// level is looked at, since little else there is free to rock.
+FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t count, const wide_company *company,
+                                wide_mask solid) {
+    const world_state *state = &now->world->state;
+    const wide_row rows = wide_gather((const void *const *)own->pairs, 0);
+    const wide_mask on_level =
+        mask_or(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), is_before(rows.w, state, LIST_DYNAMIC_AWAKE));
+    wide_mask rolls = mask_and(mask_and(solid, mask_not(own->two)), mask_or(on_level, mask_not(company->any_crowded)));
+    if (!mask_any(rolls)) return;
+    const wide swing = wide_add(WIDE_GATHER(state->motions.items, 0, own->rows_a).w,
+                                WIDE_GATHER(state->motions.items, 0, own->rows_b).w);
+    rolls = mask_and(rolls, mask_or(wide_greater(swing, wide_zero()), has_flags(own, PAIR_ARC)));
+    for (uint32_t lanes = mask_bits(rolls) & first_lanes(count); lanes; lanes &= lanes - 1) {
+        const uint32_t index = own->indices[lowest_bit(lanes)];
+        if (state->pairs.items[index].flags & PAIR_SOLID)
+            crm_lead_contact(now, index, mask_bits(company->any_crowded) >> lowest_bit(lanes) & 1);
+    }
+}
+
 // Brings each pair's gap up to date, and makes it solid, with the manifold as its contact, or not. Any lanes beyond
 // `count` repeat the last. A pair that `is_round` has a circle, and so never a second point. `mix` is the game's edit
 // of the material, or NULL.
@@ -219,20 +260,6 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     store_pairs(&own, wide_keep(solid, gained));
     tally->has_sleeper |= mask_any(mask_and(solid, company.any_asleep));
     tally->has_hit |= mask_any(mask_and(solid, has_flags(&own, PAIR_REPORTS_HITS)));
-
-    wide_mask alone = mask_not(company.any_crowded);
-    wide_mask in_mechanism = mask_and(alone, company.any_jointed);
-    // One that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
-    wide_mask has_met = mask_or(has_flags(&own, PAIR_SOLID),
-                                mask_and(wide_equal(own.drift, wide_splat(MANIFOLD_SPENT)), company.any_replayed));
-    wide_mask new_alone = mask_and(alone, mask_not(has_met));
-    wide_mask may_bounce = mask_and(solid, mask_or(has_flags(&own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
-    if (!mask_any(may_bounce)) return;
-    for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, &own))) & first_lanes(count); lanes;
-         lanes &= lanes - 1) {
-        uint32_t lane = lowest_bit(lanes);
-        pair_company its = {mask_bits(company.all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
-                            mask_bits(new_alone) >> lane & 1};
-        crm_drop_bouncing_points(now, indices[lane], its, mix, tally);
-    }
+    drop_bouncing_points(now, &own, count, &company, solid, mix, tally);
+    lead_contacts(now, &own, count, &company, solid);
 }

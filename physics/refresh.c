@@ -36,8 +36,8 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
         admit_pre_solved(now, index, &found, about, tally);
     else
         crm_admit(now, index, &found, about, NULL, tally);
-    // The gap of an empty lobe bounds nothing: the piece need only turn for that lobe to be its nearest.
-    if (!found.count && (pair->flags & PAIR_ARC) && part_at(world, pair->b)->kind != PIECE_CIRCLE)
+    // The gap of an idle lobe bounds nothing: the piece need only turn for that lobe to be its nearest.
+    if ((pair->flags & (PAIR_ARC | PAIR_SOLID)) == PAIR_ARC && part_at(world, pair->b)->kind != PIECE_CIRCLE)
         pair->flags |= PAIR_STALE;
 }
 

@@ -137,7 +137,8 @@ static bool is_erratic(const step *now, uint32_t solver_row) {
     return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt;
 }
 
-// A ball that sets off down a gentle slope is slow for a long while, but is not at rest.
+// A ball that sets off down a gentle slope is slow for a long while, but is not at rest. Its rest is only
+// not counted meanwhile, so that a body which trembles to and fro does fall asleep.
 static bool is_gathering_speed(const step *now, const island *subject) {
     if (!now->world->def.allow_sleep || subject->body_count > 1 || subject->joint_count) return false;
     float least = GATHERING * now->world->scale.unit;
@@ -175,7 +176,7 @@ static void review_islands(step *now, const group_job *job) {
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own);
-        own->now.restless |= is_gathering_speed(now, own);
+        own->now.is_gathering = is_gathering_speed(now, own);
         own->now.flags = flags_for_bodies(now, own);
         if (own->now.flags & MOVER_CROWDED) raise_flag(&now->crowded);
         // Many anchors are never all idle at once, and the sum is not worth its time.
@@ -214,7 +215,7 @@ static void brief_bodies(step *now, uint32_t first, uint32_t count, const float 
         own->flags = (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags);
         own->stress = subject->now.stress;
         own->level = subject->level;
-        rested |= time_rest(own, (paces[i] <= resting) & !subject->now.restless, dt);
+        rested |= time_rest(own, (paces[i] <= resting) & !subject->now.restless, subject->now.is_gathering ? 0 : dt);
     }
     if (rested) raise_flag(&now->rested);
 }

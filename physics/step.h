@@ -20,6 +20,7 @@ typedef struct island_condition {
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it
     bool was_squeezed;              // some body has MOVER_SQUEEZED
+    bool is_gathering;              // speed, however slowly
     bool restless;                  // something keeps it awake, however slow it is
     bool undone;                    // see crm_contain_losses
 } island_condition;

@@ -1,5 +1,6 @@
 // Finding the pairs whose motion in the main solve skipped a contact, mistimed a bounce or outran its manifold. Nearly
 // all leave by a bound on how far they closed; the rest are swept.
+#include "narrowphase/arc.h"
 #include "physics/balls.h"
 #include "physics/contact_rules.h"
 #include "physics/harvest.h"
@@ -11,6 +12,8 @@ enum { PAIRS_TO_A_TASK = 1024 };
 
 // A driven body that turns faster than this, in radians a second, outruns the normals of its contacts.
 #define BRISK_SPIN 2.4F
+// Radians in a step, round an arc.
+#define GENTLE_TURN 0.08F
 
 static bool turns_briskly(const step *now, uint32_t row) {
     const carom_world *world = now->world;
@@ -27,13 +30,23 @@ static bool has_landed_unsolved(const carom_world *world, const part_pair *pair)
     return !(pair->flags & PAIR_SOLID) || pair->gap < solved->separation - world->scale.touch;
 }
 
+// The replay carries a ball round an arc with no loss. It would feed the rocking of anything else, which the solver
+// follows better while the normal turns little.
+static bool outruns_its_arc(const carom_world *world, const part_pair *pair, float closing) {
+    const float reach = world->state.inverse_masses.items[pair->row_b].spare;
+    if (closing <= world->scale.slop) return false;
+    if (reach == 0 || pair->point_count > 1) return true;
+    const piece curve = piece_of(world, part_at(world, pair->a));
+    return closing > GENTLE_TURN * fabsf(arc_of(&curve).radius - part_at(world, pair->b)->thickness);
+}
+
 // Whether the main solve cannot be trusted with a pair outside a crowd, whatever a sweep of its result would say.
 static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t flags, bool both_dynamic, float closing) {
     const carom_world *world = now->world;
     if ((flags & MOVER_ERRATIC) && both_dynamic) return true;
     if (!(flags & MOVER_BOUNCED) && has_landed_unsolved(world, pair)) return true;
     if (!(pair->flags & PAIR_SOLID)) return false;
-    if ((pair->flags & PAIR_ARC) && closing > world->scale.slop) return true;
+    if ((pair->flags & PAIR_ARC) && outruns_its_arc(world, pair, closing)) return true;
     return (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
            (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
 }

@@ -1,0 +1,93 @@
+// Bodies that rock on one point, which travels as they do.
+#include "tests/mechanics/rig.h"
+
+// The most that the energy of a body rises above its lowest so far, as a height.
+static double worst_gain(carom_world *world, carom_body body, int steps) {
+    double lowest = INFINITY;
+    double gain = 0;
+    for (int i = 0; i < steps; i++) {
+        run(world, 1);
+        const double height = energy_of(world, &body, 1) / (carom_body_mass(world, body) * GRAVITY);
+        lowest = fmin(lowest, height);
+        gain = fmax(gain, height - lowest);
+    }
+    return gain;
+}
+
+// Its mass is 1, and its centre of mass is `drop` below its middle when it is upright.
+static carom_body add_weighted_wheel(carom_world *world, float radius, float drop, float inertia, float angle) {
+    const carom_body wheel = add_body(world, CAROM_DYNAMIC, vec(0, radius), angle, disc(radius), material(1, 0));
+    carom_body_set_mass(world, wheel, 1, inertia, vec(0, -drop));
+    return wheel;
+}
+
+START_TEST(a_weighted_wheel_rocks_at_its_period_and_never_harder) {
+    random_source random = {1};
+    for (int trial = 0; trial < 12; trial++) {
+        const float radius = random_between(&random, 0.3F, 2);
+        const float drop = radius * random_between(&random, 0.1F, 0.6F);
+        const float inertia = radius * radius * random_between(&random, 0.2F, 0.5F);
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, material(1, 0));
+        const carom_body wheel = add_weighted_wheel(world, radius, drop, inertia, 0.1F);
+        const double period = TURN * sqrtf((inertia + powf(radius - drop, 2)) / (GRAVITY * drop));
+        int swings = 0;
+        for (int i = 0; i < (int)(10 * period / DT); i++) {
+            const float before = carom_body_angle(world, wheel);
+            run(world, 1);
+            swings += before * carom_body_angle(world, wheel) < 0;
+            REQUIRE(fabsf(carom_body_angle(world, wheel)) <= 0.1001F, "trial %d rocks harder", trial);
+        }
+        ck_assert_int_eq(swings, 20);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_weighted_wheel_gains_no_energy_in_a_bowl) {
+    random_source random = {2};
+    for (int trial = 0; trial < 12; trial++) {
+        const float bowl = random_between(&random, 2, 5);
+        carom_world *world = make_world(GRAVITY, 1);
+        add_fixed(world, carom_arc(vec(0, bowl), bowl, 0, -TURN / 2, 0), material((float)(trial % 2), 0));
+        const carom_body wheel = add_weighted_wheel(world, 0.5F, 0.2F, 0.08F, random_between(&random, 0.3F, 1.5F));
+        REQUIRE(worst_gain(world, wheel, 3000) < 0.005, "trial %d gained energy", trial);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_crate_on_anything_round_settles_and_sleeps) {
+    for (int trial = 0; trial < 12; trial++) {
+        const float radius = (float)(4 << trial % 3);
+        const carom_vec2 middle = vec(0, -radius);
+        const carom_vec2 below = vec(0, -3 * radius);
+        const carom_geometry hills[] = {carom_circle(middle, radius), carom_arc(middle, radius, 1, 1.2F, 0),
+                                        carom_capsule(middle, below, radius),
+                                        carom_tapered_capsule(middle, radius, below, 1.5F * radius)};
+        carom_world_def def = rig_defaults();
+        def.allow_sleep = true;
+        carom_world *world = carom_world_create(&def);
+        add_fixed(world, hills[trial / 3], plain());
+        const carom_body crate = add_body(world, CAROM_DYNAMIC, vec(0, 0.5F), 0.1F, block(1, 0.8F), plain());
+        run(world, 3600);
+        REQUIRE(carom_body_asleep(world, crate), "trial %d is still rocking", trial);
+        REQUIRE_NEAR(carom_body_position(world, crate).y, 0.4, 0.005);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_heap_of_crates_comes_to_rest_on_a_hill) {
+    enum { CRATES = 15 };
+    carom_world_def def = rig_defaults();
+    def.allow_sleep = true;
+    carom_world *world = carom_world_create(&def);
+    add_fixed(world, carom_circle(vec(0, -30), 30), plain());
+    carom_body raft = add_body(world, CAROM_DYNAMIC, vec(0, 0.25F), 0, block(6, 0.5F), plain());
+    add_pyramid(world, vec(0, 0.5F), 5, 0.5F, NULL);
+    carom_body_set_angular_velocity(world, raft, 0.2F);
+    run(world, 3600);
+    ck_assert_int_eq(carom_world_stats(world).sleeping_bodies, CRATES + 1);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(a_weighted_wheel_rocks_at_its_period_and_never_harder, a_weighted_wheel_gains_no_energy_in_a_bowl,
+             a_crate_on_anything_round_settles_and_sleeps, a_heap_of_crates_comes_to_rest_on_a_hill)
