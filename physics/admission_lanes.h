@@ -218,23 +218,29 @@ FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, u
     }
 }
 
-// The point of a ball on the level does not travel in any way that matters, unless that is an arc. In a crowd only the
-// level is looked at, since little else there is free to rock.
+// A ball's contact travels in no way that matters unless it is with an arc or with something that turns. In a crowd
+// only contacts with the level are looked at, since little else there is free to rock.
 FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t count, const wide_company *company,
                                 wide_mask solid) {
     const world_state *state = &now->world->state;
     const wide_row rows = wide_gather((const void *const *)own->pairs, 0);
     const wide_mask on_level =
         mask_or(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), is_before(rows.w, state, LIST_DYNAMIC_AWAKE));
-    wide_mask rolls = mask_and(mask_and(solid, mask_not(own->two)), mask_or(on_level, mask_not(company->any_crowded)));
-    if (!mask_any(rolls)) return;
-    const wide swing = wide_add(WIDE_GATHER(state->motions.items, 0, own->rows_a).w,
-                                WIDE_GATHER(state->motions.items, 0, own->rows_b).w);
-    rolls = mask_and(rolls, mask_or(wide_greater(swing, wide_zero()), has_flags(own, PAIR_ARC)));
-    for (uint32_t lanes = mask_bits(rolls) & first_lanes(count); lanes; lanes &= lanes - 1) {
-        const uint32_t index = own->indices[lowest_bit(lanes)];
-        if (state->pairs.items[index].flags & PAIR_SOLID)
-            crm_lead_contact(now, index, mask_bits(company->any_crowded) >> lowest_bit(lanes) & 1);
+    const wide_mask wanted =
+        mask_and(solid, mask_or(mask_not(company->any_crowded), mask_and(on_level, mask_not(own->two))));
+    if (!mask_any(wanted)) return;
+    const wide_row a = WIDE_GATHER(state->motions.items, 0, own->rows_a);
+    const wide_row b = WIDE_GATHER(state->motions.items, 0, own->rows_b);
+    const wide_mask rides = wide_greater(wide_min(wide_abs(a.z), wide_abs(b.z)), wide_splat(LEAST_RIDING_TURN));
+    const wide_mask rocks = mask_or(wide_greater(wide_add(a.w, b.w), wide_zero()), has_flags(own, PAIR_ARC));
+    for (uint32_t lanes = mask_bits(mask_and(wanted, mask_select(own->two, rides, rocks))) & first_lanes(count); lanes;
+         lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        if (state->pairs.items[own->indices[lane]].drift == MANIFOLD_SPENT) continue;
+        if (mask_bits(own->two) >> lane & 1)
+            crm_lead_riding(now, own->indices[lane]);
+        else
+            crm_lead_rocking(now, own->indices[lane], mask_bits(company->any_crowded) >> lane & 1);
     }
 }
 

@@ -1,6 +1,7 @@
 // The solver holds a contact's point and normal still for a step, while on a body that rocks or rolls they travel. Held
 // where they were at the start, they lag by half a step, and a force that lags feeds any oscillation: a crate on a
-// boulder, or a weighted wheel, would rock itself ever harder. Held where they are at the middle, they do not.
+// boulder, or a weighted wheel, would rock itself ever harder, and a crate on a turning platform would sink and creep.
+// Held where they are at the middle, they do not.
 #include "physics/rolling.h"
 
 #include "narrowphase/arc.h"
@@ -88,7 +89,25 @@ static bool may_be_on_a_hill(const carom_world *world, const part_pair *pair) {
     return level->radius > pair->thickness || level->kind == PIECE_ARC || level->kind == PIECE_TAPER;
 }
 
-void crm_lead_contact(const step *now, uint32_t index, bool in_crowd) {
+// Moves a contact's normal and its bodies' centres on by some time. Its points are left to the caller.
+static void lead_frame(const carom_world *world, const part_pair *pair, contact_constraint *contact, float spin,
+                       float time) {
+    const body_row *velocities = world->state.velocities.items;
+    contact->offset = add_scaled(
+        contact->offset, sub(velocities[center_row_b(pair)].linear, velocities[center_row_a(pair)].linear), time);
+    contact->normal =
+        normalize_or(add_scaled(contact->normal, turn_left(contact->normal), spin * time), contact->normal);
+}
+
+// Returns how far the point has gone from a's centre of mass.
+static float lead_point(const carom_world *world, const part_pair *pair, contact_point *point, vec2 velocity,
+                        float time) {
+    const vec2 shift = scale(sub(velocity, world->state.velocities.items[center_row_a(pair)].linear), time);
+    point->anchor = add(point->anchor, shift);
+    return length(shift);
+}
+
+void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     if (in_crowd && !may_be_on_a_hill(world, pair)) return;
@@ -103,12 +122,24 @@ void crm_lead_contact(const step *now, uint32_t index, bool in_crowd) {
     if (!(max_float(fabsf(travel.spin), max_float(fabsf(a.spin), fabsf(b.spin))) * now->dt < WIDEST_TURN)) return;
 
     const float time = min_float(now->dt / 2, travel.time_left);
-    const vec2 velocity_a = world->state.velocities.items[center_row_a(pair)].linear;
-    const vec2 velocity_b = world->state.velocities.items[center_row_b(pair)].linear;
-    const vec2 shift = scale(sub(travel.velocity, velocity_a), time);
-    contact->points[0].anchor = add(anchor, shift);
-    contact->offset = add_scaled(contact->offset, sub(velocity_b, velocity_a), time);
-    contact->normal = normalize_or(add_scaled(normal, turn_left(normal), travel.spin * time), normal);
-    // The manifold is not to be kept for another step.
-    pair->drift = in_crowd ? pair->thickness : length(shift);
+    const float shift = lead_point(world, pair, contact->points, travel.velocity, time);
+    lead_frame(world, pair, contact, travel.spin, time);
+    pair->drift = in_crowd ? pair->thickness : shift;
+}
+
+// The points are taken for corners of the smaller body, and the normal for that of the larger.
+void crm_lead_riding(const step *now, uint32_t index) {
+    const carom_world *world = now->world;
+    part_pair *pair = &world->state.pairs.items[index];
+    contact_constraint *contact = &world->state.contacts.items[index];
+    const body_row *reaches = world->state.inverse_masses.items;
+    const bool b_rides = reaches[pair->row_b].spare <= reaches[pair->row_a].spare;
+    const body_row rider = world->state.velocities.items[b_rides ? pair->row_b : pair->row_a];
+    const float spin = world->state.velocities.items[b_rides ? pair->row_a : pair->row_b].angular;
+    if (!(max_float(fabsf(spin), fabsf(rider.angular)) * now->dt < WIDEST_TURN)) return;
+    for (contact_point *point = contact->points; point < contact->points + pair->point_count; point++) {
+        const vec2 velocity = velocity_at(rider, b_rides ? sub(point->anchor, contact->offset) : point->anchor);
+        pair->drift = max_float(pair->drift, lead_point(world, pair, point, velocity, now->dt / 2));
+    }
+    lead_frame(world, pair, contact, spin, now->dt / 2);
 }

@@ -1,4 +1,4 @@
-// Bodies that rock on one point, which travels as they do.
+// Contacts that travel within a step: those of bodies that rock, or that ride on something which turns.
 #include "tests/mechanics/rig.h"
 
 // The most that the energy of a body rises above its lowest so far, as a height.
@@ -89,5 +89,33 @@ START_TEST(a_heap_of_crates_comes_to_rest_on_a_hill) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(a_weighted_wheel_rocks_at_its_period_and_never_harder, a_weighted_wheel_gains_no_energy_in_a_bowl,
+START_TEST(a_crate_keeps_its_place_on_a_swaying_deck) {
+    for (int pace = 1; pace <= 2; pace++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        const carom_body deck = add_body(world, CAROM_KINEMATIC, vec(0, 0), 0, carom_box(vec(0, -0.5F), 8, 1), plain());
+        const carom_body crate = add_body(world, CAROM_DYNAMIC, vec(2, 0.25F), 0, block(0.5F, 0.5F), plain());
+        for (int i = 1; i <= 3600; i++) {
+            const float time = (float)i * DT;
+            const float angle = 0.15F * fminf(time / 2, 1) * sinf((float)pace * time);
+            carom_body_move_to(world, deck, (carom_pose){{0, 0}, angle}, DT);
+            run(world, 1);
+        }
+        REQUIRE_NEAR(carom_body_local_point(world, deck, carom_body_position(world, crate)).x, 2, 0.005);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_crate_does_not_sink_into_the_wall_of_a_centrifuge) {
+    carom_world *world = make_world(0, 1);
+    const carom_body drum = add_body(world, CAROM_KINEMATIC, vec(0, 0), 0, carom_box(vec(0, -3.5F), 4, 1), plain());
+    const carom_body crate = add_dynamic(world, vec(0, -2.75F), vec(5.5F, 0), block(0.5F, 0.5F), plain());
+    carom_body_set_angular_velocity(world, drum, 2);
+    carom_body_set_angular_velocity(world, crate, 2);
+    run(world, 300);
+    REQUIRE_NEAR(carom_body_local_point(world, drum, carom_body_position(world, crate)).y, -2.75, 0.001);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(a_crate_keeps_its_place_on_a_swaying_deck, a_crate_does_not_sink_into_the_wall_of_a_centrifuge,
+             a_weighted_wheel_rocks_at_its_period_and_never_harder, a_weighted_wheel_gains_no_energy_in_a_bowl,
              a_crate_on_anything_round_settles_and_sleeps, a_heap_of_crates_comes_to_rest_on_a_hill)
