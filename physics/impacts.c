@@ -92,6 +92,9 @@ static float touching_target(const world_scale *scale, const huddle *group, uint
     const bool parting = contact->point_count && !contact->leaning && where->gap > -scale->touch;
     if (parting && !group->stalled) return landing;
     const float sinking = sinking_target(scale, pair, where->gap, landing);
+    // Nothing steers jointed bodies apart, so two that are past the target already would be stopped there for good.
+    if (group->stalled && group->problem.joint_count && contact->rank == RANK_BETWEEN_BODIES)
+        return min_float(sinking, where->gap - scale->slop);
     // A body that slides onto a part comes to be as deep in it as it is in the surface.
     return where->bare_gap > where->gap ? min_float(sinking, where->gap - 2 * scale->touch) : sinking;
 }
@@ -214,8 +217,10 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     group.stalled = time == subject->last_call;
     if (group.stalled) subject->effort += STALLED_EFFORT;
     if (out_of_effort) subject->effort = max_index(subject->effort, ACTOR_EFFORT);
-    // Whatever it has cost in others' huddles, a kinematic body must still be able to push it.
-    if (!subject->held) subject->effort = min_index(subject->effort, ACTOR_EFFORT);
+    // Whatever it has cost in others' huddles, a kinematic body must still be able to push it: also if it was held
+    // there.
+    subject->effort =
+        subject->held ? max_index(subject->effort, ACTOR_EFFORT) : min_index(subject->effort, ACTOR_EFFORT);
     bool holding = subject->effort >= ACTOR_EFFORT;
     bool pinned = subject->effort >= ACTOR_EFFORT + HOLDING_EFFORT;
 

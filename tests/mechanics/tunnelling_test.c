@@ -261,7 +261,57 @@ START_TEST(a_short_chain_thrown_at_the_floor_is_never_held) {
 }
 END_TEST
 
-TEST_PROGRAM(boxes_under_a_press_are_soon_held_and_stay_in_their_well,
+static const carom_limit NO_STOPS = {0};
+
+START_TEST(a_linkage_whose_ends_are_deep_in_each_other_is_not_held_in_flight) {
+    random_source random = {9};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = make_world(0, 1);
+        const carom_vec2 places[] = {{0, 0}, {0.6F, 0.5F}, {0, random_between(&random, -0.04F, 0.04F)}};
+        carom_body links[3];
+        for (int i = 0; i < 3; i++) {
+            const carom_vec2 velocity = plus(vec(20, 0), polar(3, random_between(&random, 0, TURN)));
+            links[i] = add_dynamic(world, places[i], velocity, block(0.6F, 0.1F), plain());
+            carom_body_set_angle(world, links[i], random_between(&random, -0.3F, 0.3F));
+            if (i) hinge_midway(world, links[i - 1], links[i], NO_STOPS);
+        }
+        for (int i = 0; i < 10; i++) {
+            run(world, 1);
+            REQUIRE(carom_world_stats(world).held_bodies == 0, "trial %d was held", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// The other link lies across a wire, where the replay can make no headway.
+START_TEST(a_link_that_is_held_with_its_partner_is_still_pushed_by_a_kinematic_body) {
+    random_source random = {10};
+    int held = 0;
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = make_world(0, 1);
+        add_fixed(world, carom_capsule(vec(-3, 0), vec(0.2F, 0), 0), plain());
+        const carom_vec2 place = vec(0, random_between(&random, -0.02F, 0.02F));
+        const carom_vec2 velocity = polar(4, random_between(&random, 0, TURN));
+        const carom_body caught = add_dynamic(world, place, velocity, block(0.6F, 0.1F), plain());
+        const carom_body struck = add_dynamic(world, vec(2, 0), vec(0, 0), block(0.6F, 0.1F), plain());
+        hinge_midway(world, caught, struck, NO_STOPS);
+        const carom_body bat =
+            add_body(world, CAROM_KINEMATIC, vec(2, -0.3F), 0, carom_capsule(vec(-1, 0), vec(1, 0), 0), plain());
+        carom_body_set_velocity(world, bat, vec(0, 30));
+        run(world, 1);
+        held += carom_world_stats(world).held_bodies;
+        REQUIRE(carom_body_position(world, struck).y > carom_body_position(world, bat).y, "trial %d was overrun",
+                trial);
+        carom_world_destroy(world);
+    }
+    ck_assert_int_gt(held, 0);
+}
+END_TEST
+
+TEST_PROGRAM(a_linkage_whose_ends_are_deep_in_each_other_is_not_held_in_flight,
+             a_link_that_is_held_with_its_partner_is_still_pushed_by_a_kinematic_body,
+             boxes_under_a_press_are_soon_held_and_stay_in_their_well,
              a_clump_far_away_does_not_hide_a_ball_from_a_ricochet,
              a_chain_that_a_shot_whips_against_itself_does_not_blow_up, a_short_chain_thrown_at_the_floor_is_never_held,
              nothing_passes_a_thin_wall, two_balls_never_pass_through_each_other,
