@@ -81,10 +81,10 @@ FORCE_INLINE void prepare_axis(axis_batch *axis, const joint_lanes *lanes, size_
 }
 
 // An impact takes no time, so a bound that is within `tolerance` comes up to the joint, and the others are out of
-// reach.
+// reach. A lock stays one, however far it has been strained.
 FORCE_INLINE void close_near_bounds(axis_batch *axis, wide position, float tolerance) {
-    wide_mask at_lower = wide_less(wide_sub(position, axis->lower), wide_splat(tolerance));
-    wide_mask at_upper = wide_less(wide_sub(axis->upper, position), wide_splat(tolerance));
+    wide_mask at_lower = mask_or(is_locked(axis), wide_less(wide_sub(position, axis->lower), wide_splat(tolerance)));
+    wide_mask at_upper = mask_or(is_locked(axis), wide_less(wide_sub(axis->upper, position), wide_splat(tolerance)));
     axis->lower = wide_select(at_lower, position, axis->lower);
     axis->upper = wide_select(at_upper, position, axis->upper);
 }

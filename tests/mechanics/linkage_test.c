@@ -92,7 +92,25 @@ START_TEST(a_rod_that_contradicts_a_hinge_comes_to_rest) {
 }
 END_TEST
 
+// The plank cannot turn, and is far heavier than the ball, so it is a wall whichever way it has been wrenched.
+START_TEST(a_wrenched_slider_still_keeps_its_body_from_turning_under_a_blow) {
+    for (int trial = 0; trial < 4; trial++) {
+        carom_world *world = make_world(0, 1);
+        carom_slider_def slider = carom_slider_defaults();
+        slider.body_b = add_body(world, CAROM_DYNAMIC, vec(0, 0), 0, block(4, 0.2F), material(0, 1));
+        carom_slider_create(world, &slider);
+        carom_body_set_angle(world, slider.body_b, trial % 2 ? 0.05F : -0.05F);
+        const carom_vec2 start = vec(trial / 2 ? 1.5F : -1.5F, 1);
+        const carom_body ball = add_dynamic(world, start, vec(0, -100), disc(0.2F), material(0, 1));
+        run(world, 1);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).y, 100, 1);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(a_chain_with_next_to_no_inertia_swings_calmly,
              links_whose_anchors_were_left_at_the_origin_fall_as_a_long_pendulum,
              a_body_has_its_own_inertia_again_once_its_long_arm_is_gone, a_teleported_link_is_drawn_back_gently,
-             a_rod_that_contradicts_a_hinge_comes_to_rest)
+             a_rod_that_contradicts_a_hinge_comes_to_rest,
+             a_wrenched_slider_still_keeps_its_body_from_turning_under_a_blow)
