@@ -95,7 +95,8 @@ bool crm_has_converged(const collision *problem, float change, float largest) {
     return change <= max_float(CONVERGED * largest, NEGLIGIBLE_RATE * problem->touch);
 }
 
-// How things stood before a leap. Where friction jams, the series has no sum, and a leap only throws bodies about.
+// How things stood before a leap. Where friction jams or contacts contradict each other, the series has no sum, and a
+// leap only throws bodies about. So one that has not brought the end much nearer is taken back.
 typedef struct foothold {
     float change;
     body_row velocities[COLLISION_BODIES];
@@ -141,6 +142,6 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         last_ratio = ratio;
         earlier_pressing = pressing;
     }
-    if (change > best.change) fall_back(problem, timing, &best);
+    if (change > SLOW * best.change) fall_back(problem, timing, &best);
     return false;
 }
