@@ -10,6 +10,7 @@
 #define UNROLL
 #define PREFETCH(address) ((void)(address))
 #define CLAIM(address) ((void)(address))
+#define READ_AFRESH(pointer) ((void)(pointer))
 #define UNLIKELY(condition) (condition)
 #define NOT_INLINED(function) function // for a call from the function itself, which MSVC never inlines
 static inline uint32_t lowest_bit(uint32_t bits) {
@@ -33,7 +34,7 @@ static inline uint32_t highest_bit(uint32_t bits) {
 // A sanitizer takes minutes to instrument a kernel that is fully inlined and unrolled.
 #if defined(__OPTIMIZE__) && !defined(SANITIZED)
 #define FORCE_INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 8")
+#define UNROLL _Pragma("GCC unroll 16")
 #else
 #define FORCE_INLINE static inline
 #define UNROLL
@@ -57,6 +58,9 @@ static inline uint32_t highest_bit(uint32_t bits) {
         __asm__ volatile("");                                                                                          \
     } while (0)
 #endif
+// Makes the compiler forget what it has read through a pointer. Where registers are short, remembering means copying it
+// to the stack and back.
+#define READ_AFRESH(pointer) __asm__ volatile("" : "+r"(pointer))
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 #define NOT_INLINED(function) ((__typeof__(function) *volatile){function})
 // The index of the lowest or highest set bit. `bits` is not zero.

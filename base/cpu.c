@@ -33,11 +33,23 @@ static bool has_avx2(void) {
     // The operating system must also save the wide registers when it switches threads.
     return (saved_registers() & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE && (read_cpuid(7).ebx & AVX2);
 }
+
+// The kernels do not use VBMI2. Asking for it leaves out the first processors with AVX-512, which slow their clocks to
+// run it.
+static bool has_avx512(void) {
+    enum { MASK_AND_ZMM_STATE = 7 << 5, VBMI2 = 1 << 6 };
+    const uint32_t bmi = 1U << 3 | 1U << 8;
+    const uint32_t f_dq_bw_vl = 3U << 16 | 3U << 30;
+    if (!has_avx2() || (saved_registers() & MASK_AND_ZMM_STATE) != MASK_AND_ZMM_STATE) return false;
+    const cpuid_leaf features = read_cpuid(7);
+    return (features.ebx & (bmi | f_dq_bw_vl)) == (bmi | f_dq_bw_vl) && (features.ecx & VBMI2);
+}
 #endif
 
 bool crm_cpu_supports(instruction_set set) {
 #if defined(CRM_X86_KERNELS)
-    return set == ISA_SCALAR || set == ISA_SSE2 || (set == ISA_AVX2 && has_avx2());
+    return set == ISA_SCALAR || set == ISA_SSE2 || (set == ISA_AVX2 && has_avx2()) ||
+           (set == ISA_AVX512 && has_avx512());
 #elif defined(CRM_NEON_KERNELS)
     return set == ISA_SCALAR || set == ISA_NEON;
 #elif defined(CRM_WASM_KERNELS)

@@ -3,7 +3,7 @@
 // depends on the width or on its neighbours.
 //
 // Each build defines:
-//   LANES                                    1, 4 or 8
+//   LANES                                    1, 4, 8 or 16; a kernel may first define AT_MOST_EIGHT_LANES
 //   KERNEL(name)                             name_scalar, name_sse2, ...
 //   wide, wide_mask                          a float and a truth value in each lane
 //   wide_splat(x)  wide_load(p)  wide_store(p, a)      LANES floats, at any alignment
@@ -32,15 +32,26 @@
 
 #include <string.h>
 
-#if defined(CRM_KERNEL_AVX2)
+#if defined(CRM_KERNEL_AVX512) && defined(AT_MOST_EIGHT_LANES)
+#define KERNEL(name) name##_avx512
+#include "base/simd_avx2.h"
+#elif defined(CRM_KERNEL_AVX512)
+#define KERNEL(name) name##_avx512
+#include "base/simd_avx512.h"
+#elif defined(CRM_KERNEL_AVX2)
+#define KERNEL(name) name##_avx2
 #include "base/simd_avx2.h"
 #elif defined(CRM_KERNEL_SSE2)
+#define KERNEL(name) name##_sse2
 #include "base/simd_sse2.h"
 #elif defined(CRM_KERNEL_NEON)
+#define KERNEL(name) name##_neon
 #include "base/simd_neon.h"
 #elif defined(CRM_KERNEL_WASM)
+#define KERNEL(name) name##_wasm
 #include "base/simd_wasm.h"
 #else
+#define KERNEL(name) name##_scalar
 #include "base/simd_scalar.h"
 #endif
 
@@ -58,15 +69,18 @@ FORCE_INLINE void wide_scatter(void *const *rows, size_t offset, wide_row row) {
 }
 #endif
 
-// Once unrolled, the address arrays below live in registers.
+// Once unrolled, the address arrays below live in registers. Sixteen offsets do not stay in them from a gather to its
+// scatter.
 FORCE_INLINE wide_row wide_gather_at(const void *base, const uint32_t *offsets) {
     const void *rows[LANES];
+    if (LANES > 8) READ_AFRESH(offsets);
     UNROLL
     for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (const char *)base + offsets[lane];
     return wide_gather(rows, 0);
 }
 FORCE_INLINE void wide_scatter_at(void *base, const uint32_t *offsets, wide_row row) {
     void *rows[LANES];
+    if (LANES > 8) READ_AFRESH(offsets);
     UNROLL
     for (size_t lane = 0; lane < LANES; lane++) rows[lane] = (char *)base + offsets[lane];
     wide_scatter(rows, 0, row);

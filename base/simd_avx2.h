@@ -6,7 +6,6 @@
 #include <stddef.h>
 
 #define LANES 8
-#define KERNEL(name) name##_avx2
 
 typedef __m256 wide;
 typedef __m256 wide_mask;

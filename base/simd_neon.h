@@ -6,7 +6,6 @@
 #include <stddef.h>
 
 #define LANES 4
-#define KERNEL(name) name##_neon
 
 typedef float32x4_t wide;
 typedef uint32x4_t wide_mask;

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define LANES 1
-#define KERNEL(name) name##_scalar
 
 typedef float wide;
 typedef bool wide_mask;

@@ -6,7 +6,6 @@
 #include <stddef.h>
 
 #define LANES 4
-#define KERNEL(name) name##_sse2
 
 typedef __m128 wide;
 typedef __m128 wide_mask;

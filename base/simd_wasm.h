@@ -6,7 +6,6 @@
 #include <wasm_simd128.h>
 
 #define LANES 4
-#define KERNEL(name) name##_wasm
 
 typedef v128_t wide;
 typedef v128_t wide_mask;

@@ -7,7 +7,7 @@ enum { MIN_X, MIN_Y, MAX_X, MAX_Y };
 
 enum {
     // Slots are tested this many at a time in every build. The edge arrays end in as many unused ones.
-    BLOCK = MOST_LANES,
+    BLOCK = 8,
 
     // The place of a proxy is its bucket, which threads can write without sharing memory. With one of these bits it is
     // instead its slot, since its bucket is too full to look through, or its entry in the tail.

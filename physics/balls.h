@@ -23,6 +23,6 @@ static inline uint32_t list_suspects(const step *now, uint32_t begin, uint32_t e
                                      ball_meeting *meetings) {
     list->count = 0;
     begin = gap_kernels_of(now)->screen(now, begin, end, list);
-    if (list->count) PICK_KERNELS(crm_ball_kernels, now->world->isa)->sweep(now, list, meetings);
+    if (list->count) PICK_KERNELS(crm_ball_kernels, isa_for_bodies(now))->sweep(now, list, meetings);
     return begin;
 }

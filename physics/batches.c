@@ -8,6 +8,9 @@
 
 enum { FEWEST_EDGES_IN_A_SLICE = 2048, MOST_SLICES = 8 };
 
+// A group with no more constraints than this would leave many of the widest batches half empty.
+enum { FEW_CONSTRAINTS = 256 };
+
 typedef struct edge_range {
     uint32_t begin, end;
 } edge_range;
@@ -15,7 +18,7 @@ typedef struct edge_range {
 typedef struct edge_sort {
     step_scratch *scratch;
     heap *memory;
-    uint32_t lanes, slices;
+    uint32_t slices;
 } edge_sort;
 
 static uint32_t first_key_of(constraint_family family) {
@@ -84,7 +87,7 @@ static uint32_t start_cursors(const edge_sort *sort, const island_group *group, 
 static bool lay_out_colour(const edge_sort *sort, const island_group *group, constraint_family family,
                            uint32_t colour) {
     batch_plan *plan = &sort->scratch->plans[family];
-    uint32_t lanes = sort->lanes;
+    const uint32_t lanes = lanes_of(group);
     bool together = family == FAMILY_CONTACTS;
     for (uint32_t kind = 0; kind < (together ? 1U : JOINT_KIND_COUNT); kind++) {
         uint32_t start = plan->lanes.count;
@@ -102,24 +105,26 @@ static bool lay_out_colour(const edge_sort *sort, const island_group *group, con
 }
 
 static bool lay_out_share(const edge_sort *sort, island_group *group, constraint_family family) {
-    const batch_plan *plan = &sort->scratch->plans[family];
+    batch_plan *plan = &sort->scratch->plans[family];
+    const uint32_t lanes = lanes_of(group);
     group_share *share = &group->shares[family];
     if (!share->count) return true;
     share->runs[0] = plan->runs.count;
-    share->batches[0] = plan->lanes.count / sort->lanes;
+    share->batches[0] = (plan->lanes.count + lanes - 1) / lanes; // the group before may have narrower ones
+    plan->lanes.count = share->batches[0] * lanes;
     for (uint32_t colours = group->colours; colours; colours &= colours - 1)
         if (!lay_out_colour(sort, group, family, lowest_bit(colours))) return false;
     for (uint32_t extra = 0; extra < group->extra_colours; extra++)
         if (!lay_out_colour(sort, group, family, WORD_COLOURS + extra)) return false;
     share->runs[1] = plan->runs.count;
-    share->batches[1] = plan->lanes.count / sort->lanes;
+    share->batches[1] = plan->lanes.count / lanes;
     return true;
 }
 
 // Puts a group's batches at `start`, and returns where they end.
-static size_t place_batches(const carom_world *world, island_group *group, size_t start) {
-    const size_t sizes[FAMILY_COUNT] = {PICK_KERNELS(crm_contact_kernels, world->isa)->batch_size,
-                                        PICK_KERNELS(crm_joint_kernels, world->isa)->batch_size};
+static size_t place_batches(island_group *group, size_t start) {
+    const size_t sizes[FAMILY_COUNT] = {PICK_KERNELS(crm_contact_kernels, group->isa)->batch_size,
+                                        PICK_KERNELS(crm_joint_kernels, group->isa)->batch_size};
     for (constraint_family family = 0; family < FAMILY_COUNT; family++) {
         group_share *share = &group->shares[family];
         share->memory = start;
@@ -136,7 +141,7 @@ static bool reserve_batches(carom_world *world, step_scratch *scratch) {
     size_t largest_small = 0;
     size_t all_small = 0;
     for (uint32_t i = 0; i < scratch->groups.count; i++) {
-        const size_t size = place_batches(world, &groups[i], 0);
+        const size_t size = place_batches(&groups[i], 0);
         if (size > largest) largest = size;
         if (is_giant(&groups[i])) continue;
         if (size > largest_small) largest_small = size;
@@ -147,7 +152,7 @@ static bool reserve_batches(carom_world *world, step_scratch *scratch) {
     if (all_small < bytes) {
         bytes = scratch->seat_memory = 0;
         for (uint32_t i = 0; i < scratch->groups.count; i++)
-            if (!is_giant(&groups[i])) bytes = place_batches(world, &groups[i], bytes);
+            if (!is_giant(&groups[i])) bytes = place_batches(&groups[i], bytes);
     }
     return array_reserve(&world->memory, &scratch->batches, bytes > largest ? bytes : largest);
 }
@@ -158,6 +163,7 @@ static bool lay_out_groups(step *now, const edge_sort *sort) {
     uint32_t anchor_poses = 0;
     for (uint32_t i = 0; i < scratch->groups.count; i++) {
         island_group *group = &scratch->groups.items[i];
+        group->isa = group_size(group) > FEW_CONSTRAINTS ? world->isa : world->isa_for_few;
         start_cursors(sort, group, 0, 1, group->first_anchor);
         group->first_anchor_pose = anchor_poses;
         if (group->shares[FAMILY_JOINTS].count) anchor_poses += group->spare_row - group->first_anchor;
@@ -213,7 +219,7 @@ bool crm_plan_batches(step *now) {
         plan->lanes.count = plan->runs.count = 0;
     if (!scratch->edges.count) return true;
     uint32_t most_slices = min_index(crm_pool_thread_count(pool), MOST_SLICES);
-    edge_sort sort = {scratch, &now->world->memory, PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes,
+    edge_sort sort = {scratch, &now->world->memory,
                       min_index(max_index(scratch->edges.count / FEWEST_EDGES_IN_A_SLICE, 1), most_slices)};
     if (!array_reserve(&now->world->memory, &scratch->cursors, (uint64_t)sort.slices * scratch->key_count))
         return false;

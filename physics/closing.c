@@ -10,7 +10,7 @@ typedef struct closing_search {
 static void find_closing(step *now, void *context, uint32_t begin, uint32_t end) {
     closing_search *search = context;
     const step_scratch *scratch = now->scratch;
-    const closing_kernels *kernels = PICK_KERNELS(crm_closing_kernels, now->world->isa);
+    const closing_kernels *kernels = PICK_KERNELS(crm_closing_kernels, isa_for_bodies(now));
     for (; begin < end; begin += MARKS_TO_A_WORD) {
         uint32_t bits = kernels->find(now->world, scratch->edges.items + begin, min_index(end - begin, MARKS_TO_A_WORD),
                                       search->flag);

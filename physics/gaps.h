@@ -35,7 +35,7 @@ typedef struct gap_kernels {
 DECLARE_KERNELS(gap_kernels, crm_gap_kernels);
 
 static inline const gap_kernels *gap_kernels_of(const step *now) {
-    return PICK_KERNELS(crm_gap_kernels, now->world->isa);
+    return PICK_KERNELS(crm_gap_kernels, isa_for_bodies(now));
 }
 
 // An erratic body's path may be longer than the straight one by this factor.

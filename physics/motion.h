@@ -58,7 +58,7 @@ typedef struct motion_kernels {
 DECLARE_KERNELS(motion_kernels, crm_motion_kernels);
 
 static inline const motion_kernels *motion_kernels_of(const step *now) {
-    return PICK_KERNELS(crm_motion_kernels, now->world->isa);
+    return PICK_KERNELS(crm_motion_kernels, isa_for_bodies(now));
 }
 
 // What an impact has made of a body's step.

@@ -27,13 +27,13 @@ static bool reserve_plan(batch_plan *plan, heap *memory, uint32_t constraints) {
 static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints) {
     step_scratch *scratch = world->scratch;
     heap *memory = &world->memory;
-    const contact_kernels *contacts = PICK_KERNELS(crm_contact_kernels, world->isa);
+    const contact_kernels *contacts = PICK_KERNELS(crm_contact_kernels, world->isa_for_few);
     uint32_t edges = pairs + joints;
     uint32_t islands = min_index(bodies, edges) + 1;
     uint32_t rows = min_index(bodies, 2 * edges) + min_index(edges, 2 * bodies) + SPARE_ITEMS;
     uint64_t bytes = (uint64_t)(pairs / contacts->lanes + min_index(pairs, PARTIAL_BATCHES)) * contacts->batch_size +
                      (uint64_t)(joints / contacts->lanes + min_index(joints, PARTIAL_BATCHES)) *
-                         PICK_KERNELS(crm_joint_kernels, world->isa)->batch_size;
+                         PICK_KERNELS(crm_joint_kernels, world->isa_for_few)->batch_size;
     uint32_t lists = edges / EDGES_TO_A_LIST + FAMILY_COUNT;
     uint32_t groups = 8 + edges / 256;
     return crm_reserve_solver_rows(scratch, memory, rows) && array_reserve(memory, &scratch->edges, edges) &&

@@ -12,7 +12,7 @@ enum { PROXIES_TO_A_TASK = 1024, MOVES_TO_A_TASK = 64 };
 // is tried again.
 enum { RIPE_AGE = 4, SNUG_SPELL = 24 };
 
-static const box_kernels *kernels_of(const step *now) { return PICK_KERNELS(crm_box_kernels, now->world->isa); }
+static const box_kernels *kernels_of(const step *now) { return PICK_KERNELS(crm_box_kernels, isa_for_bodies(now)); }
 
 static void find_outgrown(step *now, void *context, uint32_t begin, uint32_t end) {
     uint64_t found[PROXIES_TO_A_CALL];

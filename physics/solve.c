@@ -168,9 +168,8 @@ static void review_islands(step *now, const group_job *job) {
             scratch->islands.items[scratch->island_of.items[anchor]].now.restless = true;
     if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
                                                 group->end_island > group->first_island + 1)) {
-        uint32_t lanes = PICK_KERNELS(crm_contact_kernels, now->world->isa)->lanes;
-        sum_loads(scratch, &job->problem.contacts, lanes, FAMILY_CONTACTS);
-        sum_loads(scratch, &job->problem.joints, lanes, FAMILY_JOINTS);
+        sum_loads(scratch, &job->problem.contacts, lanes_of(group), FAMILY_CONTACTS);
+        sum_loads(scratch, &job->problem.joints, lanes_of(group), FAMILY_JOINTS);
     }
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
@@ -258,7 +257,7 @@ static solver_group problem_of(const step *now, const island_group *group, uint3
     // The cap on mending also caps a joint's force. A huge web is never stiffened, and bears its weight by stretching.
     uint32_t joints = group->shares[FAMILY_JOINTS].count;
     if (joints > GROUP_SIZE) timing.mending_speed *= (float)joints / ISLAND_BUDGET;
-    return (solver_group){.isa = world->isa,
+    return (solver_group){.isa = group->isa,
                           .timing = timing,
                           .substeps = substeps,
                           .rows = {scratch->velocities.items, scratch->motions.items, scratch->inverse_masses.items},

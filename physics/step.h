@@ -55,12 +55,17 @@ typedef struct island_group {
     uint32_t first_key, keys_to_a_region;
     uint64_t regions_a_row; // in 32 fractional bits
     group_share shares[FAMILY_COUNT];
+    instruction_set isa;
     uint16_t level;
     bool is_braced; // it has been stiffened, and its joints make several loops
 } island_group;
 
 static inline uint32_t group_size(const island_group *group) {
     return group->shares[FAMILY_CONTACTS].count + group->shares[FAMILY_JOINTS].count;
+}
+
+static inline uint32_t lanes_of(const island_group *group) {
+    return PICK_KERNELS(crm_contact_kernels, group->isa)->lanes;
 }
 
 // Threads share a group with more constraints than this, colour by colour. Each smaller one goes to a single thread.
@@ -190,7 +195,14 @@ static inline bool secure(step *now, bool reserved) {
 
 // For a kernel that takes this many items. One alone costs less without a vector, and every build gives the same bits.
 static inline instruction_set isa_for(const step *now, uint32_t count) {
-    return count > 1 ? now->world->isa : ISA_SCALAR;
+    enum { MOST_OF_A_FEW = 8 };
+    return count > MOST_OF_A_FEW ? now->world->isa : count > 1 ? now->world->isa_for_few : ISA_SCALAR;
+}
+
+// The same for one that goes over the awake bodies or their pairs.
+static inline instruction_set isa_for_bodies(const step *now) {
+    enum { FEW_BODIES = 32 };
+    return row_count(awake_rows(now->world)) > FEW_BODIES ? now->world->isa : now->world->isa_for_few;
 }
 
 // Where a loop that ends at `end` stops prefetching the rows of bodies, which is at once unless they are likely to be

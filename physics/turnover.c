@@ -33,7 +33,7 @@ static uint32_t find_unseen(part_pair *pairs, uint32_t count) {
 
 static void find_endings(step *now, void *context, uint32_t begin, uint32_t end) {
     turnover *job = context;
-    const pairing_kernels *kernels = PICK_KERNELS(crm_pairing_kernels, now->world->isa);
+    const pairing_kernels *kernels = PICK_KERNELS(crm_pairing_kernels, isa_for_bodies(now));
     for (; begin < end; begin += PAIRS_TO_A_WORD) {
         part_pair *pairs = now->world->state.pairs.items + begin;
         uint32_t count = min_index(end - begin, PAIRS_TO_A_WORD);

@@ -31,7 +31,7 @@ struct carom_world {
     // None of the rest can affect a result but through the definition.
     carom_world_def def;
     world_scale scale;
-    instruction_set isa;
+    instruction_set isa, isa_for_few; // the second is for work that would leave much of a wider vector empty
     heap memory;
     task_pool *pool;
     step_scratch *scratch;

@@ -1,4 +1,5 @@
-// Every component of a row is treated alike, so the rows are taken as plain runs of floats.
+// Every component of a row is treated alike, so the rows are taken as plain runs of floats. They come in twos.
+#define AT_MOST_EIGHT_LANES
 #include "base/simd.h"
 #include "solver/integrator.h"
 

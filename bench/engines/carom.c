@@ -37,7 +37,8 @@ static const char *describe_build(void) {
                                          [CAROM_SIMD_SSE2] = "SSE2",
                                          [CAROM_SIMD_AVX2] = "AVX2",
                                          [CAROM_SIMD_NEON] = "NEON",
-                                         [CAROM_SIMD_WASM] = "WebAssembly SIMD"};
+                                         [CAROM_SIMD_WASM] = "WebAssembly SIMD",
+                                         [CAROM_SIMD_AVX512] = "AVX-512"};
     static char text[128];
     carom_world *world = must_have(carom_world_create(NULL));
     const size_t simd = (size_t)carom_world_stats(world).simd;

@@ -8,12 +8,13 @@
 
 /// Which vector instructions a world uses. Results are the same, to the bit, for all of them.
 typedef enum carom_simd {
-    CAROM_SIMD_AUTO = 0, ///< The fastest that this processor has.
+    CAROM_SIMD_AUTO = 0, ///< The fastest that this processor has for each job.
     CAROM_SIMD_SCALAR = 1,
     CAROM_SIMD_SSE2 = 2,
     CAROM_SIMD_AVX2 = 3,
     CAROM_SIMD_NEON = 4,
-    CAROM_SIMD_WASM = 5
+    CAROM_SIMD_WASM = 5,
+    CAROM_SIMD_AVX512 = 6 ///< From Intel's Ice Lake and AMD's Zen 4 on.
 } carom_simd;
 
 /// Whether this build, on this processor, can use `simd`. Threads: any.
@@ -136,7 +137,7 @@ typedef struct carom_stats {
     int32_t islands;          ///< Sets of bodies that it solved together.
     int32_t impacts;          ///< Moments within it that were worked out one by one.
     int32_t held_bodies;      ///< Bodies that it stopped short, to keep its work bounded.
-    carom_simd simd;          ///< In use.
+    carom_simd simd;          ///< The widest in use.
     int32_t thread_count;     ///< In use, which is fewer than asked if some would not start.
     uint64_t work;            ///< A count that grows with the cost of the last step, and is the same on any machine.
     uint64_t bytes;           ///< Held from the allocator.

@@ -108,13 +108,14 @@ const char *check_simd_arithmetic(const simd_probe *probe) {
 }
 
 static const char *check_addressing(const simd_probe *probe, probe_addressing how) {
-    enum { FLOATS = 64 };
+    enum { FLOATS = 8 * MOST_LANES };
     float source[FLOATS], written[FLOATS] = {0}, expected[FLOATS] = {0}, columns[4][MOST_LANES];
     for (int i = 0; i < FLOATS; i++) source[i] = (float)(i + 1);
     // Unaligned and, unless consecutive, out of order with gaps between.
     uint32_t offsets[MOST_LANES];
     for (uint32_t lane = 0; lane < MOST_LANES; lane++)
-        offsets[lane] = (uint32_t)sizeof(float) * (1 + (how == CONSECUTIVE ? 4 * lane : 7 * ((5 * lane + 3) % 8)));
+        offsets[lane] =
+            (uint32_t)sizeof(float) * (1 + (how == CONSECUTIVE ? 4 * lane : 7 * ((5 * lane + 3) % MOST_LANES)));
 
     probe->gather(how, (const char *)source, offsets, columns);
     for (uint32_t lane = 0; lane < probe->lanes; lane++) {

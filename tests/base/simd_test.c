@@ -31,6 +31,7 @@ START_TEST(the_best_instruction_set_is_the_widest_supported) {
         if (crm_cpu_supports(set)) ck_assert_uint_le(PICK_KERNELS(probe, set)->lanes, widest);
 #if defined(CRM_X86_KERNELS)
     ck_assert(crm_cpu_supports(ISA_AVX2) == (__builtin_cpu_supports("avx2") != 0));
+    ck_assert(crm_cpu_supports(ISA_AVX512) == (__builtin_cpu_supports("avx512vbmi2") != 0));
 #endif
 }
 END_TEST

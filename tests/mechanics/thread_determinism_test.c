@@ -32,7 +32,7 @@ static uint64_t history_of_scene(int count, int steps, carom_simd simd, int thre
 
 START_TEST(every_instruction_set_gives_the_same_bits) {
     uint64_t expected = history_of_scene(200, 200, CAROM_SIMD_SCALAR, 1);
-    for (int simd = CAROM_SIMD_SSE2; simd <= CAROM_SIMD_WASM; simd++)
+    for (int simd = CAROM_SIMD_SSE2; simd <= CAROM_SIMD_AVX512; simd++)
         if (carom_simd_supported((carom_simd)simd))
             REQUIRE(history_of_scene(200, 200, (carom_simd)simd, 1) == expected, "set %d differs", simd);
 }

@@ -145,7 +145,7 @@ static void check_run(const carom_world *world, const island_group *group, const
                       uint8_t *placed) {
     static uint32_t last_use[MOST_ROWS], runs_seen;
     const step_scratch *scratch = world->scratch;
-    uint32_t lanes = PICK_KERNELS(crm_contact_kernels, world->isa)->lanes;
+    uint32_t lanes = lanes_of(group);
     runs_seen++;
     for (uint32_t lane = run.first * lanes; lane < (run.first + run.count) * lanes; lane++) {
         graph_edge edge = scratch->plans[family].lanes.items[lane];
@@ -194,9 +194,9 @@ static void plan_and_check(carom_world *world) {
 
 START_TEST(islands_match_a_flood_fill_and_each_constraint_has_one_lane_with_rows_of_its_own) {
     for (size_t scene = 0; scene < COUNT_OF(SCENES); scene++) {
-        for (carom_simd simd = CAROM_SIMD_SCALAR; simd <= CAROM_SIMD_WASM; simd++) {
+        for (carom_simd simd = CAROM_SIMD_AUTO; simd <= CAROM_SIMD_AVX512; simd++) {
             if (!carom_simd_supported(simd)) continue;
-            carom_world *world = build(SCENES[scene], simd, simd == CAROM_SIMD_SCALAR ? 1 : (int32_t)simd);
+            carom_world *world = build(SCENES[scene], simd, simd <= CAROM_SIMD_SCALAR ? 1 : (int32_t)simd);
             plan_and_check(world);
             const island_group *groups = world->scratch->groups.items;
             ck_assert(SCENES[scene] != build_tangle || world->scratch->islands.count > 20);

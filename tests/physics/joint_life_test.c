@@ -333,7 +333,7 @@ static uint64_t hash_after(carom_world *world, int frames) {
 
 START_TEST(every_vector_width_and_thread_count_gives_the_same_bits) {
     uint64_t expected = hash_after(mixed_world(CAROM_SIMD_SCALAR, 1), 150);
-    for (carom_simd simd = CAROM_SIMD_SSE2; simd <= CAROM_SIMD_WASM; simd++)
+    for (carom_simd simd = CAROM_SIMD_SSE2; simd <= CAROM_SIMD_AVX512; simd++)
         if (carom_simd_supported(simd)) ck_assert_uint_eq(hash_after(mixed_world(simd, 1), 150), expected);
     ck_assert_uint_eq(hash_after(mixed_world(CAROM_SIMD_AUTO, 3), 150), expected);
 }

@@ -8,7 +8,13 @@
 #include <string.h>
 
 // A range starts at FIRST, and has at least one item on either side.
-enum { MOST_ITEMS = 20, FIRST = 2, ITEMS = FIRST + MOST_ITEMS + 1, FIRST_SLEEPER = ITEMS - 4, SEEDS = 20 };
+enum {
+    MOST_ITEMS = 2 * MOST_LANES + 4,
+    FIRST = 2,
+    ITEMS = FIRST + MOST_ITEMS + 1,
+    FIRST_SLEEPER = ITEMS - 4,
+    SEEDS = 20
+};
 
 #define ROUNDING 2e-5
 
@@ -67,7 +73,7 @@ static void run_check(kernel_check *check, const carom_world *lender, instructio
     }
     carom_world world = *lender;
     world_state *state = &world.state;
-    world.isa = set;
+    world.isa = world.isa_for_few = set;
     state->poses.items = own->poses;
     state->velocities.items = own->velocities;
     state->motions.items = own->motions;

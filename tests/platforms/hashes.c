@@ -89,9 +89,9 @@ static bool agrees(const platform_scene *scene, run_settings settings, const uin
 
 static bool agrees_every_way(const platform_scene *scene, const uint64_t expected[MOST_STEPS]) {
     bool same = agrees(scene, (run_settings){CAROM_SIMD_AUTO, 1, true}, expected);
-    carom_simd widths[CAROM_SIMD_WASM] = {CAROM_SIMD_SCALAR};
+    carom_simd widths[CAROM_SIMD_AVX512] = {CAROM_SIMD_SCALAR};
     int width_count = 1;
-    for (carom_simd simd = CAROM_SIMD_SSE2; simd <= CAROM_SIMD_WASM; simd++) {
+    for (carom_simd simd = CAROM_SIMD_SSE2; simd <= CAROM_SIMD_AVX512; simd++) {
         if (!carom_simd_supported(simd)) continue;
         widths[width_count++] = simd;
         same &= agrees(scene, (run_settings){simd, 1, false}, expected);

@@ -218,7 +218,10 @@ static void close_player(player *self) {
 void play_game(choices source, int32_t twin_threads, game_summary *summary) {
     player first = {.summary = summary};
     player twin = {.summary = summary, .game.float_mode = (uint32_t)(source.left % FLOAT_MODES)};
-    carom_simd twin_simd = one_in(&source, 2) ? CAROM_SIMD_SSE2 : CAROM_SIMD_SCALAR;
+    // Left to choose, a world this small would never use the widest vectors.
+    const carom_simd vector =
+        source.left % 2 && carom_simd_supported(CAROM_SIMD_AVX512) ? CAROM_SIMD_AVX512 : CAROM_SIMD_SSE2;
+    carom_simd twin_simd = one_in(&source, 2) ? vector : CAROM_SIMD_SCALAR;
     choices twin_source = source;
     if (open_player(&first, &source, CAROM_SIMD_AUTO, 1) && open_player(&twin, &twin_source, twin_simd, twin_threads))
         while (source.left) take_turn(&first, &twin, &source);

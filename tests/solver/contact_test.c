@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_BOXES = 20, MOST_EDGES = 24, SPARE_ROW = 2 * MOST_BOXES, PASSES = 60 };
+enum { MOST_BOXES = 2 * MOST_LANES + 4, MOST_EDGES = 3 * MOST_LANES, SPARE_ROW = 2 * MOST_BOXES, PASSES = 60 };
 
 #define SUBSTEP (1.0F / 240)
 #define FRICTION 0.25F

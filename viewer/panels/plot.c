@@ -120,7 +120,7 @@ static void count_row(table *rows, const char *label, int32_t count) {
 }
 
 static void list_counts(table *rows, const viewer *app) {
-    static const char *const sets[] = {"", "SCALAR", "SSE2", "AVX2", "NEON", "WASM"};
+    static const char *const sets[] = {"", "SCALAR", "SSE2", "AVX2", "NEON", "WASM", "AVX-512"};
     carom_stats stats = carom_world_stats(app->playing.world);
     char engine[32];
     SDL_snprintf(engine, sizeof engine, "%s, %d THREAD%s",
