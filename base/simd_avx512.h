@@ -42,10 +42,10 @@ FORCE_INLINE wide_mask wide_less_bits(wide a, wide b) {
     return _mm512_cmplt_epi32_mask(_mm512_castps_si512(a), _mm512_castps_si512(b));
 }
 
-FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return _kand_mask16(a, b); }
-FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return _kor_mask16(a, b); }
-FORCE_INLINE wide_mask mask_not(wide_mask a) { return _knot_mask16(a); }
-FORCE_INLINE uint32_t mask_bits(wide_mask mask) { return _cvtmask16_u32(mask); }
+FORCE_INLINE wide_mask mask_and(wide_mask a, wide_mask b) { return a & b; }
+FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return a | b; }
+FORCE_INLINE wide_mask mask_not(wide_mask a) { return (wide_mask)~a; }
+FORCE_INLINE uint32_t mask_bits(wide_mask mask) { return mask; }
 
 // Swaps rows and columns within each quarter.
 FORCE_INLINE wide_row wide_transpose(wide a, wide b, wide c, wide d) {

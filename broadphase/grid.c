@@ -35,8 +35,8 @@ static bool reserve_by_boxes(moving_grid *grid, heap *memory, uint32_t total) {
 
 bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total) {
     if (total <= grid->capacity) return true;
-    if (total > MOST_PROXIES || !array_reserve_tight(memory, &grid->boxes, total + BLOCK)) return false;
-    total = min_index(grid->boxes.capacity - BLOCK, MOST_PROXIES);
+    if (total > MOST_PROXIES || !array_reserve_tight(memory, &grid->boxes, total + SPARE_SLOTS)) return false;
+    total = min_index(grid->boxes.capacity - SPARE_SLOTS, MOST_PROXIES);
     if (!reserve_by_boxes(grid, memory, total) || !crm_hash_reserve(&grid->tail, memory, longest_tail(total)))
         return false;
     grid->tail.isa = grid->isa;

@@ -22,16 +22,21 @@ static inline const sort_kernels *sort_kernels_of(const moving_grid *grid) {
 typedef struct pair_kernels {
     // Pairs each of `slots` with those of its own level that lie ahead of it.
     void (*pair_within)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
-    // The same pairs, for a level in which most slots have one tag: only the rest search.
+} pair_kernels;
+
+DECLARE_KERNELS(pair_kernels, crm_pair_kernels);
+
+typedef struct partner_kernels {
+    // The same pairs as `pair_within`, for a level in which most slots have one tag: only the rest search.
     void (*pair_strangers)(const moving_grid *grid, const cell_level *level, slot_run slots, uint32_t common_tag,
                            pair_batch *batch);
     // Pairs each of `slots` with those of another level.
     void (*pair_across)(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch);
     // Pairs a box from outside the grid with the slots of a level.
     void (*pair_outsider)(const moving_grid *grid, const cell_level *level, aabb box, uint32_t id, pair_batch *batch);
-} pair_kernels;
+} partner_kernels;
 
-DECLARE_KERNELS(pair_kernels, crm_pair_kernels);
+DECLARE_KERNELS(partner_kernels, crm_partner_kernels);
 
 typedef struct hash_pair_kernels {
     // Pairs each of `slots` with the entries of one level of a hash.

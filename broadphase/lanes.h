@@ -1,6 +1,5 @@
 // What the kernels share: boxes in the lanes of a vector, and cell numbers in a form that compilers vectorise.
 #pragma once
-#define AT_MOST_EIGHT_LANES // see BLOCK
 #include "base/simd.h"
 #include "broadphase/kernels.h"
 

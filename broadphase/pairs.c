@@ -27,7 +27,9 @@ typedef struct pair_job {
     shared_counter capped_parts;
 } pair_job;
 
-static const pair_kernels *kernels_of(const moving_grid *grid) { return PICK_KERNELS(crm_pair_kernels, grid->isa); }
+static const partner_kernels *kernels_of(const moving_grid *grid) {
+    return PICK_KERNELS(crm_partner_kernels, grid->isa);
+}
 
 static double grid_search_cost(const cell_level *level, vec2 size) {
     dvec2 cells = cells_across(level, size);
@@ -95,7 +97,8 @@ static bool pair_with_level(const moving_grid *grid, slot_run slots, const cell_
     while (slots.begin < slots.end) {
         slot_run stretch = {slots.begin, grid->has_skips ? slots.begin : slots.end};
         while (stretch.end < slots.end && !has_skip(grid, stretch.end)) stretch.end++;
-        (own ? kernels_of(grid)->pair_within : kernels_of(grid)->pair_across)(grid, level, stretch, batch);
+        (own ? PICK_KERNELS(crm_pair_kernels, grid->isa)->pair_within : kernels_of(grid)->pair_across)(grid, level,
+                                                                                                       stretch, batch);
         for (slots.begin = stretch.end; slots.begin < slots.end && has_skip(grid, slots.begin); slots.begin++)
             complete &= crm_pair_crowded(grid, level, slots.begin, batch);
     }

@@ -1,83 +1,24 @@
-// The inner loops of pairing the grid. Within a level they only note which lanes of a block overlapped, and turn many
+// Pairing a level of the grid with itself. The inner loops only note which lanes of a block overlapped, and turn many
 // notes into pairs at once, so that no branch depends on an overlap.
-#include "broadphase/runs.h"
+#include "broadphase/lanes.h"
 
 #include <string.h>
 
 enum { MOST_NOTES = 256 };
 
-// A slot, the first slot of a block, and a bit for each of the block that overlaps it: from the high bits to the low.
+// From the high bits to the low: a slot, where a block starts in the notebook's stretch, and a bit for each of the
+// block that overlaps the slot.
 typedef uint64_t note;
 
-enum { NOTE_BLOCK_SHIFT = BLOCK, NOTE_SLOT_SHIFT = 36, NOTE_LANES = (1U << BLOCK) - 1 };
+enum { NOTE_BLOCK_SHIFT = 16, NOTE_SLOT_SHIFT = 32, NOTE_LANES = (1U << LANES) - 1, LONGEST_STRETCH = UINT16_MAX + 1 };
 
 typedef struct notebook {
     const moving_grid *grid;
     pair_batch *batch;
+    uint32_t first; // slot of its stretch
     size_t count;
     note notes[MOST_NOTES];
 } notebook;
-
-typedef struct partner_search {
-    pair_batch *batch;
-    uint32_t seeker; // a proxy, or the id of an outsider
-    aabb box;        // of an outsider
-} partner_search;
-
-FORCE_INLINE bool pair_with_slot(void *context, uint32_t slot) {
-    const partner_search *state = context;
-    const moving_grid *grid = state->batch->grid;
-    const aabb *earlier = state->batch->request->earlier_boxes;
-    uint32_t other = grid->proxies.items[slot];
-    bool known = earlier && aabb_overlaps(earlier[state->seeker], earlier[other]);
-    if (!known && grid->labels.items[state->seeker].tag != grid->labels.items[other].tag)
-        add_pair(state->batch, grid->labels.items[state->seeker].id, grid->labels.items[other].id);
-    return true;
-}
-
-FORCE_INLINE bool pair_with_outsider(void *context, uint32_t slot) {
-    const partner_search *state = context;
-    add_outsider(state->batch, slot, state->box, state->seeker);
-    return true;
-}
-
-static void pair_across(const moving_grid *grid, const cell_level *level, slot_run slots, pair_batch *batch) {
-    wide_box bounds = splat_box(level->spread.bounds);
-    const slot_search meeting = {.edges = edges_of(grid), .test = overlaps_box, .wanted = &bounds};
-    for (; slots.begin < slots.end; slots.begin += BLOCK) {
-        for (uint32_t lanes = test_block(meeting, slots); lanes; lanes &= lanes - 1) {
-            uint32_t slot = slots.begin + lowest_bit(lanes);
-            partner_search state = {.batch = batch, .seeker = grid->proxies.items[slot]};
-            search_level(grid, level, slot_box(grid, slot), pair_with_slot, &state);
-        }
-    }
-}
-
-typedef struct stranger_search {
-    partner_search partners;
-    uint32_t slot, common_tag;
-} stranger_search;
-
-// Two strangers find each other, so the earlier makes the pair.
-FORCE_INLINE bool pair_with_later(void *context, uint32_t slot) {
-    stranger_search *state = context;
-    bool found_before = slot <= state->slot && slot_tag(state->partners.batch->grid, slot) != state->common_tag;
-    return found_before || pair_with_slot(&state->partners, slot);
-}
-
-static void pair_strangers(const moving_grid *grid, const cell_level *level, slot_run slots, uint32_t common_tag,
-                           pair_batch *batch) {
-    for (uint32_t slot = slots.begin; slot < slots.end; slot++) {
-        if (slot_tag(grid, slot) == common_tag) continue;
-        stranger_search state = {{.batch = batch, .seeker = grid->proxies.items[slot]}, slot, common_tag};
-        search_level(grid, level, slot_box(grid, slot), pair_with_later, &state);
-    }
-}
-
-static void pair_outsider(const moving_grid *grid, const cell_level *level, aabb box, uint32_t id, pair_batch *batch) {
-    partner_search state = {batch, id, box};
-    search_level(grid, level, box, pair_with_outsider, &state);
-}
 
 // Drops the pairs of proxies with equal tags, and returns how many are left.
 static uint32_t drop_kin(id_pair *pairs, const bool *kin, uint32_t count) {
@@ -94,6 +35,7 @@ static void pair_notes(notebook *book) {
     const uint32_t *proxies = book->grid->proxies.items;
     const proxy_label *labels = book->grid->labels.items;
     pair_batch *batch = book->batch;
+    const uint32_t first = book->first;
     while (book->count) {
         uint32_t count = (uint32_t)book->count;
         if (batch->count + count > PAIR_BATCH) flush_pairs(batch);
@@ -102,7 +44,7 @@ static void pair_notes(notebook *book) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             note next = book->notes[i];
-            uint32_t block = (uint32_t)(next >> NOTE_BLOCK_SHIFT) & ((1U << (NOTE_SLOT_SHIFT - NOTE_BLOCK_SHIFT)) - 1);
+            uint32_t block = first + ((uint32_t)next >> NOTE_BLOCK_SHIFT);
             proxy_label a = labels[proxies[next >> NOTE_SLOT_SHIFT]];
             proxy_label b = labels[proxies[block + lowest_bit((uint32_t)next)]];
             pairs[i].a = a.id;
@@ -136,7 +78,7 @@ FORCE_INLINE void note_short_run(notebook *book, const slot_block *block, slot_r
     const edge_arrays edges = edges_of(book->grid);
     const uint32_t *proxies = book->grid->proxies.items;
     size_t count = book->count;
-    note heading = (note)run.begin << NOTE_SLOT_SHIFT | (note)block->first << NOTE_BLOCK_SHIFT;
+    note heading = (note)run.begin << NOTE_SLOT_SHIFT | (note)(block->first - book->first) << NOTE_BLOCK_SHIFT;
     uint32_t wanted = inside ? 1 : block->lanes;
     for (size_t slot = run.begin; slot < run.end; slot++) {
         uint32_t lanes = overlapping_lanes(block->boxes, splat_slot(edges, slot)) & wanted;
@@ -195,11 +137,15 @@ static void pair_within(const moving_grid *grid, const cell_level *level, slot_r
     book.count = 0;
     const aabb *earlier = batch->request->earlier_boxes;
     for (uint32_t slot = slots.begin; slot < slots.end;) {
-        uint32_t count = min_index(slots.end - slot, LANES);
-        // Each case gets loops of its own.
-        slot += earlier ? note_block(&book, level, earlier, slot, count) : note_block(&book, level, NULL, slot, count);
+        book.first = slot;
+        for (const uint32_t end = slot + min_index(slots.end - slot, LONGEST_STRETCH); slot < end;) {
+            uint32_t count = min_index(end - slot, LANES);
+            // Each case gets loops of its own.
+            slot +=
+                earlier ? note_block(&book, level, earlier, slot, count) : note_block(&book, level, NULL, slot, count);
+        }
+        pair_notes(&book);
     }
-    pair_notes(&book);
 }
 
-const pair_kernels KERNEL(crm_pair_kernels) = {pair_within, pair_strangers, pair_across, pair_outsider};
+const pair_kernels KERNEL(crm_pair_kernels) = {pair_within};

@@ -94,13 +94,13 @@ void crm_grid_rebuild(moving_grid *grid, task_pool *pool) {
     grid->proxies.count = grid->count;
     grid->has_skips = false;
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
-        grid->edges[side].count = grid->count ? grid->count + BLOCK : 0;
+        grid->edges[side].count = grid->count ? grid->count + SPARE_SLOTS : 0;
     if (grid->count == 0) {
         grid->level_count = grid->planned_count = grid->starts.count = 0;
         return;
     }
     for (size_t side = 0; side < COUNT_OF(grid->edges); side++)
-        memset(grid->edges[side].items + grid->count, 0, BLOCK * sizeof(float));
+        memset(grid->edges[side].items + grid->count, 0, SPARE_SLOTS * sizeof(float));
     if (grid->count <= MOST_UNSORTED)
         list_proxies(grid);
     else

@@ -1,5 +1,6 @@
 // Reading a range of cells of the grid. The cells of a row are one run of slots, which is tested a block at a time.
 #pragma once
+#define AT_MOST_EIGHT_LANES // see BLOCK
 #include "broadphase/lanes.h"
 
 // A search tests this many rows side by side.

@@ -6,8 +6,10 @@
 enum { MIN_X, MIN_Y, MAX_X, MAX_Y };
 
 enum {
-    // Slots are tested this many at a time in every build. The edge arrays end in as many unused ones.
+    // A search tests this many slots at a time in every build.
     BLOCK = 8,
+    // The edge arrays end in this many unused slots.
+    SPARE_SLOTS = MOST_LANES,
 
     // The place of a proxy is its bucket, which threads can write without sharing memory. With one of these bits it is
     // instead its slot, since its bucket is too full to look through, or its entry in the tail.

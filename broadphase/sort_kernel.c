@@ -61,7 +61,7 @@ static box_spread gather(moving_grid *grid, slot_run slots, bool distant) {
                        grid->edges[MAX_Y].items};
     box_spread spread = NO_SPREAD;
     uint32_t slot = slots.begin;
-    if (slots.end - slot >= 2 * BLOCK) {
+    if (slots.end - slot >= 2 * LANES) {
         wide_box bounds = splat_box(NO_BOX);
         wide_vec2 reach = {wide_zero(), wide_zero()};
         for (; slot + LANES <= slots.end; slot += LANES) {
