@@ -245,9 +245,10 @@ void crm_play_huddle(step *now, huddle *group) {
     bool has_yielding = false;
     for (uint32_t i = 0; i < problem->body_count; i++) {
         has_yielding |= group->seats[i].role == ROLE_YIELDING;
-        // A body that lands on a crowd joins it, so that huddles on a growing pile stay small.
+        // A body that lands on a crowd joins it, and a full huddle becomes one, so that huddles on a growing pile stay
+        // small.
         if (group->seats[i].role == ROLE_MEMBER && !problem->joint_count)
-            actor_in(now, &group->seats[i])->crowded |= group->meets_crowd;
+            actor_in(now, &group->seats[i])->crowded |= group->meets_crowd || group->member_count == MOST_MEMBERS;
     }
     const bool meets_stop = group->member_count && actor_in(now, &group->seats[0])->meets_stop;
     if (problem->contact_count || meets_stop) resolve_impacts(now, group);

@@ -55,10 +55,14 @@ static void engage(const collision *problem, collision_contact *contact, bool en
     }
 }
 
+static void engage_in_order(collision *problem) {
+    for (uint32_t i = 0; i < problem->order_count; i++) engage(problem, &problem->contacts[problem->order[i]], true);
+}
+
 static void tally_impulses(collision *problem, const collision_contact *but) {
-    for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
-         contact++) {
-        if (contact == but || !contact->point_count) continue;
+    for (uint32_t i = 0; i < problem->order_count; i++) {
+        collision_contact *contact = &problem->contacts[problem->order[i]];
+        if (contact == but) continue;
         contact->hit_impulse += pressure_of(contact);
         contact->points[0].impulse = contact->points[1].impulse = 0;
         contact->tangent_impulse = contact->rolling_impulse = 0;
@@ -73,12 +77,44 @@ static void rebound(collision *problem, collision_contact *contact, float speed)
         crm_set_impulse(contact, point, bodies, point->impulse * (1 + share));
 }
 
+static struck_body struck_side(const collision *problem, uint32_t body, float normal_arm, float tangent_arm) {
+    body_row inverse = problem->inverse_masses[body];
+    return (struck_body){problem->velocities[body], inverse.linear.x, inverse.angular, normal_arm, tangent_arm};
+}
+
+// Two bodies with no lock, which touch at one point, bounce in closed form if no other contact takes part. False if
+// they do not.
+static bool bounce_in_closed_form(collision *problem, collision_contact *contact) {
+    if (problem->joint_count || !contact->point_count || contact->rolling_arm > 0) return false;
+    size_t nearest = contact->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
+    const collision_point *point = &contact->points[nearest];
+    vec2 linear_a = problem->inverse_masses[contact->a].linear;
+    vec2 linear_b = problem->inverse_masses[contact->b].linear;
+    if (point->separation > problem->touch || linear_a.x != linear_a.y || linear_b.x != linear_b.y ||
+        !(linear_a.x + linear_b.x > 0) ||
+        (contact->point_count == 2 && contact->points[!nearest].separation <= problem->touch))
+        return false;
+    struck_body a = struck_side(problem, contact->a, point->arm_a, contact->tangent_arm_a);
+    struck_body b = struck_side(problem, contact->b, point->arm_b, contact->tangent_arm_b);
+    float speed = -crm_opening_speed(contact, (uint32_t)nearest, problem->velocities);
+    if (!(speed > contact->bounce_speed)) return false;
+    float impulse = crm_bounce_at_point(&a, &b, contact->normal, &contact->mix, problem->restitution_speed);
+    if (!(impulse > 0)) return false;
+    problem->velocities[contact->a] = a.velocity;
+    problem->velocities[contact->b] = b.velocity;
+    contact->hit_speed = max_float(contact->hit_speed, speed);
+    contact->hit_impulse += impulse;
+    contact->bounced = true;
+    return true;
+}
+
 // Poisson's rule, which cannot gain energy: the pair is stopped, and then given a share of that impulse again. Joints
 // and contacts that cannot bounce take part throughout. Other bouncy contacts wait their turn, so that an impact passes
 // along a touching row pair by pair.
 static void bounce(collision *problem, collision_contact *contact, float speed, const substep *timing) {
-    for (collision_contact *other = problem->contacts; other < problem->contacts + problem->contact_count; other++)
-        engage(problem, other, other == contact || other->bounce_speed == INFINITY);
+    crm_order_contacts(problem, contact);
+    if (problem->order_count == 1 && bounce_in_closed_form(problem, contact)) return;
+    engage_in_order(problem);
     iterate(problem, crm_joint_kernels_scalar.relax, timing);
     tally_impulses(problem, contact);
     rebound(problem, contact, speed);
@@ -103,48 +139,17 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
     return hardest;
 }
 
-static struck_body struck_side(const collision *problem, uint32_t body, float normal_arm, float tangent_arm) {
-    body_row inverse = problem->inverse_masses[body];
-    return (struck_body){problem->velocities[body], inverse.linear.x, inverse.angular, normal_arm, tangent_arm};
-}
-
-// Two bodies with no lock, which touch at one point and nothing else, bounce in closed form. False if they do not.
-static bool bounce_in_closed_form(collision *problem) {
-    collision_contact *contact = problem->contacts;
-    if (problem->joint_count || problem->contact_count != 1 || !contact->point_count || contact->rolling_arm > 0)
-        return false;
-    size_t nearest = contact->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
-    const collision_point *point = &contact->points[nearest];
-    vec2 linear_a = problem->inverse_masses[contact->a].linear;
-    vec2 linear_b = problem->inverse_masses[contact->b].linear;
-    if (point->separation > problem->touch || linear_a.x != linear_a.y || linear_b.x != linear_b.y ||
-        !(linear_a.x + linear_b.x > 0) ||
-        (contact->point_count == 2 && contact->points[!nearest].separation <= problem->touch))
-        return false;
-    struck_body a = struck_side(problem, contact->a, point->arm_a, contact->tangent_arm_a);
-    struck_body b = struck_side(problem, contact->b, point->arm_b, contact->tangent_arm_b);
-    float speed = -crm_opening_speed(contact, (uint32_t)nearest, problem->velocities);
-    if (!(speed > contact->bounce_speed)) return false;
-    float impulse = crm_bounce_at_point(&a, &b, contact->normal, &contact->mix, problem->restitution_speed);
-    if (!(impulse > 0)) return false;
-    problem->velocities[contact->a] = a.velocity;
-    problem->velocities[contact->b] = b.velocity;
-    contact->hit_speed = speed;
-    contact->hit_impulse = impulse;
-    contact->bounced = true;
-    return true;
-}
-
 static void solve_merged_impacts(collision *problem, const substep *timing) {
     collision_contact *end = problem->contacts + problem->contact_count;
     problem->simple = is_simple(problem);
-    if (bounce_in_closed_form(problem)) return;
+    if (problem->contact_count == 1 && bounce_in_closed_form(problem, problem->contacts)) return;
     crm_weigh_contacts(problem, problem->inverse_masses);
     crm_prepare_joints(problem, timing, true);
     crm_pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
     for (collision_contact *contact = problem->contacts; contact < end; contact++)
         contact->hit_speed = crm_closing_speed(problem, contact);
-    for (uint32_t round = 0; round < MOST_BOUNCES; round++) {
+    uint32_t round = 0;
+    for (; round < MOST_BOUNCES; round++) {
         float speed;
         collision_contact *contact = next_to_bounce(problem, &speed);
         if (!contact) break;
@@ -153,7 +158,8 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
         crm_note_overloads(problem, timing);
         crm_prepare_joints(problem, timing, true);
     }
-    for (collision_contact *contact = problem->contacts; contact < end; contact++) engage(problem, contact, true);
+    if (round) crm_order_contacts(problem, NULL);
+    engage_in_order(problem);
     crm_iterate(problem, crm_joint_kernels_scalar.relax, timing,
                 has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
     tally_impulses(problem, NULL);

@@ -65,19 +65,21 @@ static void couple_points(collision_contact *contact, body_row a, body_row b) {
     contact->block = (point_block){mass * second, -mass * coupling, mass};
 }
 
-static void order_by_rank(collision *problem) {
+void crm_order_contacts(collision *problem, const collision_contact *bouncing) {
     problem->order_count = 0;
     for (uint32_t rank = 0, left = problem->contact_count; left; rank++) {
         for (uint32_t i = 0; i < problem->contact_count; i++) {
-            if (problem->contacts[i].rank != rank) continue;
+            const collision_contact *contact = &problem->contacts[i];
+            if (contact->rank != rank) continue;
             left--;
-            if (problem->contacts[i].point_count) problem->order[problem->order_count++] = (uint8_t)i;
+            const bool waits = bouncing && contact != bouncing && contact->bounce_speed != INFINITY;
+            if (contact->point_count && !waits) problem->order[problem->order_count++] = (uint8_t)i;
         }
     }
 }
 
 void crm_weigh_contacts(collision *problem, const body_row *inverse_masses) {
-    order_by_rank(problem);
+    crm_order_contacts(problem, NULL);
     for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
          contact++) {
         const body_row a = inverse_masses[contact->a];
@@ -175,7 +177,7 @@ void crm_repeat_changes(collision_contact *contact, moving_bodies bodies, float 
 }
 
 float crm_solve_contacts(collision *problem, moving_bodies bodies, bool with_friction) {
-    problem->solves += problem->contact_count;
+    problem->solves += problem->order_count;
     float change = 0;
     for (uint32_t i = 0; i < problem->order_count; i++) {
         collision_contact *contact = &problem->contacts[problem->order[i]];

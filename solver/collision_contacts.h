@@ -12,7 +12,9 @@ static inline float pressure_of(const collision_contact *contact) {
     return contact->points[0].impulse + (contact->point_count == 2 ? contact->points[1].impulse : 0);
 }
 
-// Readies the contacts for a solve from nothing.
+// Lists the contacts that a solve takes. While one is `bouncing`, which may be NULL, the others that can bounce wait.
+void crm_order_contacts(collision *problem, const collision_contact *bouncing);
+// Readies all the contacts for a solve from nothing.
 void crm_weigh_contacts(collision *problem, const body_row *inverse_masses);
 // Returns the largest change of speed that it makes.
 float crm_solve_contacts(collision *problem, moving_bodies bodies, bool with_friction);

@@ -51,6 +51,36 @@ START_TEST(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing) {
 }
 END_TEST
 
+// Dumps balls into a pen, and returns the work of the worst step for each.
+static float dump_balls(float restitution) {
+    enum { COLUMNS = 12, BALLS = 25 * COLUMNS };
+    carom_world *world = make_world(GRAVITY, 1);
+    const carom_shape_def rubber = material(0.3F, restitution);
+    add_pen(world, carom_world_ground(world), 8, 40, 0.002F, rubber);
+    random_source random = {1};
+    carom_body balls[BALLS];
+    for (int i = 0; i < BALLS; i++) {
+        const int row = i / COLUMNS;
+        const float x = 0.62F * (float)(i % COLUMNS) - 3.4F + random_between(&random, -0.01F, 0.01F);
+        balls[i] = add_dynamic(world, vec(x, 0.62F * (float)row - 17), vec(0, -12), disc(0.29F), rubber);
+    }
+    float worst = 0;
+    for (int i = 0; i < 60; i++) {
+        run(world, 1);
+        worst = fmaxf(worst, (float)carom_world_stats(world).work / BALLS);
+    }
+    for (int i = 0; i < BALLS; i++) ck_assert_float_gt(carom_body_position(world, balls[i]).y, -20);
+    carom_world_destroy(world);
+    return worst;
+}
+
+// Bounces start no landslide, since a gas must keep its energy.
+START_TEST(a_bouncy_load_that_packs_tight_within_a_step_costs_under_three_dead_ones) {
+    const float dead = dump_balls(0);
+    for (int i = 1; i < 4; i++) ck_assert_float_lt(dump_balls(0.25F * (float)i), 3 * dead);
+}
+END_TEST
+
 enum { GRAINS_TO_A_MILL = 12 };
 
 typedef struct milling {
@@ -179,6 +209,7 @@ START_TEST(levers_with_one_ball_each_start_no_landslide) {
 END_TEST
 
 TEST_PROGRAM(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
+             a_bouncy_load_that_packs_tight_within_a_step_costs_under_three_dead_ones,
              a_heavy_paddle_among_grains_is_replayed_no_more_than_a_light_one,
              paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_nothing,
              linkages_that_land_by_the_dozen_are_replayed_less_and_seldom_tried_again,
