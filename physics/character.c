@@ -37,16 +37,22 @@ static body_pose sensed_pose(const walker *self, const part *subject) {
     return pose;
 }
 
+// Of a part's velocity, what the next step has yet to bring. Another character has done its walking already, and only
+// drifts with its own ground.
+static vec2 drift_of(const carom_world *world, const part *subject, vec2 velocity) {
+    return follows_a_character(world, subject) ? world->state.details.items[subject->row].drift : velocity;
+}
+
 static void ride(walker *self, const part *ground, const character_memory *memory) {
     const carom_world *world = self->senses.world;
-    // Another character has kept clear of this one, and so need not be passed through.
-    const bool is_platform = !follows_a_character(world, ground);
-    if (is_platform) self->senses.drift = crm_part_velocity(world, ground, self->position);
     const body_pose pose = sensed_pose(self, ground);
     vec2 carried = difference(pose_point(&pose, narrow(memory->local_anchor)), memory->anchor);
     vec2 conveyed = scale(conveyor_velocity(world, ground, self->settings->ground.normal), self->senses.dt);
     if (!is_within(carried, MOST_LENGTH) || !is_within(conveyed, MOST_LENGTH)) return;
-    if (is_platform) self->senses.carrier = ground->body;
+    // Another character has kept clear of this one, and so need not be passed through.
+    if (!follows_a_character(world, ground)) self->senses.carrier = ground->body;
+    if (dot(drift_of(world, ground, crm_part_velocity(world, ground, self->position)), self->up) > 0)
+        self->senses.lifting = self->up;
     crm_shove_walker(self, carried);
     self->senses.carrier = NO_INDEX;
     crm_shove_walker(self, conveyed);
@@ -100,15 +106,14 @@ static const part *loose_ground(const walker *self) {
     return ground && row_is_dynamic(world, ground->row) && !body_has_joint(world, ground->body) ? ground : NULL;
 }
 
-// Where its ground will have carried it by the end of the next step. Loose ground may be stopped at any moment, so it
-// is not followed down. Another character's body is felt where it will be already.
-static dvec2 foreseen_position(const walker *self, vec2 ground_velocity) {
+// How fast its ground will carry it through the next step. Loose ground may be stopped at any moment, so it is not
+// followed down.
+static vec2 foreseen_drift(const walker *self, vec2 ground_velocity) {
     const carom_world *world = self->senses.world;
-    if (!self->grounded || follows_a_character(world, part_at(world, self->ground.part))) return self->position;
+    if (!self->grounded) return (vec2){0, 0};
+    const vec2 drift = drift_of(world, part_at(world, self->ground.part), ground_velocity);
     const vec2 normal = self->ground.normal;
-    if (loose_ground(self))
-        ground_velocity = add_scaled(ground_velocity, normal, max_float(-dot(ground_velocity, normal), 0));
-    return displace(self->position, scale(ground_velocity, self->senses.dt));
+    return loose_ground(self) ? add_scaled(drift, normal, max_float(-dot(drift, normal), 0)) : drift;
 }
 
 // Whether its body would kick something on a straight way from `from`. Ground that rolls comes up to rub on it, and
@@ -124,20 +129,23 @@ static bool would_kick(const walker *self, dvec2 from) {
 // Nothing resists a kinematic body, so it must not meet what the character has kept clear of.
 static void send_body(carom_world *world, const walker *self, const carom_character *character) {
     const float dt = self->senses.dt;
-    const dvec2 target = foreseen_position(self, character->ground.velocity);
+    const vec2 drift = foreseen_drift(self, character->ground.velocity);
     if (would_kick(self, carom_body_precise_position(world, character->body)))
         carom_body_set_precise_position(world, character->body, self->position);
-    vec2 place = narrow(target);
+    vec2 place = narrow(displace(self->position, scale(drift, dt)));
     place = (vec2){clamp_float(place.x, -MOST_LENGTH, MOST_LENGTH), clamp_float(place.y, -MOST_LENGTH, MOST_LENGTH)};
     vec2 shift = difference(widen(place), carom_body_precise_position(world, character->body));
     // The character has moved already, so a body that cannot keep up is put there.
     if (length(shift) < MOST_SPEED * world->scale.unit * dt / 2) {
         carom_body_move_to(world, character->body, (carom_pose){place, carom_body_angle(world, character->body)}, dt);
-        world->state.tally.longest_trip = max_float(world->state.tally.longest_trip, length(shift));
+        world->state.tally.longest_lead =
+            max_float(world->state.tally.longest_lead, length(add_scaled(shift, drift, -dt)));
     } else {
         carom_body_set_position(world, character->body, place);
     }
-    world->state.movers.items[mover_row(world, self->senses.filter.ignored_body)].flags |= MOVER_FOLLOWS;
+    const uint32_t row = mover_row(world, self->senses.filter.ignored_body);
+    world->state.movers.items[row].flags |= MOVER_FOLLOWS;
+    world->state.details.items[row].drift = drift;
 }
 
 static void move_character(carom_world *world, walker *self, carom_character *character, vec2 motion) {
@@ -149,6 +157,7 @@ static void move_character(carom_world *world, walker *self, carom_character *ch
     const part *ground = teleported ? NULL : old_ground(self);
     if (ground) ride(self, ground, &memory);
     crm_free_walker(self);
+    self->senses.lifting = (vec2){0, 0};
 
     dvec2 start = self->position;
     self->senses.dropping = character->drop_through;

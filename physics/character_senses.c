@@ -5,6 +5,8 @@
 #define GLANCING 1e-3F
 // A cosine. A one-way surface stops only where it faces its way by this much, which lets a character in by its ends.
 #define ONE_WAY_FACING 0.5F
+// A cosine. What meets a character within this of straight above is on top of it.
+#define OVERHEAD 0.9F
 // In skins. A sweep looks this much farther than it will go, since the skin arrives before the shell.
 #define LOOK_AHEAD 4.0F
 
@@ -29,16 +31,14 @@ vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 poin
 }
 
 vec2 crm_sensed_lead(const character_senses *senses, const part *subject) {
-    const mover *own = &senses->world->state.movers.items[subject->row];
+    const world_state *state = &senses->world->state;
+    const mover *own = &state->movers.items[subject->row];
     if (!follows_a_character(senses->world, subject) || !(own->flags & MOVER_TIMED)) return (vec2){0, 0};
-    return scale(sub(senses->world->state.velocities.items[subject->row].linear, senses->drift), own->timer);
+    return scale(sub(state->velocities.items[subject->row].linear, state->details.items[subject->row].drift),
+                 own->timer);
 }
 
-// The longest that a lead can be.
-static float longest_lead(const character_senses *senses) {
-    const float trip = senses->world->state.tally.longest_trip;
-    return trip > 0 ? trip + length(senses->drift) * senses->dt : 0;
-}
+static float longest_lead(const character_senses *senses) { return senses->world->state.tally.longest_lead; }
 
 static void visit_near(search *query, float reach, box_visitor *visit) {
     crm_query_parts(query->senses->world, probe_box(&query->tester, reach + longest_lead(query->senses)), visit, query);
@@ -116,8 +116,15 @@ static bool is_solid_at(const search *query, const part *target, const probe_res
     return true;
 }
 
+// A character on top of this one may learn a step late that their ground rises. It will climb clear in its own move.
+static bool is_rider(const search *query, const part *target, const probe_result *meeting) {
+    return follows_a_character(query->senses->world, target) &&
+           dot(meeting->normal, query->senses->lifting) < -OVERHEAD;
+}
+
 static bool opposes(const search *query, const part *target, const probe_result *meeting) {
-    return dot(meeting->normal, query->direction) < -GLANCING && is_solid_at(query, target, meeting);
+    return dot(meeting->normal, query->direction) < -GLANCING && is_solid_at(query, target, meeting) &&
+           !is_rider(query, target, meeting);
 }
 
 static void keep(search *query, uint32_t index, const probe_result *result) {
@@ -179,7 +186,7 @@ static bool keep_deepest(void *context, uint32_t index) {
     probe_result result;
     if (target && feel_distance(query, target, query->best.distance, &result) &&
         (!row_is_dynamic(world, target->row) || dot(result.normal, query->direction) >= query->least_rise) &&
-        is_solid_at(query, target, &result))
+        is_solid_at(query, target, &result) && !is_rider(query, target, &result))
         keep(query, index, &result);
     return true;
 }

@@ -73,7 +73,7 @@ void crm_change_paths(step *now, const path_change *changes, uint32_t count) {
 void crm_time_kinematic_bodies(step *now) {
     world_state *state = &now->world->state;
     row_range rows = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
-    state->tally.longest_trip = 0;
+    bool is_trailing = false; // some body will not have reached its character
     for (uint32_t row = rows.begin; row < rows.end; row++) {
         mover *own = &state->movers.items[row];
         if (!(own->flags & MOVER_TIMED)) continue;
@@ -81,6 +81,7 @@ void crm_time_kinematic_bodies(step *now) {
         float share = own->timer > SLIVER * now->dt ? min_float(own->timer / now->dt, 1) : 0;
         *velocity = (body_row){scale(velocity->linear, share), velocity->angular * share, 0};
         own->timer = max_float(own->timer - now->dt, 0);
+        is_trailing |= (own->flags & MOVER_FOLLOWS) && own->timer > SLIVER * now->dt;
         if (share > 0) continue;
         own->flags &= (uint16_t)~MOVER_TIMED;
         // It moved earlier in this call, which its last motion will not show.
@@ -88,6 +89,7 @@ void crm_time_kinematic_bodies(step *now) {
             secure(now, array_append(&now->world->memory, &state->rested,
                                      body_handle(now->world, body_in_row(now->world, row))));
     }
+    if (!is_trailing) state->tally.longest_lead = 0;
 }
 
 // Impacts need the forces too, so they stay until the step is all but over.

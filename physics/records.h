@@ -72,7 +72,10 @@ typedef struct mover {
 
 // The rest of it, which most steps do without.
 typedef struct mover_detail {
-    vec2 force;
+    union {
+        vec2 force;
+        vec2 drift; // with MOVER_FOLLOWS: the part of its velocity that is its character's ground's
+    };
     float torque;
     float mass, inertia; // zero unless it is dynamic
     uint32_t body;

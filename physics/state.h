@@ -28,7 +28,7 @@ typedef struct world_tally {
     float last_dt;
     float usual_dt;                       // the longest of late
     float spare_time;                     // seconds that carom_world_advance has yet to simulate
-    float longest_trip;                   // that a body has been sent after a character since the last step
+    float longest_lead;                   // of a character on its body, or more: see crm_sensed_lead
     bool interpolating;                   // the last call was an advance, not a step
     bool rows_changed;                    // since the pairs' rows were refreshed
     bool has_unpaired;                    // some mover has MOVER_UNPAIRED

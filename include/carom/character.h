@@ -39,8 +39,8 @@ typedef struct carom_character {
     float weight;         ///< 0. The force that it puts on a dynamic body that it stands on.
     uint64_t mask;        ///< All bits: the categories of shape that stop it.
     /// None. A kinematic body, with shapes of the game's choosing, that each move sends after the character, so that
-    /// sensors, queries and other bodies meet it. It arrives by the end of the next step, and never stops the
-    /// character.
+    /// sensors, queries and other bodies meet it. It arrives by the end of the next step, or at once where it would
+    /// kick a dynamic body on its way, and trails by a step on ground that falls freely. It never stops the character.
     carom_body body;
     /// false. Set it to fall through one-way platforms; one move is enough. The move clears it.
     bool drop_through;

@@ -66,6 +66,32 @@ START_TEST(two_that_walk_into_each_other_stand_still_even_on_a_lift) {
     }
 }
 
+START_TEST(a_stack_of_three_rides_a_lift_whichever_moves_first) {
+    enum { STACK = 3 };
+    random_source random = {4};
+    for (int trial = 0; trial < 48; trial++) {
+        carom_world *world = open_yard(10);
+        const carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -1), 20, 2, NULL).body;
+        player stack[STACK];
+        for (int i = 0; i < STACK; i++) stack[i] = spawn_with_body(world, xy(0, STANDING + 1.51F * (float)i), true);
+        for (int tick = 0; tick < 90; tick++) {
+            if (tick == 10) carom_body_set_velocity(world, lift, random_xy(&random, 6));
+            for (int i = 0; i < STACK; i++)
+                steer(world, &stack[(trial % 2 ? trial + i : trial + STACK - i) % STACK], 0);
+            carom_world_step(world, TICK);
+            for (int i = 0; i < STACK; i++) REQUIRE(!stack[i].character.squeezed, "trial %d has one squeezed", trial);
+        }
+        const carom_vec2 floor = carom_body_position(world, lift);
+        for (int i = 0; i < STACK; i++) {
+            const carom_vec2 place = carom_body_position(world, stack[i].character.body);
+            REQUIRE(stack[i].character.grounded, "trial %d has one in the air", trial);
+            REQUIRE_NEAR(place.x, floor.x, 0.01);
+            REQUIRE_NEAR(place.y, floor.y + 1 + STANDING + 1.51F * (float)i, 0.01);
+        }
+        carom_world_destroy(world);
+    }
+}
+
 START_TEST(a_jostling_crowd_never_overlaps_and_none_is_squeezed) {
     enum { CROWD = 5 };
     random_source random = {3};
@@ -92,4 +118,4 @@ START_TEST(a_jostling_crowd_never_overlaps_and_none_is_squeezed) {
 }
 
 TEST_PROGRAM(it_clambers_over_crates_without_kicking_them, two_that_walk_into_each_other_stand_still_even_on_a_lift,
-             a_jostling_crowd_never_overlaps_and_none_is_squeezed)
+             a_stack_of_three_rides_a_lift_whichever_moves_first, a_jostling_crowd_never_overlaps_and_none_is_squeezed)
