@@ -111,6 +111,7 @@ static bool lay_out_share(const edge_sort *sort, island_group *group, constraint
     if (!share->count) return true;
     share->runs[0] = plan->runs.count;
     share->batches[0] = (plan->lanes.count + lanes - 1) / lanes; // the group before may have narrower ones
+    if (!array_reserve(sort->memory, &plan->lanes, share->batches[0] * lanes)) return false;
     plan->lanes.count = share->batches[0] * lanes;
     for (uint32_t colours = group->colours; colours; colours &= colours - 1)
         if (!lay_out_colour(sort, group, family, lowest_bit(colours))) return false;

@@ -154,7 +154,9 @@ static bool is_crowd(const step *now, const island *subject) {
 
 static uint16_t flags_for_bodies(const step *now, const island *subject) {
     const float *squares = subject->now.load_squares;
-    const bool is_squeezed = is_linkage(subject) && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS];
+    // The loads of a larger island are summed only if it shares a group, which depends on the number of threads.
+    const bool is_squeezed =
+        may_stiffen(subject) && is_linkage(subject) && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS];
     return (uint16_t)(MOVER_CONSTRAINED | (subject->joint_count ? MOVER_JOINTED : 0) |
                       (is_crowd(now, subject) ? MOVER_CROWDED : 0) | (is_squeezed ? MOVER_SQUEEZED : 0));
 }

@@ -65,13 +65,13 @@ static void build_giant_of_three_bodies(carom_world *world) {
     for (int i = 0; i < GIANT_GROUP + 30; i++) tie(world, bodies[i % 3], bodies[i % 3 + 1], false);
 }
 
-// Two walls of bricks with joints among them and to the ground, and some loose boxes.
-static void build_giant_walls(carom_world *world) {
-    enum { COLUMNS = 70, ROWS = 16 };
+// Walls of bricks with joints among them and to the ground, and some loose boxes.
+static void add_walls(carom_world *world, int walls, int rows) {
+    enum { COLUMNS = 70 };
     add_floor(world);
-    for (int wall = 0; wall < 2; wall++) {
+    for (int wall = 0; wall < walls; wall++) {
         carom_body last = {0};
-        for (int i = 0; i < COLUMNS * ROWS; i++) {
+        for (int i = 0; i < COLUMNS * rows; i++) {
             int row = i / COLUMNS;
             carom_vec2 place = xy((float)(i % COLUMNS - 80 * wall) + 0.5F * (float)(row % 2), (float)row + 0.5F);
             carom_body brick = add_block(world, CAROM_DYNAMIC, place, 1, 1, NULL).body;
@@ -82,6 +82,11 @@ static void build_giant_walls(carom_world *world) {
     }
     for (int i = 0; i < 9; i++) add_block(world, CAROM_DYNAMIC, xy(80 + 2 * (float)i, 0.5F), 1, 1, NULL);
 }
+
+static void build_giant_walls(carom_world *world) { add_walls(world, 2, 16); }
+
+// Too large to be stiffened, but small enough to share a group with the boxes when there is one thread.
+static void build_low_wall(carom_world *world) { add_walls(world, 1, 8); }
 
 // So few constraints that the planning goes by them and not by the rows. They come and go as the balls land.
 static void build_thin_rain(carom_world *world) {
@@ -95,8 +100,8 @@ static void build_thin_rain(carom_world *world) {
     }
 }
 
-static scene_builder *const SCENES[] = {build_thin_rain, build_tangle, build_laden_plank, build_giant_of_three_bodies,
-                                        build_giant_walls};
+static scene_builder *const SCENES[] = {
+    build_thin_rain, build_tangle, build_laden_plank, build_giant_of_three_bodies, build_giant_walls, build_low_wall};
 
 static carom_world *build(scene_builder *scene, carom_simd simd, int32_t threads) {
     carom_world_def def = yard_def(10, NULL);
@@ -218,6 +223,9 @@ static uint64_t hash_after(scene_builder *scene, int32_t threads, int steps, boo
         run_ticks(world, 1);
     }
     uint64_t hash = carom_world_hash(world);
+    // A flag may take many steps to show in the motion.
+    for (uint32_t row = 0; row < world->state.movers.count; row++)
+        hash = 31 * hash + world->state.movers.items[row].flags;
     carom_world_destroy(world);
     return hash;
 }
