@@ -88,6 +88,22 @@ START_TEST(a_damped_cantilever_comes_to_rest_on_its_joints) {
 }
 END_TEST
 
+START_TEST(a_long_or_uneven_cantilever_sags_little) {
+    for (int trial = 0; trial < 40; trial++) {
+        random_source random = {(uint64_t)trial};
+        const int count = 2 + trial % (MOST_LINKS - 1);
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body links[MOST_LINKS];
+        add_beam(world, WELDED, count, trial < MOST_LINKS - 1 ? NULL : &random, links);
+        join(world, WELDED, carom_world_ground(world), links[0], vec(0, 0));
+        run(world, 300);
+        const float sag = -carom_body_position(world, links[count - 1]).y;
+        REQUIRE(sag < 0.005F * (float)count, "trial %d sags by %g m", trial, (double)sag);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 // The stop is rigid only while the lever has no joint to a third body.
 START_TEST(a_lever_whose_load_is_taken_off_has_its_hard_stop_back) {
     carom_world *world = make_world(0, 1);
@@ -132,4 +148,5 @@ START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
 END_TEST
 
 TEST_PROGRAM(a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
-             a_damped_cantilever_comes_to_rest_on_its_joints, a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
+             a_damped_cantilever_comes_to_rest_on_its_joints, a_long_or_uneven_cantilever_sags_little,
+             a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
