@@ -44,6 +44,13 @@ static bool has_avx512(void) {
     const cpuid_leaf features = read_cpuid(7);
     return (features.ebx & (bmi | f_dq_bw_vl)) == (bmi | f_dq_bw_vl) && (features.ecx & VBMI2);
 }
+
+// Sixteen lanes are faster than eight on AMD's Zen 5, and slower on Intel's Ice Lake. Others have not been measured.
+static bool gains_by_avx512(void) {
+    enum { AUTH = 0x68747541, ZEN_5 = 0x1A }; // "Auth" begins the name that AMD's processors give
+    const uint32_t version = read_cpuid(1).eax;
+    return read_cpuid(0).ebx == AUTH && (version >> 8 & 0xF) + (version >> 20 & 0xFF) >= ZEN_5;
+}
 #endif
 
 bool crm_cpu_supports(instruction_set set) {
@@ -59,8 +66,16 @@ bool crm_cpu_supports(instruction_set set) {
 #endif
 }
 
-instruction_set crm_cpu_best(void) {
+instruction_set crm_cpu_widest(void) {
     int set = ISA_COUNT - 1;
     while (!crm_cpu_supports((instruction_set)set)) set--;
     return (instruction_set)set;
+}
+
+instruction_set crm_cpu_fastest(void) {
+    const instruction_set widest = crm_cpu_widest();
+#if defined(CRM_X86_KERNELS)
+    if (widest == ISA_AVX512 && !gains_by_avx512()) return ISA_AVX2;
+#endif
+    return widest;
 }

@@ -19,7 +19,8 @@ enum { MOST_LANES = 16 };
 
 // True when the library holds kernels for `set` and this processor runs them.
 bool crm_cpu_supports(instruction_set set);
-instruction_set crm_cpu_best(void);
+instruction_set crm_cpu_widest(void);
+instruction_set crm_cpu_fastest(void);
 
 // The widest set that does no more than four lanes at a time, given one that is supported.
 static inline instruction_set narrowed(instruction_set set) {

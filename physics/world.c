@@ -99,7 +99,7 @@ carom_world *crm_make_world(const carom_world_def *def, world_family *family) {
     float unit = def->length_unit;
     world->scale = (world_scale){unit, TOUCH_DISTANCE * unit, SLOP * unit, NEAR_DISTANCE * unit,
                                  max_float(def->bounce_threshold, SLOP) * unit};
-    world->isa = def->simd == CAROM_SIMD_AUTO ? crm_cpu_best() : (instruction_set)(def->simd - 1);
+    world->isa = def->simd == CAROM_SIMD_AUTO ? crm_cpu_fastest() : (instruction_set)(def->simd - 1);
     world->isa_for_few = def->simd == CAROM_SIMD_AUTO && world->isa == ISA_AVX512 ? ISA_AVX2 : world->isa;
     world->scratch = &block->scratch;
     world->error_count = &block->error_count;

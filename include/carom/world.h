@@ -14,7 +14,7 @@ typedef enum carom_simd {
     CAROM_SIMD_AVX2 = 3,
     CAROM_SIMD_NEON = 4,
     CAROM_SIMD_WASM = 5,
-    CAROM_SIMD_AVX512 = 6 ///< From Intel's Ice Lake and AMD's Zen 4 on.
+    CAROM_SIMD_AVX512 = 6 ///< From Intel's Ice Lake and AMD's Zen 4 on. #CAROM_SIMD_AUTO takes it from Zen 5 on.
 } carom_simd;
 
 /// Whether this build, on this processor, can use `simd`. Threads: any.

@@ -24,14 +24,17 @@ END_TEST
 START_TEST(a_turn_is_as_precise_as_its_angle) { require_of_every_build(check_simd_turns); }
 END_TEST
 
-START_TEST(the_best_instruction_set_is_the_widest_supported) {
-    ck_assert(crm_cpu_supports(ISA_SCALAR) && crm_cpu_supports(crm_cpu_best()));
-    uint32_t widest = PICK_KERNELS(probe, crm_cpu_best())->lanes;
+START_TEST(the_instruction_sets_that_are_picked_suit_the_processor) {
+    ck_assert(crm_cpu_supports(ISA_SCALAR) && crm_cpu_supports(crm_cpu_widest()));
+    uint32_t widest = PICK_KERNELS(probe, crm_cpu_widest())->lanes;
     for (instruction_set set = 0; set < ISA_COUNT; set++)
         if (crm_cpu_supports(set)) ck_assert_uint_le(PICK_KERNELS(probe, set)->lanes, widest);
+    ck_assert(crm_cpu_fastest() == crm_cpu_widest() ||
+              (crm_cpu_widest() == ISA_AVX512 && crm_cpu_fastest() == ISA_AVX2));
 #if defined(CRM_X86_KERNELS)
     ck_assert(crm_cpu_supports(ISA_AVX2) == (__builtin_cpu_supports("avx2") != 0));
     ck_assert(crm_cpu_supports(ISA_AVX512) == (__builtin_cpu_supports("avx512vbmi2") != 0));
+    ck_assert(crm_cpu_fastest() != ISA_AVX512 || __builtin_cpu_is("amd"));
 #endif
 }
 END_TEST
@@ -55,5 +58,5 @@ START_TEST(flush_to_zero_is_off_inside_and_put_back_afterwards) {
 END_TEST
 
 TEST_PROGRAM(every_operation_matches_plain_c_on_awkward_values, gathers_and_scatters_touch_exactly_their_rows,
-             a_turn_is_as_precise_as_its_angle, the_best_instruction_set_is_the_widest_supported,
+             a_turn_is_as_precise_as_its_angle, the_instruction_sets_that_are_picked_suit_the_processor,
              flush_to_zero_is_off_inside_and_put_back_afterwards)

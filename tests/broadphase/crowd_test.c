@@ -26,7 +26,7 @@ START_TEST(a_crowd_on_one_spot_makes_few_pairs_and_leaves_nobody_out) {
     } crowds[] = {{3000, 0, 1}, {30000, 0, 1}, {3000, 0.2F, 1}, {3000, 0, 4}};
     for (size_t i = 0; i < COUNT_OF(crowds); i++) {
         grid_fixture f;
-        start_grid(&f, i, crm_cpu_best());
+        start_grid(&f, i, crm_cpu_widest());
         add_crowd(&f, crowds[i].count, crowds[i].scatter, crowds[i].largest);
         crm_grid_rebuild(&f.grid, NULL);
         pair_list list = sorted_pairs(&f.grid, NULL, NULL, 32 * crowds[i].count);
@@ -43,7 +43,7 @@ END_TEST
 
 START_TEST(what_only_touches_a_crowd_or_is_exempt_keeps_every_pair) {
     grid_fixture f;
-    start_grid(&f, 0, crm_cpu_best());
+    start_grid(&f, 0, crm_cpu_widest());
     add_crowd(&f, 500, 0, 1);
     add_box(&f, box_around((vec2){0, 0}, (vec2){0.5F, 0.5F}), TAG_NEVER_CAPPED | 500U);
     add_box(&f, box_around((vec2){0.7F, 0}, (vec2){0.5F, 0.5F}), 501);
@@ -69,7 +69,7 @@ START_TEST(a_tight_pile_with_fat_boxes_under_a_giant_is_not_capped) {
     static const vec2 half_extents[] = {{0.2F, 0.2F}, {0.75F, 0.2F}, {0.6F, 0.6F}};
     for (size_t kind = 0; kind < COUNT_OF(half_extents); kind++) {
         grid_fixture f;
-        start_grid(&f, 0, crm_cpu_best());
+        start_grid(&f, 0, crm_cpu_widest());
         for (uint32_t i = 0; i < 2000; i++) {
             uint32_t row = i / 50;
             vec2 centre = {0.2F * (float)(i % 50) + 0.1F * (float)(row % 2), 0.1732F * (float)row};
@@ -85,7 +85,7 @@ END_TEST
 
 START_TEST(a_burst_with_one_tag_is_no_crowd_and_keeps_its_pairs_with_others) {
     grid_fixture f;
-    start_grid(&f, 0, crm_cpu_best());
+    start_grid(&f, 0, crm_cpu_widest());
     for (uint32_t i = 0; i < 1000; i++) {
         aabb box = box_around((vec2){random_between(&f.random, 0, 0.1F), 0}, (vec2){0.5F, 0.5F});
         add_box(&f, i % 97 ? box : aabb_grow(box, (float)(i % 5)), i % 97 ? 1 : i);
@@ -100,7 +100,7 @@ END_TEST
 
 START_TEST(two_bursts_on_one_spot_are_a_crowd) {
     grid_fixture f;
-    start_grid(&f, 0, crm_cpu_best());
+    start_grid(&f, 0, crm_cpu_widest());
     for (uint32_t i = 0; i < 1000; i++) add_box(&f, box_around((vec2){0, 0}, (vec2){0.5F, 0.5F}), i / 500);
     crm_grid_rebuild(&f.grid, NULL);
     pair_list list = sorted_pairs(&f.grid, NULL, NULL, 16 * 1000);

@@ -24,7 +24,7 @@ END_TEST
 
 START_TEST(a_rebuild_sees_boxes_that_were_overwritten) {
     grid_fixture f;
-    start_grid(&f, 10, crm_cpu_best());
+    start_grid(&f, 10, crm_cpu_widest());
     for (uint32_t i = 0; i < 700; i++) add_box(&f, random_box(&f.random, LAYOUT_PILE), i);
     for (uint32_t round = 0; round < 60; round++) {
         layout kind = (layout)(round / 4 % LAYOUT_COUNT);
@@ -42,7 +42,7 @@ END_TEST
 START_TEST(strangers_among_boxes_of_one_tag_find_all_their_pairs) {
     for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
         grid_fixture f;
-        start_grid(&f, 20 + kind, crm_cpu_best());
+        start_grid(&f, 20 + kind, crm_cpu_widest());
         for (uint32_t i = 0; i < 2000; i++) add_box(&f, random_box(&f.random, kind), i % 25 ? 0 : 1 + i % 7);
         crm_grid_rebuild(&f.grid, NULL);
         check_pairs(&f.grid, &f.expected, NULL, NULL, NULL);
@@ -53,7 +53,7 @@ END_TEST
 
 static void check_against_hash(layout moving_kind, uint32_t moving_count, layout fixed_kind, uint32_t fixed_count) {
     grid_fixture f;
-    start_grid(&f, moving_count + fixed_kind, crm_cpu_best());
+    start_grid(&f, moving_count + fixed_kind, crm_cpu_widest());
     reference fixed = {0};
     spatial_hash hash = {0};
     REQUIRE(crm_hash_reserve(&hash, &f.memory, fixed_count), "out of memory");
@@ -105,7 +105,7 @@ START_TEST(only_pairs_that_overlapped_earlier_are_left_out) {
     for (size_t round = 0; round < 2 * COUNT_OF(kinds); round++) {
         layout kind = kinds[round / 2];
         grid_fixture f;
-        start_grid(&f, round, round % 2 ? crm_cpu_best() : ISA_SCALAR);
+        start_grid(&f, round, round % 2 ? crm_cpu_widest() : ISA_SCALAR);
         spatial_hash hash = {0};
         REQUIRE(crm_hash_reserve(&hash, &f.memory, FIXED), "out of memory");
         for (uint32_t i = 0; i < FIXED; i++) crm_hash_insert(&hash, random_box(&f.random, kind), MOST_IDS + i);
@@ -125,7 +125,7 @@ END_TEST
 START_TEST(a_copy_with_other_capacity_behaves_like_its_source) {
     grid_fixture source;
     grid_fixture copy;
-    start_grid(&source, 30, crm_cpu_best());
+    start_grid(&source, 30, crm_cpu_widest());
     start_grid(&copy, 31, ISA_SCALAR);
     for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
         churn_grid(&source, kind, 100 + 200 * kind, kind % 2 ? 20 : 90);
@@ -147,7 +147,7 @@ END_TEST
 
 START_TEST(a_proxy_takes_under_sixty_bytes_with_its_tail) {
     grid_fixture f;
-    start_grid(&f, 0, crm_cpu_best());
+    start_grid(&f, 0, crm_cpu_widest());
     REQUIRE(crm_grid_reserve(&f.grid, &f.memory, 100000), "out of memory");
     uint64_t allocations = f.memory.allocations;
     for (uint32_t i = 0; i < 100000; i++) add_box(&f, random_box(&f.random, LAYOUT_GAS), i);
@@ -166,7 +166,7 @@ static uint32_t fullest_bucket(const moving_grid *grid) {
 
 START_TEST(cells_shrink_at_once_when_scattered_boxes_gather_in_clumps) {
     grid_fixture f;
-    start_grid(&f, 0, crm_cpu_best());
+    start_grid(&f, 0, crm_cpu_widest());
     add_box(&f, box_around((vec2){0, 0}, (vec2){1e4F, 1e4F}), 0);
     for (uint32_t i = 1; i < 5000; i++) add_box(&f, random_box(&f.random, LAYOUT_GAS), i);
     crm_grid_rebuild(&f.grid, NULL);
@@ -188,7 +188,7 @@ static void cover_corners(void *context, aabb cell, uint32_t level) {
 
 START_TEST(the_overlay_covers_the_corner_of_every_box) {
     grid_fixture f;
-    start_grid(&f, 0, crm_cpu_best());
+    start_grid(&f, 0, crm_cpu_widest());
     churn_grid(&f, LAYOUT_PILE, 500, 80);
     crm_grid_cells(&f.grid, box_around((vec2){0, 0}, (vec2){1e3F, 1e3F}), cover_corners, &f.expected);
     for (uint32_t id = 0; id < MOST_IDS; id++) REQUIRE(!f.expected.present[id], "no cell holds id %u", id);
@@ -206,7 +206,7 @@ START_TEST(a_moved_box_finds_those_that_it_meets_or_leaves) {
     for (uint32_t trial = 0; trial < 2 * LAYOUT_COUNT; trial++) {
         const layout kind = (layout)(trial / 2);
         grid_fixture f;
-        start_grid(&f, 50 + trial, trial % 2 ? crm_cpu_best() : ISA_SCALAR);
+        start_grid(&f, 50 + trial, trial % 2 ? crm_cpu_widest() : ISA_SCALAR);
         for (uint32_t i = 0; i < BOXES; i++) add_box(&f, random_box(&f.random, kind), i);
         crm_grid_rebuild(&f.grid, NULL);
         const aabb *boxes = f.expected.boxes;

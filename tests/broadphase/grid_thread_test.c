@@ -47,7 +47,7 @@ START_TEST(threads_and_lanes_change_neither_the_order_nor_what_the_cap_drops) {
     REQUIRE(!one.pairs.complete, "the crowd was not capped");
     for (uint32_t threads = 2; threads <= 5; threads++) {
         outcome many;
-        run(&many, threads, crm_cpu_best());
+        run(&many, threads, crm_cpu_widest());
         ck_assert_uint_eq(many.visits, one.visits);
         ck_assert_uint_eq(many.pairs.count.value, one.pairs.count.value);
         REQUIRE(!many.pairs.complete, "the cap was not reported");
@@ -75,7 +75,7 @@ static void check_with_hash(void *context) {
 START_TEST(threads_find_every_pair_with_a_hash) {
     hash_pairing job = {0};
     grid_fixture *f = &job.fixture;
-    start_grid(f, 6, crm_cpu_best());
+    start_grid(f, 6, crm_cpu_widest());
     REQUIRE(crm_hash_reserve(&job.hash, &f->memory, MOST_IDS), "out of memory");
     for (uint32_t i = 0; i < MOST_IDS; i++) {
         add_box(f, random_box(&f->random, i % 4 ? LAYOUT_PILE : LAYOUT_MIXED), i);

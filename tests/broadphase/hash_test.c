@@ -9,7 +9,7 @@ typedef struct fixture {
 } fixture;
 
 static void start(fixture *f, uint64_t seed) {
-    *f = (fixture){.memory = crm_heap_make((carom_allocator){0}), .hash.isa = crm_cpu_best(), .random = {seed}};
+    *f = (fixture){.memory = crm_heap_make((carom_allocator){0}), .hash.isa = crm_cpu_widest(), .random = {seed}};
 }
 
 static void finish(fixture *f) {

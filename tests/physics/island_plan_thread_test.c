@@ -109,6 +109,8 @@ static carom_world *build(scene_builder *scene, carom_simd simd, int32_t threads
     def.simd = simd;
     def.thread_count = threads;
     carom_world *world = carom_world_create(&def);
+    // Groups of two widths, on a processor that has both but would not choose so.
+    if (simd == CAROM_SIMD_AUTO && world->isa == ISA_AVX2) world->isa = crm_cpu_widest();
     scene(world);
     return world;
 }
