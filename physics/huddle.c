@@ -4,6 +4,7 @@
 #include "physics/boxes.h"
 #include "physics/clumps.h"
 #include "physics/contact_rules.h"
+#include "physics/islands.h"
 #include "physics/joints.h"
 #include "physics/one_way.h"
 #include "physics/pairs.h"
@@ -71,7 +72,7 @@ static uint32_t take_seat(step *now, huddle *group, uint32_t body, const body_po
     place->role = invited && group->member_count < MOST_MEMBERS ? ROLE_MEMBER : ROLE_YIELDING;
     group->member_count += place->role == ROLE_MEMBER;
     problem->velocities[index] = actor_velocity(subject, group->time);
-    problem->inverse_masses[index] = state->inverse_masses.items[subject->row];
+    problem->inverse_masses[index] = felt_inverse_mass(now, subject->row);
     return index;
 }
 

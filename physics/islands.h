@@ -86,5 +86,13 @@ static inline uint32_t island_of_row(const step_scratch *scratch, uint32_t row) 
     return range_has(scratch->island_rows, row) ? scratch->parents.items[row] : NO_INDEX;
 }
 
+// With any mass that fields add to it in this step.
+static inline body_row felt_inverse_mass(const step *now, uint32_t row) {
+    const step_scratch *scratch = now->scratch;
+    if (!now->has_added_mass || island_of_row(scratch, row) == NO_INDEX)
+        return now->world->state.inverse_masses.items[row];
+    return scratch->inverse_masses.items[scratch->solver_row_of.items[row]];
+}
+
 // A number that the bodies of one of the last step's islands share, or NO_INDEX. Edits since then may spoil it.
 uint32_t crm_island_of(const carom_world *world, uint32_t row);

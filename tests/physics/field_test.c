@@ -153,17 +153,33 @@ static carom_joint add_tether(carom_world *world, carom_body a, carom_vec2 on_a,
     return carom_distance_create(world, &rod);
 }
 
+// Too light to move what it hits, but that step is replayed.
+static carom_body pelt(carom_world *world, carom_body target) {
+    carom_shape_def stuff = of_density(1e-3F);
+    stuff.filter.category = 2;
+    const carom_vec2 place = carom_body_position(world, target);
+    const carom_body pellet = add_ball(world, xy(place.x - 0.8F, place.y), 0.05F, &stuff).body;
+    carom_body_set_velocity(world, pellet, xy(60, carom_body_velocity(world, target).y));
+    return pellet;
+}
+
 START_TEST(a_light_parachute_gives_its_whole_drag_to_a_heavy_load) {
-    for (int load = 1; load < 500; load *= 4) {
+    for (int trial = 0; trial < 10; trial++) {
+        const int load = 1 << (trial & ~1);
         carom_world *world = open_yard(10);
         carom_field_def air = carom_field_defaults();
         air.form_drag = 5;
+        air.mask = 1;
         carom_field_create(world, &air);
         const carom_shape_def heavy = of_density((float)load);
         const carom_body canopy = add_block(world, CAROM_DYNAMIC, xy(0, 5), 5, 0.2F, NULL).body;
         const carom_body crate = add_block(world, CAROM_DYNAMIC, xy(0, 0), 1, 1, &heavy).body;
         add_tether(world, canopy, xy(0, 5), crate);
-        run_ticks(world, 900);
+        for (int tick = 0; tick < 900; tick++) {
+            const carom_body pellet = trial % 2 ? pelt(world, crate) : (carom_body){0};
+            run_ticks(world, 1);
+            if (pellet.id) carom_body_destroy(world, pellet);
+        }
         const double expected = sqrt((load + 1) * 10.0 / (5 * (5 + 1)));
         REQUIRE_NEAR(carom_body_velocity(world, crate).y, -expected, 2e-3 * expected);
         carom_world_destroy(world);
