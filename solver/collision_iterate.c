@@ -25,7 +25,13 @@ void crm_pass_joints(collision *problem, joint_pass *pass, const substep *timing
         pass(problem->joints[i].joint->kind, batch_of(problem, i), 1, rows_of(problem), timing);
 }
 
-// The joints work on copies: the force of a moment is no start for the next step.
+static bool is_in_chain(const collision *problem, joint_job job) {
+    return (job.joint->features & FEATURE_A_IS_LINK && !is_still(problem->inverse_masses[job.a])) ||
+           (job.joint->features & FEATURE_B_IS_LINK && !is_still(problem->inverse_masses[job.b]));
+}
+
+// The joints work on copies: the force of a moment is no start for the next step. Nor is that of a sub-step a start for
+// a chain here: it rings, and a few iterations would not take back what it did over a far longer time.
 void crm_prepare_joints(collision *problem, const substep *timing, bool impact) {
     for (uint32_t i = 0; problem->joint_count && i < problem->body_count; i++)
         problem->motions[i] = (body_row){{0, 0}, 0, 0};
@@ -33,6 +39,10 @@ void crm_prepare_joints(collision *problem, const substep *timing, bool impact) 
         joint_job job = problem->joints[i];
         problem->joint_copies[i] = *job.joint;
         job.joint = &problem->joint_copies[i];
+        if (is_in_chain(problem, job)) {
+            job.joint->force = (vec2){0, 0};
+            job.joint->torque = 0;
+        }
         crm_joint_kernels_scalar.prepare(problem->joint_copies[i].kind, batch_of(problem, i), &job, rows_of(problem),
                                          timing, impact);
     }

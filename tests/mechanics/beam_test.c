@@ -104,6 +104,29 @@ START_TEST(a_long_or_uneven_cantilever_sags_little) {
 }
 END_TEST
 
+// It is short enough to be replayed, and stiff enough to ring hard.
+START_TEST(a_welded_shelf_gains_no_energy_from_what_lands_on_it) {
+    enum { LINKS = 5, BODIES = LINKS + 4 };
+    for (int trial = 0; trial < 20; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body bodies[BODIES];
+        add_beam(world, WELDED, LINKS, NULL, bodies);
+        join(world, WELDED, carom_world_ground(world), bodies[0], vec(0, 0));
+        for (int i = LINKS; i < BODIES; i++) {
+            const carom_vec2 place = vec(random_between(&random, 0.5F, LINKS - 0.5F), (float)(i - LINKS + 1));
+            bodies[i] = add_dynamic(world, place, vec(0, 0), block(0.7F, 0.7F), plain());
+        }
+        const double energy = energy_of(world, bodies, BODIES);
+        for (int i = 0; i < 120; i++) {
+            run(world, 1);
+            REQUIRE(energy_of(world, bodies, BODIES) < 1.02 * energy, "trial %d gains energy", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 // The stop is rigid only while the lever has no joint to a third body.
 START_TEST(a_lever_whose_load_is_taken_off_has_its_hard_stop_back) {
     carom_world *world = make_world(0, 1);
@@ -149,4 +172,5 @@ END_TEST
 
 TEST_PROGRAM(a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
              a_damped_cantilever_comes_to_rest_on_its_joints, a_long_or_uneven_cantilever_sags_little,
+             a_welded_shelf_gains_no_energy_from_what_lands_on_it,
              a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
