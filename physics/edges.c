@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+// A motor that can give a link this many radians a second in each second holds it like a weld. A weaker one slips
+// before it shakes visibly.
+#define STRONG_MOTOR 240.0F
+
 // No more than these are not worth sharing between threads.
 enum { FEW_LISTS = 4 };
 
@@ -33,13 +37,25 @@ static uint32_t list_contacts(const carom_world *world, uint32_t first, graph_ed
     return (uint32_t)count;
 }
 
+// Whether it holds the angle of a link in a chain.
+static bool is_in_frame(const world_state *state, const joint_constraint *joint, uint32_t a, uint32_t b) {
+    const uint32_t features = joint->features;
+    if (!(features & (FEATURE_A_IS_LINK | FEATURE_B_IS_LINK)) || !(features & (FEATURE_LIMIT | FEATURE_MOTOR)))
+        return false;
+    const float give = max_float(features & FEATURE_A_IS_LINK ? state->inverse_masses.items[a].angular : 0,
+                                 features & FEATURE_B_IS_LINK ? state->inverse_masses.items[b].angular : 0);
+    return give > 0 && (joint->angular.lower == joint->angular.upper || joint->angular.max_force > STRONG_MOTOR / give);
+}
+
 static uint32_t list_joints(const carom_world *world, uint32_t first, graph_edge *edges) {
     const world_state *state = &world->state;
     uint32_t count = min_index(EDGES_TO_A_LIST, state->tally.active_joints - first);
     for (uint32_t i = 0; i < count; i++) {
         joint_link link = state->joint_links.items[first + i];
-        edges[i] = (graph_edge){edge_tag(first + i, (uint32_t)state->joint_constraints.items[first + i].kind),
-                                mover_row(world, link.body_a), mover_row(world, link.body_b)};
+        const joint_constraint *joint = &state->joint_constraints.items[first + i];
+        edges[i] = (graph_edge){edge_tag(first + i, (uint32_t)joint->kind), mover_row(world, link.body_a),
+                                mover_row(world, link.body_b)};
+        if (is_in_frame(state, joint, edges[i].a, edges[i].b)) edges[i].tag |= EDGE_OF_A_FRAME;
     }
     return count;
 }

@@ -13,10 +13,17 @@ static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 // Islands of one grade take the same sub-steps. It is twice a level of stiffness, and one more if they are braced.
 enum { GRADES = 2 * (STIFFEST_LEVEL + 1) };
 
+// Solving joints one after another feeds a flutter, most of all where three meet. At the usual rate of sub-steps it can
+// grow if they hold their angles, or close several loops under load.
+static bool needs_bracing(const island *subject) {
+    return (subject->is_frame && subject->joint_count > 2) ||
+           (subject->level && subject->joint_count > subject->body_count + 1);
+}
+
 static uint32_t grade_of(const island *subject) {
     // A lone constraint leaves most of a vector empty. In half as many grades it is likelier to share one.
     if (constraint_count(subject) == 1) return 2 * round_up_to_even(subject->level);
-    return 2U * subject->level + (subject->level && subject->joint_count > subject->body_count + 1);
+    return 2U * subject->level + needs_bracing(subject);
 }
 
 // By rising stiffness, and otherwise in order.

@@ -26,6 +26,7 @@ static inline void add_island(island *sum, const island *more) {
     sum->joint_count += more->joint_count;
     sum->anchor_count += more->anchor_count;
     sum->is_hung |= more->is_hung;
+    sum->is_frame |= more->is_frame;
     sum->colours |= more->colours;
     sum->extra_colours = max_index(sum->extra_colours, more->extra_colours);
 }
@@ -57,6 +58,7 @@ void crm_colour_constraints(step_scratch *scratch);
 bool crm_choose_stiffness(step *now);
 // The sub-steps of a step at one stiffness.
 substep crm_make_substep(const carom_world *world, float h, float stiffness);
+softness crm_braced_softness(float h, float stiffness);
 uint32_t crm_substep_count(float dt, float stiffness);
 // As a multiple of the least.
 float crm_stiffness_of(uint32_t level);

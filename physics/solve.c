@@ -12,9 +12,8 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 // Length units a second squared. A lone body that gains speed faster than this stays awake.
 #define GATHERING 0.005F
 
-// A frame with more joints than it needs can shake itself apart at the usual rate of sub-steps. That stiffens it, and
-// it then gets this many times as many.
-#define BRACED_PACE 1.4F
+// A braced group takes this many times as many sub-steps.
+#define BRACED_PACE 1.7F
 
 // Shares of a step's gain in speed: a push that is not worth heeding, and one that is only rounding.
 #define SLIGHT_PUSH 1e-2
@@ -256,6 +255,7 @@ static solver_group problem_of(const step *now, const island_group *group, uint3
     // A game that takes very short steps wants its motors timed finely, and a sub-step runs them half its length early.
     if (group->level >= FINE_LEVEL) substeps = max_index(substeps, FINE_SUBSTEPS);
     substep timing = crm_make_substep(world, now->dt / (float)substeps, stiffness);
+    if (group->is_braced) timing.joint = crm_braced_softness(timing.h, stiffness);
     timing.trust = now->trust;
     // The cap on mending also caps a joint's force. A huge web is never stiffened, and bears its weight by stretching.
     uint32_t joints = group->shares[FAMILY_JOINTS].count;

@@ -34,6 +34,7 @@ typedef struct island {
     uint32_t colours, extra_colours; // a bit for each in use below WORD_COLOURS, and how many there are beyond
     uint16_t level;                  // of stiffness
     bool is_hung;                    // a joint holds it to a body that is not dynamic
+    bool is_frame;                   // one of its joints has EDGE_OF_A_FRAME
     island_condition now;
 } island;
 
@@ -57,7 +58,7 @@ typedef struct island_group {
     group_share shares[FAMILY_COUNT];
     instruction_set isa;
     uint16_t level;
-    bool is_braced; // it has been stiffened, and its joints make several loops
+    bool is_braced; // its joints could shake it apart at the usual rate of sub-steps
 } island_group;
 
 static inline uint32_t group_size(const island_group *group) {

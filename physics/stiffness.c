@@ -7,6 +7,8 @@
 
 #define CONTACT_DAMPING_RATIO 10.0F
 #define JOINT_DAMPING_RATIO 2.0F
+// With less damping a joint forgets more of its impulse in each sub-step, and a flutter lives on what is remembered.
+#define BRACED_DAMPING_RATIO 0.5F
 // Length units a second.
 #define PUSH_SPEED 3.0F
 // Length units or radians a second. With no such cap, a link that is teleported by a few lengths comes back at
@@ -43,6 +45,10 @@ substep crm_make_substep(const carom_world *world, float h, float stiffness) {
                      MENDING_SPEED,
                      world->scale.unit,
                      1};
+}
+
+softness crm_braced_softness(float h, float stiffness) {
+    return make_softness(JOINT_HERTZ * stiffness, BRACED_DAMPING_RATIO, h);
 }
 
 // Stiffness does not follow the length of the step, so uneven steps leave a resting pile as it is.

@@ -4,6 +4,8 @@
 #include "base/array.h"
 
 enum { EDGE_KIND_SHIFT = 28 };
+// In the tag of a joint that holds the angle of a link in a chain.
+#define EDGE_OF_A_FRAME (1U << 31)
 
 // A constraint between two rows.
 typedef struct graph_edge {
@@ -15,7 +17,7 @@ typedef ARRAY(graph_edge) edge_array;
 
 static inline uint32_t edge_tag(uint32_t index, uint32_t kind) { return index | kind << EDGE_KIND_SHIFT; }
 static inline uint32_t edge_index(graph_edge edge) { return edge.tag & ((1U << EDGE_KIND_SHIFT) - 1); }
-static inline uint32_t edge_kind(graph_edge edge) { return edge.tag >> EDGE_KIND_SHIFT; }
+static inline uint32_t edge_kind(graph_edge edge) { return (edge.tag & ~EDGE_OF_A_FRAME) >> EDGE_KIND_SHIFT; }
 
 // The order within a colour cannot affect a result. In a large group it is by regions of rows, so that each thread, and
 // each cache, keeps to its own.

@@ -1,7 +1,7 @@
 // Rows of bodies whose joints resist turning. Each joint is solved alone, and together they must not flutter.
 #include "tests/mechanics/rig.h"
 
-typedef enum beam_kind { WELDED, SLIDING, ON_STOPS, BEAM_KIND_COUNT } beam_kind;
+typedef enum beam_kind { WELDED, SLIDING, ON_STOPS, BEAM_KIND_COUNT, MOTORISED } beam_kind;
 
 enum { MOST_LINKS = 10 };
 
@@ -31,7 +31,8 @@ static void join(carom_world *world, beam_kind kind, carom_body a, carom_body b,
     hinge.body_a = a;
     hinge.body_b = b;
     hinge.anchor = anchor;
-    hinge.limit = stops;
+    if (kind == ON_STOPS) hinge.limit = stops;
+    if (kind == MOTORISED) hinge.motor = (carom_motor){true, 0, 1e4F};
     carom_hinge_create(world, &hinge);
 }
 
@@ -127,6 +128,37 @@ START_TEST(a_welded_shelf_gains_no_energy_from_what_lands_on_it) {
 }
 END_TEST
 
+// Each disc is joined to the last or to any other, a metre away.
+static void add_tree(carom_world *world, beam_kind kind, int count, random_source *random, carom_body *links) {
+    for (int i = 0; i < count; i++) {
+        const int parent =
+            i > 1 && random_between(random, 0, 1) < 0.4F ? (int)random_below(random, (uint32_t)i) : i - 1;
+        const carom_vec2 from = i ? carom_body_position(world, links[parent]) : vec(0, 20);
+        const carom_vec2 way = polar(0.5F, random_between(random, -1.5F, 1.5F));
+        carom_shape_def stuff = plain();
+        stuff.filter.group = -1;
+        stuff.density = random_between(random, 1, 3);
+        links[i] =
+            add_dynamic(world, plus(from, times(way, 2)), vec(0, 0), disc(random_between(random, 0.2F, 0.5F)), stuff);
+        join(world, kind, i ? links[parent] : carom_world_ground(world), links[i], plus(from, way));
+    }
+}
+
+START_TEST(a_branching_frame_of_welds_or_strong_motors_stays_still) {
+    for (int trial = 0; trial < 60; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body links[MOST_LINKS];
+        const int count = 5 + trial / 2 % 6;
+        add_tree(world, trial % 2 ? MOTORISED : WELDED, count, &random, links);
+        run(world, 180);
+        for (int i = 0; i < count; i++)
+            REQUIRE(size_of(carom_body_velocity(world, links[i])) < 0.2F, "trial %d shakes", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 // The stop is rigid only while the lever has no joint to a third body.
 START_TEST(a_lever_whose_load_is_taken_off_has_its_hard_stop_back) {
     carom_world *world = make_world(0, 1);
@@ -172,5 +204,6 @@ END_TEST
 
 TEST_PROGRAM(a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
              a_damped_cantilever_comes_to_rest_on_its_joints, a_long_or_uneven_cantilever_sags_little,
+             a_branching_frame_of_welds_or_strong_motors_stays_still,
              a_welded_shelf_gains_no_energy_from_what_lands_on_it,
              a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
