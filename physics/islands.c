@@ -22,7 +22,7 @@ static island_condition survey_island(const step *now, const island *subject) {
         found.heaviest = max_float(found.heaviest, own_mass);
         found.has_newcomer |= !is_veteran;
         found.has_veteran |= is_veteran;
-        found.was_bearing |= (member->flags & MOVER_BEARING) != 0;
+        found.was_squeezed |= (member->flags & MOVER_SQUEEZED) != 0;
         found.has_moved |= member->timer == 0;
         if (!is_heap(subject) || !is_veteran) continue;
         mass += (double)own_mass;

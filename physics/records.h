@@ -48,7 +48,7 @@ enum mover_flag {
     MOVER_LOST = 256,       // left the supported range in this step
     MOVER_ERRATIC = 512,    // jointed, and its last step's path was far from straight and steady
     MOVER_BOUNCED = 1024,   // it had a lone bounce in its last step, and nothing more
-    MOVER_BEARING = 2048,   // in its last step, its island's load was more bearing than pulling
+    MOVER_SQUEEZED = 2048,  // in its last step, its island's contacts gave more than the joints
     MOVER_FOLLOWS = 4096,   // it has been sent after a character
     MOVER_RECENTRED = 8192, // its centre of mass has moved since its pairs were last looked for
     MOVER_BURIED = 16384,   // deep inside many others: see clumps.c
@@ -58,7 +58,7 @@ enum mover_flag {
 enum {
     MOVER_HAS_LEGS = MOVER_REPLAYED | MOVER_BOUNCED,
     OF_THE_LAST_STEP =
-        MOVER_CROWDED | MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_ERRATIC | MOVER_BEARING | MOVER_HAS_LEGS,
+        MOVER_CROWDED | MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_ERRATIC | MOVER_SQUEEZED | MOVER_HAS_LEGS,
 };
 
 // How a kinematic or dynamic body is faring. Every step reads it, as one row of a kernel.

@@ -83,13 +83,10 @@ static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
 
 static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t lanes, constraint_family family) {
     const float weight = family == FAMILY_JOINTS ? JOINT_GIVE : 1;
-    for (size_t i = (size_t)span->first_batch * lanes; i < (size_t)(span->first_batch + span->batch_count) * lanes;
-         i++) {
-        if (span->lanes[i].tag == NO_INDEX) continue;
-        island_condition *own = &scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].now;
-        const bool pulls = family == FAMILY_JOINTS && span->loads[i] > 0;
-        *(pulls ? &own->pulling : &own->bearing) += square(weight * span->loads[i]);
-    }
+    for (size_t i = (size_t)span->first_batch * lanes; i < (size_t)(span->first_batch + span->batch_count) * lanes; i++)
+        if (span->lanes[i].tag != NO_INDEX)
+            scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].now.load_squares[family] +=
+                square(weight * span->loads[i]);
 }
 
 // Each sub-step moves a body at the velocity that it ends with, which overshoots a parabola by half a sub-step's worth
@@ -155,10 +152,12 @@ static bool is_crowd(const step *now, const island *subject) {
 }
 
 static uint16_t flags_for_bodies(const step *now, const island *subject) {
+    const float *squares = subject->now.load_squares;
     // The loads of a larger island are summed only if it shares a group, which depends on the number of threads.
-    const bool is_bearing = may_stiffen(subject) && is_linkage(subject) && subject->now.bearing > subject->now.pulling;
+    const bool is_squeezed =
+        may_stiffen(subject) && is_linkage(subject) && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS];
     return (uint16_t)(MOVER_CONSTRAINED | (subject->joint_count ? MOVER_JOINTED : 0) |
-                      (is_crowd(now, subject) ? MOVER_CROWDED : 0) | (is_bearing ? MOVER_BEARING : 0));
+                      (is_crowd(now, subject) ? MOVER_CROWDED : 0) | (is_squeezed ? MOVER_SQUEEZED : 0));
 }
 
 static void review_islands(step *now, const group_job *job) {

@@ -11,15 +11,15 @@ typedef enum constraint_family { FAMILY_CONTACTS, FAMILY_JOINTS, FAMILY_COUNT } 
 
 // How an island fares in this step.
 typedef struct island_condition {
-    float stress;             // the largest of its bodies', and after the solve its own
-    float pulling, bearing;   // sums of squared loads: of joints that mainly pull, and of contacts and joints that bend
-    float lightest, heaviest; // masses
+    float stress;                     // the largest of its bodies', and after the solve its own
+    float load_squares[FAMILY_COUNT]; // summed over its constraints
+    float lightest, heaviest;         // masses
     uint16_t last_level, needed_level;
     uint16_t bounces;               // so far, if it is a small crowd
     uint16_t flags;                 // for its bodies, after the solve
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it
-    bool was_bearing;               // some body has MOVER_BEARING
+    bool was_squeezed;              // some body has MOVER_SQUEEZED
     bool is_gathering;              // speed, however slowly
     bool restless;                  // something keeps it awake, however slow it is
     bool undone;                    // see crm_contain_losses

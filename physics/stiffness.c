@@ -28,7 +28,7 @@
 enum { LEVELS_TO_DOUBLE = 4, WORLD_BUDGET = 4096 };
 
 // Stiffening a stretched spring gives it energy, and a line of joints, such as a rope bridge, magnifies that. So a
-// linkage takes several steps over each level, unless it gives mainly at its contacts or by bending.
+// linkage takes several steps over each level, unless it is the contacts that are giving.
 enum { STEPS_TO_CLIMB = 8 };
 
 float crm_stiffness_of(uint32_t level) {
@@ -71,7 +71,7 @@ static uint32_t wanted_level(const step *now, const island *subject, uint32_t le
         return level + 2 < subject->now.last_level || subject->now.stress < EASY_STRESS ? subject->now.last_level - 1U
                                                                                         : subject->now.last_level;
     if (!is_linkage(subject) || !subject->now.has_veteran) return level;
-    const bool climbs = subject->now.was_bearing || now->world->state.tally.step_count % STEPS_TO_CLIMB == 0;
+    const bool climbs = subject->now.was_squeezed || now->world->state.tally.step_count % STEPS_TO_CLIMB == 0;
     return min_index(level, subject->now.last_level + (uint32_t)climbs);
 }
 

@@ -57,7 +57,8 @@ static float ceiling_of(const step *now, const island *subject, float load) {
 
 float crm_next_stress(const step *now, const island *subject) {
     if (!may_stiffen(subject)) return 0;
-    const float load = sqrtf((subject->now.bearing + subject->now.pulling) / (float)constraint_count(subject));
+    const float *squares = subject->now.load_squares;
+    const float load = sqrtf((squares[FAMILY_CONTACTS] + squares[FAMILY_JOINTS]) / (float)constraint_count(subject));
     float stress = stress_under(now->world, subject, load);
     // With one constraint and nothing moving, no earlier load will come back of itself.
     if (constraint_count(subject) == 1 && !subject->now.has_moved) return stress;

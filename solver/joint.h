@@ -112,8 +112,7 @@ typedef struct joint_kernels {
     // After the bodies have moved: without the correction. It too may be called several times in a row.
     void (*relax)(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
     // Writes forces back to the joints. `loads` gets a number for each lane: the acceleration that the force of its
-    // rigid constraints would give the two bodies alone. Where bending gives way by more, it is minus that load
-    // instead.
+    // rigid constraints would give the two bodies alone.
     void (*store)(joint_kind kind, const void *batches, uint32_t count, const substep *timing, float *loads);
 } joint_kernels;
 

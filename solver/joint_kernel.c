@@ -3,11 +3,6 @@
 #include "solver/joint_rows.h"
 #include "solver/joint_tether.h"
 
-// A motor that uses this much of its strength is slipping, which no stiffness would stop.
-#define FULL_STRENGTH 0.99F
-// In spans of the joint's two bodies. A torque with no force behind it would have a lever of any length.
-#define LONGEST_LEVER 4.0F
-
 static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver_rows rows, const substep *timing,
                     bool impact) {
     joint_batch *batch = memory;
@@ -97,27 +92,6 @@ FORCE_INLINE wide rigid_force(joint_kind kind, const joint_batch *batch, wide_ve
     return wide_select(wide_equal(batch->linear.stop, wide_zero()), otherwise, wide2_length(force));
 }
 
-// The part of a joint's angular impulse that it would exceed if it had to: that of a stop, or of a motor with strength
-// to spare.
-FORCE_INLINE wide holding_impulse(const joint_batch *batch) {
-    const axis_batch *axis = &batch->angular;
-    const wide impulse =
-        wide_abs(batch->features & FEATURE_SPRING ? wide_sub(axis->impulse, axis->spring_impulse) : axis->impulse);
-    const wide_mask holds = mask_or(wide_less(impulse, wide_mul(axis->max_impulse, wide_splat(FULL_STRENGTH))),
-                                    mask_not(wide_equal(axis->stop, wide_zero())));
-    return wide_keep(holds, impulse);
-}
-
-// The acceleration that the joint's torque would give the end of its lever, where the load is borne.
-FORCE_INLINE wide bending_load(joint_kind kind, const joint_batch *batch, wide_vec2 force, const substep *timing) {
-    if (!(kind == JOINT_HINGE || is_line(kind)) || !angular_features(batch)) return wide_zero();
-    const wide torque = wide_mul(holding_impulse(batch), wide_splat(timing->inverse_h));
-    const wide span = wide_add(wide2_length(batch->now.arm_a), wide2_length(batch->now.arm_b));
-    const wide lever =
-        wide_min(wide_mul(torque, finite_inverse(wide2_length(force))), wide_mul(span, wide_splat(LONGEST_LEVER)));
-    return wide_mul(wide_mul(torque, lever), wide_add(batch->inverse_mass.a.angular, batch->inverse_mass.b.angular));
-}
-
 static void store(joint_kind kind, const void *memory, uint32_t count, const substep *timing, float *loads) {
     const joint_batch *batches = memory;
     wide inverse_h = wide_splat(timing->inverse_h);
@@ -134,10 +108,7 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
             joint->torque = results[lane].angular;
         }
         if (batch->features & FEATURE_BREAKABLE) mark_overloads(batch, timing);
-        const wide pulling = wide_mul(rigid_force(kind, batch, force), pair_lightness(batch));
-        const wide bending = bending_load(kind, batch, force, timing);
-        wide_store(loads + (size_t)i * LANES,
-                   wide_select(wide_greater(bending, pulling), wide_negate(bending), pulling));
+        wide_store(loads + (size_t)i * LANES, wide_mul(rigid_force(kind, batch, force), pair_lightness(batch)));
     }
 }
 

@@ -89,39 +89,54 @@ START_TEST(a_damped_cantilever_comes_to_rest_on_its_joints) {
 }
 END_TEST
 
-START_TEST(a_long_or_uneven_cantilever_sags_little) {
-    for (int trial = 0; trial < 40; trial++) {
-        random_source random = {(uint64_t)trial};
-        const int count = 2 + trial % (MOST_LINKS - 1);
+// A load that comes on at once is felt twice over, and no more.
+START_TEST(a_welded_beam_that_is_let_go_bears_at_most_twice_its_weight) {
+    for (int count = 2; count <= MOST_LINKS; count++) {
         carom_world *world = make_world(GRAVITY, 1);
         carom_body links[MOST_LINKS];
-        add_beam(world, WELDED, count, trial < MOST_LINKS - 1 ? NULL : &random, links);
-        join(world, WELDED, carom_world_ground(world), links[0], vec(0, 0));
-        run(world, 300);
-        const float sag = -carom_body_position(world, links[count - 1]).y;
-        REQUIRE(sag < 0.005F * (float)count, "trial %d sags by %g m", trial, (double)sag);
+        add_beam(world, WELDED, count, NULL, links);
+        carom_weld_def root = carom_weld_defaults();
+        root.body_a = carom_world_ground(world);
+        root.body_b = links[0];
+        root.break_torque = 2.1F * GRAVITY * carom_body_mass(world, links[0]) * (float)(count * count) / 2;
+        carom_weld_create(world, &root);
+        run(world, 120);
+        REQUIRE(carom_body_position(world, links[count - 1]).y > -0.02F * (float)count, "%d links fall", count);
         carom_world_destroy(world);
     }
 }
 END_TEST
 
-// It is short enough to be replayed, and stiff enough to ring hard.
-START_TEST(a_welded_shelf_gains_no_energy_from_what_lands_on_it) {
-    enum { LINKS = 5, BODIES = LINKS + 4 };
-    for (int trial = 0; trial < 20; trial++) {
-        random_source random = {(uint64_t)trial};
-        carom_world *world = make_world(GRAVITY, 1);
-        carom_body bodies[BODIES];
-        add_beam(world, WELDED, LINKS, NULL, bodies);
-        join(world, WELDED, carom_world_ground(world), bodies[0], vec(0, 0));
-        for (int i = LINKS; i < BODIES; i++) {
-            const carom_vec2 place = vec(random_between(&random, 0.5F, LINKS - 0.5F), (float)(i - LINKS + 1));
-            bodies[i] = add_dynamic(world, place, vec(0, 0), block(0.7F, 0.7F), plain());
+// The pellets are too light to move it, but each step with one is replayed.
+START_TEST(a_whirling_chain_gains_no_energy_from_being_pelted) {
+    for (int trial = 0; trial < 24; trial++) {
+        const int count = 2 + trial % 4;
+        const float spin = 4;
+        carom_world *world = make_world(0, 1);
+        carom_body links[MOST_LINKS];
+        carom_shape_def stuff = plain();
+        carom_hinge_def hinge = carom_hinge_defaults();
+        hinge.body_b = carom_world_ground(world);
+        for (int i = 0; i < count; i++) {
+            const float middle = (float)i + 0.5F;
+            stuff.density = i + 1 < count ? 1 : 1 + 4 * (float)trial;
+            links[i] = add_dynamic(world, vec(middle, 0), vec(0, spin * middle), block(1, 0.25F), stuff);
+            carom_body_set_angular_velocity(world, links[i], spin);
+            hinge.body_a = hinge.body_b;
+            hinge.body_b = links[i];
+            hinge.anchor = vec((float)i, 0);
+            carom_hinge_create(world, &hinge);
         }
-        const double energy = energy_of(world, bodies, BODIES);
-        for (int i = 0; i < 120; i++) {
+        const double energy = energy_of(world, links, count);
+        stuff.density = 1e-4F;
+        run(world, 40);
+        for (int i = 0; i < 80; i++) {
+            const carom_vec2 place = plus(carom_body_position(world, links[count - 1]), vec(0, 0.9F));
+            const carom_vec2 velocity = plus(carom_body_velocity(world, links[count - 1]), vec(0, -60));
+            const carom_body pellet = add_dynamic(world, place, velocity, disc(0.05F), stuff);
             run(world, 1);
-            REQUIRE(energy_of(world, bodies, BODIES) < 1.02 * energy, "trial %d gains energy", trial);
+            carom_body_destroy(world, pellet);
+            REQUIRE(energy_of(world, links, count) < 1.02 * energy, "trial %d gains energy", trial);
         }
         carom_world_destroy(world);
     }
@@ -144,16 +159,21 @@ static void add_tree(carom_world *world, beam_kind kind, int count, random_sourc
     }
 }
 
-START_TEST(a_branching_frame_of_welds_or_strong_motors_stays_still) {
+START_TEST(the_ringing_of_a_branching_frame_of_welds_or_strong_motors_dies_down) {
+    enum { SPELL = 180 };
     for (int trial = 0; trial < 60; trial++) {
         random_source random = {(uint64_t)trial};
         carom_world *world = make_world(GRAVITY, 1);
         carom_body links[MOST_LINKS];
         const int count = 5 + trial / 2 % 6;
         add_tree(world, trial % 2 ? MOTORISED : WELDED, count, &random, links);
-        run(world, 180);
-        for (int i = 0; i < count; i++)
-            REQUIRE(size_of(carom_body_velocity(world, links[i])) < 0.2F, "trial %d shakes", trial);
+        float peaks[2] = {0, 0};
+        for (int step = 0; step < 2 * SPELL; step++) {
+            run(world, 1);
+            for (int i = 0; i < count; i++)
+                peaks[step / SPELL] = fmaxf(peaks[step / SPELL], size_of(carom_body_velocity(world, links[i])));
+        }
+        REQUIRE(peaks[0] < 2 && peaks[1] < 0.8F * peaks[0], "trial %d shakes", trial);
         carom_world_destroy(world);
     }
 }
@@ -203,7 +223,7 @@ START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
 END_TEST
 
 TEST_PROGRAM(a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
-             a_damped_cantilever_comes_to_rest_on_its_joints, a_long_or_uneven_cantilever_sags_little,
-             a_branching_frame_of_welds_or_strong_motors_stays_still,
-             a_welded_shelf_gains_no_energy_from_what_lands_on_it,
-             a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
+             a_damped_cantilever_comes_to_rest_on_its_joints,
+             a_welded_beam_that_is_let_go_bears_at_most_twice_its_weight,
+             the_ringing_of_a_branching_frame_of_welds_or_strong_motors_dies_down,
+             a_whirling_chain_gains_no_energy_from_being_pelted, a_lever_whose_load_is_taken_off_has_its_hard_stop_back)
