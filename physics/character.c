@@ -51,8 +51,8 @@ static void ride(walker *self, const part *ground, const character_memory *memor
     if (!is_within(carried, MOST_LENGTH) || !is_within(conveyed, MOST_LENGTH)) return;
     // Another character has kept clear of this one, and so need not be passed through.
     if (!follows_a_character(world, ground)) self->senses.carrier = ground->body;
-    if (dot(drift_of(world, ground, crm_part_velocity(world, ground, self->position)), self->up) > 0)
-        self->senses.lifting = self->up;
+    const float rise = dot(drift_of(world, ground, crm_part_velocity(world, ground, self->position)), self->up);
+    self->senses.lift = scale(self->up, max_float(rise, 0) * self->senses.dt);
     crm_shove_walker(self, carried);
     self->senses.carrier = NO_INDEX;
     crm_shove_walker(self, conveyed);
@@ -157,7 +157,7 @@ static void move_character(carom_world *world, walker *self, carom_character *ch
     const part *ground = teleported ? NULL : old_ground(self);
     if (ground) ride(self, ground, &memory);
     crm_free_walker(self);
-    self->senses.lifting = (vec2){0, 0};
+    self->senses.lift = (vec2){0, 0};
 
     dvec2 start = self->position;
     self->senses.dropping = character->drop_through;

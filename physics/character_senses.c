@@ -117,9 +117,13 @@ static bool is_solid_at(const search *query, const part *target, const probe_res
 }
 
 // A character on top of this one may learn a step late that their ground rises. It will climb clear in its own move.
+// One that is deeper than that accounts for has not.
 static bool is_rider(const search *query, const part *target, const probe_result *meeting) {
-    return follows_a_character(query->senses->world, target) &&
-           dot(meeting->normal, query->senses->lifting) < -OVERHEAD;
+    if (!follows_a_character(query->senses->world, target)) return false;
+    const float rise = length(query->senses->lift);
+    probe_result nearest;
+    return dot(meeting->normal, query->senses->lift) < -OVERHEAD * rise &&
+           !(feel_distance(query, target, 0, &nearest) && nearest.distance < -rise);
 }
 
 static bool opposes(const search *query, const part *target, const probe_result *meeting) {

@@ -16,7 +16,7 @@ typedef struct character_senses {
     part_filter filter;
     uint32_t carrier; // a further body to ignore, or NO_INDEX
     bool dropping;    // through one-way surfaces
-    vec2 lifting;     // up, while its ground is raising it; else zero
+    vec2 lift;        // how far its ground raises it in a step, while it is being carried; else zero
 } character_senses;
 
 static inline bool follows_a_character(const carom_world *world, const part *subject) {

@@ -92,6 +92,25 @@ START_TEST(a_stack_of_three_rides_a_lift_whichever_moves_first) {
     }
 }
 
+START_TEST(a_lift_squeezes_one_whose_rider_cannot_rise) {
+    for (int first = 0; first < 2; first++) {
+        carom_world *world = open_yard(10);
+        const carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -1), 20, 2, NULL).body;
+        add_block(world, CAROM_STATIC, xy(0, 4), 20, 1, NULL);
+        player stack[2];
+        for (int i = 0; i < 2; i++) stack[i] = spawn_with_body(world, xy(0, STANDING + 1.51F * (float)i), true);
+        carom_body_set_velocity(world, lift, xy(0, 1));
+        for (int tick = 0; tick < 45; tick++) {
+            for (int i = 0; i < 2; i++) steer(world, &stack[i ^ first], 0);
+            carom_world_step(world, TICK);
+            REQUIRE(stack[1].character.position.y - stack[0].character.position.y > 1.45, "they overlap at tick %d",
+                    tick);
+        }
+        ck_assert(stack[0].character.squeezed);
+        carom_world_destroy(world);
+    }
+}
+
 START_TEST(a_jostling_crowd_never_overlaps_and_none_is_squeezed) {
     enum { CROWD = 5 };
     random_source random = {3};
@@ -118,4 +137,5 @@ START_TEST(a_jostling_crowd_never_overlaps_and_none_is_squeezed) {
 }
 
 TEST_PROGRAM(it_clambers_over_crates_without_kicking_them, two_that_walk_into_each_other_stand_still_even_on_a_lift,
-             a_stack_of_three_rides_a_lift_whichever_moves_first, a_jostling_crowd_never_overlaps_and_none_is_squeezed)
+             a_stack_of_three_rides_a_lift_whichever_moves_first, a_lift_squeezes_one_whose_rider_cannot_rise,
+             a_jostling_crowd_never_overlaps_and_none_is_squeezed)
