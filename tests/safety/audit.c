@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "physics/events.h"
+#include "physics/geometry_cutter.h"
 #include "physics/probe.h"
 #include "tests/safety/ensure.h"
 
@@ -75,7 +76,7 @@ void audit_queries(const carom_world *world, choices *source) {
     for (uint32_t i = 0; i < COUNT_OF(numbers); i++) numbers[i] = random_between(&random, -5, 5);
     vec2 point = {numbers[0], numbers[1]};
     vec2 delta = {2 * numbers[2], 2 * numbers[3]};
-    float radius = 0.01F + fabsf(numbers[4]) / 2;
+    float radius = max_float(0.01F + fabsf(numbers[4]) / 2, LEAST_SIZE * world->scale.unit); // or it is refused
 
     brute_answers answers = {FLT_MAX, FLT_MAX, 0, 0, false};
     for (uint32_t shape = 0; shape < world->state.shapes.count; shape++)
