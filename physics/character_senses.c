@@ -101,9 +101,20 @@ static search open_search(const character_senses *senses, dvec2 position, vec2 d
     return query;
 }
 
+// A character on top of this one may learn a step late that their ground rises. It will climb clear in its own move.
+// One that is deeper than that accounts for has not.
+static bool is_rider(const search *query, const part *target, const probe_result *meeting) {
+    if (!follows_a_character(query->senses->world, target)) return false;
+    const float rise = length(query->senses->lift);
+    probe_result nearest;
+    return dot(meeting->normal, query->senses->lift) < -OVERHEAD * rise &&
+           !(feel_distance(query, target, 0, &nearest) && nearest.distance < -rise);
+}
+
 // A character within one piece of a one-way platform also passes the pieces that adjoin it.
 static bool is_solid_at(const search *query, const part *target, const probe_result *meeting) {
     const carom_world *world = query->senses->world;
+    if (is_rider(query, target, meeting)) return false;
     if (!part_is_one_way(world, target)) return true;
     vec2 way = rotate(pose_of(world, target->body).rotation, traits_at(world, target->traits)->surface.one_way);
     if (dot(way, meeting->normal) < ONE_WAY_FACING) return false;
@@ -116,19 +127,8 @@ static bool is_solid_at(const search *query, const part *target, const probe_res
     return true;
 }
 
-// A character on top of this one may learn a step late that their ground rises. It will climb clear in its own move.
-// One that is deeper than that accounts for has not.
-static bool is_rider(const search *query, const part *target, const probe_result *meeting) {
-    if (!follows_a_character(query->senses->world, target)) return false;
-    const float rise = length(query->senses->lift);
-    probe_result nearest;
-    return dot(meeting->normal, query->senses->lift) < -OVERHEAD * rise &&
-           !(feel_distance(query, target, 0, &nearest) && nearest.distance < -rise);
-}
-
 static bool opposes(const search *query, const part *target, const probe_result *meeting) {
-    return dot(meeting->normal, query->direction) < -GLANCING && is_solid_at(query, target, meeting) &&
-           !is_rider(query, target, meeting);
+    return dot(meeting->normal, query->direction) < -GLANCING && is_solid_at(query, target, meeting);
 }
 
 static void keep(search *query, uint32_t index, const probe_result *result) {
@@ -190,7 +190,7 @@ static bool keep_deepest(void *context, uint32_t index) {
     probe_result result;
     if (target && feel_distance(query, target, query->best.distance, &result) &&
         (!row_is_dynamic(world, target->row) || dot(result.normal, query->direction) >= query->least_rise) &&
-        is_solid_at(query, target, &result) && !is_rider(query, target, &result))
+        is_solid_at(query, target, &result))
         keep(query, index, &result);
     return true;
 }
