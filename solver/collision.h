@@ -10,6 +10,7 @@ typedef struct collision_point {
     float arm_a, arm_b; // anchor x normal
     float separation;
     float inverse_mass, mass;
+    float slip_rate;   // what a unit of its impulse adds to the speed along the tangent
     float least_speed; // of separation, that the solve asks for
     float impulse, last_change;
     bool active;
@@ -26,6 +27,7 @@ typedef struct collision_contact {
     uint32_t rank; // contacts of a higher one are solved later, and so have the last word
     vec2 normal;
     collision_point points[2];
+    float coupling; // what a unit of impulse at one point adds to the speed at the other
     point_block block;
     float tangent_arm_a, tangent_arm_b, tangent_inverse_mass, tangent_mass;
     float tangent_impulse, last_tangent_change, rolling_impulse;
