@@ -2,6 +2,7 @@
 // its size cannot affect a result. A zeroed map is empty.
 #pragma once
 #include "base/array.h"
+#include "base/math.h"
 
 typedef struct map_entry {
     uint32_t key_low, key_high;
@@ -35,7 +36,8 @@ static inline map_entry *map_probe_from(const index_map *map, uint64_t key, uint
     uint32_t high = (uint32_t)(key >> 32);
     for (uint32_t i = home;; i = (i + 1) & (map->size - 1)) {
         map_entry *entry = &map->entries[i];
-        if ((entry->key_low == low && entry->key_high == high) || entry->value == NO_INDEX) return entry;
+        // One test for both endings, since which of them comes is hard to predict.
+        if (!min_index((entry->key_low ^ low) | (entry->key_high ^ high), entry->value ^ NO_INDEX)) return entry;
     }
 }
 
