@@ -105,8 +105,10 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     const part_pair *pair = &world->state.pairs.items[index];
     uint32_t a = part_at(world, pair->a)->row;
     uint32_t b = part_at(world, pair->b)->row;
-    bool crowded_a = is_crowded(now, a);
-    bool crowded_b = is_crowded(now, b);
+    // A body that has only just joined a crowd may not sink into the level yet: the next step would not expect it.
+    const bool on_level = !row_is_dynamic(world, a) || !row_is_dynamic(world, b);
+    bool crowded_a = on_level ? flags_of_row(now, a) & MOVER_CROWDED : is_crowded(now, a);
+    bool crowded_b = on_level ? flags_of_row(now, b) & MOVER_CROWDED : is_crowded(now, b);
     bool may_yield = (crowded_a || crowded_b) && can_take_impact(now, a, b) && can_take_impact(now, b, a);
     float target = landing_target(pair, crowded_a, crowded_b, may_yield);
     for (uint32_t i = 0; i < group->problem.contact_count; i++) {

@@ -23,6 +23,7 @@ static island_condition survey_island(const step *now, const island *subject) {
         found.has_newcomer |= !is_veteran;
         found.has_veteran |= is_veteran;
         found.was_squeezed |= (member->flags & MOVER_SQUEEZED) != 0;
+        found.was_crowded |= (member->flags & MOVER_CROWDED) != 0;
         found.has_moved |= member->timer == 0;
         if (!is_heap(subject) || !is_veteran) continue;
         mass += (double)own_mass;

@@ -37,7 +37,7 @@ typedef struct static_body {
 } static_body;
 
 enum mover_flag {
-    MOVER_CROWDED = 1,      // in an island too large to replay, as of its last step
+    MOVER_CROWDED = 1,      // in an island that is not replayed whole, as of its last step
     MOVER_CONSTRAINED = 2,  // had a contact or a joint in its last step
     MOVER_JOINTED = 4,      // had a joint in its last step
     MOVER_REPLAYED = 8,     // the replay of impacts took it over in its last step

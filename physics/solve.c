@@ -146,8 +146,14 @@ static bool is_gathering_speed(const step *now, const island *subject) {
            length(now->scratch->velocities.items[subject->first_row].linear) > before + least * now->dt;
 }
 
+// Loose bodies that have broken off a crowd together stay one until they part or rest. They are about to land on it
+// again, or on each other, and each landing would replay them all.
+static bool is_debris(const island *subject) {
+    return subject->now.was_crowded && subject->now.has_moved && subject->body_count > 1 && !subject->joint_count;
+}
+
 static bool is_crowd(const step *now, const island *subject) {
-    return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND ||
+    return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND || is_debris(subject) ||
            (is_in_landslide(now->world) && crm_island_is_tangle(now, subject));
 }
 

@@ -19,6 +19,7 @@ typedef struct island_condition {
     uint16_t flags;                 // for its bodies, after the solve
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it
+    bool was_crowded;               // some body has MOVER_CROWDED
     bool was_squeezed;              // some body has MOVER_SQUEEZED
     bool is_gathering;              // speed, however slowly
     bool restless;                  // something keeps it awake, however slow it is

@@ -1,0 +1,74 @@
+// Where crowds end: what has just joined one, what has broken off one, and what is too small to be one.
+#include "physics/world.h"
+#include "tests/mechanics/rig.h"
+
+enum { ROW = 16 };
+
+// Touching boxes of a metre on the floor, to the right of the origin.
+static void add_row(carom_world *world, carom_body boxes[ROW]) {
+    for (int i = 0; i < ROW; i++)
+        boxes[i] = add_dynamic(world, vec((float)i + 0.5F, 0.5F), vec(0, 0), block(1, 1), plain());
+}
+
+static bool is_in_a_crowd(const carom_world *world, carom_body body) {
+    const uint32_t index = handle_index(&world->state.bodies, HANDLE_BODY, body.id);
+    return world->state.movers.items[body_at(world, index)->row].flags & MOVER_CROWDED;
+}
+
+START_TEST(a_ball_that_glances_off_a_crowd_does_not_sink_into_the_floor) {
+    random_source random = {1};
+    for (int trial = 0; trial < 50; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body boxes[ROW];
+        add_floor(world, plain());
+        add_row(world, boxes);
+        run(world, 10);
+        const carom_vec2 start = vec(-0.3F - random_between(&random, 0.05F, 0.1F), random_between(&random, 0.6F, 0.7F));
+        const carom_body ball =
+            add_dynamic(world, start, vec(random_between(&random, 10, 20), -30), disc(0.3F), material(0, 0));
+        run(world, 1);
+        REQUIRE(carom_body_position(world, ball).y > 0.29F, "trial %d sinks", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(what_breaks_off_a_crowd_stays_one_only_until_it_rests) {
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body boxes[ROW];
+    add_floor(world, plain());
+    add_row(world, boxes);
+    const carom_body rider = add_dynamic(world, vec(0.5F, 1.5F), vec(0, 0), block(1, 1), plain());
+    run(world, 10);
+    carom_body_set_velocity(world, boxes[0], vec(-2, 0));
+    carom_body_set_velocity(world, rider, vec(-2, 0));
+    run(world, 10);
+    ck_assert_int_eq(carom_world_stats(world).islands, 2);
+    ck_assert(is_in_a_crowd(world, rider));
+    run(world, 60);
+    ck_assert(!is_in_a_crowd(world, rider));
+    ck_assert(is_in_a_crowd(world, boxes[1]));
+    carom_world_destroy(world);
+}
+END_TEST
+
+// Soft contacts would give most of the blow back.
+START_TEST(a_loose_column_that_is_thrown_down_lands_dead) {
+    for (int count = 4; count <= 12; count += 4) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        carom_body top = {0};
+        for (int i = 0; i < count; i++)
+            top = add_dynamic(world, vec(0, 1 + 0.51F * (float)i), vec(0, -10), block(1, 0.5F), plain());
+        for (int i = 0; i < 120; i++) {
+            run(world, 1);
+            ck_assert_float_lt(carom_body_velocity(world, top).y, 0.5F);
+        }
+        ck_assert_float_eq_tol(carom_body_position(world, top).y, 0.5F * (float)count - 0.25F, 0.02F);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_that_glances_off_a_crowd_does_not_sink_into_the_floor,
+             what_breaks_off_a_crowd_stays_one_only_until_it_rests, a_loose_column_that_is_thrown_down_lands_dead)
