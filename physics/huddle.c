@@ -2,7 +2,6 @@
 #include "physics/huddle.h"
 
 #include "physics/boxes.h"
-#include "physics/clumps.h"
 #include "physics/contact_rules.h"
 #include "physics/islands.h"
 #include "physics/joints.h"
@@ -16,31 +15,6 @@ enum { SEATS_FOR_THE_LEVEL = 8 };
 
 // The cosine of the widest angle between a normal and the way to an arc's middle, for a contact on its hollow side.
 #define HOLLOW_COSINE 0.7F
-
-typedef struct neighbour_list {
-    step *now;
-    uint32_t index;
-} neighbour_list;
-
-static bool list_neighbour(void *context, uint32_t other) {
-    const neighbour_list *list = context;
-    step *now = list->now;
-    bool buried = part_is_buried(now->world, list->index) || part_is_buried(now->world, other);
-    if (buried && row_is_dynamic(now->world, part_at(now->world, other)->row)) {
-        now->passed_over++;
-        return true;
-    }
-    return other == list->index || secure(now, array_append(&now->world->memory, &now->scratch->neighbours, other));
-}
-
-bool crm_list_neighbours(step *now, uint32_t index, aabb box) {
-    neighbour_list list = {now, index};
-    now->scratch->neighbours.count = 0;
-    row_range kinematic = rows_of(now->world, LIST_KINEMATIC_ASLEEP, LIST_KINEMATIC_AWAKE);
-    if (kinematic.begin == kinematic.end && part_is_buried(now->world, index))
-        return crm_hash_query(&now->world->state.static_hash, box, list_neighbour, &list);
-    return crm_query_parts(now->world, box, list_neighbour, &list);
-}
 
 static uint32_t seat_of(const huddle *group, uint32_t body) {
     for (uint32_t i = 0; i < group->problem.body_count; i++)
@@ -237,20 +211,19 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
 
 static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t index) {
     const carom_world *world = now->world;
-    const index_array *neighbours = &now->scratch->neighbours;
-    if (part_at(world, index)->place != PLACE_AWAKE) return;
+    const part *own = part_at(world, index);
+    if (own->place != PLACE_AWAKE) return;
     const body_pose *pose = &group->seats[member].pose;
-    path_end here = {pose->center, pose->rotation, pose->local_center, {{0, 0}, 0, 0}, {0, 0}, 0};
-    if (!crm_list_neighbours(now, index,
-                             crm_swept_box(now, &world->state.proxies.items[part_at(world, index)->proxy], &here)))
-        return;
-    group->effort += neighbours->count;
-    for (uint32_t i = 0; i < neighbours->count; i++) {
-        uint32_t other = neighbours->items[i];
-        for (uint32_t lobe = 0; lobe < lobe_count(part_at(world, index)->kind, part_at(world, other)->kind); lobe++) {
-            uint32_t pair = pair_between(world, index, other, lobe);
-            if (pair != NO_INDEX) gather_pair(now, group, member, pair, part_at(world, other)->body);
-        }
+    const path_end here = {pose->center, pose->rotation, pose->local_center, {{0, 0}, 0, 0}, {0, 0}, 0};
+    const aabb box = crm_swept_box(now, &world->state.proxies.items[own->proxy], &here);
+    const neighbour_list neighbours = crm_neighbours_of(now, index);
+    for (const paired_part *next = neighbours.begin; next < neighbours.end; next++) {
+        const part *other = part_at(world, next->part);
+        if (!aabb_overlaps(box, crm_proxy_box(world, other))) continue;
+        gather_pair(now, group, member, next->pair, other->body);
+        if (lobe_count(own->kind, other->kind) == 1) continue;
+        const uint32_t second = pair_between(world, index, next->part, true);
+        if (second != NO_INDEX) gather_pair(now, group, member, second, other->body);
     }
 }
 
@@ -258,7 +231,7 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
     const carom_world *world = now->world;
     collision *problem = &group->problem;
     group->time = time;
-    group->member_count = group->effort = problem->solves = 0;
+    group->member_count = problem->solves = 0;
     group->holding = holding;
     group->meets_crowd = group->jammed = problem->simple = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;

@@ -52,9 +52,8 @@ typedef struct huddle {
 
     uint32_t member_count;
     bool holding, meets_crowd;
-    bool jammed;     // no velocities would keep it clear of a kinematic body and of the level or another
-    bool stalled;    // it comes at the same moment as the last
-    uint32_t effort; // neighbours looked at
+    bool jammed;  // no velocities would keep it clear of a kinematic body and of the level or another
+    bool stalled; // it comes at the same moment as the last
 } huddle;
 
 // How fast b's centre runs along the surface of a, to the right of the normal.
@@ -63,9 +62,6 @@ static inline float slide_of(const collision *problem, const collision_contact *
     vec2 relative = sub(problem->velocities[contact->b].linear, a.linear);
     return dot(relative, turn_right(contact->normal)) - a.angular * contact->tangent_arm_a;
 }
-
-// Lists in the scratch's `neighbours` the other parts whose boxes overlap `box`. False when memory runs out.
-bool crm_list_neighbours(step *now, uint32_t index, aabb box);
 
 // Gathers the huddle around an actor. One for `holding` has no contacts with dynamic bodies. False when memory runs
 // out.

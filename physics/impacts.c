@@ -27,9 +27,6 @@ enum {
     WORLD_EFFORT_A_BODY = 16,
 };
 
-// While the grid is leaving pairs out, a part with this many neighbours may be one whose pairs it left.
-enum { NEIGHBOURS_OF_A_CLUMP = 24 };
-
 enum { SWEEPS_AT_ONCE = 64 };
 
 // Masses within this factor are alike.
@@ -151,43 +148,28 @@ static bool swept_before(const huddle *group, uint32_t member, uint32_t body) {
 }
 
 // Makes a part's box hold its new leg, with the pairs that this brings, and sweeps it against them.
-static void sweep_part(step *now, huddle *group, uint32_t member, uint32_t index, const path_end *path,
+static void sweep_part(step *now, const huddle *group, uint32_t member, uint32_t index, const path_end *path,
                        sweep_list *list) {
-    carom_world *world = now->world;
-    world_state *state = &world->state;
+    const carom_world *world = now->world;
+    const world_state *state = &world->state;
     if (part_at(world, index)->place != PLACE_AWAKE) return;
-    uint32_t proxy = part_at(world, index)->proxy;
+    const uint32_t proxy = part_at(world, index)->proxy;
     const proxy_bounds *bounds = &state->proxies.items[proxy];
-    aabb swept = crm_swept_box(now, bounds, path);
-    aabb box = state->grid.boxes.items[proxy];
-    bool outgrown = !aabb_contains(box, swept);
-    if (outgrown) {
-        box = aabb_union(box, crm_roomy_box(now, bounds, path));
-        crm_grid_move(&state->grid, proxy, box);
-        state->tally.regrown_proxies++;
-    }
-    const index_array *neighbours = &now->scratch->neighbours;
-    crm_list_neighbours(now, index, outgrown ? box : swept);
-    group->effort += neighbours->count;
-    bool in_clump = state->tally.crowd_capped && neighbours->count >= NEIGHBOURS_OF_A_CLUMP;
-    for (uint32_t i = 0; i < neighbours->count; i++) {
-        uint32_t other = neighbours->items[i];
-        const part *neighbour = part_at(world, other);
-        uint32_t pair = pair_between(world, index, other, false);
-        bool is_new = pair == NO_INDEX;
-        if (is_new) {
-            bool capped = in_clump && row_is_dynamic(world, neighbour->row);
-            if (!outgrown || capped || !crm_parts_may_pair(world, index, other) ||
-                !secure(now, crm_add_pair(world, index, other, &NO_VERDICT)))
-                continue;
-            pair = pair_between(world, index, other, false);
-        }
-        if (outgrown && !aabb_overlaps(swept, crm_proxy_box(world, neighbour))) continue;
-        if (is_new || !swept_before(group, member, neighbour->body)) sweep_pair(now, group, pair, list);
+    const aabb swept = crm_swept_box(now, bounds, path);
+    const aabb box = state->grid.boxes.items[proxy];
+    const uint32_t first_new = state->tally.awake_pairs;
+    const neighbour_list neighbours =
+        aabb_contains(box, swept) ? crm_neighbours_of(now, index)
+                                  : crm_outgrow_box(now, index, aabb_union(box, crm_roomy_box(now, bounds, path)));
+    for (const paired_part *next = neighbours.begin; next < neighbours.end; next++) {
+        const part *other = part_at(world, next->part);
+        if (aabb_overlaps(swept, crm_proxy_box(world, other)) &&
+            (next->pair >= first_new || !swept_before(group, member, other->body)))
+            sweep_pair(now, group, next->pair, list);
     }
 }
 
-static void sweep_members(step *now, huddle *group) {
+static void sweep_members(step *now, const huddle *group) {
     carom_world *world = now->world;
     sweep_list list;
     list.count = 0;
@@ -237,9 +219,8 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     crm_contain_huddle(now, &group, before);
     sweep_members(now, &group);
 
-    uint32_t effort =
-        1 + (group.effort + now->passed_over) / NEIGHBOURS_TO_AN_EFFORT + group.problem.solves / SOLVES_TO_AN_EFFORT;
-    now->passed_over = 0;
+    uint32_t effort = 1 + now->neighbours_seen / NEIGHBOURS_TO_AN_EFFORT + group.problem.solves / SOLVES_TO_AN_EFFORT;
+    now->neighbours_seen = 0;
     crm_count_piling(now, &group);
     for (uint32_t member = 0; member < group.problem.body_count; member++) {
         if (group.seats[member].role != ROLE_MEMBER) continue;
@@ -258,6 +239,7 @@ void crm_replay_impacts(step *now) {
     uint32_t joint_bytes = min_index(world->state.joints.used, COLLISION_JOINTS) * crm_joint_kernels_scalar.batch_size;
     if (!secure(now, array_reserve(&world->memory, &scratch->batches, joint_bytes))) return;
     crm_find_first_impacts(now);
+    if (scratch->queue.count) crm_forget_neighbours(now);
 
     row_range rows = awake_rows(world);
     uint64_t allowed = WORLD_EFFORT + (uint64_t)WORLD_EFFORT_A_BODY * (rows.end - rows.begin);

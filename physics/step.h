@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "physics/actors.h"
 #include "physics/bounces.h"
+#include "physics/neighbours.h"
 #include "physics/world.h"
 #include "solver/substeps.h"
 
@@ -139,6 +140,7 @@ typedef struct body_force {
     X(body_force, forces)                                                                                              \
     X(bounce, bounces)                                                                                                 \
     X(uint32_t, played) /* the bounces that were, in order */                                                          \
+    X(paired_part, neighbours)                                                                                         \
     X(actor, actors)                                                                                                   \
     X(actor_leg, legs)
 
@@ -149,7 +151,7 @@ struct step_scratch {
     size_t seat_memory; // bytes from one thread's `batches` to the next's; zero if each group has its own
     uint32_t contact_lists, contact_count, tree_count, key_count;
     key_array keys, queue;
-    index_array neighbours;
+    neighbourhood neighbourhoods[NEIGHBOURHOODS];
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
     batch_plan plans[FAMILY_COUNT];
     uint32_t ready_bodies, ready_pairs, ready_joints; // the sizes last reserved for
@@ -183,9 +185,9 @@ typedef struct step {
     shared_flag solid_bounce; // for these three, see contact_tally
     shared_flag solid_hit;
     shared_flag loose_bounce;
-    float replay_time;     // seconds into the step
-    uint32_t passed_over;  // neighbours that the huddle in hand has left out as buried
-    uint32_t piled_bodies; // that the replay has seen pile up
+    float replay_time;        // seconds into the step
+    uint32_t neighbours_seen; // for the huddle in hand
+    uint32_t piled_bodies;    // that the replay has seen pile up
     double phase_start;
 } step;
 

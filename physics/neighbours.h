@@ -1,0 +1,34 @@
+// The pairs of a part, for the replay. Finding them takes a search of the hashes, and a part that is replayed needs
+// them again and again, so the latest lists are kept until the replay ends.
+#pragma once
+#include "base/math.h"
+
+typedef struct paired_part {
+    uint32_t part;
+    uint32_t pair; // of their first lobe
+} paired_part;
+
+// A list, until the next is asked for. It is incomplete when memory runs out.
+typedef struct neighbour_list {
+    const paired_part *begin, *end;
+} neighbour_list;
+
+// Where a part's list is among the scratch's `neighbours`.
+typedef struct neighbourhood {
+    uint32_t part;
+    uint32_t first, count;
+} neighbourhood;
+
+// A part has one place that its list can be kept in. A search starts afresh once so many neighbours are kept.
+enum { NEIGHBOURHOODS = 64, KEPT_NEIGHBOURS = 192 };
+
+typedef struct step step;
+
+// Call it before a replay.
+void crm_forget_neighbours(step *now);
+
+// For an awake part. Those that are buried, or that it is buried among, are left out.
+neighbour_list crm_neighbours_of(step *now, uint32_t index);
+
+// The same after giving it a larger box, with the pairs that this brings. They come last among the awake pairs.
+neighbour_list crm_outgrow_box(step *now, uint32_t index, aabb box);
