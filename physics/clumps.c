@@ -66,9 +66,12 @@ static uint64_t draw_lots(const carom_world *world, uint32_t round) {
 // From 0 up to 1, by the low 16 bits.
 static float share_from(uint64_t lots) { return (float)(lots & UINT16_MAX) / (UINT16_MAX + 1); }
 
-static uint64_t whole_part(double value) {
-    int64_t toward_zero = (int64_t)value;
-    return (uint64_t)(toward_zero - (value < (double)toward_zero));
+// The same bits for all that round to one whole number, since the sum has no room for a fraction.
+static uint64_t rounded_bits(double value) {
+    const double sum = value + 0x1.8p52;
+    uint64_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    return bits;
 }
 
 // A hash of a part's cell, which is the largest power of two within `width`, on a grid that `lots` shift.
@@ -77,9 +80,9 @@ FORCE_INLINE uint64_t cell_of(const carom_world *world, uint32_t index, float wi
     uint32_t exponent = bits_of_float(max_float(width, world->scale.near)) >> FRACTION_BITS;
     double cells_to_a_length = (double)float_of_bits((2 * EXPONENT_BIAS - exponent) << FRACTION_BITS);
     dvec2 center = center_of(world, part_at(world, index));
-    uint64_t column = whole_part(center.x * cells_to_a_length + (double)share_from(lots));
-    uint64_t row = whole_part(center.y * cells_to_a_length + (double)share_from(lots >> 16));
-    return mix_bits(mix_bits(((uint64_t)exponent << 56) + column) + row) >> CELL_SHIFT;
+    uint64_t column = rounded_bits(center.x * cells_to_a_length + (double)share_from(lots));
+    uint64_t row = rounded_bits(center.y * cells_to_a_length + (double)share_from(lots >> 16));
+    return mix_bits((column + ((uint64_t)exponent << 32)) * 0x9E3779B97F4A7C15U + row) >> CELL_SHIFT;
 }
 
 static uint64_t key_of(const carom_world *world, uint32_t index, float width, uint64_t lots) {
