@@ -31,6 +31,9 @@ enum { SWEEPS_AT_ONCE = 64 };
 
 // Masses within this factor are alike.
 #define ALIKE 1.5F
+// A link of a crowd that changed its path would leave its joints behind, so it counts as this many times heavier. What
+// is heavier still would tear them anyway, and is not held up.
+#define LINK_WEIGHTING 256.0F
 
 // These take rows.
 static bool can_take_impact(const step *now, uint32_t row, uint32_t other) {
@@ -39,11 +42,16 @@ static bool can_take_impact(const step *now, uint32_t row, uint32_t other) {
     return !subject || !subject->held || (!subject->pinned && !row_is_dynamic(now->world, other));
 }
 
+static float weight_of(const step *now, uint32_t row) {
+    const mover_detail *own = &now->world->state.details.items[row];
+    const bool is_link = (flags_of_row(now, row) & MOVER_CROWDED) && body_has_joint(now->world, own->body);
+    return is_link ? LINK_WEIGHTING * own->mass : own->mass;
+}
+
 // In a crowd only one body of a pair changes its path: the lighter, or else the faster.
 static bool gives_way(const step *now, uint32_t row, uint32_t other) {
-    const mover_detail *details = now->world->state.details.items;
-    float mass = details[row].mass;
-    float other_mass = details[other].mass;
+    const float mass = weight_of(now, row);
+    const float other_mass = weight_of(now, other);
     if (mass > ALIKE * other_mass || other_mass > ALIKE * mass) return mass < other_mass;
     return length_squared(crm_path_velocity(now, row, now->replay_time)) >=
            length_squared(crm_path_velocity(now, other, now->replay_time));

@@ -70,5 +70,51 @@ START_TEST(a_loose_column_that_is_thrown_down_lands_dead) {
 }
 END_TEST
 
-TEST_PROGRAM(a_ball_that_glances_off_a_crowd_does_not_sink_into_the_floor,
+enum { PLANKS = 20 };
+
+// Its planks are a metre long and weigh a quarter of a kilogram.
+static void add_bridge(carom_world *world, carom_body planks[PLANKS]) {
+    carom_hinge_def hinge = carom_hinge_defaults();
+    hinge.body_b = carom_world_ground(world);
+    for (int i = 0; i <= PLANKS; i++) {
+        if (i < PLANKS) planks[i] = add_dynamic(world, vec((float)i + 0.5F, 0), vec(0, 0), block(1, 0.25F), plain());
+        hinge.body_a = hinge.body_b;
+        hinge.body_b = i < PLANKS ? planks[i] : carom_world_ground(world);
+        hinge.anchor = vec((float)i, 0);
+        carom_hinge_create(world, &hinge);
+    }
+}
+
+static float widest_gap(const carom_world *world, const carom_body planks[PLANKS]) {
+    float widest = 0;
+    for (int i = 1; i < PLANKS; i++) {
+        const carom_vec2 end = carom_body_world_point(world, planks[i - 1], vec(0.5F, 0));
+        widest = fmaxf(widest, size_of(minus(end, carom_body_world_point(world, planks[i], vec(-0.5F, 0)))));
+    }
+    return widest;
+}
+
+START_TEST(a_cannonball_does_not_tear_a_plank_out_of_a_bridge) {
+    random_source random = {2};
+    for (int trial = 0; trial < 20; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body planks[PLANKS];
+        add_bridge(world, planks);
+        run(world, 60);
+        carom_shape_def iron = plain();
+        iron.density = random_between(&random, 1, 5);
+        const carom_vec2 start = vec(random_between(&random, 5, 15), random_between(&random, 2, 3));
+        const carom_body ball = add_dynamic(world, start, vec(0, -random_between(&random, 30, 60)), disc(0.5F), iron);
+        for (int i = 0; i < 30; i++) {
+            run(world, 1);
+            REQUIRE(widest_gap(world, planks) < 0.1F, "trial %d tears", trial);
+        }
+        ck_assert_float_gt(carom_body_position(world, ball).y, -2);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_cannonball_does_not_tear_a_plank_out_of_a_bridge,
+             a_ball_that_glances_off_a_crowd_does_not_sink_into_the_floor,
              what_breaks_off_a_crowd_stays_one_only_until_it_rests, a_loose_column_that_is_thrown_down_lands_dead)
