@@ -1,8 +1,10 @@
-// The few points that admission looks at one by one, since their materials decide whether they bounce.
+// The few points that admission looks at one by one, since their materials decide whether they bounce, or their
+// shapes whether they meet.
 #include "physics/admission.h"
 
 #include "physics/contact_rules.h"
 #include "physics/motion.h"
+#include "physics/rolling.h"
 #include "physics/shapes.h"
 
 // Length units a second. A faster blow would pull soft joints apart, so even without a bounce it is replayed.
@@ -34,6 +36,11 @@ static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t po
     pair->point_count--;
     pair->drift = MANIFOLD_SPENT;
     pair->flags &= (uint16_t)(pair->point_count ? ~PAIR_SETTLED : ~(PAIR_SETTLED | PAIR_SOLID));
+}
+
+void crm_drop_if_grazing(const step *now, uint32_t index) {
+    world_state *state = &now->world->state;
+    if (crm_only_grazes(now->world, index)) drop_point(&state->pairs.items[index], &state->contacts.items[index], 0);
 }
 
 // The speed of approach above which a point is left to the replay.

@@ -2,7 +2,7 @@
 //
 // The main solve takes pairs that touch, and near ones that close slowly. It treats each as a plane, which would eat
 // the speed of a bounce and deflect a near miss, so a pair that is apart and fast or bouncy is left to the replay of
-// impacts. Crowds are the exception: too many of their pairs close fast, and in them nobody can tell.
+// impacts. Crowds are the exception, since too many of their pairs close fast; but there too a curve may pass a corner.
 #pragma once
 #include "narrowphase/wide_manifold.h"
 #include "physics/admission.h"
@@ -144,34 +144,63 @@ FORCE_INLINE wide_mask lingers(const step *now, const candidates *own, wide appr
     return mask_and(wide_greater(spare_speed, wide_zero()), wide_less_equal(own->gap, within_reach));
 }
 
-// Whether a pair that does not touch slides so little that it may be taken for a plane.
-FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, wide_mask near, wide_mask crowded) {
-    wide_row a = WIDE_GATHER(now->world->state.velocities.items, 0, own->rows_a);
-    wide_row b = WIDE_GATHER(now->world->state.velocities.items, 0, own->rows_b);
+// Speeds along the normal and across it, at the nearer point.
+typedef struct wide_passing {
+    wide approach, slide;
+    wide passing; // no less than the slide. A ball that rolls past has no speed at the point, but its centre has.
+} wide_passing;
+
+FORCE_INLINE wide_passing passing_of(const world_state *state, const candidates *own) {
+    wide_row a = WIDE_GATHER(state->velocities.items, 0, own->rows_a);
+    wide_row b = WIDE_GATHER(state->velocities.items, 0, own->rows_b);
     wide_mask second = mask_and(own->two, wide_less(own->separations[1], own->separations[0]));
     wide_vec2 anchor = wide2_select(second, own->anchors[1], own->anchors[0]);
     wide_vec2 at_point = velocity_at_anchor(a, b, anchor, own->offset);
     wide slide = wide_abs(wide2_cross(at_point, own->normal));
-    wide approach = wide2_dot(at_point, own->normal);
+    wide of_centers = wide_abs(wide2_cross((wide_vec2){wide_sub(a.x, b.x), wide_sub(a.y, b.y)}, own->normal));
+    return (wide_passing){wide2_dot(at_point, own->normal), slide, wide_max(slide, of_centers)};
+}
+
+// Whether a pair that does not touch slides so little that it may be taken for a plane.
+FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, const wide_passing *speeds,
+                                      wide_mask near, wide_mask crowded) {
     wide_mask landing =
-        mask_and(crowded, wide_greater(wide_mul(approach, wide_splat(now->dt * APPROACH_HEADROOM)), own->gap));
-    wide_mask steep = wide_less_equal(wide_mul(slide, own->gap),
-                                      wide_mul(wide_mul(wide_splat(SLIDE_IN_A_CROWD), own->thickness), approach));
-    // A ball that rolls past has no speed at the point, but its centre has.
-    slide = wide_max(slide, wide_abs(wide2_cross((wide_vec2){wide_sub(a.x, b.x), wide_sub(a.y, b.y)}, own->normal)));
-    wide_mask slow =
-        wide_less_equal(wide_mul(slide, wide_splat(now->dt)), wide_mul(wide_splat(SLIDE_ALONE), own->thickness));
-    wide_mask lingering = mask_or(crowded, lingers(now, own, approach));
+        mask_and(crowded, wide_greater(wide_mul(speeds->approach, wide_splat(now->dt * APPROACH_HEADROOM)), own->gap));
+    wide_mask steep =
+        wide_less_equal(wide_mul(speeds->slide, own->gap),
+                        wide_mul(wide_mul(wide_splat(SLIDE_IN_A_CROWD), own->thickness), speeds->approach));
+    wide_mask slow = wide_less_equal(wide_mul(speeds->passing, wide_splat(now->dt)),
+                                     wide_mul(wide_splat(SLIDE_ALONE), own->thickness));
+    wide_mask lingering = mask_or(crowded, lingers(now, own, speeds->approach));
     return mask_select(landing, steep, mask_and(near, mask_and(slow, lingering)));
 }
 
-FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wide_company *company) {
+// Whether a pair's plane would push, though it may only graze: see GRAZING_LOSS. Its thickness stands in for the radii.
+FORCE_INLINE wide_mask may_graze(const step *now, const candidates *own, const wide_passing *speeds) {
+    wide span = wide_add(own->gap, wide_add(own->thickness, own->thickness));
+    wide lost = wide_mul(wide_square(speeds->passing), wide_mul(own->gap, span));
+    wide allowed = wide_mul(wide_splat(GRAZING_LOSS), wide_square(wide_mul(own->thickness, speeds->approach)));
+    // The last sub-step slows whatever would land in one more, which may be as long as the step.
+    wide_mask pushes = wide_greater(wide_mul(speeds->approach, wide_splat(2 * now->dt)), own->gap);
+    return mask_and(mask_and(pushes, mask_not(own->two)), wide_greater(lost, allowed));
+}
+
+// Sets a bit in `grazing` for each that is solid, but may only graze.
+FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wide_company *company,
+                                uint32_t *grazing) {
     const world_scale *scale = &now->world->scale;
     wide touching = wide_select(has_flags(own, PAIR_SOLID), wide_splat(scale->slop), wide_splat(2 * scale->touch));
     wide_mask near = wide_less_equal(own->gap, wide_splat(scale->near));
-    wide_mask solid = mask_or(wide_less_equal(own->gap, touching), mask_and(near, company->all_crowded));
+    wide_mask solid = wide_less_equal(own->gap, touching);
     wide_mask in_doubt = mask_and(mask_and(own->one, mask_not(solid)), mask_or(near, company->any_crowded));
-    if (mask_any(in_doubt)) solid = mask_or(solid, lands_squarely(now, own, near, company->any_crowded));
+    if (mask_any(in_doubt)) {
+        const wide_passing speeds = passing_of(&now->world->state, own);
+        const wide_mask taken = mask_or(mask_and(near, company->all_crowded),
+                                        lands_squarely(now, own, &speeds, near, company->any_crowded));
+        *grazing = mask_bits(
+            mask_and(mask_and(in_doubt, taken), mask_and(company->any_crowded, may_graze(now, own, &speeds))));
+        solid = mask_or(solid, taken);
+    }
     return mask_and(solid, own->one);
 }
 
@@ -258,7 +287,8 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     }
     store_contacts(state, found, &own, is_round);
     wide_company company = company_of(state, &own);
-    wide_mask solid = is_solid(now, &own, &company);
+    uint32_t grazing = 0;
+    wide_mask solid = is_solid(now, &own, &company, &grazing);
     wide_mask settled = mask_and(company.all_crowded, mask_not(has_flags(&own, PAIR_PRE_SOLVE)));
     wide gained =
         wide_select(own.two, wide_splat_bits(pair_state(PAIR_SOLID, 2)), wide_splat_bits(pair_state(PAIR_SOLID, 1)));
@@ -266,6 +296,8 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     store_pairs(&own, wide_keep(solid, gained));
     tally->has_sleeper |= mask_any(mask_and(solid, company.any_asleep));
     tally->has_hit |= mask_any(mask_and(solid, has_flags(&own, PAIR_REPORTS_HITS)));
+    for (grazing &= first_lanes(count); grazing; grazing &= grazing - 1)
+        crm_drop_if_grazing(now, indices[lowest_bit(grazing)]);
     drop_bouncing_points(now, &own, count, &company, solid, mix, tally);
     lead_contacts(now, &own, count, &company, solid);
 }

@@ -127,6 +127,21 @@ void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd) {
     pair->drift = in_crowd ? pair->thickness : shift;
 }
 
+bool crm_only_grazes(const carom_world *world, uint32_t index) {
+    const part_pair *pair = &world->state.pairs.items[index];
+    const contact_constraint *contact = &world->state.contacts.items[index];
+    const vec2 anchor = contact->points[0].anchor;
+    const vec2 normal = contact->normal;
+    const rolling_side a = side_at(world, pair->a, center_row_a(pair), anchor, normal);
+    const rolling_side b = side_at(world, pair->b, center_row_b(pair), sub(anchor, contact->offset), negate(normal));
+    const float radius = a.radius + b.radius;
+    if (isinf(radius) || !(radius > world->scale.slop)) return false;
+    const vec2 relative = sub(b.velocity, a.velocity);
+    const float slide = dot(relative, turn_left(normal)) + a.spin * (a.radius + pair->gap / 2) +
+                        b.spin * (b.radius + pair->gap / 2); // of the curves' centres
+    return square(slide) * pair->gap * (pair->gap + 2 * radius) > GRAZING_LOSS * square(radius * dot(relative, normal));
+}
+
 // The points are taken for corners of the smaller body, and the normal for that of the larger.
 void crm_lead_riding(const step *now, uint32_t index) {
     const carom_world *world = now->world;

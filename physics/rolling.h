@@ -6,6 +6,13 @@
 // Radians in a step. Two bodies that turn together by less hardly creep on each other.
 #define LEAST_RIDING_TURN 0.002F
 
+// Two curves whose radii sum to R, a gap g apart, that approach at u and slide past at s, meet at a speed whose square
+// is u^2 - s^2 g (g + 2 R) / R^2. They only graze if that has lost this share of u^2.
+#define GRAZING_LOSS 0.5F
+
+// Whether a solid pair that is apart, with one point, is of two curves or corners that will only graze, or miss.
+bool crm_only_grazes(const carom_world *world, uint32_t index);
+
 // For a pair with one point. In a crowd, only on a rounded part of the level.
 void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd);
 // For a pair with two, whose bodies both turn.

@@ -115,6 +115,30 @@ START_TEST(a_cannonball_does_not_tear_a_plank_out_of_a_bridge) {
 }
 END_TEST
 
-TEST_PROGRAM(a_cannonball_does_not_tear_a_plank_out_of_a_bridge,
+// Each corner ahead is a near miss. One that the ball meets, sunk 5 mm at most, turns it by under a fifth of a radian.
+START_TEST(a_fast_ball_rolls_over_a_row_of_crates_without_being_thrown) {
+    random_source random = {3};
+    for (int trial = 0; trial < 30; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body boxes[ROW];
+        add_floor(world, plain());
+        add_row(world, boxes);
+        const carom_body ball =
+            add_dynamic(world, vec(random_between(&random, 0.3F, 0.7F), 1.3F), vec(0, 0), disc(0.3F), plain());
+        run(world, 30);
+        const float speed = random_between(&random, 10, 40);
+        carom_body_set_velocity(world, ball, vec(speed, 0));
+        carom_body_set_angular_velocity(world, ball, -speed / 0.3F);
+        for (int i = 0; i < 20; i++) {
+            run(world, 1);
+            REQUIRE(carom_body_velocity(world, ball).y < speed / 5, "trial %d is thrown", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_fast_ball_rolls_over_a_row_of_crates_without_being_thrown,
+             a_cannonball_does_not_tear_a_plank_out_of_a_bridge,
              a_ball_that_glances_off_a_crowd_does_not_sink_into_the_floor,
              what_breaks_off_a_crowd_stays_one_only_until_it_rests, a_loose_column_that_is_thrown_down_lands_dead)
