@@ -3,6 +3,7 @@
 #include "physics/admission.h"
 
 #include "physics/contact_rules.h"
+#include "physics/misses.h"
 #include "physics/motion.h"
 #include "physics/rolling.h"
 #include "physics/shapes.h"
@@ -38,9 +39,10 @@ static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t po
     pair->flags &= (uint16_t)(pair->point_count ? ~PAIR_SETTLED : ~(PAIR_SETTLED | PAIR_SOLID));
 }
 
-void crm_drop_if_grazing(const step *now, uint32_t index) {
-    world_state *state = &now->world->state;
-    if (crm_only_grazes(now->world, index)) drop_point(&state->pairs.items[index], &state->contacts.items[index], 0);
+void crm_drop_near_miss(const step *now, uint32_t index, bool may_graze) {
+    part_pair *pair = &now->world->state.pairs.items[index];
+    if (!(may_graze && crm_only_grazes(now->world, index)) && !crm_passes_by(now, pair)) return;
+    while (pair->point_count) drop_point(pair, &now->world->state.contacts.items[index], pair->point_count - 1U);
 }
 
 // The speed of approach above which a point is left to the replay.

@@ -24,8 +24,8 @@ typedef struct pair_company {
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
                               contact_tally *tally);
 
-// The same for the one point of a pair that is apart, if its plane would deflect a near miss.
-void crm_drop_if_grazing(const step *now, uint32_t index);
+// The same for those of a pair that is apart, if they would deflect a near miss. One that `may_graze` has one point.
+void crm_drop_near_miss(const step *now, uint32_t index, bool may_graze);
 
 static inline uint32_t nearest_point(const part_pair *pair, const contact_constraint *contact) {
     return pair->point_count == 2 && contact->points[1].separation < contact->points[0].separation;

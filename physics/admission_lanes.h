@@ -2,12 +2,13 @@
 //
 // The main solve takes pairs that touch, and near ones that close slowly. It treats each as a plane, which would eat
 // the speed of a bounce and deflect a near miss, so a pair that is apart and fast or bouncy is left to the replay of
-// impacts. Crowds are the exception, since too many of their pairs close fast; but there too a curve may pass a corner.
+// impacts. Crowds are the exception, since too many of their pairs close fast; but there too a plain miss is left out.
 #pragma once
 #include "narrowphase/wide_manifold.h"
 #include "physics/admission.h"
 #include "physics/closing_lanes.h"
 #include "physics/impact_rules.h"
+#include "physics/misses.h"
 #include "physics/record_lanes.h"
 #include "physics/rolling.h"
 
@@ -175,19 +176,26 @@ FORCE_INLINE wide_mask lands_squarely(const step *now, const candidates *own, co
     return mask_select(landing, steep, mask_and(near, mask_and(slow, lingering)));
 }
 
-// Whether a pair's plane would push, though it may only graze: see GRAZING_LOSS. Its thickness stands in for the radii.
-FORCE_INLINE wide_mask may_graze(const step *now, const candidates *own, const wide_passing *speeds) {
+// Bits for the solid pairs of crowds that are apart, and whose planes would push.
+typedef struct near_misses {
+    uint32_t passing, grazing; // each that may
+} near_misses;
+
+// See GRAZING_LOSS. A pair's thickness stands in for its radii.
+FORCE_INLINE near_misses suspect_misses(const step *now, const candidates *own, const wide_passing *speeds,
+                                        wide_mask apart) {
+    wide closing = wide_mul(speeds->approach, wide_splat(now->dt));
+    wide_mask pushes = mask_and(apart, wide_greater(wide_mul(closing, wide_splat(PLANE_FORESIGHT)), own->gap));
     wide span = wide_add(own->gap, wide_add(own->thickness, own->thickness));
     wide lost = wide_mul(wide_square(speeds->passing), wide_mul(own->gap, span));
     wide allowed = wide_mul(wide_splat(GRAZING_LOSS), wide_square(wide_mul(own->thickness, speeds->approach)));
-    // The last sub-step slows whatever would land in one more, which may be as long as the step.
-    wide_mask pushes = wide_greater(wide_mul(speeds->approach, wide_splat(2 * now->dt)), own->gap);
-    return mask_and(mask_and(pushes, mask_not(own->two)), wide_greater(lost, allowed));
+    wide_mask brisk = wide_greater(closing, wide_splat(now->world->scale.near));
+    return (near_misses){mask_bits(mask_and(pushes, brisk)),
+                         mask_bits(mask_and(mask_and(pushes, mask_not(own->two)), wide_greater(lost, allowed)))};
 }
 
-// Sets a bit in `grazing` for each that is solid, but may only graze.
 FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wide_company *company,
-                                uint32_t *grazing) {
+                                near_misses *misses) {
     const world_scale *scale = &now->world->scale;
     wide touching = wide_select(has_flags(own, PAIR_SOLID), wide_splat(scale->slop), wide_splat(2 * scale->touch));
     wide_mask near = wide_less_equal(own->gap, wide_splat(scale->near));
@@ -197,8 +205,7 @@ FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wi
         const wide_passing speeds = passing_of(&now->world->state, own);
         const wide_mask taken = mask_or(mask_and(near, company->all_crowded),
                                         lands_squarely(now, own, &speeds, near, company->any_crowded));
-        *grazing = mask_bits(
-            mask_and(mask_and(in_doubt, taken), mask_and(company->any_crowded, may_graze(now, own, &speeds))));
+        *misses = suspect_misses(now, own, &speeds, mask_and(mask_and(in_doubt, taken), company->any_crowded));
         solid = mask_or(solid, taken);
     }
     return mask_and(solid, own->one);
@@ -287,8 +294,8 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     }
     store_contacts(state, found, &own, is_round);
     wide_company company = company_of(state, &own);
-    uint32_t grazing = 0;
-    wide_mask solid = is_solid(now, &own, &company, &grazing);
+    near_misses misses = {0, 0};
+    wide_mask solid = is_solid(now, &own, &company, &misses);
     wide_mask settled = mask_and(company.all_crowded, mask_not(has_flags(&own, PAIR_PRE_SOLVE)));
     wide gained =
         wide_select(own.two, wide_splat_bits(pair_state(PAIR_SOLID, 2)), wide_splat_bits(pair_state(PAIR_SOLID, 1)));
@@ -296,8 +303,8 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     store_pairs(&own, wide_keep(solid, gained));
     tally->has_sleeper |= mask_any(mask_and(solid, company.any_asleep));
     tally->has_hit |= mask_any(mask_and(solid, has_flags(&own, PAIR_REPORTS_HITS)));
-    for (grazing &= first_lanes(count); grazing; grazing &= grazing - 1)
-        crm_drop_if_grazing(now, indices[lowest_bit(grazing)]);
+    for (uint32_t lanes = (misses.passing | misses.grazing) & first_lanes(count); lanes; lanes &= lanes - 1)
+        crm_drop_near_miss(now, indices[lowest_bit(lanes)], misses.grazing >> lowest_bit(lanes) & 1);
     drop_bouncing_points(now, &own, count, &company, solid, mix, tally);
     lead_contacts(now, &own, count, &company, solid);
 }

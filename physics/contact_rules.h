@@ -12,6 +12,10 @@ typedef struct pair_measure {
 pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
                               const body_pose *pose_b, float margin, manifold *contact);
 
+// How far apart a pair is along a unit axis from a to b. Minus infinity unless both are circles or polygons, and
+// neither is huge.
+float crm_gap_along(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], vec2 axis);
+
 // Asks the game's pre-solve, on the stepping thread. Keeps PAIR_PASSING, and returns whether the pair is solid.
 bool crm_pre_solve(carom_world *world, part_pair *pair, dvec2 about, const manifold *contact, carom_mix *mix);
 

@@ -136,25 +136,9 @@ static bool pushes(carom_world *world, part_pair *pair, const body_pose *const p
     return !(pair->flags & PAIR_PRE_SOLVE) || crm_pre_solve(world, pair, measure->about, found, mix);
 }
 
-// How far a polygon or a circle reaches from its origin along a direction.
-FORCE_INLINE float extent_along(const carom_world *world, const part *subject, const body_pose *pose, vec2 direction) {
-    const piece shape = piece_of(world, subject);
-    const vec2 local = unrotate(pose->rotation, direction);
-    float farthest = dot(shape.vertices[0].point, local);
-    for (uint32_t i = 1; i < shape.count; i++) farthest = max_float(dot(shape.vertices[i].point, local), farthest);
-    return farthest + shape.radius;
-}
-
 // Most neighbours are still well apart along the axis that they began the step with, and need no manifold.
 static bool is_plainly_apart(const carom_world *world, const part_pair *pair, const body_pose *const poses[2]) {
-    const part *a = part_at(world, pair->a);
-    const part *b = part_at(world, pair->b);
-    if (pair->pair_class == PAIR_CIRCLES || pair->pair_class == PAIR_OTHER || ((a->flags | b->flags) & PART_HUGE))
-        return false;
-    const float extents =
-        extent_along(world, a, poses[0], pair->axis) + extent_along(world, b, poses[1], negate(pair->axis));
-    return dot(difference(pose_point(poses[1], b->center), pose_point(poses[0], a->center)), pair->axis) >
-           extents + world->scale.slop;
+    return pair->pair_class != PAIR_CIRCLES && crm_gap_along(world, pair, poses, pair->axis) > world->scale.slop;
 }
 
 static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t index, uint32_t other_body) {

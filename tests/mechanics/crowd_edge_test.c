@@ -115,10 +115,13 @@ START_TEST(a_cannonball_does_not_tear_a_plank_out_of_a_bridge) {
 }
 END_TEST
 
-// Each corner ahead is a near miss. One that the ball meets, sunk 5 mm at most, turns it by under a fifth of a radian.
+// Each corner ahead is a near miss. One that a ball does meet, sunk d deep, turns it by the root of 2 d / r: a twelfth
+// of a radian for a millimetre.
 START_TEST(a_fast_ball_rolls_over_a_row_of_crates_without_being_thrown) {
+    enum { TRIALS = 30 };
     random_source random = {3};
-    for (int trial = 0; trial < 30; trial++) {
+    float mean_turn = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
         carom_world *world = make_world(GRAVITY, 1);
         carom_body boxes[ROW];
         add_floor(world, plain());
@@ -129,16 +132,57 @@ START_TEST(a_fast_ball_rolls_over_a_row_of_crates_without_being_thrown) {
         const float speed = random_between(&random, 10, 40);
         carom_body_set_velocity(world, ball, vec(speed, 0));
         carom_body_set_angular_velocity(world, ball, -speed / 0.3F);
+        float lift = 0;
         for (int i = 0; i < 20; i++) {
             run(world, 1);
-            REQUIRE(carom_body_velocity(world, ball).y < speed / 5, "trial %d is thrown", trial);
+            lift = fmaxf(lift, carom_body_velocity(world, ball).y);
         }
+        mean_turn += lift / speed / TRIALS;
+        carom_world_destroy(world);
+    }
+    ck_assert_float_lt(mean_turn, 1.0F / 12);
+}
+END_TEST
+
+START_TEST(any_shape_skims_a_crowd_untouched) {
+    random_source random = {4};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = make_world(0, 1);
+        carom_body boxes[ROW];
+        add_row(world, boxes);
+        run(world, 2);
+        const carom_vec2 corners[] = {polar(0.3F, -TURN / 4), polar(0.3F, 0.3F), polar(0.3F, 2)};
+        const carom_geometry shapes[] = {disc(0.3F), block(0.5F, 0.6F), carom_polygon(corners, 3),
+                                         carom_capsule(vec(-0.3F, 0), vec(0.3F, 0), 0.3F)};
+        const carom_vec2 start = vec(-random_between(&random, 1, 2), 1.3F + random_between(&random, 0.005F, 0.1F));
+        const carom_vec2 velocity = vec(random_between(&random, 5, 50), 0);
+        const carom_body body = add_dynamic(world, start, velocity, shapes[trial % 4], plain());
+        run(world, 60);
+        REQUIRE(size_of(minus(carom_body_velocity(world, body), velocity)) == 0, "trial %d is deflected", trial);
         carom_world_destroy(world);
     }
 }
 END_TEST
 
-TEST_PROGRAM(a_fast_ball_rolls_over_a_row_of_crates_without_being_thrown,
+START_TEST(a_blade_that_just_clears_a_crowd_leaves_it_still) {
+    random_source random = {5};
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world *world = make_world(0, 1);
+        carom_body boxes[ROW];
+        add_row(world, boxes);
+        run(world, 2);
+        const carom_vec2 hub = vec(random_between(&random, 5, 6), 3 + random_between(&random, 0.025F, 0.1F));
+        const carom_body blade = add_body(world, CAROM_KINEMATIC, hub, 0, block(4, 0.1F), plain());
+        carom_body_set_angular_velocity(world, blade, random_between(&random, 2, 30));
+        run(world, 120);
+        REQUIRE(energy_of(world, boxes, ROW) == 0, "trial %d is struck", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_blade_that_just_clears_a_crowd_leaves_it_still, any_shape_skims_a_crowd_untouched,
+             a_fast_ball_rolls_over_a_row_of_crates_without_being_thrown,
              a_cannonball_does_not_tear_a_plank_out_of_a_bridge,
              a_ball_that_glances_off_a_crowd_does_not_sink_into_the_floor,
              what_breaks_off_a_crowd_stays_one_only_until_it_rests, a_loose_column_that_is_thrown_down_lands_dead)
