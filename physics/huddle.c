@@ -200,7 +200,7 @@ static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t i
     const body_pose *pose = &group->seats[member].pose;
     const path_end here = {pose->center, pose->rotation, pose->local_center, {{0, 0}, 0, 0}, {0, 0}, 0};
     const aabb box = crm_swept_box(now, &world->state.proxies.items[own->proxy], &here);
-    const neighbour_list neighbours = crm_neighbours_of(now, index);
+    const neighbour_list neighbours = crm_neighbours_in(now, index, box);
     for (const paired_part *next = neighbours.begin; next < neighbours.end; next++) {
         const part *other = part_at(world, next->part);
         if (!aabb_overlaps(box, crm_proxy_box(world, other))) continue;

@@ -167,7 +167,7 @@ static void sweep_part(step *now, const huddle *group, uint32_t member, uint32_t
     const aabb box = state->grid.boxes.items[proxy];
     const uint32_t first_new = state->tally.awake_pairs;
     const neighbour_list neighbours =
-        aabb_contains(box, swept) ? crm_neighbours_of(now, index)
+        aabb_contains(box, swept) ? crm_neighbours_in(now, index, swept)
                                   : crm_outgrow_box(now, index, aabb_union(box, crm_roomy_box(now, bounds, path)));
     for (const paired_part *next = neighbours.begin; next < neighbours.end; next++) {
         const part *other = part_at(world, next->part);

@@ -7,6 +7,12 @@
 // While the grid is leaving pairs out, a part with this many neighbours may be one whose pairs it left.
 enum { NEIGHBOURS_OF_A_CLUMP = 24 };
 
+// A search of a small box is quicker than going through a longer list.
+enum { LONGEST_KEPT_LIST = 32 };
+
+// A part's whole box is searched if it is at most this many times the area that is asked about.
+#define ROOMIEST_BOX 4.0F
+
 typedef struct neighbour_search {
     step *now;
     uint32_t index;
@@ -33,9 +39,8 @@ static bool note_neighbour(void *context, uint32_t other) {
     return secure(now, array_append(&world->memory, &now->scratch->neighbours, found));
 }
 
-static void search_box(step *now, uint32_t index) {
+static void search_box(step *now, uint32_t index, aabb box) {
     const carom_world *world = now->world;
-    const aabb box = crm_proxy_box(world, part_at(world, index));
     const row_range kinematic = rows_of(world, LIST_KINEMATIC_ASLEEP, LIST_KINEMATIC_AWAKE);
     neighbour_search search = {now, index};
     if (!row_count(kinematic) && part_is_buried(world, index))
@@ -54,11 +59,11 @@ static uint32_t make_pair(step *now, uint32_t index, uint32_t other, bool in_clu
     return pair_between(world, index, other, false);
 }
 
-static neighbour_list find_neighbours(step *now, uint32_t index, bool makes_pairs) {
+static neighbour_list find_neighbours(step *now, uint32_t index, aabb box, bool makes_pairs) {
     step_scratch *scratch = now->scratch;
     if (scratch->neighbours.count >= KEPT_NEIGHBOURS) crm_forget_neighbours(now);
     const uint32_t first = scratch->neighbours.count;
-    search_box(now, index);
+    search_box(now, index, box);
     const uint32_t found = scratch->neighbours.count - first;
     const bool in_clump = now->world->state.tally.crowd_capped && found >= NEIGHBOURS_OF_A_CLUMP;
     paired_part *list = scratch->neighbours.items + first;
@@ -69,22 +74,36 @@ static neighbour_list find_neighbours(step *now, uint32_t index, bool makes_pair
             list[kept].pair = make_pair(now, index, list[kept].part, in_clump);
         kept += is_index(list[kept].pair);
     }
-    scratch->neighbours.count = first + kept;
-    *place_for(now, index) = (neighbourhood){index, first, kept};
+    scratch->neighbours.count = first;
     return (neighbour_list){list, list + kept};
 }
 
-neighbour_list crm_neighbours_of(step *now, uint32_t index) {
+// For the list of a part's whole box, which has just been found.
+static neighbour_list remember(const step *now, uint32_t index, neighbour_list found) {
+    const uint32_t count = (uint32_t)(found.end - found.begin);
+    const bool is_short = count <= LONGEST_KEPT_LIST;
+    *place_for(now, index) = (neighbourhood){is_short ? index : NO_INDEX, now->scratch->neighbours.count, count};
+    if (is_short) now->scratch->neighbours.count += count;
+    return found;
+}
+
+static float area_of(aabb box) { return (box.max.x - box.min.x) * (box.max.y - box.min.y); }
+
+neighbour_list crm_neighbours_in(step *now, uint32_t index, aabb box) {
     const neighbourhood *own = place_for(now, index);
-    if (own->part != index) return find_neighbours(now, index, false);
-    const paired_part *list = now->scratch->neighbours.items + own->first;
-    now->neighbours_seen += own->count;
-    return (neighbour_list){list, list + own->count};
+    if (own->part == index) {
+        const paired_part *list = now->scratch->neighbours.items + own->first;
+        now->neighbours_seen += own->count;
+        return (neighbour_list){list, list + own->count};
+    }
+    const aabb whole = crm_proxy_box(now->world, part_at(now->world, index));
+    if (area_of(whole) > ROOMIEST_BOX * area_of(box)) return find_neighbours(now, index, box, false);
+    return remember(now, index, find_neighbours(now, index, whole, false));
 }
 
 neighbour_list crm_outgrow_box(step *now, uint32_t index, aabb box) {
     world_state *state = &now->world->state;
     crm_grid_move(&state->grid, part_at(now->world, index)->proxy, box);
     state->tally.regrown_proxies++;
-    return find_neighbours(now, index, true);
+    return remember(now, index, find_neighbours(now, index, box, true));
 }

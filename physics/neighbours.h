@@ -27,8 +27,9 @@ typedef struct step step;
 // Call it before a replay.
 void crm_forget_neighbours(step *now);
 
-// For an awake part. Those that are buried, or that it is buried among, are left out.
-neighbour_list crm_neighbours_of(step *now, uint32_t index);
+// Those of an awake part whose boxes overlap `box`, and maybe others. Where either is buried, dynamic ones are left
+// out.
+neighbour_list crm_neighbours_in(step *now, uint32_t index, aabb box);
 
-// The same after giving it a larger box, with the pairs that this brings. They come last among the awake pairs.
+// Gives it a larger box, makes the pairs that this brings, and lists all. The new ones come last among the awake pairs.
 neighbour_list crm_outgrow_box(step *now, uint32_t index, aabb box);
