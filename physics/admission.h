@@ -17,7 +17,7 @@ static inline bool bounces_in_place(const step *now, float separation, float clo
 typedef struct pair_company {
     bool all_crowded;  // of its dynamic bodies
     bool in_mechanism; // one is jointed, outside a crowd
-    bool newly_met;    // outside a crowd, it was neither solid nor replayed before
+    bool newly_met;    // outside a crowd, it has not been leaning on that surface
 } pair_company;
 
 // Leaves to the replay the points of a solid pair that are about to bounce, to land hard, or to jar a mechanism.

@@ -41,7 +41,7 @@ typedef struct candidates {
 
 typedef struct wide_company {
     wide_mask any_crowded, all_crowded; // of its dynamic bodies
-    wide_mask any_jointed, any_replayed, any_asleep;
+    wide_mask any_constrained, any_jointed, any_replayed, any_asleep;
 } wide_company;
 
 FORCE_INLINE wide_mask has_flags(const candidates *own, uint32_t flags) {
@@ -129,11 +129,13 @@ FORCE_INLINE wide_company company_of(const world_state *state, const candidates 
     wide both = wide_and_bits(wide_select(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), b, a),
                               wide_select(is_before(rows.w, state, LIST_DYNAMIC_AWAKE), a, b));
     wide either = wide_or_bits(a, b);
-    return (wide_company){
-        wide_has_bits(either, mover_state(MOVER_CROWDED)), wide_has_bits(both, mover_state(MOVER_CROWDED)),
-        wide_has_bits(either, mover_state(MOVER_JOINTED)), wide_has_bits(either, mover_state(MOVER_REPLAYED)),
-        mask_not(
-            mask_and(is_before(rows.z, state, LIST_DYNAMIC_ASLEEP), is_before(rows.w, state, LIST_DYNAMIC_ASLEEP)))};
+    return (wide_company){wide_has_bits(either, mover_state(MOVER_CROWDED)),
+                          wide_has_bits(both, mover_state(MOVER_CROWDED)),
+                          wide_has_bits(either, mover_state(MOVER_CONSTRAINED)),
+                          wide_has_bits(either, mover_state(MOVER_JOINTED)),
+                          wide_has_bits(either, mover_state(MOVER_REPLAYED)),
+                          mask_not(mask_and(is_before(rows.z, state, LIST_DYNAMIC_ASLEEP),
+                                            is_before(rows.w, state, LIST_DYNAMIC_ASLEEP)))};
 }
 
 // A pair that is parting briskly, or whose gap is wide for its size and unlikely to close, would only tie its bodies to
@@ -242,6 +244,9 @@ FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, u
     // One that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
     wide_mask has_met = mask_or(has_flags(own, PAIR_SOLID),
                                 mask_and(wide_equal(own->drift, wide_splat(MANIFOLD_SPENT)), company->any_replayed));
+    // So is one that touches a part of a seamed surface without having landed: it has slid there from the next.
+    wide_mask touches = wide_less_equal(own->gap, wide_splat(now->world->scale.touch));
+    has_met = mask_or(has_met, mask_and(mask_and(has_flags(own, PAIR_AWKWARD), company->any_constrained), touches));
     wide_mask new_alone = mask_and(alone, mask_not(has_met));
     wide_mask may_bounce = mask_and(solid, mask_or(has_flags(own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
     if (!mask_any(may_bounce)) return;

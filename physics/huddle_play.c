@@ -240,6 +240,14 @@ static void resolve_impacts(step *now, huddle *group) {
     group->jammed = is_jammed(now, group);
 }
 
+// Tells the next step's admission which pairs have landed, so that pressing them again is not taken for a new blow.
+static void note_landings(const step *now, const huddle *group) {
+    for (uint32_t i = 0; i < group->problem.contact_count; i++) {
+        part_pair *pair = &now->world->state.pairs.items[group->touches[i].pair];
+        if (group->problem.contacts[i].leaning && !(pair->flags & PAIR_SOLID)) pair->drift = MANIFOLD_SPENT;
+    }
+}
+
 void crm_play_huddle(step *now, huddle *group) {
     collision *problem = &group->problem;
     bool has_yielding = false;
@@ -253,6 +261,7 @@ void crm_play_huddle(step *now, huddle *group) {
     const bool meets_stop = group->member_count && actor_in(now, &group->seats[0])->meets_stop;
     if (problem->contact_count || meets_stop) resolve_impacts(now, group);
     bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
+    if (leaning) note_landings(now, group);
     if (leaning || has_yielding || problem->joint_count)
         take_local_step(now, group);
     else

@@ -189,7 +189,7 @@ enum pair_flag {
 // that it has bounced and is parting briskly.
 #define SWEPT_CLEAR (-1.0F)
 #define PARTING (-2.0F)
-// That of a pair which has lost a point to the replay: its manifold is of no further use.
+// That of a pair which has lost a point to the replay, or landed in it: its manifold is of no further use.
 #define MANIFOLD_SPENT INFINITY
 
 // Two parts whose boxes in the hashes overlap, and that may collide. Its contact_constraint has the same index.

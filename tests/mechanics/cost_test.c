@@ -236,6 +236,25 @@ START_TEST(a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replayed
 }
 END_TEST
 
+START_TEST(nor_at_every_tile_of_the_wall) {
+    for (int is_round = 0; is_round < 2; is_round++) {
+        carom_world *world = make_world(0, 1);
+        for (int i = 0; i < 20; i++) add_fixed(world, carom_box(vec(1, (float)i), 1, 1), material(0, 0));
+        const carom_body walker =
+            add_dynamic(world, vec(0, 0), vec(0, 0), is_round ? disc(0.3F) : block(0.6F, 0.6F), material(0, 0));
+        int impacts = 0;
+        for (int i = 0; i < 200; i++) {
+            carom_body_set_velocity(world, walker, vec(3.5F, 4.5F));
+            run(world, 1);
+            impacts += carom_world_stats(world).impacts;
+        }
+        ck_assert_int_eq(impacts, 1);
+        REQUIRE_NEAR(carom_body_position(world, walker).y, 15, 0.01);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(a_box_between_two_kinematic_jaws_is_soon_found_jammed) {
     carom_world *world = make_world(0, 1);
     add_dynamic(world, vec(0, 0), vec(0, 0), block(1, 1), plain());
@@ -254,8 +273,9 @@ START_TEST(a_box_between_two_kinematic_jaws_is_soon_found_jammed) {
 END_TEST
 
 TEST_PROGRAM(a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replayed_at_every_step,
-             a_box_between_two_kinematic_jaws_is_soon_found_jammed, grains_that_cannot_meet_are_left_out_of_the_solver,
-             a_lever_that_has_come_to_rest_takes_no_extra_substeps, a_warm_step_allocates_nothing,
-             a_reserved_world_allocates_nothing_for_bodies_or_steps, a_pool_and_a_ring_of_snapshots_allocate_nothing,
-             a_rollback_leaves_the_level_alone, bodies_out_of_reach_add_no_work,
-             a_huge_floor_costs_what_a_small_one_does, memory_levels_off_in_a_long_game)
+             nor_at_every_tile_of_the_wall, a_box_between_two_kinematic_jaws_is_soon_found_jammed,
+             grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,
+             a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
+             a_pool_and_a_ring_of_snapshots_allocate_nothing, a_rollback_leaves_the_level_alone,
+             bodies_out_of_reach_add_no_work, a_huge_floor_costs_what_a_small_one_does,
+             memory_levels_off_in_a_long_game)
