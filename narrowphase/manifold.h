@@ -19,6 +19,11 @@ typedef struct manifold {
     manifold_point points[2];
 } manifold;
 
+// The id of the first point where two sharp faces are opposed, but overlap by less than so many tolerances, both along
+// them and in depth. Their corners then only clip each other, as when a box slides from one crate to the next.
+#define CLIPPING_ID (-0.5F)
+#define CLIPPING_OVERLAP 5.0F
+
 static inline size_t nearest_of(const manifold *contact) {
     return contact->count == 2 && contact->points[1].separation < contact->points[0].separation;
 }

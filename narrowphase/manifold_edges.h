@@ -13,6 +13,9 @@ static const float TIED_FACES = 0.99F;
 // An id is the float index_a + ID_STRIDE index_b, taken as bits.
 static const float ID_STRIDE = 4096;
 
+// In multiples of the overlap that only clips. A shorter edge, such as a needle's end, never has much more.
+static const float SHORTEST_CLIPPED = 8;
+
 // A polygon's face of greatest separation.
 typedef struct best_face {
     wide index;
@@ -134,6 +137,15 @@ FORCE_INLINE void store_apart(const best_axis *axis, wide_manifold *found) {
     found->points[0] = found->points[1] = no_point();
 }
 
+// `overlap` is that of the two edges along the reference face.
+FORCE_INLINE wide_mask corners_clip(const best_axis *axis, const edge_view *view, wide overlap) {
+    wide most = wide_mul(axis->limits.tolerance, wide_splat(CLIPPING_OVERLAP));
+    wide shorter = wide_min(view->run.y, wide_sub(view->end, view->start));
+    wide_mask slight = wide_less(wide_max(overlap, wide_negate(axis->separation)), most);
+    return mask_and(mask_and(slight, wide_greater(shorter, wide_mul(most, wide_splat(SHORTEST_CLIPPED)))),
+                    wide_equal(axis->radii, wide_zero()));
+}
+
 FORCE_INLINE void store_edge_contacts(const best_axis *axis, const edge_view *view, wide_manifold *found) {
     nearest_feature nearest = find_nearest(axis, view);
     wide_mask start_lowest = start_is_lowest(view);
@@ -155,12 +167,15 @@ FORCE_INLINE void store_edge_contacts(const best_axis *axis, const edge_view *vi
     wide_row other = contact_point(axis, view, nearest.normal, place, height, id);
 
     wide_mask one = wide_less_equal(deepest.z, axis->limits.margin);
-    wide_mask distinct = wide_greater(wide_abs(wide_sub(place, nearest.place)), axis->limits.tolerance);
+    wide overlap = wide_abs(wide_sub(place, nearest.place));
+    wide_mask distinct = wide_greater(overlap, axis->limits.tolerance);
     wide_mask two = mask_and(mask_and(one, distinct), mask_or(opposed, wide_less_equal(other.z, axis->limits.margin)));
     // The points follow a's outline.
     wide_mask swapped = mask_and(two, mask_select(axis->flipped, start_lowest, mask_not(start_lowest)));
     store_head(axis, nearest.normal, deepest.z,
                wide_select(two, wide_splat_bits(2), wide_keep(one, wide_splat_bits(1))), found);
-    found->points[0] = wide_keep_row(one, select_row(swapped, other, deepest));
+    wide_row first = select_row(swapped, other, deepest);
+    first.w = wide_select(mask_and(opposed, corners_clip(axis, view, overlap)), wide_splat(CLIPPING_ID), first.w);
+    found->points[0] = wide_keep_row(one, first);
     found->points[1] = wide_keep_row(two, select_row(swapped, deepest, other));
 }

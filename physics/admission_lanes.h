@@ -64,7 +64,9 @@ FORCE_INLINE void load_candidates(const world_state *state, const uint32_t *indi
     own->state = tail.w;
     own->normal = found->normal;
     own->gap = found->gap;
-    own->one = wide_has_bits(found->count, 1 | 2);
+    wide_mask slips = mask_and(wide_equal(found->points[0].w, wide_splat(CLIPPING_ID)), // as slips_past
+                               mask_not(has_flags(own, PAIR_SOLID)));
+    own->one = mask_and(wide_has_bits(found->count, 1 | 2), mask_not(slips));
     own->two = wide_has_bits(found->count, 2);
     own->offset = frame->offset;
     UNROLL

@@ -38,7 +38,9 @@ static bool find_touch(const step *now, part_pair *pair, sweep_result hit, first
     const body_pose b = pose_of_part_at(now, pair->b, hit.time);
     manifold contact;
     dvec2 about = crm_collide_pair(world, pair, &a, &b, world->scale.slop, &contact).about;
-    if (!contact.count || contact.gap > world->scale.touch || touches_twice(&contact, world->scale.touch)) return false;
+    if (!contact.count || slips_past(pair, &contact) || contact.gap > world->scale.touch ||
+        touches_twice(&contact, world->scale.touch))
+        return false;
     vec2 point = contact.points[nearest_of(&contact)].point;
     found->time = hit.time;
     found->normal = contact.normal;

@@ -16,6 +16,11 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
 // neither is huge.
 float crm_gap_along(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], vec2 axis);
 
+// Corners that only clip do not push. Once they have pushed they go on, or a body that rested on one would chatter.
+static inline bool slips_past(const part_pair *pair, const manifold *contact) {
+    return contact->points[0].id == bits_of_float(CLIPPING_ID) && !(pair->flags & PAIR_SOLID);
+}
+
 // Asks the game's pre-solve, on the stepping thread. Keeps PAIR_PASSING, and returns whether the pair is solid.
 bool crm_pre_solve(carom_world *world, part_pair *pair, dvec2 about, const manifold *contact, carom_mix *mix);
 

@@ -131,7 +131,7 @@ static void ignore_grazing(const step *now, const huddle *group, uint32_t member
 static bool pushes(carom_world *world, part_pair *pair, const body_pose *const poses[2], const pair_measure *measure,
                    const manifold *found, carom_mix *mix) {
     if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses, found, measure->is_buried)) return false;
-    if (!found->count) return false;
+    if (!found->count || slips_past(pair, found)) return false;
     *mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
     return !(pair->flags & PAIR_PRE_SOLVE) || crm_pre_solve(world, pair, measure->about, found, mix);
 }
