@@ -28,12 +28,15 @@ static float swing_in_step(const step *now, uint32_t row) {
     return swing_of(state->velocities.items[row].angular * now->dt, state->inverse_masses.items[row].spare);
 }
 
-// Only a sweep can tell for parts that turn. That is too dear for all the near ones of a heap.
+// Only a sweep can tell for parts that turn. That is too dear for near ones, and for all that tumble in a heap.
 bool crm_passes_by(const step *now, const part_pair *pair) {
     const carom_world *world = now->world;
     const float swing = swing_in_step(now, pair->row_a) + swing_in_step(now, pair->row_b);
     if (swing < pair->gap && have_a_lane(world, pair, swing)) return true;
-    if (min_float(swing, pair->gap) <= world->scale.near) return false;
+    const mover *movers = world->state.movers.items;
+    if (min_float(swing, pair->gap) <= world->scale.near ||
+        (movers[pair->row_a].flags & movers[pair->row_b].flags & MOVER_CROWDED))
+        return false;
     const path_leg a = coasting_leg(world, pair->a);
     const path_leg b = coasting_leg(world, pair->b);
     return crm_sweep_parts(world, pair->a, &a, pair->b, &b, 0, PLANE_FORESIGHT * now->dt, 0).outcome == SWEEP_CLEAR;
