@@ -42,7 +42,8 @@ static void add_phases(const rig *bench, int32_t steps, lap *result) {
     }
 }
 
-static lap run_lap(race *run, const engine *runner, const options *chosen) {
+// `least` is NULL, or has each step's least time in the earlier runs, and zero before the first.
+static lap run_lap(race *run, const engine *runner, const options *chosen, double *least) {
     const stopwatch now = chosen->cpu_time ? processor_seconds : wall_seconds;
     const bool profiled = chosen->profile && runner->phases && !run->scene->rolls_back;
     show_progress(run->scene->name, runner->name, 0, run->steps);
@@ -65,31 +66,37 @@ static lap run_lap(race *run, const engine *runner, const options *chosen) {
         result.allocations = (int64_t)(runner->allocation_count(bench->world) - allocations_before);
     }
     result.milliseconds = summarize_times(times, run->steps);
+    if (least) keep_least_times(least, times, run->steps);
     free(times);
     result.quality = run->scene->quality->measure(&played);
     result.peak_bytes = close_play(&played);
     return result;
 }
 
-// Engines take turns, so that a slow spell of the machine falls on them all.
+// Engines take turns, so that a slow spell of the machine falls on them all. Every run takes the same steps, so a hitch
+// that is the engine's own comes again, and an interruption does not.
 race run_race(const scene *recipe, const options *chosen) {
     race run = {.scene = recipe, .scale = chosen->scale, .steps = chosen->steps ? chosen->steps : recipe->timed_frames};
     run.one_thread_milliseconds = (double)NAN;
     options alone = *chosen;
     alone.thread_count = 1;
+    double *least = must_have(calloc((size_t)chosen->engine_count * (size_t)run.steps, sizeof(double)));
     for (int32_t round = 0; round < chosen->repeats; round++) {
         if (chosen->profile && chosen->thread_count > 1 && !recipe->rolls_back) {
-            const lap result = run_lap(&run, chosen->engines[0], &alone);
+            const lap result = run_lap(&run, chosen->engines[0], &alone, NULL);
             run.one_thread_milliseconds = fmin(run.one_thread_milliseconds, result.milliseconds.mean);
         }
         run.lap_count = 0;
         for (int32_t i = 0; i < chosen->engine_count; i++) {
             if (recipe->rolls_back && !chosen->engines[i]->save) continue;
-            const lap result = run_lap(&run, chosen->engines[i], chosen);
+            double *own_least = least + (size_t)i * (size_t)run.steps;
+            const lap result = run_lap(&run, chosen->engines[i], chosen, own_least);
             lap *best = &run.laps[run.lap_count++];
             if (round == 0 || result.milliseconds.mean < best->milliseconds.mean) *best = result;
+            best->milliseconds.hitch = summarize_times(own_least, run.steps).hitch;
         }
     }
+    free(least);
     clear_progress();
     return run;
 }

@@ -38,3 +38,7 @@ time_summary summarize_times(const double *times, int32_t count) {
     free(ratios);
     return summary;
 }
+
+void keep_least_times(double *least, const double *times, int32_t count) {
+    for (int32_t i = 0; i < count; i++) least[i] = least[i] > 0 ? fmin(least[i], times[i]) : times[i];
+}

@@ -11,3 +11,6 @@ typedef struct time_summary {
 
 // `count` is at least 1.
 time_summary summarize_times(const double *times, int32_t count);
+
+// Lowers each of `least` to the same step's time in another run. A zero is no time yet.
+void keep_least_times(double *least, const double *times, int32_t count);

@@ -26,6 +26,14 @@ START_TEST(spikes_are_a_hitch_once_they_are_over_one_step_in_a_hundred) {
 }
 END_TEST
 
+START_TEST(only_a_spike_that_comes_in_every_run_is_kept) {
+    const double runs[2][3] = {{9, 8, 2}, {2, 7, 9}};
+    double least[3] = {0};
+    for (int i = 0; i < 2; i++) keep_least_times(least, runs[i], 3);
+    REQUIRE(least[0] == 2 && least[1] == 7 && least[2] == 2, "the least times are wrong");
+}
+END_TEST
+
 START_TEST(one_step_is_its_own_mean_and_worst) {
     const double time = 3;
     const time_summary summary = summarize_times(&time, 1);
@@ -34,4 +42,4 @@ START_TEST(one_step_is_its_own_mean_and_worst) {
 END_TEST
 
 TEST_PROGRAM(a_load_that_grows_smoothly_has_no_hitch, spikes_are_a_hitch_once_they_are_over_one_step_in_a_hundred,
-             one_step_is_its_own_mean_and_worst)
+             only_a_spike_that_comes_in_every_run_is_kept, one_step_is_its_own_mean_and_worst)
