@@ -42,10 +42,13 @@ static bool can_take_impact(const step *now, uint32_t row, uint32_t other) {
     return !subject || !subject->held || (!subject->pinned && !row_is_dynamic(now->world, other));
 }
 
+static bool is_link_of_a_crowd(const step *now, uint32_t row) {
+    return (flags_of_row(now, row) & MOVER_CROWDED) && body_has_joint(now->world, body_in_row(now->world, row));
+}
+
 static float weight_of(const step *now, uint32_t row) {
-    const mover_detail *own = &now->world->state.details.items[row];
-    const bool is_link = (flags_of_row(now, row) & MOVER_CROWDED) && body_has_joint(now->world, own->body);
-    return is_link ? LINK_WEIGHTING * own->mass : own->mass;
+    const float mass = now->world->state.details.items[row].mass;
+    return is_link_of_a_crowd(now, row) ? LINK_WEIGHTING * mass : mass;
 }
 
 // In a crowd only one body of a pair changes its path: the lighter, or else the faster.
@@ -61,8 +64,8 @@ static bool gives_way(const step *now, uint32_t row, uint32_t other) {
 // their snapping shut would feed the next impact, so such a pair is left to the solver.
 static bool within_a_linkage(const step *now, const part *a, const part *b) {
     const carom_world *world = now->world;
-    return (flags_of_row(now, a->row) & MOVER_CROWDED) && body_has_joint(world, a->body) &&
-           body_has_joint(world, b->body) && crm_island_of(world, a->row) == crm_island_of(world, b->row);
+    return is_link_of_a_crowd(now, a->row) && body_has_joint(world, b->body) &&
+           crm_island_of(world, a->row) == crm_island_of(world, b->row);
 }
 
 void crm_book_impact(step *now, uint32_t index, float time) {

@@ -56,6 +56,14 @@ static rolling_side side_at(const carom_world *world, uint32_t index, uint32_t c
     return side;
 }
 
+// Both sides of a pair, at its first point.
+FORCE_INLINE void find_sides(const carom_world *world, const part_pair *pair, const contact_constraint *contact,
+                             rolling_side *a, rolling_side *b) {
+    const vec2 anchor = contact->points[0].anchor;
+    *a = side_at(world, pair->a, center_row_a(pair), anchor, contact->normal);
+    *b = side_at(world, pair->b, center_row_b(pair), sub(anchor, contact->offset), negate(contact->normal));
+}
+
 // How a contact is moving.
 typedef struct contact_travel {
     vec2 velocity;   // of its point
@@ -112,10 +120,10 @@ void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd) {
     part_pair *pair = &world->state.pairs.items[index];
     if (in_crowd && !may_be_on_a_hill(world, pair)) return;
     contact_constraint *contact = &world->state.contacts.items[index];
-    const vec2 anchor = contact->points[0].anchor;
     const vec2 normal = contact->normal;
-    const rolling_side a = side_at(world, pair->a, center_row_a(pair), anchor, normal);
-    const rolling_side b = side_at(world, pair->b, center_row_b(pair), sub(anchor, contact->offset), negate(normal));
+    rolling_side a;
+    rolling_side b;
+    find_sides(world, pair, contact, &a, &b);
     // Two faces, or two sharp corners, tell nothing of where their contact is going.
     if ((isinf(a.radius) && isinf(b.radius)) || fabsf(a.radius + b.radius) < world->scale.slop) return;
     const contact_travel travel = travel_of(&a, &b, turn_left(normal));
@@ -130,10 +138,10 @@ void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd) {
 bool crm_only_grazes(const carom_world *world, uint32_t index) {
     const part_pair *pair = &world->state.pairs.items[index];
     const contact_constraint *contact = &world->state.contacts.items[index];
-    const vec2 anchor = contact->points[0].anchor;
     const vec2 normal = contact->normal;
-    const rolling_side a = side_at(world, pair->a, center_row_a(pair), anchor, normal);
-    const rolling_side b = side_at(world, pair->b, center_row_b(pair), sub(anchor, contact->offset), negate(normal));
+    rolling_side a;
+    rolling_side b;
+    find_sides(world, pair, contact, &a, &b);
     const float radius = a.radius + b.radius;
     if (isinf(radius) || !(radius > world->scale.slop)) return false;
     const vec2 relative = sub(b.velocity, a.velocity);
