@@ -1,5 +1,7 @@
 #include "base/heap.h"
 
+#include "base/pages.h"
+
 #include <stdlib.h>
 
 static void *system_allocate(void *context, size_t size, size_t alignment) {
@@ -27,6 +29,7 @@ void *crm_heap_allocate(heap *memory, size_t size) {
     if (size > SIZE_MAX - 2 * (size_t)HEAP_ALIGNMENT) return NULL;
     unsigned char *block = memory->allocator.allocate(memory->allocator.context, request_for(size), HEAP_ALIGNMENT);
     if (!block) return NULL;
+    crm_prefer_huge_pages(block, size);
     memory->bytes += request_for(size);
     memory->allocations++;
     size_t shift = HEAP_ALIGNMENT - (uintptr_t)block % HEAP_ALIGNMENT;

@@ -17,9 +17,6 @@ typedef void pair_sink(void *context, const id_pair *pairs, uint32_t count);
 
 enum { MOST_GRID_LEVELS = 9 };
 
-// What a step reads of more proxies than this does not stay in any cache.
-enum { CACHED_PROXIES = 1 << 17 };
-
 typedef struct proxy_label {
     uint32_t id, tag;
 } proxy_label;
@@ -48,6 +45,9 @@ typedef struct moving_grid {
     uint32_t level_count;
     cell_level levels[MOST_GRID_LEVELS]; // the last fits any box
 } moving_grid;
+
+// Whether what a step reads of so many proxies stays in no cache.
+static inline bool is_uncached(const moving_grid *grid) { return grid->count > 1U << 17; }
 
 // Makes room for `total` proxies. Only the two reserving calls allocate.
 bool crm_grid_reserve(moving_grid *grid, heap *memory, uint32_t total);

@@ -30,12 +30,28 @@ static uint32_t drop_kin(id_pair *pairs, const bool *kin, uint32_t count) {
     return kept;
 }
 
+// The proxies of a note's slot and of its first lane.
+FORCE_INLINE id_pair proxies_of(const uint32_t *proxies, uint32_t first, note next) {
+    const uint32_t block = first + ((uint32_t)next >> NOTE_BLOCK_SHIFT);
+    return (id_pair){proxies[next >> NOTE_SLOT_SHIFT], proxies[block + lowest_bit((uint32_t)next)]};
+}
+
+// Several times as many prefetches as loads can be under way at once.
+static void prefetch_labels(const notebook *book) {
+    for (size_t i = 0; i < book->count; i++) {
+        const id_pair noted = proxies_of(book->grid->proxies.items, book->first, book->notes[i]);
+        PREFETCH(&book->grid->labels.items[noted.a]);
+        PREFETCH(&book->grid->labels.items[noted.b]);
+    }
+}
+
 // Each round takes one lane from every note. No address that it writes to waits for a read of the proxies.
 static void pair_notes(notebook *book) {
     const uint32_t *proxies = book->grid->proxies.items;
     const proxy_label *labels = book->grid->labels.items;
     pair_batch *batch = book->batch;
     const uint32_t first = book->first;
+    if (is_uncached(book->grid)) prefetch_labels(book);
     while (book->count) {
         uint32_t count = (uint32_t)book->count;
         if (batch->count + count > PAIR_BATCH) flush_pairs(batch);
@@ -44,9 +60,9 @@ static void pair_notes(notebook *book) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             note next = book->notes[i];
-            uint32_t block = first + ((uint32_t)next >> NOTE_BLOCK_SHIFT);
-            proxy_label a = labels[proxies[next >> NOTE_SLOT_SHIFT]];
-            proxy_label b = labels[proxies[block + lowest_bit((uint32_t)next)]];
+            const id_pair noted = proxies_of(proxies, first, next);
+            proxy_label a = labels[noted.a];
+            proxy_label b = labels[noted.b];
             pairs[i].a = a.id;
             kin[i] = a.tag == b.tag;
             pairs[i].b = b.id;

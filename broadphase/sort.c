@@ -31,7 +31,7 @@ typedef struct sort_bin {
 
 typedef struct grid_sort {
     moving_grid *grid;
-    bool is_shared; // other threads have the grid in their caches
+    bool is_distant; // the grid is in other threads' caches, or in none
     uint32_t parts, bin_count;
     uint64_t bins_a_bucket;                 // in 32 fractional bits
     uint32_t shares[MOST_PARTS][MOST_BINS]; // by part and bin: how many proxies, and then the first slot for them
@@ -133,19 +133,19 @@ static bucket_census join_censuses(bucket_census a, bucket_census b) {
 
 static void sort_one_bin(const grid_sort *sort, sort_bin bin, sort_findings *found) {
     moving_grid *grid = sort->grid;
-    if (sort->is_shared) {
+    if (sort->is_distant) {
         CLAIM_ITEMS(grid->starts.items + bin.buckets.begin, bin.buckets.end - bin.buckets.begin);
         CLAIM_ITEMS(grid->proxies.items + bin.slots.begin, bin.slots.end - bin.slots.begin);
     }
     const bucket_census census = sort->parts > 1 ? fill_buckets(grid, bin, dealt_buckets(grid), dealt_proxies(grid))
                                                  : fill_buckets(grid, bin, grid->places.items, NULL);
     found->census = join_censuses(found->census, census);
-    const bool distant = sort->is_shared || grid->count > CACHED_PROXIES;
     for (uint32_t i = 0; i < grid->level_count; i++) {
         const cell_level *level = &grid->levels[i];
         slot_run slots = {start_within(grid, bin, level->first), start_within(grid, bin, level->first + level->size)};
         if (slots.begin < slots.end)
-            found->spreads[i] = join_spreads(found->spreads[i], sort_kernels_of(grid)->gather(grid, slots, distant));
+            found->spreads[i] =
+                join_spreads(found->spreads[i], sort_kernels_of(grid)->gather(grid, slots, sort->is_distant));
     }
     for (uint32_t bucket = bin.buckets.begin; census.fullest >= FULL_BUCKET && bucket < bin.buckets.end; bucket++) {
         slot_run slots = {start_within(grid, bin, bucket), grid->starts.items[bucket + 1]};
@@ -170,7 +170,7 @@ static void sort_bins(void *context, uint32_t part) {
 static void deal_proxies(grid_sort *sort, task_pool *pool) {
     moving_grid *grid = sort->grid;
     const uint64_t helpers = crm_pool_thread_count(pool) - 1;
-    const bool worth_dealing = helpers * grid->count > FEWEST_TO_DEAL || grid->count > CACHED_PROXIES;
+    const bool worth_dealing = helpers * grid->count > FEWEST_TO_DEAL || is_uncached(grid);
     const uint32_t wanted = min_index(min_index(grid->count / SMALLEST_PART, bucket_count(grid)), MOST_BINS);
     // A power of two is shared evenly among most numbers of threads.
     sort->bin_count = worth_dealing ? 1U << highest_bit(wanted | 1) : 1;
@@ -189,7 +189,7 @@ static void deal_proxies(grid_sort *sort, task_pool *pool) {
 bucket_census crm_sort_into_levels(moving_grid *grid, task_pool *pool) {
     grid_sort sort;
     sort.grid = grid;
-    sort.is_shared = crm_pool_thread_count(pool) > 1;
+    sort.is_distant = crm_pool_thread_count(pool) > 1 || is_uncached(grid);
     grid->starts.items[0] = 0;
     deal_proxies(&sort, pool);
     crm_pool_for(pool, sort.parts, sort_bins, &sort);

@@ -1,5 +1,8 @@
 // The inner loops of a rebuild: from boxes to buckets, and from sorted proxies to their edges.
+#include "base/claim.h"
 #include "broadphase/lanes.h"
+
+enum { BOXES_AHEAD = 192 };
 
 // Finds the buckets of a chunk of boxes in the finest level. Returns a bit for each that is too large or too far out.
 FORCE_INLINE uint32_t find_finest_buckets(const cell_level *level, wide range, const aabb *boxes, uint32_t *buckets) {
@@ -30,8 +33,13 @@ static void find_buckets(moving_grid *grid, slot_run proxies) {
     const wide range = wide_splat(near_range(&finest));
     const aabb *boxes = grid->boxes.items;
     uint32_t *buckets = grid->places.items;
+    const uint32_t prefetch_limit = is_uncached(grid) ? proxies.end : 0;
     uint32_t i = proxies.begin;
     for (; i + CHUNK <= proxies.end; i += CHUNK) {
+        if (i + BOXES_AHEAD + CHUNK <= prefetch_limit) {
+            PREFETCH_ITEMS(boxes + i + BOXES_AHEAD, CHUNK);
+            CLAIM_ITEMS(buckets + i + BOXES_AHEAD, CHUNK);
+        }
         for (uint32_t misfits = find_finest_buckets(&finest, range, boxes + i, buckets + i); misfits;
              misfits &= misfits - 1)
             buckets[i + lowest_bit(misfits)] = find_bucket(grid, boxes[i + lowest_bit(misfits)]);
@@ -53,7 +61,6 @@ FORCE_INLINE box_spread join_lanes(wide_box bounds, wide_vec2 reach) {
 }
 
 static box_spread gather(moving_grid *grid, slot_run slots, bool distant) {
-    enum { GATHERED_AHEAD = 64 };
     const uint32_t prefetch_limit = distant ? slots.end : 0;
     const aabb *boxes = grid->boxes.items;
     const uint32_t *proxies = grid->proxies.items;
@@ -61,13 +68,14 @@ static box_spread gather(moving_grid *grid, slot_run slots, bool distant) {
                        grid->edges[MAX_Y].items};
     box_spread spread = NO_SPREAD;
     uint32_t slot = slots.begin;
+    for (size_t i = slot; i < min_index(slot + BOXES_AHEAD, prefetch_limit); i++) PREFETCH(&boxes[proxies[i]]);
     if (slots.end - slot >= 2 * LANES) {
         wide_box bounds = splat_box(NO_BOX);
         wide_vec2 reach = {wide_zero(), wide_zero()};
         for (; slot + LANES <= slots.end; slot += LANES) {
-            if (slot + GATHERED_AHEAD + LANES <= prefetch_limit) {
-                UNROLL for (size_t i = 0; i < LANES; i++) PREFETCH(&boxes[proxies[slot + GATHERED_AHEAD + i]]);
-                UNROLL for (size_t side = 0; side < 4; side++) CLAIM(edges[side] + slot + GATHERED_AHEAD);
+            if (slot + BOXES_AHEAD + LANES <= prefetch_limit) {
+                UNROLL for (size_t i = 0; i < LANES; i++) PREFETCH(&boxes[proxies[slot + BOXES_AHEAD + i]]);
+                UNROLL for (size_t side = 0; side < 4; side++) CLAIM(edges[side] + slot + BOXES_AHEAD);
             }
             uint32_t offsets[LANES];
             UNROLL for (uint32_t i = 0; i < LANES; i++) offsets[i] = proxies[slot + i] * (uint32_t)sizeof(aabb);

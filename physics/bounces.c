@@ -25,7 +25,7 @@ static void choose_bounces(step *now, uint32_t count) {
     step_scratch *scratch = now->scratch;
     world_state *state = &now->world->state;
     mover *movers = state->movers.items;
-    const uint32_t limit = claim_limit(now, count);
+    const uint32_t limit = prefetch_limit(now->world, count);
     for (uint32_t i = 0; i < count; i++) {
         claim_coming_bounces(scratch, movers, i, limit);
         uint32_t place = place_of_bounce(scratch->keys.items[i]);

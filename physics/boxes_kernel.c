@@ -1,4 +1,5 @@
 // A box is a row here: its lower corner in x and y, and its upper one in z and w.
+#include "base/claim.h"
 #include "base/simd.h"
 #include "physics/boxes.h"
 
@@ -25,16 +26,20 @@ typedef struct wide_path {
 // What a call reads of the step, in a copy that its stores cannot alias.
 typedef struct box_job {
     const proxy_bounds *proxies;
+    const aabb *boxes;
     const body_pose *poses;
     const body_row *motions, *velocities;
     float dt, margin;
+    uint32_t prefetched_proxies, prefetched_rows; // how many there are; none while they are likely to be cached
 } box_job;
 
 FORCE_INLINE box_job open_job(const step *now) {
     const world_state *state = &now->world->state;
-    return (box_job){
-        state->proxies.items,      state->poses.items, state->motions.items, state->velocities.items, now->dt,
-        now->world->scale.near / 2};
+    return (box_job){state->proxies.items,       state->grid.boxes.items,
+                     state->poses.items,         state->motions.items,
+                     state->velocities.items,    now->dt,
+                     now->world->scale.near / 2, is_uncached(&state->grid) ? state->grid.count : 0,
+                     state->poses.count};
 }
 
 // Along one axis, from the part's middle and half size at the end of the path. A parabola strays from its chord by a
@@ -94,13 +99,25 @@ FORCE_INLINE wide_path last_path(const box_job *job, const proxy_bounds *proxies
                        wide_has_bits(tail.w, PROXY_BOUNCY)};
 }
 
-FORCE_INLINE void check_block(const box_job *job, const aabb *boxes, uint64_t **outgrown, uint32_t first,
-                              uint32_t count) {
+// Rows mostly follow each other as their proxies do.
+FORCE_INLINE void prefetch_paths(const box_job *job, uint32_t first) {
+    if (first + 2 * CLAIMED_AHEAD + LANES > job->prefetched_proxies) return;
+    PREFETCH_ITEMS(job->proxies + first + 2 * CLAIMED_AHEAD, LANES);
+    PREFETCH_ITEMS(job->boxes + first + CLAIMED_AHEAD, LANES);
+    const uint32_t row = row_of_proxy(&job->proxies[first + CLAIMED_AHEAD]);
+    if (row + LANES > job->prefetched_rows) return;
+    PREFETCH_ITEMS(job->poses + row, LANES);
+    PREFETCH_ITEMS(job->motions + row, LANES);
+    PREFETCH_ITEMS(job->velocities + row, LANES);
+}
+
+FORCE_INLINE void check_block(const box_job *job, uint64_t **outgrown, uint32_t first, uint32_t count) {
     uint32_t places[LANES];
     fill_lanes(places, count);
+    prefetch_paths(job, first);
     wide_path path = last_path(job, job->proxies + first, places);
     wide_row swept = swept_box(&path, wide_splat(job->margin));
-    wide_row box = WIDE_GATHER(boxes + first, 0, places);
+    wide_row box = WIDE_GATHER(job->boxes + first, 0, places);
     wide_mask held = mask_and(mask_and(wide_less_equal(box.x, swept.x), wide_less_equal(box.y, swept.y)),
                               mask_and(wide_less_equal(swept.z, box.z), wide_less_equal(swept.w, box.w)));
     for (uint32_t bits = first_lanes(count) & ~mask_bits(held); bits; bits &= bits - 1)
@@ -109,23 +126,23 @@ FORCE_INLINE void check_block(const box_job *job, const aabb *boxes, uint64_t **
 
 static uint32_t find_outgrown(const step *now, uint32_t begin, uint32_t end, uint64_t *outgrown) {
     box_job job = open_job(now);
-    const aabb *boxes = now->world->state.grid.boxes.items;
     uint64_t *next = outgrown;
-    FOR_EACH_BLOCK(begin, end, check_block, &job, boxes, &next);
+    FOR_EACH_BLOCK(begin, end, check_block, &job, &next);
     return (uint32_t)(next - outgrown);
 }
 
-FORCE_INLINE void renew_block(const box_job *job, const proxy_bounds *proxies, box_room room, aabb *boxes,
-                              uint32_t first, uint32_t count) {
+FORCE_INLINE void renew_block(const box_job *job, box_room room, aabb *boxes, uint32_t begin, uint32_t first,
+                              uint32_t count) {
     uint32_t places[LANES];
     fill_lanes(places, count);
-    wide_path path = last_path(job, proxies + first, places);
-    WIDE_SCATTER(boxes + first, 0, places, box_with_room(job, &path, room));
+    prefetch_paths(job, first);
+    wide_path path = last_path(job, job->proxies + first, places);
+    WIDE_SCATTER(boxes + (first - begin), 0, places, box_with_room(job, &path, room));
 }
 
 static void renew(const step *now, uint32_t begin, uint32_t end, box_fit fit, aabb *boxes) {
     box_job job = open_job(now);
-    FOR_EACH_BLOCK(0, end - begin, renew_block, &job, job.proxies + begin, ROOMS[fit], boxes);
+    FOR_EACH_BLOCK(begin, end, renew_block, &job, ROOMS[fit], boxes, begin);
 }
 
 const box_kernels KERNEL(crm_box_kernels) = {find_outgrown, renew};

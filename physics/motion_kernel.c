@@ -200,6 +200,8 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, flight_notes 
         CLAIM_ITEMS(bodies.poses + CLAIMED_AHEAD, LANES);
         CLAIM_ITEMS(bodies.motions + CLAIMED_AHEAD, LANES);
         CLAIM_ITEMS(bodies.velocities + CLAIMED_AHEAD, LANES);
+        PREFETCH_ITEMS(bodies.inverse_masses + CLAIMED_AHEAD, LANES);
+        PREFETCH_ITEMS(bodies.movers + CLAIMED_AHEAD, LANES);
     }
     wide_bodies own = gather_bodies(job, bodies, rows, job->dt, known);
     wide_row motion = combine(own.velocity, known->linear.coasting, known->angular.coasting, own.acceleration,
@@ -217,7 +219,7 @@ FORCE_INLINE void fly_block(motion_job *job, wide_settings *known, flight_notes 
 static void fly(step *now, const uint32_t *islands, uint32_t begin, uint32_t end) {
     motion_job job = open_job(now);
     wide_settings known = no_settings();
-    job.claim_limit = claim_limit(now, now->world->state.movers.count);
+    job.claim_limit = prefetch_limit(now->world, now->world->state.movers.count);
     for (uint32_t stop; begin < end; begin = stop) {
         flight_notes notes = {begin, 0, 0};
         stop = min_index(begin + 64, end);
@@ -255,7 +257,7 @@ FORCE_INLINE void move_block(motion_job *job, const uint32_t *rows, const body_r
 static void move(step *now, const uint32_t *rows, const body_row *motions, const body_row *velocities, uint32_t count,
                  float *paces) {
     motion_job job = open_job(now);
-    job.claim_limit = claim_limit(now, count);
+    job.claim_limit = prefetch_limit(now->world, count);
     claim_bodies(job.bodies, rows, min_index(job.claim_limit, BODIES_AHEAD));
     FOR_EACH_BLOCK(0, count, move_block, &job, rows, motions, velocities, paces);
     close_job(now, &job);

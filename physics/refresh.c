@@ -1,6 +1,7 @@
 // Pairs are sorted by class, so that each vector of them takes one path through the narrowphase. The few that no kernel
 // takes are dealt with one by one.
 #include "physics/contact_rules.h"
+#include "physics/gaps.h"
 #include "physics/one_way.h"
 #include "physics/pairs.h"
 #include "physics/refresh_kernel.h"
@@ -54,6 +55,7 @@ void crm_refresh_contacts(const step *now, const uint32_t *indices, const float 
     for (uint32_t kind = 0; kind <= PAIR_OTHER; kind++) classes[kind].count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const part_pair *pair = &world->state.pairs.items[indices[i]];
+        if (is_uncached(&world->state.grid)) prefetch_pair(world, pair);
         pair_list *list = &classes[class_of(world, pair)];
         uint32_t place = list->count++;
         list->indices[place] = indices[i];

@@ -212,11 +212,8 @@ static inline instruction_set isa_for_bodies(const step *now) {
 // Where a loop that ends at `end` stops prefetching the rows of bodies, which is at once unless they are likely to be
 // in another core's cache or in none.
 static inline uint32_t prefetch_limit(const carom_world *world, uint32_t end) {
-    return world->pool || world->state.grid.count > CACHED_PROXIES ? end : 0;
+    return world->pool || is_uncached(&world->state.grid) ? end : 0;
 }
-
-// Where a loop that ends at `end` stops claiming lines, which on one thread is at once.
-static inline uint32_t claim_limit(const step *now, uint32_t end) { return now->world->pool ? end : 0; }
 
 enum { MARKS_TO_A_WORD = 32 };
 
