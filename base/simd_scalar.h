@@ -56,14 +56,18 @@ FORCE_INLINE wide_mask mask_or(wide_mask a, wide_mask b) { return a || b; }
 FORCE_INLINE wide_mask mask_not(wide_mask a) { return !a; }
 FORCE_INLINE uint32_t mask_bits(wide_mask mask) { return mask; }
 
-// Lane i's four floats are at rows[i] + offset.
+// Lane i's four floats are at rows[i] + offset. Copied whole, they would pass through integer registers in pairs.
 FORCE_INLINE wide_row wide_gather(const void *const *rows, size_t offset) {
-    wide_row row;
-    memcpy(&row, (const char *)rows[0] + offset, sizeof row);
-    return row;
+    const char *from = (const char *)rows[0] + offset;
+    return (wide_row){wide_load(from), wide_load(from + sizeof(wide)), wide_load(from + 2 * sizeof(wide)),
+                      wide_load(from + 3 * sizeof(wide))};
 }
 FORCE_INLINE void wide_scatter(void *const *rows, size_t offset, wide_row row) {
-    memcpy((char *)rows[0] + offset, &row, sizeof row);
+    char *to = (char *)rows[0] + offset;
+    wide_store(to, row.x);
+    wide_store(to + sizeof(wide), row.y);
+    wide_store(to + 2 * sizeof(wide), row.z);
+    wide_store(to + 3 * sizeof(wide), row.w);
 }
 
 FORCE_INLINE void wide_round_pairs(const double *const *pairs, wide *x, wide *y) {

@@ -115,11 +115,11 @@ static void bounce(collision *problem, collision_contact *contact, float speed, 
     crm_order_contacts(problem, contact);
     if (problem->order_count == 1 && bounce_in_closed_form(problem, contact)) return;
     engage_in_order(problem);
-    iterate(problem, crm_joint_kernels_scalar.relax, timing);
+    iterate(problem, crm_hold_joints, timing);
     tally_impulses(problem, contact);
     rebound(problem, contact, speed);
     engage(problem, contact, false);
-    if (!problem->simple || contact->mix.friction > 0) iterate(problem, crm_joint_kernels_scalar.relax, timing);
+    if (!problem->simple || contact->mix.friction > 0) iterate(problem, crm_hold_joints, timing);
     tally_impulses(problem, NULL);
     contact->hit_speed = max_float(contact->hit_speed, speed);
     contact->bounced = true;
@@ -145,7 +145,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     if (problem->contact_count == 1 && bounce_in_closed_form(problem, problem->contacts)) return;
     crm_weigh_contacts(problem, problem->inverse_masses);
     crm_prepare_joints(problem, timing, true);
-    crm_pass_joints(problem, crm_joint_kernels_scalar.relax, timing);
+    crm_pass_joints(problem, crm_hold_joints, timing);
     for (collision_contact *contact = problem->contacts; contact < end; contact++)
         contact->hit_speed = crm_closing_speed(problem, contact);
     uint32_t round = 0;
@@ -160,8 +160,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     }
     if (round) crm_order_contacts(problem, NULL);
     engage_in_order(problem);
-    crm_iterate(problem, crm_joint_kernels_scalar.relax, timing,
-                has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
+    crm_iterate(problem, crm_hold_joints, timing, has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
     tally_impulses(problem, NULL);
     crm_note_overloads(problem, timing);
 }
@@ -206,7 +205,7 @@ static void allow_gaps(collision *problem, const body_row *motions, float invers
 // drives one body into another. This leaves it with what it has, so that the contacts can be met.
 static void stall_joints(collision *problem, const substep *timing) {
     crm_prepare_joints(problem, timing, true);
-    iterate(problem, crm_joint_kernels_scalar.relax, timing);
+    iterate(problem, crm_hold_joints, timing);
 }
 
 // Only a solve with the joints can move their bodies back out of what they have been driven into.
@@ -241,8 +240,8 @@ void crm_relax_leaning(collision *problem, const substep *timing) {
         problem->motions[i] = (body_row){scale(velocity.linear, timing->h), velocity.angular * timing->h, 0};
     }
     allow_gaps(problem, problem->motions, timing->inverse_h);
-    if (problem->has_stalled || !iterate(problem, crm_joint_kernels_scalar.relax, timing))
-        stall_joints(problem, timing);
+    crm_pass_joints(problem, crm_follow_joints, timing);
+    if (problem->has_stalled || !iterate(problem, crm_hold_joints, timing)) stall_joints(problem, timing);
 }
 
 void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses) {

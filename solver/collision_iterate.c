@@ -21,8 +21,11 @@ static void *batch_of(const collision *problem, uint32_t joint) {
 }
 
 void crm_pass_joints(collision *problem, joint_pass *pass, const substep *timing) {
-    for (uint32_t i = 0; i < problem->joint_count; i++)
-        pass(problem->joints[i].joint->kind, batch_of(problem, i), 1, rows_of(problem), timing);
+    for (uint32_t first = 0, end; first < problem->joint_count; first = end) {
+        const joint_kind kind = problem->joints[first].joint->kind;
+        for (end = first + 1; end < problem->joint_count && problem->joints[end].joint->kind == kind;) end++;
+        pass(kind, batch_of(problem, first), end - first, rows_of(problem), timing);
+    }
 }
 
 static bool is_in_chain(const collision *problem, joint_job job) {
@@ -33,8 +36,6 @@ static bool is_in_chain(const collision *problem, joint_job job) {
 // The joints work on copies: the force of a moment is no start for the next step. Nor is that of a sub-step a start for
 // a chain here: it rings, and a few iterations would not take back what it did over a far longer time.
 void crm_prepare_joints(collision *problem, const substep *timing, bool impact) {
-    for (uint32_t i = 0; problem->joint_count && i < problem->body_count; i++)
-        problem->motions[i] = (body_row){{0, 0}, 0, 0};
     for (uint32_t i = 0; i < problem->joint_count; i++) {
         joint_job job = problem->joints[i];
         problem->joint_copies[i] = *job.joint;

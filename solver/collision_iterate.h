@@ -2,8 +2,6 @@
 #pragma once
 #include "solver/collision_contacts.h"
 
-typedef void joint_pass(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
-
 // See joint_kernels for `impact`.
 void crm_prepare_joints(collision *problem, const substep *timing, bool impact);
 void crm_pass_joints(collision *problem, joint_pass *pass, const substep *timing);

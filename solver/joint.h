@@ -93,6 +93,8 @@ typedef struct joint_job {
     uint32_t a, b; // rows
 } joint_job;
 
+typedef void joint_pass(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
+
 // Each function but `prepare` takes a run of batches of one kind. No two lanes of a call share a row, but for the row
 // that the empty lanes use.
 //
@@ -103,17 +105,21 @@ typedef struct joint_kernels {
     uint32_t lanes;
     uint32_t batch_size; // bytes; the same for every kind. A batch is aligned like a vector
     // Fills one batch from `lanes` jobs. For an impact, which takes no time, impulses start from zero, motors and
-    // springs do nothing, a limit acts only if the joint is at it, and only `relax` is then called, with no motion.
+    // springs do nothing, a limit acts only if the joint is at it, and only crm_hold_joints is then called.
     void (*prepare)(joint_kind kind, void *batch, const joint_job *jobs, solver_rows rows, const substep *timing,
                     bool impact);
-    void (*warm_start)(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
+    joint_pass *warm_start;
     // Softly, correcting errors of position. It may be called several times in a row to iterate.
-    void (*solve)(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
-    // After the bodies have moved: without the correction. It too may be called several times in a row.
-    void (*relax)(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing);
+    joint_pass *solve;
+    // After the bodies have moved: without the correction.
+    joint_pass *relax;
     // Writes forces back to the joints. `loads` gets a number for each lane: the acceleration that the force of its
     // rigid constraints would give the two bodies alone.
     void (*store)(joint_kind kind, const void *batches, uint32_t count, const substep *timing, float *loads);
 } joint_kernels;
 
 DECLARE_KERNELS(joint_kernels, crm_joint_kernels);
+
+// The two halves of the scalar `relax`, for iterating: to catch up with the bodies' motions, and to hold the velocities
+// to the joints where they then are.
+joint_pass crm_follow_joints, crm_hold_joints;

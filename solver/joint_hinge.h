@@ -120,12 +120,12 @@ FORCE_INLINE void relax_hinge_point(joint_batch *batch, wide_pair *v) {
 
 // One or two batches, stage by stage: one alone is a single chain of dependent operations.
 FORCE_INLINE void pass_over_hinges(joint_batch *batches, uint32_t count, solver_rows rows, const substep *timing,
-                                   bool relax) {
+                                   bool follows, bool relax) {
     wide_pair v[2];
     wide_vec2 yielding[2];
     UNROLL
     for (uint32_t i = 0; i < count; i++)
-        if (relax) follow_hinge(&batches[i], rows);
+        if (follows) follow_hinge(&batches[i], rows);
     UNROLL
     for (uint32_t i = 0; i < count; i++) {
         v[i] = gather_pair(&batches[i], rows.velocities);

@@ -33,16 +33,27 @@ static void warm_start(joint_kind kind, void *memory, uint32_t count, solver_row
     }
 }
 
+FORCE_INLINE void follow(joint_kind kind, joint_batch *batch, solver_rows rows) {
+    if (kind == JOINT_HINGE)
+        follow_hinge(batch, rows);
+    else if (kind == JOINT_TETHER)
+        follow_tether(batch, rows);
+    else
+        follow_rows(kind, batch, rows);
+}
+
+// One that `follows` first brings the joints up to date with their bodies' motions.
 FORCE_INLINE void pass_over(joint_kind kind, joint_batch *batches, uint32_t count, solver_rows rows,
-                            const substep *timing, bool relax) {
+                            const substep *timing, bool follows, bool relax) {
     // A copy that no store to a batch can alias, so that its numbers are spread over the lanes only once.
     const substep local = *timing;
     uint32_t i = 0;
     if (kind == JOINT_HINGE && LANES > 1)
-        for (; i + 2 <= count; i += 2) pass_over_hinges(&batches[i], 2, rows, &local, relax);
+        for (; i + 2 <= count; i += 2) pass_over_hinges(&batches[i], 2, rows, &local, follows, relax);
     for (; i < count; i++) {
+        if (follows) follow(kind, &batches[i], rows);
         if (kind == JOINT_HINGE)
-            pass_over_hinges(&batches[i], 1, rows, &local, relax);
+            pass_over_hinges(&batches[i], 1, rows, &local, false, relax);
         else if (kind == JOINT_TETHER)
             pass_over_tether(&batches[i], rows, timing, relax);
         else
@@ -51,7 +62,7 @@ FORCE_INLINE void pass_over(joint_kind kind, joint_batch *batches, uint32_t coun
 }
 
 static void solve(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
-    pass_over(kind, batches, count, rows, timing, false);
+    pass_over(kind, batches, count, rows, timing, false, false);
 }
 
 FORCE_INLINE wide_body impulse_on_b(joint_kind kind, const joint_batch *batch) {
@@ -65,11 +76,15 @@ static void note_peaks(joint_kind kind, joint_batch *batch) {
     batch->peak_angular_impulse = wide_max(batch->peak_angular_impulse, wide_abs(impulse.angular));
 }
 
-static void relax(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
-    joint_batch *batches = memory;
-    pass_over(kind, batches, count, rows, timing, true);
+FORCE_INLINE void relax_batches(joint_kind kind, joint_batch *batches, uint32_t count, solver_rows rows,
+                                const substep *timing, bool follows) {
+    pass_over(kind, batches, count, rows, timing, follows, true);
     for (uint32_t i = 0; i < count; i++)
         if (batches[i].features & FEATURE_BREAKABLE) note_peaks(kind, &batches[i]);
+}
+
+static void relax(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
+    relax_batches(kind, batches, count, rows, timing, true);
 }
 
 static void mark_overloads(const joint_batch *batch, const substep *timing) {
@@ -113,3 +128,14 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
 }
 
 const joint_kernels KERNEL(crm_joint_kernels) = {LANES, sizeof(joint_batch), prepare, warm_start, solve, relax, store};
+
+#if LANES == 1
+void crm_follow_joints(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
+    (void)timing;
+    for (uint32_t i = 0; i < count; i++) follow(kind, (joint_batch *)batches + i, rows);
+}
+
+void crm_hold_joints(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
+    relax_batches(kind, batches, count, rows, timing, false);
+}
+#endif

@@ -266,7 +266,6 @@ FORCE_INLINE axis_state solve_line(joint_batch *batch, const row_system *system,
 }
 
 static void pass_over_rows(joint_kind kind, joint_batch *batch, solver_rows rows, const substep *timing, bool relax) {
-    if (relax) follow_rows(kind, batch, rows);
     row_system system;
     form_rows(kind, batch, &system);
     wide_pair v = gather_pair(batch, rows.velocities);

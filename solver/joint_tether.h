@@ -123,7 +123,6 @@ FORCE_INLINE void solve_tether_angle(joint_batch *batch, wide_pair *v, wide_mask
 }
 
 static void pass_over_tether(joint_batch *batch, solver_rows rows, const substep *timing, bool relax) {
-    if (relax) follow_tether(batch, rows);
     wide_pair v = gather_pair(batch, rows.velocities);
     if (!relax) pay_what_is_owed(batch, &v);
     wide_mask joined = solve_tether_point(batch, &v, relax);
