@@ -8,6 +8,9 @@
 // world.
 enum { AHEAD_OF_NEED = 4096, PARTIAL_BATCHES = 64, SPARE_ITEMS = 64, PAIRS_TO_A_PART = 6 };
 
+// Under gravity piles will form, so up to this many pairs are listed and indexed without growing, which is a hitch.
+enum { PILED_AHEAD_OF_NEED = 32768 };
+
 bool crm_reserve_solver_rows(step_scratch *scratch, heap *memory, uint32_t rows) {
     return array_reserve(memory, &scratch->mover_rows, rows) && array_reserve(memory, &scratch->island_of, rows) &&
            array_reserve(memory, &scratch->anchored_sides, rows) && array_reserve(memory, &scratch->poses, rows) &&
@@ -81,6 +84,14 @@ bool crm_reserve_scratch(carom_world *world, uint32_t bodies, uint32_t pairs, ui
            reserve_for_solving(world, bodies, pairs, joints) && reserve_for_impacts(world, bodies, pairs);
 }
 
+static bool reserve_for_piles(carom_world *world, uint32_t parts) {
+    world_state *state = &world->state;
+    if (!(length_squared(state->tally.gravity) > 0)) return true;
+    const uint32_t pairs = min_index(PAIRS_TO_A_PART * parts, PILED_AHEAD_OF_NEED);
+    return array_reserve_tight(&world->memory, &state->pairs, pairs) &&
+           array_reserve_tight(&world->memory, &state->contacts, pairs) && crm_reserve_pairs(world, pairs);
+}
+
 bool crm_ready_scratch(carom_world *world, uint32_t bodies, uint32_t parts, uint32_t joints) {
     step_scratch *scratch = world->scratch;
     uint32_t pairs =
@@ -88,7 +99,9 @@ bool crm_ready_scratch(carom_world *world, uint32_t bodies, uint32_t parts, uint
     joints = min_index(joints, AHEAD_OF_NEED);
     if (bodies <= scratch->ready_bodies && pairs <= scratch->ready_pairs && joints <= scratch->ready_joints)
         return true;
-    if (!crm_reserve_scratch(world, bodies, pairs, joints) || !crm_reserve_pairs(world, pairs)) return false;
+    if (!crm_reserve_scratch(world, bodies, pairs, joints) || !reserve_for_piles(world, parts) ||
+        !crm_reserve_pairs(world, pairs))
+        return false;
     scratch->ready_bodies = bodies;
     scratch->ready_pairs = pairs;
     scratch->ready_joints = joints;
