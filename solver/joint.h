@@ -29,6 +29,9 @@ enum joint_feature {
     FEATURE_B_IS_LINK = 1024
 };
 
+// A link that is so many times heavier than the other body is as good a base for a lever as the level is.
+#define FIRM_MASS_RATIO 8.0F
+
 // Stands for a bound that is not there.
 #define NO_BOUND 1e30F
 

@@ -9,9 +9,6 @@
 // pass does not converge, the two together would shake it ever harder.
 #define AT_BOUND 0.001F
 
-// A link that is so many times heavier than the other body is as good a base for a lever as the level is.
-#define FIRM_MASS_RATIO 8.0F
-
 // A spring is stiffened no further than this many radians of its swing in a sub-step. Beyond about 1, one pass over a
 // web of springs is unstable.
 #define MOST_SPRING_PHASE 0.8F
