@@ -1,6 +1,7 @@
 #include "physics/actors.h"
 
 #include "physics/harvest.h"
+#include "physics/islands.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/whereabouts.h"
@@ -47,6 +48,7 @@ static actor *add_actor(step *now, uint32_t row, path_leg leg) {
                        .last_call = -1,
                        .row = row,
                        .last_leg = NO_INDEX,
+                       .companion = scratch->actor_of.items[row],
                        .crowded = own->flags & MOVER_CROWDED};
     return subject;
 }
@@ -140,6 +142,28 @@ void crm_call_actor(step *now, actor *subject, float time, uint32_t caller) {
     if (!(time < subject->due) || !join_queue(now, time, (uint32_t)(subject - now->scratch->actors.items))) return;
     subject->due = time;
     subject->caller = caller;
+}
+
+static void call_island(step *now, uint32_t row, float time) {
+    const step_scratch *scratch = now->scratch;
+    if ((flags_of_row(now, row) & (MOVER_CONSTRAINED | MOVER_CROWDED)) != MOVER_CONSTRAINED) return;
+    const island *own = &scratch->islands.items[island_of_row(scratch, row)];
+    for (uint32_t i = own->first_row; i < own->first_row + own->body_count; i++) {
+        const uint32_t other = scratch->mover_rows.items[i];
+        if (other == row || (flags_of_row(now, other) & MOVER_LOST)) continue;
+        actor *subject = crm_actor_for(now, body_in_row(now->world, other));
+        if (subject && !subject->rerouted) crm_call_actor(now, subject, time, NO_INDEX);
+    }
+}
+
+void crm_call_company(step *now, uint32_t index, float time) {
+    actor *actors = now->scratch->actors.items;
+    for (uint32_t other = actors[index].companion; other != index; other = actors[index].companion) {
+        actors[index].companion = actors[other].companion;
+        actors[other].companion = other;
+        crm_call_actor(now, &actors[other], time, NO_INDEX);
+    }
+    if (!actors[index].rerouted) call_island(now, actors[index].row, time);
 }
 
 static const part *part_of_side(const step *now, uint32_t side) {

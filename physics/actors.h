@@ -13,15 +13,16 @@ typedef struct actor {
     float last_call;       // the time of its last appointment
     float travel;          // the length of its earlier legs, with the swing of its surface
     uint32_t row;
-    uint32_t last_leg; // the latest of its earlier legs, or NO_INDEX
-    uint32_t effort;   // spent on it so far
-    bool crowded;      // it is in, or has met, an island too large to replay
-    bool leaning;      // contacts or joints shaped its leg
-    bool meets_stop;   // its leg was cut just short of a joint's stop
-    bool rerouted;     // it has left the path that the main solve gave it
-    bool piled;        // it has run into another, with no bounce
-    bool held;         // out of effort: it stands still unless a kinematic body pushes it
-    bool pinned;       // out of effort for that too
+    uint32_t last_leg;  // the latest of its earlier legs, or NO_INDEX
+    uint32_t companion; // the next in the ring of those that share its local step
+    uint32_t effort;    // spent on it so far
+    bool crowded;       // it is in, or has met, an island too large to replay
+    bool leaning;       // contacts or joints shaped its leg
+    bool meets_stop;    // its leg was cut just short of a joint's stop
+    bool rerouted;      // it has left the path that the main solve gave it
+    bool piled;         // it has run into another, with no bounce
+    bool held;          // out of effort: it stands still unless a kinematic body pushes it
+    bool pinned;        // out of effort for that too
 } actor;
 
 typedef struct actor_leg {
@@ -55,6 +56,9 @@ void crm_call_actor(step *now, actor *subject, float time, uint32_t caller);
 // The same for the dynamic body on one side of a pair. One that had a lone bounce is not taken over until then, so that
 // its bounce may stand.
 void crm_call_side(step *now, uint32_t pair, bool side_b, float time);
+// Calls those that an actor, which is about to leave its leg, has been trading impulses with: the rest of its island or
+// of its local step. What they were yet to trade must be taken back from all of them, or momentum would be lost.
+void crm_call_company(step *now, uint32_t index, float time);
 // The actor with the earliest appointment, which it clears and makes the replay's time; NULL when there is none.
 actor *crm_next_actor(step *now);
 

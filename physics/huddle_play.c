@@ -208,6 +208,7 @@ static void take_local_step(step *now, huddle *group) {
     steer(now, group, &timing, min_float(timing.inverse_h, MOST_LOCAL_STEPS / now->dt), paths);
 
     bool is_last = timing.h == now->dt - group->time;
+    actor *leader = actor_in(now, &group->seats[0]);
     for (uint32_t i = 0; i < problem->body_count; i++) {
         if (group->seats[i].role != ROLE_MEMBER) continue;
         actor *subject = actor_in(now, &group->seats[i]);
@@ -215,6 +216,8 @@ static void take_local_step(step *now, huddle *group) {
         set_actor_velocities(subject, first[i], problem->velocities[i], timing.h);
         subject->leaning = true;
         subject->meets_stop = is_cut;
+        subject->companion = leader->companion;
+        leader->companion = group->seats[i].actor;
         if (!is_last) crm_call_actor(now, subject, group->time + timing.h, NO_INDEX);
     }
 }

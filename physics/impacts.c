@@ -223,6 +223,8 @@ static uint32_t keep_appointment(step *now, actor *subject, float time, bool out
     bool gathered = is_lone || crm_gather_huddle(now, body, time, holding, &group);
     body_row before[COLLISION_BODIES];
     for (uint32_t i = 0; i < group.problem.body_count; i++) before[i] = group.problem.velocities[i];
+    for (uint32_t i = 0; i < group.problem.body_count; i++)
+        if (group.seats[i].role == ROLE_MEMBER) crm_call_company(now, group.seats[i].actor, time);
     if (!gathered || holding)
         crm_hold_huddle(now, &group, pinned || now->failed);
     else
