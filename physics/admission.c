@@ -10,6 +10,8 @@
 
 // Length units a second. A faster blow would pull soft joints apart, so even without a bounce it is replayed.
 #define JARRING_SPEED 4.0F
+// The same for a landing, which soft joints would give back as a bounce.
+#define MECHANISM_ARRIVING_SPEED 1.0F
 
 // A ratio of masses.
 #define UNEVEN_MASSES 2.5F
@@ -54,7 +56,8 @@ static float replayed_speed(const carom_world *world, const part_pair *pair, pai
             given ? *given : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
         speed = bounce_speed_of(world, &mix);
     }
-    if (company.in_mechanism) return min_float(speed, JARRING_SPEED * world->scale.unit);
+    if (company.in_mechanism)
+        return min_float(speed, (company.newly_met ? MECHANISM_ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
     return company.newly_met && is_hard_landing(world, pair) ? min_float(speed, ARRIVING_SPEED * world->scale.unit)
                                                              : speed;
 }

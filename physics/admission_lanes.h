@@ -238,6 +238,14 @@ FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
         memcpy((char *)own->pairs[lane] + offsetof(part_pair, flags), &states[lane], sizeof *states);
 }
 
+// Whether the last step took a pair along its surfaces, rather than into them.
+FORCE_INLINE wide_mask has_slid(const step *now, const candidates *own) {
+    const body_row *motions = now->world->state.motions.items;
+    const wide closed = fastest_closing(WIDE_GATHER(motions, 0, own->rows_a), WIDE_GATHER(motions, 0, own->rows_b),
+                                        own->normal, own->offset, own->anchors, own->two);
+    return wide_less_equal(closed, wide_splat(ARRIVING_SPEED * now->world->scale.unit * now->dt));
+}
+
 FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, uint32_t count,
                                        const wide_company *company, wide_mask solid, const carom_mix *mix,
                                        contact_tally *tally) {
@@ -246,9 +254,11 @@ FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, u
     // One that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
     wide_mask has_met = mask_or(has_flags(own, PAIR_SOLID),
                                 mask_and(wide_equal(own->drift, wide_splat(MANIFOLD_SPENT)), company->any_replayed));
-    // So is one that touches a part of a seamed surface without having landed: it has slid there from the next.
+    // So is one that touches a part of a seamed surface without having landed, if it has slid there from the next.
     wide_mask touches = wide_less_equal(own->gap, wide_splat(now->world->scale.touch));
-    has_met = mask_or(has_met, mask_and(mask_and(has_flags(own, PAIR_AWKWARD), company->any_constrained), touches));
+    wide_mask on_seams = mask_and(mask_and(has_flags(own, PAIR_AWKWARD), company->any_constrained), touches);
+    if (mask_any(mask_and(on_seams, mask_not(has_met))))
+        has_met = mask_or(has_met, mask_and(on_seams, has_slid(now, own)));
     wide_mask new_alone = mask_and(alone, mask_not(has_met));
     wide_mask may_bounce = mask_and(solid, mask_or(has_flags(own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
     if (!mask_any(may_bounce)) return;
