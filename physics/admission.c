@@ -8,7 +8,8 @@
 #include "physics/rolling.h"
 #include "physics/shapes.h"
 
-// Length units a second. A faster blow would pull soft joints apart, so even without a bounce it is replayed.
+// Length units a second. A faster blow would pull soft joints apart, or rebound from soft contacts, so even without a
+// bounce it is replayed.
 #define JARRING_SPEED 4.0F
 // The same for a landing, which soft joints would give back as a bounce.
 #define MECHANISM_ARRIVING_SPEED 1.0F
@@ -58,8 +59,8 @@ static float replayed_speed(const carom_world *world, const part_pair *pair, pai
     }
     if (company.in_mechanism)
         return min_float(speed, (company.newly_met ? MECHANISM_ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
-    return company.newly_met && is_hard_landing(world, pair) ? min_float(speed, ARRIVING_SPEED * world->scale.unit)
-                                                             : speed;
+    if (!company.newly_met) return speed;
+    return min_float(speed, (is_hard_landing(world, pair) ? ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
 }
 
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
