@@ -145,7 +145,7 @@ static void count_constraints(step_scratch *scratch, uint32_t begin, uint32_t en
         graph_edge sides = dynamic_sides(edges[i], dynamic);
         island *own = &islands[parents[sides.a]];
         ++*(family == FAMILY_CONTACTS ? &own->contact_count : &own->joint_count);
-        if (family == FAMILY_JOINTS) own->is_frame |= (edges[i].tag & EDGE_OF_A_FRAME) != 0;
+        if (family == FAMILY_JOINTS) own->joint_tags |= edges[i].tag;
         if (sides.a == sides.b) {
             own->anchor_count++;
             own->is_hung |= family == FAMILY_JOINTS;

@@ -7,6 +7,8 @@
 // A motor that can give a link this many radians a second in each second holds it like a weld. A weaker one slips
 // before it shakes visibly.
 #define STRONG_MOTOR 240.0F
+// A hub that is this many times heavier than each body jointed to it is not shaken by them.
+#define STEADY_HUB 1.5F
 
 // No more than these are not worth sharing between threads.
 enum { FEW_LISTS = 4 };
@@ -47,6 +49,14 @@ static bool is_in_frame(const world_state *state, const joint_constraint *joint,
     return give > 0 && (joint->angular.lower == joint->angular.upper || joint->angular.max_force > STRONG_MOTOR / give);
 }
 
+static bool has_light_hub(const world_state *state, const joint_constraint *joint, uint32_t a, uint32_t b) {
+    if (!(joint->features & (FEATURE_A_IS_HUB | FEATURE_B_IS_HUB))) return false;
+    const float mass_a = state->details.items[a].mass;
+    const float mass_b = state->details.items[b].mass;
+    return ((joint->features & FEATURE_A_IS_HUB) && mass_a > 0 && mass_a < STEADY_HUB * mass_b) ||
+           ((joint->features & FEATURE_B_IS_HUB) && mass_b > 0 && mass_b < STEADY_HUB * mass_a);
+}
+
 static uint32_t list_joints(const carom_world *world, uint32_t first, graph_edge *edges) {
     const world_state *state = &world->state;
     uint32_t count = min_index(EDGES_TO_A_LIST, state->tally.active_joints - first);
@@ -56,6 +66,7 @@ static uint32_t list_joints(const carom_world *world, uint32_t first, graph_edge
         edges[i] = (graph_edge){edge_tag(first + i, (uint32_t)joint->kind), mover_row(world, link.body_a),
                                 mover_row(world, link.body_b)};
         if (is_in_frame(state, joint, edges[i].a, edges[i].b)) edges[i].tag |= EDGE_OF_A_FRAME;
+        if (has_light_hub(state, joint, edges[i].a, edges[i].b)) edges[i].tag |= EDGE_OF_A_LIGHT_HUB;
     }
     return count;
 }

@@ -14,10 +14,11 @@ static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 enum { GRADES = 2 * (STIFFEST_LEVEL + 1) };
 
 // Solving joints one after another feeds a flutter, most of all where three meet. At the usual rate of sub-steps it can
-// grow if they hold their angles, or close several loops under load.
+// grow if they hold their angles; or under load, if they close several loops or meet on a light body.
 static bool needs_bracing(const island *subject) {
-    return (subject->is_frame && subject->joint_count > 2) ||
-           (subject->level && subject->joint_count > subject->body_count + 1);
+    if ((subject->joint_tags & EDGE_OF_A_FRAME) && subject->joint_count > 2) return true;
+    return subject->level &&
+           (subject->joint_count > subject->body_count + 1 || (subject->joint_tags & EDGE_OF_A_LIGHT_HUB));
 }
 
 static uint32_t grade_of(const island *subject) {

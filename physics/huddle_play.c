@@ -194,7 +194,7 @@ static void take_local_step(step *now, huddle *group) {
     body_row *paths = group->paths;
     for (uint32_t i = 0; i < problem->body_count; i++) first[i] = problem->velocities[i];
     substep timing = solve_local_step(now, group, first, crm_local_step_length(now, group), paths);
-    if (problem->joint_count) crm_relax_leaning(problem, &timing);
+    if (problem->joint_count) crm_relax_leaning(problem, paths, &timing);
     float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;

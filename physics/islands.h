@@ -26,7 +26,7 @@ static inline void add_island(island *sum, const island *more) {
     sum->joint_count += more->joint_count;
     sum->anchor_count += more->anchor_count;
     sum->is_hung |= more->is_hung;
-    sum->is_frame |= more->is_frame;
+    sum->joint_tags |= more->joint_tags;
     sum->colours |= more->colours;
     sum->extra_colours = max_index(sum->extra_colours, more->extra_colours);
 }

@@ -133,17 +133,27 @@ static uint32_t partner_of(const carom_world *world, uint32_t joint, uint32_t bo
     return joint_at(world, joint)->bodies[!side_of(world, joint, body)];
 }
 
-// Tells a body's joints whether it is a link between two others, after one has come or gone.
-static void mark_if_link(carom_world *world, uint32_t body) {
+// Whether it is a link or a hub, in the features of a body a.
+static uint32_t role_of(const carom_world *world, uint32_t body) {
     const uint32_t first = body_at(world, body)->first_joint;
     bool is_link = false;
-    for (uint32_t joint = first; joint != NO_INDEX && !is_link; joint = next_joint_of(world, body, joint))
-        is_link = partner_of(world, joint, body) != partner_of(world, first, body);
+    for (uint32_t joint = first, count = 1; joint != NO_INDEX; joint = next_joint_of(world, body, joint), count++) {
+        is_link |= partner_of(world, joint, body) != partner_of(world, first, body);
+        if (is_link && count > 2) return FEATURE_A_IS_LINK | FEATURE_A_IS_HUB;
+    }
+    return is_link ? FEATURE_A_IS_LINK : 0;
+}
+
+// Tells a body's joints its role, after one has come or gone.
+static void mark_role(carom_world *world, uint32_t body) {
+    const uint32_t first = body_at(world, body)->first_joint;
+    const uint32_t role = role_of(world, body);
     for (uint32_t joint = first; joint != NO_INDEX; joint = next_joint_of(world, body, joint)) {
-        const uint32_t bit = side_of(world, joint, body) ? FEATURE_B_IS_LINK : FEATURE_A_IS_LINK;
+        const uint32_t shift = B_ROLE_SHIFT * side_of(world, joint, body);
         uint32_t *features = &edit_constraint(world, joint)->features;
-        if (joint != first && ((*features & bit) != 0) == is_link) return; // as the rest are
-        *features = is_link ? *features | bit : *features & ~bit;
+        const uint32_t marked = (*features & ~((uint32_t)ROLE_FEATURES_OF_A << shift)) | role << shift;
+        if (joint != first && marked == *features) return; // as the rest are
+        *features = marked;
     }
 }
 
@@ -155,7 +165,7 @@ static void link_end(carom_world *world, uint32_t joint, uint32_t side) {
     record->previous[side] = NO_INDEX;
     if (next != NO_INDEX) edit_joint(world, next)->previous[side_of(world, next, body)] = joint;
     edit_body(world, body)->first_joint = joint;
-    mark_if_link(world, body);
+    mark_role(world, body);
 }
 
 static void unlink_end(carom_world *world, uint32_t joint, uint32_t side) {
@@ -168,7 +178,7 @@ static void unlink_end(carom_world *world, uint32_t joint, uint32_t side) {
         edit_joint(world, previous)->next[side_of(world, previous, body)] = next;
     else
         edit_body(world, body)->first_joint = next;
-    mark_if_link(world, body);
+    mark_role(world, body);
 }
 
 uint32_t crm_add_joint(carom_world *world, const joint_record *record, const joint_constraint *constraint) {

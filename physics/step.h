@@ -36,7 +36,7 @@ typedef struct island {
     uint32_t colours, extra_colours; // a bit for each in use below WORD_COLOURS, and how many there are beyond
     uint16_t level;                  // of stiffness
     bool is_hung;                    // a joint holds it to a body that is not dynamic
-    bool is_frame;                   // one of its joints has EDGE_OF_A_FRAME
+    uint32_t joint_tags;             // of all its joints together, for their flags
     island_condition now;
 } island;
 

@@ -234,11 +234,17 @@ void crm_solve_leaning(collision *problem, const substep *timing) {
         contact->leaning |= contact->point_count && pressure_of(contact) > 0;
 }
 
-void crm_relax_leaning(collision *problem, const substep *timing) {
-    for (uint32_t i = 0; i < problem->body_count; i++) {
-        body_row velocity = problem->velocities[i];
-        problem->motions[i] = (body_row){scale(velocity.linear, timing->h), velocity.angular * timing->h, 0};
-    }
+static void move_at(collision *problem, const body_row *velocities, float time) {
+    for (uint32_t i = 0; i < problem->body_count; i++)
+        problem->motions[i] = (body_row){scale(velocities[i].linear, time), velocities[i].angular * time, 0};
+}
+
+// The bodies move as under a steady force, so the joints' impulses must act half-way. Left where the step began, they
+// would spin a linkage up at every step.
+void crm_relax_leaning(collision *problem, const body_row *paths, const substep *timing) {
+    move_at(problem, paths, timing->h / 2);
+    crm_pass_joints(problem, crm_reaim_joints, timing);
+    move_at(problem, paths, timing->h);
     allow_gaps(problem, problem->motions, timing->inverse_h);
     crm_pass_joints(problem, crm_follow_joints, timing);
     if (problem->has_stalled || !iterate(problem, crm_hold_joints, timing)) stall_joints(problem, timing);

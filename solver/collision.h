@@ -73,8 +73,8 @@ bool crm_find_leaning(collision *problem, float opening_speed);
 // Takes velocities that have had the step's forces, and holds them to the joints and the leaning contacts. They are
 // then the velocities to move by, and so also mend the joints' errors.
 void crm_solve_leaning(collision *problem, const substep *timing);
-// Turns those into the velocities that the bodies have once they have moved.
-void crm_relax_leaning(collision *problem, const substep *timing);
+// Turns those, of which `paths` is a copy, into the velocities that the bodies have once they have moved.
+void crm_relax_leaning(collision *problem, const body_row *paths, const substep *timing);
 
 // Holds velocities to the `least_speed` of each active point, without friction.
 void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses);

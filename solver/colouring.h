@@ -3,9 +3,11 @@
 #pragma once
 #include "base/array.h"
 
-enum { EDGE_KIND_SHIFT = 28 };
-// In the tag of a joint that holds the angle of a link in a chain.
+enum { EDGE_KIND_SHIFT = 27 };
+// In the tag of a joint that holds the angle of a link in a chain, and in that of one from a hub to a body about as
+// heavy, or heavier.
 #define EDGE_OF_A_FRAME (1U << 31)
+#define EDGE_OF_A_LIGHT_HUB (1U << 30)
 
 // A constraint between two rows.
 typedef struct graph_edge {
@@ -17,7 +19,9 @@ typedef ARRAY(graph_edge) edge_array;
 
 static inline uint32_t edge_tag(uint32_t index, uint32_t kind) { return index | kind << EDGE_KIND_SHIFT; }
 static inline uint32_t edge_index(graph_edge edge) { return edge.tag & ((1U << EDGE_KIND_SHIFT) - 1); }
-static inline uint32_t edge_kind(graph_edge edge) { return (edge.tag & ~EDGE_OF_A_FRAME) >> EDGE_KIND_SHIFT; }
+static inline uint32_t edge_kind(graph_edge edge) {
+    return (edge.tag & ~(EDGE_OF_A_FRAME | EDGE_OF_A_LIGHT_HUB)) >> EDGE_KIND_SHIFT;
+}
 
 // The order within a colour cannot affect a result. In a large group it is by regions of rows, so that each thread, and
 // each cache, keeps to its own.

@@ -26,7 +26,11 @@ enum joint_feature {
     FEATURE_BREAKABLE = 128,
     FEATURE_OVERLOADED = 256, // set by `store` when a break threshold was passed in any sub-step
     FEATURE_A_IS_LINK = 512,  // that body is jointed to some third one too
-    FEATURE_B_IS_LINK = 1024
+    FEATURE_A_IS_HUB = 1024,  // it is a link with three joints or more
+    ROLE_FEATURES_OF_A = FEATURE_A_IS_LINK | FEATURE_A_IS_HUB,
+    B_ROLE_SHIFT = 2,
+    FEATURE_B_IS_LINK = FEATURE_A_IS_LINK << B_ROLE_SHIFT,
+    FEATURE_B_IS_HUB = FEATURE_A_IS_HUB << B_ROLE_SHIFT,
 };
 
 // A link that is so many times heavier than the other body is as good a base for a lever as the level is.
@@ -126,3 +130,5 @@ DECLARE_KERNELS(joint_kernels, crm_joint_kernels);
 // The two halves of the scalar `relax`, for iterating: to catch up with the bodies' motions, and to hold the velocities
 // to the joints where they then are.
 joint_pass crm_follow_joints, crm_hold_joints;
+// Follows the motions, and makes the impulses so far act where the joints then are.
+joint_pass crm_reaim_joints;

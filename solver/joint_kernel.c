@@ -135,6 +135,19 @@ void crm_follow_joints(joint_kind kind, void *batches, uint32_t count, solver_ro
     for (uint32_t i = 0; i < count; i++) follow(kind, (joint_batch *)batches + i, rows);
 }
 
+void crm_reaim_joints(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
+    crm_follow_joints(kind, memory, count, rows, timing);
+    if (!is_point(kind)) {
+        warm_start(kind, memory, count, rows, timing);
+        return;
+    }
+    for (joint_batch *batch = memory; count--; batch++) {
+        wide_pair v = gather_pair(batch, rows.velocities);
+        pay_what_is_owed(batch, &v);
+        scatter_pair(batch, rows.velocities, v);
+    }
+}
+
 void crm_hold_joints(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
     relax_batches(kind, batches, count, rows, timing, false);
 }

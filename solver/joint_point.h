@@ -70,14 +70,11 @@ FORCE_INLINE void turn_about_pivot(joint_batch *batch, wide_pair *v, wide_vec2 c
     add_point_impulse(batch, v, wide2_scale(coupling, wide_negate(impulse)));
 }
 
-// As follow_bodies, and notes what the turning of the arms leaves owing.
-FORCE_INLINE anchor_travel follow_point(joint_batch *batch, solver_rows rows) {
-    wide_vec2 arm_a = batch->now.arm_a;
-    wide_vec2 arm_b = batch->now.arm_b;
-    anchor_travel travel = follow_bodies(batch, rows);
-    batch->owed_a = wide_add(batch->owed_a, wide2_cross(wide2_sub(batch->now.arm_a, arm_a), batch->point_impulse));
-    batch->owed_b = wide_add(batch->owed_b, wide2_cross(wide2_sub(batch->now.arm_b, arm_b), batch->point_impulse));
-    return travel;
+// For the turning of the arms since they were as `before`.
+FORCE_INLINE void note_what_is_owed(joint_batch *batch, const anchor_layout *before) {
+    const anchor_layout *now = &batch->now;
+    batch->owed_a = wide_add(batch->owed_a, wide2_cross(wide2_sub(now->arm_a, before->arm_a), batch->point_impulse));
+    batch->owed_b = wide_add(batch->owed_b, wide2_cross(wide2_sub(now->arm_b, before->arm_b), batch->point_impulse));
 }
 
 FORCE_INLINE void pay_what_is_owed(joint_batch *batch, wide_pair *v) {

@@ -55,9 +55,10 @@ FORCE_INLINE void prepare_tether(joint_batch *batch, const joint_lanes *lanes) {
 }
 
 FORCE_INLINE void follow_tether(joint_batch *batch, solver_rows rows) {
-    anchor_travel travel = follow_point(batch, rows);
+    const anchor_layout before = batch->now;
+    anchor_travel travel = follow_bodies(batch, rows);
     reach_across_gap(batch);
-    batch->owed_a = wide_add(batch->owed_a, wide2_cross(batch->now.gap, batch->point_impulse));
+    note_what_is_owed(batch, &before);
     wide_vec2 velocity = batch->tether.start_velocity;
     batch->tether.velocity = wide2_add(velocity, wide2_rotate(travel.turn_a, velocity));
     batch->angle = wide_sub(travel.angle_b, travel.angle_a);
