@@ -11,8 +11,6 @@
 // Length units a second. A faster blow would pull soft joints apart, or rebound from soft contacts, so even without a
 // bounce it is replayed.
 #define JARRING_SPEED 4.0F
-// The same for a landing, which soft joints would give back as a bounce.
-#define MECHANISM_ARRIVING_SPEED 1.0F
 
 // A ratio of masses.
 #define UNEVEN_MASSES 2.5F
@@ -57,10 +55,10 @@ static float replayed_speed(const carom_world *world, const part_pair *pair, pai
             given ? *given : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
         speed = bounce_speed_of(world, &mix);
     }
-    if (company.in_mechanism)
-        return min_float(speed, (company.newly_met ? MECHANISM_ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
-    if (!company.newly_met) return speed;
-    return min_float(speed, (is_hard_landing(world, pair) ? ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
+    if (!company.newly_met && !company.in_mechanism) return speed;
+    // Soft joints give back more of a landing than soft contacts do.
+    const bool would_show = company.newly_met && (company.in_mechanism || is_hard_landing(world, pair));
+    return min_float(speed, (would_show ? ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
 }
 
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,

@@ -6,12 +6,18 @@
 #include "physics/events.h"
 #include "solver/bounce.h"
 
-float crm_fastest_point(const world_state *state, uint32_t index) {
+// A rebound may have been this many times faster than it is by the end of the step.
+#define REBOUND_HEADROOM 1.5F
+
+static float closing_of(const world_state *state, uint32_t index, uint32_t point) {
     const part_pair *pair = &state->pairs.items[index];
-    body_row a = state->velocities.items[pair->row_a];
-    body_row b = state->velocities.items[pair->row_b];
-    float speed = closing_speed(&state->contacts.items[index], 0, a, b);
-    return pair->point_count == 2 ? max_float(speed, closing_speed(&state->contacts.items[index], 1, a, b)) : speed;
+    return closing_speed(&state->contacts.items[index], point, state->velocities.items[pair->row_a],
+                         state->velocities.items[pair->row_b]);
+}
+
+float crm_fastest_point(const world_state *state, uint32_t index) {
+    const float speed = closing_of(state, index, 0);
+    return state->pairs.items[index].point_count == 2 ? max_float(speed, closing_of(state, index, 1)) : speed;
 }
 
 static float inverse_mass_along(body_row inverse_mass, vec2 normal, vec2 arm) {
@@ -73,6 +79,20 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
     return true;
 }
 
+// The solver starts to push a point in the sub-step before it lands, which may be the last of a step.
+static bool is_braking(const contact_point *point) { return point->separation > 0 && point->normal_force > 0; }
+
+// A point that is braking has had its hit.
+static pair_note note_of(const world_state *state, uint32_t index) {
+    pair_note note = {index, 0, 0};
+    for (uint32_t point = 0; point < state->pairs.items[index].point_count; point++) {
+        const float speed = closing_of(state, index, point);
+        if (speed > note.speed && !is_braking(&state->contacts.items[index].points[point]))
+            note = (pair_note){index, point, speed};
+    }
+    return note;
+}
+
 void crm_note_hits(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
@@ -80,25 +100,37 @@ void crm_note_hits(step *now) {
     if (!now->solid_hit.value || !crm_mark_closing(now, PAIR_REPORTS_HITS)) return;
     for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
         for (uint32_t bits = scratch->marks.items[first / MARKS_TO_A_WORD]; bits; bits &= bits - 1) {
-            uint32_t index = edge_index(scratch->edges.items[first + lowest_bit(bits)]);
-            float speed = crm_fastest_point(&world->state, index);
-            if (speed > world->scale.bounce_speed)
-                secure(now, array_append(&world->memory, &scratch->hits, (pair_note){index, speed}));
+            const pair_note note = note_of(&world->state, edge_index(scratch->edges.items[first + lowest_bit(bits)]));
+            if (note.speed > world->scale.bounce_speed) secure(now, array_append(&world->memory, &scratch->hits, note));
         }
     }
 }
 
-// A pair that was closing fast has hit if the solver has stopped it. Its force at the end of the step is no measure of
-// the blow, so the impulse is the one that takes that much speed from the two bodies alone.
+// The speed that a hit took from a noted point, or zero if there was none. There was if the point is no farther off
+// than rebounding would have taken it, and the solver has stopped it or the next step would not notice.
+static float speed_lost(const step *now, pair_note note) {
+    const world_state *state = &now->world->state;
+    const contact_point *point = &state->contacts.items[note.pair].points[note.point];
+    const float last_speed = closing_of(state, note.pair, note.point);
+    const float parting = max_float(-last_speed, 0);
+    if (is_braking(point)) return note.speed + parting;
+    const float since = max_float(now->dt - max_float(state->pairs.items[note.pair].gap, 0) / note.speed, 0);
+    if (point->separation > now->world->scale.touch + REBOUND_HEADROOM * parting * since) return 0;
+    if (last_speed <= now->world->scale.bounce_speed) return note.speed + parting;
+    return last_speed < note.speed / 2 ? note.speed - last_speed : 0;
+}
+
+// A pair's force at the end of the step is no measure of the blow, so the impulse is the one that takes that much speed
+// from the two bodies alone.
 void crm_report_solved_hits(step *now) {
     const world_state *state = &now->world->state;
     for (uint32_t i = 0; i < now->scratch->hits.count; i++) {
         pair_note note = now->scratch->hits.items[i];
         const part_pair *pair = &state->pairs.items[note.pair];
         const contact_constraint *contact = &state->contacts.items[note.pair];
+        const float lost = speed_lost(now, note);
+        if (lost == 0) continue;
         uint32_t nearest = nearest_point(pair, contact);
-        float lost = note.speed - crm_fastest_point(state, note.pair);
-        if (contact->points[nearest].separation > now->world->scale.touch || lost < note.speed / 2) continue;
         vec2 anchor = pair->point_count == 2 && contact->points[!nearest].separation <= now->world->scale.slop
                           ? lerp(contact->points[0].anchor, contact->points[1].anchor, 0.5F)
                           : contact->points[nearest].anchor;

@@ -76,9 +76,9 @@ enum { GIANT_GROUP = 3072 };
 
 static inline bool is_giant(const island_group *group) { return group_size(group) > GIANT_GROUP; }
 
-// A pair that was closing at the start of the step.
+// A point of a pair that was closing at the start of the step.
 typedef struct pair_note {
-    uint32_t pair;
+    uint32_t pair, point;
     float speed;
 } pair_note;
 

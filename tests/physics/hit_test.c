@@ -1,0 +1,95 @@
+// A blow makes one hit event, whether the solver or the replay takes it, and wherever in a step it falls.
+#include "tests/physics/yard.h"
+
+enum { TRIALS = 100 };
+
+typedef enum target_kind { DRIFTING_BOX, KINEMATIC_WALL, DOOR, LONG_ROW, LONG_CHAIN, TARGET_KINDS } target_kind;
+
+static carom_shape_def slippery(uint32_t flags) {
+    carom_shape_def def = carom_shape_defaults();
+    def.friction = 0;
+    def.flags = flags;
+    return def;
+}
+
+static void hinge(carom_world *world, carom_body a, carom_body b, carom_vec2 anchor) {
+    carom_hinge_def def = carom_hinge_defaults();
+    def.body_a = a;
+    def.body_b = b;
+    def.anchor = anchor;
+    carom_hinge_create(world, &def);
+}
+
+// Its face is at x = 0, across the x axis. Returns its speed along that.
+static float add_target(carom_world *world, target_kind kind) {
+    const carom_shape_def stuff = slippery(0);
+    const int count = kind == LONG_ROW || kind == LONG_CHAIN ? 15 : 1;
+    carom_body last = {0};
+    for (int i = 0; i < count; i++) {
+        const carom_vec2 place = kind == LONG_CHAIN ? xy(0.25F, 0.6F * (float)(i - 7)) : xy(0.25F + 0.5F * (float)i, 0);
+        const carom_body_type type = kind == KINEMATIC_WALL ? CAROM_KINEMATIC : CAROM_DYNAMIC;
+        const carom_body body = add_block(world, type, place, 0.5F, 0.6F, &stuff).body;
+        if (kind == DOOR) hinge(world, carom_world_ground(world), body, xy(0.25F, 0.3F));
+        if (kind == LONG_CHAIN && i) hinge(world, last, body, xy(0.25F, place.y - 0.3F));
+        last = body;
+    }
+    run_ticks(world, 5);
+    if (kind == DRIFTING_BOX) carom_body_set_velocity(world, last, xy(1, 0));
+    return kind == DRIFTING_BOX ? 1 : 0;
+}
+
+// Counts the hits until two steps after the first, and gives that one's speed.
+static int count_hits(carom_world *world, int most_steps, float *speed) {
+    int count = 0;
+    for (int left = most_steps; left > 0; left--) {
+        run_ticks(world, 1);
+        const carom_events events = carom_world_events(world);
+        for (int i = 0; i < events.count; i++) {
+            if (events.items[i].type != CAROM_HIT || count++) continue;
+            *speed = events.items[i].speed;
+            left = 3;
+        }
+    }
+    return count;
+}
+
+START_TEST(a_ball_that_does_not_bounce_makes_one_hit_at_its_speed) {
+    const carom_shape_def reporting = slippery(CAROM_REPORT_HITS);
+    for (int trial = 0; trial < TRIALS * TARGET_KINDS; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(0);
+        const float drift = add_target(world, (target_kind)(trial % TARGET_KINDS));
+        const float speed = random_magnitude(&random, 0.8F, 8);
+        const prop ball = add_ball(world, xy(random_between(&random, -0.6F, -0.4F), 0), 0.2F, &reporting);
+        carom_body_set_velocity(world, ball.body, xy(drift + speed, 0));
+        float reported = 0;
+        const int count = count_hits(world, 60, &reported);
+        REQUIRE(count == 1, "trial %d makes %d hits", trial, count);
+        REQUIRE_NEAR(reported, speed, 0.01F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_domino_that_topples_makes_no_hit_until_it_lies_flat) {
+    carom_shape_def reporting = carom_shape_defaults();
+    reporting.flags = CAROM_REPORT_HITS;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        const float tilt = random_between(&random, 0.2F, 0.6F);
+        const carom_vec2 place = xy(0, 0.5F * cosf(tilt) + 0.05F * sinf(tilt));
+        const carom_body domino = add_block(world, CAROM_DYNAMIC, place, 0.1F, 1, &reporting).body;
+        carom_body_set_angle(world, domino, tilt);
+        float reported = 0;
+        const int count = count_hits(world, 120, &reported);
+        REQUIRE(count >= 1 && reported > 3, "trial %d makes %d hits, at %g m/s", trial, count, (double)reported);
+        REQUIRE_NEAR(carom_body_angle(world, domino), 1.5708F, 0.05F);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
+             a_domino_that_topples_makes_no_hit_until_it_lies_flat)
