@@ -168,6 +168,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
 void crm_solve_impacts(collision *problem, const substep *timing) {
     contact_merger merger;
     const bool has_merged = problem->contact_count > 1 && crm_merge_contacts(problem, &merger);
+    problem->is_impact = true;
     solve_merged_impacts(problem, timing);
     if (has_merged) crm_unmerge_contacts(problem, &merger);
 }
@@ -220,6 +221,7 @@ static void mend_overlaps(collision *problem, const substep *timing) {
 }
 
 void crm_solve_leaning(collision *problem, const substep *timing) {
+    problem->is_impact = false;
     crm_weigh_contacts(problem, problem->inverse_masses);
     allow_gaps(problem, NULL, timing->inverse_h);
     crm_prepare_joints(problem, timing, false);

@@ -54,6 +54,7 @@ typedef struct collision {
     float touch;             // points this close take part in impacts
     float restitution_speed; // see crm_parting_speed
     uint32_t solves;         // of one contact, so far
+    bool is_impact;          // the solve in hand is of the impacts
     bool simple;             // one pass solves it
     bool has_stalled;        // the contacts would not let the joints have their way, and those now only hold
 } collision;

@@ -146,6 +146,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         bool leaps = steady && i + 4 <= most && change < STALLED * best.change;
         const float pressing = ratio > SLOW ? last_pressing(problem) : 0;
         if (leaps) {
+            if (problem->is_impact) crm_note_overloads(problem, timing); // which falling back would forget
             keep_foothold(problem, change, &best);
             leap_ahead(problem, bodies, pressing * earlier_pressing < 0 ? -ratio : ratio);
         }
