@@ -93,13 +93,29 @@ static float length_of_leap(const collision *problem, float wanted) {
     return wanted;
 }
 
+// The impulses of the joints that would take part in a leap, before an iteration.
+typedef struct joint_memory {
+    uint32_t count;
+    joint_impulses impulses[COLLISION_JOINTS];
+} joint_memory;
+
+// Those of a local step take none: they are mending their errors, and a leap would make a jerk of that.
+static void remember_joints(const collision *problem, joint_memory *kept) {
+    kept->count = problem->is_impact ? problem->joint_count : 0;
+    for (uint32_t i = 0; i < kept->count; i++)
+        kept->impulses[i] = crm_joint_impulses(problem->joints[i].joint->kind, batch_of(problem, i));
+}
+
 // A heavy body that presses a light one against something firm gains the same small share of the impulse that it needs
 // at each iteration. Once that share is steady, this adds the rest of the series at a stroke (Aitken's extrapolation).
 // The ratio is negative where the iterations swing from side to side.
-static void leap_ahead(collision *problem, moving_bodies bodies, float ratio) {
+static void leap_ahead(collision *problem, moving_bodies bodies, const joint_memory *earlier, float ratio) {
     const float leap = ratio < 0 ? ratio / (1 - ratio) : length_of_leap(problem, ratio / (1 - ratio));
     for (uint32_t i = 0; i < problem->order_count; i++)
         crm_repeat_changes(&problem->contacts[problem->order[i]], bodies, leap);
+    for (uint32_t i = 0; i < earlier->count; i++)
+        crm_repeat_joint_changes(problem->joints[i].joint->kind, batch_of(problem, i), rows_of(problem),
+                                 earlier->impulses[i], leap);
 }
 
 bool crm_has_converged(const collision *problem, float change, float largest) {
@@ -137,6 +153,9 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
     foothold best;
     best.change = INFINITY;
     for (uint32_t i = 1; i <= most; i++) {
+        joint_memory earlier;
+        earlier.count = 0;
+        if (last_ratio > SLOW) remember_joints(problem, &earlier);
         crm_pass_joints(problem, pass, timing);
         change = crm_solve_contacts(problem, bodies, true);
         if (best.change == INFINITY) largest = max_float(largest, change);
@@ -148,7 +167,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         if (leaps) {
             if (problem->is_impact) crm_note_overloads(problem, timing); // which falling back would forget
             keep_foothold(problem, change, &best);
-            leap_ahead(problem, bodies, pressing * earlier_pressing < 0 ? -ratio : ratio);
+            leap_ahead(problem, bodies, &earlier, pressing * earlier_pressing < 0 ? -ratio : ratio);
         }
         last_change = leaps ? 0 : change;
         last_ratio = ratio;

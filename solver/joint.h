@@ -132,3 +132,13 @@ DECLARE_KERNELS(joint_kernels, crm_joint_kernels);
 joint_pass crm_follow_joints, crm_hold_joints;
 // Follows the motions, and makes the impulses so far act where the joints then are.
 joint_pass crm_reaim_joints;
+
+// The impulses of a scalar batch.
+typedef struct joint_impulses {
+    vec2 point;
+    float across, angular, linear;
+} joint_impulses;
+
+joint_impulses crm_joint_impulses(joint_kind kind, const void *batch);
+// Repeats, some `times`, what they have changed by since they were as `earlier`.
+void crm_repeat_joint_changes(joint_kind kind, void *batch, solver_rows rows, joint_impulses earlier, float times);

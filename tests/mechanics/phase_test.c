@@ -55,23 +55,36 @@ END_TEST
 START_TEST(a_flail_lands_the_same_way) { REQUIRE_NEAR(spread_of(drop_a_flail, 25), 0, 0.1); }
 END_TEST
 
-// The post would stop the ball, and a jerk counts as its impulse over 1/240 s. The welds can bear a quarter of that.
+#define THROW 9.0F // metres a second
+
+static carom_body throw_ball(carom_world *world, int phase, float height, carom_shape_def stuff, float density) {
+    stuff.density = density;
+    return add_dynamic(world, vec(-0.6F - THROW * DT * (float)phase / PHASES, height), vec(THROW, 0), disc(0.2F),
+                       stuff);
+}
+
+// Blocks of half a metre, upward from the origin. Returns the top weld.
+static carom_joint add_post(carom_world *world, int count, float break_force, carom_shape_def stuff) {
+    carom_weld_def weld = carom_weld_defaults();
+    weld.body_b = carom_world_ground(world);
+    weld.break_force = break_force;
+    carom_joint top = {0};
+    for (int i = 0; i < count; i++) {
+        weld.body_a = weld.body_b;
+        weld.body_b = add_dynamic(world, vec(0, 0.5F * (float)i), vec(0, 0), block(0.5F, 0.5F), stuff);
+        weld.anchor = vec(0, 0.5F * (float)i - 0.25F);
+        top = carom_weld_create(world, &weld);
+    }
+    return top;
+}
+
+// The post would stop the ball, and a jerk counts as its impulse over 1/240 s. The welds can bear three quarters of
+// that.
 START_TEST(a_blow_breaks_a_post_of_welded_blocks) {
-    const float speed = 9;
     for (int phase = 0; phase < PHASES; phase++) {
         carom_world *world = make_world(0, 1);
-        const carom_vec2 start = vec(-0.6F - speed * DT * (float)phase / PHASES, 1);
-        const carom_body ball = add_dynamic(world, start, vec(speed, 0), disc(0.2F), plain());
-        carom_weld_def weld = carom_weld_defaults();
-        weld.body_b = carom_world_ground(world);
-        weld.break_force = 240 * speed * carom_body_mass(world, ball) / 4;
-        carom_joint top = {0};
-        for (int i = 0; i < 3; i++) {
-            weld.body_a = weld.body_b;
-            weld.body_b = add_dynamic(world, vec(0, 0.5F * (float)i), vec(0, 0), block(0.5F, 0.5F), plain());
-            weld.anchor = vec(0, 0.5F * (float)i - 0.25F);
-            top = carom_weld_create(world, &weld);
-        }
+        const carom_body ball = throw_ball(world, phase, 1, plain(), 1);
+        const carom_joint top = add_post(world, 3, 0.75F * 240 * THROW * carom_body_mass(world, ball), plain());
         run(world, 5);
         REQUIRE(!carom_joint_enabled(world, top), "it holds in phase %d", phase);
         carom_world_destroy(world);
@@ -79,4 +92,18 @@ START_TEST(a_blow_breaks_a_post_of_welded_blocks) {
 }
 END_TEST
 
-TEST_PROGRAM(a_car_leaves_a_bump_at_the_same_speed, a_flail_lands_the_same_way, a_blow_breaks_a_post_of_welded_blocks)
+// It is five times as heavy as either block.
+START_TEST(a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall) {
+    for (int phase = 0; phase < PHASES; phase++) {
+        carom_world *world = make_world(0, 1);
+        const carom_body ball = throw_ball(world, phase, 0.5F, material(0, 0.8F), 10);
+        add_post(world, 2, CAROM_UNLIMITED, material(0, 0.8F));
+        run(world, 10);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).x, -0.8F * THROW, 0.03F * THROW);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_car_leaves_a_bump_at_the_same_speed, a_flail_lands_the_same_way, a_blow_breaks_a_post_of_welded_blocks,
+             a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall)
