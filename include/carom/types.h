@@ -119,6 +119,7 @@ typedef struct carom_mix {
 /// Where memory comes from. Leave both functions NULL for the C library's.
 /// They are called only from within a call to Carom, and by one thread at a time for each world, unless the game itself
 /// overlaps calls that allocate: those for snapshots and clones, and queries with more than a few dozen points.
+/// On Linux, Carom asks the kernel for huge pages inside any block of 4 MiB or more.
 typedef struct carom_allocator {
     void *(*allocate)(void *context, size_t size, size_t alignment); ///< May return NULL.
     void (*release)(void *context, void *memory, size_t size);       ///< `size` is what was asked for.
