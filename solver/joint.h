@@ -133,12 +133,12 @@ joint_pass crm_follow_joints, crm_hold_joints;
 // Follows the motions, and makes the impulses so far act where the joints then are.
 joint_pass crm_reaim_joints;
 
-// The impulses of a scalar batch.
+// The impulses of the scalar batch in `memory`.
 typedef struct joint_impulses {
     vec2 point;
     float across, angular, linear;
 } joint_impulses;
 
-joint_impulses crm_joint_impulses(joint_kind kind, const void *batch);
+joint_impulses crm_joint_impulses(joint_kind kind, const void *memory);
 // Repeats, some `times`, what they have changed by since they were as `earlier`.
-void crm_repeat_joint_changes(joint_kind kind, void *batch, solver_rows rows, joint_impulses earlier, float times);
+void crm_repeat_joint_changes(joint_kind kind, void *memory, solver_rows rows, joint_impulses earlier, float times);
