@@ -30,7 +30,8 @@ typedef struct box_job {
     const body_pose *poses;
     const body_row *motions, *velocities;
     float dt, margin;
-    uint32_t prefetched_proxies, prefetched_rows; // how many there are; none while they are likely to be cached
+    uint32_t prefetched_proxies; // how many there are; none while they are likely to be cached
+    uint32_t row_count;
 } box_job;
 
 FORCE_INLINE box_job open_job(const step *now) {
@@ -105,7 +106,7 @@ FORCE_INLINE void prefetch_paths(const box_job *job, uint32_t first) {
     PREFETCH_ITEMS(job->proxies + first + 2 * CLAIMED_AHEAD, LANES);
     PREFETCH_ITEMS(job->boxes + first + CLAIMED_AHEAD, LANES);
     const uint32_t row = row_of_proxy(&job->proxies[first + CLAIMED_AHEAD]);
-    if (row + LANES > job->prefetched_rows) return;
+    if (row + LANES > job->row_count) return;
     PREFETCH_ITEMS(job->poses + row, LANES);
     PREFETCH_ITEMS(job->motions + row, LANES);
     PREFETCH_ITEMS(job->velocities + row, LANES);

@@ -169,25 +169,6 @@ static float share_before_stop(const huddle *group, const body_row *first, const
     return share;
 }
 
-// Whether a body is no firm base for another.
-static bool gives_under(const collision *problem, uint32_t base, uint32_t other) {
-    const vec2 own = problem->inverse_masses[base].linear;
-    const vec2 theirs = problem->inverse_masses[other].linear;
-    return FIRM_MASS_RATIO * max_float(own.x, own.y) > max_float(theirs.x, theirs.y);
-}
-
-// The stops of a chain are soft, and a ragdoll would meet one in nearly every local step, so only a lever's count.
-static bool has_stops(const collision *problem) {
-    const uint32_t stops = FEATURE_LIMIT | FEATURE_LIMIT << LINEAR_FEATURE_SHIFT | FEATURE_RATCHET;
-    for (const joint_job *job = problem->joints; job < problem->joints + problem->joint_count; job++) {
-        const uint32_t features = job->joint->features;
-        if ((features & stops) && !((features & FEATURE_A_IS_LINK) && gives_under(problem, job->a, job->b)) &&
-            !((features & FEATURE_B_IS_LINK) && gives_under(problem, job->b, job->a)))
-            return true;
-    }
-    return false;
-}
-
 static void take_local_step(step *now, huddle *group) {
     collision *problem = &group->problem;
     body_row *first = group->first;
@@ -196,9 +177,10 @@ static void take_local_step(step *now, huddle *group) {
     substep timing = solve_local_step(now, group, first, crm_local_step_length(now, group), paths);
     if (problem->joint_count) crm_relax_leaning(problem, paths, &timing);
     float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
-    // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from.
+    // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from. The
+    // stops of a chain are soft, and a ragdoll would meet one in nearly every local step, so only a lever's count.
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
-    const bool is_cut = share <= 1 && share > SHORT_OF_A_STOP && may_cut && has_stops(problem) &&
+    const bool is_cut = share <= 1 && share > SHORT_OF_A_STOP && may_cut && crm_has_lever_with_stops(problem) &&
                         !crm_is_caught_in_landslide(now, group);
     if (is_cut) timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
     // Moving at the mean of the first and the last velocity is exact under a steady force.

@@ -64,13 +64,14 @@ static void sift_pairs(void *context, const id_pair *found, uint32_t count) {
             known += is_known;
             unknown += !is_known;
         }
-        if (!search->marks) known = 0;
-        for (size_t i = 0; i < known; i++) PREFETCH(&world->state.pairs.items[listed[i]].flags);
         for (size_t i = 0; i < unknown; i++) {
             PREFETCH(part_at(world, (uint32_t)(keys[i] >> 32)));
             PREFETCH(part_at(world, (uint32_t)keys[i]));
         }
-        for (size_t i = 0; i < known; i++) mark_seen(world, listed[i]);
+        if (search->marks) {
+            for (size_t i = 0; i < known; i++) PREFETCH(&world->state.pairs.items[listed[i]].flags);
+            for (size_t i = 0; i < known; i++) mark_seen(world, listed[i]);
+        }
         hand_in_allowed(&search->fresh, keys, unknown);
     }
 }

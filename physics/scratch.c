@@ -84,12 +84,14 @@ bool crm_reserve_scratch(carom_world *world, uint32_t bodies, uint32_t pairs, ui
            reserve_for_solving(world, bodies, pairs, joints) && reserve_for_impacts(world, bodies, pairs);
 }
 
-static bool reserve_for_piles(carom_world *world, uint32_t parts) {
+// For at least `pairs`.
+static bool reserve_pair_list(carom_world *world, uint32_t parts, uint32_t pairs) {
     world_state *state = &world->state;
-    if (!(length_squared(state->tally.gravity) > 0)) return true;
-    const uint32_t pairs = min_index(PAIRS_TO_A_PART * parts, PILED_AHEAD_OF_NEED);
-    return array_reserve_tight(&world->memory, &state->pairs, pairs) &&
-           array_reserve_tight(&world->memory, &state->contacts, pairs) && crm_reserve_pairs(world, pairs);
+    const bool has_gravity = length_squared(state->tally.gravity) > 0;
+    const uint32_t piled = has_gravity ? min_index(PAIRS_TO_A_PART * parts, PILED_AHEAD_OF_NEED) : 0;
+    return array_reserve_tight(&world->memory, &state->pairs, piled) &&
+           array_reserve_tight(&world->memory, &state->contacts, piled) &&
+           crm_reserve_pairs(world, max_index(piled, pairs));
 }
 
 bool crm_ready_scratch(carom_world *world, uint32_t bodies, uint32_t parts, uint32_t joints) {
@@ -99,9 +101,7 @@ bool crm_ready_scratch(carom_world *world, uint32_t bodies, uint32_t parts, uint
     joints = min_index(joints, AHEAD_OF_NEED);
     if (bodies <= scratch->ready_bodies && pairs <= scratch->ready_pairs && joints <= scratch->ready_joints)
         return true;
-    if (!crm_reserve_scratch(world, bodies, pairs, joints) || !reserve_for_piles(world, parts) ||
-        !crm_reserve_pairs(world, pairs))
-        return false;
+    if (!crm_reserve_scratch(world, bodies, pairs, joints) || !reserve_pair_list(world, parts, pairs)) return false;
     scratch->ready_bodies = bodies;
     scratch->ready_pairs = pairs;
     scratch->ready_joints = joints;

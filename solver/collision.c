@@ -22,7 +22,11 @@ static bool is_simple(const collision *problem) {
 }
 
 static bool iterate(collision *problem, joint_pass *pass, const substep *timing) {
-    return crm_iterate(problem, pass, timing, MOST_ITERATIONS);
+    return crm_iterate(problem, pass, timing, MOST_ITERATIONS, false);
+}
+
+static void iterate_impact(collision *problem, const substep *timing, uint32_t most) {
+    crm_iterate(problem, crm_hold_joints, timing, most, true);
 }
 
 // Whether a body has struck a far lighter one. The blow is slow to pass down a stack, and whatever is left of it the
@@ -115,11 +119,11 @@ static void bounce(collision *problem, collision_contact *contact, float speed, 
     crm_order_contacts(problem, contact);
     if (problem->order_count == 1 && bounce_in_closed_form(problem, contact)) return;
     engage_in_order(problem);
-    iterate(problem, crm_hold_joints, timing);
+    iterate_impact(problem, timing, MOST_ITERATIONS);
     tally_impulses(problem, contact);
     rebound(problem, contact, speed);
     engage(problem, contact, false);
-    if (!problem->simple || contact->mix.friction > 0) iterate(problem, crm_hold_joints, timing);
+    if (!problem->simple || contact->mix.friction > 0) iterate_impact(problem, timing, MOST_ITERATIONS);
     tally_impulses(problem, NULL);
     contact->hit_speed = max_float(contact->hit_speed, speed);
     contact->bounced = true;
@@ -160,7 +164,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     }
     if (round) crm_order_contacts(problem, NULL);
     engage_in_order(problem);
-    crm_iterate(problem, crm_hold_joints, timing, has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
+    iterate_impact(problem, timing, has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
     tally_impulses(problem, NULL);
     crm_note_overloads(problem, timing);
 }
@@ -168,7 +172,6 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
 void crm_solve_impacts(collision *problem, const substep *timing) {
     contact_merger merger;
     const bool has_merged = problem->contact_count > 1 && crm_merge_contacts(problem, &merger);
-    problem->is_impact = true;
     solve_merged_impacts(problem, timing);
     if (has_merged) crm_unmerge_contacts(problem, &merger);
 }
@@ -221,7 +224,6 @@ static void mend_overlaps(collision *problem, const substep *timing) {
 }
 
 void crm_solve_leaning(collision *problem, const substep *timing) {
-    problem->is_impact = false;
     crm_weigh_contacts(problem, problem->inverse_masses);
     allow_gaps(problem, NULL, timing->inverse_h);
     crm_prepare_joints(problem, timing, false);

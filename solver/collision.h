@@ -2,7 +2,7 @@
 // time, and then a short step under their forces.
 #pragma once
 #include "solver/bounce.h"
-#include "solver/joint.h"
+#include "solver/joint_scalar.h"
 
 enum { COLLISION_BODIES = 40, COLLISION_CONTACTS = 64, COLLISION_JOINTS = 12 };
 
@@ -54,7 +54,6 @@ typedef struct collision {
     float touch;             // points this close take part in impacts
     float restitution_speed; // see crm_parting_speed
     uint32_t solves;         // of one contact, so far
-    bool is_impact;          // the solve in hand is of the impacts
     bool simple;             // one pass solves it
     bool has_stalled;        // the contacts would not let the joints have their way, and those now only hold
 } collision;
@@ -76,6 +75,8 @@ bool crm_find_leaning(collision *problem, float opening_speed);
 void crm_solve_leaning(collision *problem, const substep *timing);
 // Turns those, of which `paths` is a copy, into the velocities that the bodies have once they have moved.
 void crm_relax_leaning(collision *problem, const body_row *paths, const substep *timing);
+// After crm_solve_leaning.
+bool crm_has_lever_with_stops(const collision *problem);
 
 // Holds velocities to the `least_speed` of each active point, without friction.
 void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses);

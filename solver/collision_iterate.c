@@ -58,6 +58,12 @@ void crm_note_overloads(collision *problem, const substep *timing) {
     }
 }
 
+bool crm_has_lever_with_stops(const collision *problem) {
+    for (uint32_t i = 0; i < problem->joint_count; i++)
+        if (crm_is_lever_with_stops(batch_of(problem, i))) return true;
+    return false;
+}
+
 static float last_pressing_of(const collision_contact *contact) {
     float sum = 0;
     for (uint32_t i = 0; i < contact->point_count; i++)
@@ -93,15 +99,15 @@ static float length_of_leap(const collision *problem, float wanted) {
     return wanted;
 }
 
-// The impulses of the joints that would take part in a leap, before an iteration.
+// The impulses of the joints that would take part in a leap, before an iteration. Those of a local step take none: they
+// are mending their errors, and a leap would make a jerk of that.
 typedef struct joint_memory {
     uint32_t count;
     joint_impulses impulses[COLLISION_JOINTS];
 } joint_memory;
 
-// Those of a local step take none: they are mending their errors, and a leap would make a jerk of that.
 static void remember_joints(const collision *problem, joint_memory *kept) {
-    kept->count = problem->is_impact ? problem->joint_count : 0;
+    kept->count = problem->joint_count;
     for (uint32_t i = 0; i < kept->count; i++)
         kept->impulses[i] = crm_joint_impulses(problem->joints[i].joint->kind, batch_of(problem, i));
 }
@@ -142,7 +148,7 @@ static void fall_back(collision *problem, const substep *timing, const foothold 
     crm_prepare_joints(problem, timing, true);
 }
 
-bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most) {
+bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most, bool impact) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
     float largest = 0;
@@ -155,7 +161,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
     for (uint32_t i = 1; i <= most; i++) {
         joint_memory earlier;
         earlier.count = 0;
-        if (last_ratio > SLOW) remember_joints(problem, &earlier);
+        if (impact && last_ratio > SLOW) remember_joints(problem, &earlier);
         crm_pass_joints(problem, pass, timing);
         change = crm_solve_contacts(problem, bodies, true);
         if (best.change == INFINITY) largest = max_float(largest, change);
@@ -165,7 +171,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         bool leaps = steady && i + 4 <= most && change < STALLED * best.change;
         const float pressing = ratio > SLOW ? last_pressing(problem) : 0;
         if (leaps) {
-            if (problem->is_impact) crm_note_overloads(problem, timing); // which falling back would forget
+            if (impact) crm_note_overloads(problem, timing); // which falling back would forget
             keep_foothold(problem, change, &best);
             leap_ahead(problem, bodies, &earlier, pressing * earlier_pressing < 0 ? -ratio : ratio);
         }

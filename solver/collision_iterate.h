@@ -11,4 +11,4 @@ void crm_note_overloads(collision *problem, const substep *timing);
 // Whether an iteration's change of speed is small enough, given the largest that any has made.
 bool crm_has_converged(const collision *problem, float change, float largest);
 // False if `most` iterations are not enough. The joints may then have been prepared anew, as for an impact.
-bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most);
+bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most, bool impact);

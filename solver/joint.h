@@ -33,9 +33,6 @@ enum joint_feature {
     FEATURE_B_IS_HUB = FEATURE_A_IS_HUB << B_ROLE_SHIFT,
 };
 
-// A link that is so many times heavier than the other body is as good a base for a lever as the level is.
-#define FIRM_MASS_RATIO 8.0F
-
 // Stands for a bound that is not there.
 #define NO_BOUND 1e30F
 
@@ -126,19 +123,3 @@ typedef struct joint_kernels {
 } joint_kernels;
 
 DECLARE_KERNELS(joint_kernels, crm_joint_kernels);
-
-// The two halves of the scalar `relax`, for iterating: to catch up with the bodies' motions, and to hold the velocities
-// to the joints where they then are.
-joint_pass crm_follow_joints, crm_hold_joints;
-// Follows the motions, and makes the impulses so far act where the joints then are.
-joint_pass crm_reaim_joints;
-
-// The impulses of the scalar batch in `memory`.
-typedef struct joint_impulses {
-    vec2 point;
-    float across, angular, linear;
-} joint_impulses;
-
-joint_impulses crm_joint_impulses(joint_kind kind, const void *memory);
-// Repeats, some `times`, what they have changed by since they were as `earlier`.
-void crm_repeat_joint_changes(joint_kind kind, void *memory, solver_rows rows, joint_impulses earlier, float times);

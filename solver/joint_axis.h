@@ -1,4 +1,4 @@
-// A limit, a motor and a spring along one axis, solved together in closed form. Part of joint_kernel.c.
+// A limit, a motor and a spring along one axis, solved together in closed form. Part of joint_passes.h.
 #pragma once
 #include "solver/joint_prepare.h"
 
@@ -14,6 +14,9 @@
 #define MOST_SPRING_PHASE 0.8F
 // A damper this strong is as good as rigid.
 #define MOST_DAMPING_RATIO 1e6F
+
+// A link that is so many times heavier than the other body is as good a base for a lever as the level is.
+#define FIRM_MASS_RATIO 8.0F
 
 // What an axis moves.
 typedef struct axis_load {
@@ -46,15 +49,19 @@ FORCE_INLINE wide_spring make_spring(wide hertz, wide damping_ratio, axis_load l
 
 FORCE_INLINE wide_mask is_locked(const axis_batch *axis) { return wide_equal(axis->lower, axis->upper); }
 
-// `depth` for a lever, and zero for a joint in a chain: rigid stops in a row keep each other ringing.
-FORCE_INLINE wide hard_depth_of(const joint_batch *batch, const joint_lanes *lanes, float depth) {
-    const wide features = GATHER_JOINTS(lanes, kind).y;
+// The other joints are parts of chains.
+FORCE_INLINE wide_mask is_lever(const joint_batch *batch, wide features) {
     const wide a = lightness(batch->inverse_mass.a);
     const wide b = lightness(batch->inverse_mass.b);
     const wide ratio = wide_splat(FIRM_MASS_RATIO);
     const wide_mask by_a = mask_and(wide_has_bits(features, FEATURE_A_IS_LINK), wide_greater(wide_mul(ratio, a), b));
     const wide_mask by_b = mask_and(wide_has_bits(features, FEATURE_B_IS_LINK), wide_greater(wide_mul(ratio, b), a));
-    return wide_keep(mask_not(mask_or(by_a, by_b)), wide_splat(depth));
+    return mask_not(mask_or(by_a, by_b));
+}
+
+// `depth` for a lever, and zero for a joint in a chain: rigid stops in a row keep each other ringing.
+FORCE_INLINE wide hard_depth_of(const joint_batch *batch, const joint_lanes *lanes, float depth) {
+    return wide_keep(is_lever(batch, GATHER_JOINTS(lanes, kind).y), wide_splat(depth));
 }
 
 // Reads the joint_axis at `offset` in each joint. Bounds are measured from `limit_origin`, and the target from

@@ -1,4 +1,4 @@
-// A batch of joints, and the geometry that every kind shares. Part of joint_kernel.c.
+// A batch of joints, and the geometry that every kind shares. Part of joint_passes.h.
 #pragma once
 #include "base/simd_turn.h"
 #include "solver/joint.h"

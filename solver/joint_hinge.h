@@ -1,4 +1,4 @@
-// Hinges and rigid welds. Part of joint_kernel.c.
+// Hinges and rigid welds. Part of joint_passes.h.
 //
 // The angular axis is solved as one block with the point. Each angular impulse comes with the point impulse that keeps
 // the anchors together, so it meets the true inertia about the pivot, and

@@ -1,7 +1,5 @@
-// The joint kernels: see solver/joint.h. The headers below hold each kind's equations.
-#include "solver/joint_hinge.h"
-#include "solver/joint_rows.h"
-#include "solver/joint_tether.h"
+// The joint kernels: see solver/joint.h.
+#include "solver/joint_passes.h"
 
 static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver_rows rows, const substep *timing,
                     bool impact) {
@@ -21,66 +19,8 @@ static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver
         prepare_rows(kind, batch, &lanes);
 }
 
-FORCE_INLINE bool is_point(joint_kind kind) { return kind == JOINT_HINGE || kind == JOINT_TETHER; }
-
-static void warm_start(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
-    (void)timing;
-    joint_batch *batches = memory;
-    for (uint32_t i = 0; i < count; i++) {
-        wide_pair v = gather_pair(&batches[i], rows.velocities);
-        v = is_point(kind) ? warm_start_point(&batches[i], v) : warm_start_rows(kind, &batches[i], v);
-        scatter_pair(&batches[i], rows.velocities, v);
-    }
-}
-
-FORCE_INLINE void follow(joint_kind kind, joint_batch *batch, solver_rows rows) {
-    if (kind == JOINT_HINGE)
-        follow_hinge(batch, rows);
-    else if (kind == JOINT_TETHER)
-        follow_tether(batch, rows);
-    else
-        follow_rows(kind, batch, rows);
-}
-
-// One that `follows` first brings the joints up to date with their bodies' motions.
-FORCE_INLINE void pass_over(joint_kind kind, joint_batch *batches, uint32_t count, solver_rows rows,
-                            const substep *timing, bool follows, bool relax) {
-    // A copy that no store to a batch can alias, so that its numbers are spread over the lanes only once.
-    const substep local = *timing;
-    uint32_t i = 0;
-    if (kind == JOINT_HINGE && LANES > 1)
-        for (; i + 2 <= count; i += 2) pass_over_hinges(&batches[i], 2, rows, &local, follows, relax);
-    for (; i < count; i++) {
-        if (follows) follow(kind, &batches[i], rows);
-        if (kind == JOINT_HINGE)
-            pass_over_hinges(&batches[i], 1, rows, &local, false, relax);
-        else if (kind == JOINT_TETHER)
-            pass_over_tether(&batches[i], rows, timing, relax);
-        else
-            pass_over_rows(kind, &batches[i], rows, timing, relax);
-    }
-}
-
 static void solve(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
     pass_over(kind, batches, count, rows, timing, false, false);
-}
-
-FORCE_INLINE wide_body impulse_on_b(joint_kind kind, const joint_batch *batch) {
-    return is_point(kind) ? point_and_angular_impulse(batch) : rows_impulse(kind, batch);
-}
-
-// A jerk is over within one sub-step, so a step's last force would miss most of them.
-static void note_peaks(joint_kind kind, joint_batch *batch) {
-    wide_body impulse = impulse_on_b(kind, batch);
-    batch->peak_impulse = wide_max(batch->peak_impulse, wide2_length(impulse.linear));
-    batch->peak_angular_impulse = wide_max(batch->peak_angular_impulse, wide_abs(impulse.angular));
-}
-
-FORCE_INLINE void relax_batches(joint_kind kind, joint_batch *batches, uint32_t count, solver_rows rows,
-                                const substep *timing, bool follows) {
-    pass_over(kind, batches, count, rows, timing, follows, true);
-    for (uint32_t i = 0; i < count; i++)
-        if (batches[i].features & FEATURE_BREAKABLE) note_peaks(kind, &batches[i]);
 }
 
 static void relax(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
@@ -128,56 +68,3 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
 }
 
 const joint_kernels KERNEL(crm_joint_kernels) = {LANES, sizeof(joint_batch), prepare, warm_start, solve, relax, store};
-
-#if LANES == 1
-void crm_follow_joints(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
-    (void)timing;
-    for (uint32_t i = 0; i < count; i++) follow(kind, (joint_batch *)batches + i, rows);
-}
-
-void crm_reaim_joints(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
-    crm_follow_joints(kind, memory, count, rows, timing);
-    if (!is_point(kind)) {
-        warm_start(kind, memory, count, rows, timing);
-        return;
-    }
-    for (joint_batch *batch = memory; count--; batch++) {
-        wide_pair v = gather_pair(batch, rows.velocities);
-        pay_what_is_owed(batch, &v);
-        scatter_pair(batch, rows.velocities, v);
-    }
-}
-
-joint_impulses crm_joint_impulses(joint_kind kind, const void *memory) {
-    const joint_batch *batch = memory;
-    if (is_point(kind)) {
-        const wide_body impulse = point_and_angular_impulse(batch);
-        return (joint_impulses){.point = {impulse.linear.x, impulse.linear.y}, .angular = impulse.angular};
-    }
-    return (joint_impulses){.across = is_line(kind) ? batch->rows.across_impulse : 0,
-                            .angular = batch->angular.impulse,
-                            .linear = kind == JOINT_GEAR ? 0 : batch->linear.impulse};
-}
-
-void crm_repeat_joint_changes(joint_kind kind, void *memory, solver_rows rows, joint_impulses earlier, float times) {
-    joint_batch *batch = memory;
-    const joint_impulses now = crm_joint_impulses(kind, batch);
-    const float turn = (now.angular - earlier.angular) * times;
-    wide_pair v = gather_pair(batch, rows.velocities);
-    batch->angular.impulse = now.angular + turn;
-    if (is_point(kind)) {
-        const vec2 push = scale(sub(now.point, earlier.point), times);
-        add_point_impulse(batch, &v, (wide_vec2){push.x, push.y});
-        twist(batch, &v, turn, turn);
-    } else {
-        batch->rows.across_impulse = now.across + (now.across - earlier.across) * times;
-        batch->linear.impulse = now.linear + (now.linear - earlier.linear) * times;
-        v = warm_start_rows(kind, batch, v);
-    }
-    scatter_pair(batch, rows.velocities, v);
-}
-
-void crm_hold_joints(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
-    relax_batches(kind, batches, count, rows, timing, false);
-}
-#endif

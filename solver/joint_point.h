@@ -1,4 +1,4 @@
-// An impulse between two anchors, for hinges and tethers. Part of joint_kernel.c.
+// An impulse between two anchors, for hinges and tethers. Part of joint_passes.h.
 #pragma once
 #include "solver/joint_batch.h"
 

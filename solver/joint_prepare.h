@@ -1,4 +1,4 @@
-// Filling the part of a batch that every kind of joint has. Part of joint_kernel.c.
+// Filling the part of a batch that every kind of joint has. Part of joint_passes.h.
 #pragma once
 #include "solver/joint_batch.h"
 

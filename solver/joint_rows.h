@@ -1,4 +1,4 @@
-// Joints made of scalar rows: sliders, wheels, distances, pulleys and gears. Part of joint_kernel.c.
+// Joints made of scalar rows: sliders, wheels, distances, pulleys and gears. Part of joint_passes.h.
 //
 // A row is a Jacobian: its dot product with the two velocities is a speed, and its multiples are impulses.
 #pragma once
@@ -179,7 +179,7 @@ FORCE_INLINE void defer_far_line(joint_batch *batch, const joint_lanes *lanes) {
     batch->now.gap = batch->start.gap = wide2_sub_scaled(batch->start.gap, wide2_turn_left(batch->rows.vector), shift);
 }
 
-static void prepare_rows(joint_kind kind, joint_batch *batch, const joint_lanes *lanes) {
+static inline void prepare_rows(joint_kind kind, joint_batch *batch, const joint_lanes *lanes) {
     batch->rows.ratio = GATHER_JOINTS(lanes, force).w;
     batch->rows.start_vector = world_vector(lanes);
     if (kind == JOINT_PULLEY) place_pulleys(batch, lanes);

@@ -1,4 +1,4 @@
-// Drives and soft welds: a point that follows a spring or a velocity, and an angular axis. Part of joint_kernel.c.
+// Drives and soft welds: a point that follows a spring or a velocity, and an angular axis. Part of joint_passes.h.
 #pragma once
 #include "solver/joint_axis.h"
 #include "solver/joint_point.h"

@@ -10,11 +10,7 @@ enum { MOST_LINKS = 10 };
 static void join(carom_world *world, beam_kind kind, carom_body a, carom_body b, carom_vec2 anchor) {
     const carom_limit stops = {true, -PLAY, PLAY};
     if (kind == WELDED) {
-        carom_weld_def weld = carom_weld_defaults();
-        weld.body_a = a;
-        weld.body_b = b;
-        weld.anchor = anchor;
-        carom_weld_create(world, &weld);
+        add_weld(world, a, b, anchor);
         return;
     }
     if (kind == SLIDING) {
@@ -27,10 +23,7 @@ static void join(carom_world *world, beam_kind kind, carom_body a, carom_body b,
         carom_slider_create(world, &slider);
         return;
     }
-    carom_hinge_def hinge = carom_hinge_defaults();
-    hinge.body_a = a;
-    hinge.body_b = b;
-    hinge.anchor = anchor;
+    carom_hinge_def hinge = hinge_at(a, b, anchor);
     if (kind == ON_STOPS) hinge.limit = stops;
     if (kind == MOTORISED) hinge.motor = (carom_motor){true, 0, 1e4F};
     carom_hinge_create(world, &hinge);
@@ -95,9 +88,7 @@ START_TEST(a_welded_beam_that_is_let_go_bears_at_most_twice_its_weight) {
         carom_world *world = make_world(GRAVITY, 1);
         carom_body links[MOST_LINKS];
         add_beam(world, WELDED, count, NULL, links);
-        carom_weld_def root = carom_weld_defaults();
-        root.body_a = carom_world_ground(world);
-        root.body_b = links[0];
+        carom_weld_def root = weld_at(carom_world_ground(world), links[0], vec(0, 0));
         root.break_torque = 2.1F * GRAVITY * carom_body_mass(world, links[0]) * (float)(count * count) / 2;
         carom_weld_create(world, &root);
         run(world, 120);

@@ -65,15 +65,14 @@ static carom_body throw_ball(carom_world *world, int phase, float height, carom_
 
 // Blocks of half a metre, upward from the origin. Returns the top weld.
 static carom_joint add_post(carom_world *world, int count, float break_force, carom_shape_def stuff) {
-    carom_weld_def weld = carom_weld_defaults();
-    weld.body_b = carom_world_ground(world);
-    weld.break_force = break_force;
+    carom_body below = carom_world_ground(world);
     carom_joint top = {0};
     for (int i = 0; i < count; i++) {
-        weld.body_a = weld.body_b;
-        weld.body_b = add_dynamic(world, vec(0, 0.5F * (float)i), vec(0, 0), block(0.5F, 0.5F), stuff);
-        weld.anchor = vec(0, 0.5F * (float)i - 0.25F);
+        const carom_body above = add_dynamic(world, vec(0, 0.5F * (float)i), vec(0, 0), block(0.5F, 0.5F), stuff);
+        carom_weld_def weld = weld_at(below, above, vec(0, 0.5F * (float)i - 0.25F));
+        weld.break_force = break_force;
         top = carom_weld_create(world, &weld);
+        below = above;
     }
     return top;
 }
@@ -105,5 +104,20 @@ START_TEST(a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall) {
 }
 END_TEST
 
+// Neither is at rest or the heavier, and in some phases a step begins with them a hair apart.
+START_TEST(two_dead_balls_that_meet_head_on_do_not_rebound) {
+    for (int phase = 0; phase < PHASES; phase++) {
+        carom_world *world = make_world(0, 1);
+        const carom_body ball = throw_ball(world, phase, 0, plain(), 1);
+        const carom_body other = add_dynamic(world, vec(0.3F, 0), vec(-1, 0), disc(0.2F), plain());
+        run(world, 20);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).x, (THROW - 1) / 2, 0.01);
+        REQUIRE_NEAR(carom_body_velocity(world, other).x, (THROW - 1) / 2, 0.01);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(a_car_leaves_a_bump_at_the_same_speed, a_flail_lands_the_same_way, a_blow_breaks_a_post_of_welded_blocks,
-             a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall)
+             a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall,
+             two_dead_balls_that_meet_head_on_do_not_rebound)

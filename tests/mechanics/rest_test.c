@@ -16,11 +16,8 @@ static void load_with_discs(carom_world *world, carom_body body, int count) {
     carom_shape_def light = plain();
     light.filter.mask = 0;
     for (int i = 0; i < count; i++) {
-        carom_hinge_def pin = carom_hinge_defaults();
-        pin.anchor = carom_body_position(world, body);
-        pin.body_a = body;
-        pin.body_b = add_dynamic(world, pin.anchor, vec(0, 0), disc(0.2F), light);
-        carom_hinge_create(world, &pin);
+        const carom_vec2 middle = carom_body_position(world, body);
+        add_hinge(world, body, add_dynamic(world, middle, vec(0, 0), disc(0.2F), light), middle);
     }
 }
 

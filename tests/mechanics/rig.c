@@ -76,10 +76,8 @@ int add_pyramid(carom_world *world, carom_vec2 base, int rows, float size, carom
 }
 
 void hinge_midway(carom_world *world, carom_body a, carom_body b, carom_limit stops) {
-    carom_hinge_def hinge = carom_hinge_defaults();
-    hinge.body_a = a;
-    hinge.body_b = b;
-    hinge.anchor = times(plus(carom_body_position(world, a), carom_body_position(world, b)), 0.5F);
+    carom_hinge_def hinge =
+        hinge_at(a, b, times(plus(carom_body_position(world, a), carom_body_position(world, b)), 0.5F));
     hinge.limit = stops;
     carom_hinge_create(world, &hinge);
 }

@@ -1,6 +1,7 @@
 // Short ways to set up the cases. Unless a case says otherwise: gravity (0, -10), 60 Hz, sleeping off, and a floor
 // whose top is y = 0.
 #pragma once
+#include "tests/support/joints.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include <carom/carom.h>

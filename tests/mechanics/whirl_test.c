@@ -11,11 +11,7 @@ static void tie(carom_world *world, tie_kind kind, carom_body a, carom_body b) {
     if (kind == HINGED) {
         hinge_midway(world, a, b, carom_hinge_defaults().limit);
     } else if (kind == WELDED) {
-        carom_weld_def weld = carom_weld_defaults();
-        weld.body_a = a;
-        weld.body_b = b;
-        weld.anchor = times(plus(from, to), 0.5F);
-        carom_weld_create(world, &weld);
+        add_weld(world, a, b, times(plus(from, to), 0.5F));
     } else {
         carom_distance_def rod = carom_distance_defaults();
         rod.body_a = a;

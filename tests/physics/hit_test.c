@@ -1,5 +1,6 @@
 // A blow makes one hit event, whether the solver or the replay takes it, and wherever in a step it falls.
 #include "tests/physics/yard.h"
+#include "tests/support/joints.h"
 
 enum { TRIALS = 100 };
 
@@ -12,14 +13,6 @@ static carom_shape_def slippery(uint32_t flags) {
     return def;
 }
 
-static void hinge(carom_world *world, carom_body a, carom_body b, carom_vec2 anchor) {
-    carom_hinge_def def = carom_hinge_defaults();
-    def.body_a = a;
-    def.body_b = b;
-    def.anchor = anchor;
-    carom_hinge_create(world, &def);
-}
-
 // Its face is at x = 0, across the x axis. Returns its speed along that.
 static float add_target(carom_world *world, target_kind kind) {
     const carom_shape_def stuff = slippery(0);
@@ -29,8 +22,8 @@ static float add_target(carom_world *world, target_kind kind) {
         const carom_vec2 place = kind == LONG_CHAIN ? xy(0.25F, 0.6F * (float)(i - 7)) : xy(0.25F + 0.5F * (float)i, 0);
         const carom_body_type type = kind == KINEMATIC_WALL ? CAROM_KINEMATIC : CAROM_DYNAMIC;
         const carom_body body = add_block(world, type, place, 0.5F, 0.6F, &stuff).body;
-        if (kind == DOOR) hinge(world, carom_world_ground(world), body, xy(0.25F, 0.3F));
-        if (kind == LONG_CHAIN && i) hinge(world, last, body, xy(0.25F, place.y - 0.3F));
+        if (kind == DOOR) add_hinge(world, carom_world_ground(world), body, xy(0.25F, 0.3F));
+        if (kind == LONG_CHAIN && i) add_hinge(world, last, body, xy(0.25F, place.y - 0.3F));
         last = body;
     }
     run_ticks(world, 5);

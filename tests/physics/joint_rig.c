@@ -40,14 +40,6 @@ carom_body add_crate(carom_world *world, vec2 position) {
     return body;
 }
 
-carom_joint add_hinge(carom_world *world, carom_body a, carom_body b, vec2 anchor) {
-    carom_hinge_def def = carom_hinge_defaults();
-    def.body_a = a;
-    def.body_b = b;
-    def.anchor = anchor;
-    return carom_hinge_create(world, &def);
-}
-
 // Makes a joint from its defaults, after the statement given has edited `def`.
 #define RETURN_JOINT(name, ...)                                                                                        \
     do {                                                                                                               \

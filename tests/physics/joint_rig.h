@@ -1,6 +1,7 @@
 // What the joint tests share: a world under a gravity of 10, and bodies whose mass is given outright.
 #pragma once
 #include "base/math.h"
+#include "tests/support/joints.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include <carom/carom.h>
@@ -20,8 +21,6 @@ void run_frames(carom_world *world, int frames);
 carom_body add_mass(carom_world *world, vec2 position, float mass, float inertia);
 // A dynamic box, one unit across and of unit mass.
 carom_body add_crate(carom_world *world, vec2 position);
-// A hinge with no limit, motor or spring.
-carom_joint add_hinge(carom_world *world, carom_body a, carom_body b, vec2 anchor);
 // A joint of any kind between two bodies where they are, with the defaults but for where it is anchored.
 carom_joint add_joint(carom_world *world, carom_joint_kind kind, carom_body a, carom_body b);
 
