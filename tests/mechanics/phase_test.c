@@ -104,20 +104,23 @@ START_TEST(a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall) {
 }
 END_TEST
 
-// Neither is at rest or the heavier, and in some phases a step begins with them a hair apart.
-START_TEST(two_dead_balls_that_meet_head_on_do_not_rebound) {
-    for (int phase = 0; phase < PHASES; phase++) {
+// Neither is at rest or the heavier, and the step begins with them a hair apart.
+START_TEST(a_box_that_meets_a_moving_row_moves_on_with_it) {
+    enum { BOXES = 4 };
+    for (int phase = 1; phase < PHASES; phase++) {
         carom_world *world = make_world(0, 1);
-        const carom_body ball = throw_ball(world, phase, 0, plain(), 1);
-        const carom_body other = add_dynamic(world, vec(0.3F, 0), vec(-1, 0), disc(0.2F), plain());
+        const float gap = 0.02F * (float)phase / PHASES;
+        carom_body boxes[BOXES];
+        for (int i = 1; i < BOXES; i++)
+            boxes[i] = add_dynamic(world, vec((float)i, 0), vec(-1, 0), block(1, 1), plain());
+        boxes[0] = add_dynamic(world, vec(-gap, 0), vec(THROW, 0), block(1, 1), plain());
         run(world, 20);
-        REQUIRE_NEAR(carom_body_velocity(world, ball).x, (THROW - 1) / 2, 0.01);
-        REQUIRE_NEAR(carom_body_velocity(world, other).x, (THROW - 1) / 2, 0.01);
+        for (int i = 0; i < BOXES; i++)
+            REQUIRE_NEAR(carom_body_velocity(world, boxes[i]).x, (THROW - (BOXES - 1)) / BOXES, 0.02);
         carom_world_destroy(world);
     }
 }
 END_TEST
 
 TEST_PROGRAM(a_car_leaves_a_bump_at_the_same_speed, a_flail_lands_the_same_way, a_blow_breaks_a_post_of_welded_blocks,
-             a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall,
-             two_dead_balls_that_meet_head_on_do_not_rebound)
+             a_heavy_ball_bounces_off_a_short_welded_post_as_off_a_wall, a_box_that_meets_a_moving_row_moves_on_with_it)
