@@ -64,7 +64,7 @@ uint32_t crm_substep_count(float dt, float stiffness);
 float crm_stiffness_of(uint32_t level);
 
 // An island's stress after a step, from the sum of the squares of its constraints' loads.
-float crm_next_stress(const step *now, const island *subject);
+float crm_next_stress(const step *now, const island *subject, uint32_t substeps);
 // A load shows only once it has had a step to sink, but a heavy body among light ones, or a long span, can be foreseen.
 float crm_foreseen_stress(const carom_world *world, const island *subject);
 // Whether its stress is worth measuring.

@@ -181,7 +181,7 @@ static void review_islands(step *now, const group_job *job) {
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
-        own->now.stress = crm_next_stress(now, own);
+        own->now.stress = crm_next_stress(now, own, job->problem.substeps);
         own->now.is_gathering = is_gathering_speed(now, own);
         own->now.flags = flags_for_bodies(now, own);
         if (own->now.flags & MOVER_CROWDED) raise_flag(&now->crowded);

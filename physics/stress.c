@@ -1,6 +1,7 @@
 // An island's stress is the square of the stiffness that would keep its give within what is allowed. It follows the
 // lasting load: a blow is over before any stiffness could answer it, and no stiffness relieves a jam.
 #include "physics/islands.h"
+#include "physics/joints.h"
 
 // Length units that a small island's typical constraint may give. A tower of twenty buckles at about twice this.
 #define ALLOWED_GIVE 0.0015F
@@ -17,6 +18,8 @@
 // Loads to expect, in gravities: for each multiple of the lightest body's mass, and for each joint of a span.
 #define LOAD_OF_A_RATIO 4.0F
 #define LOAD_OF_A_JOINT 6.0F
+// The most by which levers and wedges are taken to multiply a force. Any more load on contacts is a jam.
+#define LEVERAGE 8.0F
 
 static float stress_under(const carom_world *world, const island *subject, float load) {
     float allowed = ALLOWED_GIVE * world->scale.unit * max_float((float)constraint_count(subject) / SMALL_ISLAND, 1);
@@ -42,6 +45,52 @@ static float load_of_a_blow(const step_scratch *scratch, const island *subject) 
     return change * SUBSTEP_HERTZ * crm_stiffness_of(subject->level);
 }
 
+// What a motor or a spring gives of an axis's `whole` force.
+static float driven_part(float whole, uint32_t features, const joint_axis *axis) {
+    if (features & FEATURE_SPRING) return whole;
+    return features & FEATURE_MOTOR ? min_float(whole, axis->max_force) : 0;
+}
+
+// The force with which a body's joints could press it against something. Gears and pulleys may multiply any.
+static float driving_force(const carom_world *world, uint32_t row) {
+    const mover_detail *own = &world->state.details.items[row];
+    const float inverse_radius = sqrtf(own->mass * world->state.inverse_masses.items[row].angular); // of gyration
+    float sum = 0;
+    for (uint32_t i = body_at(world, own->body)->first_joint; i != NO_INDEX; i = next_joint_of(world, own->body, i)) {
+        if (!joint_is_active(world, i)) continue;
+        const joint_constraint *joint = &world->state.joint_constraints.items[joint_at(world, i)->row];
+        const float force = length(joint->force);
+        const float twist = fabsf(joint->torque);
+        if (joint->kind == JOINT_TETHER || joint->kind == JOINT_GEAR || joint->kind == JOINT_PULLEY)
+            sum += force + twist * inverse_radius;
+        else
+            sum += driven_part(force, joint->features >> LINEAR_FEATURE_SHIFT, &joint->linear) +
+                   driven_part(twist, joint->features, &joint->angular) * inverse_radius;
+    }
+    return sum;
+}
+
+// The load on the lightest body if it bore all that the island's constraints have held up, stopped or driven. In a jam
+// they only push against each other, which adds nothing to this.
+static float explained_load(const step *now, const island *subject, float substeps) {
+    const step_scratch *scratch = now->scratch;
+    float force = 0;
+    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
+        const uint32_t row = scratch->mover_rows.items[i];
+        const body_row first = scratch->start_velocities.items[i];
+        const body_row last = scratch->velocities.items[i];
+        const body_row gain = scratch->gains.items[i];
+        const float mass = now->world->state.details.items[row].mass;
+        const float inverse_inertia = scratch->inverse_masses.items[i].angular;
+        const float radius = inverse_inertia > 0 ? 1 / sqrtf(mass * inverse_inertia) : 0;
+        const vec2 pushed = add_scaled(sub(last.linear, first.linear), gain.linear, -substeps);
+        const float turned = last.angular - first.angular - gain.angular * substeps;
+        force += mass * (length(pushed) + fabsf(turned) * radius) / now->dt;
+        if (subject->joint_count) force += driving_force(now->world, row);
+    }
+    return force / subject->now.lightest;
+}
+
 // How high stress may go in one step. A load is answered at once if weight explains it, or if no blow could; but a heap
 // that churns is never without blows.
 static float ceiling_of(const step *now, const island *subject, float load) {
@@ -55,7 +104,7 @@ static float ceiling_of(const step *now, const island *subject, float load) {
     return may_be_jammed ? min_float(ceiling, max_float(foreseen, JAMMED_STRESS)) : ceiling;
 }
 
-float crm_next_stress(const step *now, const island *subject) {
+float crm_next_stress(const step *now, const island *subject, uint32_t substeps) {
     if (!may_stiffen(subject)) return 0;
     const float *squares = subject->now.load_squares;
     const float load = sqrtf((squares[FAMILY_CONTACTS] + squares[FAMILY_JOINTS]) / (float)constraint_count(subject));
@@ -65,5 +114,8 @@ float crm_next_stress(const step *now, const island *subject) {
     const bool swings = is_linkage(subject) && subject->is_hung;
     const bool may_be_a_blow = subject->contact_count || !swings;
     if (stress > 1 && may_be_a_blow) stress = min_float(stress, ceiling_of(now, subject, load));
+    if (stress > 1 && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS])
+        stress = min_float(stress,
+                           stress_under(now->world, subject, LEVERAGE * explained_load(now, subject, (float)substeps)));
     return max_float(stress, subject->now.stress / (1 + now->dt / (swings ? SWINGING_MEMORY : MEMORY)));
 }

@@ -134,6 +134,46 @@ START_TEST(a_jam_under_a_kinematic_body_buys_few_substeps) {
 }
 END_TEST
 
+// Its legs are hinged to it but not to each other, so they collide, and their stops hold them together.
+START_TEST(a_figure_whose_legs_overlap_is_no_load_and_falls_asleep) {
+    random_source random = {5};
+    for (int trial = 0; trial < 20; trial++) {
+        carom_world_def def = rig_defaults();
+        def.allow_sleep = true;
+        carom_world *world = carom_world_create(&def);
+        add_floor(world, plain());
+        const carom_body trunk = add_dynamic(world, vec(0, 1.5F), vec(0, 0), block(0.6F, 0.8F), plain());
+        const float overlap = random_between(&random, 0.005F, 0.025F);
+        for (int side = -1; side <= 1; side += 2) {
+            const carom_vec2 place = vec((float)side * (0.15F - overlap / 2), random_between(&random, 0.6F, 0.8F));
+            const carom_geometry leg = carom_capsule(vec(0, -0.25F), vec(0, 0.25F), 0.15F);
+            const carom_limit outward = side < 0 ? (carom_limit){true, -1, 0} : (carom_limit){true, 0, 1};
+            hinge_midway(world, trunk, add_dynamic(world, place, vec(0, 0), leg, plain()), outward);
+        }
+        for (int i = 0; i < 600; i++) {
+            run(world, 1);
+            ck_assert_int_le(highest_level(world), 12);
+        }
+        REQUIRE(carom_body_asleep(world, trunk), "trial %d is awake", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_box_that_is_too_wide_for_its_slot_is_no_load) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_box(world, 0, 0);
+    add_fixed(world, carom_box(vec(-0.99F, 0), 1, 2), plain());
+    add_fixed(world, carom_box(vec(0.99F, 0), 1, 2), plain());
+    for (int i = 0; i < 120; i++) {
+        run(world, 1);
+        ck_assert_int_le(highest_level(world), 4);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
 TEST_PROGRAM(a_strong_piston_stalls_on_a_box, a_strong_jaw_stalls_on_a_stack, a_vice_holds_a_box,
              a_sudden_steady_force_is_answered_at_once, a_linkage_that_has_landed_soon_takes_no_extra_substeps,
-             a_jam_under_a_kinematic_body_buys_few_substeps)
+             a_jam_under_a_kinematic_body_buys_few_substeps, a_figure_whose_legs_overlap_is_no_load_and_falls_asleep,
+             a_box_that_is_too_wide_for_its_slot_is_no_load)
