@@ -1,9 +1,34 @@
 #include "physics/contact_rules.h"
 
+#include "narrowphase/arc.h"
 #include "narrowphase/convex.h"
 #include "physics/seams.h"
 
 #define MOST_FRICTION 1e6F
+
+// The cosine of the angle by which a normal turns when its pair changes sides.
+#define REVERSED (-0.9F)
+
+static bool may_have_gone_round(const carom_world *world, const part_pair *pair) {
+    const piece curve = piece_of(world, part_at(world, pair->a));
+    const body_row a = world->state.motions.items[pair->row_a];
+    const body_row b = world->state.motions.items[pair->row_b];
+    return length(sub(b.linear, a.linear)) + (a.spare + b.spare) > arc_of(&curve).radius;
+}
+
+// A stale pair has been edited, and may have been put on the other side.
+bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *contact) {
+    if ((pair->flags & (PAIR_SOLID | PAIR_STALE)) != PAIR_SOLID || !contact->count ||
+        dot(contact->normal, pair->axis) > REVERSED || contact->gap > world->scale.near ||
+        ((pair->flags & PAIR_ARC) && may_have_gone_round(world, pair)))
+        return false;
+    const float across = 2 * (part_at(world, pair->a)->thickness + part_at(world, pair->b)->thickness);
+    contact->normal = negate(contact->normal);
+    for (uint32_t i = 0; i < contact->count; i++)
+        contact->points[i].separation = -contact->points[i].separation - across;
+    contact->gap = contact->points[nearest_of(contact)].separation;
+    return true;
+}
 
 static pair_measure collide_circles(const part *a, const body_pose *pose_a, const part *b, const body_pose *pose_b,
                                     float margin, manifold *contact) {
@@ -27,6 +52,7 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
     *contact = crm_collide(&meeting.pieces);
     const float bare_gap = contact->gap;
     const bool is_buried = contact->count && is_at_a_seam(world, pair) && crm_bury_seams(world, &meeting, contact);
+    if (pair->thickness < THIN * world->scale.unit) crm_keep_side(world, pair, contact);
     return (pair_measure){meeting.about, bare_gap, is_buried};
 }
 

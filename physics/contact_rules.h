@@ -12,6 +12,10 @@ typedef struct pair_measure {
 pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
                               const body_pose *pose_b, float margin, manifold *contact);
 
+// A thin piece that is pressed past the middle of another would be pushed out on the far side. For a THIN pair that was
+// solid, this turns such a manifold back, and returns whether it did.
+bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *contact);
+
 // How far apart a pair is along a unit axis from a to b. Minus infinity unless both are circles or polygons, and
 // neither is huge.
 float crm_gap_along(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], vec2 axis);

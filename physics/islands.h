@@ -63,7 +63,9 @@ uint32_t crm_substep_count(float dt, float stiffness);
 // As a multiple of the least.
 float crm_stiffness_of(uint32_t level);
 
-// An island's stress after a step, from the sum of the squares of its constraints' loads.
+// Adds up the squares of the loads of a group that has been solved, island by island.
+void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes);
+// An island's stress after a step, from those.
 float crm_next_stress(const step *now, const island *subject, uint32_t substeps);
 // A load shows only once it has had a step to sink, but a heavy body among light ones, or a long span, can be foreseen.
 float crm_foreseen_stress(const carom_world *world, const island *subject);

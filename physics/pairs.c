@@ -1,6 +1,7 @@
 #include "physics/pairs.h"
 
 #include "physics/events.h"
+#include "physics/impact_rules.h"
 #include "physics/joints.h"
 #include "physics/proxies.h"
 
@@ -39,11 +40,13 @@ static uint32_t counts_as_reporting(uint16_t flags) { return (flags & (PAIR_REPO
 
 // The thickness that bounds how deep a pair may sink.
 static float thickness_of(const carom_world *world, const part *a, const part *b) {
+    const float thinner = min_float(a->thickness, b->thickness);
+    const float thicker = max_float(a->thickness, b->thickness);
     // A thin piece cannot pass through a thick one.
-    float thinner = min_float(a->thickness, b->thickness);
-    float shared = thinner > world->scale.slop ? thinner : max_float(a->thickness, b->thickness);
+    const float least = min_float(thicker, world->scale.slop / DEEPEST_SHARE);
+    const float shared = thinner > world->scale.slop ? thinner : thicker;
     const float by_movers[2][2] = {{shared, b->thickness}, {a->thickness, shared}};
-    return by_movers[row_is_dynamic(world, a->row)][row_is_dynamic(world, b->row)];
+    return max_float(by_movers[row_is_dynamic(world, a->row)][row_is_dynamic(world, b->row)], least);
 }
 
 static bool asks_game(const carom_world *world, const part_pair *pair) {

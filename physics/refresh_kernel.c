@@ -3,6 +3,7 @@
 #include "physics/refresh_kernel.h"
 
 #include "physics/admission_lanes.h"
+#include "physics/contact_rules.h"
 #include "physics/seams.h"
 
 enum { PAIRS_TO_A_STAGE = 32, VECTORS_TO_A_STAGE = PAIRS_TO_A_STAGE / LANES };
@@ -18,6 +19,7 @@ typedef struct placing {
     wide_frame frame;
     uint32_t far_lanes; // those with a long arm, which are about that body's part instead
     uint32_t seamed_lanes;
+    uint32_t thin_lanes; // of those that are solid
 } placing;
 
 // Returns the body's centre of mass, or its origin if it is static.
@@ -119,8 +121,10 @@ FORCE_INLINE void place_pairs(const carom_world *world, const uint32_t *indices,
     where->frame =
         (wide_frame){kept(a_moves, center_a), kept(mask_and(a_moves, b_moves), wide2_sub(center_b, center_a))};
     where->far_lanes = mask_bits(mask_or(a_is_far, b_is_far));
-    where->seamed_lanes =
-        mask_bits(wide_has_bits(wide_gather(pairs, ROW_UP_TO(part_pair, flags)).w, pair_state(PAIR_AWKWARD, 0)));
+    const wide_row tail = wide_gather(pairs, ROW_UP_TO(part_pair, flags));
+    where->seamed_lanes = mask_bits(wide_has_bits(tail.w, pair_state(PAIR_AWKWARD, 0)));
+    where->thin_lanes = mask_bits(mask_and(wide_has_bits(tail.w, pair_state(PAIR_SOLID, 0)),
+                                           wide_less(tail.z, wide_splat(THIN * world->scale.unit))));
     if (where->far_lanes) place_far_lanes(world, indices, pieces, where);
 }
 
@@ -158,6 +162,15 @@ static void bury_seams(const carom_world *world, const uint32_t *indices, uint32
     }
     for (uint32_t lanes = wanted; lanes; lanes &= lanes - 1)
         write_lane(found, lowest_bit(lanes), &contacts[min_index(lowest_bit(lanes), count - 1)], sizeof *contacts);
+}
+
+static void keep_sides(const carom_world *world, const uint32_t *indices, uint32_t lanes, wide_manifold *found) {
+    for (; lanes; lanes &= lanes - 1) {
+        manifold contact;
+        read_lane(found, lowest_bit(lanes), &contact, sizeof contact);
+        if (crm_keep_side(world, &world->state.pairs.items[indices[lowest_bit(lanes)]], &contact))
+            write_lane(found, lowest_bit(lanes), &contact, sizeof contact);
+    }
 }
 
 // The vectors of a stage.
@@ -199,6 +212,7 @@ static void refresh(const step *now, pair_class kind, pair_list *list, contact_t
             const uint32_t *indices = list->indices + first;
             if (stage.places[i].seamed_lanes)
                 bury_seams(now->world, indices, end - first, &stage.pieces[i], &stage.places[i], &stage.found[i]);
+            keep_sides(now->world, indices, stage.places[i].thin_lanes, &stage.found[i]);
             admit(now, indices, end - first, &stage.found[i], &stage.places[i].frame, has_circle(kind), NULL, tally);
         }
     }

@@ -81,14 +81,6 @@ static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     if (group->shares[FAMILY_JOINTS].count) load_poses(now, group, begin, anchors, end);
 }
 
-static void sum_loads(step_scratch *scratch, const batch_span *span, uint32_t lanes, constraint_family family) {
-    const float weight = family == FAMILY_JOINTS ? JOINT_GIVE : 1;
-    for (size_t i = (size_t)span->first_batch * lanes; i < (size_t)(span->first_batch + span->batch_count) * lanes; i++)
-        if (span->lanes[i].tag != NO_INDEX)
-            scratch->islands.items[scratch->island_of.items[span->lanes[i].a]].now.load_squares[family] +=
-                square(weight * span->loads[i]);
-}
-
 // Each sub-step moves a body at the velocity that it ends with, which overshoots a parabola by half a sub-step's worth
 // of acceleration. That is undone for an island that nothing outside it pushed along that way, so that a jump is as
 // high with a joint, or beside a wall, as without.
@@ -175,8 +167,7 @@ static void review_islands(step *now, const group_job *job) {
             scratch->islands.items[scratch->island_of.items[anchor]].now.restless = true;
     if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
                                                 group->end_island > group->first_island + 1)) {
-        sum_loads(scratch, &job->problem.contacts, lanes_of(group), FAMILY_CONTACTS);
-        sum_loads(scratch, &job->problem.joints, lanes_of(group), FAMILY_JOINTS);
+        crm_sum_loads(now, &job->problem, lanes_of(group));
     }
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {

@@ -14,6 +14,7 @@ typedef enum constraint_family { FAMILY_CONTACTS, FAMILY_JOINTS, FAMILY_COUNT } 
 typedef struct island_condition {
     float stress;                     // the largest of its bodies', and after the solve its own
     float load_squares[FAMILY_COUNT]; // summed over its constraints
+    float thin_squares;               // what thin bodies add to that sum, since they may give less
     float lightest, heaviest;         // masses
     uint16_t last_level, needed_level;
     uint16_t bounces;               // so far, if it is a small crowd

@@ -21,7 +21,42 @@
 // The most by which levers and wedges are taken to multiply a force. Any more load on contacts is a jam.
 #define LEVERAGE 8.0F
 
+// The contacts of a THIN pair may give less in proportion, down to this thickness in length units.
+#define THINNEST 0.001F
+
+static island_condition *condition_at(const step_scratch *scratch, graph_edge edge) {
+    return &scratch->islands.items[scratch->island_of.items[edge.a]].now;
+}
+
+static row_range lanes_in(const batch_span *span, uint32_t lanes) {
+    return (row_range){span->first_batch * lanes, (span->first_batch + span->batch_count) * lanes};
+}
+
+void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) {
+    const part_pair *pairs = now->world->state.pairs.items;
+    const float unit = now->world->scale.unit;
+    for (row_range i = lanes_in(&solved->contacts, lanes); i.begin < i.end; i.begin++) {
+        const graph_edge edge = solved->contacts.lanes[i.begin];
+        if (edge.tag == NO_INDEX) continue;
+        island_condition *sums = condition_at(now->scratch, edge);
+        const float squared = square(solved->contacts.loads[i.begin]);
+        const float thickness = pairs[edge_index(edge)].thickness;
+        sums->load_squares[FAMILY_CONTACTS] += squared;
+        if (thickness < THIN * unit)
+            sums->thin_squares += squared * (square(THIN * unit / max_float(thickness, THINNEST * unit)) - 1);
+    }
+    for (row_range i = lanes_in(&solved->joints, lanes); i.begin < i.end; i.begin++) {
+        const graph_edge edge = solved->joints.lanes[i.begin];
+        if (edge.tag != NO_INDEX)
+            condition_at(now->scratch, edge)->load_squares[FAMILY_JOINTS] +=
+                square(JOINT_GIVE * solved->joints.loads[i.begin]);
+    }
+}
+
 static float stress_under(const carom_world *world, const island *subject, float load) {
+    const float *squares = subject->now.load_squares;
+    if (subject->now.thin_squares > 0)
+        load *= sqrtf(1 + subject->now.thin_squares / (squares[FAMILY_CONTACTS] + squares[FAMILY_JOINTS]));
     float allowed = ALLOWED_GIVE * world->scale.unit * max_float((float)constraint_count(subject) / SMALL_ISLAND, 1);
     return min_float(load / square(2 * PI * CONTACT_HERTZ) / allowed, square(crm_stiffness_of(STIFFEST_LEVEL)));
 }

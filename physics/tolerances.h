@@ -7,6 +7,8 @@
 #define SLOP 0.005F
 // Slow pairs this close are solved as contacts, so that they land without sinking in.
 #define NEAR_DISTANCE 0.02F
+// A pair that is thinner than this, from a piece's middle to its skin, could be pressed through by the usual give.
+#define THIN 0.03F
 // A piece with a longer side than this is cut down to the part near the other piece before they are tested, since a
 // float's rounding at its far end would be a tenth of TOUCH_DISTANCE.
 #define HUGE_EXTENT 256.0F
