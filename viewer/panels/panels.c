@@ -19,7 +19,8 @@ void panels_draw(viewer *app, canvas *target) {
     if (app->paused) draw_timeline(&screen, area);
     draw_legend(&screen, xy(0, free_area.max.y), free_area.max.x);
     if (overlay_is_on(app->chosen.overlays, OVERLAY_PLOT))
-        draw_plot(&screen, xy(screen.size.x - GAP - PLOT_WIDTH, area.min.y));
+        draw_plot(&screen, xy(screen.size.x - GAP - PLOT_WIDTH, area.min.y),
+                  screen.size.y - BAR_HEIGHT - GAP - area.min.y);
     if (carom_body_exists(app->playing.world, app->selected)) draw_inspector(&screen, area.min);
     draw_bars(&screen);
     if (app->sheet == SHEET_MENU) draw_menu(&screen);

@@ -2,6 +2,9 @@
 #include "viewer/panels/widgets.h"
 
 #define CHART_HEIGHT 104.0F
+// In a low window.
+#define LEAST_CHART_HEIGHT 40.0F
+#define LEAST_LINE_HEIGHT 13.0F
 #define RENDER_COLOR COLOR_TEXT
 #define SCENE_COLOR COLOR_SLATE
 
@@ -100,7 +103,8 @@ static void time_row(table *rows, color swatch, const char *label, double second
 static void list_times(table *rows, const timing *mean) {
     for (int32_t p = 0; p < mean->physics.phase_count; p++)
         time_row(rows, phase_color(p), mean->physics.phases[p].name, mean->physics.phases[p].seconds);
-    canvas_line(rows->screen->canvas, xy(rows->left, rows->y - 6.5F), xy(rows->right, rows->y - 6.5F), 1, COLOR_RAISED);
+    float rule = rows->y + 3 - rows->line_height / 2;
+    canvas_line(rows->screen->canvas, xy(rows->left, rule), xy(rows->right, rule), 1, COLOR_RAISED);
     rows->y += 6;
     time_row(rows, COLOR_PANEL, "physics in all", mean->physics.seconds);
     time_row(rows, SCENE_COLOR, "scene's own code", mean->scene);
@@ -141,13 +145,16 @@ static void list_counts(table *rows, const viewer *app) {
     table_row(rows, 0, "history", "%.1f MB", (double)app->past.bytes / (1 << 20));
 }
 
-void draw_plot(const easel *screen, vec2 corner) {
+void draw_plot(const easel *screen, vec2 corner, float room) {
     timing mean = average(screen->app);
     float lines = (float)(mean.physics.phase_count + 5 + COUNT_ROWS);
-    table rows = open_table(screen, box_at(corner, PLOT_WIDTH, lines * LINE_HEIGHT + CHART_HEIGHT + 4 * GAP));
+    float chart = SDL_clamp(room - 4 * GAP - lines * LINE_HEIGHT, LEAST_CHART_HEIGHT, CHART_HEIGHT);
+    float line = SDL_clamp((room - 4 * GAP - chart) / lines, LEAST_LINE_HEIGHT, LINE_HEIGHT);
+    table rows = open_table(screen, box_at(corner, PLOT_WIDTH, SDL_min(lines * line + chart + 4 * GAP, room)));
+    rows.line_height = line;
     table_heading(&rows, "TIME", "PER FRAME");
-    draw_chart(screen, box_at(xy(rows.left + 2, rows.y - 4), rows.right - rows.left - 4, CHART_HEIGHT), &mean);
-    rows.y += CHART_HEIGHT + GAP;
+    draw_chart(screen, box_at(xy(rows.left + 2, rows.y - 4), rows.right - rows.left - 4, chart), &mean);
+    rows.y += chart + GAP;
     list_times(&rows, &mean);
     rows.y += GAP;
     list_counts(&rows, screen->app);

@@ -80,18 +80,20 @@ float draw_hints_to(const easel *screen, vec2 end, float least_x, const hint *hi
 
 table open_table(const easel *screen, carom_aabb box) {
     draw_panel(screen, box);
-    return (table){screen, box.min.x + GAP, box.max.x - GAP, box.min.y + GAP + 7};
+    return (table){screen, box.min.x + GAP, box.max.x - GAP, box.max.y - GAP, box.min.y + GAP + 7, LINE_HEIGHT};
 }
 
 void table_heading(table *rows, const char *left, const char *right) {
+    if (rows->y + rows->line_height > rows->bottom) return;
     text_style style = HEADING_TEXT;
     canvas_text(rows->screen->canvas, xy(rows->left, rows->y), style, left);
     style.align = ALIGN_RIGHT;
     canvas_text(rows->screen->canvas, xy(rows->right, rows->y), style, right);
-    rows->y += LINE_HEIGHT;
+    rows->y += rows->line_height;
 }
 
 void table_row(table *rows, color swatch, const char *label, const char *format, ...) {
+    if (rows->y > rows->bottom) return;
     canvas *target = rows->screen->canvas;
     char value[64];
     va_list arguments;
@@ -101,5 +103,5 @@ void table_row(table *rows, color swatch, const char *label, const char *format,
     if (swatch) canvas_box(target, box_around(xy(rows->left + 4, rows->y), 8, 8), 2, swatch);
     canvas_text(target, xy(rows->left + (swatch ? 16.0F : 0.0F), rows->y), QUIET_TEXT, label);
     canvas_text(target, xy(rows->right, rows->y), NUMBER_TEXT, value);
-    rows->y += LINE_HEIGHT;
+    rows->y += rows->line_height;
 }

@@ -42,10 +42,11 @@ float draw_hint(const easel *screen, vec2 at, hint shown);
 // at which it starts.
 float draw_hints_to(const easel *screen, vec2 end, float least_x, const hint *hints, int32_t count);
 
-// Lines of a label and a value, one under another.
+// Lines of a label and a value, one under another. Those that would pass the panel's foot are left out.
 typedef struct table {
     const easel *screen;
-    float left, right, y;
+    float left, right, bottom, y;
+    float line_height;
 } table;
 
 // A table within a panel.
@@ -58,7 +59,7 @@ void table_row(table *rows, color swatch, const char *label, SDL_PRINTF_FORMAT_S
 // The panels themselves.
 void draw_bars(const easel *screen);
 void draw_timeline(const easel *screen, carom_aabb area);
-void draw_plot(const easel *screen, vec2 corner);
+void draw_plot(const easel *screen, vec2 corner, float room); // of height
 void draw_inspector(const easel *screen, vec2 corner);
 float legend_height(const easel *screen, float width);
 void draw_legend(const easel *screen, vec2 corner, float width);
