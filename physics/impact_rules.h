@@ -20,7 +20,9 @@ static inline float landing_target(const part_pair *pair, bool crowded_a, bool c
 // The same for a pair that touches already: a slop deeper than it is, but never so deep that it could slip through.
 static inline float sinking_target(const world_scale *scale, const part_pair *pair, float gap, float landing) {
     float deeper = min_float(min_float(gap, 0) - (gap > -2 * scale->slop ? scale->slop : scale->slop / 4), landing);
-    float deepest = -max_float(DEEPEST_SHARE * pair->thickness, 2 * scale->touch);
+    // A thin pair keeps its side, and would only stall at a target that it has reached.
+    float deepest =
+        min_float(-DEEPEST_SHARE * pair->thickness, max_float(min_float(gap, 0) - 2 * scale->touch, -scale->slop));
     // One that is far past that was put there. On its way out of a seamed solid it sinks into buried parts.
     if ((pair->flags & PAIR_AWKWARD) && gap < deepest - 2 * scale->slop) return gap + deepest;
     return max_float(deeper, deepest);
