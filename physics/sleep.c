@@ -7,6 +7,7 @@
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
+#include "physics/whereabouts.h"
 
 static mover *mover_of(const carom_world *world, uint32_t body) {
     return &world->state.movers.items[body_at(world, body)->row];
@@ -57,9 +58,22 @@ void crm_wake_pending(carom_world *world) {
     world->waking.count = 0;
 }
 
-static bool is_ready(const carom_world *world, uint32_t row) {
+// The timer knows only of the main solve, and an impact may since have set the body moving.
+static bool is_left_at_rest(const step *now, uint32_t row) {
+    const world_state *state = &now->world->state;
+    const body_row velocity = state->velocities.items[row];
+    const body_row motion = state->motions.items[row];
+    const float reach = state->inverse_masses.items[row].spare;
+    const float pace =
+        max_float(length(velocity.linear) + fabsf(velocity.angular) * reach, length(motion.linear) / now->dt);
+    return (flags_of_row(now, row) & MOVER_CONSTRAINED) && pace < RESTING_SPEED * now->world->scale.unit;
+}
+
+static bool is_ready(const step *now, uint32_t row) {
+    const carom_world *world = now->world;
     const mover *own = &world->state.movers.items[row];
-    return own->timer >= TIME_TO_SLEEP && !(own->flags & (MOVER_HAS_LEGS | MOVER_UNPAIRED | MOVER_TIMED)) &&
+    return own->timer >= TIME_TO_SLEEP && !(own->flags & (MOVER_UNPAIRED | MOVER_TIMED)) &&
+           (!(own->flags & MOVER_HAS_LEGS) || is_left_at_rest(now, row)) &&
            !(row_is_dynamic(world, row) && (settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP));
 }
 
@@ -67,7 +81,7 @@ static bool is_ready(const carom_world *world, uint32_t row) {
 static void offer_ring(step *now, const uint32_t *rows, uint32_t count) {
     mover_detail *details = now->world->state.details.items;
     for (uint32_t i = 0; i < count; i++)
-        if (!is_ready(now->world, rows[i])) return;
+        if (!is_ready(now, rows[i])) return;
     for (uint32_t i = 0; i < count; i++) {
         details[rows[i]].next_sleeper = details[rows[(i + 1) % count]].body;
         array_push(&now->world->waking, details[rows[i]].body);
@@ -91,7 +105,7 @@ static void put_to_sleep(carom_world *world, uint32_t body) {
     world_state *state = &world->state;
     const body_record *record = body_at(world, body);
     state->velocities.items[record->row] = state->motions.items[record->row] = (body_row){{0, 0}, 0, 0};
-    state->movers.items[record->row].flags &= (uint16_t) ~(MOVER_CONSTRAINED | MOVER_ERRATIC);
+    state->movers.items[record->row].flags &= (uint16_t) ~(MOVER_CONSTRAINED | MOVER_ERRATIC | MOVER_HAS_LEGS);
     if (record->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));
     change_list(world, body, record->type == CAROM_DYNAMIC ? LIST_DYNAMIC_ASLEEP : LIST_KINEMATIC_ASLEEP);
 }
