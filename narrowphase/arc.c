@@ -95,11 +95,11 @@ static way_out way_of(arc_contact first, arc_contact second) {
 
 static way_out shallower(way_out a, way_out b) { return b.separation > a.separation ? b : a; }
 
-// Brings back in the corners that follow one another beyond the circle from `index`. Those past an end of the arc may
-// stay out, if the edge that leads to them comes off that end.
+// Brings back in the corners that follow one another beyond the circle from `index`, by the two deepest. Those past an
+// end of the arc may stay out, if the edge that leads to them comes off that end.
 static way_out way_inward(const arc_pair *pair, uint32_t index, bool forward) {
     way_out off_end = {.separation = -FLT_MAX};
-    arc_contact deepest = corner_contact(pair, index);
+    arc_contacts deepest = {.nearest = {corner_contact(pair, index)}, .count = 1};
     bool spanned = arc_spans(&pair->curve, corner_of(pair, index));
     for (uint32_t steps = 1; steps < pair->other->count; steps++) {
         uint32_t next = forward ? convex_next(pair->other, index) : convex_previous(pair->other, index);
@@ -109,16 +109,15 @@ static way_out way_inward(const arc_pair *pair, uint32_t index, bool forward) {
             uint32_t face = (pair->other->count == 2 ? end == 1 : forward) ? index : next;
             float height = face_height(pair->other, face, add(pair->center, arc_end(&pair->curve, end)));
             clearance of_end = {pair->other->vertices[face].normal, height};
-            if (height <= pair->noise) off_end = way_of(deepest, end_contact(pair, end, of_end));
+            if (height <= pair->noise) off_end = way_of(deepest.nearest[0], end_contact(pair, end, of_end));
             spanned = false;
         }
         vec2 point;
         if (enters_circle(pair, index, next, &point)) break;
         index = next;
-        arc_contact corner = corner_contact(pair, index);
-        if (corner.at.separation < deepest.at.separation) deepest = corner;
+        offer(&deepest, corner_contact(pair, index));
     }
-    return shallower(way_of(deepest, deepest), off_end);
+    return shallower(way_of(deepest.nearest[0], deepest.nearest[deepest.count - 1]), off_end);
 }
 
 // Backs off an end. That undoes the crossing at `point` if the arc goes ever deeper from there to the end.
@@ -198,16 +197,21 @@ static uint32_t lobe_of_nearest(const arc_pair *pair, const arc_contacts *contac
     return cross(add(corner_of(pair, 0), corner_of(pair, pair->other->count / 2)), nearest->point) > 0;
 }
 
-static arc_contacts find_contacts(const arc_pair *pair) {
-    arc_contacts contacts = {0};
-    crossings found = find_crossings(pair, &contacts);
+static void offer_corners(const arc_pair *pair, bool beyond, arc_contacts *contacts) {
     for (uint32_t i = 0; i < pair->other->count; i++) {
-        if (!is_beyond(pair, i) && arc_spans(&pair->curve, corner_of(pair, i))) {
-            offer(&contacts, corner_contact(pair, i));
+        if (is_beyond(pair, i) == beyond && arc_spans(&pair->curve, corner_of(pair, i))) {
+            offer(contacts, corner_contact(pair, i));
         }
     }
+}
+
+static arc_contacts find_contacts(const arc_pair *pair, bool is_within) {
+    arc_contacts contacts = {0};
+    crossings found = find_crossings(pair, &contacts);
+    offer_corners(pair, false, &contacts);
+    if (is_within && contacts.count == 0) offer_corners(pair, true, &contacts);
     arc_contact outside = outside_contact(pair);
-    if (arc_nearly_spans(&pair->curve, outside.normal, found.any ? END_SLACK : 0) &&
+    if (!(is_within && contacts.count) && arc_nearly_spans(&pair->curve, outside.normal, found.any ? END_SLACK : 0) &&
         (found.any ? outside.at.separation > found.deepest : contacts.count == 0 && is_outside(pair))) {
         return (arc_contacts){.nearest = {outside}, .count = 1};
     }
@@ -215,13 +219,13 @@ static arc_contacts find_contacts(const arc_pair *pair) {
     return contacts;
 }
 
-arc_contacts crm_arc_contacts(const arc *curve, const convex *other, transform other_at) {
+arc_contacts crm_arc_contacts(const arc *curve, const convex *other, transform other_at, bool is_within) {
     vec2 center = to_local(other_at, (vec2){0, 0});
     vec2 corner = other->vertices[0].point;
     float size = curve->radius + fabsf(center.x) + fabsf(center.y) + fabsf(corner.x) + fabsf(corner.y);
     arc_pair pair = {*curve, other, center, CROSSING_SLACK * size};
     pair.curve.middle = unrotate(other_at.rotation, curve->middle);
-    arc_contacts contacts = find_contacts(&pair);
+    arc_contacts contacts = find_contacts(&pair, is_within);
     contacts.first_lobe = lobe_of_nearest(&pair, &contacts);
     for (uint32_t i = 0; i < contacts.count; i++) {
         contacts.nearest[i].normal = rotate(other_at.rotation, contacts.nearest[i].normal);

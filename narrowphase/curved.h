@@ -19,4 +19,5 @@ typedef struct arc_contacts {
     uint32_t first_lobe; // the lobe of the nearest
 } arc_contacts;
 
-arc_contacts crm_arc_contacts(const arc *curve, const convex *other, transform other_at);
+// See piece_pair for `is_within`.
+arc_contacts crm_arc_contacts(const arc *curve, const convex *other, transform other_at, bool is_within);

@@ -50,7 +50,7 @@ static closest_points arc_distance(const placed_piece *a, const placed_piece *b)
     piece_vertex room[2];
     arc curve = arc_of(&a->piece);
     convex other = convex_of(&b->piece, room);
-    arc_contact nearest = crm_arc_contacts(&curve, &other, transform_between(a->at, b->at)).nearest[0];
+    arc_contact nearest = crm_arc_contacts(&curve, &other, transform_between(a->at, b->at), false).nearest[0];
     return either_side_of(to_parent(a->at, nearest.at.point), rotate(a->at.rotation, nearest.normal),
                           nearest.at.separation);
 }
@@ -59,7 +59,7 @@ static closest_points arc_distance(const placed_piece *a, const placed_piece *b)
 static closest_points distance_in_order(const placed_piece *a, const placed_piece *b) {
     if (b->piece.kind == PIECE_CIRCLE) return to_circle(a, b->at.position, b->piece.radius);
     if (a->piece.kind == PIECE_ARC) return arc_distance(a, b);
-    piece_pair pair = {*a, *b, FLT_MAX, 0, 0};
+    piece_pair pair = {*a, *b, FLT_MAX, 0, 0, false};
     manifold contact = crm_collide(&pair);
     return either_side_of(contact.points[nearest_of(&contact)].point, contact.normal, contact.gap);
 }

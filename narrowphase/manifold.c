@@ -18,7 +18,7 @@ static manifold against_circle(const piece_pair *pair) {
 
 static manifold arc_lobe(const piece_pair *pair, const convex *other, transform other_at) {
     arc curve = arc_of(&pair->a.piece);
-    arc_contacts contacts = crm_arc_contacts(&curve, other, other_at);
+    arc_contacts contacts = crm_arc_contacts(&curve, other, other_at, pair->is_within);
     uint32_t rank = pair->lobe != contacts.first_lobe;
     const arc_contact *contact = &contacts.nearest[rank];
     if (rank == contacts.count || contact->at.separation > pair->margin) {
@@ -59,7 +59,7 @@ static manifold (*const COLLIDERS[PIECE_PLANE][PIECE_PLANE])(const piece_pair *)
     [PIECE_ARC] = {[PIECE_CIRCLE] = against_circle, against_convex, against_convex, against_convex}};
 
 static manifold exchanged(const piece_pair *pair) {
-    piece_pair in_order = {pair->b, pair->a, pair->margin, pair->tolerance, pair->lobe};
+    piece_pair in_order = {pair->b, pair->a, pair->margin, pair->tolerance, pair->lobe, pair->is_within};
     manifold result = COLLIDERS[in_order.a.piece.kind][in_order.b.piece.kind](&in_order);
     result.normal = negate(result.normal);
     return result;

@@ -61,6 +61,7 @@ typedef struct piece_pair {
     float margin;    // how far apart they may be and still get points
     float tolerance; // a length too small to matter, for breaking ties between features the same way every step
     uint32_t lobe;   // 0, or 1 for the second contact of a pair that has two
+    bool is_within;  // it came from the hollow side of an arc, and goes back there even from beyond it
 } piece_pair;
 
 // A piece inside an arc can touch it in two places with different normals, and so can one that spans its two ends.

@@ -57,7 +57,7 @@ static survey measure(const search *state, const mover *a, const mover *b) {
     }
     // Far from the target any separating line will do, and the pair is taken to be closing. Near it, where two faces
     // lie flat together, either end can be the one that closes.
-    piece_pair pair = {a->placed, b->placed, state->target + state->tolerance, 0, 0};
+    piece_pair pair = {a->placed, b->placed, state->target + state->tolerance, 0, 0, false};
     manifold contact = crm_collide(&pair);
     bool falling = contact.count == 0;
     for (uint32_t i = 0; i < contact.count; i++) {

@@ -30,6 +30,15 @@ bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *co
     return true;
 }
 
+// An idle lobe is always stale, so what tells of an edit here is that the body has no motion.
+static bool came_from_within(const carom_world *world, const part_pair *pair, const piece_pair *pieces) {
+    if (pair->thickness >= THIN * world->scale.unit || pieces->a.piece.kind != PIECE_ARC) return false;
+    if ((pair->flags & PAIR_STALE) && is_still(world->state.motions.items[pair->row_b])) return false;
+    const vec2 spoke = sub(pieces->b.at.position, pieces->a.at.position);
+    return dot(spoke, pair->axis) < REVERSED * length(spoke) &&
+           length(spoke) < arc_of(&pieces->a.piece).radius + world->scale.near;
+}
+
 static pair_measure collide_circles(const part *a, const body_pose *pose_a, const part *b, const body_pose *pose_b,
                                     float margin, manifold *contact) {
     dvec2 about = pose_point(pose_b, b->center);
@@ -49,6 +58,7 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
         return (pair_measure){meeting.about, margin, false};
     }
     meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
+    meeting.pieces.is_within = came_from_within(world, pair, &meeting.pieces);
     *contact = crm_collide(&meeting.pieces);
     const float bare_gap = contact->gap;
     const bool is_buried = contact->count && is_at_a_seam(world, pair) && crm_bury_seams(world, &meeting, contact);

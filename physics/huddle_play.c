@@ -107,8 +107,6 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
     for (uint32_t i = 0; i < problem->contact_count; i++) {
         collision_contact *contact = &problem->contacts[i];
         float bend = group->touches[i].bend;
-        // A piece that crosses a bare arc shows only its deepest corner, and turning it out would turn another in.
-        if (bend > 0) inverse_masses[contact->b].angular = 0;
         for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++) {
             float gap = point->separation;
             float mend = min_float(MENDING * max_float(-gap - scale->slop / 2, 0) * timing->inverse_h,

@@ -68,6 +68,7 @@ bool crm_parts_meet(const carom_world *world, uint32_t a, const body_pose *pose_
     meeting->pieces.margin = reach;
     meeting->pieces.tolerance = world->scale.touch;
     meeting->pieces.lobe = 0;
+    meeting->pieces.is_within = false;
     if ((part_a->flags | part_b->flags) & PART_HUGE)
         return meet_in_window(world, (const part *[]){part_a, part_b}, (const body_pose *[]){pose_a, pose_b}, meeting);
     meeting->about = pose_point(pose_b, part_b->center);

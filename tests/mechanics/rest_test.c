@@ -84,7 +84,30 @@ START_TEST(a_bar_whose_jump_was_stopped_at_once_still_has_the_floor_under_it) {
 }
 END_TEST
 
-TEST_PROGRAM(a_bar_whose_jump_was_stopped_at_once_still_has_the_floor_under_it,
+// The bowl has no thickness, so their corners sink right through its line.
+START_TEST(crates_fall_asleep_in_a_bowl) {
+    enum { CRATES = 5 };
+    random_source random = {1};
+    for (int trial = 0; trial < 60; trial++) {
+        carom_world_def def = rig_defaults();
+        def.allow_sleep = true;
+        def.gravity = vec(0, -random_magnitude(&random, 10, 40));
+        carom_world *world = carom_world_create(&def);
+        const float size = random_magnitude(&random, 0.15F, 1.5F);
+        add_fixed(world, carom_arc(vec(0, 0), size * random_magnitude(&random, 5, 12), 0, TURN, 0), plain());
+        for (int i = 0; i < CRATES; i++) {
+            const float width = size * random_between(&random, 0.2F, 0.7F);
+            const carom_vec2 place = vec(1.1F * size * (float)(i - 2), -2 * size);
+            add_body(world, CAROM_DYNAMIC, place, random_between(&random, 0, TURN), block(width, size / 2), plain());
+        }
+        run(world, 900);
+        REQUIRE(carom_world_stats(world).awake_bodies == 0, "trial %d is awake", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(crates_fall_asleep_in_a_bowl, a_bar_whose_jump_was_stopped_at_once_still_has_the_floor_under_it,
              a_ball_at_rest_just_past_a_seam_falls_when_its_tile_goes,
              a_ball_at_rest_that_is_thrown_at_the_floor_bounces,
              a_box_that_creeps_too_slowly_to_see_still_tips_over_a_ledge)

@@ -316,7 +316,7 @@ START_TEST(polygons_of_ten_thousand_corners_collide_like_circles) {
     random_source random = {5};
     for (int round = 0; round < 100; round++) {
         vec2 offset = random_vec2(&random, 2);
-        piece_pair pair = {{disc, {{0, 0}, NO_ROTATION}}, {disc, {offset, turned_by(round)}}, FLT_MAX, 0, 0};
+        piece_pair pair = {{disc, {{0, 0}, NO_ROTATION}}, {disc, {offset, turned_by(round)}}, FLT_MAX, 0, 0, false};
         manifold contact = crm_collide(&pair);
         REQUIRE_NEAR(contact.gap, length(offset) - 2, 1e-5);
         REQUIRE_NEAR(dot(contact.normal, offset), length(offset), 1e-5);

@@ -121,7 +121,7 @@ placed_piece placed(const specimen *shape) {
 }
 
 piece_pair pair_of(const specimen *a, const specimen *b, float margin, float tolerance) {
-    return (piece_pair){placed(a), placed(b), margin, tolerance, 0};
+    return (piece_pair){placed(a), placed(b), margin, tolerance, 0, false};
 }
 
 static dvec2 in_frame(const specimen *shape, dvec2 local) {
