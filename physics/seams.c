@@ -12,6 +12,9 @@
 // In seam widths: how far from the end of a face to look, to be clear of the neighbour at that end.
 #define CORNER_REACH 2.0F
 
+// The cosine of the widest angle at which two surfaces count as crossing, rather than as a floor and a buried wall.
+#define CROSSING 0.4F
+
 // Ways out that are tried for a visitor that is deep inside.
 enum { MOST_WAYS_OUT = 8 };
 
@@ -266,6 +269,17 @@ static void keep_point(manifold *contact, uint32_t point, float margin) {
     contact->count = contact->points[0].separation <= margin;
 }
 
+// Where surfaces cross, each rises above the other, and a curve or a covered face has no open face to stand in for its
+// contact. So that the visitor does not fall between them, the nearest keeps its own, as does any circle that it
+// touches.
+static bool stands_anyway(const contact_side *side, const surround *asked, const manifold *contact) {
+    const bool is_circle = asked->placed->piece.kind == PIECE_CIRCLE;
+    if (is_circle && contact->gap <= asked->world->scale.touch) return true;
+    if (!asked->has_witness) return false;
+    const closest_points other = crm_distance(&asked->witness, side->visitor);
+    return contact->gap <= other.distance && (is_circle || dot(other.normal, contact->normal) > CROSSING);
+}
+
 // The contact's normal points out of the part, and is a face's if it is `on_face`. Returns whether it was a ghost.
 static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
     uint32_t real = NO_INDEX;
@@ -279,15 +293,18 @@ static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
     }
     if (!side->ghost_count) return false;
     const float bare_gap = contact->gap;
+    const surround asked = *side->around;
     side->viewpoint = middle_of(side->visitor);
     // The tip of a spike is a contact as it stands, whatever lies buried at its root.
     const bool is_tip =
         real != NO_INDEX && contact->points[!real].separation > contact->points[real].separation + side->around->width;
     if (is_tip || !meet_open_face(side, contact)) {
-        if (real != NO_INDEX)
+        if (real != NO_INDEX) {
             keep_point(contact, real, side->margin);
-        else if (!push_out(side, contact))
+        } else if (!push_out(side, contact)) {
+            if (stands_anyway(side, &asked, contact)) return false;
             contact->count = 0;
+        }
     }
     // The gap bounds when the parts can meet, so an open face that is farther off must not raise it.
     contact->gap = min_float(contact->gap, bare_gap);
