@@ -3,6 +3,7 @@
 // toward the visitor there. Where the surface falls away the neighbour makes the only contact that is needed.
 #include "physics/seams.h"
 
+#include "narrowphase/arc.h"
 #include "narrowphase/convex.h"
 #include "narrowphase/distance.h"
 #include "physics/seams_surround.h"
@@ -12,7 +13,9 @@
 // In seam widths: how far from the end of a face to look, to be clear of the neighbour at that end.
 #define CORNER_REACH 2.0F
 
-// The cosine of the widest angle at which two surfaces count as crossing, rather than as a floor and a buried wall.
+// Cosines of angles between two normals. Within the first, a curve only carries its neighbour's surface on. Beyond the
+// second, two surfaces do not cross, but are a floor and a buried wall.
+#define ONE_SURFACE 0.9F
 #define CROSSING 0.4F
 
 // Ways out that are tried for a visitor that is deep inside.
@@ -26,6 +29,8 @@ typedef struct contact_side {
     float margin;
     vec2 ghosts[2]; // where on the part's surface the contact is buried
     uint32_t ghost_count;
+    placed_piece rival; // the neighbour that it is buried in, unless that is huge
+    bool has_rival;
 } contact_side;
 
 // A flat stretch of a part's surface, with its rounding.
@@ -177,11 +182,25 @@ static bool may_be_covered(const part *subject, uint32_t face_index) {
     return subject->flags & (PART_HUGE | covered_flag(face_index));
 }
 
-// A contact much deeper than its ghost is real only if the visitor is within the part there, or lies across a
-// thin one. Otherwise it is merely behind the line of a face that it is not touching.
+static bool is_rounded(const surround *around) {
+    const piece *own = &around->placed->piece;
+    if (own->kind == PIECE_ARC) return arc_of(own).rounding > around->width;
+    piece_vertex room[2];
+    const convex hull = convex_of(own, room);
+    return max_float(hull.radii[0], hull.radii[1]) > around->width;
+}
+
+// A contact much deeper than its ghost is real only if the visitor is within the part there, or lies across a thin one.
+// Otherwise it is merely behind the line of a face that it is not touching. From the end of a thin or a rounded part it
+// can be that far behind the line and yet touch, so there it must be as deep in the neighbour.
 static bool is_credible(const contact_side *side, const manifold *met, const manifold *ghost) {
-    if (met->gap >= min_float(ghost->gap, 0) - side->around->world->scale.near) return true;
-    if (side->around->placed->piece.count == 2 && ghost->gap < 0) return true;
+    const float near = side->around->world->scale.near;
+    if (met->gap >= min_float(ghost->gap, 0) - near) return true;
+    const bool is_thin = side->around->placed->piece.count == 2;
+    if ((is_thin || is_rounded(side->around)) && side->has_rival &&
+        crm_distance(&side->rival, side->visitor).distance > met->gap + near)
+        return false;
+    if (is_thin && ghost->gap < 0) return true;
     const manifold_point *deepest = &met->points[met->points[0].separation > met->gap];
     vec2 tip = add_scaled(deepest->point, met->normal, deepest->separation / 2);
     return crm_point_distance(side->around->placed, tip).distance <= CORNER_REACH * side->around->width;
@@ -270,14 +289,14 @@ static void keep_point(manifold *contact, uint32_t point, float margin) {
 }
 
 // Where surfaces cross, each rises above the other, and a curve or a covered face has no open face to stand in for its
-// contact. So that the visitor does not fall between them, the nearest keeps its own, as does any circle that it
-// touches.
-static bool stands_anyway(const contact_side *side, const surround *asked, const manifold *contact) {
-    const bool is_circle = asked->placed->piece.kind == PIECE_CIRCLE;
-    if (is_circle && contact->gap <= asked->world->scale.touch) return true;
-    if (!asked->has_witness) return false;
-    const closest_points other = crm_distance(&asked->witness, side->visitor);
-    return contact->gap <= other.distance && (is_circle || dot(other.normal, contact->normal) > CROSSING);
+// contact. So that the visitor does not pass between them, the nearer keeps its own. So does a curve that it has run
+// into, at an angle to the neighbour.
+static bool stands_anyway(const contact_side *side, const manifold *contact) {
+    const bool is_met = contact->gap <= side->around->world->scale.touch && is_rounded(side->around);
+    if (!side->has_rival) return is_met;
+    const closest_points other = crm_distance(&side->rival, side->visitor);
+    const float alignment = dot(other.normal, contact->normal);
+    return (is_met && alignment < ONE_SURFACE) || (contact->gap <= other.distance && alignment > CROSSING);
 }
 
 // The contact's normal points out of the part, and is a face's if it is `on_face`. Returns whether it was a ghost.
@@ -292,22 +311,27 @@ static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
             real = i;
     }
     if (!side->ghost_count) return false;
-    const float bare_gap = contact->gap;
-    const surround asked = *side->around;
+    const manifold ghost = *contact;
     side->viewpoint = middle_of(side->visitor);
+    side->has_rival = side->around->has_witness;
+    side->rival = side->around->witness;
     // The tip of a spike is a contact as it stands, whatever lies buried at its root.
     const bool is_tip =
         real != NO_INDEX && contact->points[!real].separation > contact->points[real].separation + side->around->width;
     if (is_tip || !meet_open_face(side, contact)) {
-        if (real != NO_INDEX) {
+        if (real != NO_INDEX)
             keep_point(contact, real, side->margin);
-        } else if (!push_out(side, contact)) {
-            if (stands_anyway(side, &asked, contact)) return false;
+        else if (!push_out(side, contact))
             contact->count = 0;
-        }
+    }
+    const bool holds = contact->count && contact->points[nearest_of(contact)].separation <=
+                                             max_float(ghost.gap, 0) + CORNER_REACH * side->around->width;
+    if (!holds && stands_anyway(side, &ghost)) {
+        *contact = ghost;
+        return false;
     }
     // The gap bounds when the parts can meet, so an open face that is farther off must not raise it.
-    contact->gap = min_float(contact->gap, bare_gap);
+    contact->gap = min_float(contact->gap, ghost.gap);
     return true;
 }
 

@@ -52,4 +52,47 @@ START_TEST(a_spike_stops_at_the_bottom_of_a_steep_one) {
 }
 END_TEST
 
-TEST_PROGRAM(a_ball_lands_on_a_shallow_valley, a_spike_stops_at_the_bottom_of_a_steep_one)
+// The post's widest point is at floor level, where a box's corner meets it.
+START_TEST(a_sliding_box_stops_at_a_half_buried_round_end) {
+    const carom_geometry posts[] = {carom_circle(xy(0, 0), 0.25F), carom_capsule(xy(0, 0), xy(1, 0), 0.25F),
+                                    carom_capsule(xy(0, 0), xy(0, -1), 0.25F),
+                                    carom_tapered_capsule(xy(0, 0), 0.25F, xy(1, 0), 0.1F),
+                                    carom_rounded(carom_box(xy(0.5F, -0.5F), 1, 1), 0.25F)};
+    carom_shape_def ice = carom_shape_defaults();
+    ice.friction = 0;
+    for (int trial = 0; trial < 50; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        carom_shape_create(world, carom_world_ground(world), posts[trial % 5], NULL);
+        const carom_body box = add_block(world, CAROM_DYNAMIC, xy(-0.6F, 0.05F), 0.4F, 0.1F, &ice).body;
+        carom_body_set_velocity(world, box, xy(0.2F + 0.02F * (float)trial, 0));
+        run_ticks(world, 60);
+        REQUIRE(carom_body_position(world, box).x < -0.43F, "trial %d slides in", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// Its two edges meet at the origin, at 20 degrees. The bar slides along the upper one, with its middle past the point.
+START_TEST(a_bar_slides_off_the_point_of_a_folded_chain) {
+    const carom_vec2 fold[] = {{-2, 0}, {0, 0}, {-2, -0.7F}};
+    random_source random = {3};
+    for (int trial = 0; trial < 300; trial++) {
+        carom_world *world = open_yard(0);
+        const carom_shape line =
+            carom_shape_create(world, carom_world_ground(world), carom_chain(fold, 3, false), NULL);
+        const carom_geometry rod = carom_capsule(xy(-0.2F, 0), xy(0.2F, 0), 0.02F);
+        const prop bar = add_prop(world, CAROM_DYNAMIC, xy(random_between(&random, 0.05F, 0.18F), 0.02F), rod, NULL);
+        carom_body_set_velocity(world, bar.body, xy(random_between(&random, -1, 1), random_between(&random, -0.5F, 0)));
+        carom_body_set_angular_velocity(world, bar.body, random_between(&random, 0, 5));
+        for (int i = 0; i < 40; i++) {
+            run_ticks(world, 1);
+            REQUIRE(carom_shape_distance(world, line, bar.shape).distance > -0.006F, "trial %d is pulled in", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_lands_on_a_shallow_valley, a_spike_stops_at_the_bottom_of_a_steep_one,
+             a_sliding_box_stops_at_a_half_buried_round_end, a_bar_slides_off_the_point_of_a_folded_chain)
