@@ -29,8 +29,6 @@ typedef struct contact_side {
     float margin;
     vec2 ghosts[2]; // where on the part's surface the contact is buried
     uint32_t ghost_count;
-    placed_piece rival; // the neighbour that it is buried in, unless that is huge
-    bool has_rival;
 } contact_side;
 
 // A flat stretch of a part's surface, with its rounding.
@@ -182,25 +180,19 @@ static bool may_be_covered(const part *subject, uint32_t face_index) {
     return subject->flags & (PART_HUGE | covered_flag(face_index));
 }
 
-static bool is_rounded(const surround *around) {
-    const piece *own = &around->placed->piece;
-    if (own->kind == PIECE_ARC) return arc_of(own).rounding > around->width;
-    piece_vertex room[2];
-    const convex hull = convex_of(own, room);
-    return max_float(hull.radii[0], hull.radii[1]) > around->width;
+// How near the visitor is to the neighbours that a ghost is buried in.
+static clearance rival_of(const contact_side *side, const manifold *ghost) {
+    return crm_clearance_of_risers(side->around, side->ghosts[0], ghost->normal, side->visitor);
 }
 
 // A contact much deeper than its ghost is real only if the visitor is within the part there, or lies across a thin one.
-// Otherwise it is merely behind the line of a face that it is not touching. From the end of a thin or a rounded part it
-// can be that far behind the line and yet touch, so there it must be as deep in the neighbour.
+// Otherwise it is merely behind the line of a face that it is not touching. One that has barely met the part must be as
+// deep in the neighbour.
 static bool is_credible(const contact_side *side, const manifold *met, const manifold *ghost) {
     const float near = side->around->world->scale.near;
     if (met->gap >= min_float(ghost->gap, 0) - near) return true;
-    const bool is_thin = side->around->placed->piece.count == 2;
-    if ((is_thin || is_rounded(side->around)) && side->has_rival &&
-        crm_distance(&side->rival, side->visitor).distance > met->gap + near)
-        return false;
-    if (is_thin && ghost->gap < 0) return true;
+    if (ghost->gap > -near && rival_of(side, ghost).distance > met->gap + near) return false;
+    if (side->around->placed->piece.count == 2 && ghost->gap < 0) return true;
     const manifold_point *deepest = &met->points[met->points[0].separation > met->gap];
     vec2 tip = add_scaled(deepest->point, met->normal, deepest->separation / 2);
     return crm_point_distance(side->around->placed, tip).distance <= CORNER_REACH * side->around->width;
@@ -288,13 +280,22 @@ static void keep_point(manifold *contact, uint32_t point, float margin) {
     contact->count = contact->points[0].separation <= margin;
 }
 
+static bool is_rounded(const surround *around) {
+    const piece *own = &around->placed->piece;
+    if (own->kind == PIECE_ARC) return arc_of(own).rounding > around->width;
+    piece_vertex room[2];
+    const convex hull = convex_of(own, room);
+    return max_float(hull.radii[0], hull.radii[1]) > around->width;
+}
+
 // Where surfaces cross, each rises above the other, and a curve or a covered face has no open face to stand in for its
 // contact. So that the visitor does not pass between them, the nearer keeps its own. So does a curve that it has run
 // into, at an angle to the neighbour.
 static bool stands_anyway(const contact_side *side, const manifold *contact) {
-    const bool is_met = contact->gap <= side->around->world->scale.touch && is_rounded(side->around);
-    if (!side->has_rival) return is_met;
-    const closest_points other = crm_distance(&side->rival, side->visitor);
+    const world_scale *scale = &side->around->world->scale;
+    if (contact->gap > scale->slop) return false;
+    const bool is_met = contact->gap <= scale->touch && is_rounded(side->around);
+    const clearance other = rival_of(side, contact);
     const float alignment = dot(other.normal, contact->normal);
     return (is_met && alignment < ONE_SURFACE) || (contact->gap <= other.distance && alignment > CROSSING);
 }
@@ -313,8 +314,6 @@ static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
     if (!side->ghost_count) return false;
     const manifold ghost = *contact;
     side->viewpoint = middle_of(side->visitor);
-    side->has_rival = side->around->has_witness;
-    side->rival = side->around->witness;
     // The tip of a spike is a contact as it stands, whatever lies buried at its root.
     const bool is_tip =
         real != NO_INDEX && contact->points[!real].separation > contact->points[real].separation + side->around->width;

@@ -178,6 +178,38 @@ bool crm_neighbour_rises(surround *around, vec2 point, vec2 normal) {
     return any_neighbour(&ask, 0);
 }
 
+typedef struct riser_search {
+    inquiry ask;          // first, so that a test can find the rest
+    placed_piece visitor; // about the point
+    clearance nearest;
+} riser_search;
+
+// Ties go by the normal, so that the order in which a hash lists them cannot matter.
+static bool is_nearer(clearance a, clearance b) {
+    if (a.distance != b.distance) return a.distance < b.distance;
+    return a.normal.x != b.normal.x ? a.normal.x < b.normal.x : a.normal.y < b.normal.y;
+}
+
+static bool note_riser(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
+    riser_search *search = (riser_search *)ask;
+    if (!rises(ask, neighbour, near)) return false;
+    const closest_points between = crm_distance(neighbour, &search->visitor);
+    const clearance found = {between.normal, between.distance};
+    if (is_nearer(found, search->nearest)) search->nearest = found;
+    return false;
+}
+
+clearance crm_clearance_of_risers(const surround *around, vec2 point, vec2 normal, const placed_piece *visitor) {
+    surround afresh = *around;
+    afresh.has_witness = false; // it was placed with other rounding
+    riser_search search = {
+        {.around = &afresh, .test = note_riser, .point = point, .direction = normal, .reach = around->width},
+        {visitor->piece, {sub(visitor->at.position, point), visitor->at.rotation}},
+        {normal, FLT_MAX}};
+    any_neighbour(&search.ask, 0);
+    return search.nearest;
+}
+
 static bool covers(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
     (void)near;
     vec2 above = scale(ask->direction, ask->around->width);

@@ -1,6 +1,7 @@
 // What surrounds a part that is in contact with something: questions about the neighbours that would stop that thing
 // too. Points and directions are in the frame of the meeting.
 #pragma once
+#include "narrowphase/convex.h"
 #include "physics/parts.h"
 
 typedef struct surround {
@@ -28,6 +29,8 @@ placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error,
 
 // Whether a neighbour that touches a point of the surface stands higher along `normal`, which then points into it.
 bool crm_neighbour_rises(surround *around, vec2 point, vec2 normal);
+// From the nearest of those neighbours to the visitor's piece; FLT_MAX away if there is none.
+clearance crm_clearance_of_risers(const surround *around, vec2 point, vec2 normal, const placed_piece *visitor);
 // Whether a neighbour lies on a face at `point`, or stands between that and `viewpoint`.
 bool crm_neighbour_covers(surround *around, vec2 point, vec2 normal, vec2 viewpoint);
 // Whether a neighbour carries the surface on to `point`, level or higher. The point is on the line of a face, at most
