@@ -67,7 +67,8 @@ float crm_stiffness_of(uint32_t level);
 void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes);
 // An island's stress after a step, from those.
 float crm_next_stress(const step *now, const island *subject, uint32_t substeps);
-// A load shows only once it has had a step to sink, but a heavy body among light ones, or a long span, can be foreseen.
+// A load shows only once it has had a step to sink, but a heavy body among light ones, a long span or a new stack can
+// be foreseen.
 float crm_foreseen_stress(const carom_world *world, const island *subject);
 // Whether its stress is worth measuring.
 static inline bool may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }

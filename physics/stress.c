@@ -15,7 +15,8 @@
 #define PATIENCE 0.1F
 // The most that a moving kinematic body can bring on loose ones. It bears a load of about a hundred gravities.
 #define JAMMED_STRESS 16.0F
-// Loads to expect, in gravities: for each multiple of the lightest body's mass, and for each joint of a span.
+// Loads to expect, in gravities: for each multiple of the lightest body's mass or each body on a support, and for each
+// joint of a span.
 #define LOAD_OF_A_RATIO 4.0F
 #define LOAD_OF_A_JOINT 6.0F
 // The most by which levers and wedges are taken to multiply a force. Any more load on contacts is a jam.
@@ -65,6 +66,9 @@ float crm_foreseen_stress(const carom_world *world, const island *subject) {
     float ratio = subject->now.heaviest / subject->now.lightest;
     float span = subject->is_hung ? LOAD_OF_A_JOINT * (float)subject->joint_count : 0;
     float gravities = is_linkage(subject) ? span + LOAD_OF_A_RATIO * JOINT_GIVE * ratio : LOAD_OF_A_RATIO * (ratio - 1);
+    // A stack that has just been built would sink before its load showed, and spring up when it was stiffened.
+    if (!subject->joint_count && !subject->now.has_veteran && subject->now.stress == 0)
+        gravities += LOAD_OF_A_RATIO * ((float)subject->body_count / (float)max_index(subject->anchor_count, 1) - 1);
     return stress_under(world, subject, gravities * length(world->state.tally.gravity));
 }
 

@@ -173,7 +173,43 @@ START_TEST(a_box_that_is_too_wide_for_its_slot_is_no_load) {
 }
 END_TEST
 
-TEST_PROGRAM(a_strong_piston_stalls_on_a_box, a_strong_jaw_stalls_on_a_stack, a_vice_holds_a_box,
+START_TEST(a_tall_stack_that_has_just_been_built_does_not_sink_and_spring_up) {
+    enum { PLANKS = 60 };
+    carom_world *world = make_world(GRAVITY, 1);
+    add_floor(world, plain());
+    carom_body top = {0};
+    for (int i = 0; i < PLANKS; i++)
+        top = add_dynamic(world, vec(0, 0.04F * ((float)i + 0.5F)), vec(0, 0), block(2, 0.04F), plain());
+    const float height = carom_body_position(world, top).y;
+    for (int i = 0; i < 180; i++) {
+        run(world, 1);
+        const float share = carom_body_position(world, top).y / height;
+        REQUIRE(share > 0.9F && share < 1.01F, "in step %d it has %g of its height", i, (double)share);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+// A half circle stands if it is thicker than 0.107 of its radius. This one has 0.14.
+START_TEST(a_slender_arch_stands) {
+    enum { STONES = 41 };
+    carom_world *world = make_world(GRAVITY, 1);
+    add_floor(world, plain());
+    carom_body stones[STONES];
+    for (int i = 0; i < STONES; i++) {
+        const float from = TURN / 2 * (float)i / STONES;
+        const float to = TURN / 2 * (float)(i + 1) / STONES;
+        const carom_vec2 corners[] = {polar(4, from), polar(4.6F, from), polar(4.6F, to), polar(4, to)};
+        stones[i] = add_dynamic(world, vec(0, 0), vec(0, 0), carom_polygon(corners, 4), plain());
+    }
+    run(world, 300);
+    REQUIRE_NEAR(size_of(carom_body_position(world, stones[STONES / 2])), 0, 0.15);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_tall_stack_that_has_just_been_built_does_not_sink_and_spring_up, a_slender_arch_stands,
+             a_strong_piston_stalls_on_a_box, a_strong_jaw_stalls_on_a_stack, a_vice_holds_a_box,
              a_sudden_steady_force_is_answered_at_once, a_linkage_that_has_landed_soon_takes_no_extra_substeps,
              a_jam_under_a_kinematic_body_buys_few_substeps, a_figure_whose_legs_overlap_is_no_load_and_falls_asleep,
              a_box_that_is_too_wide_for_its_slot_is_no_load)
