@@ -5,8 +5,7 @@
 // At stiffness 1. A hanging chain stops settling at about 78, and flies apart at 85.
 #define JOINT_HERTZ 70.0F
 
-// It rises with stiffness, so that an overlap is mended no faster. Along a stack the speeds of mending add up, and
-// would throw the top of it into the air.
+// More of it in a stiffened island would calm a tall column, but would let a heavy body knock a pile down.
 #define CONTACT_DAMPING_RATIO 10.0F
 #define JOINT_DAMPING_RATIO 2.0F
 // With less damping a joint forgets more of its impulse in each sub-step, and a flutter lives on what is remembered.
@@ -41,7 +40,7 @@ float crm_stiffness_of(uint32_t level) {
 substep crm_make_substep(const carom_world *world, float h, float stiffness) {
     return (substep){h,
                      1 / h,
-                     make_softness(CONTACT_HERTZ * stiffness, CONTACT_DAMPING_RATIO * stiffness, h),
+                     make_softness(CONTACT_HERTZ * stiffness, CONTACT_DAMPING_RATIO, h),
                      make_softness(JOINT_HERTZ * stiffness, JOINT_DAMPING_RATIO, h),
                      PUSH_SPEED * world->scale.unit,
                      MENDING_SPEED,
