@@ -5,12 +5,13 @@
 // At stiffness 1. A hanging chain stops settling at about 78, and flies apart at 85.
 #define JOINT_HERTZ 70.0F
 
-// More of it in a stiffened island would calm a tall column, but would let a heavy body knock a pile down.
+// More of it in a stiffened island would let a heavy body knock a pile down.
 #define CONTACT_DAMPING_RATIO 10.0F
 #define JOINT_DAMPING_RATIO 2.0F
 // With less damping a joint forgets more of its impulse in each sub-step, and a flutter lives on what is remembered.
 #define BRACED_DAMPING_RATIO 0.5F
-// Length units a second.
+// Length units a second, at stiffness 1. It falls as that rises: along a stack the speeds add up, and a stiff one would
+// throw its top into the air.
 #define PUSH_SPEED 3.0F
 // Length units or radians a second. With no such cap, a link that is teleported by a few lengths comes back at
 // thousands a second and keeps much of that, and joints that contradict each other pull harder than a sub-step can
@@ -42,7 +43,7 @@ substep crm_make_substep(const carom_world *world, float h, float stiffness) {
                      1 / h,
                      make_softness(CONTACT_HERTZ * stiffness, CONTACT_DAMPING_RATIO, h),
                      make_softness(JOINT_HERTZ * stiffness, JOINT_DAMPING_RATIO, h),
-                     PUSH_SPEED * world->scale.unit,
+                     PUSH_SPEED * world->scale.unit / stiffness,
                      MENDING_SPEED,
                      world->scale.unit,
                      1};

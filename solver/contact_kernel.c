@@ -16,16 +16,17 @@ static void warm_start(void *batches, uint32_t count, solver_rows rows, const su
     }
 }
 
-// A point that is apart may close its gap within the sub-step, and no more. One that overlaps is a damped spring.
+// A point that is apart may close its gap within the sub-step, and no more. One that overlaps is a damped spring, which
+// bears any load but opens no faster than the push speed.
 FORCE_INLINE wide soft_impulse(const wide_point *point, wide speed, const substep *timing) {
     wide_mask apart = wide_greater(point->separation, wide_zero());
     softness soft = timing->contact;
-    wide spring = wide_mul(point->separation, wide_splat(soft.bias_rate * soft.mass_scale));
-    wide bias = wide_select(apart, wide_mul(point->separation, wide_splat(timing->inverse_h)),
-                            wide_max(spring, wide_splat(-timing->push_speed)));
-    wide kept = wide_select(apart, point->impulse, wide_mul(point->impulse, wide_splat(1 - soft.impulse_scale)));
+    wide rate = wide_select(apart, wide_splat(timing->inverse_h), wide_splat(soft.bias_rate * soft.mass_scale));
+    wide leak = wide_keep(mask_not(apart), wide_mul(point->impulse, wide_splat(soft.impulse_scale)));
+    wide loss = wide_max(wide_add_product(leak, point->mass, wide_mul(point->separation, rate)),
+                         wide_mul(point->mass, wide_splat(-timing->push_speed)));
     wide mass = wide_select(apart, point->mass, wide_mul(point->mass, wide_splat(soft.mass_scale)));
-    return wide_sub_product(wide_sub_product(kept, point->mass, bias), mass, speed);
+    return wide_sub_product(wide_sub(point->impulse, loss), mass, speed);
 }
 
 FORCE_INLINE wide relaxed_impulse(const wide_point *point, wide speed, const substep *timing) {

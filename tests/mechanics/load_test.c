@@ -209,6 +209,26 @@ START_TEST(a_pyramid_bears_a_far_heavier_box_that_is_dropped_on_it) {
 }
 END_TEST
 
+// The top one falls by up to 2.3 m, and nothing bounces.
+START_TEST(a_column_that_was_built_with_gaps_does_not_throw_its_top_box) {
+    enum { BOXES = 30 };
+    for (int trial = 1; trial <= 4; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        const float spacing = 1 + 0.02F * (float)trial;
+        carom_body top = {0};
+        for (int i = 0; i < BOXES; i++)
+            top = add_dynamic(world, vec(0, 0.5F + spacing * (float)i), vec(0, 0), block(2, 1), plain());
+        run(world, 45);
+        for (int i = 0; i < 90; i++) {
+            run(world, 1);
+            REQUIRE(carom_body_position(world, top).y < BOXES - 0.2F, "it is thrown in trial %d", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 // A half circle stands if it is thicker than 0.107 of its radius. This one has 0.14.
 START_TEST(a_slender_arch_stands) {
     enum { STONES = 41 };
@@ -228,6 +248,7 @@ START_TEST(a_slender_arch_stands) {
 END_TEST
 
 TEST_PROGRAM(a_tall_stack_that_has_just_been_built_does_not_sink_and_spring_up, a_slender_arch_stands,
+             a_column_that_was_built_with_gaps_does_not_throw_its_top_box,
              a_pyramid_bears_a_far_heavier_box_that_is_dropped_on_it, a_strong_piston_stalls_on_a_box,
              a_strong_jaw_stalls_on_a_stack, a_vice_holds_a_box, a_sudden_steady_force_is_answered_at_once,
              a_linkage_that_has_landed_soon_takes_no_extra_substeps, a_jam_under_a_kinematic_body_buys_few_substeps,
