@@ -153,8 +153,11 @@ float crm_next_stress(const step *now, const island *subject, uint32_t substeps)
     const bool swings = is_linkage(subject) && subject->is_hung;
     const bool may_be_a_blow = subject->contact_count || !swings;
     if (stress > 1 && may_be_a_blow) stress = min_float(stress, ceiling_of(now, subject, load));
-    if (stress > 1 && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS])
-        stress = min_float(stress,
-                           stress_under(now->world, subject, LEVERAGE * explained_load(now, subject, (float)substeps)));
+    if (stress > 1 && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS]) {
+        // A jam's load grows with its stiffness, and the shaking seems to explain some. So the worse, the less it
+        // counts.
+        const float most = LEVERAGE * explained_load(now, subject, (float)substeps);
+        if (load > most) stress = min_float(stress, stress_under(now->world, subject, most * (most / load)));
+    }
     return max_float(stress, subject->now.stress / (1 + now->dt / (swings ? SWINGING_MEMORY : MEMORY)));
 }
