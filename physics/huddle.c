@@ -108,14 +108,17 @@ static void set_points(const huddle *group, const manifold *found, dvec2 about, 
 }
 
 // An arc is always a pair's first part.
-static float bend_of(const carom_world *world, const huddle *group, const part_pair *pair,
-                     const collision_contact *contact) {
-    if (!(pair->flags & PAIR_ARC)) return 0;
-    dvec2 middle = pose_point(&group->seats[contact->a].pose, part_at(world, pair->a)->center);
-    float radius = dot(difference(middle, group->seats[contact->b].pose.center), contact->normal);
+static void set_bend(const carom_world *world, const huddle *group, const part_pair *pair,
+                     const collision_contact *contact, touch *where) {
+    if (!(pair->flags & PAIR_ARC)) return;
+    const dvec2 middle = pose_point(&group->seats[contact->a].pose, part_at(world, pair->a)->center);
+    const vec2 to_middle = difference(middle, group->seats[contact->b].pose.center);
     // On a hollow side the normal points at the arc's middle; at a round end it points elsewhere.
-    float distance = length(difference(middle, group->seats[contact->b].pose.center));
-    return radius > HOLLOW_COSINE * distance && radius > world->scale.slop ? 1 / distance : 0;
+    const float radius = dot(to_middle, contact->normal);
+    const float distance = length(to_middle);
+    if (radius <= HOLLOW_COSINE * distance || radius <= world->scale.slop) return;
+    where->bend = 1 / distance;
+    where->inward = scale(to_middle, where->bend);
 }
 
 static void ignore_grazing(const step *now, const huddle *group, uint32_t member, touch *where,
@@ -189,7 +192,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     set_points(group, &found, about, contact);
     set_material(world, pair, &mix, contact);
     where->point = displace(about, found.points[nearest_of(&found)].point);
-    where->bend = bend_of(world, group, pair, contact);
+    set_bend(world, group, pair, contact, where);
     ignore_grazing(now, group, member, where, contact);
 }
 

@@ -39,6 +39,7 @@ typedef struct touch {
     dvec2 point;
     float grazing_speed; // closing slower than this is only sliding
     float bend;          // the curvature of the path along a hollow arc, and otherwise zero
+    vec2 inward;         // where it bends, the way from b's centre to the arc's middle
 } touch;
 
 typedef struct huddle {
@@ -47,7 +48,7 @@ typedef struct huddle {
     touch touches[COLLISION_CONTACTS];
     collision problem; // its bodies are the seats
 
-    // For a local step: the velocities that it starts with, and those that it moves the bodies by.
+    // The velocities that the impacts or a local step start with, and those that a local step moves the bodies by.
     body_row first[COLLISION_BODIES], paths[COLLISION_BODIES];
 
     uint32_t member_count;

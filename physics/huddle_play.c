@@ -27,24 +27,52 @@
 // effort none is cut, which leaves enough to finish the step.
 enum { CUTTING_EFFORT = 200 };
 
-static void add_slide(collision *problem, const collision_contact *contact, float speed) {
-    body_row inverse_mass = problem->inverse_masses[contact->b];
-    body_row *velocity = &problem->velocities[contact->b];
+// How fast b's centre runs round the arc's middle, to the right of the way inward.
+static float slide_round_arc(const huddle *group, uint32_t index) {
+    const body_row *velocities = group->problem.velocities;
+    const collision_contact *contact = &group->problem.contacts[index];
+    const body_row a = velocities[contact->a];
+    const vec2 arm = difference(group->seats[contact->b].pose.center, group->seats[contact->a].pose.center);
+    const vec2 relative = add_scaled(sub(velocities[contact->b].linear, a.linear), turn_right(arm), a.angular);
+    return dot(relative, turn_right(group->touches[index].inward));
+}
+
+static void add_slide(huddle *group, uint32_t index, float speed) {
+    const uint32_t body = group->problem.contacts[index].b;
+    body_row inverse_mass = group->problem.inverse_masses[body];
+    body_row *velocity = &group->problem.velocities[body];
     if (inverse_mass.linear.x > 0 && inverse_mass.linear.y > 0)
-        velocity->linear = add_scaled(velocity->linear, turn_right(contact->normal), speed);
+        velocity->linear = add_scaled(velocity->linear, turn_right(group->touches[index].inward), speed);
+}
+
+// Twice the energy that the solve has cost a body where it met the level more slowly than `grazing_speed`: each impulse
+// times its speed of approach. At a seam, a wall may have borne what an arc would.
+static float lost_by_grazing(const collision *problem, uint32_t body, const body_row *before, float grazing_speed) {
+    float lost = 0;
+    for (uint32_t i = 0; i < problem->contact_count; i++) {
+        const collision_contact *contact = &problem->contacts[i];
+        if ((contact->a != body && contact->b != body) || contact->rank == RANK_BETWEEN_BODIES) continue;
+        if (!contact->point_count || contact->bounced) continue;
+        const float closing = -crm_opening_speed(contact, 0, before);
+        if (fabsf(closing) < grazing_speed) lost += contact->hit_impulse * closing;
+    }
+    return lost;
 }
 
 // A hollow arc turns a sliding body's velocity without slowing it. The solve only takes away the speed into the
-// surface, so the body is first given along the surface what that would cost it.
-static void turn_with_arcs(huddle *group) {
-    collision *problem = &group->problem;
+// surface, so the body gets back along its path what that cost it. One that has been stopped dead is owed nothing.
+static void turn_with_arcs(huddle *group, const body_row *before) {
+    const collision *problem = &group->problem;
+    uint64_t turned = 0;
     for (uint32_t i = 0; i < problem->contact_count; i++) {
-        const collision_contact *contact = &problem->contacts[i];
-        if (group->touches[i].bend == 0) continue;
-        float slide = slide_of(problem, contact);
-        float closing = -crm_opening_speed(contact, 0, problem->velocities);
-        if (closing > 0 && closing < GRAZING_AN_ARC * fabsf(slide))
-            add_slide(problem, contact, slide * (sqrtf(1 + square(closing / slide)) - 1));
+        const uint32_t body = problem->contacts[i].b;
+        if (group->touches[i].bend == 0 || (turned >> body & 1U)) continue;
+        const float slide = slide_round_arc(group, i);
+        const float grazing_speed = min_float(group->touches[i].grazing_speed, GRAZING_AN_ARC * fabsf(slide));
+        const float owed =
+            lost_by_grazing(problem, body, before, grazing_speed) * problem->inverse_masses[body].linear.x;
+        add_slide(group, i, copysignf(sqrtf(max_float(square(slide) + owed, 0)), slide) - slide);
+        turned |= UINT64_C(1) << body;
     }
 }
 
@@ -124,14 +152,18 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
     crm_solve_paths(problem, paths, inverse_masses);
 }
 
-// Along a chord the forces do a little more or less work than along the tangent that the solve knows.
+// Along a chord the forces do a little more or less work than along the tangent that the solve knows: once for a body,
+// however many of its corners touch.
 static void lean_into_arcs(huddle *group, const body_row *first, float h) {
     collision *problem = &group->problem;
+    uint64_t leant = 0;
     for (uint32_t i = 0; i < problem->contact_count; i++) {
         const collision_contact *contact = &problem->contacts[i];
-        if (group->touches[i].bend == 0 || !contact->leaning) continue;
-        float gained = dot(sub(problem->velocities[contact->b].linear, first[contact->b].linear), contact->normal);
-        add_slide(problem, contact, gained * slide_of(problem, contact) * group->touches[i].bend * h / 2);
+        const touch *where = &group->touches[i];
+        if (where->bend == 0 || !contact->leaning || (leant >> contact->b & 1U)) continue;
+        const float gained = dot(sub(problem->velocities[contact->b].linear, first[contact->b].linear), where->inward);
+        add_slide(group, i, gained * slide_round_arc(group, i) * where->bend * h / 2);
+        leant |= UINT64_C(1) << contact->b;
     }
 }
 
@@ -229,8 +261,9 @@ static void resolve_impacts(step *now, huddle *group) {
     substep timing = {0};
     if (group->problem.joint_count)
         timing = crm_make_substep(now->world, now->dt / (float)crm_substep_count(now->dt, 1), 1);
-    turn_with_arcs(group);
+    for (uint32_t i = 0; i < group->problem.body_count; i++) group->first[i] = group->problem.velocities[i];
     crm_solve_impacts(&group->problem, &timing);
+    turn_with_arcs(group, group->first);
     report_touches(now, group);
     group->jammed = is_jammed(now, group);
 }

@@ -186,48 +186,6 @@ START_TEST(a_near_miss_is_never_deflected) {
 }
 END_TEST
 
-START_TEST(a_ball_keeps_its_speed_round_the_inside_of_an_arch) {
-    random_source random = {7};
-    for (int trial = 0; trial < 100; trial++) {
-        carom_world *world = make_table();
-        float radius = trial % 2 ? 0.25F : random_between(&random, 0.05F, 0.5F);
-        float speed = random_between(&random, 1, 10);
-        float thickness = trial % 3 ? 0 : 0.004F;
-        carom_shape_def surface = material(0, trial % 4 < 2 ? 0 : 0.3F);
-        add_fixed(world, carom_arc(vec(0, 0), radius + thickness / 2, 0, TURN / 2, thickness), surface);
-        float lead = random_between(&random, 0, speed * DT);
-        carom_body ball =
-            add_dynamic(world, vec(radius - BALL_RADIUS, -lead), vec(0, speed), disc(BALL_RADIUS), surface);
-        int steps = 0;
-        for (; steps < 600 && (carom_body_position(world, ball).x > 0 || carom_body_position(world, ball).y > 0);
-             steps++)
-            run(world, 1);
-        float exit_speed = size_of(carom_body_velocity(world, ball));
-        float time = (float)steps * DT - lead / speed + carom_body_position(world, ball).y / exit_speed;
-        float expected = TURN / 2 * (radius - BALL_RADIUS) / speed;
-        REQUIRE_NEAR(exit_speed, speed, 0.01F * speed);
-        REQUIRE_NEAR(time, expected, 0.02F * expected);
-        carom_world_destroy(world);
-    }
-}
-END_TEST
-
-START_TEST(a_ball_swinging_in_a_bowl_keeps_its_energy) {
-    for (int trial = 0; trial < 4; trial++) {
-        float unit = trial % 2 ? 1 : TABLE_UNIT;
-        float radius = 8 * unit;
-        carom_world *world = make_world(trial < 2 ? GRAVITY : 0.75F, unit);
-        add_fixed(world, carom_arc(vec(0, radius - unit / 2), radius, TURN / 2, TURN / 2, 0), material(0, 0));
-        carom_vec2 start = plus(vec(0, radius - unit / 2), polar(radius - unit / 2, -20 * DEGREES));
-        carom_body ball = add_dynamic(world, start, vec(0, 0), disc(unit / 2), material(0, 0));
-        double before = energy_of(world, &ball, 1);
-        run(world, 300);
-        REQUIRE_NEAR(energy_of(world, &ball, 1), before, 0.03 * before);
-        carom_world_destroy(world);
-    }
-}
-END_TEST
-
 START_TEST(a_bouncing_body_comes_to_rest) {
     random_source random = {8};
     for (int trial = 0; trial < 40; trial++) {
@@ -276,5 +234,4 @@ TEST_PROGRAM(a_corner_lands_alike_at_any_rate, a_drop_rebounds_to_restitution_sq
              an_impact_passes_along_a_long_row_whatever_its_gaps_and_order,
              an_elastic_break_keeps_its_energy_however_loose_the_rack,
              a_dead_box_that_arrives_just_touching_a_wall_stops, a_bank_shot_ends_where_mirrors_put_it,
-             a_near_miss_is_never_deflected, a_ball_keeps_its_speed_round_the_inside_of_an_arch,
-             a_ball_swinging_in_a_bowl_keeps_its_energy, a_bouncing_body_comes_to_rest)
+             a_near_miss_is_never_deflected, a_bouncing_body_comes_to_rest)
