@@ -64,6 +64,17 @@ static inline float slide_of(const collision *problem, const collision_contact *
     return dot(relative, turn_right(contact->normal)) - a.angular * contact->tangent_arm_a;
 }
 
+// The same round the middle of a hollow arc, whose spin about that middle changes nothing. Its touch has a bend.
+static inline float slide_round_arc(const huddle *group, uint32_t index) {
+    const collision_contact *contact = &group->problem.contacts[index];
+    const touch *where = &group->touches[index];
+    const body_row *velocities = group->problem.velocities;
+    const vec2 to_b = difference(group->seats[contact->b].pose.center, group->seats[contact->a].pose.center);
+    const vec2 to_middle = add_scaled(to_b, where->inward, 1 / where->bend);
+    const vec2 relative = sub(velocities[contact->b].linear, velocities[contact->a].linear);
+    return dot(relative, turn_right(where->inward)) + velocities[contact->a].angular * dot(to_middle, where->inward);
+}
+
 // Gathers the huddle around an actor. One for `holding` has no contacts with dynamic bodies. False when memory runs
 // out.
 bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group);

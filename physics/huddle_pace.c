@@ -49,12 +49,13 @@ static float contact_rate(const step *now, const huddle *group, uint32_t index) 
     const collision *problem = &group->problem;
     const collision_contact *contact = &problem->contacts[index];
     if (!contact->point_count) return 0;
-    float slide = fabsf(slide_of(problem, contact));
-    float rate = slide * group->touches[index].bend / ARC_TURN;
+    const float bend = group->touches[index].bend;
+    float rate = bend > 0 ? fabsf(slide_round_arc(group, index)) * bend / ARC_TURN : 0;
     float reach = problem->inverse_masses[contact->a].spare;
     if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES ||
         !body_has_joint(now->world, group->seats[contact->a].body))
         return rate;
+    const float slide = fabsf(slide_of(problem, contact));
     return max_float(rate, (fabsf(problem->velocities[contact->a].angular) + slide / reach) / DRIVEN_TURN);
 }
 

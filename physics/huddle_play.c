@@ -27,16 +27,6 @@
 // effort none is cut, which leaves enough to finish the step.
 enum { CUTTING_EFFORT = 200 };
 
-// How fast b's centre runs round the arc's middle, to the right of the way inward.
-static float slide_round_arc(const huddle *group, uint32_t index) {
-    const body_row *velocities = group->problem.velocities;
-    const collision_contact *contact = &group->problem.contacts[index];
-    const body_row a = velocities[contact->a];
-    const vec2 arm = difference(group->seats[contact->b].pose.center, group->seats[contact->a].pose.center);
-    const vec2 relative = add_scaled(sub(velocities[contact->b].linear, a.linear), turn_right(arm), a.angular);
-    return dot(relative, turn_right(group->touches[index].inward));
-}
-
 static void add_slide(huddle *group, uint32_t index, float speed) {
     const uint32_t body = group->problem.contacts[index].b;
     body_row inverse_mass = group->problem.inverse_masses[body];
@@ -144,7 +134,8 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
             point->least_speed = gap > scale->touch ? -gap * timing->inverse_h : mend;
             point->active |= point->separation <= scale->touch;
             if (bend == 0 || !contact->leaning) continue;
-            float lift = square(slide_of(problem, contact)) * bend * timing->h / 2;
+            const float inward = square(slide_round_arc(group, i)) * bend * timing->h / 2;
+            const float lift = inward * dot(group->touches[i].inward, contact->normal);
             // It aims a little deep, so as to be touching still at the next local step.
             point->least_speed = lift + min_float((-scale->touch - gap) * timing->inverse_h, max_float(mend, lift));
         }

@@ -65,7 +65,10 @@ START_TEST(a_sledge_loops_the_loop_and_gains_no_energy) {
         const float radius = random_between(&random, 1, 6);
         const float thickness = trial % 2 ? 0.2F : 0;
         const carom_shape_def surface = material(0, trial % 4 < 2 ? 0 : 1);
-        add_fixed(world, carom_arc(vec(0, 0), radius + thickness / 2, 0, TURN, thickness), surface);
+        // Without friction, a ring that spins about its middle is no different from one that is still.
+        const carom_body ring = add_body(world, trial < 36 ? CAROM_STATIC : CAROM_KINEMATIC, vec(0, 0), 0,
+                                         carom_arc(vec(0, 0), radius + thickness / 2, 0, TURN, thickness), surface);
+        if (trial >= 36) carom_body_set_angular_velocity(world, ring, random_between(&random, -5, 5));
         const float speed = sqrtf(GRAVITY * radius) * random_between(&random, 4, 8);
         const carom_body sledge = add_sledge(world, trial % 3, radius, speed, surface, &random);
         const double before = energy_of(world, &sledge, 1);
