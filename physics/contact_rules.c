@@ -9,6 +9,10 @@
 // The cosine of the angle by which a normal turns when its pair changes sides.
 #define REVERSED (-0.9F)
 
+static bool is_thin(const carom_world *world, const part_pair *pair) {
+    return pair->thickness < THIN * world->scale.unit;
+}
+
 static bool may_have_gone_round(const carom_world *world, const part_pair *pair) {
     const piece curve = piece_of(world, part_at(world, pair->a));
     const body_row a = world->state.motions.items[pair->row_a];
@@ -32,7 +36,7 @@ bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *co
 
 // An idle lobe is always stale, so what tells of an edit here is that the body has no motion.
 static bool came_from_within(const carom_world *world, const part_pair *pair, const piece_pair *pieces) {
-    if (pair->thickness >= THIN * world->scale.unit || pieces->a.piece.kind != PIECE_ARC) return false;
+    if (!is_thin(world, pair) || pieces->a.piece.kind != PIECE_ARC) return false;
     if ((pair->flags & PAIR_STALE) && is_still(world->state.motions.items[pair->row_b])) return false;
     const vec2 spoke = sub(pieces->b.at.position, pieces->a.at.position);
     return dot(spoke, pair->axis) < REVERSED * length(spoke) &&
@@ -62,7 +66,7 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
     *contact = crm_collide(&meeting.pieces);
     const float bare_gap = contact->gap;
     const bool is_buried = contact->count && is_at_a_seam(world, pair) && crm_bury_seams(world, &meeting, contact);
-    if (pair->thickness < THIN * world->scale.unit) crm_keep_side(world, pair, contact);
+    if (is_thin(world, pair)) crm_keep_side(world, pair, contact);
     return (pair_measure){meeting.about, bare_gap, is_buried};
 }
 

@@ -83,7 +83,8 @@ START_TEST(a_bar_slides_off_the_point_of_a_folded_chain) {
             carom_shape_create(world, carom_world_ground(world), carom_chain(fold, 3, false), NULL);
         const carom_geometry rod = carom_capsule(xy(-0.2F, 0), xy(0.2F, 0), 0.02F);
         const prop bar = add_prop(world, CAROM_DYNAMIC, xy(random_between(&random, 0.05F, 0.18F), 0.02F), rod, NULL);
-        carom_body_set_velocity(world, bar.body, xy(random_between(&random, -1, 1), random_between(&random, -0.5F, 0)));
+        const float along = random_between(&random, -1, 1);
+        carom_body_set_velocity(world, bar.body, xy(along, random_between(&random, -0.5F, 0)));
         carom_body_set_angular_velocity(world, bar.body, random_between(&random, 0, 5));
         for (int i = 0; i < 40; i++) {
             run_ticks(world, 1);
