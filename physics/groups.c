@@ -135,7 +135,9 @@ bool crm_group_islands(step *now) {
         deal_keys(scratch, &group);
         if (!array_append(memory, &scratch->groups, group)) return false;
     }
-    if (!crm_reserve_solver_rows(scratch, memory, round_up_to_even(group.spare_row + 1))) return false;
+    if (!crm_reserve_solver_rows(scratch, memory, round_up_to_even(group.spare_row + 1)) ||
+        !array_reserve(memory, &scratch->piles, scratch->islands.count))
+        return false;
     crm_split_work((task_split){now, 0, scratch->constrained.count, BODIES_TO_A_TASK, assign_rows, NULL});
     return true;
 }

@@ -63,6 +63,18 @@ uint32_t crm_substep_count(float dt, float stiffness);
 // As a multiple of the least.
 float crm_stiffness_of(uint32_t level);
 
+// Of an edge between the solver's rows.
+static inline island_condition *condition_at(const step_scratch *scratch, graph_edge edge) {
+    return &scratch->islands.items[scratch->island_of.items[edge.a]].now;
+}
+
+static inline row_range lanes_in(const batch_span *span, uint32_t lanes) {
+    return (row_range){span->first_batch * lanes, (span->first_batch + span->batch_count) * lanes};
+}
+
+// Gives a group's problem its piles.
+void crm_find_piles(const step_scratch *scratch, const island_group *group, solver_group *problem);
+
 // Adds up the squares of the loads of a group that has been solved, island by island.
 void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes);
 // An island's stress after a step, from those.

@@ -45,7 +45,7 @@ static bool reserve_for_solving(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->listed_counts, lists) &&
            array_reserve(memory, &scratch->constrained, rows) && array_reserve(memory, &scratch->members, rows) &&
            array_reserve(memory, &scratch->islands, islands) &&
-           array_reserve(memory, &scratch->island_order, islands) &&
+           array_reserve(memory, &scratch->island_order, islands) && array_reserve(memory, &scratch->piles, islands) &&
            array_reserve(memory, &scratch->anchor_poses, joints ? min_index(edges, 2 * bodies) : 0) &&
            array_reserve(memory, &scratch->groups, groups) &&
            reserve_plan(&scratch->plans[FAMILY_CONTACTS], memory, pairs) &&

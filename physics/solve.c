@@ -158,17 +158,19 @@ static uint16_t flags_for_bodies(const step *now, const island *subject) {
                       (is_crowd(now, subject) ? MOVER_CROWDED : 0) | (is_squeezed ? MOVER_SQUEEZED : 0));
 }
 
+static void mark_restless(const step_scratch *scratch, const island_group *group) {
+    for (uint32_t anchor = group->first_anchor; anchor < group->spare_row; anchor++)
+        if (!is_still(scratch->velocities.items[anchor]))
+            scratch->islands.items[scratch->island_of.items[anchor]].now.restless = true;
+}
+
 static void review_islands(step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
     const uint32_t *order = scratch->island_order.items;
-    for (uint32_t anchor = group->first_anchor; anchor < group->spare_row; anchor++)
-        if (!is_still(scratch->velocities.items[anchor]))
-            scratch->islands.items[scratch->island_of.items[anchor]].now.restless = true;
     if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
-                                                group->end_island > group->first_island + 1)) {
+                                                group->end_island > group->first_island + 1))
         crm_sum_loads(now, &job->problem, lanes_of(group));
-    }
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
@@ -275,6 +277,8 @@ static void solve_group(step *now, const island_group *group, task_pool *pool, u
     group_job job = {group, problem_of(now, group, seat), {0}};
     uint32_t task_rows = pool ? ROWS_TO_A_TASK : job.problem.end_row;
     crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
+    mark_restless(now->scratch, group);
+    crm_find_piles(now->scratch, group, &job.problem);
     crm_solve_group(&job.problem, pool);
     review_islands(now, &job);
     if (job.flung.value) stop_flung_bodies(now, group);

@@ -25,6 +25,7 @@ typedef struct island_condition {
     bool was_squeezed;              // some body has MOVER_SQUEEZED
     bool is_gathering;              // speed, however slowly
     bool restless;                  // something keeps it awake, however slow it is
+    bool is_conveyed;               // by a belt; known only in a group with piles
     bool undone;                    // see crm_contain_losses
 } island_condition;
 
@@ -131,6 +132,7 @@ typedef struct body_force {
     X(body_pose, anchor_poses)                                                                                         \
     X(island, islands)                                                                                                 \
     X(uint32_t, island_order) /* it first serves the union of trees */                                                 \
+    X(pile, piles)            /* a group's start at its `first_island` */                                              \
     X(island_group, groups)                                                                                            \
     X(unsigned char, batches)                                                                                          \
     X(aabb, earlier_boxes) /* by proxy */                                                                              \

@@ -25,14 +25,6 @@
 // The contacts of a THIN pair may give less in proportion, down to this thickness in length units.
 #define THINNEST 0.001F
 
-static island_condition *condition_at(const step_scratch *scratch, graph_edge edge) {
-    return &scratch->islands.items[scratch->island_of.items[edge.a]].now;
-}
-
-static row_range lanes_in(const batch_span *span, uint32_t lanes) {
-    return (row_range){span->first_batch * lanes, (span->first_batch + span->batch_count) * lanes};
-}
-
 void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) {
     const part_pair *pairs = now->world->state.pairs.items;
     const float unit = now->world->scale.unit;

@@ -1,6 +1,8 @@
 #include "solver/collision_iterate.h"
 #include "solver/collision_merge.h"
 
+#include <string.h>
+
 enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, MOST_BOUNCES = 48 };
 
 // In touching distances.
@@ -25,8 +27,8 @@ static bool iterate(collision *problem, joint_pass *pass, const substep *timing)
     return crm_iterate(problem, pass, timing, MOST_ITERATIONS, false);
 }
 
-static void iterate_impact(collision *problem, const substep *timing, uint32_t most) {
-    crm_iterate(problem, crm_hold_joints, timing, most, true);
+static bool iterate_impact(collision *problem, const substep *timing, uint32_t most) {
+    return crm_iterate(problem, crm_hold_joints, timing, most, true);
 }
 
 // Whether a body has struck a far lighter one. The blow is slow to pass down a stack, and whatever is left of it the
@@ -143,6 +145,35 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
     return hardest;
 }
 
+// A solve that has not converged may have thrown a heavy body back. Its contacts then do work, which rigid ones cannot,
+// so they all give up the share of their impulses that leaves none.
+static void take_back_rebound(collision *problem, const body_row *before) {
+    float work = 0;
+    float slope = 0;
+    for (uint32_t i = 0; i < problem->order_count; i++) {
+        const collision_contact *contact = &problem->contacts[problem->order[i]];
+        for (uint32_t point = 0; point < contact->point_count; point++) {
+            const float opening = crm_opening_speed(contact, point, problem->velocities);
+            work += contact->points[point].impulse * opening;
+            slope += contact->points[point].impulse * (opening - crm_opening_speed(contact, point, before));
+        }
+    }
+    if (!(work > 0 && work < slope)) return;
+    const float share = work / slope;
+    for (uint32_t i = 0; i < problem->body_count; i++)
+        problem->velocities[i] = lerp_rows(problem->velocities[i], before[i], share);
+    for (uint32_t i = 0; i < problem->order_count; i++)
+        for (uint32_t point = 0; point < 2; point++)
+            problem->contacts[problem->order[i]].points[point].impulse *= 1 - share;
+}
+
+static void stop_heavy_blow(collision *problem, const substep *timing) {
+    body_row before[COLLISION_BODIES];
+    memcpy(before, problem->velocities, problem->body_count * sizeof *before);
+    if (!iterate_impact(problem, timing, ITERATIONS_FOR_A_BLOW) && !problem->joint_count)
+        take_back_rebound(problem, before);
+}
+
 static void solve_merged_impacts(collision *problem, const substep *timing) {
     collision_contact *end = problem->contacts + problem->contact_count;
     problem->simple = is_simple(problem);
@@ -164,7 +195,10 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     }
     if (round) crm_order_contacts(problem, NULL);
     engage_in_order(problem);
-    iterate_impact(problem, timing, has_heavy_blow(problem) ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS);
+    if (has_heavy_blow(problem))
+        stop_heavy_blow(problem, timing);
+    else
+        iterate_impact(problem, timing, MOST_ITERATIONS);
     tally_impulses(problem, NULL);
     crm_note_overloads(problem, timing);
 }

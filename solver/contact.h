@@ -44,6 +44,8 @@ typedef struct contact_kernels {
     void (*solve)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
     // After the bodies have moved: rigidly, with friction, and without the push.
     void (*relax)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
+    // Scales each contact's impulses by the lesser `spare` of its two rows in `motions`.
+    void (*ease)(void *batches, uint32_t count, solver_rows rows);
     // Writes back forces and separations. `loads` gets a number for each lane: the acceleration that its force would
     // give the two bodies alone.
     void (*store)(const void *batches, uint32_t count, const graph_edge *edges, contact_constraint *constraints,

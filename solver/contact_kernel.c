@@ -134,5 +134,16 @@ static void relax(void *batches, uint32_t count, solver_rows rows, const substep
     solve_run(batches, count, true, rows, timing);
 }
 
-const contact_kernels KERNEL(crm_contact_kernels) = {LANES, sizeof(contact_batch), prepare, warm_start, solve, relax,
-                                                     store};
+static void ease(void *batches, uint32_t count, solver_rows rows) {
+    for (contact_batch *batch = batches; count--; batch++) {
+        const wide_sides sides = gather_sides(rows.motions, batch);
+        const wide kept = wide_min(sides.a.w, sides.b.w);
+        batch->points[0].impulse = wide_mul(batch->points[0].impulse, kept);
+        if (batch->needs.two_points) batch->points[1].impulse = wide_mul(batch->points[1].impulse, kept);
+        batch->tangent_impulse = wide_mul(batch->tangent_impulse, kept);
+        if (batch->needs.has_surface) batch->rolling_impulse = wide_mul(batch->rolling_impulse, kept);
+    }
+}
+
+const contact_kernels KERNEL(crm_contact_kernels) = {
+    LANES, sizeof(contact_batch), prepare, warm_start, solve, relax, ease, store};

@@ -13,6 +13,10 @@ static inline bool is_still(body_row velocity) {
     return velocity.linear.x == 0 && velocity.linear.y == 0 && velocity.angular == 0;
 }
 
+static inline body_row lerp_rows(body_row from, body_row to, float share) {
+    return (body_row){lerp(from.linear, to.linear, share), from.angular + share * (to.angular - from.angular), 0};
+}
+
 // A body that is locked along an axis has next to no inverse mass there. Below this share of its linear inverse masses,
 // only rounding would decide an impulse.
 #define LOCKED_RESPONSE 1e-6F

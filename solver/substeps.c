@@ -8,7 +8,12 @@ enum { FEWEST_LANES_TO_SHARE = 48 };
 // So few rows are read back while their stores are still under way, and a load that spans two of them would stall.
 enum { FEW_ROWS = 16 };
 
-typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_STORE } pass_kind;
+// Length units a second. A pile that could not rebound at all would take seconds to rise out of an overlap.
+#define ALLOWED_REBOUND 0.25F
+// A rebound takes more sub-steps than these to build up.
+enum { SUBSTEPS_TO_CALM = 2 };
+
+typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_EASE, PASS_STORE } pass_kind;
 typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
 
 // A place in a span's memory for each task, counted in batches.
@@ -43,6 +48,7 @@ static inline void work_on_contacts(const solver *with, pass_kind pass, batch_ru
     case PASS_WARM_START: kernels->warm_start(batches, run.count, group->rows, &group->timing); break;
     case PASS_SOLVE: kernels->solve(batches, run.count, group->rows, &group->timing); break;
     case PASS_RELAX: kernels->relax(batches, run.count, group->rows, &group->timing); break;
+    case PASS_EASE: kernels->ease(batches, run.count, group->rows); break;
     case PASS_STORE:
         kernels->store(batches, run.count, span->lanes + lane, group->contact_constraints, &group->timing,
                        span->loads + lane);
@@ -75,6 +81,7 @@ static inline void work_on_joints(const solver *with, pass_kind pass, batch_run 
     case PASS_WARM_START: kernels->warm_start(kind, batches, run.count, group->rows, &group->timing); break;
     case PASS_SOLVE: kernels->solve(kind, batches, run.count, group->rows, &group->timing); break;
     case PASS_RELAX: kernels->relax(kind, batches, run.count, group->rows, &group->timing); break;
+    case PASS_EASE: break;
     case PASS_STORE:
         kernels->store(kind, batches, run.count, &group->timing, span->loads + (size_t)run.first * kernels->lanes);
         break;
@@ -199,6 +206,21 @@ FORCE_INLINE void integrate(const solver *with, row_pass pass) {
         integrate_rows(with, pass, with->group->first_row, with->group->end_row);
 }
 
+static void calm_piles(const solver *with) {
+    const solver_group *group = with->group;
+    const body_row *unconstrained = group->forces.unconstrained;
+    const float allowed = ALLOWED_REBOUND * group->timing.length_unit;
+    bool found = false;
+    for (const pile *own = group->piles; own < group->piles + group->pile_count; own++) {
+        const float share = crm_rebound_of(*own, group->rows, unconstrained, allowed);
+        if (share == 0) continue;
+        for (uint32_t row = group->first_row; !found && row < group->end_row; row++) group->rows.motions[row].spare = 1;
+        crm_take_back(*own, group->rows, unconstrained, share);
+        found = true;
+    }
+    if (found) work_on_span(with, &group->contacts, work_on_contacts, PASS_EASE);
+}
+
 static void take_substeps(const solver *with) {
     const solver_group *group = with->group;
     work_on_constraints(with, PASS_PREPARE);
@@ -208,6 +230,7 @@ static void take_substeps(const solver *with) {
         work_on_constraints(with, PASS_SOLVE);
         integrate(with, ROWS_MOVE);
         work_on_constraints(with, PASS_RELAX);
+        if (group->pile_count && (group->substeps - i) % SUBSTEPS_TO_CALM == 1) calm_piles(with);
     }
     if (trusts_joints(&group->timing)) work_on_span(with, &group->joints, work_on_joints, PASS_STORE);
     work_on_span(with, &group->contacts, work_on_contacts, PASS_STORE);

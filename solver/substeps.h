@@ -4,6 +4,7 @@
 #include "solver/contact.h"
 #include "solver/integrator.h"
 #include "solver/joint.h"
+#include "solver/rebound.h"
 
 // A group's share of a batch_plan.
 typedef struct batch_span {
@@ -30,6 +31,8 @@ typedef struct solver_group {
     contact_constraint *contact_constraints;
     joint_constraint *joint_constraints;
     const pose_reference *poses; // by row; needed only for the rows of joints
+    const pile *piles;           // none in a group that threads share
+    uint32_t pile_count;
 } solver_group;
 
 // Joints keep either all of a step's forces or none, and give no loads when it is none.

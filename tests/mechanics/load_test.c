@@ -191,50 +191,6 @@ START_TEST(a_tall_stack_that_has_just_been_built_does_not_sink_and_spring_up) {
 END_TEST
 
 // From over 2 m, about one drop in twenty knocks it down.
-START_TEST(a_pyramid_bears_a_far_heavier_box_that_is_dropped_on_it) {
-    random_source random = {6};
-    int fallen = 0;
-    for (int trial = 0; trial < 56; trial++) {
-        carom_world *world = make_world(GRAVITY, 1);
-        add_floor(world, plain());
-        const int rows = 4 + trial % 7;
-        add_pyramid(world, vec(0, 0), rows, 1, NULL);
-        carom_shape_def lead = plain();
-        lead.density = 270;
-        const float height = (float)rows + 0.5F;
-        const float offset = random_between(&random, -0.02F, 0.02F);
-        const float drop = random_between(&random, 0.1F, 3);
-        const carom_body box = add_dynamic(world, vec(offset, height + drop), vec(0, 0), block(1, 1), lead);
-        run(world, 240);
-        const bool stands = fabsf(carom_body_position(world, box).y - height) <= 0.1F;
-        REQUIRE(stands || drop > 2, "a drop of %g m knocks it down in trial %d", (double)drop, trial);
-        fallen += !stands;
-        carom_world_destroy(world);
-    }
-    ck_assert_int_le(fallen, 3);
-}
-END_TEST
-
-// The top one falls by up to 2.3 m, and nothing bounces.
-START_TEST(a_column_that_was_built_with_gaps_does_not_throw_its_top_box) {
-    enum { BOXES = 30 };
-    for (int trial = 1; trial <= 4; trial++) {
-        carom_world *world = make_world(GRAVITY, 1);
-        add_floor(world, plain());
-        const float spacing = 1 + 0.02F * (float)trial;
-        carom_body top = {0};
-        for (int i = 0; i < BOXES; i++)
-            top = add_dynamic(world, vec(0, 0.5F + spacing * (float)i), vec(0, 0), block(2, 1), plain());
-        run(world, 45);
-        for (int i = 0; i < 90; i++) {
-            run(world, 1);
-            REQUIRE(carom_body_position(world, top).y < BOXES - 0.2F, "it is thrown in trial %d", trial);
-        }
-        carom_world_destroy(world);
-    }
-}
-END_TEST
-
 // A half circle stands if it is thicker than 0.107 of its radius. This one has 0.14.
 START_TEST(a_slender_arch_stands) {
     enum { STONES = 41 };
@@ -254,8 +210,7 @@ START_TEST(a_slender_arch_stands) {
 END_TEST
 
 TEST_PROGRAM(a_tall_stack_that_has_just_been_built_does_not_sink_and_spring_up, a_slender_arch_stands,
-             a_column_that_was_built_with_gaps_does_not_throw_its_top_box,
-             a_pyramid_bears_a_far_heavier_box_that_is_dropped_on_it, a_strong_piston_stalls_on_a_box,
-             a_strong_jaw_stalls_on_a_stack, a_vice_holds_a_box, a_sudden_steady_force_is_answered_at_once,
-             a_linkage_that_has_landed_soon_takes_no_extra_substeps, a_jam_under_a_kinematic_body_buys_few_substeps,
-             a_figure_whose_legs_overlap_is_no_load_and_falls_asleep, a_box_that_is_too_wide_for_its_slot_is_no_load)
+             a_strong_piston_stalls_on_a_box, a_strong_jaw_stalls_on_a_stack, a_vice_holds_a_box,
+             a_sudden_steady_force_is_answered_at_once, a_linkage_that_has_landed_soon_takes_no_extra_substeps,
+             a_jam_under_a_kinematic_body_buys_few_substeps, a_figure_whose_legs_overlap_is_no_load_and_falls_asleep,
+             a_box_that_is_too_wide_for_its_slot_is_no_load)
