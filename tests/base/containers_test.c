@@ -175,7 +175,8 @@ START_TEST(the_sort_and_the_queue_agree_with_qsort) {
         uint64_t queued[MOST];
         key_array queue = {queued, 0, MOST};
         uint64_t mask = random_bits(&random);
-        mask &= random_bits(&random) >> random_below(&random, 64);
+        const uint64_t sieve = random_bits(&random);
+        mask &= sieve >> random_below(&random, 64);
         for (uint32_t i = 0; i < count; i++) {
             keys[i] = expected[i] = random_bits(&random) & mask;
             crm_queue_push(&queue, keys[i]);

@@ -154,7 +154,8 @@ START_TEST(a_bank_shot_ends_where_mirrors_put_it) {
         carom_world *world = make_table();
         add_pen(world, carom_world_ground(world), 0.5F, 1, 0.02F, material(0, 1));
         carom_vec2 start = polar(random_between(&random, 0, 0.2F), (float)trial);
-        carom_vec2 velocity = polar(trial % 2 ? 6 : random_between(&random, 1, 25), random_between(&random, 0, TURN));
+        float speed = trial % 2 ? 6 : random_between(&random, 1, 25);
+        carom_vec2 velocity = polar(speed, random_between(&random, 0, TURN));
         carom_body ball = add_dynamic(world, start, velocity, disc(BALL_RADIUS), material(0, 1));
         run(world, 60);
         carom_vec2 expected = vec(mirrored(start.x + velocity.x, 0.25F - BALL_RADIUS),

@@ -23,7 +23,7 @@ START_TEST(a_ball_that_glances_off_a_crowd_does_not_sink_into_the_floor) {
         add_floor(world, plain());
         add_row(world, boxes);
         run(world, 10);
-        const carom_vec2 start = vec(-0.3F - random_between(&random, 0.05F, 0.1F), random_between(&random, 0.6F, 0.7F));
+        const carom_vec2 start = random_point(&random, vec(-0.35F, 0.6F), vec(-0.4F, 0.7F));
         const carom_body ball =
             add_dynamic(world, start, vec(random_between(&random, 10, 20), -30), disc(0.3F), material(0, 0));
         run(world, 1);
@@ -103,7 +103,7 @@ START_TEST(a_cannonball_does_not_tear_a_plank_out_of_a_bridge) {
         run(world, 60);
         carom_shape_def iron = plain();
         iron.density = random_between(&random, 1, 5);
-        const carom_vec2 start = vec(random_between(&random, 5, 15), random_between(&random, 2, 3));
+        const carom_vec2 start = random_point(&random, vec(5, 2), vec(15, 3));
         const carom_body ball = add_dynamic(world, start, vec(0, -random_between(&random, 30, 60)), disc(0.5F), iron);
         for (int i = 0; i < 30; i++) {
             run(world, 1);
@@ -154,7 +154,7 @@ START_TEST(any_shape_skims_a_crowd_untouched) {
         const carom_vec2 corners[] = {polar(0.3F, -TURN / 4), polar(0.3F, 0.3F), polar(0.3F, 2)};
         const carom_geometry shapes[] = {disc(0.3F), block(0.5F, 0.6F), carom_polygon(corners, 3),
                                          carom_capsule(vec(-0.3F, 0), vec(0.3F, 0), 0.3F)};
-        const carom_vec2 start = vec(-random_between(&random, 1, 2), 1.3F + random_between(&random, 0.005F, 0.1F));
+        const carom_vec2 start = plus(vec(0, 1.3F), random_point(&random, vec(-1, 0.005F), vec(-2, 0.1F)));
         const carom_vec2 velocity = vec(random_between(&random, 5, 50), 0);
         const carom_body body = add_dynamic(world, start, velocity, shapes[trial % 4], plain());
         run(world, 60);
@@ -171,7 +171,7 @@ START_TEST(a_blade_that_just_clears_a_crowd_leaves_it_still) {
         carom_body boxes[ROW];
         add_row(world, boxes);
         run(world, 2);
-        const carom_vec2 hub = vec(random_between(&random, 5, 6), 3 + random_between(&random, 0.025F, 0.1F));
+        const carom_vec2 hub = plus(vec(0, 3), random_point(&random, vec(5, 0.025F), vec(6, 0.1F)));
         const carom_body blade = add_body(world, CAROM_KINEMATIC, hub, 0, block(4, 0.1F), plain());
         carom_body_set_angular_velocity(world, blade, random_between(&random, 2, 30));
         run(world, 120);

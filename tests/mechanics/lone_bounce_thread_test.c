@@ -196,11 +196,12 @@ START_TEST(so_does_that_of_a_spinning_body_of_any_shape) {
     for (int trial = 0; trial < TRIALS; trial++) {
         carom_vec2 points[8];
         open_court(&game, court_def(sometimes(&random, 0, GRAVITY)));
-        if (trial % 2)
+        if (trial % 2) {
             add_target(&game, &random, trial);
-        else
-            add_piece(&game, vec(0, -RADIUS), vec(0, 0), random_geometry(&random, 2 * RADIUS, points),
-                      random_surface(&random));
+        } else {
+            carom_geometry target = random_geometry(&random, 2 * RADIUS, points);
+            add_piece(&game, vec(0, -RADIUS), vec(0, 0), target, random_surface(&random));
+        }
         carom_geometry geometry = random_geometry(&random, 2 * RADIUS, points);
         carom_vec2 velocity = vec(random_between(&random, -1, 1), 0);
         velocity.y = random_between(&random, -9, -4);

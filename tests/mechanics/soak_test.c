@@ -30,7 +30,8 @@ static carom_joint add_flipper(carom_world *world, float side) {
 // A half circle on top of a rectangle, from separate shapes of no thickness or of 2 mm.
 static table make_closed_table(random_source *random) {
     carom_world *world = make_world(0.75F, TABLE_UNIT);
-    carom_shape_def wall = material(random_between(random, 0, 0.5F), random_below(random, 2) ? 0 : 0.4F);
+    float friction = random_between(random, 0, 0.5F);
+    carom_shape_def wall = material(friction, random_below(random, 2) ? 0 : 0.4F);
     float thickness = random_below(random, 2) ? 0 : 0.002F;
     const carom_vec2 corners[] = {{-HALF_WIDTH, 0}, {-HALF_WIDTH, -DEPTH}, {HALF_WIDTH, -DEPTH}, {HALF_WIDTH, 0}};
     add_fixed(world, carom_arc(vec(0, 0), HALF_WIDTH, 0, TURN / 2, thickness), wall);

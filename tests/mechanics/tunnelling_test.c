@@ -18,7 +18,8 @@ START_TEST(nothing_passes_a_thin_wall) {
         float facing = random_between(&random, 0, TURN);
         carom_geometry wall = trial % 2 ? block(0.002F, 6) : carom_capsule(vec(0, -3), vec(0, 3), 0);
         add_body(world, trial % 3 ? CAROM_STATIC : CAROM_KINEMATIC, vec(0, 0), facing, wall, plain());
-        carom_vec2 velocity = polar(random_between(&random, 1, 25), facing + random_between(&random, -1.5F, 1.5F));
+        float speed = random_between(&random, 1, 25);
+        carom_vec2 velocity = polar(speed, facing + random_between(&random, -1.5F, 1.5F));
         carom_vec2 start = plus(polar(-0.015F, facing), times(velocity, -random_between(&random, 0, 1) * DT));
         carom_body shot = add_shot(world, &random, start, velocity);
         for (int i = 0; i < 5; i++) {
@@ -35,7 +36,8 @@ START_TEST(two_balls_never_pass_through_each_other) {
     random_source random = {2};
     for (int trial = 0; trial < 1000; trial++) {
         carom_world *world = make_table();
-        float speeds[2] = {random_between(&random, 1, 10), -random_between(&random, 1, 10)};
+        float speeds[2] = {random_between(&random, 1, 10)};
+        speeds[1] = -random_between(&random, 1, 10);
         float restitution = trial % 2 ? 0 : random_between(&random, 0, 1);
         float apart = 2 * BALL_RADIUS + random_between(&random, 0, 2) * (speeds[0] - speeds[1]) * DT;
         carom_body left =
@@ -61,7 +63,8 @@ START_TEST(a_ball_shot_into_a_narrow_wedge_stays_in_it) {
         add_fixed(world, carom_capsule(vec(0, 0), polar(6, half), 0.001F), surface);
         add_fixed(world, carom_capsule(vec(0, 0), polar(6, -half), 0.001F), surface);
         float stuck_at = (BALL_RADIUS + 0.001F) / sinf(half);
-        carom_vec2 velocity = polar(-random_between(&random, 2, 25), random_between(&random, -0.1F, 0.1F));
+        float speed = random_between(&random, 2, 25);
+        carom_vec2 velocity = polar(-speed, random_between(&random, -0.1F, 0.1F));
         carom_body ball = add_dynamic(world, vec(stuck_at + 0.2F, 0), velocity, disc(BALL_RADIUS), surface);
         for (int i = 0; i < 10; i++) {
             run(world, 1);
@@ -150,7 +153,8 @@ START_TEST(a_shot_strikes_the_first_box_of_a_pile_and_adds_no_energy) {
         add_floor(world, plain());
         int count = add_pyramid(world, vec(0, 0), 20, 1, bodies);
         run(world, 90);
-        carom_vec2 start = vec(-15 - random_between(&random, 0, 3.4F), 0.5F + (float)random_below(&random, 20));
+        float distance = 15 + random_between(&random, 0, 3.4F);
+        carom_vec2 start = vec(-distance, 0.5F + (float)random_below(&random, 20));
         carom_hit first;
         REQUIRE(carom_world_cast_ray(world, start, vec(40, 0), NULL, &first), "the ray missed");
         carom_shape_def surface = material(0.6F, trial % 3 ? 0 : 0.8F);

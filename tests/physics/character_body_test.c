@@ -51,11 +51,12 @@ START_TEST(two_that_walk_into_each_other_stand_still_even_on_a_lift) {
         const carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -1), 20, 2, NULL).body;
         player left = spawn_with_body(world, xy(-2, STANDING), trial % 2);
         player right = spawn_with_body(world, xy(2, STANDING), trial % 2);
-        const float speeds[] = {random_between(&random, 2, 9), random_between(&random, -9, -2)};
+        const float left_speed = random_between(&random, 2, 9);
+        const float right_speed = random_between(&random, -9, -2);
         for (int tick = 0; tick < 120; tick++) {
             if (tick == 2 && trial % 3) carom_body_set_velocity(world, lift, random_xy(&random, 6));
-            steer(world, &left, speeds[0]);
-            steer(world, &right, speeds[1]);
+            steer(world, &left, left_speed);
+            steer(world, &right, right_speed);
             carom_world_step(world, TICK);
             const float apart =
                 carom_body_position(world, right.character.body).x - carom_body_position(world, left.character.body).x;

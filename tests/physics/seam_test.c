@@ -161,7 +161,10 @@ START_TEST(nothing_leaks_through_the_joints_of_a_pen) {
             is_tiled ? carom_tile_map(xy(-2.5F, -2.5F), xy(1, 1), tiles, 5, 5) : carom_chain(corners, count, true);
         carom_shape_create(world, carom_world_ground(world), pen, NULL);
         carom_vec2 aim = corners[random_below(&random, (uint32_t)count)];
-        if (is_tiled) aim = xy((float)random_below(&random, 4) - 1.5F, (float)random_below(&random, 4) - 1.5F);
+        if (is_tiled) {
+            aim.x = (float)random_below(&random, 4) - 1.5F;
+            aim.y = (float)random_below(&random, 4) - 1.5F;
+        }
         float size = random_between(&random, 0.05F, 0.6F), speed = random_between(&random, 1, 15);
         carom_body body = add_rider(world, (rider_kind)random_below(&random, RIDER_COUNT), size, xy(0, -size / 2), 0);
         carom_body_set_velocity(world, body, xy(aim.x * speed, aim.y * speed));

@@ -1,5 +1,6 @@
 // Seeded random numbers for property tests (Vigna's SplitMix64).
 #pragma once
+#include <carom/types.h>
 #include <math.h>
 #include <stdint.h>
 
@@ -20,6 +21,13 @@ static inline uint32_t random_below(random_source *random, uint32_t bound) {
 
 static inline float random_between(random_source *random, float low, float high) {
     return low + (high - low) * ((float)(random_bits(random) >> 40) / 16777216.0F);
+}
+
+// In the box with these opposite corners. It draws x and then y, whereas two draws in one argument list come in an
+// order that differs by compiler.
+static inline carom_vec2 random_point(random_source *random, carom_vec2 corner, carom_vec2 opposite) {
+    const float x = random_between(random, corner.x, opposite.x);
+    return (carom_vec2){x, random_between(random, corner.y, opposite.y)};
 }
 
 // Spread evenly over the orders of magnitude.
