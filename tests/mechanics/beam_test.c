@@ -106,17 +106,12 @@ START_TEST(a_whirling_chain_gains_no_energy_from_being_pelted) {
         carom_world *world = make_world(0, 1);
         carom_body links[MOST_LINKS];
         carom_shape_def stuff = plain();
-        carom_hinge_def hinge = carom_hinge_defaults();
-        hinge.body_b = carom_world_ground(world);
         for (int i = 0; i < count; i++) {
             const float middle = (float)i + 0.5F;
             stuff.density = i + 1 < count ? 1 : 1 + 4 * (float)trial;
             links[i] = add_dynamic(world, vec(middle, 0), vec(0, spin * middle), block(1, 0.25F), stuff);
             carom_body_set_angular_velocity(world, links[i], spin);
-            hinge.body_a = hinge.body_b;
-            hinge.body_b = links[i];
-            hinge.anchor = vec((float)i, 0);
-            carom_hinge_create(world, &hinge);
+            add_hinge(world, i ? links[i - 1] : carom_world_ground(world), links[i], vec((float)i, 0));
         }
         const double energy = energy_of(world, links, count);
         stuff.density = 1e-4F;

@@ -202,17 +202,15 @@ END_TEST
 
 START_TEST(a_lever_that_has_come_to_rest_takes_no_extra_substeps) {
     carom_world *world = make_world(0, 1);
-    carom_hinge_def def = carom_hinge_defaults();
-    def.body_a = carom_world_ground(world);
-    def.body_b = add_dynamic(world, vec(1, 0), vec(0, 40), block(2, 0.2F), plain());
-    carom_body_set_angular_velocity(world, def.body_b, 40);
-    carom_hinge_create(world, &def);
+    const carom_body bar = add_dynamic(world, vec(1, 0), vec(0, 40), block(2, 0.2F), plain());
+    carom_body_set_angular_velocity(world, bar, 40);
+    add_hinge(world, carom_world_ground(world), bar, vec(0, 0));
     const mover *lever = &world->state.movers.items[rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE).begin];
     run(world, 10);
     const int level = lever->level;
     ck_assert_int_ge(level, 4);
-    carom_body_set_velocity(world, def.body_b, vec(0, 0));
-    carom_body_set_angular_velocity(world, def.body_b, 0);
+    carom_body_set_velocity(world, bar, vec(0, 0));
+    carom_body_set_angular_velocity(world, bar, 0);
     run(world, level + 5);
     ck_assert_int_eq(lever->level, 0);
     carom_world_destroy(world);

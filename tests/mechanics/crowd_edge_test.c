@@ -74,15 +74,12 @@ enum { PLANKS = 20 };
 
 // Its planks are a metre long and weigh a quarter of a kilogram.
 static void add_bridge(carom_world *world, carom_body planks[PLANKS]) {
-    carom_hinge_def hinge = carom_hinge_defaults();
-    hinge.body_b = carom_world_ground(world);
-    for (int i = 0; i <= PLANKS; i++) {
-        if (i < PLANKS) planks[i] = add_dynamic(world, vec((float)i + 0.5F, 0), vec(0, 0), block(1, 0.25F), plain());
-        hinge.body_a = hinge.body_b;
-        hinge.body_b = i < PLANKS ? planks[i] : carom_world_ground(world);
-        hinge.anchor = vec((float)i, 0);
-        carom_hinge_create(world, &hinge);
+    const carom_body ground = carom_world_ground(world);
+    for (int i = 0; i < PLANKS; i++) {
+        planks[i] = add_dynamic(world, vec((float)i + 0.5F, 0), vec(0, 0), block(1, 0.25F), plain());
+        add_hinge(world, i ? planks[i - 1] : ground, planks[i], vec((float)i, 0));
     }
+    add_hinge(world, planks[PLANKS - 1], ground, vec(PLANKS, 0));
 }
 
 static float widest_gap(const carom_world *world, const carom_body planks[PLANKS]) {

@@ -20,8 +20,7 @@ static flipper add_flipper(carom_world *world, bool kinematic, carom_shape_def r
     rubber.density = 45;
     flipper made = {add_body(world, kinematic ? CAROM_KINEMATIC : CAROM_DYNAMIC, vec(0, 0), 0, bat, rubber), {0}};
     if (kinematic) return made;
-    carom_hinge_def def = carom_hinge_defaults();
-    def.body_b = made.body;
+    carom_hinge_def def = hinge_at((carom_body){0}, made.body, vec(0, 0));
     def.limit = (carom_limit){true, 0, STROKE};
     made.hinge = carom_hinge_create(world, &def);
     return made;
@@ -123,14 +122,13 @@ START_TEST(a_ball_meets_the_inertia_of_a_hinged_bar) {
         carom_world *world = make_world(0, 1);
         float along = random_between(&random, 0.5F, 1.9F);
         float speed = random_between(&random, 2, 40);
-        carom_hinge_def def = carom_hinge_defaults();
-        def.body_b = add_dynamic(world, vec(1, 0), vec(0, 0), block(2, 0.1F), material(0, 0));
-        carom_hinge_create(world, &def);
+        carom_body bar = add_dynamic(world, vec(1, 0), vec(0, 0), block(2, 0.1F), material(0, 0));
+        add_hinge(world, (carom_body){0}, bar, vec(0, 0));
         float gap = speed * DT * random_between(&random, 0.97F, 0.99F);
         carom_body ball = add_dynamic(world, vec(along, 0.25F + gap), vec(0, -speed), disc(0.2F), material(0, 0.8F));
         run(world, 1);
         float mass = carom_body_mass(world, ball);
-        float felt = (carom_body_inertia(world, def.body_b) + carom_body_mass(world, def.body_b)) / (along * along);
+        float felt = (carom_body_inertia(world, bar) + carom_body_mass(world, bar)) / (along * along);
         REQUIRE_NEAR(carom_body_velocity(world, ball).y, -speed * (mass - 0.8F * felt) / (mass + felt), 0.01F * speed);
         carom_world_destroy(world);
     }

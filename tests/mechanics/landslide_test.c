@@ -100,15 +100,14 @@ static milling run_mills(int mills, float density) {
         carom_body_def pen = carom_body_defaults();
         pen.type = CAROM_STATIC;
         pen.position = vec(6 * (float)i, 0);
-        carom_hinge_def axle = carom_hinge_defaults();
         carom_shape_def iron = plain();
         iron.density = density;
-        axle.anchor = pen.position;
-        axle.body_a = carom_body_create(world, &pen);
-        axle.body_b = *next++ = add_dynamic(world, axle.anchor, vec(0, 0), block(2.8F, 0.2F), iron);
+        const carom_body housing = carom_body_create(world, &pen);
+        const carom_body paddle = *next++ = add_dynamic(world, pen.position, vec(0, 0), block(2.8F, 0.2F), iron);
+        carom_hinge_def axle = hinge_at(housing, paddle, pen.position);
         axle.motor = (carom_motor){true, 3, 50 * density};
         carom_hinge_create(world, &axle);
-        add_pen(world, axle.body_a, 4, 4, 0.5F, plain());
+        add_pen(world, housing, 4, 4, 0.5F, plain());
         for (int grain = 0; grain < GRAINS_TO_A_MILL; grain++) {
             carom_vec2 points[8];
             const carom_vec2 place = vec(0.4F * (float)(grain % 6) - 1, grain < 6 ? 1 : 1.5F);

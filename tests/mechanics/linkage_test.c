@@ -12,14 +12,11 @@ typedef struct chain {
 // Links of unit length from `start` along `way`. With no `way_of_hinges`, every hinge is at the origin.
 static chain make_chain(carom_vec2 start, carom_vec2 way, carom_vec2 way_of_hinges) {
     chain made = {.world = make_world(GRAVITY, 1)};
-    carom_hinge_def hinge = carom_hinge_defaults();
     for (int i = 0; i < LINKS; i++) {
         carom_vec2 place = plus(start, times(way, (float)i + 0.5F));
         made.links[i] = add_body(made.world, CAROM_DYNAMIC, place, atan2f(way.y, way.x), block(0.9F, 0.2F), plain());
-        hinge.anchor = times(way_of_hinges, (float)i);
-        hinge.body_b = made.links[i];
-        made.hinges[i] = carom_hinge_create(made.world, &hinge);
-        hinge.body_a = hinge.body_b;
+        carom_body previous = i ? made.links[i - 1] : (carom_body){0};
+        made.hinges[i] = add_hinge(made.world, previous, made.links[i], times(way_of_hinges, (float)i));
     }
     return made;
 }
@@ -77,14 +74,12 @@ END_TEST
 START_TEST(a_rod_that_contradicts_a_hinge_comes_to_rest) {
     carom_world *world = make_world(GRAVITY, 1);
     add_fixed(world, carom_box(vec(0, -2), 2000, 2), plain());
-    carom_hinge_def hinge = carom_hinge_defaults();
     carom_distance_def rod = carom_distance_defaults();
-    rod.body_a = hinge.body_a = add_dynamic(world, vec(0, 0), vec(0, 0), block(0.9F, 0.2F), plain());
-    rod.body_b = hinge.body_b = add_dynamic(world, vec(1, 0), vec(0, 0), block(0.9F, 0.2F), plain());
-    hinge.anchor = vec(0.5F, 0);
+    rod.body_a = add_dynamic(world, vec(0, 0), vec(0, 0), block(0.9F, 0.2F), plain());
+    rod.body_b = add_dynamic(world, vec(1, 0), vec(0, 0), block(0.9F, 0.2F), plain());
     rod.anchor_b = vec(1, 0);
     rod.limit = (carom_limit){true, 5, 5};
-    carom_hinge_create(world, &hinge);
+    add_hinge(world, rod.body_a, rod.body_b, vec(0.5F, 0));
     carom_distance_create(world, &rod);
     run(world, 900);
     REQUIRE_NEAR(size_of(carom_body_velocity(world, rod.body_b)), 0, 0.05);

@@ -21,14 +21,12 @@ END_TEST
 START_TEST(two_hinged_boxes_follow_the_parabola_too) {
     for (int trial = 0; trial < 6; trial++) {
         carom_world *world = make_world(GRAVITY, 1);
-        carom_hinge_def hinge = carom_hinge_defaults();
-        hinge.body_a = add_dynamic(world, vec(-0.5F, 0), vec(5, 9), block(1, 0.4F), plain());
-        hinge.body_b = add_dynamic(world, vec(0.5F, 0), vec(5, 9), block(1, 0.4F), plain());
-        carom_hinge_create(world, &hinge);
-        carom_body_set_angular_velocity(world, hinge.body_b, 2 * (float)trial);
+        carom_body left = add_dynamic(world, vec(-0.5F, 0), vec(5, 9), block(1, 0.4F), plain());
+        carom_body right = add_dynamic(world, vec(0.5F, 0), vec(5, 9), block(1, 0.4F), plain());
+        add_hinge(world, left, right, vec(0, 0));
+        carom_body_set_angular_velocity(world, right, 2 * (float)trial);
         run(world, 120);
-        carom_vec2 middle =
-            times(plus(carom_body_position(world, hinge.body_a), carom_body_position(world, hinge.body_b)), 0.5F);
+        carom_vec2 middle = times(plus(carom_body_position(world, left), carom_body_position(world, right)), 0.5F);
         REQUIRE_NEAR(size_of(minus(middle, parabola(vec(0, 0), vec(5, 9), 2))), 0, 0.001);
         carom_world_destroy(world);
     }

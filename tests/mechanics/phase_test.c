@@ -26,15 +26,14 @@ static float spread_of(scene_builder *build, int steps) {
 }
 
 static carom_body add_car(carom_world *world, float height, carom_vec2 velocity) {
-    carom_hinge_def axle = carom_hinge_defaults();
-    axle.body_a = add_dynamic(world, vec(0, height + 0.7F), velocity, block(2.4F, 0.3F), plain());
-    for (int wheel = 0; wheel < 2; wheel++) {
-        axle.anchor = vec(wheel ? 0.9F : -0.9F, height + 0.4F);
-        axle.body_b = add_dynamic(world, axle.anchor, velocity, disc(0.4F), plain());
-        carom_body_set_angular_velocity(world, axle.body_b, -velocity.x / 0.4F);
-        carom_hinge_create(world, &axle);
+    const carom_body chassis = add_dynamic(world, vec(0, height + 0.7F), velocity, block(2.4F, 0.3F), plain());
+    for (int i = 0; i < 2; i++) {
+        const carom_vec2 axle = vec(i ? 0.9F : -0.9F, height + 0.4F);
+        const carom_body wheel = add_dynamic(world, axle, velocity, disc(0.4F), plain());
+        carom_body_set_angular_velocity(world, wheel, -velocity.x / 0.4F);
+        add_hinge(world, chassis, wheel, axle);
     }
-    return axle.body_a;
+    return chassis;
 }
 
 static carom_body drive_at_a_bump(carom_world *world) {

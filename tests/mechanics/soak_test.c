@@ -20,9 +20,7 @@ static carom_joint add_flipper(carom_world *world, float side) {
     carom_geometry bat = carom_tapered_capsule(vec(0, 0), 0.0116F, vec(-0.07F * side, -0.03F), 0.007F);
     carom_shape_def rubber = material(0.8F, 0.7F);
     rubber.density = 45;
-    carom_hinge_def def = carom_hinge_defaults();
-    def.body_b = add_body(world, CAROM_DYNAMIC, pivot, 0, bat, rubber);
-    def.anchor = pivot;
+    carom_hinge_def def = hinge_at((carom_body){0}, add_body(world, CAROM_DYNAMIC, pivot, 0, bat, rubber), pivot);
     def.limit = side < 0 ? (carom_limit){true, 0, 1} : (carom_limit){true, -1, 0};
     return carom_hinge_create(world, &def);
 }

@@ -211,11 +211,7 @@ static void add_chain(carom_world *world, carom_vec2 start, const float *heading
         carom_geometry geometry = hung ? carom_capsule(vec(-0.25F, 0), vec(0.25F, 0), 0.05F) : block(0.5F, 0.1F);
         links[i] =
             add_body(world, CAROM_DYNAMIC, plus(start, polar(0.25F, headings[i])), headings[i], geometry, plain());
-        carom_hinge_def hinge = carom_hinge_defaults();
-        hinge.body_a = i ? links[i - 1] : (carom_body){0};
-        hinge.body_b = links[i];
-        hinge.anchor = start;
-        if (i || hung) carom_hinge_create(world, &hinge);
+        if (i || hung) add_hinge(world, i ? links[i - 1] : (carom_body){0}, links[i], start);
         start = plus(start, polar(0.5F, headings[i]));
     }
 }

@@ -1,5 +1,6 @@
 // The fixed-step driver, and the callbacks.
 #include "tests/physics/yard.h"
+#include "tests/support/joints.h"
 
 static carom_world *open_bouncing_yard(void) {
     carom_world *world = open_yard(10);
@@ -267,14 +268,13 @@ START_TEST(a_slow_motor_or_conveyor_keeps_its_body_awake_until_that_is_stopped) 
 START_TEST(jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any) {
     for (int moving = 0; moving < 2; moving++) {
         carom_world *world = open_yard(0);
-        carom_weld_def weld = carom_weld_defaults();
-        weld.body_a = add_ball(world, xy(-1, 0), 0.5F, NULL).body;
-        weld.body_b = add_ball(world, xy(1, 0), 0.5F, NULL).body;
-        carom_weld_create(world, &weld);
-        carom_body_set_velocity(world, weld.body_a, xy(0.04F * (float)moving, 0));
+        carom_body left = add_ball(world, xy(-1, 0), 0.5F, NULL).body;
+        carom_body right = add_ball(world, xy(1, 0), 0.5F, NULL).body;
+        add_weld(world, left, right, xy(0, 0));
+        carom_body_set_velocity(world, left, xy(0.04F * (float)moving, 0));
         run_ticks(world, 600);
-        REQUIRE_NEAR(carom_body_position(world, weld.body_b).x, 1 + 10 * 0.02 * moving, 1e-3);
-        ck_assert(carom_body_asleep(world, weld.body_b) == !moving);
+        REQUIRE_NEAR(carom_body_position(world, right).x, 1 + 10 * 0.02 * moving, 1e-3);
+        ck_assert(carom_body_asleep(world, right) == !moving);
         carom_world_destroy(world);
     }
 }

@@ -2,6 +2,7 @@
 #include "physics/islands.h"
 #include "physics/pairs.h"
 #include "tests/physics/yard.h"
+#include "tests/support/joints.h"
 
 #include <string.h>
 
@@ -13,11 +14,7 @@ typedef void scene_builder(carom_world *world);
 static void tie(carom_world *world, carom_body a, carom_body b, bool hinged) {
     carom_vec2 anchor = carom_body_position(world, b);
     if (hinged) {
-        carom_hinge_def def = carom_hinge_defaults();
-        def.body_a = a;
-        def.body_b = b;
-        def.anchor = anchor;
-        carom_hinge_create(world, &def);
+        add_hinge(world, a, b, anchor);
         return;
     }
     carom_distance_def def = carom_distance_defaults();

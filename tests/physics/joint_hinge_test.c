@@ -117,8 +117,7 @@ END_TEST
 
 START_TEST(limits_count_whole_turns) {
     carom_world *world = joint_world(0);
-    carom_hinge_def def = carom_hinge_defaults();
-    def.body_b = add_crate(world, (vec2){1, 0});
+    carom_hinge_def def = hinge_at((carom_body){0}, add_crate(world, (vec2){1, 0}), (vec2){0, 0});
     def.limit = (carom_limit){true, -10 * DEGREE, 630 * DEGREE};
     def.motor = (carom_motor){true, 8, 1000};
     carom_joint hinge = carom_hinge_create(world, &def);

@@ -239,8 +239,7 @@ START_TEST(a_weld_bears_the_weight_and_the_moment_of_a_beam) {
     for (int trial = 0; trial < TRIALS; trial++) {
         carom_world *world = joint_world(GRAVITY);
         float arm = random_between(&random, 0.2F, 4);
-        carom_weld_def def = carom_weld_defaults();
-        def.body_b = add_any_mass(world, &random, (vec2){arm, 0});
+        carom_weld_def def = weld_at((carom_body){0}, add_any_mass(world, &random, (vec2){arm, 0}), (vec2){0, 0});
         def.linear_spring = (carom_spring){trial % 2, 8, 1, 0};
         carom_joint weld = carom_weld_create(world, &def);
         run_frames(world, 240);

@@ -122,9 +122,7 @@ START_TEST(a_joint_breaks_just_under_its_load_with_one_event_and_can_be_mended) 
         carom_axis axis = trial % 2 ? CAROM_ANGULAR : CAROM_LINEAR;
         bool weak = trial / 2;
         carom_world *world = sleepy_world_with_floor();
-        carom_weld_def def = carom_weld_defaults();
-        def.anchor = (vec2){0, 20};
-        def.body_b = add_crate(world, (vec2){2, 20});
+        carom_weld_def def = weld_at((carom_body){0}, add_crate(world, (vec2){2, 20}), (vec2){0, 20});
         def.user_data = 77;
         carom_joint weld = carom_weld_create(world, &def);
         run_frames(world, 180);

@@ -60,7 +60,7 @@ carom_joint add_joint(carom_world *world, carom_joint_kind kind, carom_body a, c
     case CAROM_DISTANCE: RETURN_JOINT(distance, def.anchor_a = at_a, def.anchor_b = at_b);
     case CAROM_SLIDER: RETURN_JOINT(slider, def.anchor = between);
     case CAROM_WHEEL: RETURN_JOINT(wheel, def.anchor = at_b);
-    case CAROM_WELD: RETURN_JOINT(weld, def.anchor = between);
+    case CAROM_WELD: return add_weld(world, a, b, between);
     case CAROM_DRIVE: RETURN_JOINT(drive, def.anchor = between, def.drive.max_force = def.drive.max_torque = 100);
     case CAROM_GEAR: RETURN_JOINT(gear, def.ratio = -2);
     case CAROM_RATCHET: RETURN_JOINT(ratchet, def.pitch = 0.25F);

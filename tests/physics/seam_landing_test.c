@@ -1,5 +1,6 @@
 // A floor of many parts takes a landing as one of a single part does.
 #include "tests/physics/paving.h"
+#include "tests/support/joints.h"
 
 enum { TILES = 20 };
 
@@ -70,12 +71,10 @@ START_TEST(welded_crates_gain_no_energy_when_they_land) {
         carom_world *world = open_rough_floor(trial);
         const float x = random_between(&random, 0, 1);
         const carom_vec2 velocity = xy(random_between(&random, -6, 6), -5 - (float)(trial % 7));
-        carom_weld_def weld = carom_weld_defaults();
-        weld.body_a = add_crate(world, xy(x, 1), random_between(&random, 0.5F, 5));
-        weld.body_b = add_crate(world, xy(x + 1.2F, 1.3F), random_between(&random, 0.5F, 5));
-        weld.anchor = xy(x + 0.6F, 1.15F);
-        carom_weld_create(world, &weld);
-        const carom_body crates[] = {weld.body_a, weld.body_b};
+        carom_body crates[2];
+        crates[0] = add_crate(world, xy(x, 1), random_between(&random, 0.5F, 5));
+        crates[1] = add_crate(world, xy(x + 1.2F, 1.3F), random_between(&random, 0.5F, 5));
+        add_weld(world, crates[0], crates[1], xy(x + 0.6F, 1.15F));
         for (int i = 0; i < 2; i++) carom_body_set_velocity(world, crates[i], velocity);
         require_no_gain(world, crates, 2, trial);
     }

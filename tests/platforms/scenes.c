@@ -1,6 +1,7 @@
 // This file is also compiled with -ffast-math, so its own arithmetic is all exact: every number that it computes with
 // is a small multiple of 1/256. Each random draw is a statement of its own, since argument order differs by compiler.
 #include "tests/platforms/scenes.h"
+#include "tests/support/joints.h"
 
 #define ORIGIN ((carom_vec2){0, 0})
 
@@ -146,14 +147,6 @@ typedef struct joint_site {
     def.body_b = (site)->b
 #define ADD_CONTROLS(site) (def.limit = (site)->limit, def.motor = (site)->motor, def.spring = (site)->spring)
 
-static carom_joint pin(carom_world *world, carom_body a, carom_body b, carom_vec2 anchor) {
-    carom_hinge_def def = carom_hinge_defaults();
-    def.body_a = a;
-    def.body_b = b;
-    def.anchor = anchor;
-    return carom_hinge_create(world, &def);
-}
-
 static carom_joint join_hinge(carom_world *world, const joint_site *site) {
     START_JOINT(hinge, site);
     ADD_CONTROLS(site);
@@ -206,7 +199,7 @@ static carom_joint join_gear(carom_world *world, const joint_site *site) {
     START_JOINT(gear, site);
     ADD_CONTROLS(site);
     def.ratio = -1.7F;
-    pin(world, (carom_body){0}, site->b, site->at_b);
+    add_hinge(world, (carom_body){0}, site->b, site->at_b);
     return carom_gear_create(world, &def);
 }
 
@@ -214,7 +207,7 @@ static carom_joint join_ratchet(carom_world *world, const joint_site *site) {
     START_JOINT(ratchet, site);
     def.pitch = site->limit.enabled ? 0.3F : 0;
     def.clockwise = site->motor.enabled;
-    pin(world, site->a, site->b, site->at_a);
+    add_hinge(world, site->a, site->b, site->at_a);
     return carom_ratchet_create(world, &def);
 }
 
@@ -243,7 +236,7 @@ static void hang_chain(scene_run *run, carom_vec2 top) {
         material.density = i == LINKS - 1 ? 300 : 1;
         carom_vec2 end = at(top.x + (float)i, top.y);
         carom_body link = add_body(run, CAROM_DYNAMIC, end, carom_capsule(ORIGIN, at(1, 0), 0.1F), &material);
-        run->joint = pin(run->world, above, link, end);
+        run->joint = add_hinge(run->world, above, link, end);
         above = link;
     }
 }
@@ -264,7 +257,7 @@ static void build_joints(scene_run *run) {
                                .spring = {(copy & 4) != 0, 2, 0.3F, 0.8F}};
             site.a = add_body(run, CAROM_DYNAMIC, site.at_a, loose_shape(copy % 4), NULL);
             site.b = add_body(run, CAROM_DYNAMIC, site.at_b, loose_shape(1 + copy % 5), NULL);
-            pin(run->world, (carom_body){0}, site.a, at(site.at_a.x - 0.25F, site.at_a.y));
+            add_hinge(run->world, (carom_body){0}, site.a, at(site.at_a.x - 0.25F, site.at_a.y));
             kinds[kind](run->world, &site);
             toss(run, site.b, 3);
         }
@@ -304,7 +297,7 @@ static void build_impacts(scene_run *run) {
     }
     carom_geometry blade = carom_tapered_capsule(ORIGIN, 0.4F, at(3, 0), 0.2F);
     run->actor = add_body(run, CAROM_DYNAMIC, at(-8, 4), blade, NULL);
-    run->joint = pin(run->world, (carom_body){0}, run->actor, at(-8, 4));
+    run->joint = add_hinge(run->world, (carom_body){0}, run->actor, at(-8, 4));
     carom_joint_set_limit(run->world, run->joint, CAROM_ANGULAR, (carom_limit){true, -0.5F, 0.6F});
     add_body(run, CAROM_DYNAMIC, at(-6, 4.75F), carom_circle(ORIGIN, 0.3F), NULL);
     carom_body_set_angular_velocity(run->world, add_body(run, CAROM_KINEMATIC, at(6, 5), blade, NULL), 25);

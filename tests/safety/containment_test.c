@@ -2,6 +2,7 @@
 #include "base/compiler.h"
 #include "tests/safety/calls.h"
 #include "tests/safety/validator.h"
+#include "tests/support/joints.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -44,12 +45,7 @@ static void open_chain(int links) {
     open_world();
     for (int i = 0; i < links; i++) {
         add_box(1.1F * (float)i, 0.5F);
-        if (i == 0) continue;
-        carom_hinge_def hinge = carom_hinge_defaults();
-        hinge.body_a = boxes[i - 1];
-        hinge.body_b = boxes[i];
-        hinge.anchor = (carom_vec2){1.1F * (float)i - 0.55F, 0.5F};
-        carom_hinge_create(game.world, &hinge);
+        if (i > 0) add_hinge(game.world, boxes[i - 1], boxes[i], (carom_vec2){1.1F * (float)i - 0.55F, 0.5F});
     }
     carom_world_step(game.world, 3 * DT);
 }
@@ -107,9 +103,7 @@ END_TEST
 
 START_TEST(so_does_a_joint_whose_arms_overflow) {
     open_chain(MOST_BOXES);
-    carom_weld_def def = carom_weld_defaults();
-    def.body_b = boxes[9];
-    carom_joint weld = carom_weld_create(game.world, &def);
+    carom_joint weld = add_weld(game.world, (carom_body){0}, boxes[9], (carom_vec2){0, 0});
     carom_joint_set_frames(game.world, weld, (carom_pose){{1e9F, 0}, 0}, (carom_pose){{0, 1e9F}, 2});
     require_sole_loss(9);
 }

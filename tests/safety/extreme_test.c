@@ -3,6 +3,7 @@
 #include "tests/safety/host.h"
 #include "tests/safety/specimens.h"
 #include "tests/safety/validator.h"
+#include "tests/support/joints.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -133,9 +134,7 @@ START_TEST(a_body_that_leaves_the_range_is_disabled_and_infects_nothing) {
         open_world(9.81F, 1);
         add_floor(10);
         carom_body bystander = add_box(0, 0.5F);
-        carom_weld_def weld = carom_weld_defaults();
-        weld.body_a = bystander;
-        weld.body_b = add_box(0, 1.5F);
+        carom_weld_def weld = weld_at(bystander, add_box(0, 1.5F), (carom_vec2){0, 0});
         weld.collide_connected = true;
         if (manner < 2) carom_weld_create(game.world, &weld);
         run(10);

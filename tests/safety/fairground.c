@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 #include "tests/safety/specimens.h"
+#include "tests/support/joints.h"
 
 #include <stdlib.h>
 
@@ -158,9 +159,7 @@ static void edit(carom_world *world) {
     carom_body_set_mass(world, body, 2, 1, ZERO);
     carom_body_set_damping(world, body, CAROM_LINEAR, 1);
     carom_body_set_type(world, body, CAROM_STATIC);
-    carom_hinge_def hinge = carom_hinge_defaults();
-    hinge.body_b = body;
-    carom_hinge_create(world, &hinge);
+    add_hinge(world, (carom_body){0}, body, (carom_vec2){0, 0});
     carom_body_destroy(world, body);
     carom_field_destroy(world, carom_field_create(world, NULL));
     carom_world_shift_origin(world, (carom_dvec2){0.1, 0});
