@@ -19,6 +19,7 @@ static body_pose checked_pose(api_call *call, carom_body body) {
 static void teleport(carom_world *world, uint32_t body, dvec2 position, float angle) {
     body_pose pose = pose_of(world, body);
     dvec2 old_position = pose_point(&pose, ORIGIN);
+    const double old_angle = pose.angle;
     bool turns = angle != crm_wrap_angle(pose.angle);
     if (!turns && position.x == old_position.x && position.y == old_position.y) return;
     if (turns) {
@@ -38,6 +39,8 @@ static void teleport(carom_world *world, uint32_t body, dvec2 position, float an
         world->state.poses.items[record->row] = pose;
         world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
     }
+    // Two bodies that each turn the shorter way may go opposite ways. A game that turns one bit by bit may be winding.
+    if (fabs(pose.angle - old_angle) > PRECISE_PI / 2) crm_forget_turns_of(world, body);
     if (record->enabled) FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
 }
 

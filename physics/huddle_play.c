@@ -164,6 +164,7 @@ static substep solve_local_step(const step *now, huddle *group, const body_row *
     substep timing = crm_make_substep(now->world, h, 1);
     timing.joint = (softness){.bias_rate = JOINT_MENDING_RATE, .mass_scale = 1};
     timing.mending_speed = JOINT_MENDING_SPEED;
+    timing.trust = 0;
     for (uint32_t i = 0; i < problem->body_count; i++) {
         problem->velocities[i] = first[i];
         if (group->seats[i].role == ROLE_MEMBER) fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i]);

@@ -69,6 +69,8 @@ carom_status carom_joint_set_enabled(carom_world *world, carom_joint joint, bool
     IN_DEFAULT_MODE(carom_status, carom_joint_set_enabled, world, joint, enabled);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_joint(&call, "joint", joint);
-    if (!call.status) crm_enable_joint(world, index, enabled);
-    return call.status;
+    if (call.status) return call.status;
+    if (enabled && !joint_at(world, index)->enabled) crm_forget_turns(world, index);
+    crm_enable_joint(world, index, enabled);
+    return CAROM_OK;
 }

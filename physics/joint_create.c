@@ -41,6 +41,7 @@ static joint_draft begin_draft(api_call *call, carom_joint_kind kind, common_def
     joint_draft draft = {.record = {.user_data = def.user_data,
                                     .bodies = {a, b},
                                     .kind = (uint8_t)kind,
+                                    .is_to_world = !def.body_a.id,
                                     .excludes = def.body_a.id && !def.collide_connected},
                          .constraint = {.ratio = 1, .break_force = def.break_force, .break_torque = def.break_torque}};
     for (int side = 0; side < 2 && !call->status; side++)

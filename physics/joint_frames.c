@@ -146,10 +146,19 @@ carom_status carom_joint_set_frames(carom_world *world, carom_joint joint, carom
     return call.status;
 }
 
+// Where a's frame is in that of a drive's target. The ground moves when the origin is shifted, but world space does
+// not.
+static dvec2 target_origin(const carom_world *world, uint32_t joint) {
+    return joint_at(world, joint)->is_to_world ? pose_of(world, GROUND_BODY).center : (dvec2){0, 0};
+}
+
 carom_pose carom_joint_target(const carom_world *world, carom_joint joint) {
+    IN_DEFAULT_MODE(carom_pose, carom_joint_target, world, joint);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_drive_joint(&call, joint);
-    return call.status ? (carom_pose){0} : frame_of(world, index, 0);
+    if (call.status) return (carom_pose){0};
+    const carom_pose frame = frame_of(world, index, 0);
+    return (carom_pose){narrow(displace(target_origin(world, index), frame.position)), frame.angle};
 }
 
 carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom_pose target) {
@@ -157,7 +166,9 @@ carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_drive_joint(&call, joint);
     crm_check_pose(&call, "target", target);
-    if (call.status || !move_frames(world, index, target, frame_of(world, index, 1))) return call.status;
+    if (call.status) return call.status;
+    target.position = difference(widen(target.position), target_origin(world, index));
+    if (!move_frames(world, index, target, frame_of(world, index, 1))) return CAROM_OK;
     const joint_record *record = joint_at(world, index);
     body_pose a = pose_of(world, record->bodies[0]);
     body_pose b = pose_of(world, record->bodies[1]);

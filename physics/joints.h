@@ -26,6 +26,8 @@ void crm_sort_joints_of(carom_world *world, uint32_t body);
 void crm_wake_jointed(carom_world *world, uint32_t body);
 // Forgets the forces in its joints.
 void crm_unload_joints_of(carom_world *world, uint32_t body);
+// After the game has turned a body far: takes the whole turns out of its joints' errors.
+void crm_forget_turns_of(carom_world *world, uint32_t body);
 // A length that grows with all that the wildest of its joints asks of it in a step: its arms, its errors and its
 // speeds.
 float crm_joint_demand(const carom_world *world, uint32_t body, float dt);

@@ -223,7 +223,8 @@ typedef struct joint_record {
     uint32_t next[2], previous[2]; // among the joints of each body
     uint8_t kind;                  // carom_joint_kind
     bool enabled;
-    bool excludes; // it keeps its bodies from colliding while it is enabled
+    bool is_to_world; // its body a is the ground, which the game did not name
+    bool excludes;    // it keeps its bodies from colliding while it is enabled
     float frame_angles[2];
     axis_settings axes[2]; // by carom_axis
 } joint_record;

@@ -190,7 +190,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
         if (!contact) break;
         bounce(problem, contact, speed, timing);
         if (problem->simple) return;
-        crm_note_overloads(problem, timing);
+        crm_note_overloads(problem);
         crm_prepare_joints(problem, timing, true);
     }
     if (round) crm_order_contacts(problem, NULL);
@@ -200,7 +200,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     else
         iterate_impact(problem, timing, MOST_ITERATIONS);
     tally_impulses(problem, NULL);
-    crm_note_overloads(problem, timing);
+    crm_note_overloads(problem);
 }
 
 void crm_solve_impacts(collision *problem, const substep *timing) {

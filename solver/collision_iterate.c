@@ -49,13 +49,9 @@ void crm_prepare_joints(collision *problem, const substep *timing, bool impact) 
     }
 }
 
-void crm_note_overloads(collision *problem, const substep *timing) {
-    for (uint32_t i = 0; i < problem->joint_count; i++) {
-        if (!(problem->joint_copies[i].features & FEATURE_BREAKABLE)) continue;
-        float load;
-        crm_joint_kernels_scalar.store(problem->joint_copies[i].kind, batch_of(problem, i), 1, timing, &load);
+void crm_note_overloads(collision *problem) {
+    for (uint32_t i = 0; i < problem->joint_count; i++)
         problem->joints[i].joint->features |= problem->joint_copies[i].features & FEATURE_OVERLOADED;
-    }
 }
 
 bool crm_has_lever_with_stops(const collision *problem) {
@@ -171,7 +167,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         bool leaps = steady && i + 4 <= most && change < STALLED * best.change;
         const float pressing = ratio > SLOW ? last_pressing(problem) : 0;
         if (leaps) {
-            if (impact) crm_note_overloads(problem, timing); // which falling back would forget
+            crm_note_overloads(problem); // which falling back would forget
             keep_foothold(problem, change, &best);
             leap_ahead(problem, bodies, &earlier, pressing * earlier_pressing < 0 ? -ratio : ratio);
         }

@@ -6,7 +6,7 @@
 void crm_prepare_joints(collision *problem, const substep *timing, bool impact);
 void crm_pass_joints(collision *problem, joint_pass *pass, const substep *timing);
 // Marks the joints that the impulses so far would break.
-void crm_note_overloads(collision *problem, const substep *timing);
+void crm_note_overloads(collision *problem);
 
 // Whether an iteration's change of speed is small enough, given the largest that any has made.
 bool crm_has_converged(const collision *problem, float change, float largest);

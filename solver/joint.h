@@ -24,7 +24,7 @@ enum joint_feature {
     LINEAR_FEATURE_SHIFT = 3,
     FEATURE_RATCHET = 64,
     FEATURE_BREAKABLE = 128,
-    FEATURE_OVERLOADED = 256, // set by `store` when a break threshold was passed in any sub-step
+    FEATURE_OVERLOADED = 256, // `relax` has found it past a break threshold, and it holds nothing
     FEATURE_A_IS_LINK = 512,  // that body is jointed to some third one too
     FEATURE_A_IS_HUB = 1024,  // it is a link with three joints or more
     ROLE_FEATURES_OF_A = FEATURE_A_IS_LINK | FEATURE_A_IS_HUB,
@@ -89,6 +89,9 @@ static inline double joint_angle(const joint_constraint *joint, const body_pose 
     double ratio = joint->kind == JOINT_GEAR ? (double)joint->ratio : 1;
     return b->angle - ratio * a->angle - joint->reference_angle;
 }
+
+// Joints keep either all of a step's forces or none. With none they give no loads, and cannot break.
+static inline bool trusts_joints(const substep *timing) { return timing->trust > 0.25F; }
 
 // One lane of a batch. A NULL joint marks an empty lane, whose rows are valid all the same.
 typedef struct joint_job {

@@ -62,8 +62,8 @@ typedef struct joint_batch {
     anchor_layout start;
     joint_constraint *joints[LANES];
 
-    wide peak_impulse, peak_angular_impulse; // after any `relax`; kept only with FEATURE_BREAKABLE
-    wide angle;                              // turned since `prepare`. Angular bounds and targets count from there too
+    wide break_impulse, break_angular_impulse; // only with FEATURE_BREAKABLE
+    wide angle; // turned since `prepare`. Angular bounds and targets count from there too
     union {
         pivot_weight hinge;
         struct {

@@ -9,6 +9,7 @@ static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver
     lanes.impact = impact;
     take_jobs(batch, &lanes, jobs);
     batch->inverse_mass = gather_pair(batch, rows.inverse_masses);
+    if (batch->features & FEATURE_BREAKABLE) prepare_to_break(batch, &lanes);
     place_anchors(batch, &lanes);
     credit_locked_axes(batch, timing);
     if (kind == JOINT_HINGE)
@@ -25,18 +26,6 @@ static void solve(joint_kind kind, void *batches, uint32_t count, solver_rows ro
 
 static void relax(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
     relax_batches(kind, batches, count, rows, timing, true);
-}
-
-static void mark_overloads(const joint_batch *batch, const substep *timing) {
-    lane_vectors peaks;
-    spill_vectors(&peaks, wide2_scale((wide_vec2){batch->peak_impulse, batch->peak_angular_impulse},
-                                      wide_splat(timing->inverse_h)));
-    for (size_t lane = 0; lane < LANES; lane++) {
-        joint_constraint *joint = batch->joints[lane];
-        if (joint && joint->features & FEATURE_BREAKABLE &&
-            (peaks.x[lane] > joint->break_force || peaks.y[lane] > joint->break_torque))
-            joint->features |= FEATURE_OVERLOADED;
-    }
 }
 
 // The part of a joint's force that rigid constraints bear.
@@ -62,7 +51,6 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
             joint->force = results[lane].linear;
             joint->torque = results[lane].angular;
         }
-        if (batch->features & FEATURE_BREAKABLE) mark_overloads(batch, timing);
         wide_store(loads + (size_t)i * LANES, wide_mul(rigid_force(kind, batch, force), pair_lightness(batch)));
     }
 }

@@ -1,10 +1,9 @@
 // Passes over batches of any kind of joint, at any width. The headers below hold each kind's equations.
 #pragma once
+#include "solver/joint_breaking.h"
 #include "solver/joint_hinge.h"
 #include "solver/joint_rows.h"
 #include "solver/joint_tether.h"
-
-FORCE_INLINE bool is_point(joint_kind kind) { return kind == JOINT_HINGE || kind == JOINT_TETHER; }
 
 static void warm_start(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
     (void)timing;
@@ -44,20 +43,9 @@ FORCE_INLINE void pass_over(joint_kind kind, joint_batch *batches, uint32_t coun
     }
 }
 
-FORCE_INLINE wide_body impulse_on_b(joint_kind kind, const joint_batch *batch) {
-    return is_point(kind) ? point_and_angular_impulse(batch) : rows_impulse(kind, batch);
-}
-
-// A jerk is over within one sub-step, so a step's last force would miss most of them.
-static void note_peaks(joint_kind kind, joint_batch *batch) {
-    wide_body impulse = impulse_on_b(kind, batch);
-    batch->peak_impulse = wide_max(batch->peak_impulse, wide2_length(impulse.linear));
-    batch->peak_angular_impulse = wide_max(batch->peak_angular_impulse, wide_abs(impulse.angular));
-}
-
 FORCE_INLINE void relax_batches(joint_kind kind, joint_batch *batches, uint32_t count, solver_rows rows,
                                 const substep *timing, bool follows) {
     pass_over(kind, batches, count, rows, timing, follows, true);
     for (uint32_t i = 0; i < count; i++)
-        if (batches[i].features & FEATURE_BREAKABLE) note_peaks(kind, &batches[i]);
+        if (batches[i].features & FEATURE_BREAKABLE) break_if_overloaded(kind, &batches[i], rows);
 }

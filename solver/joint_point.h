@@ -2,6 +2,8 @@
 #pragma once
 #include "solver/joint_batch.h"
 
+FORCE_INLINE bool is_point(joint_kind kind) { return kind == JOINT_HINGE || kind == JOINT_TETHER; }
+
 // The velocity of b's anchor less that of a's.
 FORCE_INLINE wide_vec2 anchor_velocity(const joint_batch *batch, wide_pair v) {
     const anchor_layout *now = &batch->now;

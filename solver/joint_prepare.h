@@ -23,7 +23,6 @@ FORCE_INLINE void take_jobs(joint_batch *batch, joint_lanes *lanes, const joint_
     }
     uint32_t need_time = (FEATURE_MOTOR | FEATURE_SPRING) * (1U + (1U << LINEAR_FEATURE_SHIFT));
     batch->features = lanes->impact ? features & ~need_time : features;
-    if (features & FEATURE_BREAKABLE) batch->peak_impulse = batch->peak_angular_impulse = wide_zero();
 }
 
 // A pose's rotation in x and y, and its local centre in z and w.

@@ -35,8 +35,5 @@ typedef struct solver_group {
     uint32_t pile_count;
 } solver_group;
 
-// Joints keep either all of a step's forces or none, and give no loads when it is none.
-static inline bool trusts_joints(const substep *timing) { return timing->trust > 0.25F; }
-
 // Leaves the rows' final velocities and motions, and the constraints' forces. With a pool, threads share each colour.
 void crm_solve_group(const solver_group *group, task_pool *pool);

@@ -410,7 +410,8 @@ CAROM_API uint64_t carom_joint_user_data(const carom_world *world, carom_joint j
 CAROM_API carom_status carom_joint_set_user_data(carom_world *world, carom_joint joint, uint64_t user_data);
 /// False once it has been disabled or has broken. Threads: shared.
 CAROM_API bool carom_joint_enabled(const carom_world *world, carom_joint joint);
-/// A disabled joint keeps its settings, but costs nothing, holds nothing and lets its bodies collide. Never allocates.
+/// A disabled joint keeps its settings, but costs nothing, holds nothing and lets its bodies collide. Once enabled
+/// again it does not unwind the whole turns that they have made, and a gear meshes where it is. Never allocates.
 /// Threads: exclusive.
 CAROM_API carom_status carom_joint_set_enabled(carom_world *world, carom_joint joint, bool enabled);
 
@@ -436,8 +437,8 @@ CAROM_API carom_status carom_joint_set_spring(carom_world *world, carom_joint jo
 CAROM_API carom_drive carom_joint_drive(const carom_world *world, carom_joint joint);
 /// The caps are zero or more. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_drive(carom_world *world, carom_joint joint, carom_drive drive);
-/// Where a drive's springs pull b's anchor, and the angle to which they turn b. It is in a's frame, so in world space
-/// if a is the world. Threads: shared.
+/// Where a drive's springs pull b's anchor, and the angle to which they turn b. It is in a's frame, or in world space
+/// if `body_a` was null. Threads: shared.
 CAROM_API carom_pose carom_joint_target(const carom_world *world, carom_joint joint);
 /// Body b turns to the new angle the shorter way round. Threads: exclusive.
 CAROM_API carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom_pose target);

@@ -427,6 +427,23 @@ START_TEST(a_pulley_accelerates_as_atwoods_machine) {
 }
 END_TEST
 
+START_TEST(a_target_is_in_world_space_after_the_origin_has_shifted) {
+    carom_world *world = joint_world(0);
+    carom_world_shift_origin(world, (carom_dvec2){100, -20});
+    carom_drive_def def = carom_drive_defaults();
+    def.body_b = add_crate(world, origin);
+    def.drive.max_force = 1000;
+    def.linear_spring = (carom_spring){true, 5, 1, 0};
+    const carom_joint mouse = carom_drive_create(world, &def);
+    carom_joint_set_target(world, mouse, (carom_pose){{0, 3}, 0});
+    carom_world_shift_origin(world, (carom_dvec2){2, 0});
+    run_frames(world, 60);
+    REQUIRE_NEAR(length(sub(carom_joint_target(world, mouse).position, (vec2){-2, 3})), 0, 1e-4);
+    REQUIRE_NEAR(length(sub(carom_body_position(world, def.body_b), (vec2){-2, 3})), 0, 1e-3);
+    carom_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_rod_of_no_length_is_a_pin) {
     carom_world *world = joint_world(GRAVITY);
     carom_distance_def def = carom_distance_defaults();
@@ -514,7 +531,8 @@ START_TEST(a_lock_that_agrees_with_a_joint_leaves_it_free) {
 }
 END_TEST
 
-TEST_PROGRAM(a_ratchets_motor_winds_it_only_the_way_that_it_turns,
+TEST_PROGRAM(a_target_is_in_world_space_after_the_origin_has_shifted,
+             a_ratchets_motor_winds_it_only_the_way_that_it_turns,
              every_axis_with_a_spring_swings_as_a_damped_oscillator,
              a_spring_sags_by_gravity_over_its_frequency_squared_up_to_30_hertz,
              an_undamped_spring_on_the_corner_of_a_body_gains_no_energy,

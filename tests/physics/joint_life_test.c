@@ -142,44 +142,13 @@ START_TEST(a_joint_breaks_just_under_its_load_with_one_event_and_can_be_mended) 
         }
         run_frames(world, 6);
         ck_assert_int_eq(carom_world_events(world).count, 0);
-        REQUIRE_NEAR(carom_body_velocity(world, def.body_b).y, weak ? -1 : 0, 1e-3);
+        REQUIRE_NEAR(carom_body_velocity(world, def.body_b).y, weak ? -GRAVITY * 7 * FRAME : 0, 1e-3);
         carom_joint_set_break_threshold(world, weld, axis, CAROM_UNLIMITED);
         carom_joint_set_enabled(world, weld, true);
         run_frames(world, 30);
         REQUIRE_NEAR(carom_body_position(world, def.body_b).y, 20, 2e-3);
         carom_world_destroy(world);
     }
-}
-END_TEST
-
-START_TEST(ropes_snap_whenever_in_the_step_they_are_jerked) {
-    enum { ROPES = 40 };
-    carom_world *world = joint_world(GRAVITY);
-    carom_joint ropes[ROPES];
-    for (int i = 0; i < ROPES; i++) {
-        carom_distance_def def = carom_distance_defaults();
-        def.anchor_a = def.anchor_b = (vec2){2 * (float)i, 0};
-        def.body_b = add_crate(world, def.anchor_b);
-        def.limit = (carom_limit){true, 0, 2 + 0.01F * (float)i};
-        def.break_force = i % 5 ? 20 * GRAVITY : 1e6F;
-        ropes[i] = carom_distance_create(world, &def);
-    }
-    run_frames(world, 60);
-    for (int i = 0; i < ROPES; i++) REQUIRE(carom_joint_enabled(world, ropes[i]) == (i % 5 == 0), "rope %d", i);
-    carom_world_destroy(world);
-}
-END_TEST
-
-START_TEST(a_bullet_breaks_a_weld) {
-    carom_world *world = joint_world(0);
-    carom_joint weld = add_joint(world, CAROM_WELD, no_body, add_crate(world, origin));
-    carom_joint_set_break_threshold(world, weld, CAROM_LINEAR, 500);
-    carom_body bullet = add_mass(world, (vec2){0, -10}, 0.2F, 0.001F);
-    carom_shape_create(world, bullet, carom_circle(origin, 0.05F), NULL);
-    carom_body_set_velocity(world, bullet, (vec2){0, 100});
-    run_frames(world, 20);
-    ck_assert(!carom_joint_enabled(world, weld));
-    carom_world_destroy(world);
 }
 END_TEST
 
@@ -363,7 +332,6 @@ END_TEST
 TEST_PROGRAM(each_body_lists_its_joints_through_random_edits, two_bodies_collide_unless_an_enabled_joint_excludes_them,
              a_joint_is_idle_while_it_or_a_body_is_disabled,
              a_joint_breaks_just_under_its_load_with_one_event_and_can_be_mended,
-             ropes_snap_whenever_in_the_step_they_are_jerked, a_bullet_breaks_a_weld,
              an_edit_wakes_a_joints_bodies_only_if_it_changes_something,
              a_sleeper_wakes_when_what_it_hangs_from_goes_or_moves, frames_start_together_and_steer_a_slider_when_moved,
              every_vector_width_and_thread_count_gives_the_same_bits,

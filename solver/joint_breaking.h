@@ -1,0 +1,59 @@
+// Joints that break. Part of joint_passes.h.
+//
+// One that passes its threshold gives back what it did in that sub-step or impact, and has no inverse masses from then
+// on, like an empty lane. Were it to hold until the step ends, a thread would stop a cannonball.
+#pragma once
+#include "solver/joint_point.h"
+#include "solver/joint_rows.h"
+
+FORCE_INLINE wide_body select_body(wide_mask mask, wide_body yes, wide_body no) {
+    return (wide_body){wide2_select(mask, yes.linear, no.linear), wide_select(mask, yes.angular, no.angular)};
+}
+
+FORCE_INLINE wide_pair select_pair(wide_mask mask, wide_pair yes, wide_pair no) {
+    return (wide_pair){select_body(mask, yes.a, no.a), select_body(mask, yes.b, no.b)};
+}
+
+// Sets the thresholds of the lanes that `may_break` to these, and of the rest to what is never passed.
+FORCE_INLINE void set_thresholds(joint_batch *batch, wide_mask may_break, wide linear, wide angular) {
+    batch->break_impulse = wide_select(may_break, linear, wide_splat(INFINITY));
+    batch->break_angular_impulse = wide_select(may_break, angular, wide_splat(INFINITY));
+}
+
+// Before the batch is weighed.
+FORCE_INLINE void prepare_to_break(joint_batch *batch, const joint_lanes *lanes) {
+    const wide features = GATHER_JOINTS(lanes, kind).y;
+    const wide_mask is_broken = wide_has_bits(features, FEATURE_OVERLOADED);
+    const wide_row row = GATHER_JOINTS(lanes, vector);
+    const wide h = wide_splat(lanes->timing->h);
+    batch->inverse_mass = select_pair(is_broken, pair_zero(), batch->inverse_mass);
+    set_thresholds(batch, mask_and(wide_has_bits(features, FEATURE_BREAKABLE), mask_not(is_broken)), wide_mul(row.z, h),
+                   wide_mul(row.w, h));
+    if (!trusts_joints(lanes->timing)) batch->features &= ~(uint32_t)FEATURE_BREAKABLE;
+}
+
+FORCE_INLINE wide_body impulse_on_b(joint_kind kind, const joint_batch *batch) {
+    return is_point(kind) ? point_and_angular_impulse(batch) : rows_impulse(kind, batch);
+}
+
+// What a batch's impulses have done to the velocities.
+FORCE_INLINE wide_pair effect_of(joint_kind kind, const joint_batch *batch) {
+    if (!is_point(kind)) return response_to(batch, batch->rows.applied);
+    wide_pair effect = warm_start_point(batch, pair_zero());
+    twist(batch, &effect, wide_negate(batch->owed_a), wide_negate(batch->owed_b));
+    return effect;
+}
+
+static void break_if_overloaded(joint_kind kind, joint_batch *batch, solver_rows rows) {
+    const wide_body impulse = impulse_on_b(kind, batch);
+    const wide_mask breaks = mask_or(wide_greater(wide2_length(impulse.linear), batch->break_impulse),
+                                     wide_greater(wide_abs(impulse.angular), batch->break_angular_impulse));
+    if (!mask_any(breaks)) return;
+    const wide_pair v = gather_pair(batch, rows.velocities);
+    scatter_pair(batch, rows.velocities,
+                 select_pair(breaks, pair_add_scaled(v, effect_of(kind, batch), wide_splat(-1)), v));
+    batch->inverse_mass = select_pair(breaks, pair_zero(), batch->inverse_mass);
+    set_thresholds(batch, mask_not(breaks), batch->break_impulse, batch->break_angular_impulse);
+    for (uint32_t lanes = mask_bits(breaks); lanes; lanes &= lanes - 1)
+        batch->joints[lowest_bit(lanes)]->features |= FEATURE_OVERLOADED;
+}
