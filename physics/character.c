@@ -10,12 +10,16 @@
 // A cosine, so that a slope of exactly `max_slope` is walkable in spite of rounding.
 #define SLOPE_TOLERANCE 1e-4F
 
+// Radians a second.
+#define SLIPPING_SPIN 10.0F
+
 // What one move tells the next, in carom_character::memory.
 typedef struct character_memory {
     dvec2 position;     // where it left the character
     dvec2 anchor;       // the point that it stood on
     dvec2 local_anchor; // the same, in the frame of the ground's body
     double has_moved;
+    double time; // the world's
 } character_memory;
 
 static vec2 conveyor_velocity(const carom_world *world, const part *subject, vec2 normal) {
@@ -43,12 +47,31 @@ static vec2 drift_of(const carom_world *world, const part *subject, vec2 velocit
     return follows_a_character(world, subject) ? world->state.details.items[subject->row].drift : velocity;
 }
 
+static bool is_loose(const carom_world *world, const part *subject) {
+    return row_is_dynamic(world, subject->row) && !body_has_joint(world, subject->body);
+}
+
+// A character has no inertia. If it kept up with a ball that its weight shoots out, the two would speed up for ever.
+static bool slips_away(const walker *self, const part *ground) {
+    const carom_world *world = self->senses.world;
+    return is_loose(world, ground) && fabsf(world->state.velocities.items[ground->row].angular) > SLIPPING_SPIN;
+}
+
+// A platform that the game puts a little further on at each step carries it, but not one that is sent elsewhere.
+static bool has_leapt(const walker *self, const part *ground, vec2 carried) {
+    const float speed =
+        length(self->settings->ground.velocity) + length(crm_part_velocity(self->senses.world, ground, self->position));
+    return length(carried) > speed * self->senses.dt + extent_of(self->senses.shell.bounds);
+}
+
 static void ride(walker *self, const part *ground, const character_memory *memory) {
     const carom_world *world = self->senses.world;
     const body_pose pose = sensed_pose(self, ground);
     vec2 carried = difference(pose_point(&pose, narrow(memory->local_anchor)), memory->anchor);
     vec2 conveyed = scale(conveyor_velocity(world, ground, self->settings->ground.normal), self->senses.dt);
-    if (!is_within(carried, MOST_LENGTH) || !is_within(conveyed, MOST_LENGTH)) return;
+    if (!is_within(carried, MOST_LENGTH) || !is_within(conveyed, MOST_LENGTH) || slips_away(self, ground) ||
+        has_leapt(self, ground, carried))
+        return;
     // Another character has kept clear of this one, and so need not be passed through.
     if (!follows_a_character(world, ground)) self->senses.carrier = ground->body;
     const float rise = dot(drift_of(world, ground, crm_part_velocity(world, ground, self->position)), self->up);
@@ -59,7 +82,8 @@ static void ride(walker *self, const part *ground, const character_memory *memor
 }
 
 static character_memory remember(const walker *self) {
-    character_memory memory = {.position = self->position, .has_moved = 1};
+    character_memory memory = {
+        .position = self->position, .has_moved = 1, .time = self->senses.world->state.tally.time};
     if (!self->grounded) return memory;
     const body_pose pose = sensed_pose(self, part_at(self->senses.world, self->ground.part));
     vec2 local = add(pose.local_center, unrotate(pose.rotation, difference(self->ground.point, pose.center)));
@@ -101,16 +125,15 @@ static void push_wall(carom_world *world, const walker *self, vec2 motion) {
 
 // The part that it stands on if that is dynamic and has no joint, or else NULL.
 static const part *loose_ground(const walker *self) {
-    const carom_world *world = self->senses.world;
-    const part *ground = self->grounded ? part_at(world, self->ground.part) : NULL;
-    return ground && row_is_dynamic(world, ground->row) && !body_has_joint(world, ground->body) ? ground : NULL;
+    const part *ground = self->grounded ? part_at(self->senses.world, self->ground.part) : NULL;
+    return ground && is_loose(self->senses.world, ground) ? ground : NULL;
 }
 
 // How fast its ground will carry it through the next step. Loose ground may be stopped at any moment, so it is not
 // followed down.
 static vec2 foreseen_drift(const walker *self, vec2 ground_velocity) {
     const carom_world *world = self->senses.world;
-    if (!self->grounded) return (vec2){0, 0};
+    if (!self->grounded || slips_away(self, part_at(world, self->ground.part))) return (vec2){0, 0};
     const vec2 drift = drift_of(world, part_at(world, self->ground.part), ground_velocity);
     const vec2 normal = self->ground.normal;
     return loose_ground(self) ? add_scaled(drift, normal, max_float(-dot(drift, normal), 0)) : drift;
@@ -156,6 +179,7 @@ static void move_character(carom_world *world, walker *self, carom_character *ch
     if (teleported && character->body.id) carom_body_set_precise_position(world, character->body, self->position);
     const part *ground = teleported ? NULL : old_ground(self);
     if (ground) ride(self, ground, &memory);
+    if (!teleported && memory.time != world->state.tally.time) crm_keep_walker_ahead(self, memory.position);
     crm_free_walker(self);
     self->senses.lift = (vec2){0, 0};
 

@@ -204,6 +204,52 @@ bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up,
     return query.part != NO_INDEX;
 }
 
+typedef struct overtaking {
+    const character_senses *senses;
+    dvec2 was, position;
+    obstacle deepest;
+} overtaking;
+
+// Where a point would be if it had gone with a part through the last step.
+static dvec2 carried_by(const carom_world *world, const part *subject, dvec2 point) {
+    const body_row motion = world->state.motions.items[subject->row];
+    const dvec2 center = world->state.poses.items[subject->row].center;
+    return displace(center, rotate(crm_rotation(crm_wrap_angle((double)motion.angular)),
+                                   add(difference(point, center), motion.linear)));
+}
+
+// It sweeps the character as the part saw it move.
+static bool keep_farthest_overtaker(void *context, uint32_t index) {
+    overtaking *job = context;
+    const character_senses *senses = job->senses;
+    const carom_world *world = senses->world;
+    const part *target = part_at(world, index);
+    if (target->place != PLACE_AWAKE || row_is_dynamic(world, target->row) || follows_a_character(world, target))
+        return true;
+    const dvec2 start = carried_by(world, target, job->was);
+    const vec2 way = difference(job->position, start);
+    const vec2 size = sub(senses->shell.bounds.max, senses->shell.bounds.min);
+    if (length(way) < min_float(size.x, size.y) / 4 || !is_within(way, MOST_LENGTH)) return true;
+    search query = open_search(senses, start, normalize_or(way, way));
+    query.span = length(way);
+    query.best.fraction = 1;
+    keep_first_opposing(&query, index);
+    const float distance = (1 - query.best.fraction) * dot(way, query.best.normal) - 0.5F * senses->skin;
+    if (query.part != NO_INDEX && !query.best.overlapped && distance < job->deepest.distance)
+        job->deepest = (obstacle){index, query.best.point, query.best.normal, distance};
+    return true;
+}
+
+// A moving part's box holds the path that it has just taken.
+bool crm_sense_overtaker(const character_senses *senses, dvec2 was, dvec2 position, obstacle *found) {
+    overtaking job = {senses, was, position, {.part = NO_INDEX}};
+    probe tester = senses->shell;
+    tester.origin = displace(position, senses->offset);
+    crm_grid_query(&senses->world->state.grid, probe_box(&tester, 0), keep_farthest_overtaker, &job);
+    *found = job.deepest;
+    return found->part != NO_INDEX;
+}
+
 // A short ray comes down just beyond the corner.
 bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec2 up, vec2 *normal) {
     vec2 inward = cross(up, corner->normal) > 0 ? turn_right(up) : turn_left(up);

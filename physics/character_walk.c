@@ -50,6 +50,16 @@ static void push_clear(walker *self, const obstacle *intruder) {
     crm_shove_walker(self, scale(slid, min_float(depth / gained, FARTHEST_SLIDE * depth / length(slid)) - 1));
 }
 
+void crm_keep_walker_ahead(walker *self, dvec2 was) {
+    obstacle found;
+    if (!crm_sense_overtaker(&self->senses, was, self->position, &found)) return;
+    const dvec2 start = self->position;
+    self->senses.carrier = part_at(self->senses.world, found.part)->body;
+    push_clear(self, &found);
+    self->senses.carrier = NO_INDEX;
+    self->squeezed = dot(difference(self->position, start), found.normal) < -found.distance - self->senses.skin;
+}
+
 void crm_free_walker(walker *self) {
     obstacle found;
     for (uint32_t i = 0; crm_sense_intruder(&self->senses, self->position, self->up, self->least_rise, &found); i++) {

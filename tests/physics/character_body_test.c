@@ -44,6 +44,24 @@ START_TEST(it_clambers_over_crates_without_kicking_them) {
     }
 }
 
+// It weighs as much as 14 of them, and falls by their height at most.
+START_TEST(a_ball_that_it_steps_on_does_not_carry_it_off) {
+    random_source random = {4};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = open_pen(40);
+        const float radius = random_between(&random, 0.08F, 0.3F);
+        const carom_body ball = add_ball(world, xy(0, radius), radius, NULL).body;
+        carom_body_set_mass(world, ball, 5, 2.5F * radius * radius, xy(0, 0));
+        player hero = spawn_with_body(world, xy(random_between(&random, -3, -2), STANDING), false);
+        hero.character.weight = 700;
+        hero.character.push_force = 1400;
+        play(world, &hero, 4, 120);
+        REQUIRE(place_of(&hero).x > 0 && fabsf(carom_body_velocity(world, ball).x) < 10, "in trial %d", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(two_that_walk_into_each_other_stand_still_even_on_a_lift) {
     random_source random = {2};
     for (int trial = 0; trial < 24; trial++) {
@@ -137,6 +155,7 @@ START_TEST(a_jostling_crowd_never_overlaps_and_none_is_squeezed) {
     }
 }
 
-TEST_PROGRAM(it_clambers_over_crates_without_kicking_them, two_that_walk_into_each_other_stand_still_even_on_a_lift,
+TEST_PROGRAM(a_ball_that_it_steps_on_does_not_carry_it_off, it_clambers_over_crates_without_kicking_them,
+             two_that_walk_into_each_other_stand_still_even_on_a_lift,
              a_stack_of_three_rides_a_lift_whichever_moves_first, a_lift_squeezes_one_whose_rider_cannot_rise,
              a_jostling_crowd_never_overlaps_and_none_is_squeezed)

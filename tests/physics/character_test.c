@@ -163,50 +163,6 @@ START_TEST(it_can_stand_wedged_between_steep_slopes) {
     carom_world_destroy(world);
 }
 
-static carom_shape_def one_way_def(void) {
-    carom_shape_def def = carom_shape_defaults();
-    def.surface.one_way = xy(0, 1);
-    return def;
-}
-
-START_TEST(it_stays_on_a_lift_that_reverses) {
-    random_source random = {5};
-    carom_shape_def one_way = one_way_def();
-    for (int trial = 0; trial < 16; trial++) {
-        carom_vec2 velocity = trial < 4 ? xy(0, 3) : random_xy(&random, 10);
-        carom_world *world = open_yard(10);
-        carom_body lift =
-            add_block(world, CAROM_KINEMATIC, xy(0, -0.1F), 2, 0.2F, trial % 4 < 2 ? NULL : &one_way).body;
-        player hero = spawn(xy(0.3F, STANDING), trial % 2, 0);
-        hero.character.body = add_prop(world, CAROM_KINEMATIC, xy(9, 9), hero.character.geometry, NULL).body;
-        for (int i = 0; i < 300; i++) {
-            if (i % 50 == 0) velocity = xy(-velocity.x, -velocity.y);
-            carom_body_set_velocity(world, lift, velocity);
-            play(world, &hero, 0, 1);
-            REQUIRE(hero.character.grounded && hero.character.ground.body.id == lift.id, "it fell off");
-            REQUIRE_NEAR(hero.character.ground.velocity.y, velocity.y, 1e-5);
-            carom_vec2 seat = carom_body_local_point(world, lift, carom_body_position(world, hero.character.body));
-            REQUIRE_NEAR(seat.x, 0.3, 1e-3);
-            REQUIRE_NEAR(seat.y, 0.1 + STANDING, 1e-3);
-        }
-        carom_world_destroy(world);
-    }
-}
-
-START_TEST(a_conveyor_carries_it_as_far_as_a_wall) {
-    carom_world *world = open_yard(10);
-    carom_shape_def belt = carom_shape_defaults();
-    belt.surface.conveyor_speed = 2;
-    carom_shape_create(world, carom_world_ground(world), carom_box(xy(0, -1), 20, 2), &belt);
-    carom_shape_create(world, carom_world_ground(world), carom_box(xy(4, 1), 2, 2), NULL);
-    player hero = spawn(xy(0, STANDING), false, 0);
-    play(world, &hero, 0, 61);
-    REQUIRE_NEAR(hero.character.position.x, 2, 1e-3);
-    play(world, &hero, 0, 60);
-    REQUIRE_NEAR(hero.character.position.x, 3 - FLANK, 1e-3);
-    carom_world_destroy(world);
-}
-
 START_TEST(it_jumps_up_through_a_one_way_platform_and_drops_back) {
     random_source random = {6};
     carom_shape_def one_way = one_way_def();
@@ -230,18 +186,6 @@ START_TEST(it_jumps_up_through_a_one_way_platform_and_drops_back) {
         ck_assert(hero.character.grounded && !hero.character.drop_through);
         carom_world_destroy(world);
     }
-}
-
-START_TEST(a_rising_one_way_platform_picks_it_up) {
-    carom_world *world = open_yard(10);
-    carom_shape_def one_way = one_way_def();
-    add_floor(world);
-    carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -0.53F), 2, 0.2F, &one_way).body;
-    carom_body_set_velocity(world, lift, xy(0, 3));
-    player hero = spawn(xy(0, STANDING), false, 0);
-    play(world, &hero, 0, 61);
-    REQUIRE_NEAR(hero.character.position.y, 3 - 0.43 + STANDING, 1e-3);
-    carom_world_destroy(world);
 }
 
 START_TEST(it_pushes_what_its_force_can_move) {
@@ -273,22 +217,6 @@ START_TEST(its_weight_bears_on_what_it_stands_on) {
     carom_contact contact;
     ck_assert_int_eq(carom_body_contacts(world, crate, &contact, 1), 1);
     REQUIRE_NEAR(contact.normal_force, 40, 0.5);
-    carom_world_destroy(world);
-}
-
-START_TEST(a_moving_wall_shoves_it_but_never_through_a_fixed_one) {
-    carom_world *world = open_yard(10);
-    add_floor(world);
-    add_prop(world, CAROM_STATIC, xy(3, 0), carom_capsule(xy(0, 0), xy(0, 9), 0), NULL);
-    carom_body ram = add_block(world, CAROM_KINEMATIC, xy(-3, 2), 4, 4, NULL).body;
-    carom_body_set_velocity(world, ram, xy(3, 0));
-    player hero = spawn(xy(0, STANDING), false, 0);
-    play(world, &hero, 0, 61);
-    REQUIRE_NEAR(hero.character.position.x, 2 + FLANK, 1e-3);
-    ck_assert(!hero.character.squeezed);
-    play(world, &hero, 0, 20);
-    ck_assert(hero.character.squeezed);
-    REQUIRE_NEAR(hero.character.position.x, 3 - FLANK, 0.011);
     carom_world_destroy(world);
 }
 
@@ -370,8 +298,6 @@ TEST_PROGRAM(it_goes_the_same_way_in_any_unit_of_length,
              it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
              it_cannot_climb_a_steep_slope_and_slides_down_one, it_stands_still_where_a_bowl_becomes_too_steep,
              it_climbs_steps_up_to_its_step_height_at_any_speed, it_falls_off_a_ledge_and_bumps_its_head,
-             it_can_stand_wedged_between_steep_slopes, it_stays_on_a_lift_that_reverses,
-             a_conveyor_carries_it_as_far_as_a_wall, it_jumps_up_through_a_one_way_platform_and_drops_back,
-             a_rising_one_way_platform_picks_it_up, it_pushes_what_its_force_can_move,
-             its_weight_bears_on_what_it_stands_on, a_moving_wall_shoves_it_but_never_through_a_fixed_one,
+             it_can_stand_wedged_between_steep_slopes, it_jumps_up_through_a_one_way_platform_and_drops_back,
+             it_pushes_what_its_force_can_move, its_weight_bears_on_what_it_stands_on,
              it_never_enters_a_rough_level_and_replays_to_the_bit)

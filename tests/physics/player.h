@@ -20,6 +20,12 @@ static inline carom_vec2 place_of(const player *hero) {
     return tilted(xy((float)hero->character.position.x, (float)hero->character.position.y), -hero->tilt);
 }
 
+static inline carom_shape_def one_way_def(void) {
+    carom_shape_def def = carom_shape_defaults();
+    def.surface.one_way = xy(0, 1);
+    return def;
+}
+
 static inline player spawn(carom_vec2 position, bool boxy, float tilt) {
     player hero = {carom_character_defaults(), 0, tilt};
     if (boxy) hero.character.geometry = carom_box(xy(0, 0), 0.5F, 1.5F);

@@ -1,0 +1,112 @@
+// A character that is carried or pushed.
+#include "tests/physics/player.h"
+
+START_TEST(it_stays_on_a_lift_that_reverses) {
+    random_source random = {5};
+    carom_shape_def one_way = one_way_def();
+    for (int trial = 0; trial < 16; trial++) {
+        carom_vec2 velocity = trial < 4 ? xy(0, 3) : random_xy(&random, 10);
+        carom_world *world = open_yard(10);
+        carom_body lift =
+            add_block(world, CAROM_KINEMATIC, xy(0, -0.1F), 2, 0.2F, trial % 4 < 2 ? NULL : &one_way).body;
+        player hero = spawn(xy(0.3F, STANDING), trial % 2, 0);
+        hero.character.body = add_prop(world, CAROM_KINEMATIC, xy(9, 9), hero.character.geometry, NULL).body;
+        for (int i = 0; i < 300; i++) {
+            if (i % 50 == 0) velocity = xy(-velocity.x, -velocity.y);
+            carom_body_set_velocity(world, lift, velocity);
+            play(world, &hero, 0, 1);
+            REQUIRE(hero.character.grounded && hero.character.ground.body.id == lift.id, "it fell off");
+            REQUIRE_NEAR(hero.character.ground.velocity.y, velocity.y, 1e-5);
+            carom_vec2 seat = carom_body_local_point(world, lift, carom_body_position(world, hero.character.body));
+            REQUIRE_NEAR(seat.x, 0.3, 1e-3);
+            REQUIRE_NEAR(seat.y, 0.1 + STANDING, 1e-3);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_conveyor_carries_it_as_far_as_a_wall) {
+    carom_world *world = open_yard(10);
+    carom_shape_def belt = carom_shape_defaults();
+    belt.surface.conveyor_speed = 2;
+    carom_shape_create(world, carom_world_ground(world), carom_box(xy(0, -1), 20, 2), &belt);
+    carom_shape_create(world, carom_world_ground(world), carom_box(xy(4, 1), 2, 2), NULL);
+    player hero = spawn(xy(0, STANDING), false, 0);
+    play(world, &hero, 0, 61);
+    REQUIRE_NEAR(hero.character.position.x, 2, 1e-3);
+    play(world, &hero, 0, 60);
+    REQUIRE_NEAR(hero.character.position.x, 3 - FLANK, 1e-3);
+    carom_world_destroy(world);
+}
+
+START_TEST(a_rising_one_way_platform_picks_it_up) {
+    carom_world *world = open_yard(10);
+    carom_shape_def one_way = one_way_def();
+    add_floor(world);
+    carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -0.53F), 2, 0.2F, &one_way).body;
+    carom_body_set_velocity(world, lift, xy(0, 3));
+    player hero = spawn(xy(0, STANDING), false, 0);
+    play(world, &hero, 0, 61);
+    REQUIRE_NEAR(hero.character.position.y, 3 - 0.43 + STANDING, 1e-3);
+    carom_world_destroy(world);
+}
+
+START_TEST(a_moving_wall_shoves_it_but_never_through_a_fixed_one) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    add_prop(world, CAROM_STATIC, xy(3, 0), carom_capsule(xy(0, 0), xy(0, 9), 0), NULL);
+    carom_body ram = add_block(world, CAROM_KINEMATIC, xy(-3, 2), 4, 4, NULL).body;
+    carom_body_set_velocity(world, ram, xy(3, 0));
+    player hero = spawn(xy(0, STANDING), false, 0);
+    play(world, &hero, 0, 61);
+    REQUIRE_NEAR(hero.character.position.x, 2 + FLANK, 1e-3);
+    ck_assert(!hero.character.squeezed);
+    play(world, &hero, 0, 20);
+    ck_assert(hero.character.squeezed);
+    REQUIRE_NEAR(hero.character.position.x, 3 - FLANK, 0.011);
+    carom_world_destroy(world);
+}
+
+START_TEST(a_thin_wall_pushes_it_at_any_speed_and_squeezes_it_at_the_end) {
+    random_source random = {1};
+    for (int trial = 0; trial < 60; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        add_block(world, CAROM_STATIC, xy(20.5F, 2), 1, 4, NULL);
+        const carom_body wall =
+            add_block(world, CAROM_KINEMATIC, xy(random_between(&random, -4, -3), 2), 0.1F, 4, NULL).body;
+        carom_body_set_velocity(world, wall, xy(random_between(&random, 5, 100), 0));
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        play(world, &hero, 0, 1);
+        while (!hero.character.squeezed) {
+            const float front = carom_body_position(world, wall).x + 0.05F;
+            play(world, &hero, 0, 1);
+            REQUIRE(place_of(&hero).x > front + 0.24F || (hero.character.squeezed && front > 19.4F), "in trial %d",
+                    trial);
+            REQUIRE(place_of(&hero).x < 19.76F, "it is in the fixed wall in trial %d", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_platform_that_is_nudged_carries_it_but_not_one_that_is_sent_away) {
+    carom_world *world = open_yard(10);
+    const carom_body platform = add_block(world, CAROM_KINEMATIC, xy(0, -0.25F), 4, 0.5F, NULL).body;
+    player hero = spawn(xy(0, STANDING), false, 0);
+    for (int i = 0; i <= 10; i++) {
+        carom_body_set_position(world, platform, xy(0.2F * (float)i, -0.25F));
+        play(world, &hero, 0, 1);
+    }
+    carom_body_set_position(world, platform, xy(50, -0.25F));
+    play(world, &hero, 0, 1);
+    REQUIRE_NEAR(place_of(&hero).x, 2, 1e-4);
+    ck_assert(!hero.character.grounded);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(it_stays_on_a_lift_that_reverses, a_conveyor_carries_it_as_far_as_a_wall,
+             a_rising_one_way_platform_picks_it_up, a_moving_wall_shoves_it_but_never_through_a_fixed_one,
+             a_thin_wall_pushes_it_at_any_speed_and_squeezes_it_at_the_end,
+             a_platform_that_is_nudged_carries_it_but_not_one_that_is_sent_away)
