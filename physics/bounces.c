@@ -122,7 +122,9 @@ void crm_report_bounce(step *now, bounce *played) {
     if (pair == NO_INDEX) return; // the search has thinned out a crowd
     secure(now, crm_begin_touch(world, pair, played->point, played->normal));
     if (world->state.pairs.items[pair].flags & PAIR_REPORTS_HITS)
-        secure(now, crm_report_hit(world, a, b, played->point, played->normal, played->speed, played->impulse));
+        secure(now, crm_report_hit(
+                        world, (part_hit){a, b, played->point, played->normal, played->speed, played->impulse, true},
+                        hit_moment(world)));
 }
 
 void crm_report_bounces(step *now) {

@@ -4,6 +4,7 @@
 #include "physics/bodies.h"
 #include "physics/contact_rules.h"
 #include "physics/events.h"
+#include "physics/harvest.h"
 #include "solver/bounce.h"
 
 // A rebound may have been this many times faster than it is by the end of the step.
@@ -25,14 +26,14 @@ static float inverse_mass_along(body_row inverse_mass, vec2 normal, vec2 arm) {
            inverse_mass.angular * square(cross(arm, normal));
 }
 
-static void report_hit(step *now, const part_pair *pair, dvec2 center_a, vec2 anchor, vec2 normal, float speed,
-                       float impulse) {
-    vec2 point = narrow(displace(center_a, anchor));
-    secure(now, crm_report_hit(now->world, pair->a, pair->b, point, normal, speed, impulse));
-}
-
 static dvec2 center_of_a(const world_state *state, const part_pair *pair) {
     return state->poses.items[center_row_a(pair)].center;
+}
+
+static part_hit hit_of(const world_state *state, uint32_t index, vec2 anchor, float speed, float impulse) {
+    const part_pair *pair = &state->pairs.items[index];
+    const vec2 point = narrow(displace(center_of_a(state, pair), anchor));
+    return (part_hit){pair->a, pair->b, point, state->contacts.items[index].normal, speed, impulse, true};
 }
 
 bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
@@ -73,7 +74,7 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
     if (row_is_dynamic(world, pair->row_a)) apply_impulse(a, inverse_a, scale(contact->normal, -impulse), anchor);
     if (row_is_dynamic(world, pair->row_b)) apply_impulse(b, inverse_b, scale(contact->normal, impulse), anchor_b);
     if (pair->flags & PAIR_REPORTS_HITS)
-        report_hit(now, pair, center_of_a(state, pair), anchor, contact->normal, speed, impulse);
+        secure(now, crm_report_hit(world, hit_of(state, index, anchor, speed, impulse), hit_moment(world)));
     if (pair->flags & PAIR_REPORTS)
         secure(now, crm_begin_touch(world, index, narrow(displace(center_of_a(state, pair), anchor)), contact->normal));
     return true;
@@ -120,12 +121,26 @@ static float speed_lost(const step *now, pair_note note) {
     return last_speed < note.speed / 2 ? note.speed - last_speed : 0;
 }
 
+// Leaves the notes' places in the keys, with those of two shapes near each other so that their hits can be merged.
+static bool order_by_shapes(step *now) {
+    step_scratch *scratch = now->scratch;
+    if (!secure(now, array_reserve(&now->world->memory, &scratch->keys, scratch->hits.count))) return false;
+    for (uint32_t i = 0; i < scratch->hits.count; i++) {
+        const part_pair *pair = &now->world->state.pairs.items[scratch->hits.items[i].pair];
+        scratch->keys.items[i] =
+            (uint64_t)(part_at(now->world, pair->a)->shape + part_at(now->world, pair->b)->shape) << 32 | i;
+    }
+    return sort_keys(now, scratch->hits.count);
+}
+
 // A pair's force at the end of the step is no measure of the blow, so the impulse is the one that takes that much speed
 // from the two bodies alone.
 void crm_report_solved_hits(step *now) {
     const world_state *state = &now->world->state;
+    const uint32_t moment = hit_moment(now->world);
+    if (!now->scratch->hits.count || !order_by_shapes(now)) return;
     for (uint32_t i = 0; i < now->scratch->hits.count; i++) {
-        pair_note note = now->scratch->hits.items[i];
+        pair_note note = now->scratch->hits.items[(uint32_t)now->scratch->keys.items[i]];
         const part_pair *pair = &state->pairs.items[note.pair];
         const contact_constraint *contact = &state->contacts.items[note.pair];
         const float lost = speed_lost(now, note);
@@ -138,7 +153,7 @@ void crm_report_solved_hits(step *now) {
             inverse_mass_along(state->inverse_masses.items[pair->row_a], contact->normal, anchor) +
             inverse_mass_along(state->inverse_masses.items[pair->row_b], contact->normal, sub(anchor, contact->offset));
         vec2 moved = state->motions.items[center_row_a(pair)].linear;
-        report_hit(now, pair, center_of_a(state, pair), sub(anchor, moved), contact->normal, note.speed,
-                   inverse > 0 ? lost / inverse : 0);
+        const part_hit hit = hit_of(state, note.pair, sub(anchor, moved), note.speed, inverse > 0 ? lost / inverse : 0);
+        secure(now, crm_report_hit(now->world, hit, moment));
     }
 }

@@ -6,6 +6,11 @@
 // Events are large, so beyond this many their arrays grow only as they fill.
 enum { MOST_AHEAD = 1024 };
 
+// Events: the farthest back that a hit looks for the rest of its blow.
+enum { WIDEST_BLOW = 64 };
+// A cosine.
+#define SAME_WAY 0.9F
+
 bool crm_reserve_events(carom_world *world, uint32_t extra) {
     world_state *state = &world->state;
     uint64_t total =
@@ -92,13 +97,39 @@ void crm_end_touch(carom_world *world, uint32_t pair) {
     push_meeting(world, type, subject->a, subject->b, (vec2){0, 0}, (vec2){0, 0});
 }
 
-bool crm_report_hit(carom_world *world, uint32_t a, uint32_t b, vec2 point, vec2 normal, float speed, float impulse) {
+static bool has_several_parts(const carom_world *world, uint32_t index) {
+    return shape_at(world, part_at(world, index)->shape)->part_count > 1;
+}
+
+// An earlier hit of the same two shapes that faces the same way, or NULL.
+static carom_event *same_blow(carom_event *hit, uint32_t earlier_count) {
+    for (carom_event *other = hit - min_index(earlier_count, WIDEST_BLOW); other < hit; other++)
+        if (other->type == CAROM_HIT && other->a.shape.id == hit->a.shape.id && other->b.shape.id == hit->b.shape.id &&
+            dot(other->normal, hit->normal) > SAME_WAY)
+            return other;
+    return NULL;
+}
+
+static void merge_hits(carom_event *whole, const carom_event *more, bool is_alone) {
+    const float impulse = whole->impulse + more->impulse;
+    if (impulse > 0) whole->point = lerp(whole->point, more->point, more->impulse / impulse);
+    whole->speed = max_float(whole->speed, more->speed);
+    whole->impulse = is_alone ? max_float(whole->impulse, more->impulse) : impulse;
+}
+
+bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment) {
     // An impact that has overflowed is undone, and its body is reported as lost.
-    if (!isfinite(speed + impulse)) return true;
+    if (!isfinite(hit.speed + hit.impulse)) return true;
     if (!crm_reserve_events(world, 1)) return false;
-    carom_event *event = push_meeting(world, CAROM_HIT, a, b, point, normal);
-    event->speed = speed;
-    event->impulse = impulse;
+    const uint32_t earlier_count = hit_moment(world) - moment;
+    carom_event *event = push_meeting(world, CAROM_HIT, hit.a, hit.b, hit.point, hit.normal);
+    event->speed = hit.speed;
+    event->impulse = hit.impulse;
+    const bool has_parts = has_several_parts(world, hit.a) || has_several_parts(world, hit.b);
+    carom_event *whole = has_parts ? same_blow(event, earlier_count) : NULL;
+    if (!whole) return true;
+    merge_hits(whole, event, hit.is_alone);
+    world->state.pending_events.count--;
     return true;
 }
 

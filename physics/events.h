@@ -25,7 +25,16 @@ bool crm_begin_touch(carom_world *world, uint32_t pair, vec2 point, vec2 normal)
 // The reverse, for a pair with PAIR_BEGUN.
 void crm_end_touch(carom_world *world, uint32_t pair);
 
-// A hit between two parts. False when memory runs out.
-bool crm_report_hit(carom_world *world, uint32_t a, uint32_t b, vec2 point, vec2 normal, float speed, float impulse);
+typedef struct part_hit {
+    uint32_t a, b;
+    vec2 point, normal;
+    float speed, impulse;
+    bool is_alone; // its impulse is what these two parts would take if no others met
+} part_hit;
+
+// Marks the start of some hits that are simultaneous.
+static inline uint32_t hit_moment(const carom_world *world) { return world->state.pending_events.count; }
+// Those of one moment, between two shapes and along one way, make one event. False when memory runs out.
+bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment);
 // A sleep, a wake or a loss, within reserved room.
 void crm_report_body(carom_world *world, carom_event_type type, uint32_t body);

@@ -68,6 +68,7 @@ static void turn_with_arcs(huddle *group, const body_row *before) {
 
 static void report_touches(step *now, const huddle *group) {
     carom_world *world = now->world;
+    const uint32_t moment = hit_moment(world);
     for (uint32_t i = 0; i < group->problem.contact_count; i++) {
         const collision_contact *contact = &group->problem.contacts[i];
         const touch *where = &group->touches[i];
@@ -77,8 +78,10 @@ static void report_touches(step *now, const huddle *group) {
             secure(now, crm_begin_touch(world, where->pair, narrow(where->point), contact->normal));
         bool hit = contact->bounced || contact->hit_speed > max_float(world->scale.bounce_speed, where->grazing_speed);
         if (hit && contact->hit_impulse > 0 && (pair->flags & PAIR_REPORTS_HITS))
-            secure(now, crm_report_hit(world, pair->a, pair->b, narrow(where->point), contact->normal,
-                                       contact->hit_speed, contact->hit_impulse));
+            secure(now, crm_report_hit(world,
+                                       (part_hit){pair->a, pair->b, narrow(where->point), contact->normal,
+                                                  contact->hit_speed, contact->hit_impulse, false},
+                                       moment));
     }
 }
 

@@ -24,7 +24,8 @@ typedef enum carom_event_type {
     /// Follows each begin exactly once, whatever parted the shapes: motion, a filter, disabling or destruction.
     /// Falling asleep does not part them.
     CAROM_CONTACT_END = 2,
-    /// Two shapes met faster than the world's `bounce_threshold`, and either has #CAROM_REPORT_HITS.
+    /// Two shapes met faster than the world's `bounce_threshold`, and either has #CAROM_REPORT_HITS. A face that
+    /// lands on several parts at once makes one, which names one of them.
     CAROM_HIT = 3,
     CAROM_SENSOR_BEGIN = 4, ///< Shape b entered sensor a, if only for part of a step.
     CAROM_SENSOR_END = 5,   ///< Follows each sensor begin exactly once.

@@ -84,5 +84,27 @@ START_TEST(a_domino_that_topples_makes_no_hit_until_it_lies_flat) {
 }
 END_TEST
 
-TEST_PROGRAM(a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
+// A plank lands alone, or with a row of others that makes a crowd of them.
+START_TEST(a_landing_on_several_tiles_is_one_hit) {
+    carom_shape_def reporting = carom_shape_defaults();
+    reporting.flags = CAROM_REPORT_HITS;
+    uint8_t tiles[80];
+    for (int i = 0; i < 80; i++) tiles[i] = 1;
+    for (int planks = 1; planks <= 15; planks += 14) {
+        carom_world *world = open_yard(0);
+        add_prop(world, CAROM_STATIC, xy(0, 0), carom_tile_map(xy(-2, -0.5F), xy(0.5F, 0.5F), tiles, 80, 1),
+                 &reporting);
+        for (int i = 0; i < planks; i++) {
+            const prop plank = add_block(world, CAROM_DYNAMIC, xy(0.1F + 1.9999F * (float)i, 1.02F), 2, 0.5F, NULL);
+            carom_body_set_velocity(world, plank.body, xy(0, -4));
+        }
+        float reported = 0;
+        ck_assert_int_eq(count_hits(world, 60, &reported), planks);
+        REQUIRE_NEAR(reported, 4, 0.04);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_landing_on_several_tiles_is_one_hit, a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
              a_domino_that_topples_makes_no_hit_until_it_lies_flat)
