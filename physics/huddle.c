@@ -13,9 +13,6 @@
 
 enum { SEATS_FOR_THE_LEVEL = 8 };
 
-// The cosine of the widest angle between a normal and the way to an arc's middle, for a contact on its hollow side.
-#define HOLLOW_COSINE 0.7F
-
 static uint32_t seat_of(const huddle *group, uint32_t body) {
     for (uint32_t i = 0; i < group->problem.body_count; i++)
         if (group->seats[i].body == body) return i;
@@ -107,20 +104,6 @@ static void set_points(const huddle *group, const manifold *found, dvec2 about, 
     contact->tangent_arm_b = cross(sub(middle, center_b), turn_right(found->normal));
 }
 
-// An arc is always a pair's first part.
-static void set_bend(const carom_world *world, const huddle *group, const part_pair *pair,
-                     const collision_contact *contact, touch *where) {
-    if (!(pair->flags & PAIR_ARC)) return;
-    const dvec2 middle = pose_point(&group->seats[contact->a].pose, part_at(world, pair->a)->center);
-    const vec2 to_middle = difference(middle, group->seats[contact->b].pose.center);
-    // On a hollow side the normal points at the arc's middle; at a round end it points elsewhere.
-    const float radius = dot(to_middle, contact->normal);
-    const float distance = length(to_middle);
-    if (radius <= HOLLOW_COSINE * distance || radius <= world->scale.slop) return;
-    where->bend = 1 / distance;
-    where->inward = scale(to_middle, where->bend);
-}
-
 static void ignore_grazing(const step *now, const huddle *group, uint32_t member, touch *where,
                            collision_contact *contact) {
     float slope = where->bend > 0 ? GRAZING_AN_ARC : actor_in(now, &group->seats[member])->leaning ? GRAZING : 0;
@@ -192,7 +175,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     set_points(group, &found, about, contact);
     set_material(world, pair, &mix, contact);
     where->point = displace(about, found.points[nearest_of(&found)].point);
-    set_bend(world, group, pair, contact, where);
+    if (pair->flags & PAIR_ARC) crm_find_bend(world, group, problem->contact_count - 1);
     ignore_grazing(now, group, member, where, contact);
 }
 
@@ -220,7 +203,7 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
     group->time = time;
     group->member_count = problem->solves = 0;
     group->holding = holding;
-    group->meets_crowd = group->jammed = problem->simple = false;
+    group->meets_crowd = group->has_bend = group->jammed = problem->simple = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
     problem->joint_batches = now->scratch->batches.items;
     problem->touch = world->scale.touch;

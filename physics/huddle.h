@@ -53,8 +53,9 @@ typedef struct huddle {
 
     uint32_t member_count;
     bool holding, meets_crowd;
-    bool jammed;  // no velocities would keep it clear of a kinematic body and of the level or another
-    bool stalled; // it comes at the same moment as the last
+    bool has_bend; // some touch has
+    bool jammed;   // no velocities would keep it clear of a kinematic body and of the level or another
+    bool stalled;  // it comes at the same moment as the last
 } huddle;
 
 // How fast b's centre runs along the surface of a, to the right of the normal.
@@ -64,17 +65,6 @@ static inline float slide_of(const collision *problem, const collision_contact *
     return dot(relative, turn_right(contact->normal)) - a.angular * contact->tangent_arm_a;
 }
 
-// The same round the middle of a hollow arc, whose spin about that middle changes nothing. Its touch has a bend.
-static inline float slide_round_arc(const huddle *group, uint32_t index) {
-    const collision_contact *contact = &group->problem.contacts[index];
-    const touch *where = &group->touches[index];
-    const body_row *velocities = group->problem.velocities;
-    const vec2 to_b = difference(group->seats[contact->b].pose.center, group->seats[contact->a].pose.center);
-    const vec2 to_middle = add_scaled(to_b, where->inward, 1 / where->bend);
-    const vec2 relative = sub(velocities[contact->b].linear, velocities[contact->a].linear);
-    return dot(relative, turn_right(where->inward)) + velocities[contact->a].angular * dot(to_middle, where->inward);
-}
-
 // Gathers the huddle around an actor. One for `holding` has no contacts with dynamic bodies. False when memory runs
 // out.
 bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group);
@@ -82,6 +72,15 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
 // The same without a look around, if the actor and what has called it are in free flight and about to bounce. Anything
 // else that they then meet gets its own appointment. False if they are not.
 bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle *group);
+
+// Gives a touch with an arc its bend, if it is on the hollow side.
+void crm_find_bend(const carom_world *world, huddle *group, uint32_t index);
+// As slide_of, round the middle of the arc, whose spin about that middle changes nothing. The touch has a bend.
+float crm_slide_round_arc(const huddle *group, uint32_t index);
+// After the impacts, which began with the velocities `before`.
+void crm_turn_with_arcs(huddle *group, const body_row *before);
+// Before the solve of a local step of `h`, whose forces have changed the velocities from `first`.
+void crm_lean_into_arcs(huddle *group, const body_row *first, float h);
 
 // An even share of the rest of the step.
 float crm_local_step_length(const step *now, const huddle *group);

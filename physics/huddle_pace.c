@@ -50,7 +50,7 @@ static float contact_rate(const step *now, const huddle *group, uint32_t index) 
     const collision_contact *contact = &problem->contacts[index];
     if (!contact->point_count) return 0;
     const float bend = group->touches[index].bend;
-    float rate = bend > 0 ? fabsf(slide_round_arc(group, index)) * bend / ARC_TURN : 0;
+    float rate = bend > 0 ? fabsf(crm_slide_round_arc(group, index)) * bend / ARC_TURN : 0;
     float reach = problem->inverse_masses[contact->a].spare;
     if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES ||
         !body_has_joint(now->world, group->seats[contact->a].body))

@@ -6,6 +6,8 @@
 #include "physics/landslide.h"
 #include "physics/motion.h"
 
+#include <string.h>
+
 // A velocity that the end of a local step changes by this share has been cut off, not turned.
 #define ABRUPT 0.25F
 // The share of an overlap beyond half the slop that a local step mends.
@@ -26,45 +28,6 @@
 // A link that is all but still can look as if it were about to stop in every local step, however short. Past this
 // effort none is cut, which leaves enough to finish the step.
 enum { CUTTING_EFFORT = 200 };
-
-static void add_slide(huddle *group, uint32_t index, float speed) {
-    const uint32_t body = group->problem.contacts[index].b;
-    body_row inverse_mass = group->problem.inverse_masses[body];
-    body_row *velocity = &group->problem.velocities[body];
-    if (inverse_mass.linear.x > 0 && inverse_mass.linear.y > 0)
-        velocity->linear = add_scaled(velocity->linear, turn_right(group->touches[index].inward), speed);
-}
-
-// Twice the energy that the solve has cost a body where it met the level more slowly than `grazing_speed`: each impulse
-// times its speed of approach. At a seam, a wall may have borne what an arc would.
-static float lost_by_grazing(const collision *problem, uint32_t body, const body_row *before, float grazing_speed) {
-    float lost = 0;
-    for (uint32_t i = 0; i < problem->contact_count; i++) {
-        const collision_contact *contact = &problem->contacts[i];
-        if ((contact->a != body && contact->b != body) || contact->rank == RANK_BETWEEN_BODIES) continue;
-        if (!contact->point_count || contact->bounced) continue;
-        const float closing = -crm_opening_speed(contact, 0, before);
-        if (fabsf(closing) < grazing_speed) lost += contact->hit_impulse * closing;
-    }
-    return lost;
-}
-
-// A hollow arc turns a sliding body's velocity without slowing it. The solve only takes away the speed into the
-// surface, so the body gets back along its path what that cost it. One that has been stopped dead is owed nothing.
-static void turn_with_arcs(huddle *group, const body_row *before) {
-    const collision *problem = &group->problem;
-    uint64_t turned = 0;
-    for (uint32_t i = 0; i < problem->contact_count; i++) {
-        const uint32_t body = problem->contacts[i].b;
-        if (group->touches[i].bend == 0 || (turned >> body & 1U)) continue;
-        const float slide = slide_round_arc(group, i);
-        const float grazing_speed = min_float(group->touches[i].grazing_speed, GRAZING_AN_ARC * fabsf(slide));
-        const float owed =
-            lost_by_grazing(problem, body, before, grazing_speed) * problem->inverse_masses[body].linear.x;
-        add_slide(group, i, copysignf(sqrtf(max_float(square(slide) + owed, 0)), slide) - slide);
-        turned |= UINT64_C(1) << body;
-    }
-}
 
 static void report_touches(step *now, const huddle *group) {
     carom_world *world = now->world;
@@ -137,28 +100,13 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
             point->least_speed = gap > scale->touch ? -gap * timing->inverse_h : mend;
             point->active |= point->separation <= scale->touch;
             if (bend == 0 || !contact->leaning) continue;
-            const float inward = square(slide_round_arc(group, i)) * bend * timing->h / 2;
+            const float inward = square(crm_slide_round_arc(group, i)) * bend * timing->h / 2;
             const float lift = inward * dot(group->touches[i].inward, contact->normal);
             // It aims a little deep, so as to be touching still at the next local step.
             point->least_speed = lift + min_float((-scale->touch - gap) * timing->inverse_h, max_float(mend, lift));
         }
     }
     crm_solve_paths(problem, paths, inverse_masses);
-}
-
-// Along a chord the forces do a little more or less work than along the tangent that the solve knows: once for a body,
-// however many of its corners touch.
-static void lean_into_arcs(huddle *group, const body_row *first, float h) {
-    collision *problem = &group->problem;
-    uint64_t leant = 0;
-    for (uint32_t i = 0; i < problem->contact_count; i++) {
-        const collision_contact *contact = &problem->contacts[i];
-        const touch *where = &group->touches[i];
-        if (where->bend == 0 || !contact->leaning || (leant >> contact->b & 1U)) continue;
-        const float gained = dot(sub(problem->velocities[contact->b].linear, first[contact->b].linear), where->inward);
-        add_slide(group, i, gained * slide_round_arc(group, i) * where->bend * h / 2);
-        leant |= UINT64_C(1) << contact->b;
-    }
 }
 
 // Solves for the velocities that a local step of `h` moves the bodies by.
@@ -172,7 +120,7 @@ static substep solve_local_step(const step *now, huddle *group, const body_row *
         problem->velocities[i] = first[i];
         if (group->seats[i].role == ROLE_MEMBER) fly(now, actor_in(now, &group->seats[i]), h, &problem->velocities[i]);
     }
-    lean_into_arcs(group, first, h);
+    if (group->has_bend) crm_lean_into_arcs(group, first, h);
     crm_solve_leaning(problem, &timing);
     for (uint32_t i = 0; i < problem->body_count; i++) paths[i] = problem->velocities[i];
     return timing;
@@ -256,9 +204,9 @@ static void resolve_impacts(step *now, huddle *group) {
     substep timing = {0};
     if (group->problem.joint_count)
         timing = crm_make_substep(now->world, now->dt / (float)crm_substep_count(now->dt, 1), 1);
-    for (uint32_t i = 0; i < group->problem.body_count; i++) group->first[i] = group->problem.velocities[i];
+    if (group->has_bend) memcpy(group->first, group->problem.velocities, group->problem.body_count * sizeof(body_row));
     crm_solve_impacts(&group->problem, &timing);
-    turn_with_arcs(group, group->first);
+    if (group->has_bend) crm_turn_with_arcs(group, group->first);
     report_touches(now, group);
     group->jammed = is_jammed(now, group);
 }

@@ -29,6 +29,8 @@ typedef struct contact_side {
     float margin;
     vec2 ghosts[2]; // where on the part's surface the contact is buried
     uint32_t ghost_count;
+    bool has_rival; // see rival_of
+    clearance rival;
 } contact_side;
 
 // A flat stretch of a part's surface, with its rounding.
@@ -181,14 +183,17 @@ static bool may_be_covered(const part *subject, uint32_t face_index) {
 }
 
 // How near the visitor is to the neighbours that a ghost is buried in.
-static clearance rival_of(const contact_side *side, const manifold *ghost) {
-    return crm_clearance_of_risers(side->around, side->ghosts[0], ghost->normal, side->visitor);
+static clearance rival_of(contact_side *side, const manifold *ghost) {
+    if (!side->has_rival)
+        side->rival = crm_clearance_of_risers(side->around, side->ghosts[0], ghost->normal, side->visitor);
+    side->has_rival = true;
+    return side->rival;
 }
 
 // A contact much deeper than its ghost is real only if the visitor is within the part there, or lies across a thin one.
 // Otherwise it is merely behind the line of a face that it is not touching. One that has barely met the part must be as
 // deep in the neighbour.
-static bool is_credible(const contact_side *side, const manifold *met, const manifold *ghost) {
+static bool is_credible(contact_side *side, const manifold *met, const manifold *ghost) {
     const float near = side->around->world->scale.near;
     if (met->gap >= min_float(ghost->gap, 0) - near) return true;
     if (ghost->gap > -near && rival_of(side, ghost).distance > met->gap + near) return false;
@@ -206,7 +211,7 @@ static bool leads_to_air(const contact_side *side, const face *flat) {
 }
 
 // Replaces a ghost with the shallowest contact that an open face beside it makes.
-static bool meet_open_face(const contact_side *side, manifold *contact) {
+static bool meet_open_face(contact_side *side, manifold *contact) {
     piece_vertex rooms[2][2];
     placed_piece own = *side->around->placed;
     if (own.piece.kind == PIECE_CIRCLE) return false;
@@ -291,7 +296,7 @@ static bool is_rounded(const surround *around) {
 // Where surfaces cross, each rises above the other, and a curve or a covered face has no open face to stand in for its
 // contact. So that the visitor does not pass between them, the nearer keeps its own. So does a curve that it has run
 // into, at an angle to the neighbour.
-static bool stands_anyway(const contact_side *side, const manifold *contact) {
+static bool stands_anyway(contact_side *side, const manifold *contact) {
     const world_scale *scale = &side->around->world->scale;
     if (contact->gap > scale->slop) return false;
     const bool is_met = contact->gap <= scale->touch && is_rounded(side->around);

@@ -17,7 +17,7 @@ static double march(const trial *test, vec2 origin, vec2 delta, double until) {
 static void check_ray(trial *test) {
     placed_piece target = placed(&test->a);
     vec2 origin = scale(test->b.at.position, 2);
-    vec2 delta = scale(sub(add(test->a.at.position, random_vec2(test->random, test->size)), origin), 2);
+    vec2 delta = scale(sub(add(test->a.at.position, random_xy(test->random, test->size)), origin), 2);
     float max_fraction = random_between(test->random, 0.3F, 1);
     cast_hit hit;
     bool found = crm_cast_ray(&target, origin, delta, max_fraction, &hit);
@@ -60,10 +60,10 @@ END_TEST
 START_TEST(no_ray_slips_between_two_edges_of_a_chain) {
     random_source random = {1};
     for (int round = 0; round < 50000; round++) {
-        vec2 joint = random_vec2(&random, 10);
-        vec2 bend = random_vec2(&random, 0.3F);
+        vec2 joint = random_xy(&random, 10);
+        vec2 bend = random_xy(&random, 0.3F);
         const vec2 points[] = {add(joint, (vec2){-1, bend.x}), joint, add(joint, (vec2){1, bend.y})};
-        vec2 origin = add(joint, add(random_vec2(&random, 2), (vec2){0, 5}));
+        vec2 origin = add(joint, add(random_xy(&random, 2), (vec2){0, 5}));
         bool found = false;
         for (uint32_t i = 0; i < 2; i++) {
             specimen edge = polygon_specimen(points + i, 2, 0);
@@ -114,7 +114,7 @@ static void check_cast(trial *test) {
     test->b.at.position = scale(test->b.at.position, 3);
     placed_piece target = placed(&test->a);
     placed_piece moving = placed(&test->b);
-    vec2 delta = sub(random_vec2(test->random, 2 * test->size), moving.at.position);
+    vec2 delta = sub(random_xy(test->random, 2 * test->size), moving.at.position);
     float tolerance = 1e-4F * test->size;
     float stretch = test->number & 1 ? 1 : 1e20F;
     cast_hit hit;

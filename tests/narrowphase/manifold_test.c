@@ -154,7 +154,7 @@ START_TEST(every_build_gives_the_same_bits_in_any_batch) {
 END_TEST
 
 static specimen jittered(random_source *random, specimen shape, float y, float amount) {
-    vec2 shift = random_vec2(random, amount);
+    vec2 shift = random_xy(random, amount);
     return moved_to(shape, shift.x, y + shift.y, random_between(random, -amount, amount));
 }
 
@@ -315,7 +315,7 @@ START_TEST(polygons_of_ten_thousand_corners_collide_like_circles) {
     piece disc = {vertices, CORNERS, 0, PIECE_POLYGON};
     random_source random = {5};
     for (int round = 0; round < 100; round++) {
-        vec2 offset = random_vec2(&random, 2);
+        vec2 offset = random_xy(&random, 2);
         piece_pair pair = {{disc, {{0, 0}, NO_ROTATION}}, {disc, {offset, turned_by(round)}}, FLT_MAX, 0, 0, false};
         manifold contact = crm_collide(&pair);
         REQUIRE_NEAR(contact.gap, length(offset) - 2, 1e-5);

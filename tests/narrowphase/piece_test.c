@@ -136,7 +136,7 @@ static void check_window(trial *test) {
     double distance = true_point_distance(&test->a, center);
     EXPECT(test, found ? distance < 1.5 * (double)half_width : distance > 1.4 * (double)half_width);
     for (int sample = 0; found && sample < 20; sample++) {
-        vec2 point = random_vec2(test->random, 0.7F * half_width);
+        vec2 point = random_xy(test->random, 0.7F * half_width);
         double expected = true_point_distance(&test->a, displace(center, point));
         // An arc's ends are known only as well as its angles are.
         double slack = 2e-3 * (double)half_width + (test->a.kind == PIECE_ARC ? 0.2 * test->noise : 0);

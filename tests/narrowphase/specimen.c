@@ -50,11 +50,6 @@ specimen arc_specimen(float radius, float start_angle, float sweep, float roundi
     return shape;
 }
 
-vec2 random_vec2(random_source *random, float limit) {
-    float x = random_between(random, -limit, limit);
-    return (vec2){x, random_between(random, -limit, limit)};
-}
-
 rotation turned_by(double angle) { return (rotation){(float)cos(angle), (float)sin(angle)}; }
 
 specimen moved_to(specimen shape, float x, float y, float angle) {
@@ -76,7 +71,7 @@ static specimen random_polygon(random_source *random, uint32_t count, float size
 // Askew in its own frame, and off its origin if it is a capsule. Now and then it is taken for a plain polygon.
 static specimen random_box(random_source *random, specimen upright, float size) {
     transform within = {{0, 0}, turned_by((double)random_between(random, -PI, PI))};
-    if (upright.count == 2) within.position = random_vec2(random, 0.25F * size);
+    if (upright.count == 2) within.position = random_xy(random, 0.25F * size);
     for (uint32_t i = 0; i < upright.count; i++) {
         upright.corners[i] = to_parent(within, upright.corners[i]);
         upright.vertices[i] = (piece_vertex){upright.corners[i], rotate(within.rotation, upright.vertices[i].normal)};
@@ -109,7 +104,7 @@ static specimen random_form(random_source *random, specimen_form form, float siz
 
 specimen random_specimen(random_source *random, specimen_form form, float size) {
     specimen shape = random_form(random, form, size);
-    vec2 position = random_vec2(random, size);
+    vec2 position = random_xy(random, size);
     return moved_to(shape, position.x, position.y, random_between(random, -PI, PI));
 }
 

@@ -37,7 +37,6 @@ specimen arc_specimen(float radius, float start_angle, float sweep, float roundi
 // About `size` from its origin to its surface, turned at random and placed within `size` of the frame's origin.
 specimen random_specimen(random_source *random, specimen_form form, float size);
 
-vec2 random_vec2(random_source *random, float limit);
 rotation turned_by(double angle);
 specimen moved_to(specimen shape, float x, float y, float angle);
 // These borrow from their arguments.

@@ -46,11 +46,11 @@ static double least_distance(const swept_piece *a, const swept_piece *b, double 
 
 static swept_piece random_motion(const trial *test, const specimen *shape) {
     uint32_t parts = (uint32_t)random_bits(test->random);
-    vec2 offset = random_vec2(test->random, parts & 1 ? test->size : 0);
-    vec2 velocity = random_vec2(test->random, parts & 6 ? 3 * test->size / FRAME : 0);
+    vec2 offset = random_xy(test->random, parts & 1 ? test->size : 0);
+    vec2 velocity = random_xy(test->random, parts & 6 ? 3 * test->size / FRAME : 0);
     float spin = parts & 8 ? random_between(test->random, -1.5F, 1.5F) / FRAME : 0;
     swept_piece body = swept(shape, offset, velocity, spin);
-    body.acceleration = random_vec2(test->random, parts & 48 ? 0 : 8 * test->size / (FRAME * FRAME));
+    body.acceleration = random_xy(test->random, parts & 48 ? 0 : 8 * test->size / (FRAME * FRAME));
     return body;
 }
 

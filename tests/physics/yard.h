@@ -10,11 +10,6 @@
 
 static inline carom_vec2 xy(float x, float y) { return (carom_vec2){x, y}; }
 
-static inline carom_vec2 random_xy(random_source *random, float reach) {
-    float x = random_between(random, -reach, reach);
-    return xy(x, random_between(random, -reach, reach));
-}
-
 // The errors that a test expects. Without one, any error fails the test.
 typedef struct error_log {
     int count;

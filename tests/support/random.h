@@ -30,6 +30,11 @@ static inline carom_vec2 random_point(random_source *random, carom_vec2 corner, 
     return (carom_vec2){x, random_between(random, corner.y, opposite.y)};
 }
 
+// In the square that reaches so far from the origin.
+static inline carom_vec2 random_xy(random_source *random, float reach) {
+    return random_point(random, (carom_vec2){-reach, -reach}, (carom_vec2){reach, reach});
+}
+
 // Spread evenly over the orders of magnitude.
 static inline float random_magnitude(random_source *random, float least, float most) {
     return least * powf(most / least, random_between(random, 0, 1));
