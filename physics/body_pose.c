@@ -39,8 +39,7 @@ static void teleport(carom_world *world, uint32_t body, dvec2 position, float an
         world->state.poses.items[record->row] = pose;
         world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
     }
-    // Two bodies that each turn the shorter way may go opposite ways. A game that turns one bit by bit may be winding.
-    if (fabs(pose.angle - old_angle) > PRECISE_PI / 2) crm_forget_turns_of(world, body);
+    if (turns) crm_follow_turned_body(world, body, pose.angle - old_angle);
     if (record->enabled) FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
 }
 

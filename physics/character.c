@@ -2,6 +2,7 @@
 // either walks it along the ground or flies it through the air. Last, it pushes what it has met and sends its body
 // after it.
 #include "physics/character_walk.h"
+#include "physics/joints.h"
 
 #include <string.h>
 
@@ -47,8 +48,10 @@ static vec2 drift_of(const carom_world *world, const part *subject, vec2 velocit
     return follows_a_character(world, subject) ? world->state.details.items[subject->row].drift : velocity;
 }
 
+// Nothing keeps it to a course, as one joint keeps a lift or a seesaw.
 static bool is_loose(const carom_world *world, const part *subject) {
-    return row_is_dynamic(world, subject->row) && !body_has_joint(world, subject->body);
+    return row_is_dynamic(world, subject->row) &&
+           (!body_has_joint(world, subject->body) || crm_is_link(world, subject->body));
 }
 
 // A character has no inertia. If it kept up with a ball that its weight shoots out, the two would speed up for ever.

@@ -233,10 +233,13 @@ static bool keep_farthest_overtaker(void *context, uint32_t index) {
     search query = open_search(senses, start, normalize_or(way, way));
     query.span = length(way);
     query.best.fraction = 1;
-    keep_first_opposing(&query, index);
-    const float distance = (1 - query.best.fraction) * dot(way, query.best.normal) - 0.5F * senses->skin;
-    if (query.part != NO_INDEX && !query.best.overlapped && distance < job->deepest.distance)
-        job->deepest = (obstacle){index, query.best.point, query.best.normal, distance};
+    // It does not turn with the part, and so may seem to have begun within it.
+    probe_result met;
+    const bool meets =
+        heeded_part(&query, index) && (feel_distance(&query, target, 0, &met) || feel_cast(&query, target, &met));
+    if (!meets || !opposes(&query, target, &met)) return true;
+    const float distance = met.distance + (1 - met.fraction) * dot(way, met.normal) - 0.5F * senses->skin;
+    if (distance < job->deepest.distance) job->deepest = (obstacle){index, met.point, met.normal, distance};
     return true;
 }
 

@@ -11,6 +11,9 @@ enum {
 #define LEAST_GAIN 1e-3F
 #define FARTHEST_SLIDE 2.0F
 
+// Length units a second.
+#define EASING_SPEED 3.0F
+
 static bool is_walkable(const walker *self, vec2 normal) { return dot(normal, self->up) >= self->least_rise; }
 static vec2 along_surface(vec2 motion, vec2 normal) { return add_scaled(motion, normal, -dot(motion, normal)); }
 
@@ -60,13 +63,27 @@ void crm_keep_walker_ahead(walker *self, dvec2 was) {
     self->squeezed = dot(difference(self->position, start), found.normal) < -found.distance - self->senses.skin;
 }
 
+// A dynamic body may have come deep into it from the side, and be underfoot only now. True if it is left in one.
+static bool eases_out_of(walker *self, obstacle *intruder) {
+    const carom_world *world = self->senses.world;
+    const part *subject = part_at(world, intruder->part);
+    if (!row_is_dynamic(world, subject->row)) return false;
+    const float rising = max_float(dot(crm_part_velocity(world, subject, intruder->point), intruder->normal), 0);
+    const float most = (rising + EASING_SPEED * world->scale.unit) * self->senses.dt;
+    if (-intruder->distance <= most) return false;
+    intruder->distance = -most;
+    return true;
+}
+
 void crm_free_walker(walker *self) {
     obstacle found;
-    for (uint32_t i = 0; crm_sense_intruder(&self->senses, self->position, self->up, self->least_rise, &found); i++) {
+    float least_rise = self->least_rise;
+    for (uint32_t i = 0; crm_sense_intruder(&self->senses, self->position, self->up, least_rise, &found); i++) {
         if (i == MOST_INTRUDERS) {
             self->squeezed = found.distance < -self->senses.skin;
             return;
         }
+        if (eases_out_of(self, &found)) least_rise = INFINITY;
         push_clear(self, &found);
     }
 }

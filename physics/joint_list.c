@@ -144,6 +144,8 @@ static uint32_t role_of(const carom_world *world, uint32_t body) {
     return is_link ? FEATURE_A_IS_LINK : 0;
 }
 
+bool crm_is_link(const carom_world *world, uint32_t body) { return role_of(world, body) != 0; }
+
 // Tells a body's joints its role, after one has come or gone.
 static void mark_role(carom_world *world, uint32_t body) {
     const uint32_t first = body_at(world, body)->first_joint;

@@ -3,6 +3,8 @@
 
 // Radians. A joint that is no farther past a stop is only pressing on it.
 #define STOP_GIVE 0.1F
+// Radians. A game that turns a body by less at a time may be cranking a gear or winding a spring.
+#define WINDING_TURN 0.5
 
 // How far a joint's angle is from any at which its limit, or else its spring, would leave it. A ratchet takes a new
 // tooth wherever it is.
@@ -31,15 +33,21 @@ static void take_nearest_turn(carom_world *world, uint32_t joint) {
     constraint->reference_angle += from_middle - shorter_way(from_middle);
 }
 
+static uint32_t next_step(const carom_world *world) { return (uint32_t)world->state.tally.step_count + 1; }
+
 void crm_forget_turns(carom_world *world, uint32_t joint) {
+    edit_joint(world, joint)->reposed_for = next_step(world);
     if (joint_at(world, joint)->kind == CAROM_GEAR)
         edit_constraint(world, joint)->reference_angle += angle_to_unwind(world, joint);
     else
         take_nearest_turn(world, joint);
 }
 
-void crm_forget_turns_of(carom_world *world, uint32_t body) {
+// Two bodies that are each set to an angle the shorter way may go opposite ways. They are set one by one, so once one
+// has gone far, each counts.
+void crm_follow_turned_body(carom_world *world, uint32_t body, double turn) {
     for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
          joint = next_joint_of(world, body, joint))
-        if (joint_at(world, joint)->kind != CAROM_GEAR) take_nearest_turn(world, joint);
+        if (fabs(turn) > WINDING_TURN || joint_at(world, joint)->reposed_for == next_step(world))
+            crm_forget_turns(world, joint);
 }

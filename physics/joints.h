@@ -18,6 +18,9 @@ static inline bool bodies_are_excluded(const carom_world *world, uint32_t a, uin
     return map_get(&world->state.exclusions, unordered_key(a, b)) != NO_INDEX;
 }
 
+// Whether a body with joints has them to several others.
+bool crm_is_link(const carom_world *world, uint32_t body);
+
 bool crm_reserve_joints(carom_world *world, uint32_t total);
 
 // After a body has moved between lists: moves its joints into or out of the active ones. Wakes nothing.
@@ -26,8 +29,8 @@ void crm_sort_joints_of(carom_world *world, uint32_t body);
 void crm_wake_jointed(carom_world *world, uint32_t body);
 // Forgets the forces in its joints.
 void crm_unload_joints_of(carom_world *world, uint32_t body);
-// After the game has turned a body far: takes the whole turns out of its joints' errors.
-void crm_forget_turns_of(carom_world *world, uint32_t body);
+// After the game has set a body to an angle that is `turn` from its last.
+void crm_follow_turned_body(carom_world *world, uint32_t body, double turn);
 // A length that grows with all that the wildest of its joints asks of it in a step: its arms, its errors and its
 // speeds.
 float crm_joint_demand(const carom_world *world, uint32_t body, float dt);

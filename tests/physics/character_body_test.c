@@ -1,5 +1,6 @@
 // The kinematic body that follows a character, among loose bodies and other characters.
 #include "tests/physics/player.h"
+#include "tests/support/joints.h"
 
 static player spawn_with_body(carom_world *world, carom_vec2 position, bool boxy) {
     player hero = spawn(position, boxy, 0);
@@ -155,7 +156,31 @@ START_TEST(a_jostling_crowd_never_overlaps_and_none_is_squeezed) {
     }
 }
 
-TEST_PROGRAM(a_ball_that_it_steps_on_does_not_carry_it_off, it_clambers_over_crates_without_kicking_them,
-             two_that_walk_into_each_other_stand_still_even_on_a_lift,
+START_TEST(it_does_not_shake_a_plank_bridge_apart) {
+    enum { PLANKS = 12 };
+    random_source random = {3};
+    for (int trial = 0; trial < 20; trial++) {
+        carom_world *world = open_pen(6.1F);
+        carom_body planks[PLANKS + 1] = {{0}};
+        for (int i = 1; i <= PLANKS; i++) {
+            planks[i] = add_block(world, CAROM_DYNAMIC, xy((float)i - 6.5F, 5), 1, 0.2F, NULL).body;
+            add_hinge(world, planks[i - 1], planks[i], xy((float)i - 7, 5));
+        }
+        add_hinge(world, planks[0], planks[PLANKS], xy(6, 5));
+        player hero = spawn_with_body(world, xy(0, 6), trial % 2);
+        hero.character.weight = 4;
+        float speed = 0;
+        for (int tick = 0; tick < 900; tick++) {
+            wander(world, &hero, &speed, &random);
+            carom_world_step(world, TICK);
+            for (int i = 1; i <= PLANKS; i++) REQUIRE_NEAR(carom_body_velocity(world, planks[i]).y, 0, 7);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(it_does_not_shake_a_plank_bridge_apart, a_ball_that_it_steps_on_does_not_carry_it_off,
+             it_clambers_over_crates_without_kicking_them, two_that_walk_into_each_other_stand_still_even_on_a_lift,
              a_stack_of_three_rides_a_lift_whichever_moves_first, a_lift_squeezes_one_whose_rider_cannot_rise,
              a_jostling_crowd_never_overlaps_and_none_is_squeezed)

@@ -106,7 +106,43 @@ START_TEST(a_platform_that_is_nudged_carries_it_but_not_one_that_is_sent_away) {
 }
 END_TEST
 
-TEST_PROGRAM(it_stays_on_a_lift_that_reverses, a_conveyor_carries_it_as_far_as_a_wall,
+START_TEST(a_whirling_paddle_never_passes_through_it) {
+    random_source random = {2};
+    for (int trial = 0; trial < 60; trial++) {
+        carom_world *world = open_yard(0);
+        const carom_body paddle = add_block(world, CAROM_KINEMATIC, xy(0, 0), 12, 0.2F, NULL).body;
+        carom_body_set_angular_velocity(world, paddle, random_between(&random, 4, 20));
+        player hero = spawn(xy(0, random_between(&random, 1.5F, 4)), trial % 2, 0);
+        for (int tick = 0; tick < 60; tick++) {
+            carom_character_move(world, &hero.character, xy(0, 0), TICK);
+            const carom_vec2 seen = carom_body_local_point(world, paddle, place_of(&hero));
+            if (hypotf(seen.x, seen.y) > 5.5F) break;
+            REQUIRE(seen.y > 0, "it is behind the paddle in trial %d", trial);
+            carom_world_step(world, TICK);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(it_does_not_pop_out_of_a_ball_that_has_rolled_into_it) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    player hero = spawn(xy(0, STANDING), false, 0);
+    add_ball(world, xy(0.3F, 0.8F), 0.8F, NULL);
+    play(world, &hero, 0, 2);
+    hero.rise = 6;
+    for (int tick = 0; tick < 30; tick++) {
+        const float before = place_of(&hero).y;
+        play(world, &hero, 0, 1);
+        REQUIRE(place_of(&hero).y - before < 12 * TICK, "it pops at tick %d", tick);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_whirling_paddle_never_passes_through_it, it_does_not_pop_out_of_a_ball_that_has_rolled_into_it,
+             it_stays_on_a_lift_that_reverses, a_conveyor_carries_it_as_far_as_a_wall,
              a_rising_one_way_platform_picks_it_up, a_moving_wall_shoves_it_but_never_through_a_fixed_one,
              a_thin_wall_pushes_it_at_any_speed_and_squeezes_it_at_the_end,
              a_platform_that_is_nudged_carries_it_but_not_one_that_is_sent_away)

@@ -139,7 +139,48 @@ START_TEST(a_gear_that_has_slipped_meshes_where_it_is) {
 }
 END_TEST
 
-TEST_PROGRAM(ropes_snap_whenever_in_the_step_they_are_jerked, a_bullet_breaks_a_weld,
-             a_weak_weld_does_not_stop_a_cannonball, every_kind_that_a_kick_breaks_takes_nothing_from_it,
-             a_piece_that_has_tumbled_and_is_put_back_stays_there, two_limbs_that_are_set_upright_are_not_a_turn_apart,
-             a_gear_that_has_slipped_meshes_where_it_is)
+START_TEST(geared_wheels_that_are_put_back_as_they_began_stay_so) {
+    for (int frames = 60; frames < 300; frames += 7) {
+        carom_world *world = joint_world(0);
+        carom_gear_def def = carom_gear_defaults();
+        def.body_a = add_crate(world, origin);
+        def.body_b = add_crate(world, (vec2){3, 0});
+        def.ratio = -2;
+        carom_gear_create(world, &def);
+        carom_body_set_angular_velocity(world, def.body_a, 10);
+        run_frames(world, frames);
+        for (int side = 0; side < 2; side++) {
+            carom_body_set_angle(world, side ? def.body_b : def.body_a, 0);
+            carom_body_set_angular_velocity(world, side ? def.body_b : def.body_a, 0);
+        }
+        run_frames(world, 30);
+        REQUIRE_NEAR(carom_body_angle(world, def.body_b), 0, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_crank_that_the_game_turns_bit_by_bit_drives_its_gear) {
+    carom_world *world = joint_world(0);
+    const carom_body crank = add_crate(world, origin);
+    const carom_body wheel = add_crate(world, (vec2){3, 0});
+    carom_body_set_type(world, crank, CAROM_KINEMATIC);
+    carom_gear_def def = carom_gear_defaults();
+    def.body_a = crank;
+    def.body_b = wheel;
+    def.ratio = -1;
+    carom_gear_create(world, &def);
+    for (int i = 1; i <= 40; i++) {
+        carom_body_set_angle(world, crank, 0.05F * (float)i);
+        run_frames(world, 10);
+    }
+    REQUIRE_NEAR(carom_body_angle(world, wheel), -2, 1e-2);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(geared_wheels_that_are_put_back_as_they_began_stay_so,
+             a_crank_that_the_game_turns_bit_by_bit_drives_its_gear, ropes_snap_whenever_in_the_step_they_are_jerked,
+             a_bullet_breaks_a_weld, a_weak_weld_does_not_stop_a_cannonball,
+             every_kind_that_a_kick_breaks_takes_nothing_from_it, a_piece_that_has_tumbled_and_is_put_back_stays_there,
+             two_limbs_that_are_set_upright_are_not_a_turn_apart, a_gear_that_has_slipped_meshes_where_it_is)
