@@ -271,10 +271,17 @@ FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, u
     }
 }
 
-// A ball's contact travels in no way that matters unless it is with an arc or with something that turns. In a crowd
-// only contacts with the level are looked at, since little else there is free to rock.
+// Whether a pair's normal has turned since the last step. Its record still has the old one.
+FORCE_INLINE wide_mask is_turning(const candidates *own) {
+    const wide_row old = wide_gather((const void *const *)own->pairs, offsetof(part_pair, gap));
+    return wide_greater(wide_abs(wide2_cross((wide_vec2){old.y, old.z}, own->normal)), wide_splat(LEAST_ROLLING_TURN));
+}
+
+// A ball's contact travels in no way that matters unless it is with an arc or with something that turns, or is
+// `turning` round a peg. In a crowd only contacts with the level are looked at, since little else there is free to
+// rock.
 FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t count, const wide_company *company,
-                                wide_mask solid) {
+                                wide_mask solid, wide_mask turning) {
     const world_state *state = &now->world->state;
     const wide_row rows = wide_gather((const void *const *)own->pairs, 0);
     const wide_mask on_level =
@@ -285,7 +292,8 @@ FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t
     const wide_row a = WIDE_GATHER(state->motions.items, 0, own->rows_a);
     const wide_row b = WIDE_GATHER(state->motions.items, 0, own->rows_b);
     const wide_mask rides = wide_greater(wide_min(wide_abs(a.z), wide_abs(b.z)), wide_splat(LEAST_RIDING_TURN));
-    const wide_mask rocks = mask_or(wide_greater(wide_add(a.w, b.w), wide_zero()), has_flags(own, PAIR_ARC));
+    const wide_mask rocks =
+        mask_or(wide_greater(wide_add(a.w, b.w), wide_zero()), mask_or(has_flags(own, PAIR_ARC), turning));
     for (uint32_t lanes = mask_bits(mask_and(wanted, mask_select(own->two, rides, rocks))) & first_lanes(count); lanes;
          lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
@@ -317,11 +325,13 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     wide gained =
         wide_select(own.two, wide_splat_bits(pair_state(PAIR_SOLID, 2)), wide_splat_bits(pair_state(PAIR_SOLID, 1)));
     gained = wide_or_bits(gained, wide_keep(settled, wide_splat_bits(pair_state(PAIR_SETTLED, 0))));
+    wide_mask turning = mask_and(solid, mask_not(company.any_crowded));
+    if (mask_any(turning)) turning = mask_and(turning, is_turning(&own));
     store_pairs(&own, wide_keep(solid, gained));
     tally->has_sleeper |= mask_any(mask_and(solid, company.any_asleep));
     tally->has_hit |= mask_any(mask_and(solid, has_flags(&own, PAIR_REPORTS_HITS)));
     for (uint32_t lanes = (misses.passing | misses.grazing) & first_lanes(count); lanes; lanes &= lanes - 1)
         crm_drop_near_miss(now, indices[lowest_bit(lanes)], misses.grazing >> lowest_bit(lanes) & 1);
     drop_bouncing_points(now, &own, count, &company, solid, mix, tally);
-    lead_contacts(now, &own, count, &company, solid);
+    lead_contacts(now, &own, count, &company, solid, turning);
 }

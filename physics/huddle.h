@@ -81,6 +81,8 @@ float crm_slide_round_arc(const huddle *group, uint32_t index);
 void crm_turn_with_arcs(huddle *group, const body_row *before);
 // Before the solve of a local step of `h`, whose forces have changed the velocities from `first`.
 void crm_lean_into_arcs(huddle *group, const body_row *first, float h);
+// After it: gives the pairs their forces, for the game to read.
+void crm_note_arc_forces(const step *now, const huddle *group, float h);
 
 // An even share of the rest of the step.
 float crm_local_step_length(const step *now, const huddle *group);

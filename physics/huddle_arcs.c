@@ -1,5 +1,6 @@
 // Sliding along hollow arcs, which a local step takes as flat.
 #include "physics/huddle.h"
+#include "solver/collision_contacts.h"
 
 // The cosine of the widest angle between a normal and the way to an arc's middle, for a contact on its hollow side.
 #define HOLLOW_COSINE 0.7F
@@ -85,5 +86,19 @@ void crm_lean_into_arcs(huddle *group, const body_row *first, float h) {
         if (where->bend == 0 || !contact->leaning || !is_first_for(contact->b, &leant)) continue;
         const float gained = dot(sub(problem->velocities[contact->b].linear, first[contact->b].linear), where->inward);
         add_slide(group, i, gained * crm_slide_round_arc(group, i) * where->bend * h / 2);
+    }
+}
+
+// The main solve knows nothing of the force that turns a body. Here it comes as a graze at the start of each local
+// step.
+void crm_note_arc_forces(const step *now, const huddle *group, float h) {
+    for (uint32_t i = 0; i < group->problem.contact_count; i++) {
+        const collision_contact *contact = &group->problem.contacts[i];
+        const touch *where = &group->touches[i];
+        if (where->bend == 0 || !contact->leaning || contact->hit_speed > where->grazing_speed) continue;
+        contact_constraint *kept = &now->world->state.contacts.items[where->pair];
+        const uint32_t count = now->world->state.pairs.items[where->pair].point_count;
+        for (uint32_t point = 0; point < count; point++)
+            kept->points[point].normal_force = (contact->hit_impulse + pressure_of(contact)) / (h * (float)count);
     }
 }

@@ -156,6 +156,7 @@ static void take_local_step(step *now, huddle *group) {
     const bool is_cut = share <= 1 && share > SHORT_OF_A_STOP && may_cut && crm_has_lever_with_stops(problem) &&
                         !crm_is_caught_in_landslide(now, group);
     if (is_cut) timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
+    if (group->has_bend) crm_note_arc_forces(now, group, timing.h);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
     for (uint32_t i = 0; i < problem->body_count && share > 1; i++)
         paths[i] =

@@ -6,6 +6,9 @@
 // Radians in a step. Two bodies that turn together by less hardly creep on each other.
 #define LEAST_RIDING_TURN 0.002F
 
+// The same for the normal of a ball that goes round something.
+#define LEAST_ROLLING_TURN 0.02F
+
 // Two curves whose radii sum to R, a gap g apart, that approach at u and slide past at s, meet at a speed whose square
 // is u^2 - s^2 g (g + 2 R) / R^2. They only graze if that has lost this share of u^2.
 #define GRAZING_LOSS 0.5F

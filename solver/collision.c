@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, MOST_BOUNCES = 48 };
+// An elastic column of n that lands takes n (n + 1) / 2 bounces.
+enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, MOST_BOUNCES = 144 };
 
 // In touching distances.
 #define HARMLESS_DEPTH 5.0F

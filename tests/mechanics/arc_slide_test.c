@@ -96,5 +96,24 @@ START_TEST(a_dead_ball_that_slides_round_an_arc_into_a_wall_stops) {
 }
 END_TEST
 
-TEST_PROGRAM(a_ball_keeps_its_speed_round_the_inside_of_an_arch, a_ball_swinging_in_a_bowl_keeps_its_energy,
-             a_sledge_loops_the_loop_and_gains_no_energy, a_dead_ball_that_slides_round_an_arc_into_a_wall_stops)
+START_TEST(a_loop_reports_the_force_that_turns_a_ball) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_fixed(world, carom_arc(vec(0, 0), 5, 0, TURN, 0), material(0, 0));
+    const carom_body ball = add_dynamic(world, vec(0, -4.5F), vec(16, 0), disc(0.5F), material(0, 0));
+    const float mass = carom_body_mass(world, ball);
+    for (int i = 0; i < 30; i++) {
+        run(world, 5);
+        carom_contact contacts[4];
+        float force = 0;
+        for (int32_t k = carom_body_contacts(world, ball, contacts, 4); k-- > 0;) force += contacts[k].normal_force;
+        const carom_vec2 velocity = carom_body_velocity(world, ball);
+        const float expected = mass * (inner(velocity, velocity) - GRAVITY * carom_body_position(world, ball).y) / 4.5F;
+        REQUIRE_NEAR(force, expected, 0.1F * expected);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_loop_reports_the_force_that_turns_a_ball, a_ball_keeps_its_speed_round_the_inside_of_an_arch,
+             a_ball_swinging_in_a_bowl_keeps_its_energy, a_sledge_loops_the_loop_and_gains_no_energy,
+             a_dead_ball_that_slides_round_an_arc_into_a_wall_stops)

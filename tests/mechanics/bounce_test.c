@@ -229,9 +229,24 @@ START_TEST(a_corner_lands_alike_at_any_rate) {
 }
 END_TEST
 
-TEST_PROGRAM(a_corner_lands_alike_at_any_rate, a_drop_rebounds_to_restitution_squared_of_its_height,
-             an_elastic_body_keeps_its_energy_for_a_minute, a_gas_of_mixed_shapes_keeps_its_energy,
-             an_impact_passes_along_a_row_to_its_last_ball,
+START_TEST(an_elastic_column_of_any_height_keeps_its_energy) {
+    for (int count = 2; count <= 20; count++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, material(0, 1));
+        carom_body balls[20];
+        for (int i = 0; i < count; i++)
+            balls[i] = add_dynamic(world, vec(0, 2.5F + (float)i), vec(0, 0), disc(0.5F), material(0, 1));
+        const double before = energy_of(world, balls, count);
+        run(world, 50);
+        REQUIRE_NEAR(energy_of(world, balls, count), before, 0.01 * before);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(an_elastic_column_of_any_height_keeps_its_energy, a_corner_lands_alike_at_any_rate,
+             a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
+             a_gas_of_mixed_shapes_keeps_its_energy, an_impact_passes_along_a_row_to_its_last_ball,
              an_impact_passes_along_a_long_row_whatever_its_gaps_and_order,
              an_elastic_break_keeps_its_energy_however_loose_the_rack,
              a_dead_box_that_arrives_just_touching_a_wall_stops, a_bank_shot_ends_where_mirrors_put_it,

@@ -116,6 +116,28 @@ START_TEST(a_crate_does_not_sink_into_the_wall_of_a_centrifuge) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(a_crate_keeps_its_place_on_a_swaying_deck, a_crate_does_not_sink_into_the_wall_of_a_centrifuge,
-             a_weighted_wheel_rocks_at_its_period_and_never_harder, a_weighted_wheel_gains_no_energy_in_a_bowl,
-             a_crate_on_anything_round_settles_and_sleeps, a_heap_of_crates_comes_to_rest_on_a_hill)
+// It leaves where its weight no longer turns it, at two thirds of its height over the peg's middle.
+START_TEST(a_marble_slides_off_a_peg_at_the_right_speed) {
+    enum { TRIALS = 40 };
+    random_source random = {5};
+    float error = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        carom_world *world = make_world(GRAVITY, TABLE_UNIT);
+        const float radius = random_between(&random, 0.03F, 0.1F);
+        const float reach = radius + BALL_RADIUS;
+        const carom_vec2 start = polar(reach, TURN / 4 - random_between(&random, 0.05F, 0.3F));
+        add_fixed(world, disc(radius), material(0, 0));
+        const carom_body marble = add_dynamic(world, start, vec(0, 0), disc(BALL_RADIUS), material(0, 0));
+        run(world, 60);
+        const float height = 2 * start.y / 3;
+        error += fabsf(carom_body_velocity(world, marble).x / (sqrtf(GRAVITY * height) * height / reach) - 1);
+        carom_world_destroy(world);
+    }
+    REQUIRE_NEAR(error / TRIALS, 0, 0.03);
+}
+END_TEST
+
+TEST_PROGRAM(a_marble_slides_off_a_peg_at_the_right_speed, a_crate_keeps_its_place_on_a_swaying_deck,
+             a_crate_does_not_sink_into_the_wall_of_a_centrifuge, a_weighted_wheel_rocks_at_its_period_and_never_harder,
+             a_weighted_wheel_gains_no_energy_in_a_bowl, a_crate_on_anything_round_settles_and_sleeps,
+             a_heap_of_crates_comes_to_rest_on_a_hill)
