@@ -126,7 +126,7 @@ static void push_wall(carom_world *world, const walker *self, vec2 motion) {
     carom_body_apply_force_at(world, body_handle(world, subject->body), scale(way, force), narrow(self->wall.point));
 }
 
-// The part that it stands on if that is dynamic and has no joint, or else NULL.
+// The part that it stands on if that is loose, or else NULL.
 static const part *loose_ground(const walker *self) {
     const part *ground = self->grounded ? part_at(self->senses.world, self->ground.part) : NULL;
     return ground && is_loose(self->senses.world, ground) ? ground : NULL;
@@ -182,7 +182,9 @@ static void move_character(carom_world *world, walker *self, carom_character *ch
     if (teleported && character->body.id) carom_body_set_precise_position(world, character->body, self->position);
     const part *ground = teleported ? NULL : old_ground(self);
     if (ground) ride(self, ground, &memory);
-    if (!teleported && memory.time != world->state.tally.time) crm_keep_walker_ahead(self, memory.position);
+    const double elapsed = world->state.tally.time - memory.time;
+    if (!teleported && elapsed > 0)
+        crm_keep_walker_ahead(self, (last_move){memory.position, (float)elapsed, ground ? ground->body : NO_INDEX});
     crm_free_walker(self);
     self->senses.lift = (vec2){0, 0};
 

@@ -206,16 +206,18 @@ bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up,
 
 typedef struct overtaking {
     const character_senses *senses;
-    dvec2 was, position;
+    last_move last;
+    dvec2 position;
     obstacle deepest;
 } overtaking;
 
-// Where a point would be if it had gone with a part through the last step.
-static dvec2 carried_by(const carom_world *world, const part *subject, dvec2 point) {
+// Where the character would be if it had gone with a part. Any steps before the last are taken to have been like it.
+static dvec2 carried_by(const carom_world *world, const part *subject, last_move last) {
     const body_row motion = world->state.motions.items[subject->row];
+    const float steps = last.age / world->state.tally.last_dt;
     const dvec2 center = world->state.poses.items[subject->row].center;
-    return displace(center, rotate(crm_rotation(crm_wrap_angle((double)motion.angular)),
-                                   add(difference(point, center), motion.linear)));
+    const rotation turn = crm_rotation(crm_wrap_angle((double)motion.angular * (double)steps));
+    return displace(center, rotate(turn, add_scaled(difference(last.position, center), motion.linear, steps)));
 }
 
 // It sweeps the character as the part saw it move.
@@ -224,9 +226,9 @@ static bool keep_farthest_overtaker(void *context, uint32_t index) {
     const character_senses *senses = job->senses;
     const carom_world *world = senses->world;
     const part *target = part_at(world, index);
-    if (target->place != PLACE_AWAKE || row_is_dynamic(world, target->row) || follows_a_character(world, target))
+    if (target->body == job->last.ground || row_is_dynamic(world, target->row) || follows_a_character(world, target))
         return true;
-    const dvec2 start = carried_by(world, target, job->was);
+    const dvec2 start = carried_by(world, target, job->last);
     const vec2 way = difference(job->position, start);
     const vec2 size = sub(senses->shell.bounds.max, senses->shell.bounds.min);
     if (length(way) < min_float(size.x, size.y) / 4 || !is_within(way, MOST_LENGTH)) return true;
@@ -244,8 +246,8 @@ static bool keep_farthest_overtaker(void *context, uint32_t index) {
 }
 
 // A moving part's box holds the path that it has just taken.
-bool crm_sense_overtaker(const character_senses *senses, dvec2 was, dvec2 position, obstacle *found) {
-    overtaking job = {senses, was, position, {.part = NO_INDEX}};
+bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, obstacle *found) {
+    overtaking job = {senses, last, position, {.part = NO_INDEX}};
     probe tester = senses->shell;
     tester.origin = displace(position, senses->offset);
     crm_grid_query(&senses->world->state.grid, probe_box(&tester, 0), keep_farthest_overtaker, &job);

@@ -39,9 +39,16 @@ bool crm_sense_ahead(const character_senses *senses, dvec2 position, vec2 direct
 // The thing that reaches deepest into its skin. A dynamic body counts only if its normal is at least `least_rise` along
 // `up`: it may hold a character up, but not push it about.
 bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up, float least_rise, obstacle *found);
-// The kinematic part that ran farthest into or through it in the last step, while it was carried from `was` to
-// `position`. One that moved too little to pass its middle is left to be found as an intruder.
-bool crm_sense_overtaker(const character_senses *senses, dvec2 was, dvec2 position, obstacle *found);
+// Where a character was left, how many seconds ago, and the body that has carried it since or NO_INDEX.
+typedef struct last_move {
+    dvec2 position;
+    float age;
+    uint32_t ground;
+} last_move;
+
+// The kinematic part that has run farthest into or through it since then. One that has moved too little to pass its
+// middle is left to be found as an intruder.
+bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, obstacle *found);
 // Whether a dynamic body lies across the straight way between two positions.
 bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to);
 // The normal of the surface on top of a corner. False if it has none.

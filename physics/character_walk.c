@@ -53,9 +53,9 @@ static void push_clear(walker *self, const obstacle *intruder) {
     crm_shove_walker(self, scale(slid, min_float(depth / gained, FARTHEST_SLIDE * depth / length(slid)) - 1));
 }
 
-void crm_keep_walker_ahead(walker *self, dvec2 was) {
+void crm_keep_walker_ahead(walker *self, last_move last) {
     obstacle found;
-    if (!crm_sense_overtaker(&self->senses, was, self->position, &found)) return;
+    if (!crm_sense_overtaker(&self->senses, last, self->position, &found)) return;
     const dvec2 start = self->position;
     self->senses.carrier = part_at(self->senses.world, found.part)->body;
     push_clear(self, &found);

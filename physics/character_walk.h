@@ -19,9 +19,8 @@ typedef struct walker {
 
 // Motion that is not the character's own.
 void crm_shove_walker(walker *self, vec2 motion);
-// Puts it ahead of a kinematic body that ran through the place where it `was` in the last step, or marks it as
-// squeezed.
-void crm_keep_walker_ahead(walker *self, dvec2 was);
+// Puts it ahead of a kinematic body that has run through it, or marks it as squeezed.
+void crm_keep_walker_ahead(walker *self, last_move last);
 // Pushes it out of what has run into it, or marks it as squeezed.
 void crm_free_walker(walker *self);
 // Its own motion: a walk along the ground, or a flight through the air.

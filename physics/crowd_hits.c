@@ -108,7 +108,8 @@ void crm_note_hits(step *now) {
 }
 
 // The speed that a hit took from a noted point, or zero if there was none. There was if the point is no farther off
-// than rebounding would have taken it, and the solver has stopped it or the next step would not notice.
+// than rebounding would have taken it, and the solver has stopped it or the next step would not notice. One that was
+// due to land may be stopped a little short.
 static float speed_lost(const step *now, pair_note note) {
     const world_state *state = &now->world->state;
     const contact_point *point = &state->contacts.items[note.pair].points[note.point];
@@ -116,7 +117,9 @@ static float speed_lost(const step *now, pair_note note) {
     const float parting = max_float(-last_speed, 0);
     if (is_braking(point)) return note.speed + parting;
     const float since = max_float(now->dt - max_float(state->pairs.items[note.pair].gap, 0) / note.speed, 0);
-    if (point->separation > now->world->scale.touch + REBOUND_HEADROOM * parting * since) return 0;
+    if (point->separation >
+        (since > 0 ? now->world->scale.slop : now->world->scale.touch) + REBOUND_HEADROOM * parting * since)
+        return 0;
     if (last_speed <= now->world->scale.bounce_speed) return note.speed + parting;
     return last_speed < note.speed / 2 ? note.speed - last_speed : 0;
 }

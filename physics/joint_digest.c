@@ -14,7 +14,8 @@ static uint64_t digest_record(uint64_t digest, const joint_record *record) {
     digest = digest_bits(digest, (uint64_t)record->bodies[0] << 32 | record->bodies[1]);
     digest = digest_bits(digest, (uint64_t)record->kind << 3 | (uint64_t)record->is_to_world << 2 |
                                      (uint64_t)record->enabled << 1 | record->excludes);
-    digest = digest_floats(digest_bits(digest, record->reposed_for), record->frame_angles, 2);
+    digest = digest_number(digest_bits(digest, record->reposed_for), record->forgotten_angle);
+    digest = digest_floats(digest, record->frame_angles, 2);
     return digest_axis(digest_axis(digest, &record->axes[0]), &record->axes[1]);
 }
 

@@ -152,13 +152,16 @@ static dvec2 target_origin(const carom_world *world, uint32_t joint) {
     return joint_at(world, joint)->is_to_world ? pose_of(world, GROUND_BODY).center : (dvec2){0, 0};
 }
 
+static carom_pose target_of(const carom_world *world, uint32_t joint) {
+    const carom_pose frame = frame_of(world, joint, 0);
+    return (carom_pose){narrow(displace(target_origin(world, joint), frame.position)), frame.angle};
+}
+
 carom_pose carom_joint_target(const carom_world *world, carom_joint joint) {
     IN_DEFAULT_MODE(carom_pose, carom_joint_target, world, joint);
     api_call call = READ_CALL(world);
     uint32_t index = crm_check_drive_joint(&call, joint);
-    if (call.status) return (carom_pose){0};
-    const carom_pose frame = frame_of(world, index, 0);
-    return (carom_pose){narrow(displace(target_origin(world, index), frame.position)), frame.angle};
+    return call.status ? (carom_pose){0} : target_of(world, index);
 }
 
 carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom_pose target) {
@@ -166,7 +169,7 @@ carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_drive_joint(&call, joint);
     crm_check_pose(&call, "target", target);
-    if (call.status) return call.status;
+    if (call.status || same_pose(target, target_of(world, index))) return call.status;
     target.position = difference(widen(target.position), target_origin(world, index));
     if (!move_frames(world, index, target, frame_of(world, index, 1))) return CAROM_OK;
     const joint_record *record = joint_at(world, index);

@@ -22,25 +22,28 @@ static double angle_to_unwind(const carom_world *world, uint32_t joint) {
     return angle < lower ? angle - lower : angle > upper ? angle - upper : 0;
 }
 
-// Of the angles that are the same pose, the one that is nearest the middle of its range.
-static void take_nearest_turn(carom_world *world, uint32_t joint) {
-    joint_constraint *constraint = edit_constraint(world, joint);
+// The whole turns between its angle and the like one that is nearest the middle of its range.
+static double turns_to_unwind(const carom_world *world, uint32_t joint) {
+    const joint_constraint *constraint = constraint_of(world, joint);
     const double excess = angle_to_unwind(world, joint);
-    if (fabs(excess) <= (double)STOP_GIVE) return;
+    if (fabs(excess) <= (double)STOP_GIVE) return 0;
     const float range =
         constraint->features & FEATURE_LIMIT ? constraint->angular.upper - constraint->angular.lower : 0;
     const double from_middle = excess + copysign((double)min_float(range / 2, PI), excess);
-    constraint->reference_angle += from_middle - shorter_way(from_middle);
+    return from_middle - shorter_way(from_middle);
 }
 
 static uint32_t next_step(const carom_world *world) { return (uint32_t)world->state.tally.step_count + 1; }
 
+// What it forgot for a pose that the game had only half set does not count.
 void crm_forget_turns(carom_world *world, uint32_t joint) {
-    edit_joint(world, joint)->reposed_for = next_step(world);
-    if (joint_at(world, joint)->kind == CAROM_GEAR)
-        edit_constraint(world, joint)->reference_angle += angle_to_unwind(world, joint);
-    else
-        take_nearest_turn(world, joint);
+    joint_record *record = edit_joint(world, joint);
+    double *reference = &edit_constraint(world, joint)->reference_angle;
+    if (record->reposed_for == next_step(world)) *reference -= record->forgotten_angle;
+    record->reposed_for = next_step(world);
+    record->forgotten_angle =
+        record->kind == CAROM_GEAR ? angle_to_unwind(world, joint) : turns_to_unwind(world, joint);
+    *reference += record->forgotten_angle;
 }
 
 // Two bodies that are each set to an angle the shorter way may go opposite ways. They are set one by one, so once one

@@ -223,9 +223,10 @@ typedef struct joint_record {
     uint32_t next[2], previous[2]; // among the joints of each body
     uint8_t kind;                  // carom_joint_kind
     bool enabled;
-    bool is_to_world;     // its body a is the ground, which the game did not name
-    bool excludes;        // it keeps its bodies from colliding while it is enabled
-    uint32_t reposed_for; // the last step before which it forgot its turns, counted from 1
+    bool is_to_world;       // its body a is the ground, which the game did not name
+    bool excludes;          // it keeps its bodies from colliding while it is enabled
+    uint32_t reposed_for;   // the last step before which it forgot its turns, counted from 1
+    double forgotten_angle; // what it then added to its reference angle
     float frame_angles[2];
     axis_settings axes[2]; // by carom_axis
 } joint_record;

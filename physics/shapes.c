@@ -203,26 +203,15 @@ carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geomet
     return crm_make_shape(&call, world, owner, &geometry, def);
 }
 
-// What is left of a spinning body moves as it did about its old centre of mass.
-static void carry_on_from(carom_world *world, uint32_t body, dvec2 center) {
-    const body_record *record = body_at(world, body);
-    if (record->type != CAROM_DYNAMIC || record->first_shape == NO_INDEX) return;
-    body_row velocity = world->state.velocities.items[record->row];
-    velocity.linear = velocity_at(velocity, difference(pose_of(world, body).center, center));
-    crm_set_velocity(world, body, velocity);
-}
-
 carom_status carom_shape_destroy(carom_world *world, carom_shape shape) {
     IN_DEFAULT_MODE(carom_status, carom_shape_destroy, world, shape);
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_shape(&call, "shape", shape);
     if (call.status) return call.status;
     uint32_t body = shape_at(world, index)->body;
-    const dvec2 center = pose_of(world, body).center;
     crm_take_out_mass(world, index);
     destroy_shape(world, index);
     crm_put_in_mass(world, body, NO_INDEX);
-    carry_on_from(world, body, center);
     return CAROM_OK;
 }
 

@@ -190,8 +190,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
         collision_contact *contact = next_to_bounce(problem, &speed);
         if (!contact) break;
         bounce(problem, contact, speed, timing);
-        if (problem->simple) return;
-        crm_note_overloads(problem);
+        if (problem->simple || problem->has_broken) return;
         crm_prepare_joints(problem, timing, true);
     }
     if (round) crm_order_contacts(problem, NULL);
@@ -201,13 +200,32 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     else
         iterate_impact(problem, timing, MOST_ITERATIONS);
     tally_impulses(problem, NULL);
-    crm_note_overloads(problem);
+}
+
+static bool may_break(const collision *problem) {
+    uint32_t features = 0;
+    for (uint32_t i = 0; i < problem->joint_count; i++) features |= problem->joints[i].joint->features;
+    return features & FEATURE_BREAKABLE;
+}
+
+// A joint that breaks has taken nothing from the blow, so all begins again without it.
+static void solve_until_joints_hold(collision *problem, const substep *timing) {
+    collision_state start;
+    crm_save_collision(problem, &start);
+    for (solve_merged_impacts(problem, timing); problem->has_broken; solve_merged_impacts(problem, timing)) {
+        crm_restore_collision(problem, &start);
+        problem->has_broken = false;
+    }
 }
 
 void crm_solve_impacts(collision *problem, const substep *timing) {
     contact_merger merger;
     const bool has_merged = problem->contact_count > 1 && crm_merge_contacts(problem, &merger);
-    solve_merged_impacts(problem, timing);
+    problem->has_broken = false;
+    if (may_break(problem))
+        solve_until_joints_hold(problem, timing);
+    else
+        solve_merged_impacts(problem, timing);
     if (has_merged) crm_unmerge_contacts(problem, &merger);
 }
 

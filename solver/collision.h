@@ -55,6 +55,7 @@ typedef struct collision {
     float restitution_speed; // see crm_parting_speed
     uint32_t solves;         // of one contact, so far
     bool simple;             // one pass solves it
+    bool has_broken;         // a joint has, so the impacts must be solved again
     bool has_stalled;        // the contacts would not let the joints have their way, and those now only hold
 } collision;
 

@@ -13,7 +13,7 @@ enum { JOINT_ITERATIONS = 3 };
 #define STALLED 0.9995F
 
 static solver_rows rows_of(collision *problem) {
-    return (solver_rows){problem->velocities, problem->motions, problem->inverse_masses};
+    return (solver_rows){problem->velocities, problem->motions, problem->inverse_masses, NULL};
 }
 
 static void *batch_of(const collision *problem, uint32_t joint) {
@@ -49,9 +49,16 @@ void crm_prepare_joints(collision *problem, const substep *timing, bool impact) 
     }
 }
 
-void crm_note_overloads(collision *problem) {
-    for (uint32_t i = 0; i < problem->joint_count; i++)
-        problem->joints[i].joint->features |= problem->joint_copies[i].features & FEATURE_OVERLOADED;
+// Marks the joints that have just broken. True if any has in this attempt, whose results are then of no use.
+static bool note_breaks(collision *problem) {
+    if (problem->has_broken) return true;
+    for (uint32_t i = 0; i < problem->joint_count; i++) {
+        uint32_t *features = &problem->joints[i].joint->features;
+        const uint32_t fresh = problem->joint_copies[i].features & ~*features & FEATURE_OVERLOADED;
+        problem->has_broken |= fresh != 0;
+        *features |= fresh;
+    }
+    return problem->has_broken;
 }
 
 bool crm_has_lever_with_stops(const collision *problem) {
@@ -124,23 +131,25 @@ bool crm_has_converged(const collision *problem, float change, float largest) {
     return change <= max_float(CONVERGED * largest, NEGLIGIBLE_RATE * problem->touch);
 }
 
-// How things stood before a leap. Where friction jams or contacts contradict each other, the series has no sum, and a
-// leap only throws bodies about. So one that has not brought the end much nearer is taken back.
-typedef struct foothold {
-    float change;
-    body_row velocities[COLLISION_BODIES];
-    collision_contact contacts[COLLISION_CONTACTS];
-} foothold;
-
-static void keep_foothold(const collision *problem, float change, foothold *kept) {
-    kept->change = change;
+void crm_save_collision(const collision *problem, collision_state *kept) {
     memcpy(kept->velocities, problem->velocities, problem->body_count * sizeof *kept->velocities);
     memcpy(kept->contacts, problem->contacts, problem->contact_count * sizeof *kept->contacts);
 }
 
-static void fall_back(collision *problem, const substep *timing, const foothold *kept) {
+void crm_restore_collision(collision *problem, const collision_state *kept) {
     memcpy(problem->velocities, kept->velocities, problem->body_count * sizeof *kept->velocities);
     memcpy(problem->contacts, kept->contacts, problem->contact_count * sizeof *kept->contacts);
+}
+
+// How things stood before a leap. Where friction jams or contacts contradict each other, the series has no sum, and a
+// leap only throws bodies about. So one that has not brought the end much nearer is taken back.
+typedef struct foothold {
+    float change;
+    collision_state state;
+} foothold;
+
+static void fall_back(collision *problem, const substep *timing, const foothold *kept) {
+    crm_restore_collision(problem, &kept->state);
     crm_prepare_joints(problem, timing, true);
 }
 
@@ -159,6 +168,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         earlier.count = 0;
         if (impact && last_ratio > SLOW) remember_joints(problem, &earlier);
         crm_pass_joints(problem, pass, timing);
+        if (impact && note_breaks(problem)) return true;
         change = crm_solve_contacts(problem, bodies, true);
         if (best.change == INFINITY) largest = max_float(largest, change);
         if ((i >= least && crm_has_converged(problem, change, largest)) || problem->simple) return true;
@@ -167,8 +177,8 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         bool leaps = steady && i + 4 <= most && change < STALLED * best.change;
         const float pressing = ratio > SLOW ? last_pressing(problem) : 0;
         if (leaps) {
-            crm_note_overloads(problem); // which falling back would forget
-            keep_foothold(problem, change, &best);
+            best.change = change;
+            crm_save_collision(problem, &best.state);
             leap_ahead(problem, bodies, &earlier, pressing * earlier_pressing < 0 ? -ratio : ratio);
         }
         last_change = leaps ? 0 : change;

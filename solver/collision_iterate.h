@@ -5,8 +5,15 @@
 // See joint_kernels for `impact`.
 void crm_prepare_joints(collision *problem, const substep *timing, bool impact);
 void crm_pass_joints(collision *problem, joint_pass *pass, const substep *timing);
-// Marks the joints that the impulses so far would break.
-void crm_note_overloads(collision *problem);
+
+// What a solve changes, but for its joints.
+typedef struct collision_state {
+    body_row velocities[COLLISION_BODIES];
+    collision_contact contacts[COLLISION_CONTACTS];
+} collision_state;
+
+void crm_save_collision(const collision *problem, collision_state *kept);
+void crm_restore_collision(collision *problem, const collision_state *kept);
 
 // Whether an iteration's change of speed is small enough, given the largest that any has made.
 bool crm_has_converged(const collision *problem, float change, float largest);

@@ -26,7 +26,6 @@ static inline body_row flight_velocity(flight linear, flight angular, body_row v
 // What a sub-step does to each row, apart from its constraints: v becomes v * decay + gain.
 typedef struct substep_forces {
     const body_row *gains, *decays;
-    body_row *unconstrained; // working memory: the velocity before the last sub-step's constraints
 } substep_forces;
 
 // Both take the rows from `begin` to `end`, which are even.

@@ -8,7 +8,7 @@ enum { ROW_FLOATS = sizeof(body_row) / sizeof(float) };
 static void accelerate(const solver_rows *rows, const substep_forces *forces, uint32_t begin, uint32_t end,
                        bool first) {
     float *velocities = (float *)rows->velocities;
-    float *unconstrained = (float *)forces->unconstrained;
+    float *unconstrained = (float *)rows->unconstrained;
     const float *gains = (const float *)forces->gains;
     const float *decays = (const float *)forces->decays;
     for (size_t i = (size_t)begin * ROW_FLOATS; i < (size_t)end * ROW_FLOATS; i += LANES) {

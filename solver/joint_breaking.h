@@ -1,7 +1,7 @@
 // Joints that break. Part of joint_passes.h.
 //
-// One that passes its threshold gives back what it did in that sub-step or impact, and has no inverse masses from then
-// on, like an empty lane. Were it to hold until the step ends, a thread would stop a cannonball.
+// One that passes its threshold has no inverse masses from then on, like an empty lane. Were it to hold until the step
+// ends, a thread would stop a cannonball.
 #pragma once
 #include "solver/joint_point.h"
 #include "solver/joint_rows.h"
@@ -44,14 +44,34 @@ FORCE_INLINE wide_pair effect_of(joint_kind kind, const joint_batch *batch) {
     return effect;
 }
 
+FORCE_INLINE void add_where(wide_mask mask, const joint_batch *batch, body_row *rows, wide_pair change, wide times) {
+    const wide_pair before = gather_pair(batch, rows);
+    scatter_pair(batch, rows, select_pair(mask, pair_add_scaled(before, change, times), before));
+}
+
+// It gives back only what was beyond its threshold, since the rest balances other constraints, which would fling a
+// light body. The next sub-step repeats none of it.
+FORCE_INLINE void give_back_excess(joint_kind kind, const joint_batch *batch, wide_mask breaks, wide kept,
+                                   solver_rows rows) {
+    const wide_pair effect = effect_of(kind, batch);
+    add_where(breaks, batch, rows.velocities, effect, wide_sub(kept, wide_splat(1)));
+    add_where(breaks, batch, rows.unconstrained, effect, kept);
+}
+
+FORCE_INLINE wide share_within(wide load, wide most) {
+    return wide_select(wide_greater(load, most), wide_div(most, load), wide_splat(1));
+}
+
 static void break_if_overloaded(joint_kind kind, joint_batch *batch, solver_rows rows) {
     const wide_body impulse = impulse_on_b(kind, batch);
-    const wide_mask breaks = mask_or(wide_greater(wide2_length(impulse.linear), batch->break_impulse),
-                                     wide_greater(wide_abs(impulse.angular), batch->break_angular_impulse));
+    const wide pull = wide2_length(impulse.linear);
+    const wide turn = wide_abs(impulse.angular);
+    const wide_mask breaks =
+        mask_or(wide_greater(pull, batch->break_impulse), wide_greater(turn, batch->break_angular_impulse));
     if (!mask_any(breaks)) return;
-    const wide_pair v = gather_pair(batch, rows.velocities);
-    scatter_pair(batch, rows.velocities,
-                 select_pair(breaks, pair_add_scaled(v, effect_of(kind, batch), wide_splat(-1)), v));
+    const wide kept =
+        wide_min(share_within(pull, batch->break_impulse), share_within(turn, batch->break_angular_impulse));
+    if (rows.unconstrained) give_back_excess(kind, batch, breaks, kept, rows);
     batch->inverse_mass = select_pair(breaks, pair_zero(), batch->inverse_mass);
     set_thresholds(batch, mask_not(breaks), batch->break_impulse, batch->break_angular_impulse);
     for (uint32_t lanes = mask_bits(breaks); lanes; lanes &= lanes - 1)

@@ -9,8 +9,8 @@ typedef struct pile {
 } pile;
 
 // The share of its impulses that a pile should give up, from 0 to 1: what would leave the bodies that they push
-// rebounding at `allowed` lengths a second. `unconstrained` has the velocities before those impulses.
-float crm_rebound_of(pile subject, solver_rows rows, const body_row *unconstrained, float allowed);
+// rebounding at `allowed` lengths a second.
+float crm_rebound_of(pile subject, solver_rows rows, float allowed);
 
 // Takes that share back from the bodies, and leaves the rest in the `spare` of their motions for the contacts.
-void crm_take_back(pile subject, solver_rows rows, const body_row *unconstrained, float share);
+void crm_take_back(pile subject, solver_rows rows, float share);

@@ -27,6 +27,8 @@ typedef struct solver_rows {
     body_row *velocities;
     body_row *motions;              // how far each centre has moved, and turned, since the constraints were prepared
     const body_row *inverse_masses; // one for each axis, since either may be locked
+    // The velocities before this sub-step's constraints, whose change the next repeats. NULL if there is no next.
+    body_row *unconstrained;
 } solver_rows;
 
 // A constraint as a damped spring, in the form of Catto's Soft Step:

@@ -208,14 +208,13 @@ FORCE_INLINE void integrate(const solver *with, row_pass pass) {
 
 static void calm_piles(const solver *with) {
     const solver_group *group = with->group;
-    const body_row *unconstrained = group->forces.unconstrained;
     const float allowed = ALLOWED_REBOUND * group->timing.length_unit;
     bool found = false;
     for (const pile *own = group->piles; own < group->piles + group->pile_count; own++) {
-        const float share = crm_rebound_of(*own, group->rows, unconstrained, allowed);
+        const float share = crm_rebound_of(*own, group->rows, allowed);
         if (share == 0) continue;
         for (uint32_t row = group->first_row; !found && row < group->end_row; row++) group->rows.motions[row].spare = 1;
-        crm_take_back(*own, group->rows, unconstrained, share);
+        crm_take_back(*own, group->rows, share);
         found = true;
     }
     if (found) work_on_span(with, &group->contacts, work_on_contacts, PASS_EASE);

@@ -73,7 +73,8 @@ static inline carom_shape_def carom_shape_defaults(void) {
 /// that is malformed, or is not for that type of body, is an error. Threads: exclusive.
 CAROM_API carom_shape carom_shape_create(carom_world *world, carom_body body, carom_geometry geometry,
                                          const carom_shape_def *def);
-/// Takes it off its body, whose mass follows. The other shapes move on as they were. Threads: exclusive.
+/// Takes it off its body, whose mass follows, and whose origin and velocity stay as they are. So the new centre of mass
+/// moves as the old one did, even if the body spins. Threads: exclusive.
 CAROM_API carom_status carom_shape_destroy(carom_world *world, carom_shape shape);
 /// Whether the handle is of a shape that this world has now. Never an error. Threads: shared.
 CAROM_API bool carom_shape_exists(const carom_world *world, carom_shape shape);

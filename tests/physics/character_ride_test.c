@@ -141,8 +141,23 @@ START_TEST(it_does_not_pop_out_of_a_ball_that_has_rolled_into_it) {
 }
 END_TEST
 
-TEST_PROGRAM(a_whirling_paddle_never_passes_through_it, it_does_not_pop_out_of_a_ball_that_has_rolled_into_it,
-             it_stays_on_a_lift_that_reverses, a_conveyor_carries_it_as_far_as_a_wall,
-             a_rising_one_way_platform_picks_it_up, a_moving_wall_shoves_it_but_never_through_a_fixed_one,
+START_TEST(it_stays_on_a_fast_lift_when_a_frame_takes_several_steps) {
+    carom_world *world = open_yard(10);
+    const carom_body lift = add_block(world, CAROM_KINEMATIC, xy(0, -0.25F), 4, 0.5F, NULL).body;
+    player hero = spawn(xy(0, STANDING), false, 0);
+    for (int frame = 0; frame < 20; frame++) {
+        carom_character_move(world, &hero.character, xy(0, -0.1F), 4 * TICK);
+        REQUIRE_NEAR(place_of(&hero).y - carom_body_position(world, lift).y, 0.25F + STANDING, 0.01);
+        carom_body_set_velocity(world, lift, xy(0, 60 - 2 * (float)frame));
+        run_ticks(world, 4);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(it_stays_on_a_fast_lift_when_a_frame_takes_several_steps, a_whirling_paddle_never_passes_through_it,
+             it_does_not_pop_out_of_a_ball_that_has_rolled_into_it, it_stays_on_a_lift_that_reverses,
+             a_conveyor_carries_it_as_far_as_a_wall, a_rising_one_way_platform_picks_it_up,
+             a_moving_wall_shoves_it_but_never_through_a_fixed_one,
              a_thin_wall_pushes_it_at_any_speed_and_squeezes_it_at_the_end,
              a_platform_that_is_nudged_carries_it_but_not_one_that_is_sent_away)

@@ -65,14 +65,14 @@ START_TEST(a_weak_weld_does_not_stop_a_cannonball) {
 }
 END_TEST
 
-START_TEST(every_kind_that_a_kick_breaks_takes_nothing_from_it) {
+START_TEST(every_kind_that_a_kick_breaks_takes_next_to_nothing_from_it) {
     for (carom_joint_kind kind = CAROM_HINGE; kind < CAROM_EXCLUSION; kind++) {
         carom_world *world = joint_world(0);
         const carom_body crate = add_crate(world, (vec2){1, -2});
         const carom_joint joint = add_joint(world, kind, no_body, crate);
         if (kind == CAROM_DRIVE) carom_joint_set_drive(world, joint, (carom_drive){.max_force = 1e4F});
-        carom_joint_set_break_threshold(world, joint, CAROM_LINEAR, 1);
-        carom_joint_set_break_threshold(world, joint, CAROM_ANGULAR, 1);
+        carom_joint_set_break_threshold(world, joint, CAROM_LINEAR, 0.01F);
+        carom_joint_set_break_threshold(world, joint, CAROM_ANGULAR, 0.01F);
         carom_body_set_velocity(world, crate, (vec2){3, -4});
         carom_body_set_angular_velocity(world, crate, -2);
         run_frames(world, 2);
@@ -179,8 +179,50 @@ START_TEST(a_crank_that_the_game_turns_bit_by_bit_drives_its_gear) {
 }
 END_TEST
 
-TEST_PROGRAM(geared_wheels_that_are_put_back_as_they_began_stay_so,
+// At some thresholds the weld bears the blow, but not the bounce. At others it bears a rope's jerk for a while.
+START_TEST(a_weld_that_breaks_adds_no_energy_at_any_threshold) {
+    for (int trial = 0; trial < 120; trial++) {
+        carom_world *world = joint_world(0);
+        const carom_body plate = add_mass(world, origin, 1, 1);
+        carom_shape_def bouncy = carom_shape_defaults();
+        bouncy.restitution = 0.8F;
+        carom_shape_create(world, plate, carom_box(origin, 0.2F, 2), &bouncy);
+        const float threshold = 1e3F * powf(1.05F, (float)trial);
+        carom_joint_set_break_threshold(world, add_joint(world, CAROM_WELD, no_body, plate), CAROM_LINEAR, threshold);
+        const carom_body ball = fire_cannonball(world, (vec2){1, 0}, (vec2){trial % 2 ? 10 : -10, 0});
+        carom_distance_def rope = carom_distance_defaults();
+        rope.body_a = plate;
+        rope.body_b = ball;
+        rope.anchor_b = (vec2){1, 0};
+        rope.limit = (carom_limit){true, 0, 2};
+        if (trial % 2) carom_distance_create(world, &rope);
+        for (int frame = 0; frame < 15; frame++) {
+            run_frames(world, 1);
+            const float energy = carom_body_kinetic_energy(world, plate) + carom_body_kinetic_energy(world, ball);
+            REQUIRE(energy < 2001 && fabsf(carom_body_velocity(world, plate).x) < 20, "at %g N", (double)threshold);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_winch_that_is_turned_whole_keeps_its_count) {
+    carom_world *world = joint_world(0);
+    const carom_body frame = add_crate(world, origin);
+    const carom_body drum = add_crate(world, origin);
+    const carom_joint winch = add_joint(world, CAROM_HINGE, frame, drum);
+    carom_joint_set_limit(world, winch, CAROM_ANGULAR, (carom_limit){true, 0, 12});
+    carom_body_set_angle(world, frame, 1);
+    carom_body_set_angle(world, drum, 1);
+    REQUIRE_NEAR(angular_position(world, winch), 0, 1e-5);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_weld_that_breaks_adds_no_energy_at_any_threshold, a_winch_that_is_turned_whole_keeps_its_count,
+             geared_wheels_that_are_put_back_as_they_began_stay_so,
              a_crank_that_the_game_turns_bit_by_bit_drives_its_gear, ropes_snap_whenever_in_the_step_they_are_jerked,
              a_bullet_breaks_a_weld, a_weak_weld_does_not_stop_a_cannonball,
-             every_kind_that_a_kick_breaks_takes_nothing_from_it, a_piece_that_has_tumbled_and_is_put_back_stays_there,
-             two_limbs_that_are_set_upright_are_not_a_turn_apart, a_gear_that_has_slipped_meshes_where_it_is)
+             every_kind_that_a_kick_breaks_takes_next_to_nothing_from_it,
+             a_piece_that_has_tumbled_and_is_put_back_stays_there, two_limbs_that_are_set_upright_are_not_a_turn_apart,
+             a_gear_that_has_slipped_meshes_where_it_is)

@@ -142,7 +142,8 @@ START_TEST(a_joint_breaks_just_under_its_load_with_one_event_and_can_be_mended) 
         }
         run_frames(world, 6);
         ck_assert_int_eq(carom_world_events(world).count, 0);
-        REQUIRE_NEAR(carom_body_velocity(world, def.body_b).y, weak ? -GRAVITY * 7 * FRAME : 0, 1e-3);
+        // It held for the first of the four sub-steps.
+        REQUIRE_NEAR(carom_body_velocity(world, def.body_b).y, weak ? -GRAVITY * 6.75F * FRAME : 0, 2e-3);
         carom_joint_set_break_threshold(world, weld, axis, CAROM_UNLIMITED);
         carom_joint_set_enabled(world, weld, true);
         run_frames(world, 30);

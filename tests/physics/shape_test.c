@@ -259,20 +259,7 @@ START_TEST(shapes_come_and_go_without_allocation_once_the_world_is_warm) {
 }
 END_TEST
 
-START_TEST(what_is_left_of_a_spinning_body_moves_on_as_it_was) {
-    carom_world *world = open_yard(0);
-    const carom_body ship = add_block(world, CAROM_DYNAMIC, xy(0, 0), 1, 1, NULL).body;
-    const carom_shape wing = carom_shape_create(world, ship, carom_box(xy(4, 0), 1, 1), NULL);
-    carom_body_set_angular_velocity(world, ship, 1);
-    carom_shape_destroy(world, wing);
-    REQUIRE_NEAR(carom_body_velocity(world, ship).y, -2, 1e-5);
-    REQUIRE_NEAR(carom_body_angular_velocity(world, ship), 1, 1e-5);
-    carom_world_destroy(world);
-}
-END_TEST
-
-TEST_PROGRAM(what_is_left_of_a_spinning_body_moves_on_as_it_was, an_untidy_square_has_the_mass_of_a_tidy_one,
-             each_kind_has_the_mass_of_its_outline,
+TEST_PROGRAM(an_untidy_square_has_the_mass_of_a_tidy_one, each_kind_has_the_mass_of_its_outline,
              a_concave_outline_is_one_shape_with_the_right_mass_and_stands_on_the_floor,
              seeded_outlines_keep_their_area_and_their_points, bounds_are_tight_for_each_kind_wherever_it_is_placed,
              a_half_plane_holds_a_box_however_far_along_it,
