@@ -1,12 +1,10 @@
 // Listing a step's constraints, as edges between the rows of their bodies. Each task has a stretch of its own, and
 // compares what it finds with what the last step left there.
 #include "physics/islands.h"
+#include "physics/joints.h"
 
 #include <string.h>
 
-// A motor that can give a link this many radians a second in each second holds it like a weld. A weaker one slips
-// before it shakes visibly.
-#define STRONG_MOTOR 240.0F
 // A hub that is this many times heavier than each body jointed to it is not shaken by them.
 #define STEADY_HUB 1.5F
 
@@ -46,7 +44,7 @@ static bool is_in_frame(const world_state *state, const joint_constraint *joint,
         return false;
     const float give = max_float(features & FEATURE_A_IS_LINK ? state->inverse_masses.items[a].angular : 0,
                                  features & FEATURE_B_IS_LINK ? state->inverse_masses.items[b].angular : 0);
-    return give > 0 && (joint->angular.lower == joint->angular.upper || joint->angular.max_force > STRONG_MOTOR / give);
+    return holds_angle(joint, give);
 }
 
 static bool has_light_hub(const world_state *state, const joint_constraint *joint, uint32_t a, uint32_t b) {
@@ -65,7 +63,8 @@ static uint32_t list_joints(const carom_world *world, uint32_t first, graph_edge
         const joint_constraint *joint = &state->joint_constraints.items[first + i];
         edges[i] = (graph_edge){edge_tag(first + i, (uint32_t)joint->kind), mover_row(world, link.body_a),
                                 mover_row(world, link.body_b)};
-        if (is_in_frame(state, joint, edges[i].a, edges[i].b)) edges[i].tag |= EDGE_OF_A_FRAME;
+        if ((joint->features & SPLIT_FEATURES) || is_in_frame(state, joint, edges[i].a, edges[i].b))
+            edges[i].tag |= EDGE_OF_A_FRAME;
         if (has_light_hub(state, joint, edges[i].a, edges[i].b)) edges[i].tag |= EDGE_OF_A_LIGHT_HUB;
     }
     return count;

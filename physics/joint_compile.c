@@ -78,8 +78,8 @@ void crm_compile_joint(const joint_record *record, joint_constraint *constraint)
     axis_settings angular = record->axes[CAROM_ANGULAR];
     complete_axes(record->kind, constraint, &linear, &angular);
     constraint->kind = solver_kind(record);
-    constraint->features &=
-        FEATURE_BREAKABLE | FEATURE_OVERLOADED | ROLE_FEATURES_OF_A | ROLE_FEATURES_OF_A << B_ROLE_SHIFT;
+    constraint->features &= FEATURE_BREAKABLE | FEATURE_OVERLOADED | ROLE_FEATURES_OF_A |
+                            ROLE_FEATURES_OF_A << B_ROLE_SHIFT | SPLIT_FEATURES;
     // A ratchet and a pulley keep their own numbers in the place of an axis.
     if (record->kind != CAROM_PULLEY) constraint->features |= compile_axis(angular, &constraint->angular);
     constraint->features |= record->kind == CAROM_RATCHET

@@ -43,6 +43,7 @@ static void sort_joint(carom_world *world, uint32_t joint) {
     bool active = should_be_active(world, record);
     if (active == joint_is_active(world, joint)) return;
     uint32_t *count = &world->state.tally.active_joints;
+    if (active) crm_note_hub_change(world, joint);
     swap_rows(world, record->row, active ? (*count)++ : --*count);
 }
 
@@ -59,6 +60,7 @@ static void wake_if_dynamic(carom_world *world, uint32_t body) {
 void crm_wake_joint(carom_world *world, uint32_t joint) {
     const joint_record *record = joint_at(world, joint);
     if (!holds(record) || !bodies_are_enabled(world, record)) return;
+    crm_note_hub_change(world, joint);
     wake_if_dynamic(world, record->bodies[0]);
     wake_if_dynamic(world, record->bodies[1]);
 }
@@ -121,27 +123,26 @@ void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled) {
     crm_fit_inertias(world, joint);
     if (enabled) crm_wake_joint(world, joint);
     sort_joint(world, joint);
+    for (int side = 0; side < 2 && !enabled; side++) crm_note_hub_loss(world, joint_at(world, joint)->bodies[side]);
     if (count_exclusion(world, joint_at(world, joint), enabled)) rejudge_pairs(world, joint_at(world, joint));
-}
-
-// Which end of a joint a body is.
-static uint32_t side_of(const carom_world *world, uint32_t joint, uint32_t body) {
-    return joint_at(world, joint)->bodies[1] == body;
 }
 
 static uint32_t partner_of(const carom_world *world, uint32_t joint, uint32_t body) {
     return joint_at(world, joint)->bodies[!side_of(world, joint, body)];
 }
 
-// Whether it is a link or a hub, in the features of a body a.
+// Whether it is a link, a hub or a busy one, in the features of a body a.
 static uint32_t role_of(const carom_world *world, uint32_t body) {
+    enum { HUB_JOINTS = 3, BUSY_JOINTS = 5 };
     const uint32_t first = body_at(world, body)->first_joint;
     bool is_link = false;
-    for (uint32_t joint = first, count = 1; joint != NO_INDEX; joint = next_joint_of(world, body, joint), count++) {
+    uint32_t count = 0;
+    for (uint32_t joint = first; joint != NO_INDEX && !(is_link && count >= BUSY_JOINTS);
+         joint = next_joint_of(world, body, joint), count++)
         is_link |= partner_of(world, joint, body) != partner_of(world, first, body);
-        if (is_link && count > 2) return FEATURE_A_IS_LINK | FEATURE_A_IS_HUB;
-    }
-    return is_link ? FEATURE_A_IS_LINK : 0;
+    if (!is_link) return 0;
+    return FEATURE_A_IS_LINK | (count >= HUB_JOINTS ? FEATURE_A_IS_HUB : 0U) |
+           (count >= BUSY_JOINTS ? FEATURE_A_IS_BUSY : 0U);
 }
 
 bool crm_is_link(const carom_world *world, uint32_t body) { return role_of(world, body) != 0; }
@@ -156,6 +157,7 @@ static void mark_role(carom_world *world, uint32_t body) {
         const uint32_t marked = (*features & ~((uint32_t)ROLE_FEATURES_OF_A << shift)) | role << shift;
         if (joint != first && marked == *features) return; // as the rest are
         *features = marked;
+        crm_note_hub_change(world, joint);
     }
 }
 

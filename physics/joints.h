@@ -2,10 +2,24 @@
 #pragma once
 #include "physics/world.h"
 
+// A motor that can give a link this many radians a second in each second holds it like a weld. A weaker one slips
+// before it shakes visibly.
+#define STRONG_MOTOR 240.0F
+
+// Whether a joint with a limit or a motor holds the angle of a body that has this inverse inertia.
+static inline bool holds_angle(const joint_constraint *joint, float give) {
+    return give > 0 && (joint->angular.lower == joint->angular.upper || joint->angular.max_force > STRONG_MOTOR / give);
+}
+
 // The next of a body's joints after `joint`, or NO_INDEX.
 static inline uint32_t next_joint_of(const carom_world *world, uint32_t body, uint32_t joint) {
     const joint_record *record = joint_at(world, joint);
     return record->next[record->bodies[1] == body];
+}
+
+// Which end of a joint a body is.
+static inline uint32_t side_of(const carom_world *world, uint32_t joint, uint32_t body) {
+    return joint_at(world, joint)->bodies[1] == body;
 }
 
 // Whether the solver takes this joint.
@@ -31,6 +45,9 @@ void crm_wake_jointed(carom_world *world, uint32_t body);
 void crm_unload_joints_of(carom_world *world, uint32_t body);
 // After the game has set a body to an angle that is `turn` from its last.
 void crm_follow_turned_body(carom_world *world, uint32_t body, double turn);
+// After anything that bears on how hard a joint pulls its bodies, and after a body has lost the pull of one.
+void crm_note_hub_change(carom_world *world, uint32_t joint);
+void crm_note_hub_loss(carom_world *world, uint32_t body);
 // A length that grows with all that the wildest of its joints asks of it in a step: its arms, its errors and its
 // speeds.
 float crm_joint_demand(const carom_world *world, uint32_t body, float dt);

@@ -36,6 +36,7 @@ typedef struct world_tally {
     bool has_forces;                      // the game has given some mover MOVER_PUSHED
     bool must_rebuild;                    // the pairs are incomplete until the grid is rebuilt and searched
     bool crowd_capped;                    // the last search left out some pairs of deeply overlapping bodies
+    bool hubs_changed;                    // so their masses must be split afresh
     bool has_crowds;                      // some mover may have MOVER_CROWDED
     bool has_buried;                      // some mover may have MOVER_BURIED
     uint32_t list_starts[LIST_COUNT + 1]; // rows

@@ -40,6 +40,7 @@ void crm_prepare_joints(collision *problem, const substep *timing, bool impact) 
         joint_job job = problem->joints[i];
         problem->joint_copies[i] = *job.joint;
         job.joint = &problem->joint_copies[i];
+        job.joint->features &= ~SPLIT_FEATURES;
         if (is_in_chain(problem, job)) {
             job.joint->force = (vec2){0, 0};
             job.joint->torque = 0;

@@ -27,10 +27,12 @@ enum joint_feature {
     FEATURE_OVERLOADED = 256, // `relax` has found it past a break threshold, and it holds nothing
     FEATURE_A_IS_LINK = 512,  // that body is jointed to some third one too
     FEATURE_A_IS_HUB = 1024,  // it is a link with three joints or more
-    ROLE_FEATURES_OF_A = FEATURE_A_IS_LINK | FEATURE_A_IS_HUB,
-    B_ROLE_SHIFT = 2,
+    FEATURE_A_IS_BUSY = 2048, // it has five or more
+    ROLE_FEATURES_OF_A = FEATURE_A_IS_LINK | FEATURE_A_IS_HUB | FEATURE_A_IS_BUSY,
+    B_ROLE_SHIFT = 3,
     FEATURE_B_IS_LINK = FEATURE_A_IS_LINK << B_ROLE_SHIFT,
     FEATURE_B_IS_HUB = FEATURE_A_IS_HUB << B_ROLE_SHIFT,
+    SPLIT_SHIFT = 16, // above it, a byte for each side: see split_of_side
 };
 
 // Stands for a bound that is not there.
@@ -75,6 +77,23 @@ typedef struct joint_constraint {
     vec2 vector; // in a's frame: a line's direction, or a tether's velocity
     float break_force, break_torque;
 } joint_constraint;
+
+#define SPLIT_FEATURES (UINT32_MAX << SPLIT_SHIFT)
+
+// How many times lighter than it is a joint takes its body a or b to be. The byte is cut from a float, and has eight
+// steps to each doubling.
+enum { SPLIT_PRECISION = 20 };
+
+static inline float split_of_side(uint32_t features, uint32_t side) {
+    return float_of_bits(bits_of_float(1) + ((features >> (SPLIT_SHIFT + 8 * side) & UINT8_MAX) << SPLIT_PRECISION));
+}
+
+// `split` is 1 or more.
+static inline void set_split(joint_constraint *joint, uint32_t side, float split) {
+    const uint32_t shift = SPLIT_SHIFT + 8 * side;
+    const uint32_t steps = min_index((bits_of_float(split) - bits_of_float(1)) >> SPLIT_PRECISION, UINT8_MAX);
+    joint->features = (joint->features & ~((uint32_t)UINT8_MAX << shift)) | steps << shift;
+}
 
 // Where a body is.
 typedef struct body_pose {

@@ -79,6 +79,7 @@ typedef struct joint_batch {
         } rows;
     };
     axis_batch angular, linear;
+    wide share_a, share_b; // the true inverse masses over those above; only with SPLIT_FEATURES
 } joint_batch;
 
 // The inputs of `prepare`, with stand-ins for the empty lanes.
@@ -108,7 +109,21 @@ FORCE_INLINE wide_pair gather_pair(const joint_batch *batch, const body_row *row
     return (wide_pair){{{a.x, a.y}, a.z}, {{b.x, b.y}, b.z}};
 }
 
+FORCE_INLINE wide part_way(wide from, wide to, wide share) {
+    return wide_select(wide_less(share, wide_splat(1)), wide_add_product(from, wide_sub(to, from), share), to);
+}
+
+FORCE_INLINE wide_body body_part_way(wide_body from, wide_body to, wide share) {
+    return (wide_body){{part_way(from.linear.x, to.linear.x, share), part_way(from.linear.y, to.linear.y, share)},
+                       part_way(from.angular, to.angular, share)};
+}
+
+// A body that was taken for lighter than it is gets only its true share of the change.
 FORCE_INLINE void scatter_pair(const joint_batch *batch, body_row *rows, wide_pair v) {
+    if (UNLIKELY(batch->features & SPLIT_FEATURES)) {
+        const wide_pair before = gather_pair(batch, rows);
+        v = (wide_pair){body_part_way(before.a, v.a, batch->share_a), body_part_way(before.b, v.b, batch->share_b)};
+    }
     wide_scatter_at(rows, batch->offsets_a, (wide_row){v.a.linear.x, v.a.linear.y, v.a.angular, v.a.angular});
     wide_scatter_at(rows, batch->offsets_b, (wide_row){v.b.linear.x, v.b.linear.y, v.b.angular, v.b.angular});
 }

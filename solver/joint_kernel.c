@@ -9,6 +9,10 @@ static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver
     lanes.impact = impact;
     take_jobs(batch, &lanes, jobs);
     batch->inverse_mass = gather_pair(batch, rows.inverse_masses);
+    if (batch->features & SPLIT_FEATURES) {
+        batch->share_a = split_mass(&batch->inverse_mass.a, &lanes, 0);
+        batch->share_b = split_mass(&batch->inverse_mass.b, &lanes, 1);
+    }
     if (batch->features & FEATURE_BREAKABLE) prepare_to_break(batch, &lanes);
     place_anchors(batch, &lanes);
     credit_locked_axes(batch, timing);

@@ -25,6 +25,16 @@ FORCE_INLINE void take_jobs(joint_batch *batch, joint_lanes *lanes, const joint_
     batch->features = lanes->impact ? features & ~need_time : features;
 }
 
+// Returns the share of the new inverse mass that is true.
+FORCE_INLINE wide split_mass(wide_body *inverse_mass, const joint_lanes *lanes, uint32_t side) {
+    float splits[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        splits[lane] = split_of_side(((const joint_constraint *)lanes->joints[lane])->features, side);
+    const wide split = wide_load(splits);
+    *inverse_mass = (wide_body){wide2_scale(inverse_mass->linear, split), wide_mul(inverse_mass->angular, split)};
+    return wide_div(wide_splat(1), split);
+}
+
 // A pose's rotation in x and y, and its local centre in z and w.
 FORCE_INLINE wide_row gather_orientations(const void *const *poses) {
     return wide_gather(poses, offsetof(body_pose, rotation));

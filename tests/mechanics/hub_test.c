@@ -1,0 +1,78 @@
+// Many joints on one body.
+#include "tests/mechanics/rig.h"
+
+enum { MOST_LIMBS = 40 };
+
+typedef enum limb_kind { HINGED, WELDED, ON_A_ROD, LIMB_KINDS } limb_kind;
+
+static carom_joint attach(carom_world *world, limb_kind kind, carom_body hub, carom_body limb) {
+    const carom_vec2 place = carom_body_position(world, limb);
+    if (kind != ON_A_ROD) return (kind == HINGED ? add_hinge : add_weld)(world, hub, limb, times(place, 0.3F));
+    carom_distance_def rod = carom_distance_defaults();
+    rod.body_a = hub;
+    rod.body_b = limb;
+    rod.anchor_b = place;
+    return carom_distance_create(world, &rod);
+}
+
+// The hub is the first of `bodies`, at the origin. Its limbs fan out below it, and pass through each other.
+static void add_star(carom_world *world, limb_kind kind, int limbs, float hub_density, carom_body *bodies) {
+    carom_shape_def stuff = plain();
+    stuff.filter.group = -1;
+    for (int i = limbs; i >= 0; i--) {
+        stuff.density = i ? 1 : hub_density;
+        bodies[i] =
+            add_dynamic(world, polar(i ? 1 : 0, -1 - (float)i / (float)limbs), vec(0, 0), block(0.4F, 0.2F), stuff);
+    }
+    for (int i = 1; i <= limbs; i++) attach(world, kind, bodies[0], bodies[i]);
+}
+
+static void require_calm_after_a_nudge(carom_world *world, const carom_body *bodies, int limbs) {
+    carom_body_set_velocity(world, bodies[1], vec(0.001F, 0.001F));
+    const double energy = energy_of(world, bodies, limbs + 1);
+    for (int i = 0; i < 120; i++) {
+        run(world, 1);
+        REQUIRE(energy_of(world, bodies, limbs + 1) < 2 * energy, "%d limbs gain energy in step %d", limbs, i);
+    }
+}
+
+START_TEST(a_star_that_is_nudged_gains_no_energy) {
+    random_source random = {1};
+    for (int trial = 0; trial < 45; trial++) {
+        carom_world *world = make_world(0, 1);
+        carom_body bodies[MOST_LIMBS + 1];
+        const int limbs = 5 + (int)random_below(&random, MOST_LIMBS - 4);
+        add_star(world, (limb_kind)(trial % LIMB_KINDS), limbs, random_magnitude(&random, 0.3F, 10), bodies);
+        require_calm_after_a_nudge(world, bodies, limbs);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_heavy_hub_that_is_made_light_stays_calm) {
+    carom_world *world = make_world(0, 1);
+    carom_body bodies[17];
+    add_star(world, WELDED, 16, 1e4F, bodies);
+    run(world, 5);
+    carom_body_set_mass(world, bodies[0], 0.05F, 0.001F, vec(0, 0));
+    require_calm_after_a_nudge(world, bodies, 16);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_chandelier_hangs_with_its_whole_weight) {
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body bodies[25];
+    add_star(world, ON_A_ROD, 24, 1, bodies);
+    const carom_joint hook = add_hinge(world, (carom_body){0}, bodies[0], vec(0, 0));
+    for (int i = 1; i <= 24; i++) carom_body_set_damping(world, bodies[i], CAROM_LINEAR, 4);
+    run(world, 300);
+    const float weight = 25 * GRAVITY * carom_body_mass(world, bodies[0]);
+    REQUIRE_NEAR(carom_joint_force(world, hook).y, weight, 0.01F * weight);
+    for (int i = 1; i <= 24; i++) REQUIRE_NEAR(carom_body_position(world, bodies[i]).y, -1, 0.01);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_star_that_is_nudged_gains_no_energy, a_heavy_hub_that_is_made_light_stays_calm,
+             a_chandelier_hangs_with_its_whole_weight)
