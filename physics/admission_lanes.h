@@ -278,30 +278,33 @@ FORCE_INLINE wide_mask is_turning(const candidates *own) {
 }
 
 // A ball's contact travels in no way that matters unless it is with an arc or with something that turns, or is
-// `turning` round a peg. In a crowd only contacts with the level are looked at, since little else there is free to
-// rock.
+// `turning` round a peg. In a crowd little is free to rock, so only contacts with the level are looked at, and those of
+// a machine that whirls: a drum would let its load sink through, and a track would drag on its wheels.
 FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t count, const wide_company *company,
                                 wide_mask solid, wide_mask turning) {
     const world_state *state = &now->world->state;
     const wide_row rows = wide_gather((const void *const *)own->pairs, 0);
     const wide_mask on_level =
         mask_or(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), is_before(rows.w, state, LIST_DYNAMIC_AWAKE));
-    const wide_mask wanted =
-        mask_and(solid, mask_or(mask_not(company->any_crowded), mask_and(on_level, mask_not(own->two))));
-    if (!mask_any(wanted)) return;
+    const wide_mask eligible = mask_or(mask_not(company->any_crowded), mask_and(on_level, mask_not(own->two)));
+    if (!mask_any(mask_and(solid, mask_or(eligible, company->any_jointed)))) return;
     const wide_row a = WIDE_GATHER(state->motions.items, 0, own->rows_a);
     const wide_row b = WIDE_GATHER(state->motions.items, 0, own->rows_b);
     const wide_mask rides = wide_greater(wide_min(wide_abs(a.z), wide_abs(b.z)), wide_splat(LEAST_RIDING_TURN));
     const wide_mask rocks =
         mask_or(wide_greater(wide_add(a.w, b.w), wide_zero()), mask_or(has_flags(own, PAIR_ARC), turning));
-    for (uint32_t lanes = mask_bits(mask_and(wanted, mask_select(own->two, rides, rocks))) & first_lanes(count); lanes;
-         lanes &= lanes - 1) {
+    const wide_mask whirls = mask_and(
+        company->any_jointed, wide_greater(wide_max(wide_abs(a.z), wide_abs(b.z)), wide_splat(LEAST_WHIRLING_TURN)));
+    const wide_mask led = mask_and(mask_or(eligible, whirls), mask_select(own->two, rides, mask_or(rocks, whirls)));
+    for (uint32_t lanes = mask_bits(mask_and(solid, led)) & first_lanes(count); lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
-        if (state->pairs.items[own->indices[lane]].drift == MANIFOLD_SPENT) continue;
+        const uint32_t index = own->indices[lane];
+        const bool in_crowd = mask_bits(company->any_crowded) >> lane & 1;
+        if (state->pairs.items[index].drift == MANIFOLD_SPENT) continue;
         if (mask_bits(own->two) >> lane & 1)
-            crm_lead_riding(now, own->indices[lane]);
-        else
-            crm_lead_rocking(now, own->indices[lane], mask_bits(company->any_crowded) >> lane & 1);
+            crm_lead_riding(now, index, in_crowd);
+        else if (!in_crowd || mask_bits(whirls) >> lane & 1 || crm_may_be_on_a_hill(now->world, index))
+            crm_lead_rocking(now, index, in_crowd);
     }
 }
 

@@ -111,10 +111,11 @@ static carom_event *same_blow(carom_event *hit, uint32_t earlier_count) {
 }
 
 static void merge_hits(carom_event *whole, const carom_event *more, bool is_alone) {
-    const float impulse = whole->impulse + more->impulse;
-    if (impulse > 0) whole->point = lerp(whole->point, more->point, more->impulse / impulse);
-    whole->speed = max_float(whole->speed, more->speed);
-    whole->impulse = is_alone ? max_float(whole->impulse, more->impulse) : impulse;
+    const float impulse = is_alone ? max_float(whole->impulse, more->impulse) : whole->impulse + more->impulse;
+    const float speed = max_float(whole->speed, more->speed);
+    if (more->impulse > whole->impulse) *whole = *more;
+    whole->speed = speed;
+    whole->impulse = impulse;
 }
 
 bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment) {

@@ -91,8 +91,8 @@ static contact_travel travel_of(const rolling_side *a, const rolling_side *b, ve
     return isinf(b->radius) ? travel_on_face(b, a, negate(along)) : travel_on_curves(a, b, along);
 }
 
-// Whether the level may be rounder than a body that is on it. A heap on a flat floor is not worth the time.
-static bool may_be_on_a_hill(const carom_world *world, const part_pair *pair) {
+bool crm_may_be_on_a_hill(const carom_world *world, uint32_t index) {
+    const part_pair *pair = &world->state.pairs.items[index];
     const part *level = part_at(world, row_is_dynamic(world, pair->row_a) ? pair->b : pair->a);
     return level->radius > pair->thickness || level->kind == PIECE_ARC || level->kind == PIECE_TAPER;
 }
@@ -118,7 +118,6 @@ static float lead_point(const carom_world *world, const part_pair *pair, contact
 void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
-    if (in_crowd && !may_be_on_a_hill(world, pair)) return;
     contact_constraint *contact = &world->state.contacts.items[index];
     const vec2 normal = contact->normal;
     rolling_side a;
@@ -151,7 +150,7 @@ bool crm_only_grazes(const carom_world *world, uint32_t index) {
 }
 
 // The points are taken for corners of the smaller body, and the normal for that of the larger.
-void crm_lead_riding(const step *now, uint32_t index) {
+void crm_lead_riding(const step *now, uint32_t index, bool in_crowd) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     contact_constraint *contact = &world->state.contacts.items[index];
@@ -165,4 +164,5 @@ void crm_lead_riding(const step *now, uint32_t index) {
         pair->drift = max_float(pair->drift, lead_point(world, pair, point, velocity, now->dt / 2));
     }
     lead_frame(world, pair, contact, spin, now->dt / 2);
+    if (in_crowd) pair->drift = pair->thickness;
 }

@@ -9,6 +9,9 @@
 // The same for the normal of a ball that goes round something.
 #define LEAST_ROLLING_TURN 0.02F
 
+// The same for either body of a crowd's pair, if one is jointed.
+#define LEAST_WHIRLING_TURN 0.04F
+
 // Two curves whose radii sum to R, a gap g apart, that approach at u and slide past at s, meet at a speed whose square
 // is u^2 - s^2 g (g + 2 R) / R^2. They only graze if that has lost this share of u^2.
 #define GRAZING_LOSS 0.5F
@@ -16,7 +19,10 @@
 // Whether a solid pair that is apart, with one point, is of two curves or corners that will only graze, or miss.
 bool crm_only_grazes(const carom_world *world, uint32_t index);
 
-// For a pair with one point. In a crowd, only on a rounded part of the level.
+// Whether the level may be rounder than the body of a pair that is on it. A heap on a flat floor is not worth leading.
+bool crm_may_be_on_a_hill(const carom_world *world, uint32_t index);
+
+// For a pair with one point.
 void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd);
 // For a pair with two, whose bodies both turn.
-void crm_lead_riding(const step *now, uint32_t index);
+void crm_lead_riding(const step *now, uint32_t index, bool in_crowd);

@@ -137,7 +137,31 @@ START_TEST(a_marble_slides_off_a_peg_at_the_right_speed) {
 }
 END_TEST
 
-TEST_PROGRAM(a_marble_slides_off_a_peg_at_the_right_speed, a_crate_keeps_its_place_on_a_swaying_deck,
-             a_crate_does_not_sink_into_the_wall_of_a_centrifuge, a_weighted_wheel_rocks_at_its_period_and_never_harder,
-             a_weighted_wheel_gains_no_energy_in_a_bowl, a_crate_on_anything_round_settles_and_sleeps,
-             a_heap_of_crates_comes_to_rest_on_a_hill)
+START_TEST(a_motor_drum_keeps_its_load) {
+    enum { LOAD = 16 };
+    for (int spin = 2; spin <= 10; spin++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        const carom_body drum = carom_body_create(world, NULL);
+        add_pen(world, drum, 3, 3, 0.2F, plain());
+        const carom_motor motor = {true, (float)spin, 10 * carom_body_inertia(world, drum)};
+        carom_joint_set_motor(world, add_hinge(world, (carom_body){0}, drum, vec(0, 0)), CAROM_ANGULAR, motor);
+        carom_body load[LOAD];
+        for (int i = 0; i < LOAD; i++) {
+            const int row = i / 4;
+            const carom_vec2 place = times(vec((float)(i % 4) - 1.5F, (float)row - 1.5F), 0.55F);
+            load[i] = add_dynamic(world, place, vec(0, 0), i % 2 ? disc(0.22F) : block(0.45F, 0.45F), plain());
+        }
+        run(world, 900);
+        for (int i = 0; i < LOAD; i++) {
+            const carom_vec2 place = carom_body_local_point(world, drum, carom_body_position(world, load[i]));
+            REQUIRE(fmaxf(fabsf(place.x), fabsf(place.y)) < 1.4F, "body %d is out at %d rad/s", i, spin);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_motor_drum_keeps_its_load, a_marble_slides_off_a_peg_at_the_right_speed,
+             a_crate_keeps_its_place_on_a_swaying_deck, a_crate_does_not_sink_into_the_wall_of_a_centrifuge,
+             a_weighted_wheel_rocks_at_its_period_and_never_harder, a_weighted_wheel_gains_no_energy_in_a_bowl,
+             a_crate_on_anything_round_settles_and_sleeps, a_heap_of_crates_comes_to_rest_on_a_hill)
