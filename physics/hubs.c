@@ -81,7 +81,7 @@ static void split_hub(carom_world *world, uint32_t body) {
 void crm_note_hub_change(carom_world *world, uint32_t joint) {
     joint_constraint *constraint = edit_constraint(world, joint);
     for (uint32_t side = 0; side < 2; side++) {
-        const bool is_hub = (constraint->features & FEATURE_A_IS_BUSY << B_ROLE_SHIFT * side) &&
+        const bool is_hub = (constraint->features & (uint32_t)FEATURE_A_IS_BUSY << B_ROLE_SHIFT * side) &&
                             body_at(world, joint_at(world, joint)->bodies[side])->type == CAROM_DYNAMIC;
         set_split(constraint, side, is_hub ? STALE_SPLIT : 1);
         world->state.tally.hubs_changed |= is_hub;
