@@ -7,6 +7,8 @@
 
 // A hub that is this many times heavier than each body jointed to it is not shaken by them.
 #define STEADY_HUB 1.5F
+// One that is this light is shaken even with no load.
+#define FLIMSY_HUB 0.25F
 
 // No more than these are not worth sharing between threads.
 enum { FEW_LISTS = 4 };
@@ -47,12 +49,14 @@ static bool is_in_frame(const world_state *state, const joint_constraint *joint,
     return holds_angle(joint, give);
 }
 
-static bool has_light_hub(const world_state *state, const joint_constraint *joint, uint32_t a, uint32_t b) {
+// Whether it has a hub whose mass is under this share of its other body's.
+static bool has_light_hub(const world_state *state, const joint_constraint *joint, uint32_t a, uint32_t b,
+                          float share) {
     if (!(joint->features & (FEATURE_A_IS_HUB | FEATURE_B_IS_HUB))) return false;
     const float mass_a = state->details.items[a].mass;
     const float mass_b = state->details.items[b].mass;
-    return ((joint->features & FEATURE_A_IS_HUB) && mass_a > 0 && mass_a < STEADY_HUB * mass_b) ||
-           ((joint->features & FEATURE_B_IS_HUB) && mass_b > 0 && mass_b < STEADY_HUB * mass_a);
+    return ((joint->features & FEATURE_A_IS_HUB) && mass_a > 0 && mass_a < share * mass_b) ||
+           ((joint->features & FEATURE_B_IS_HUB) && mass_b > 0 && mass_b < share * mass_a);
 }
 
 static uint32_t list_joints(const carom_world *world, uint32_t first, graph_edge *edges) {
@@ -65,7 +69,9 @@ static uint32_t list_joints(const carom_world *world, uint32_t first, graph_edge
                                 mover_row(world, link.body_b)};
         if ((joint->features & SPLIT_FEATURES) || is_in_frame(state, joint, edges[i].a, edges[i].b))
             edges[i].tag |= EDGE_OF_A_FRAME;
-        if (has_light_hub(state, joint, edges[i].a, edges[i].b)) edges[i].tag |= EDGE_OF_A_LIGHT_HUB;
+        if (!has_light_hub(state, joint, edges[i].a, edges[i].b, STEADY_HUB)) continue;
+        edges[i].tag |= EDGE_OF_A_LIGHT_HUB;
+        if (has_light_hub(state, joint, edges[i].a, edges[i].b, FLIMSY_HUB)) edges[i].tag |= EDGE_OF_A_FRAME;
     }
     return count;
 }

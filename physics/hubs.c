@@ -19,7 +19,8 @@ static float spring_firmness(const joint_axis *axis) { return min_float(square(a
 static float linear_firmness(const joint_constraint *joint) {
     if (joint->kind == JOINT_GEAR) return 0;
     const bool is_rigid = joint->kind == JOINT_HINGE || joint->kind == JOINT_SLIDER || joint->kind == JOINT_WHEEL;
-    return is_rigid || joint->features & (FEATURE_LIMIT | FEATURE_MOTOR) << LINEAR_FEATURE_SHIFT
+    const bool seeks_a_velocity = joint->kind == JOINT_TETHER && joint->linear.hertz == 0 && joint->linear.cap > 0;
+    return is_rigid || seeks_a_velocity || joint->features & (FEATURE_LIMIT | FEATURE_MOTOR) << LINEAR_FEATURE_SHIFT
                ? 1
                : spring_firmness(&joint->linear);
 }
@@ -35,6 +36,12 @@ static float arm_of(const carom_world *world, uint32_t joint, uint32_t side) {
     return length(sub(side ? constraint->anchor_b : constraint->anchor_a, center));
 }
 
+// How many times heavier a gear or a pulley makes the other body feel to this side.
+static float gearing_of(const joint_constraint *joint, uint32_t side) {
+    const float squared = square(joint->ratio);
+    return (joint->kind == JOINT_PULLEY) == (side == 1) ? squared : 1 / squared;
+}
+
 // About how much of a joint's error its hub gives way by, from 0 to 1.
 static float yielding_of(const carom_world *world, uint32_t joint, uint32_t side) {
     const joint_record *record = joint_at(world, joint);
@@ -46,7 +53,8 @@ static float yielding_of(const carom_world *world, uint32_t joint, uint32_t side
     if (limb->mass == 0) return max_float(holding, turning);
     const float arm = arm_of(world, joint, side) + turning * arm_of(world, joint, !side);
     const float lightness = max_float(inverse.linear.x, inverse.linear.y) + inverse.angular * square(arm);
-    const float ratio = holding * limb->mass * lightness + turning * limb->inertia * inverse.angular;
+    const float ratio =
+        gearing_of(constraint, side) * (holding * limb->mass * lightness + turning * limb->inertia * inverse.angular);
     return ratio < MOST_MAGNITUDE ? ratio / (1 + ratio) : 1;
 }
 
@@ -55,7 +63,6 @@ static float pulls_of(const joint_constraint *joint, uint32_t side) {
     return joint->kind == JOINT_DISTANCE && joint->features & (side ? FEATURE_A_IS_HUB : FEATURE_B_IS_HUB) ? 0.7F : 1;
 }
 
-// Taken for s times lighter, a hub that would give way by y does so by y / (1 + (s - 1) y).
 static float split_of(const carom_world *world, uint32_t body) {
     float sum = 0;
     float squares = 0;
@@ -68,7 +75,7 @@ static float split_of(const carom_world *world, uint32_t body) {
         sum += pull;
         squares += pull * yielding;
     }
-    return sum > MOST_PULLS ? 1 + (sum / MOST_PULLS - 1) * sum / squares : 1;
+    return sum > MOST_PULLS ? split_to_ease(sum, squares, MOST_PULLS) : 1;
 }
 
 static void split_hub(carom_world *world, uint32_t body) {

@@ -72,6 +72,8 @@ static inline row_range lanes_in(const batch_span *span, uint32_t lanes) {
     return (row_range){span->first_batch * lanes, (span->first_batch + span->batch_count) * lanes};
 }
 
+// Gives a group's problem its splits, once its rows are loaded.
+void crm_split_trays(const step_scratch *scratch, const island_group *group, solver_group *problem);
 // Gives a group's problem its piles.
 void crm_find_piles(const step_scratch *scratch, const island_group *group, solver_group *problem);
 

@@ -18,7 +18,8 @@ bool crm_reserve_solver_rows(step_scratch *scratch, heap *memory, uint32_t rows)
            array_reserve(memory, &scratch->velocities, rows) && array_reserve(memory, &scratch->motions, rows) &&
            array_reserve(memory, &scratch->inverse_masses, rows) && array_reserve(memory, &scratch->gains, rows) &&
            array_reserve(memory, &scratch->decays, rows) && array_reserve(memory, &scratch->unconstrained, rows) &&
-           array_reserve(memory, &scratch->mobilities, rows);
+           array_reserve(memory, &scratch->mobilities, rows) && array_reserve(memory, &scratch->splits, rows) &&
+           array_reserve(memory, &scratch->pull_squares, rows);
 }
 
 static bool reserve_plan(batch_plan *plan, heap *memory, uint32_t constraints) {

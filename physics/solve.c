@@ -262,7 +262,7 @@ static solver_group problem_of(const step *now, const island_group *group, uint3
                           .timing = timing,
                           .substeps = substeps,
                           .rows = {scratch->velocities.items, scratch->motions.items, scratch->inverse_masses.items,
-                                   scratch->unconstrained.items},
+                                   scratch->unconstrained.items, NULL},
                           .forces = {scratch->gains.items, scratch->decays.items},
                           .first_row = group->first_row,
                           .first_anchor = group->first_anchor,
@@ -280,6 +280,7 @@ static void solve_group(step *now, const island_group *group, task_pool *pool, u
     crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
     mark_restless(now->scratch, group);
     crm_find_piles(now->scratch, group, &job.problem);
+    crm_split_trays(now->scratch, group, &job.problem);
     crm_solve_group(&job.problem, pool);
     review_islands(now, &job);
     if (job.flung.value) stop_flung_bodies(now, group);

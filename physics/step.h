@@ -121,6 +121,8 @@ typedef struct body_force {
     X(body_row, gains)                                                                                                 \
     X(body_row, decays)                                                                                                \
     X(body_row, unconstrained)                                                                                         \
+    X(float, splits) /* which first sum the pulls */                                                                   \
+    X(float, pull_squares)                                                                                             \
     X(mobility, mobilities)                                                                                            \
     /* The constraints as each task listed them, and how many it did. */                                               \
     X(graph_edge, listed_edges)                                                                                        \

@@ -13,7 +13,7 @@ enum { JOINT_ITERATIONS = 3 };
 #define STALLED 0.9995F
 
 static solver_rows rows_of(collision *problem) {
-    return (solver_rows){problem->velocities, problem->motions, problem->inverse_masses, NULL};
+    return (solver_rows){problem->velocities, problem->motions, problem->inverse_masses, NULL, NULL};
 }
 
 static void *batch_of(const collision *problem, uint32_t joint) {

@@ -4,8 +4,8 @@
 #include "base/array.h"
 
 enum { EDGE_KIND_SHIFT = 27 };
-// In the tag of a joint that holds the angle of a link in a chain or splits a hub's mass, and in that of one from a hub
-// to a body about as heavy, or heavier.
+// In the tag of a joint that holds the angle of a link in a chain or is on a split or flimsy hub, and in that of one
+// from a hub to a body about as heavy, or heavier.
 #define EDGE_OF_A_FRAME (1U << 31)
 #define EDGE_OF_A_LIGHT_HUB (1U << 30)
 

@@ -30,10 +30,29 @@ FORCE_INLINE void couple_rows(contact_batch *batch) {
                                turning_response(batch, points[0].arms, points[1].arms));
 }
 
+FORCE_INLINE void set_inverse_masses(contact_batch *batch, wide_sides inverse) {
+    batch->inverse_a = (wide_mass){inverse.a.x, inverse.a.y, inverse.a.z};
+    batch->inverse_b = (wide_mass){inverse.b.x, inverse.b.y, inverse.b.z};
+}
+
+FORCE_INLINE wide_row scale_row(wide_row row, wide factor) {
+    return (wide_row){wide_mul(row.x, factor), wide_mul(row.y, factor), wide_mul(row.z, factor), row.w};
+}
+
+// The inverse masses that a contact is weighed with. It pushes with the true ones.
+static wide_sides split_masses(wide_sides inverse, const graph_edge *edges, const float *by_row) {
+    float splits[2][LANES];
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        splits[0][lane] = by_row[edges[lane].a];
+        splits[1][lane] = by_row[edges[lane].b];
+    }
+    return (wide_sides){scale_row(inverse.a, wide_load(splits[0])), scale_row(inverse.b, wide_load(splits[1]))};
+}
+
 _Static_assert(CONTACT_TWO_POINTS == 0 && CONTACT_ONE_POINT == 1, "a kind is a bit, which an empty lane has too");
 
 static void prepare_batch(contact_batch *batch, const graph_edge *edges, const contact_constraint *constraints,
-                          const body_row *inverse_masses, wide h) {
+                          const solver_rows *rows, wide h) {
     static const contact_constraint nothing = {{0, 0}, 0, 0, {{{0, 0}, 0, 0}, {{0, 0}, 0, 0}}, {0, 0}, 0, 0, 0, 0, {0}};
     const void *sources[LANES];
     uint32_t kinds[LANES];
@@ -49,9 +68,8 @@ static void prepare_batch(contact_batch *batch, const graph_edge *edges, const c
         batch->a[lane] = edge.a * (uint32_t)sizeof(body_row);
         batch->b[lane] = edge.b * (uint32_t)sizeof(body_row);
     }
-    wide_sides inverse = gather_sides(inverse_masses, batch);
-    batch->inverse_a = (wide_mass){inverse.a.x, inverse.a.y, inverse.a.z};
-    batch->inverse_b = (wide_mass){inverse.b.x, inverse.b.y, inverse.b.z};
+    wide_sides inverse = gather_sides(rows->inverse_masses, batch);
+    set_inverse_masses(batch, rows->splits ? split_masses(inverse, edges, rows->splits) : inverse);
 
     wide_row head = wide_gather(sources, offsetof(contact_constraint, normal));
     wide_row tail = wide_gather(sources, offsetof(contact_constraint, offset));
@@ -78,6 +96,7 @@ static void prepare_batch(contact_batch *batch, const graph_edge *edges, const c
     batch->tangent_impulse = wide_add_product(wide_zero(), tail.z, h);
     couple_rows(batch);
     batch->friction = head.z;
+    if (rows->splits) set_inverse_masses(batch, inverse);
 
     batch->needs.has_surface = conveyor_bits || mask_any(wide_greater(head.w, wide_zero()));
     if (!batch->needs.has_surface) return;
@@ -91,7 +110,6 @@ static void prepare(void *batches, uint32_t count, const graph_edge *edges, cons
                     solver_rows rows, const substep *timing) {
     for (size_t i = 0; i < count; i++) {
         if (i + BATCHES_AHEAD < count) prefetch_constraints(edges + (i + BATCHES_AHEAD) * LANES, constraints, false);
-        prepare_batch((contact_batch *)batches + i, edges + i * LANES, constraints, rows.inverse_masses,
-                      wide_splat(timing->h));
+        prepare_batch((contact_batch *)batches + i, edges + i * LANES, constraints, &rows, wide_splat(timing->h));
     }
 }

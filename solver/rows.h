@@ -29,7 +29,12 @@ typedef struct solver_rows {
     const body_row *inverse_masses; // one for each axis, since either may be locked
     // The velocities before this sub-step's constraints, whose change the next repeats. NULL if there is no next.
     body_row *unconstrained;
+    const float *splits; // how many times lighter than it is a body seems to its contacts; NULL if all are 1
 } solver_rows;
+
+// How many times lighter a body must seem for its constraints to move it `most` times the way that each would, given
+// the sums of the shares that it gives way by, and of their squares. At s times, a share y becomes y / (1 + (s - 1) y).
+static inline float split_to_ease(float sum, float squares, float most) { return 1 + (sum / most - 1) * sum / squares; }
 
 // A constraint as a damped spring, in the form of Catto's Soft Step:
 //   impulse = -mass_scale * mass * (speed + bias_rate * error) - impulse_scale * accumulated impulse

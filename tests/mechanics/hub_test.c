@@ -1,4 +1,4 @@
-// Many joints on one body.
+// Many joints or contacts on one body.
 #include "tests/mechanics/rig.h"
 
 enum { MOST_LIMBS = 40 };
@@ -74,5 +74,53 @@ START_TEST(a_chandelier_hangs_with_its_whole_weight) {
 }
 END_TEST
 
-TEST_PROGRAM(a_star_that_is_nudged_gains_no_energy, a_heavy_hub_that_is_made_light_stays_calm,
-             a_chandelier_hangs_with_its_whole_weight)
+START_TEST(pinions_that_are_geared_up_from_one_wheel_gain_no_energy) {
+    enum { PINIONS = 12 };
+    carom_world *world = make_world(0, 1);
+    carom_body bodies[PINIONS + 1];
+    carom_gear_def gear = carom_gear_defaults();
+    gear.ratio = -3;
+    for (int i = 0; i <= PINIONS; i++) {
+        gear.body_b = bodies[i] = add_dynamic(world, vec(3 * (float)i, 0), vec(0, 0), disc(i ? 0.7F : 1), plain());
+        gear.body_a = bodies[0];
+        if (i) carom_gear_create(world, &gear);
+    }
+    carom_body_set_angular_velocity(world, bodies[2], 0.001F);
+    require_calm_after_a_nudge(world, bodies, PINIONS);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(four_heavy_beams_on_a_light_pin_gain_no_energy) {
+    for (int limbs = 3; limbs <= 4; limbs++) {
+        carom_world *world = make_world(0, 1);
+        carom_body bodies[5];
+        add_star(world, HINGED, limbs, 0.03F, bodies);
+        require_calm_after_a_nudge(world, bodies, limbs);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(heavy_crates_on_a_light_plank_fall_asleep) {
+    for (int count = 8; count <= 16; count += 4) {
+        carom_world_def def = rig_defaults();
+        def.allow_sleep = true;
+        carom_world *world = carom_world_create(&def);
+        add_floor(world, plain());
+        const float length = 0.6F * (float)count;
+        const carom_body plank = add_dynamic(world, vec(length / 2, 0.1F), vec(0, 0), block(length, 0.2F), plain());
+        carom_shape_def heavy = plain();
+        heavy.density = 20 * carom_body_mass(world, plank);
+        for (int i = 0; i < count; i++)
+            add_dynamic(world, vec(0.3F + 0.6F * (float)i, 0.45F), vec(0, 0), block(0.5F, 0.5F), heavy);
+        run(world, 600);
+        REQUIRE(carom_body_asleep(world, plank), "%d crates keep it awake", count);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(pinions_that_are_geared_up_from_one_wheel_gain_no_energy, four_heavy_beams_on_a_light_pin_gain_no_energy,
+             heavy_crates_on_a_light_plank_fall_asleep, a_star_that_is_nudged_gains_no_energy,
+             a_heavy_hub_that_is_made_light_stays_calm, a_chandelier_hangs_with_its_whole_weight)

@@ -42,7 +42,7 @@ static void drop_boxes(landing *scene, uint32_t count) {
 // Relaxes `passes` times, after a warm start.
 static void land(landing *scene, uint32_t count, const contact_kernels *kernels, int passes) {
     const substep timing = {.h = SUBSTEP, .inverse_h = 1 / SUBSTEP, .length_unit = 1, .trust = 1};
-    solver_rows rows = {scene->velocities, scene->motions, scene->inverse_masses, NULL};
+    solver_rows rows = {scene->velocities, scene->motions, scene->inverse_masses, NULL, NULL};
     uint32_t batch_count = (count + kernels->lanes - 1) / kernels->lanes;
     void *batches = aligned_alloc(64, (size_t)64 * kernels->batch_size);
     float loads[MOST_EDGES];
