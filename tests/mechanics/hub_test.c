@@ -121,6 +121,36 @@ START_TEST(heavy_crates_on_a_light_plank_fall_asleep) {
 }
 END_TEST
 
-TEST_PROGRAM(pinions_that_are_geared_up_from_one_wheel_gain_no_energy, four_heavy_beams_on_a_light_pin_gain_no_energy,
+// A star, a loaded plank and a stack that is struck, which share their batches.
+static uint64_t hash_of_splits(carom_simd simd) {
+    carom_world_def def = rig_defaults();
+    def.simd = simd;
+    carom_world *world = carom_world_create(&def);
+    carom_body bodies[13];
+    add_star(world, WELDED, 12, 1, bodies);
+    add_fixed(world, carom_box(vec(0, -3), 100, 2), plain());
+    carom_shape_def heavy = plain();
+    heavy.density = 50;
+    add_dynamic(world, vec(10, -1.9F), vec(0, 0), block(8, 0.2F), plain());
+    for (int i = 0; i < 12; i++) {
+        add_dynamic(world, vec(6.5F + 0.6F * (float)i, -1.55F), vec(0, 0), block(0.5F, 0.5F), heavy);
+        add_dynamic(world, vec(-10, (float)i - 1.5F), vec(0, 0), block(2, 1), plain());
+    }
+    add_dynamic(world, vec(-10, 12), vec(0, 0), block(2, 1), heavy);
+    run(world, 120);
+    const uint64_t hash = carom_world_hash(world);
+    carom_world_destroy(world);
+    return hash;
+}
+
+START_TEST(split_masses_give_the_same_bits_at_every_vector_width) {
+    const uint64_t expected = hash_of_splits(CAROM_SIMD_SCALAR);
+    for (carom_simd simd = CAROM_SIMD_SSE2; simd <= CAROM_SIMD_AVX512; simd++)
+        if (carom_simd_supported(simd)) ck_assert_uint_eq(hash_of_splits(simd), expected);
+}
+END_TEST
+
+TEST_PROGRAM(split_masses_give_the_same_bits_at_every_vector_width,
+             pinions_that_are_geared_up_from_one_wheel_gain_no_energy, four_heavy_beams_on_a_light_pin_gain_no_energy,
              heavy_crates_on_a_light_plank_fall_asleep, a_star_that_is_nudged_gains_no_energy,
              a_heavy_hub_that_is_made_light_stays_calm, a_chandelier_hangs_with_its_whole_weight)
