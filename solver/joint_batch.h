@@ -120,7 +120,7 @@ FORCE_INLINE wide_body body_part_way(wide_body from, wide_body to, wide share) {
 
 // A body that was taken for lighter than it is gets only its true share of the change.
 FORCE_INLINE void scatter_pair(const joint_batch *batch, body_row *rows, wide_pair v) {
-    if (UNLIKELY(batch->features & SPLIT_FEATURES)) {
+    if (UNLIKELY((batch->features & SPLIT_FEATURES) != 0)) {
         const wide_pair before = gather_pair(batch, rows);
         v = (wide_pair){body_part_way(before.a, v.a, batch->share_a), body_part_way(before.b, v.b, batch->share_b)};
     }
