@@ -129,10 +129,11 @@ static void set_mass(carom_world *world, uint32_t body, mass_data data, float re
     world_state *state = &world->state;
     const body_record *record = body_at(world, body);
     body_row inverse = {{0, 0}, 0, 0};
-    if (record->type == CAROM_DYNAMIC) inverse = inverse_mass_of(world, body, data);
-    for (uint32_t joint = record->first_joint; joint != NO_INDEX && record->type == CAROM_DYNAMIC;
-         joint = next_joint_of(world, body, joint))
-        crm_note_hub_change(world, joint);
+    if (record->type == CAROM_DYNAMIC) {
+        inverse = inverse_mass_of(world, body, data);
+        for (uint32_t joint = record->first_joint; joint != NO_INDEX; joint = next_joint_of(world, body, joint))
+            crm_note_hub_change(world, joint);
+    }
     inverse.spare = reach;
     state->inverse_masses.items[record->row] = inverse;
     mover_detail *own = &state->details.items[record->row];

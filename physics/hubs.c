@@ -9,6 +9,8 @@
 #define MOST_PULLS 3.0F
 // A spring this stiff pulls like a rigid joint.
 #define RIGID_HERTZ 45.0F
+// The rods of a mesh point every way, so only about this share of them pull along any one.
+#define MESH_SHARE 0.7F
 
 // More than any hub needs. It marks a side whose hub is to be split afresh before the joint is next solved.
 #define STALE_SPLIT 0x1p31F
@@ -52,15 +54,15 @@ static float yielding_of(const carom_world *world, uint32_t joint, uint32_t side
     const float turning = angular_firmness(constraint, inverse.angular);
     if (limb->mass == 0) return max_float(holding, turning);
     const float arm = arm_of(world, joint, side) + turning * arm_of(world, joint, !side);
-    const float lightness = max_float(inverse.linear.x, inverse.linear.y) + inverse.angular * square(arm);
+    const float lightness = lightness_of(inverse) + inverse.angular * square(arm);
     const float ratio =
         gearing_of(constraint, side) * (holding * limb->mass * lightness + turning * limb->inertia * inverse.angular);
     return ratio < MOST_MAGNITUDE ? ratio / (1 + ratio) : 1;
 }
 
-// The rods of a mesh point every way, so only some of them pull along any one.
 static float pulls_of(const joint_constraint *joint, uint32_t side) {
-    return joint->kind == JOINT_DISTANCE && joint->features & (side ? FEATURE_A_IS_HUB : FEATURE_B_IS_HUB) ? 0.7F : 1;
+    return joint->kind == JOINT_DISTANCE && joint->features & (side ? FEATURE_A_IS_HUB : FEATURE_B_IS_HUB) ? MESH_SHARE
+                                                                                                           : 1;
 }
 
 static float split_of(const carom_world *world, uint32_t body) {

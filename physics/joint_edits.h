@@ -37,7 +37,7 @@ void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled);
 void crm_forget_turns(carom_world *world, uint32_t joint);
 // After its anchors have changed: gives its bodies enough inertia for their arms.
 void crm_fit_inertias(carom_world *world, uint32_t joint);
-// Wakes its dynamic bodies, if it holds them.
+// After an edit: wakes its dynamic bodies, if it holds them, and has any hub among them split afresh.
 void crm_wake_joint(carom_world *world, uint32_t joint);
 
 // Turns a joint's settings into what the solver reads.

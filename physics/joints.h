@@ -11,15 +11,14 @@ static inline bool holds_angle(const joint_constraint *joint, float give) {
     return give > 0 && (joint->angular.lower == joint->angular.upper || joint->angular.max_force > STRONG_MOTOR / give);
 }
 
-// The next of a body's joints after `joint`, or NO_INDEX.
-static inline uint32_t next_joint_of(const carom_world *world, uint32_t body, uint32_t joint) {
-    const joint_record *record = joint_at(world, joint);
-    return record->next[record->bodies[1] == body];
-}
-
 // Which end of a joint a body is.
 static inline uint32_t side_of(const carom_world *world, uint32_t joint, uint32_t body) {
     return joint_at(world, joint)->bodies[1] == body;
+}
+
+// The next of a body's joints after `joint`, or NO_INDEX.
+static inline uint32_t next_joint_of(const carom_world *world, uint32_t body, uint32_t joint) {
+    return joint_at(world, joint)->next[side_of(world, joint, body)];
 }
 
 // Whether the solver takes this joint.

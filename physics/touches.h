@@ -4,8 +4,7 @@
 
 static inline float normal_force_of(const carom_world *world, uint32_t index) {
     if (!(world->state.pairs.items[index].flags & PAIR_SOLID)) return 0;
-    const contact_point *points = world->state.contacts.items[index].points;
-    return points[0].normal_force + points[1].normal_force;
+    return contact_force(&world->state.contacts.items[index]);
 }
 
 // Sets the scratch's `marks` for the awake pairs whose touch may have begun or ended. False when memory runs out.

@@ -16,15 +16,6 @@ static bool may_have_a_tray(const island *subject) {
     return may_stiffen(subject) && most_contacts * yielding(subject->now.heaviest, subject->now.lightest) > MOST_PULLS;
 }
 
-static float lightness_of(const solver_group *problem, uint32_t row) {
-    const vec2 inverse_mass = problem->rows.inverse_masses[row].linear;
-    return max_float(inverse_mass.x, inverse_mass.y);
-}
-
-static bool bears_a_load(const contact_constraint *contact) {
-    return contact->points[0].normal_force + contact->points[1].normal_force > 0;
-}
-
 static void add_pull(const step_scratch *scratch, uint32_t row, float share) {
     scratch->splits.items[row] += share;
     scratch->pull_squares.items[row] += square(share);
@@ -36,9 +27,9 @@ static void sum_pulls(const step_scratch *scratch, const island_group *group, co
         scratch->splits.items[row] = scratch->pull_squares.items[row] = 0;
     for (row_range i = lanes_in(&problem->contacts, lanes_of(group)); i.begin < i.end; i.begin++) {
         const graph_edge edge = problem->contacts.lanes[i.begin];
-        if (edge.tag == NO_INDEX || !bears_a_load(&problem->contact_constraints[edge_index(edge)])) continue;
-        const float a = lightness_of(problem, edge.a);
-        const float b = lightness_of(problem, edge.b);
+        if (edge.tag == NO_INDEX || !(contact_force(&problem->contact_constraints[edge_index(edge)]) > 0)) continue;
+        const float a = lightness_of(problem->rows.inverse_masses[edge.a]);
+        const float b = lightness_of(problem->rows.inverse_masses[edge.b]);
         add_pull(scratch, edge.a, yielding(a, b));
         add_pull(scratch, edge.b, yielding(b, a));
     }

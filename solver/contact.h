@@ -25,6 +25,10 @@ typedef struct contact_constraint {
     uint32_t ids[2];   // of the points' features
 } contact_constraint;
 
+static inline float contact_force(const contact_constraint *contact) {
+    return contact->points[0].normal_force + contact->points[1].normal_force;
+}
+
 // A restitution is never negative, so its sign is free to tell this.
 static inline bool contact_kicks(const contact_constraint *contact) { return signbit(contact->restitution); }
 

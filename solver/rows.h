@@ -13,6 +13,11 @@ static inline bool is_still(body_row velocity) {
     return velocity.linear.x == 0 && velocity.linear.y == 0 && velocity.angular == 0;
 }
 
+// The larger of a body's two linear inverse masses.
+static inline float lightness_of(body_row inverse_mass) {
+    return max_float(inverse_mass.linear.x, inverse_mass.linear.y);
+}
+
 static inline body_row lerp_rows(body_row from, body_row to, float share) {
     return (body_row){lerp(from.linear, to.linear, share), from.angular + share * (to.angular - from.angular), 0};
 }

@@ -8,8 +8,7 @@
 aabb box_around(vec2 centre, vec2 half_extent) { return (aabb){sub(centre, half_extent), add(centre, half_extent)}; }
 
 static vec2 random_vec2(random_source *random, float low, float high) {
-    float x = random_between(random, low, high);
-    return (vec2){x, random_between(random, low, high)};
+    return random_point(random, (vec2){low, low}, (vec2){high, high});
 }
 
 aabb random_box(random_source *random, layout kind) {
