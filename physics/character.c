@@ -256,8 +256,10 @@ static walker make_walker(const carom_world *world, const carom_character *chara
                                .offset = pieces->pieces[0].center,
                                .skin = skin,
                                .dt = dt,
-                               .filter = {character->mask, body, false, false},
+                               .filter = solid_filter(character->mask, body),
                                .carrier = NO_INDEX};
+    senses.filter.category = character->category;
+    senses.filter.group = character->group;
     return (walker){.senses = senses,
                     .settings = character,
                     .position = character->position,

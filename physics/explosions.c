@@ -48,7 +48,7 @@ static float width_across(const carom_world *world, const shape_record *shape, c
 static bool is_sheltered(const blast *source, uint32_t body, vec2 direction, float distance) {
     float margin = source->world->scale.near;
     if (!source->def.shields || distance <= 2 * margin) return false;
-    part_filter filter = {source->def.shields, body, false, false};
+    part_filter filter = solid_filter(source->def.shields, body);
     return crm_closest_ray_hit(source->world, add_scaled(source->def.center, direction, margin),
                                scale(direction, distance - 2 * margin), &filter, NULL);
 }

@@ -18,7 +18,8 @@ part_filter crm_read_filter(api_call *call, const carom_query_filter *given) {
     crm_read_def(call, &def, sizeof def, given, "carom_query_defaults");
     uint32_t ignored =
         call->status ? NO_INDEX : handle_index(&call->world->state.bodies, HANDLE_BODY, def.ignore_body.id);
-    return (part_filter){def.mask, ignored, def.include_sensors, def.skip_overlapping};
+    uint32_t only = def.only_shape.id ? crm_check_shape(call, "only_shape", def.only_shape) : NO_INDEX;
+    return (part_filter){def.mask, def.category, def.group, ignored, only, def.include_sensors, def.skip_overlapping};
 }
 
 // Overlaps

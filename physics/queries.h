@@ -10,21 +10,31 @@
 
 // A carom_query_filter that has been checked.
 typedef struct part_filter {
-    uint64_t mask;
-    uint32_t ignored_body; // or NO_INDEX
+    uint64_t mask, category;
+    int32_t group;
+    uint32_t ignored_body, only_shape; // or NO_INDEX
     bool include_sensors, skip_overlapping;
 } part_filter;
+
+// Takes the solid shapes of these categories, but for those of one body.
+static inline part_filter solid_filter(uint64_t mask, uint32_t ignored_body) {
+    return (part_filter){.mask = mask, .ignored_body = ignored_body, .only_shape = NO_INDEX};
+}
 
 // The caller's filter is not NULL.
 part_filter crm_read_filter(api_call *call, const carom_query_filter *given);
 
 static inline part_filter read_filter(api_call *call, const carom_query_filter *given) {
-    return given ? crm_read_filter(call, given) : (part_filter){UINT64_MAX, NO_INDEX, false, false};
+    return given ? crm_read_filter(call, given) : solid_filter(UINT64_MAX, NO_INDEX);
 }
 
 static inline bool filter_takes(const carom_world *world, const part_filter *filter, const part *subject) {
-    return (traits_at(world, subject->traits)->category & filter->mask) && subject->body != filter->ignored_body &&
-           (filter->include_sensors || !part_is_sensor(world, subject));
+    const shape_traits *traits = traits_at(world, subject->traits);
+    if (subject->body == filter->ignored_body || (!filter->include_sensors && (traits->flags & SHAPE_SENSOR)) ||
+        (filter->only_shape != NO_INDEX && subject->shape != filter->only_shape))
+        return false;
+    if (filter->group && filter->group == traits->group) return filter->group > 0;
+    return (traits->category & filter->mask) && (!filter->category || (traits->mask & filter->category));
 }
 
 // False of a NaN.

@@ -1,4 +1,5 @@
 // Rays and shape casts.
+#include "physics/hit_heap.h"
 #include "physics/queries.h"
 #include "physics/shape_sieve.h"
 
@@ -257,44 +258,14 @@ uint32_t crm_closest_ray_hits(const carom_world *world, const carom_ray *rays, u
     return total;
 }
 
-// All hits. Until the end, the caller's buffer is a heap with the farthest hit on top.
+// All hits
 
 typedef struct hit_listing {
     cast_query query;
-    carom_hit *hits;
-    uint32_t capacity, kept, total;
+    hit_heap nearest;
+    int32_t total;
     shape_sieve sieve;
 } hit_listing;
-
-static bool is_farther(const carom_hit *a, const carom_hit *b) {
-    return a->fraction != b->fraction ? a->fraction > b->fraction : a->shape.id > b->shape.id;
-}
-
-static void sift_down(carom_hit *hits, uint32_t count, uint32_t at, carom_hit hit) {
-    for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        if (child + 1 < count && is_farther(&hits[child + 1], &hits[child])) child++;
-        if (!is_farther(&hits[child], &hit)) break;
-        hits[at] = hits[child];
-    }
-    hits[at] = hit;
-}
-
-static void sift_up(carom_hit *hits, uint32_t at, carom_hit hit) {
-    for (; at > 0 && is_farther(&hit, &hits[(at - 1) / 2]); at = (at - 1) / 2) hits[at] = hits[(at - 1) / 2];
-    hits[at] = hit;
-}
-
-// The hit takes the place of a farther one: on the same shape if one is kept, and otherwise the farthest.
-static void offer_hit(hit_listing *listing, carom_hit hit, bool seen_before) {
-    uint32_t rival = seen_before ? 0 : listing->kept;
-    while (rival < listing->kept && listing->hits[rival].shape.id != hit.shape.id) rival++;
-    if (rival == listing->kept && listing->kept < listing->capacity) {
-        sift_up(listing->hits, listing->kept++, hit);
-        return;
-    }
-    if (rival == listing->kept) rival = 0;
-    if (listing->kept && is_farther(&listing->hits[rival], &hit)) sift_down(listing->hits, listing->kept, rival, hit);
-}
 
 static float keep_all(void *context, uint32_t index) {
     hit_listing *listing = context;
@@ -307,8 +278,31 @@ static float keep_all(void *context, uint32_t index) {
     listing->total += !seen_before;
     carom_hit hit = {0};
     describe_hit(world, index, &result, &hit);
-    offer_hit(listing, hit, seen_before);
+    crm_offer_hit(&listing->nearest, hit, seen_before);
     return 1;
+}
+
+// Of the pieces, or of a ray from `origin` when they are NULL.
+static int32_t list_hits(api_call *call, const piece_list *pieces, vec2 origin, vec2 delta,
+                         const carom_query_filter *filter, carom_hit *hits, int32_t capacity) {
+    part_filter checked = read_filter(call, filter);
+    crm_check_buffer(call, "hits", hits, capacity);
+    if (call->status) return 0;
+    const uint32_t count = pieces ? pieces->count : 1;
+    hit_listing listing;
+    open_cast(&listing.query, call->world, &checked, origin, delta);
+    listing.query.pieces = pieces;
+    listing.nearest = (hit_heap){hits, (uint32_t)capacity, 0};
+    listing.total = 0;
+    open_sieve(&listing.sieve, count > 1);
+    do {
+        for (uint32_t i = 0; i < count; i++) {
+            if (pieces) listing.query.tester = listed_probe(pieces, i);
+            crm_cast_through_parts(call->world, &listing.query.tester, delta, 1, keep_all, &listing);
+        }
+    } while (next_sieve_pass(&listing.sieve));
+    crm_sort_hits(&listing.nearest);
+    return listing.total;
 }
 
 int32_t carom_world_cast_ray_all(const carom_world *world, carom_vec2 origin, carom_vec2 delta,
@@ -316,22 +310,19 @@ int32_t carom_world_cast_ray_all(const carom_world *world, carom_vec2 origin, ca
     IN_DEFAULT_MODE(int32_t, carom_world_cast_ray_all, world, origin, delta, filter, hits, capacity);
     api_call call = READ_CALL(world);
     check_ray(&call, origin, delta);
-    part_filter checked = read_filter(&call, filter);
-    crm_check_buffer(&call, "hits", hits, capacity);
+    return list_hits(&call, NULL, origin, delta, filter, hits, capacity);
+}
+
+int32_t carom_world_cast_shape_all(const carom_world *world, carom_geometry geometry, carom_vec2 delta,
+                                   const carom_query_filter *filter, carom_hit *hits, int32_t capacity) {
+    IN_DEFAULT_MODE(int32_t, carom_world_cast_shape_all, world, geometry, delta, filter, hits, capacity);
+    api_call call = READ_CALL(world);
+    crm_check_point(&call, "delta", widen(delta));
     if (call.status) return 0;
-    hit_listing listing;
-    open_cast(&listing.query, world, &checked, origin, delta);
-    listing.hits = hits;
-    listing.capacity = (uint32_t)capacity;
-    listing.kept = listing.total = 0;
-    open_sieve(&listing.sieve, false);
-    do {
-        crm_cast_through_parts(world, &listing.query.tester, delta, 1, keep_all, &listing);
-    } while (next_sieve_pass(&listing.sieve));
-    for (uint32_t count = listing.kept; count > 1; count--) {
-        carom_hit last = hits[count - 1];
-        hits[count - 1] = hits[0];
-        sift_down(hits, count - 1, 0, last);
-    }
-    return (int32_t)listing.total;
+    heap memory = crm_heap_make(world->def.allocator);
+    piece_list list;
+    crm_cut_probes(&call, &geometry, &memory, &list);
+    int32_t total = list_hits(&call, &list, (vec2){0, 0}, delta, filter, hits, capacity);
+    release_pieces(&list);
+    return total;
 }

@@ -37,7 +37,9 @@ typedef struct carom_character {
     float snap_distance;  ///< 0.3, in lengths. It keeps to ground that falls away by this much in a move.
     float push_force;     ///< 0. The most that it pushes a dynamic body with.
     float weight;         ///< 0. The force that it puts on a dynamic body that it stands on.
-    uint64_t mask;        ///< All bits: the categories of shape that stop it.
+    int32_t group;        ///< 0. This and the next two choose the shapes that stop it, as in a #carom_query_filter.
+    uint64_t mask;        ///< All bits.
+    uint64_t category;    ///< 0, which asks no shape's mask.
     /// None. A kinematic body, with shapes of the game's choosing, that each move sends after the character, so that
     /// sensors, queries and other bodies meet it. It arrives by the end of the next step, or at once where it would
     /// kick a dynamic body on its way, and trails by a step on ground that falls freely. It never stops the character.

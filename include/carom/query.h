@@ -17,7 +17,13 @@ typedef struct carom_query_filter {
     carom_body ignore_body; ///< None. A stale handle ignores nothing.
     bool include_sensors;   ///< false.
     bool skip_overlapping;  ///< false: a cast that starts inside a shape hits it at fraction 0.
-    uint8_t reserved[6];    ///< Zero.
+    uint8_t reserved[2];    ///< Zero.
+    /// 0. As for a shape: those that share a negative group with the query are left out, as all of a ragdoll might be,
+    /// and a positive one, considered.
+    int32_t group;
+    /// 0, which asks no shape's mask. Otherwise only shapes whose masks have one of these bits are considered.
+    uint64_t category;
+    carom_shape only_shape; ///< None. Leaves out every other shape, to test against this one.
 } carom_query_filter;
 
 /// Fills the first `size` bytes of a filter with the defaults. For bindings; C callers use carom_query_defaults().
@@ -65,6 +71,9 @@ CAROM_API int32_t carom_world_cast_ray_all(const carom_world *world, carom_vec2 
 /// along or leave a surface that it starts that close to. Threads: shared.
 CAROM_API bool carom_world_cast_shape(const carom_world *world, carom_geometry geometry, carom_vec2 delta,
                                       const carom_query_filter *filter, carom_hit *hit);
+/// Its first hit on each shape, as carom_world_cast_ray_all() lists them. Threads: shared.
+CAROM_API int32_t carom_world_cast_shape_all(const carom_world *world, carom_geometry geometry, carom_vec2 delta,
+                                             const carom_query_filter *filter, carom_hit *hits, int32_t capacity);
 
 /// @}
 /// @name Overlaps
@@ -100,8 +109,8 @@ typedef struct carom_proximity {
     uint64_t reserved[2]; ///< Zero.
 } carom_proximity;
 
-/// The nearest shape within `max_distance` lengths of a point. `nearest` may be NULL, and finding none zeroes it.
-/// Threads: shared.
+/// The nearest shape within `max_distance` lengths of a point, which may be any finite float from zero up. `nearest`
+/// may be NULL, and finding none zeroes it. Threads: shared.
 CAROM_API bool carom_world_nearest(const carom_world *world, carom_vec2 point, float max_distance,
                                    const carom_query_filter *filter, carom_proximity *nearest);
 /// How near shape a comes to shape b, whether or not they are enabled or collide. Two half-planes are an error, and so

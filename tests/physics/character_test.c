@@ -293,7 +293,29 @@ START_TEST(it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(it_goes_the_same_way_in_any_unit_of_length,
+START_TEST(its_category_and_group_choose_what_stops_it_as_a_shapes_do) {
+    static const struct {
+        carom_filter wall, own;
+        bool stopped;
+    } cases[] = {{{1, 0, 0}, {0, UINT64_MAX, 0}, true},   {{1, 4, 0}, {2, UINT64_MAX, 0}, false},
+                 {{1, 6, 0}, {2, UINT64_MAX, 0}, true},   {{1, 2, -3}, {2, UINT64_MAX, -3}, false},
+                 {{1, 2, -4}, {2, UINT64_MAX, -3}, true}, {{1, 0, 3}, {2, 0, 3}, true}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        carom_world *world = open_yard(0);
+        carom_shape_def def = carom_shape_defaults();
+        def.filter = cases[i].wall;
+        add_block(world, CAROM_STATIC, xy(3, 0), 2, 10, &def);
+        carom_character hero = carom_character_defaults();
+        hero.category = cases[i].own.category;
+        hero.mask = cases[i].own.mask;
+        hero.group = cases[i].own.group;
+        carom_character_move(world, &hero, xy(6, 0), TICK);
+        REQUIRE_NEAR(hero.position.x, cases[i].stopped ? 2 - FLANK : 6, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(its_category_and_group_choose_what_stops_it_as_a_shapes_do, it_goes_the_same_way_in_any_unit_of_length,
              it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel,
              it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
              it_cannot_climb_a_steep_slope_and_slides_down_one, it_stands_still_where_a_bowl_becomes_too_steep,

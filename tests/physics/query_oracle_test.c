@@ -10,7 +10,7 @@ static const double BLUR = 3e-3;
 typedef struct exhibit {
     prop made;
     carom_body_type type;
-    uint64_t category;
+    carom_filter filter;
     bool sensor;
     figure local, placed;
 } exhibit;
@@ -46,8 +46,10 @@ static void make_exhibit(gallery *room, uint32_t index) {
                                                                                         : 1);
     item->local = sample.drawn;
     carom_shape_def def = carom_shape_defaults();
-    def.filter.category = item->category = 1U << random_below(&room->random, 3);
-    def.filter.mask = index % 2 ? 0 : def.filter.mask; // so that some stay where they overlap
+    def.filter.category = 1U << random_below(&room->random, 3);
+    def.filter.mask = index % 2 ? 0 : def.filter.mask - (index & 2); // so that some stay where they overlap
+    def.filter.group = (int32_t)(index % 5) - 2;
+    item->filter = def.filter;
     def.is_sensor = item->sensor = random_below(&room->random, 6) == 0;
     def.user_data = index;
     item->made = add_prop(room->world, item->type, xy(0, 0), sample.geometry, &def);
@@ -76,6 +78,10 @@ static void choose_filter(gallery *room) {
     room->filter.mask = random_below(&room->random, 2) ? 7 : 1 + random_below(&room->random, 7);
     room->filter.include_sensors = random_below(&room->random, 2);
     room->filter.ignore_body = room->exhibits[random_below(&room->random, EXHIBITS)].made.body;
+    if (random_below(&room->random, 4) == 0) room->filter.group = (int32_t)random_below(&room->random, 5) - 2;
+    if (random_below(&room->random, 4) == 0) room->filter.category = random_below(&room->random, 4);
+    if (random_below(&room->random, 8) == 0)
+        room->filter.only_shape = room->exhibits[random_below(&room->random, EXHIBITS)].made.shape;
 }
 
 static void tour(void (*ask)(gallery *room), int questions) {
@@ -101,9 +107,13 @@ static void tour(void (*ask)(gallery *room), int questions) {
 // Huge for an exhibit that the filter leaves out.
 static double distance_of(const gallery *room, uint64_t index, const figure *other) {
     const exhibit *item = &room->exhibits[index];
-    bool considered = carom_body_enabled(room->world, item->made.body) && (item->category & room->filter.mask) &&
-                      (room->filter.include_sensors || !item->sensor) &&
-                      item->made.body.id != room->filter.ignore_body.id;
+    const carom_query_filter *asked = &room->filter;
+    bool agree =
+        (item->filter.category & asked->mask) && (asked->category == 0 || (item->filter.mask & asked->category));
+    if (asked->group != 0 && asked->group == item->filter.group) agree = asked->group > 0;
+    bool considered = agree && carom_body_enabled(room->world, item->made.body) &&
+                      (asked->include_sensors || !item->sensor) && item->made.body.id != asked->ignore_body.id &&
+                      (asked->only_shape.id == 0 || asked->only_shape.id == item->made.shape.id);
     return considered ? figure_distance(&item->placed, other) : 1e30;
 }
 
@@ -236,6 +246,37 @@ static void ask_shape_cast(gallery *room) {
     room->found++;
 }
 
+// The list must be what casting at each shape in turn gives, and that is held to brute force above.
+static void ask_all_shape_hits(gallery *room) {
+    specimen sample;
+    make_specimen(&sample, random_below(&room->random, PROBE_KINDS), &room->random);
+    carom_geometry geometry = carom_placed(sample.geometry, random_pose(room));
+    carom_vec2 delta = random_xy(&room->random, 16);
+    room->filter.only_shape = (carom_shape){0};
+    room->filter.skip_overlapping = random_below(&room->random, 2);
+    carom_hit hits[EXHIBITS];
+    carom_hit few[2];
+    int32_t count = carom_world_cast_shape_all(room->world, geometry, delta, &room->filter, hits, EXHIBITS);
+    REQUIRE(carom_world_cast_shape_all(room->world, geometry, delta, &room->filter, few, 2) == count, "totals differ");
+    for (int32_t i = 0; i < count; i++) {
+        REQUIRE(i == 0 || hits[i - 1].fraction <= hits[i].fraction, "the hits are out of order");
+        REQUIRE(i >= 2 || few[i].shape.id == hits[i].shape.id, "a nearer hit was dropped");
+    }
+    int32_t expected = 0;
+    for (uint32_t index = 0; index < EXHIBITS; index++) {
+        room->filter.only_shape = room->exhibits[index].made.shape;
+        carom_hit hit;
+        if (!carom_world_cast_shape(room->world, geometry, delta, &room->filter, &hit)) continue;
+        int32_t listed = 0;
+        while (listed < count && hits[listed].shape_data != index) listed++;
+        REQUIRE(listed < count && hits[listed].overlapped == hit.overlapped, "a hit is missing");
+        REQUIRE_NEAR(hits[listed].fraction, hit.fraction, 1e-5);
+        expected++;
+    }
+    REQUIRE(count == expected, "%d hits are listed, not %d", count, expected);
+    room->found += count > 1;
+}
+
 static void ask_nearest(gallery *room) {
     carom_vec2 point = random_place(room);
     float reach = random_below(&room->random, 2) ? 1e30F : random_between(&room->random, 0, 3);
@@ -274,9 +315,11 @@ START_TEST(box_overlaps_match_brute_force) { tour(ask_box, 50); }
 START_TEST(shape_overlaps_match_brute_force) { tour(ask_shape, 30); }
 START_TEST(rays_match_brute_force) { tour(ask_ray, 100); }
 START_TEST(shape_casts_match_brute_force) { tour(ask_shape_cast, 12); }
+START_TEST(all_the_hits_of_a_shape_cast_are_those_on_each_shape_alone) { tour(ask_all_shape_hits, 30); }
 START_TEST(nearest_shapes_match_brute_force) { tour(ask_nearest, 100); }
 START_TEST(distances_between_shapes_match_brute_force) { tour(ask_distance, 100); }
 
 TEST_PROGRAM(point_overlaps_match_brute_force, box_overlaps_match_brute_force, shape_overlaps_match_brute_force,
-             rays_match_brute_force, shape_casts_match_brute_force, nearest_shapes_match_brute_force,
+             rays_match_brute_force, shape_casts_match_brute_force,
+             all_the_hits_of_a_shape_cast_are_those_on_each_shape_alone, nearest_shapes_match_brute_force,
              distances_between_shapes_match_brute_force)

@@ -23,6 +23,7 @@ typedef enum field_kind {
     BODY_OR_NULL,
     ANY_BODY, // cannot be wrong
     SHAPE,
+    SHAPE_OR_NULL,
     JOINT,
     FIELD,
     GEOMETRY,
@@ -112,6 +113,7 @@ static const argument_field FIELDS[] = {
 
     PLAIN(query.size, DEF_SIZE, 1), PLAIN(query.mask, ANY_MASK, 4), PLAIN(query.ignore_body, ANY_BODY, 4),
     PLAIN(query.include_sensors, ANY_BOOL, 1), PLAIN(query.skip_overlapping, ANY_BOOL, 2),
+    RANGE(query.group, ANY_INT, 4, -2, 2), PLAIN(query.category, ANY_MASK, 4), PLAIN(query.only_shape, SHAPE_OR_NULL, 6),
 
     PLAIN(draw_def.size, DEF_SIZE, 1), RANGE(draw_def.layers, BITS, 1, 0, 127),
     RANGE(draw_def.step_fraction, SIZE, 2, 0, 1),
@@ -121,7 +123,8 @@ static const argument_field FIELDS[] = {
     VECTOR(character.up, 6, 1), RANGE(character.max_slope, SIZE, 4, 0, 1.5), RANGE(character.step_height, SIZE, 4, 0, 1),
     RANGE(character.snap_distance, SIZE, 4, 0, 1), RANGE(character.push_force, SIZE, 2, 0, 80),
     RANGE(character.weight, SIZE, 2, 0, 80), PLAIN(character.body, BODY_OR_NULL, 6),
-    PLAIN(character.drop_through, ANY_BOOL, 4),
+    PLAIN(character.drop_through, ANY_BOOL, 4), RANGE(character.group, ANY_INT, 6, -2, 2),
+    PLAIN(character.mask, ANY_MASK, 8), PLAIN(character.category, ANY_MASK, 6),
 
     AXIS_DEF(hinge_def), VECTOR(hinge_def.anchor, 1, 4), RANGE(hinge_def.initial_angle, NUMBER, 4, -8, 8),
     AXIS_DEF(distance_def), VECTOR(distance_def.anchor_a, 1, 4), VECTOR(distance_def.anchor_b, 1, 4),
@@ -168,7 +171,8 @@ const char *field_name(const argument_field *field) { return field->name; }
 #define PUT(type, ...) memcpy((char *)a + field->offset, &(type){__VA_ARGS__}, sizeof(type))
 
 static handle_kind handle_kind_of(field_kind kind) {
-    return kind == SHAPE ? HANDLE_SHAPE : kind == JOINT ? HANDLE_JOINT : kind == FIELD ? HANDLE_FIELD : HANDLE_BODY;
+    if (kind == SHAPE || kind == SHAPE_OR_NULL) return HANDLE_SHAPE;
+    return kind == JOINT ? HANDLE_JOINT : kind == FIELD ? HANDLE_FIELD : HANDLE_BODY;
 }
 
 static const store *records_of(const carom_world *world, handle_kind kind) {
@@ -261,7 +265,8 @@ uint32_t flaw_count(const argument_field *field) {
     case OMISSION:
     case POINTER: return 1;
     case DEF_SIZE: return COUNT_OF(BAD_SIZES);
-    case BODY_OR_NULL: return NULL_HANDLE;
+    case BODY_OR_NULL:
+    case SHAPE_OR_NULL: return NULL_HANDLE;
     case BODY:
     case SHAPE:
     case JOINT:

@@ -228,6 +228,7 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
     CALL(X, READS, 1, carom_world_cast_rays, \
          (W, a->count, FIRST(a->rays), sizeof(carom_ray), &a->query, SECOND(a->out.hits), sizeof(carom_hit))) \
     CALL(X, READS, 3, carom_world_cast_shape, (W, a->geometry, a->vector, &a->query, a->out.hits)) \
+    CALL(X, READS, 2, carom_world_cast_shape_all, (W, a->geometry, a->vector, &a->query, BUFFER(hits))) \
     CALL(X, READS, 1, carom_world_overlap_point, (W, a->point, &a->query, BUFFER(shapes))) \
     CALL(X, READS, 1, carom_world_overlap_box, (W, a->box, &a->query, BUFFER(shapes))) \
     CALL(X, READS, 3, carom_world_overlap_shape, (W, a->geometry, &a->query, BUFFER(shapes))) \
