@@ -1,19 +1,32 @@
 #include "physics/checks.h"
 
+#include "base/digest.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MESSAGE_SIZE = 320, ALWAYS_PRINTED = 16 };
+enum { MESSAGE_SIZE = 320, ALWAYS_PRINTED = 4 };
 
-// A mistake in a game loop repeats at every frame, so after the first few only each power of two is printed.
+// How often the world has had this mistake. Messages that differ only in their numbers are the same one. Two mistakes
+// seldom share both of their counters, as in Cormode and Muthukrishnan's count-min sketch.
+static uint32_t count_mistake(const carom_world *world, const char *message) {
+    uint64_t words = 0;
+    for (const char *letter = message; *letter; letter++)
+        if (*letter >= 'A') words = digest_bits(words, (uint64_t)*letter);
+    const uint32_t half = MISTAKE_COUNTERS / 2;
+    const uint32_t first = crm_counter_add(&world->mistakes[words % half], 1);
+    return min_index(first, crm_counter_add(&world->mistakes[half + words / half % half], 1)) + 1;
+}
+
+// A mistake in a game loop repeats at every frame, so after the first few times only each power of two is printed.
 static void print_error(const carom_world *world, const char *message) {
-    uint32_t nth = world && world->error_count ? crm_counter_add(world->error_count, 1) + 1 : 1;
+    uint32_t nth = world && world->mistakes ? count_mistake(world, message) : 1;
     if (nth <= ALWAYS_PRINTED)
         (void)fprintf(stderr, "%s\n", message);
     else if (!(nth & (nth - 1)))
-        (void)fprintf(stderr, "%s (error %" PRIu32 "; most are no longer printed)\n", message, nth);
+        (void)fprintf(stderr, "%s (%" PRIu32 " times; most are no longer printed)\n", message, nth);
 }
 
 carom_status crm_fail(api_call *call, carom_status status, const char *format, ...) {

@@ -22,7 +22,7 @@ enum { USUAL_VERTICES = 4 };
 typedef struct world_block {
     carom_world world;
     step_scratch scratch;
-    shared_counter error_count, refusals, drawings;
+    shared_counter refusals, drawings, mistakes[MISTAKE_COUNTERS];
 } world_block;
 
 int32_t carom_version(void) { return CAROM_VERSION; }
@@ -102,7 +102,7 @@ carom_world *crm_make_world(const carom_world_def *def, world_family *family) {
     world->isa = def->simd == CAROM_SIMD_AUTO ? crm_cpu_fastest() : (instruction_set)(def->simd - 1);
     world->isa_for_few = def->simd == CAROM_SIMD_AUTO && world->isa == ISA_AVX512 ? ISA_AVX2 : world->isa;
     world->scratch = &block->scratch;
-    world->error_count = &block->error_count;
+    world->mistakes = block->mistakes;
     world->refusals = &block->refusals;
     world->drawings = &block->drawings;
     world->family = join_family(family, &world->memory);

@@ -23,7 +23,7 @@ typedef enum step_phase {
 typedef struct step_scratch step_scratch;
 typedef struct world_family world_family;
 
-enum { GROUND_BODY = 0 };
+enum { GROUND_BODY = 0, MISTAKE_COUNTERS = 128 };
 
 struct carom_world {
     world_state state;
@@ -36,11 +36,11 @@ struct carom_world {
     task_pool *pool;
     step_scratch *scratch;
     world_family *family;
-    shared_counter *error_count; // a pointer, since calls on a const world report errors too
-    shared_counter *refusals;    // of calls from a callback, that are being reported
-    shared_counter *drawings;    // under way, each of which may be in a callback
-    index_array waking;          // bodies for crm_wake_pending, with room for every mover
-    bool busy;                   // within a step, and so within a callback
+    shared_counter *mistakes; // MISTAKE_COUNTERS of them; a pointer, since calls on a const world report errors too
+    shared_counter *refusals; // of calls from a callback, that are being reported
+    shared_counter *drawings; // under way, each of which may be in a callback
+    index_array waking;       // bodies for crm_wake_pending, with room for every mover
+    bool busy;                // within a step, and so within a callback
     carom_stats last_step;
     double phase_seconds[PHASE_COUNT], parallel_seconds[PHASE_COUNT];
 };

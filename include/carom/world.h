@@ -32,8 +32,9 @@ typedef struct carom_world_def {
     bool allow_sleep;          ///< true. Bodies that come to rest cost nothing until something disturbs them.
     float bounce_threshold;    ///< 0.5, in length units a second: slower impacts do not bounce or make hit events.
     carom_allocator allocator; ///< The C library's.
-    /// NULL, which prints to stderr, ever more rarely. Told of every failed call, in a message that is valid until it
-    /// returns. It should not call Carom. Shared calls may report from several threads at once.
+    /// NULL, which prints to stderr, and a mistake that repeats ever more rarely. Told of every failed call, in a
+    /// message that is valid until it returns. It should not call Carom. Shared calls may report from several threads
+    /// at once.
     void (*on_error)(void *context, carom_status status, const char *message);
     void *error_context; ///< Passed to `on_error`.
 

@@ -206,6 +206,27 @@ START_TEST(calls_that_make_no_sense_are_refused) {
 }
 END_TEST
 
+START_TEST(a_mistake_in_every_frame_is_seldom_printed_and_hides_no_other) {
+    printed = tmpfile();
+    int console = dup(STDERR_FILENO);
+    dup2(fileno(printed), STDERR_FILENO);
+    carom_world *world = carom_world_create(NULL);
+    for (int frame = 0; frame < 1000; frame++) carom_world_step(world, -1 - (float)frame);
+    carom_body_position(world, (carom_body){0});
+    carom_world_destroy(world);
+    dup2(console, STDERR_FILENO);
+    close(console);
+
+    rewind(printed);
+    char line[400];
+    int lines = 0;
+    while (fgets(line, sizeof line, printed)) lines++;
+    fclose(printed);
+    ck_assert_int_eq(lines, 4 + 7 + 1); // the first four, the 8th to the 512th, and the other mistake
+    ck_assert_msg(strstr(line, "carom_body_position"), "the last line is %s", line);
+}
+END_TEST
+
 START_TEST(a_step_of_zero_and_destroying_null_do_nothing) {
     open_scene();
     uint64_t hash = carom_world_hash(game.world);
@@ -253,4 +274,5 @@ END_TEST
 
 TEST_PROGRAM(every_bad_argument_is_reported_and_changes_nothing, a_step_s_callback_may_read_but_not_change,
              nor_may_a_filter_that_an_edit_calls, nor_may_a_drawing_callback, calls_that_make_no_sense_are_refused,
+             a_mistake_in_every_frame_is_seldom_printed_and_hides_no_other,
              a_step_of_zero_and_destroying_null_do_nothing, every_exported_function_is_in_the_table)
