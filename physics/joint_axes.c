@@ -20,8 +20,10 @@ static const struct {
 
 void crm_check_axis(api_call *call, carom_joint_kind kind, carom_axis axis, const axis_settings *settings) {
     double least = kind == CAROM_DISTANCE || kind == CAROM_PULLEY ? 0 : -MOST_LENGTH;
-    crm_check_between(call, "limit.lower", settings->limit.lower, least, MOST_LENGTH);
-    crm_check_between(call, "limit.upper", settings->limit.upper, settings->limit.lower, MOST_LENGTH);
+    const carom_limit limit = settings->limit;
+    if (limit.lower != -CAROM_UNLIMITED) crm_check_between(call, "limit.lower", limit.lower, least, MOST_LENGTH);
+    if (limit.upper != CAROM_UNLIMITED)
+        crm_check_between(call, "limit.upper", limit.upper, fmax((double)limit.lower, least), MOST_LENGTH);
     crm_check_number(call, "motor.speed", settings->motor.speed);
     crm_check_not_negative(call, "motor.max_force", settings->motor.max_force);
     crm_check_not_negative(call, "spring.hertz", settings->spring.hertz);

@@ -9,8 +9,8 @@ static uint32_t compile_axis(axis_settings settings, joint_axis *axis) {
     *axis = (joint_axis){.lower = -NO_BOUND, .upper = NO_BOUND};
     if (settings.limit.enabled) {
         features |= FEATURE_LIMIT;
-        axis->lower = settings.limit.lower;
-        axis->upper = settings.limit.upper;
+        if (settings.limit.lower > -CAROM_UNLIMITED) axis->lower = settings.limit.lower;
+        if (settings.limit.upper < CAROM_UNLIMITED) axis->upper = settings.limit.upper;
     }
     if (settings.motor.enabled) {
         features |= FEATURE_MOTOR;
@@ -57,7 +57,7 @@ static void complete_axes(carom_joint_kind kind, const joint_constraint *constra
     case CAROM_DISTANCE:
     case CAROM_PULLEY:
         // A rope's anchors may pass through each other.
-        if (linear->limit.lower == 0) linear->limit.lower = -NO_BOUND;
+        if (linear->limit.lower == 0) linear->limit.lower = -CAROM_UNLIMITED;
         break;
     case CAROM_SLIDER: angular->limit = LOCKED; break;
     case CAROM_WELD:
@@ -66,8 +66,8 @@ static void complete_axes(carom_joint_kind kind, const joint_constraint *constra
         break;
     case CAROM_DRIVE: angular->motor.enabled = !angular->spring.enabled; break;
     case CAROM_RATCHET:
-        angular->limit =
-            constraint->ratchet.sense > 0 ? (carom_limit){true, 0, NO_BOUND} : (carom_limit){true, -NO_BOUND, 0};
+        angular->limit = constraint->ratchet.sense > 0 ? (carom_limit){true, 0, CAROM_UNLIMITED}
+                                                       : (carom_limit){true, -CAROM_UNLIMITED, 0};
         break;
     default: break;
     }

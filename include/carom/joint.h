@@ -2,8 +2,8 @@
 /// Joints.
 ///
 /// A joint holds a frame on body b against a frame on body a. Definitions give anchors and axes in world space, with
-/// the bodies posed as they are at creation. A null `body_a` means the world, and filters no collision. It is an
-/// error if the definition is NULL, if `body_b` is null, or if the two bodies are the same.
+/// the bodies posed as they are at creation. A null `body_a` means the world, and b then collides with everything as
+/// before. It is an error if the definition is NULL, if `body_b` is null, or if the two bodies are the same.
 ///
 /// A joint has a position along each #carom_axis, and some axes take a limit, a motor or a spring:
 ///
@@ -29,7 +29,7 @@
 
 #include <carom/types.h>
 
-/// 1e18, the largest number that the API takes. As a cap on a force or as a break threshold, it is never reached.
+/// 1e18, the largest number that the API takes. As a cap on a force, a break threshold or a stop, it is never reached.
 #define CAROM_UNLIMITED 1e18F
 
 /// The kinds of joint.
@@ -46,7 +46,8 @@ typedef enum carom_joint_kind {
     CAROM_EXCLUSION = 9
 } carom_joint_kind;
 
-/// Hard stops on a joint's position. Equal bounds lock the axis.
+/// Hard stops on a joint's position. Equal bounds lock the axis. For one stop alone, give the other side
+/// #CAROM_UNLIMITED, negated for `lower`.
 typedef struct carom_limit {
     bool enabled;
     float lower, upper; ///< In lengths or radians, as the joint's position is.
@@ -111,7 +112,9 @@ CAROM_API carom_joint carom_hinge_create(carom_world *world, const carom_hinge_d
 /// @{
 
 /// A rod, a rope or a spring between two anchors. A rope is a limit from zero to its length. With no limit, motor or
-/// spring it is a rod: it is given a limit with both bounds at its present length.
+/// spring it is a rod: it is given a limit with both bounds at its present length, which must be disabled before a
+/// motor or a spring can move it. A spring's `target` is its length at rest, so one that is left at zero draws the
+/// anchors together.
 typedef struct carom_distance_def {
     uint32_t size;                   ///< Set by carom_distance_defaults().
     carom_body body_a, body_b;       ///< Null.

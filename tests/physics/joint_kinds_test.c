@@ -531,7 +531,34 @@ START_TEST(a_lock_that_agrees_with_a_joint_leaves_it_free) {
 }
 END_TEST
 
-TEST_PROGRAM(a_target_is_in_world_space_after_the_origin_has_shifted,
+// Flung at its one stop it goes no farther, and flung the other way it keeps its speed.
+START_TEST(a_limit_may_be_unlimited_on_either_side) {
+    static const carom_joint_kind kinds[] = {CAROM_HINGE, CAROM_SLIDER, CAROM_DISTANCE};
+    for (int trial = 0; trial < 12; trial++) {
+        const carom_joint_kind kind = kinds[trial / 4];
+        const bool has_upper = trial & 1;
+        const float speed = trial & 2 ? 2 : -2;
+        const carom_axis axis = kind == CAROM_HINGE ? CAROM_ANGULAR : CAROM_LINEAR;
+        carom_world *world = joint_world(0);
+        carom_body crate = add_crate(world, (vec2){kind == CAROM_DISTANCE ? 10 : 0, 0});
+        carom_joint joint = add_joint(world, kind, carom_world_ground(world), crate);
+        const float start = carom_joint_position(world, joint, axis);
+        carom_joint_set_limit(world, joint, axis,
+                              has_upper ? (carom_limit){true, -CAROM_UNLIMITED, start + 1}
+                                        : (carom_limit){true, start - 1, CAROM_UNLIMITED});
+        if (kind == CAROM_HINGE)
+            carom_body_set_angular_velocity(world, crate, speed);
+        else
+            carom_body_set_velocity(world, crate, (vec2){speed, 0});
+        run_frames(world, 240);
+        const float travel = has_upper == (speed > 0) ? copysignf(1, speed) : 4 * speed;
+        REQUIRE_NEAR(carom_joint_position(world, joint, axis) - start, travel, 0.01);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_limit_may_be_unlimited_on_either_side, a_target_is_in_world_space_after_the_origin_has_shifted,
              a_ratchets_motor_winds_it_only_the_way_that_it_turns,
              every_axis_with_a_spring_swings_as_a_damped_oscillator,
              a_spring_sags_by_gravity_over_its_frequency_squared_up_to_30_hertz,
