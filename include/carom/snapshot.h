@@ -1,8 +1,9 @@
 /// @file
 /// Saving a world's state in memory and going back to it, for rollback and replays.
 ///
-/// A restore puts the world back on the timeline of the save. Handles and user data from before the save are valid;
-/// later ones are void, and making the same calls again issues the same handles and gives the same bits.
+/// A restore puts the world back on the timeline of the save. Handles and user data from before the save are valid,
+/// and making the same calls again issues the same handles and gives the same bits. So the game must forget the handles
+/// that it got after the save: one that it keeps comes to name whatever is made next.
 ///
 /// A save or a clone only reads its world, but from inside a callback of the step it is refused with
 /// #CAROM_ERROR_BUSY, as a change is.

@@ -15,7 +15,7 @@
 ///   snapshot, and may run on many threads together and inside callbacks. An *exclusive* call needs its world to
 ///   itself, and from inside a callback is refused with #CAROM_ERROR_BUSY. *Any* means that it is always safe.
 /// - **Handles** are checked, so a stale one never reaches another object. One means nothing in another world, unless
-///   that is a clone.
+///   that is a clone. A restore hands out again those that were made since its save, so the game must forget them.
 /// - **Buffers.** A call that fills a caller's buffer writes at most `capacity` items and returns the total. The buffer
 ///   may be NULL when its capacity is zero.
 /// - **Definitions** are the structs that start with `size`. Get one from its `carom_x_defaults()`; the comment on each
