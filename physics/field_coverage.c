@@ -1,66 +1,103 @@
 // How much of a piece lies within a field's region: the piece becomes a polygon, and is clipped to each convex piece of
 // the region (Sutherland and Hodgman).
+#include "narrowphase/convex.h"
 #include "physics/fields.h"
 #include "physics/probe.h"
 
 enum {
-    OUTLINE_POINTS = 32, // stand for a curved piece, to within 0.5% of its radius
+    CIRCLE_POINTS = 32, // stand for a circle, to within 0.5% of its radius
     MOST_CURVE_CUTS = 24,
     OUTLINE_ROOM = 128,
 };
 
-#define OUTLINE_TURN ((rotation){0.98078528F, 0.19509032F}) // a whole turn over OUTLINE_POINTS
+#define CIRCLE_STEP ((rotation){0.98078528F, 0.19509032F}) // a whole turn over CIRCLE_POINTS
+// Of a step round a curve: a turn that rounding has taken past a whole number of steps does not get one more.
+#define STEP_ROUNDING 0.01F
+// A piece that lies across a cut between two pieces of a region may lose a little to rounding, but breaks no surface.
+#define WHOLE_SHARE 0.999F
 
 typedef struct outline {
     uint32_t count;
     vec2 points[OUTLINE_ROOM];
 } outline;
 
-// The point of a piece that lies farthest along a unit direction, both in its own frame.
-static vec2 support_point(const piece *shape, vec2 direction) {
-    if (shape->kind == PIECE_TAPER) {
-        vec2 centers[2];
-        float radii[2];
-        crm_taper_circles(shape, centers, radii);
-        bool second = dot(centers[1], direction) + radii[1] > dot(centers[0], direction) + radii[0];
-        return add_scaled(centers[second], direction, radii[second] + shape->radius);
-    }
-    vec2 best = shape->count ? shape->vertices[0].point : (vec2){0, 0};
-    for (uint32_t i = 1; i < shape->count; i++)
-        if (dot(shape->vertices[i].point, direction) > dot(best, direction)) best = shape->vertices[i].point;
-    return add_scaled(best, direction, shape->radius);
-}
-
 static bool is_curved(const piece *shape) { return shape->radius > 0 || shape->kind == PIECE_TAPER; }
 
-// About the piece's origin. A circle's outline does not turn with it, lest its corners give it a favourite angle.
+// Of a full outline: the one whose loss takes the least area with it.
+static void drop_slightest_corner(outline *shape) {
+    vec2 *points = shape->points;
+    uint32_t slightest = 1;
+    float least = FLT_MAX;
+    for (uint32_t i = 1; i + 1 < shape->count; i++) {
+        float loss = cross(sub(points[i], points[i - 1]), sub(points[i + 1], points[i]));
+        if (loss < least) slightest = i;
+        least = min_float(loss, least);
+    }
+    shape->count--;
+    for (uint32_t i = slightest; i < shape->count; i++) points[i] = points[i + 1];
+}
+
+static inline void add_corner(outline *shape, vec2 point) {
+    if (shape->count == OUTLINE_ROOM) drop_slightest_corner(shape);
+    shape->points[shape->count++] = point;
+}
+
+// It does not turn with the circle, lest its corners give that a favourite angle.
+static void trace_circle(float radius, outline *traced) {
+    vec2 spoke = {radius, 0};
+    for (uint32_t i = 0; i < CIRCLE_POINTS; i++) {
+        add_corner(traced, spoke);
+        spoke = rotate(CIRCLE_STEP, spoke);
+    }
+}
+
+// From the end of one face to the start of the next, in equal steps, so that a symmetric piece floats level.
+static void trace_round_corner(const convex *hull, uint32_t corner, rotation turned, outline *traced) {
+    vec2 from = hull->vertices[convex_previous(hull, corner)].normal, to = hull->vertices[corner].normal;
+    float turn = crm_atan2(cross(from, to), dot(from, to));
+    if (turn < 0 && hull->count == 2) turn += 2 * PI; // a cap can be more than half a circle
+    uint32_t steps = 1 + (uint32_t)max_float(turn * (CIRCLE_POINTS / (2 * PI)) - STEP_ROUNDING, 0);
+    rotation stride = crm_rotation(turn / (float)steps);
+    vec2 center = rotate(turned, hull->vertices[corner].point);
+    vec2 spoke = scale(rotate(turned, from), convex_radius(hull, corner));
+    for (uint32_t i = 0; i <= steps; i++) {
+        add_corner(traced, add(center, spoke));
+        spoke = rotate(stride, spoke);
+    }
+}
+
+// About the piece's origin.
 static void trace_outline(const placed_piece *subject, outline *traced) {
     const piece *shape = &subject->piece;
-    rotation turned = shape->kind == PIECE_CIRCLE ? NO_ROTATION : subject->at.rotation;
-    bool exact = !is_curved(shape) && shape->count <= OUTLINE_POINTS;
-    traced->count = exact ? shape->count : OUTLINE_POINTS;
-    vec2 direction = {1, 0};
-    for (uint32_t i = 0; i < traced->count; i++) {
-        traced->points[i] = rotate(turned, exact ? shape->vertices[i].point : support_point(shape, direction));
-        direction = rotate(OUTLINE_TURN, direction);
+    if (shape->kind == PIECE_CIRCLE) {
+        trace_circle(shape->radius, traced);
+        return;
+    }
+    piece_vertex room[2];
+    convex hull = convex_of(shape, room);
+    for (uint32_t i = 0; i < hull.count; i++) {
+        if (is_curved(shape))
+            trace_round_corner(&hull, i, subject->at.rotation, traced);
+        else
+            add_corner(traced, rotate(subject->at.rotation, hull.vertices[i].point));
     }
 }
 
 // Keeps what has dot(normal, point) <= offset.
 static void clip_outline(outline *shape, vec2 normal, float offset) {
-    vec2 kept[OUTLINE_ROOM];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < shape->count && count + 2 <= OUTLINE_ROOM; i++) {
+    outline kept;
+    kept.count = 0;
+    for (uint32_t i = 0; i < shape->count; i++) {
         vec2 from = shape->points[i];
         vec2 to = shape->points[i + 1 < shape->count ? i + 1 : 0];
         float from_height = dot(normal, from) - offset;
         float to_height = dot(normal, to) - offset;
-        if (from_height <= 0) kept[count++] = from;
+        if (from_height <= 0) add_corner(&kept, from);
         if ((from_height <= 0) != (to_height <= 0))
-            kept[count++] = lerp(from, to, from_height / (from_height - to_height));
+            add_corner(&kept, lerp(from, to, from_height / (from_height - to_height)));
     }
-    shape->count = count;
-    for (uint32_t i = 0; i < count; i++) shape->points[i] = kept[i];
+    shape->count = kept.count;
+    for (uint32_t i = 0; i < kept.count; i++) shape->points[i] = kept.points[i];
 }
 
 // Cuts off the farthest corner along the region's tangent, until none sticks out.
@@ -149,5 +186,6 @@ coverage crm_field_coverage(const carom_world *world, const field_record *field,
     add_area(&whole, &whole_area, &(vec2){0, 0});
     if (area < FLT_MIN || whole_area < FLT_MIN) return (coverage){0, all.center, false};
     if (area >= whole_area) return all;
-    return (coverage){all.area * (area / whole_area), add_scaled(subject->at.position, moment, 1 / area), false};
+    bool is_whole = area >= WHOLE_SHARE * whole_area;
+    return (coverage){all.area * (area / whole_area), add_scaled(subject->at.position, moment, 1 / area), is_whole};
 }

@@ -365,7 +365,51 @@ START_TEST(an_explosion_that_would_fling_a_body_out_of_range_is_refused) {
     }
 }
 
-TEST_PROGRAM(an_explosion_that_would_fling_a_body_out_of_range_is_refused,
+START_TEST(a_fine_or_rounded_outline_is_covered_as_exactly_as_a_plain_one) {
+    const double pi = acos(-1);
+    const double cap = 1.0 / 3 - sqrt(3) / 4 / pi; // of an ellipse, beyond half its height
+    const carom_geometry shallows = carom_half_plane(xy(0, -0.25F), xy(0, 1));
+    carom_vec2 oval[400];
+    for (int count = 40; count <= 400; count += 120) {
+        for (int i = 0; i < count; i++)
+            oval[i] = xy((float)(5 * cos(2 * pi * i / count)), (float)(0.5 * sin(2 * pi * i / count)));
+        REQUIRE_NEAR(share_within(shallows, carom_polygon(oval, count)), cap, 2e-3);
+        REQUIRE_NEAR(share_within(shallows, carom_rounded(carom_polygon(oval, count), 1e-3F)), cap, 2e-3);
+        REQUIRE_NEAR(share_within(carom_polygon(oval, count), carom_box(xy(0, 0), 12, 2)), 2.5 * pi / 24, 2e-3);
+    }
+}
+
+START_TEST(a_capsule_floats_level) {
+    carom_world *world = open_yard(10);
+    const carom_field_def water = water_def(1);
+    carom_field_create(world, &water);
+    const carom_shape_def cork = of_density(0.2F);
+    const carom_body buoy =
+        add_prop(world, CAROM_DYNAMIC, xy(0, 0), carom_capsule(xy(-0.5F, 0), xy(0.5F, 0), 0.5F), &cork).body;
+    run_ticks(world, 900);
+    REQUIRE_NEAR(carom_body_angle(world, buoy), 0, 1e-4);
+    carom_world_destroy(world);
+}
+
+START_TEST(a_bubble_rises_freely_through_the_cuts_of_a_concave_pool) {
+    const carom_vec2 ell[] = {{-50, -50}, {50, -50}, {50, 0}, {0, 0}, {0, 50}, {-50, 50}};
+    random_source random = {3};
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world *world = open_yard(10);
+        carom_field_def water = carom_field_defaults();
+        water.region = carom_polygon(ell, 6);
+        water.fluid_density = 200;
+        carom_field_create(world, &water);
+        const carom_body bubble = add_ball(world, xy(random_between(&random, -20.05F, -19.95F), -20), 0.1F, NULL).body;
+        run_ticks(world, 1);
+        REQUIRE_NEAR(carom_body_velocity(world, bubble).y, 199 * 10 * TICK, 0.02);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_bubble_rises_freely_through_the_cuts_of_a_concave_pool, a_capsule_floats_level,
+             a_fine_or_rounded_outline_is_covered_as_exactly_as_a_plain_one,
+             an_explosion_that_would_fling_a_body_out_of_range_is_refused,
              a_raft_with_locks_or_a_load_floats_by_its_whole_weight, a_wide_box_floats_level_at_its_density_and_sleeps,
              round_and_concave_bodies_of_half_the_density_float_half_under,
              a_float_thousands_of_times_lighter_than_the_water_comes_to_rest,
