@@ -5,6 +5,7 @@
 #include "physics/fields.h"
 #include "physics/islands.h"
 #include "physics/probe.h"
+#include "physics/shapes.h"
 
 // A drag of more than this many e-folds in a step is no different from this one.
 #define MOST_DECAY 1e4F
@@ -58,6 +59,52 @@ static float form_drag_rate(const immersion *body, const field_effect *effect) {
     return effect->form_drag * (cast.high - cast.low) * length(through) / body->mass;
 }
 
+// An area and its first moment, about a body's centre of mass.
+typedef struct patch {
+    float area;
+    vec2 moment;
+} patch;
+
+static void add_patch(patch *sum, float area, vec2 center) {
+    sum->area += area;
+    sum->moment = add_scaled(sum->moment, center, area);
+}
+
+// The parts of a rounded shape overlap, and its mass counts that once. This takes as large a share of the overlap out
+// of what is covered as that is of the parts, so a shape that is all covered has its own area and centroid.
+static patch without_overlap(const immersion *body, uint32_t index, patch covered) {
+    const carom_world *world = body->world;
+    const piece_mass overlap = crm_shape_overlap(world, index);
+    if (overlap.area == 0) return covered;
+    const shape_record *shape = shape_at(world, index);
+    patch parts = {0, {0, 0}};
+    for (uint32_t own = shape->first_part; own < shape->first_part + shape->part_count; own++) {
+        placed_piece placed = place_piece(world, part_at(world, own), &body->pose, body->pose.center);
+        coverage all = crm_whole_piece(world, &placed);
+        add_patch(&parts, all.area, all.center);
+    }
+    const float kept = max_float(1 - overlap.area / parts.area, 0);
+    const vec2 center = rotate(body->pose.rotation, sub(overlap.center, body->pose.local_center));
+    const vec2 off_center = add_scaled(center, parts.moment, -1 / parts.area);
+    return (patch){kept * covered.area,
+                   add_scaled(scale(covered.moment, kept), off_center, -overlap.area * (covered.area / parts.area))};
+}
+
+static patch cover_shape(immersion *body, const field_record *field, uint32_t index, bool *breaks_surface) {
+    const carom_world *world = body->world;
+    const shape_record *shape = shape_at(world, index);
+    patch sum = {0, {0, 0}};
+    if (!part_feels(world, part_at(world, shape->first_part), field->effect.mask)) return sum;
+    for (uint32_t own = shape->first_part; own < shape->first_part + shape->part_count; own++) {
+        placed_piece placed = place_piece(world, part_at(world, own), &body->pose, body->pose.center);
+        coverage covered = crm_field_coverage(world, field, &placed, body->pose.center);
+        add_patch(&sum, covered.area, covered.center);
+        *breaks_surface |= !covered.whole;
+        body->visits++;
+    }
+    return shape->part_count > 1 && sum.area > 0 ? without_overlap(body, index, sum) : sum;
+}
+
 static bool add_field(void *context, uint32_t index) {
     immersion *body = context;
     const carom_world *world = body->world;
@@ -66,15 +113,11 @@ static bool add_field(void *context, uint32_t index) {
     float area = 0;
     vec2 moment = {0, 0};
     bool breaks_surface = false;
-    FOR_EACH_PART(world, body->body, own) {
-        const part *subject = part_at(world, own);
-        if (!part_feels(world, subject, effect->mask)) continue;
-        placed_piece placed = place_piece(world, subject, &body->pose, body->pose.center);
-        coverage covered = crm_field_coverage(world, field, &placed, body->pose.center);
+    for (uint32_t shape = body_at(world, body->body)->first_shape; shape != NO_INDEX;
+         shape = shape_at(world, shape)->next) {
+        patch covered = cover_shape(body, field, shape, &breaks_surface);
         area += covered.area;
-        moment = add_scaled(moment, covered.center, covered.area);
-        breaks_surface |= !covered.whole;
-        body->visits++;
+        moment = add(moment, covered.moment);
     }
     if (area == 0) return true;
 
@@ -155,6 +198,22 @@ static void push_body(step *now, uint32_t row, const immersion *body) {
     world->state.movers.items[row].flags |= MOVER_PUSHED;
 }
 
+// Adds a shape to the body's area and bounds.
+static void measure_shape(immersion *body, uint32_t index) {
+    const carom_world *world = body->world;
+    const shape_record *shape = shape_at(world, index);
+    if (part_is_sensor(world, part_at(world, shape->first_part))) return;
+    float area = 0;
+    for (uint32_t own = shape->first_part; own < shape->first_part + shape->part_count; own++) {
+        placed_piece placed = place_piece(world, part_at(world, own), &body->pose, body->pose.center);
+        aabb bounds = crm_piece_bounds(&placed);
+        body->bounds = body->area + area > 0 ? aabb_union(body->bounds, bounds) : bounds;
+        area += crm_whole_piece(world, &placed).area;
+    }
+    if (shape->part_count > 1) area *= max_float(1 - crm_shape_overlap(world, index).area / area, 0);
+    body->area += area;
+}
+
 static uint32_t apply_to_body(step *now, uint32_t row) {
     const carom_world *world = now->world;
     const float dt = now->dt;
@@ -167,12 +226,9 @@ static uint32_t apply_to_body(step *now, uint32_t row) {
                       .mass = subject->mass};
     body.pose.center = displace(body.pose.center, scale(velocity.linear, 0.5F * dt));
     body.pose.rotation = advance_rotation(body.pose.rotation, 0.5F * dt * velocity.angular);
-    FOR_EACH_PART(world, body.body, index) {
-        if (part_is_sensor(world, part_at(world, index))) continue;
-        placed_piece placed = place_piece(world, part_at(world, index), &body.pose, body.pose.center);
-        body.bounds = body.area > 0 ? aabb_union(body.bounds, crm_piece_bounds(&placed)) : crm_piece_bounds(&placed);
-        body.area += crm_whole_piece(world, &placed).area;
-    }
+    for (uint32_t shape = body_at(world, body.body)->first_shape; shape != NO_INDEX;
+         shape = shape_at(world, shape)->next)
+        measure_shape(&body, shape);
     if (body.area == 0) return 0;
     crm_hash_query(&world->state.field_hash, aabb_at(body.bounds, body.pose.center), add_field, &body);
     if (body.visits) push_body(now, row, &body);

@@ -407,7 +407,28 @@ START_TEST(a_bubble_rises_freely_through_the_cuts_of_a_concave_pool) {
     }
 }
 
-TEST_PROGRAM(a_bubble_rises_freely_through_the_cuts_of_a_concave_pool, a_capsule_floats_level,
+START_TEST(a_rounded_shape_of_many_parts_displaces_its_own_area) {
+    const carom_vec2 ell[] = {{0, 0}, {2, 0}, {2, 0.5F}, {0.5F, 0.5F}, {0.5F, 2}, {0, 2}};
+    const carom_vec2 rod[] = {{-2, 0}, {-1.9F, 0}, {-1.8F, 0}, {-1.7F, 0}, {2, 0}};
+    const carom_geometry kinds[] = {carom_polygon(ell, 6), carom_chain(rod, 5, false)};
+    for (int i = 0; i < 2; i++) {
+        carom_world *world = open_yard(10);
+        carom_field_def water = carom_field_defaults();
+        water.fluid_density = 0.75F;
+        water.gravity = xy(4, 0);
+        carom_field_create(world, &water);
+        const carom_body body = add_prop(world, CAROM_DYNAMIC, xy(0, 0), carom_rounded(kinds[i], 0.25F), NULL).body;
+        carom_body_set_angle(world, body, 0.3F);
+        run_ticks(world, 60);
+        REQUIRE_NEAR(carom_body_velocity(world, body).x, 1, 1e-3);
+        REQUIRE_NEAR(carom_body_velocity(world, body).y, -2.5, 1e-3);
+        REQUIRE_NEAR(carom_body_angular_velocity(world, body), 0, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_rounded_shape_of_many_parts_displaces_its_own_area,
+             a_bubble_rises_freely_through_the_cuts_of_a_concave_pool, a_capsule_floats_level,
              a_fine_or_rounded_outline_is_covered_as_exactly_as_a_plain_one,
              an_explosion_that_would_fling_a_body_out_of_range_is_refused,
              a_raft_with_locks_or_a_load_floats_by_its_whole_weight, a_wide_box_floats_level_at_its_density_and_sleeps,
