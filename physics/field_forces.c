@@ -26,6 +26,8 @@ typedef struct immersion {
     vec2 gravity;
     float replaced;        // the share of it that does not feel the world's gravity
     float drag, spin_drag; // per second
+    float form_drag;       // per length
+    float form_rate;       // per second: what form drag is of `drag`, at the present speed
     vec2 flow;             // the flows, each times its drag
     float displaced;       // mass of fluid
     vec2 displaced_moment; // about its centre of mass
@@ -45,10 +47,8 @@ static vec2 gravity_at(const field_record *field, dvec2 point) {
     return add_scaled(effect->gravity, normalize_or(inward, (vec2){0, 0}), effect->pull * strength);
 }
 
-// Form drag as a rate of decay at the present speed.
-static float form_drag_rate(const immersion *body, const field_effect *effect) {
-    if (effect->form_drag == 0) return 0;
-    vec2 through = sub(body->velocity, effect->flow);
+// The deceleration of form drag, over the square of the speed through the flow.
+static float form_drag_of(const immersion *body, const field_effect *effect, vec2 through) {
     shadow cast = NO_SHADOW;
     vec2 direction = normalize_or(through, (vec2){1, 0});
     FOR_EACH_PART(body->world, body->body, index) {
@@ -56,7 +56,7 @@ static float form_drag_rate(const immersion *body, const field_effect *effect) {
         if (part_feels(body->world, subject, effect->mask))
             add_shadow(body->world, subject, &body->pose, direction, &cast);
     }
-    return effect->form_drag * (cast.high - cast.low) * length(through) / body->mass;
+    return min_float(effect->form_drag * (cast.high - cast.low) / body->mass, MOST_MAGNITUDE);
 }
 
 // An area and its first moment, about a body's centre of mass.
@@ -132,20 +132,36 @@ static bool add_field(void *context, uint32_t index) {
 
     // A cork is barely wet, yet stops bobbing as soon as a log does: it drags the fluid that it displaces.
     float grip = max_float(share, min_float(displaced / body->mass, MOST_DECAY));
-    float drag = min_float(effect->drag * grip + form_drag_rate(body, effect) * share, MOST_MAGNITUDE);
+    vec2 through = sub(body->velocity, effect->flow);
+    float form_drag = effect->form_drag > 0 ? form_drag_of(body, effect, through) * share : 0;
+    float form_rate = form_drag * length(through);
+    float drag = min_float(effect->drag * grip + form_rate, MOST_MAGNITUDE);
+    body->form_drag += form_drag;
+    body->form_rate += form_rate;
     body->drag += drag;
     body->flow = add_scaled(body->flow, effect->flow, drag);
     body->spin_drag += effect->angular_drag * grip;
     return true;
 }
 
+// (exp(x) - 1) / x.
+static float growth_series(float x) { return 1 + x * (1.0F / 2 + x * (1.0F / 6 + x * (1.0F / 24))); }
+
 // For dv/dt = acceleration - drag * v, the mean of that over a step is this share of its first value. So it is exact in
-// the steady state and never overshoots. With x = drag * dt the share is (1 - exp(-x)) / x, and exp(x) is taken as
-// 1 + x * series.
+// the steady state and never overshoots. With x = drag * dt the share is (1 - exp(-x)) / x.
 static float lasting_share(float drag, float dt) {
     float x = drag * dt;
-    float series = 1 + x * (1.0F / 2 + x * (1.0F / 6 + x * (1.0F / 24)));
+    float series = growth_series(x);
     return series / (1 + x * series);
+}
+
+// The same for dv/dt = a - r v - k v^2, where `drag` is r + k v. That is a Riccati equation. With s^2 = r^2 / 4 + a k,
+// its share is 1 / (s dt coth(s dt) + (r / 2 + k v) dt), and x coth(x) is x + 1 / growth_series(2 x).
+static float lasting_share_with_form(const immersion *body, float drag, float acceleration, float dt) {
+    float half_linear = max_float(drag - body->form_rate, 0) / 2;
+    float settling = min_float(sqrtf(square(half_linear) + acceleration * body->form_drag), MOST_DECAY / dt);
+    float series = growth_series(2 * settling * dt);
+    return series / (1 + (settling + drag - half_linear) * dt * series);
 }
 
 // A float so light that it would bob faster than the step can follow is slowed, by this factor, until it can.
@@ -186,9 +202,12 @@ static void push_body(step *now, uint32_t row, const immersion *body) {
 
     const float drag = min_float(body->drag, MOST_DECAY / dt);
     const float spin_drag = min_float(body->spin_drag, MOST_DECAY / dt);
-    const mobility lasting = {lasting_share(drag, dt), lasting_share(spin_drag, dt)};
+    acceleration = scale(acceleration, bobbing.linear);
+    const mobility lasting = {body->form_drag > 0 ? lasting_share_with_form(body, drag, length(acceleration), dt)
+                                                  : lasting_share(drag, dt),
+                              lasting_share(spin_drag, dt)};
     vec2 through = body->drag >= FLT_MIN ? add_scaled(body->velocity, body->flow, -1 / body->drag) : body->velocity;
-    acceleration = scale(add_scaled(scale(acceleration, bobbing.linear), through, -drag), lasting.linear);
+    acceleration = scale(add_scaled(acceleration, through, -drag), lasting.linear);
     angular = (angular * bobbing.angular - spin_drag * world->state.velocities.items[row].angular) * lasting.angular;
     add_mass(now, row, (mobility){bobbing.linear * lasting.linear, bobbing.angular * lasting.angular});
 

@@ -427,7 +427,30 @@ START_TEST(a_rounded_shape_of_many_parts_displaces_its_own_area) {
     }
 }
 
-TEST_PROGRAM(a_rounded_shape_of_many_parts_displaces_its_own_area,
+START_TEST(form_drag_gives_the_same_speeds_at_any_step) {
+    for (int rate = 30; rate <= 240; rate *= 2) {
+        carom_world *world = open_yard(10);
+        carom_field_def air = carom_field_defaults();
+        air.form_drag = 1;
+        carom_field_create(world, &air);
+        const carom_shape_def down = of_density(1e-5F);
+        const carom_body bullet = add_block(world, CAROM_DYNAMIC, xy(5, 0), 1, 1, NULL).body;
+        const carom_body crate = add_block(world, CAROM_DYNAMIC, xy(0, 0), 1, 1, NULL).body;
+        const carom_body feather = add_block(world, CAROM_DYNAMIC, xy(-5, 0), 1, 1, &down).body;
+        carom_body_set_gravity_scale(world, bullet, 0);
+        carom_body_set_velocity(world, bullet, xy(300, 0));
+        for (int tick = 1; tick <= rate / 2; tick++) {
+            carom_world_step(world, 1 / (float)rate);
+            const double time = (double)tick / rate;
+            REQUIRE_NEAR(carom_body_velocity(world, bullet).x, 300 / (1 + 300 * time), 1e-3);
+            REQUIRE_NEAR(carom_body_velocity(world, crate).y, -sqrt(10) * tanh(sqrt(10) * time), 1e-3);
+            REQUIRE_NEAR(carom_body_velocity(world, feather).y, -0.01 * tanh(1000 * time), 1e-4);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(form_drag_gives_the_same_speeds_at_any_step, a_rounded_shape_of_many_parts_displaces_its_own_area,
              a_bubble_rises_freely_through_the_cuts_of_a_concave_pool, a_capsule_floats_level,
              a_fine_or_rounded_outline_is_covered_as_exactly_as_a_plain_one,
              an_explosion_that_would_fling_a_body_out_of_range_is_refused,
