@@ -44,13 +44,26 @@ static float width_across(const carom_world *world, const shape_record *shape, c
     return cast.high - cast.low;
 }
 
-// A blast on a shield's own surface, as of a rocket against a wall, still reaches what is in front of it.
+// A blast on a shield's own surface, as of a rocket against a wall, still reaches what is in front of it. It also
+// reaches what rests on that surface, though the line there grazes it: so a shield must stop a ray on each side.
 static bool is_sheltered(const blast *source, uint32_t body, vec2 direction, float distance) {
-    float margin = source->world->scale.near;
-    if (!source->def.shields || distance <= 2 * margin) return false;
+    const world_scale *sizes = &source->world->scale;
+    if (!source->def.shields || distance <= 2 * sizes->near) return false;
     part_filter filter = solid_filter(source->def.shields, body);
-    return crm_closest_ray_hit(source->world, add_scaled(source->def.center, direction, margin),
-                               scale(direction, distance - 2 * margin), &filter, NULL);
+    vec2 start = add_scaled(source->def.center, direction, sizes->near);
+    vec2 way = scale(direction, distance - 2 * sizes->near);
+    vec2 aside = scale(turn_left(direction), sizes->slop);
+    return crm_closest_ray_hit(source->world, add(start, aside), way, &filter, NULL) &&
+           crm_closest_ray_hit(source->world, sub(start, aside), way, &filter, NULL);
+}
+
+// The point of a hit is as often just under a surface as just over it, and either is on it. But a face of one part may
+// lie against another, deep in the shape.
+static bool is_inside(const blast *source, uint32_t shape, const probe_result *nearest) {
+    const world_scale *sizes = &source->world->scale;
+    if (nearest->distance > sizes->touch) return false;
+    probe beyond = point_probe(displace(nearest->point, scale(nearest->normal, sizes->slop)));
+    return nearest->distance < -sizes->near || crm_probe_overlaps_shape(source->world, &beyond, shape);
 }
 
 // What a blast would do to a shape.
@@ -71,12 +84,12 @@ static bool find_blow(blast *source, const part *subject, blow *found) {
     body_pose pose = pose_of(world, subject->body);
     probe_result nearest = nearest_point_of(source, shape);
     vec2 direction = negate(nearest.normal);
-    if (nearest.overlapped) {
+    if (is_inside(source, subject->shape, &nearest)) {
         direction = normalize_or(difference(pose.center, source->center.origin), (vec2){0, 0});
         nearest = (probe_result){.point = pose.center};
     }
     if (same_vec2(direction, (vec2){0, 0})) return false;
-    float strength = source->def.impulse * (1 - nearest.distance / source->def.radius);
+    float strength = source->def.impulse * (1 - max_float(nearest.distance, 0) / source->def.radius);
     *found = (blow){direction, nearest.distance, world->state.velocities.items[subject->row]};
     apply_impulse(&found->velocity, world->state.inverse_masses.items[subject->row],
                   scale(direction, strength * width_across(world, shape, &pose, direction)),

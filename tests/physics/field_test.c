@@ -450,7 +450,60 @@ START_TEST(form_drag_gives_the_same_speeds_at_any_step) {
     }
 }
 
-TEST_PROGRAM(form_drag_gives_the_same_speeds_at_any_step, a_rounded_shape_of_many_parts_displaces_its_own_area,
+START_TEST(a_blast_at_the_point_of_a_hit_pushes_into_the_surface) {
+    random_source random = {4};
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world *world = open_yard(0);
+        const carom_body plank = add_block(world, CAROM_DYNAMIC, xy(0, 0), 6, 0.5F, NULL).body;
+        carom_body_set_angle(world, plank, random_between(&random, -0.5F, 0.5F));
+        carom_hit hit;
+        ck_assert(carom_world_cast_ray(world, xy(random_between(&random, 1, 2), -5), xy(0, 10), NULL, &hit));
+        carom_explosion_def def = carom_explosion_defaults();
+        def.center = hit.point;
+        carom_world_explode(world, &def);
+        REQUIRE_NEAR(carom_body_velocity(world, plank).x, -2 * hit.normal.x, 1e-3);
+        REQUIRE_NEAR(carom_body_velocity(world, plank).y, -2 * hit.normal.y, 1e-3);
+        ck_assert(carom_body_angular_velocity(world, plank) > 0);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_blast_on_a_cut_within_an_outline_is_inside_it) {
+    const carom_vec2 dart[] = {{0, 1}, {-4, 3}, {0, -1}, {4, 3}};
+    carom_world *world = open_yard(0);
+    const carom_body body = add_prop(world, CAROM_DYNAMIC, xy(0, 0), carom_polygon(dart, 4), NULL).body;
+    carom_world_explode(world, NULL);
+    REQUIRE_NEAR(carom_body_velocity(world, body).x, 0, 1e-4);
+    REQUIRE_NEAR(carom_body_velocity(world, body).y, 1, 1e-4); // a width of 8, and a mass of 8
+    carom_world_destroy(world);
+}
+
+START_TEST(a_blast_on_a_shield_reaches_what_rests_on_it_and_not_what_is_under_it) {
+    random_source random = {5};
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world *world = open_yard(0);
+        carom_shape_def shield = carom_shape_defaults();
+        shield.filter.category = 2;
+        const float angle = random_between(&random, -0.3F, 0.3F);
+        const carom_body slope = add_block(world, CAROM_STATIC, xy(0, 0), 40, 1, &shield).body;
+        const carom_body crate = add_block(world, CAROM_DYNAMIC, xy(0, 0), 1, 1, NULL).body;
+        carom_body_set_angle(world, slope, angle);
+        carom_body_set_pose(world, crate, (carom_pose){carom_body_world_point(world, slope, xy(3, 0.999F)), angle});
+        const carom_body below = add_ball(world, carom_body_world_point(world, slope, xy(3, -1.5F)), 0.5F, NULL).body;
+        carom_explosion_def def = carom_explosion_defaults();
+        def.center = carom_body_world_point(world, slope, xy(0, 0.5F));
+        def.radius = 5;
+        def.shields = 2;
+        carom_world_explode(world, &def);
+        REQUIRE_NEAR(carom_body_velocity(world, crate).x, 0.5 * cosf(angle), 1e-3);
+        REQUIRE_NEAR(carom_body_kinetic_energy(world, below), 0, 0);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_blast_on_a_shield_reaches_what_rests_on_it_and_not_what_is_under_it,
+             a_blast_on_a_cut_within_an_outline_is_inside_it, a_blast_at_the_point_of_a_hit_pushes_into_the_surface,
+             form_drag_gives_the_same_speeds_at_any_step, a_rounded_shape_of_many_parts_displaces_its_own_area,
              a_bubble_rises_freely_through_the_cuts_of_a_concave_pool, a_capsule_floats_level,
              a_fine_or_rounded_outline_is_covered_as_exactly_as_a_plain_one,
              an_explosion_that_would_fling_a_body_out_of_range_is_refused,
