@@ -61,20 +61,37 @@ static uint32_t check_tile_map(cutter *cut) {
     return filled;
 }
 
+static dvec2 tile_center(const carom_geometry *map, uint32_t index) {
+    uint32_t columns = (uint32_t)map->count, row = index / columns;
+    return (dvec2){(index % columns + 0.5) * (double)map->values[0], (row + 0.5) * (double)map->values[1]};
+}
+
+// Rounding the tiles' centres to floats would leave cracks, down which a ray could cross the whole map. So each tile is
+// larger by as much as any centre is moved.
+static vec2 closed_tile_size(const cutter *cut, uint32_t total) {
+    double moved = 0; // squared
+    for (uint32_t i = 0; i < total; i++) {
+        dvec2 center = cutter_place(cut, tile_center(cut->geometry, i));
+        dvec2 error = dvec_sub(widen(narrow(center)), center);
+        if (dvec_dot(error, error) > moved) moved = dvec_dot(error, error);
+    }
+    vec2 size = {cut->geometry->values[0], cut->geometry->values[1]};
+    float growth = 2 * (float)sqrt(moved);
+    return moved > 0 ? add_scaled((vec2){growth, growth}, size, 1 + 2 * FLT_EPSILON) : size;
+}
+
 void crm_cut_tile_map(cutter *cut) {
     const carom_geometry *map = cut->geometry;
     uint32_t filled = check_tile_map(cut);
     uint32_t columns = (uint32_t)map->count, total = columns * (uint32_t)map->ring_count;
     if (!crm_cut_reserve(cut, cut->site ? total + 1 : filled, SHARED_VERTICES)) return;
-    vec2 size = {map->values[0], map->values[1]};
-    fill_shared_vertices(cut->list->vertices, size, cut->turn);
+    fill_shared_vertices(cut->list->vertices, closed_tile_size(cut, total), cut->turn);
     if (cut->site) crm_cut_add(cut, PIECE_NONE, (dvec2){0, 0}, SHARED_VERTICES, columns);
     cut->list->vertex_count = SHARED_VERTICES;
     for (uint32_t i = 0; i < total; i++) {
-        uint32_t tile = map->tiles ? map->tiles[i] : CAROM_TILE_EMPTY, row = i / columns;
+        uint32_t tile = map->tiles ? map->tiles[i] : CAROM_TILE_EMPTY;
         if (tile == CAROM_TILE_EMPTY && !cut->site) continue;
-        dvec2 center = {(i % columns + 0.5) * (double)size.x, (row + 0.5) * (double)size.y};
-        cut_piece *added = crm_cut_add(cut, tile_piece_kind(tile), center, 0, i);
+        cut_piece *added = crm_cut_add(cut, tile_piece_kind(tile), tile_center(map, i), 0, i);
         added->first_vertex = tile_first_vertex(tile);
         added->vertex_count = tile_vertex_count(tile);
     }

@@ -259,7 +259,29 @@ START_TEST(shapes_come_and_go_without_allocation_once_the_world_is_warm) {
 }
 END_TEST
 
-TEST_PROGRAM(an_untidy_square_has_the_mass_of_a_tidy_one, each_kind_has_the_mass_of_its_outline,
+START_TEST(nothing_slips_between_tiles_whose_size_is_not_exact_in_binary) {
+    enum { COLUMNS = 2000, ROWS = 4 };
+    static uint8_t tiles[ROWS * COLUMNS];
+    for (int i = 0; i < ROWS * COLUMNS; i++) tiles[i] = CAROM_TILE_SOLID;
+    const float sizes[] = {0.1F, 0.16F, 0.3F, 1.28F};
+    for (int i = 0; i < 4; i++) {
+        const float size = sizes[i];
+        carom_world *world = open_yard(0);
+        add_prop(world, CAROM_STATIC, xy(0, 0), carom_tile_map(xy(0, 0), xy(size, size), tiles, COLUMNS, ROWS), NULL);
+        for (int column = 1; column < COLUMNS; column++) {
+            const float x = (float)column * size;
+            carom_hit hit;
+            REQUIRE(carom_world_cast_ray(world, xy(x, 6 * size), xy(0, -8 * size), NULL, &hit), "%d", column);
+            REQUIRE_NEAR(hit.point.y, ROWS * size, 2e-4);
+            REQUIRE(is_at(world, x, 1.5F * size), "%d", column);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(nothing_slips_between_tiles_whose_size_is_not_exact_in_binary, an_untidy_square_has_the_mass_of_a_tidy_one,
+             each_kind_has_the_mass_of_its_outline,
              a_concave_outline_is_one_shape_with_the_right_mass_and_stands_on_the_floor,
              seeded_outlines_keep_their_area_and_their_points, bounds_are_tight_for_each_kind_wherever_it_is_placed,
              a_half_plane_holds_a_box_however_far_along_it,
