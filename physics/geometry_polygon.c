@@ -8,6 +8,9 @@
 // The sine of the greatest bend that is taken out of a face, where it moves the face by less than TOUCH_DISTANCE. A
 // contact lies on one face, so a box across so slight a corner would be held up at one end only.
 #define FLAT_BEND 0.005
+// The same beside a cut, where taking it out opens a crack. But at less than this, rounding decides which of the two
+// faces a point is highest above, and a ball over one would be measured from the end of the other and fall through.
+#define FLAT_INNER_BEND 1e-4
 
 // How many points the rings have together, when their sizes are sound.
 static int64_t check_ring_sizes(cutter *cut) {
@@ -56,27 +59,32 @@ static bool read_rings(cutter *cut, ring_set *rings) {
 }
 
 // Whether the corners from `from` to `to` can give way to one edge. `leaving` and `arriving` are its first and last.
-static bool is_flat(const cutter *cut, dvec2 from, dvec2 to, dvec2 leaving, dvec2 arriving) {
+static bool is_flat(const cutter *cut, dvec2 from, dvec2 to, dvec2 leaving, dvec2 arriving, bool inner) {
     double bend = dvec_cross(leaving, arriving) / (dvec_length(leaving) * dvec_length(arriving));
     double touch = (double)cut->call->world->scale.touch;
-    return dvec_dot(leaving, arriving) > 0 && bend < FLAT_BEND && bend * dvec_length(dvec_sub(to, from)) / 4 < touch;
+    return dvec_dot(leaving, arriving) > 0 && bend < (inner ? FLAT_INNER_BEND : FLAT_BEND) &&
+           bend * dvec_length(dvec_sub(to, from)) / 4 < touch;
 }
 
-// Drops the flat corners between the outer edges of a convex polygon, and returns how many are left.
+// Drops the flat corners of a convex polygon, and returns how many are left.
 static uint32_t drop_flat_corners(const cutter *cut, dvec2 *corners, bool *inner, uint32_t count) {
     uint32_t kept = 1;
     dvec2 leaving = dvec_sub(corners[1], corners[0]), first = leaving;
     for (uint32_t i = 1; i < count; i++) {
         dvec2 next = corners[ring_next(i, count)], edge = dvec_sub(next, corners[i]);
-        bool can_go = kept + count - i > 3 && !inner[kept - 1] && !inner[i];
-        if (can_go && is_flat(cut, corners[kept - 1], next, leaving, edge)) continue;
+        bool either = inner[kept - 1] || inner[i];
+        if (kept + count - i > 3 && is_flat(cut, corners[kept - 1], next, leaving, edge, either)) {
+            inner[kept - 1] = either;
+            continue;
+        }
         corners[kept] = corners[i];
         inner[kept++] = inner[i];
         leaving = edge;
     }
-    if (kept == 3 || inner[kept - 1] || inner[0] || !is_flat(cut, corners[kept - 1], corners[1], leaving, first))
-        return kept;
+    bool either = inner[kept - 1] || inner[0];
+    if (kept == 3 || !is_flat(cut, corners[kept - 1], corners[1], leaving, first, either)) return kept;
     corners[0] = corners[kept - 1];
+    inner[0] = either;
     return kept - 1;
 }
 

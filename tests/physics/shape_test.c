@@ -280,7 +280,38 @@ START_TEST(nothing_slips_between_tiles_whose_size_is_not_exact_in_binary) {
 }
 END_TEST
 
-TEST_PROGRAM(nothing_slips_between_tiles_whose_size_is_not_exact_in_binary, an_untidy_square_has_the_mass_of_a_tidy_one,
+// Scaling leaves cuts that are in line with an edge but for rounding.
+START_TEST(each_edge_of_a_traced_and_scaled_outline_is_where_it_was_given) {
+    enum { SIDE = 16, ROOM = 4 * SIDE * SIDE };
+    const float pixel = 0.3F, height = 0.03F;
+    random_source random = {3};
+    for (int trial = 0; trial < 100; trial++) {
+        uint8_t pixels[SIDE * SIDE];
+        for (int i = 0; i < SIDE * SIDE; i++) pixels[i] = random_below(&random, 5) < 3 ? 255 : 0;
+        carom_vec2 points[ROOM];
+        int32_t sizes[ROOM];
+        const carom_ring_counts counts =
+            carom_trace_bitmap((carom_bitmap){pixels, SIDE, SIDE, 1, SIDE}, 128, points, ROOM, sizes, ROOM);
+        for (int i = 0; i < counts.points; i++) points[i] = xy(pixel * points[i].x, pixel * points[i].y);
+        carom_world *world = open_yard(0);
+        add_prop(world, CAROM_STATIC, xy(0, 0), carom_polygon_with_holes(points, sizes, counts.rings), NULL);
+        for (int ring = 0, first = 0; ring < counts.rings; first += sizes[ring++])
+            for (int i = 0; i < sizes[ring]; i++) {
+                const carom_vec2 a = points[first + i], b = points[first + (i + 1) % sizes[ring]];
+                const float share = height / hypotf(b.x - a.x, b.y - a.y);
+                const carom_vec2 over =
+                    xy((a.x + b.x) / 2 + share * (b.y - a.y), (a.y + b.y) / 2 - share * (b.x - a.x));
+                carom_proximity nearest;
+                ck_assert(carom_world_nearest(world, over, 1, NULL, &nearest));
+                REQUIRE_NEAR(nearest.distance, height, 1e-4);
+            }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(each_edge_of_a_traced_and_scaled_outline_is_where_it_was_given,
+             nothing_slips_between_tiles_whose_size_is_not_exact_in_binary, an_untidy_square_has_the_mass_of_a_tidy_one,
              each_kind_has_the_mass_of_its_outline,
              a_concave_outline_is_one_shape_with_the_right_mass_and_stands_on_the_floor,
              seeded_outlines_keep_their_area_and_their_points, bounds_are_tight_for_each_kind_wherever_it_is_placed,
