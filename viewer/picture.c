@@ -33,7 +33,10 @@ static void aim_camera(viewer *app, const scene_view *view) {
     carom_aabb wanted = player_view(&app->playing, view->fraction);
     if (app->chosen.has_center) app->lens.pan = minus(app->chosen.center, box_center(wanted));
     app->chosen.has_center = false;
-    camera_fit(&app->lens, wanted, view->area);
+    const scene_type *type = app->playing.type;
+    carom_aabb area = view->area;
+    if (type->display_height) area.max.y -= type->display_height(box_size(area));
+    camera_fit(&app->lens, wanted, area);
     canvas_set_projection(view->canvas, app->lens.seen);
     canvas_use_world(view->canvas);
 }

@@ -96,6 +96,7 @@ const scene_type pinball_scene = {
     .advance = advance,
     .draw = draw,
     .draw_display = draw_display,
+    .display_height = art_display_height,
     .status = status,
     .report = report,
     .sound = {sizeof(synthesiser), play, render},

@@ -1,4 +1,4 @@
-// Cards beside the table, or a strip across its foot when there is no room for them.
+// Cards beside the table, or a strip under it when there is no room for them.
 #include "viewer/pinball/art/paint.h"
 #include <string.h>
 
@@ -10,6 +10,7 @@
 #define GUTTER 36.0F
 #define LEAST_SCALE 0.6F
 #define HEADLINE_SECONDS 2.5F
+#define STRIP_HEIGHT 34.0F // points, with its margins
 
 typedef struct message {
     const char *title, *detail;
@@ -165,7 +166,7 @@ static void draw_goals(canvas *target, const rules *state) {
 
 static void draw_strip(canvas *target, const pinball_game *game, carom_aabb area) {
     float width = least(box_size(area).x - 16, 460);
-    carom_aabb strip = box_around(xy(box_center(area).x, area.max.y - 24), width, 36);
+    carom_aabb strip = box_around(xy(box_center(area).x, area.max.y - STRIP_HEIGHT / 2), width, STRIP_HEIGHT - 4);
     float middle = box_center(strip).y;
     message said = current_message(game);
     canvas_box(target, strip, 10, color_fade(INK, 0.88F));
@@ -176,15 +177,26 @@ static void draw_strip(canvas *target, const pinball_game *game, carom_aabb area
                  "Ball %d   %d×", game->rules.ball, game->rules.multiplier);
 }
 
+static float card_scale(float margin, float height) {
+    return least(margin / (CARD_WIDTH + 2 * GUTTER), height / (COLUMN_HEIGHT + 4 * GUTTER));
+}
+
+float art_display_height(vec2 room) {
+    vec2 frame = box_size(pinball_scene.frame);
+    float margin = (room.x - room.y * frame.x / frame.y) / 2;
+    return card_scale(margin, room.y) < LEAST_SCALE ? STRIP_HEIGHT : 0;
+}
+
 void art_draw_display(const pinball_game *game, const scene_view *view) {
     canvas *target = view->canvas;
     canvas_use_world(target);
     float left = canvas_to_screen(target, pinball_scene.frame.min).x,
           right = canvas_to_screen(target, pinball_scene.frame.max).x;
     canvas_use_screen(target);
-    float room = least(left - view->area.min.x, view->area.max.x - right);
-    float scale = least(room / (CARD_WIDTH + 2 * GUTTER), box_size(view->area).y / (COLUMN_HEIGHT + 4 * GUTTER));
-    if (scale < LEAST_SCALE) {
+    vec2 room = box_size(view->area);
+    float scale = card_scale(least(left - view->area.min.x, view->area.max.x - right), room.y);
+    // A pan or a zoom can crowd the cards out of any window.
+    if (art_display_height(room) > 0 || scale < LEAST_SCALE) {
         draw_strip(target, game, view->area);
         return;
     }

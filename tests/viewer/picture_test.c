@@ -1,0 +1,58 @@
+// What the pixels of a picture show.
+#include "tests/viewer/session.h"
+#include "viewer/picture.h"
+
+static SDL_Surface *photograph(viewer *app) {
+    canvas *target = canvas_create(NULL);
+    REQUIRE(target && picture_draw(app, target, app->chosen.width, app->chosen.height, 1), "%s", SDL_GetError());
+    SDL_Surface *image = canvas_read(target);
+    canvas_destroy(target);
+    return image;
+}
+
+static color pixel_at(const SDL_Surface *image, int x, int y) {
+    const uint8_t *bytes = (const uint8_t *)image->pixels + y * image->pitch + 4 * x;
+    return (color)bytes[0] << 24 | (color)bytes[1] << 16 | (color)bytes[2] << 8 | 0xFF;
+}
+
+static carom_aabb whole(const SDL_Surface *image) { return box_at(xy(0, 0), (float)image->w, (float)image->h); }
+
+static int count_changes(const SDL_Surface *before, const SDL_Surface *after, carom_aabb within) {
+    int count = 0;
+    for (int y = 0; y < before->h; y++)
+        for (int x = 0; x < before->w; x++)
+            count += box_has(within, xy((float)x, (float)y)) && pixel_at(before, x, y) != pixel_at(after, x, y);
+    return count;
+}
+
+// The picture of the same moment without the scene's display.
+static SDL_Surface *photograph_bare(viewer *app) {
+    const scene_type *type = app->playing.type;
+    scene_type bare = *type;
+    bare.draw_display = NULL;
+    app->playing.type = &bare;
+    SDL_Surface *image = photograph(app);
+    app->playing.type = type;
+    return image;
+}
+
+START_TEST(the_score_is_shown_and_covers_none_of_the_pinball_table) {
+    static const char *const windows[] = {"--size 640x480", "--size 640x480 --overlay all",
+                                          "--size 320x320", "--size 400x700",
+                                          "--size 740x560", "--size 800x600",
+                                          "--size 1000x400"};
+    for (size_t i = 0; i < SDL_arraysize(windows); i++) {
+        viewer *app = open_viewer(windows[i]);
+        SDL_Surface *bare = photograph_bare(app), *shown = photograph(app);
+        vec2 low = on_screen(app, app->playing.type->frame.min), high = on_screen(app, app->playing.type->frame.max);
+        REQUIRE(count_changes(bare, shown, whole(shown)) > 0, "no score with %s", windows[i]);
+        REQUIRE(count_changes(bare, shown, (carom_aabb){{low.x, high.y}, {high.x, low.y}}) == 0,
+                "the table is covered with %s", windows[i]);
+        SDL_FreeSurface(bare);
+        SDL_FreeSurface(shown);
+        viewer_destroy(app);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(the_score_is_shown_and_covers_none_of_the_pinball_table)
