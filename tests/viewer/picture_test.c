@@ -55,4 +55,19 @@ START_TEST(the_score_is_shown_and_covers_none_of_the_pinball_table) {
 }
 END_TEST
 
-TEST_PROGRAM(the_score_is_shown_and_covers_none_of_the_pinball_table)
+START_TEST(the_plot_shows_its_last_row_in_a_small_window) {
+    viewer *app = open_viewer("--size 640x480 --overlay all --history 0");
+    play_frames(app, 2);
+    SDL_Surface *before = photograph(app);
+    // The last row is the size of the history.
+    app->past.bytes = 7 << 20;
+    SDL_Surface *after = photograph(app);
+    app->past.bytes = 0;
+    ck_assert_int_gt(count_changes(before, after, whole(after)), 0);
+    SDL_FreeSurface(before);
+    SDL_FreeSurface(after);
+    viewer_destroy(app);
+}
+END_TEST
+
+TEST_PROGRAM(the_score_is_shown_and_covers_none_of_the_pinball_table, the_plot_shows_its_last_row_in_a_small_window)

@@ -8,7 +8,7 @@
 #define RENDER_COLOR COLOR_TEXT
 #define SCENE_COLOR COLOR_SLATE
 
-enum { AVERAGED_FRAMES = FRAME_RATE, COUNT_ROWS = 12 };
+enum { AVERAGED_FRAMES = FRAME_RATE, COUNT_ROWS = 6 };
 
 static color phase_color(int32_t phase) {
     static const color colors[] = {COLOR_CORAL, COLOR_VIOLET, COLOR_AMBER, COLOR_BLUE,
@@ -131,18 +131,19 @@ static void list_counts(table *rows, const viewer *app) {
                  (size_t)stats.simd < SDL_arraysize(sets) ? sets[stats.simd] : "", stats.thread_count,
                  stats.thread_count == 1 ? "" : "S");
     table_heading(rows, "WORLD", engine);
-    count_row(rows, "awake bodies", stats.awake_bodies);
+    table beside = table_split(rows);
+    count_row(rows, "awake", stats.awake_bodies);
     count_row(rows, "asleep", stats.sleeping_bodies);
     count_row(rows, "kinematic", stats.kinematic_bodies);
     count_row(rows, "static", stats.static_bodies);
     count_row(rows, "disabled", stats.disabled_bodies);
     count_row(rows, "joints", stats.joints);
-    count_row(rows, "pairs", stats.pairs);
-    count_row(rows, "contacts", stats.contacts);
-    count_row(rows, "islands", stats.islands);
-    count_row(rows, "impacts", stats.impacts);
-    table_row(rows, 0, "memory", "%.1f MB", (double)stats.bytes / (1 << 20));
-    table_row(rows, 0, "history", "%.1f MB", (double)app->past.bytes / (1 << 20));
+    count_row(&beside, "pairs", stats.pairs);
+    count_row(&beside, "contacts", stats.contacts);
+    count_row(&beside, "islands", stats.islands);
+    count_row(&beside, "impacts", stats.impacts);
+    table_row(&beside, 0, "memory", "%.1f MB", (double)stats.bytes / (1 << 20));
+    table_row(&beside, 0, "history", "%.1f MB", (double)app->past.bytes / (1 << 20));
 }
 
 void draw_plot(const easel *screen, vec2 corner, float room) {

@@ -83,6 +83,14 @@ table open_table(const easel *screen, carom_aabb box) {
     return (table){screen, box.min.x + GAP, box.max.x - GAP, box.max.y - GAP, box.min.y + GAP + 7, LINE_HEIGHT};
 }
 
+table table_split(table *rows) {
+    table beside = *rows;
+    float middle = roundf((rows->left + rows->right) / 2);
+    rows->right = middle - GAP / 2;
+    beside.left = middle + GAP / 2;
+    return beside;
+}
+
 void table_heading(table *rows, const char *left, const char *right) {
     if (rows->y + rows->line_height > rows->bottom) return;
     text_style style = HEADING_TEXT;

@@ -51,6 +51,8 @@ typedef struct table {
 
 // A table within a panel.
 table open_table(const easel *screen, carom_aabb box);
+// Narrows a table to its left half, and returns the right.
+table table_split(table *rows);
 void table_heading(table *rows, const char *left, const char *right);
 // With a swatch unless that is 0.
 void table_row(table *rows, color swatch, const char *label, SDL_PRINTF_FORMAT_STRING const char *format, ...)
