@@ -29,6 +29,8 @@ typedef struct scene {
     void (*build)(play *played);
     // May be NULL. What it does depends on the frame and the world alone, so that a play can be rewound.
     void (*script)(play *played, int32_t frame);
+    // May be NULL. The rays that the script casts in a frame, for a viewer.
+    const carom_ray *(*rays)(const play *played, int32_t frame, int32_t *count);
     const quality_figure *quality;
 } scene;
 

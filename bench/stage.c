@@ -32,6 +32,12 @@ stage *stage_open(int32_t index, const stage_options *options) {
 carom_world *stage_world(const stage *opened) { return unwrap_carom_world(opened->play.rig.world); }
 void stage_script(stage *opened, int32_t frame) { script_play(&opened->play, frame); }
 
+const carom_ray *stage_rays(const stage *opened, int32_t frame, int32_t *count) {
+    const scene *recipe = opened->play.scene;
+    *count = 0;
+    return recipe->rays ? recipe->rays(&opened->play, recipe->warm_up_frames + frame, count) : NULL;
+}
+
 void stage_close(stage *opened) {
     if (!opened) return;
     close_play(&opened->play);

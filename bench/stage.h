@@ -7,7 +7,7 @@
 //     }
 //     stage_close(shown);
 #pragma once
-#include <carom/types.h>
+#include <carom/bulk.h>
 
 typedef struct stage stage;
 
@@ -42,6 +42,9 @@ carom_world *stage_world(const stage *opened);
 // Does what the scene does before the step of `frame`, counted from 0: fires bullets, works flippers, replaces
 // ragdolls. After restoring a snapshot that was saved just before the script of some frame, go on from that frame.
 void stage_script(stage *opened, int32_t frame);
+
+// The rays that the script of `frame` casts, which last as long as the stage. Most scenes have none.
+const carom_ray *stage_rays(const stage *opened, int32_t frame, int32_t *count);
 
 // Destroys the world too. NULL is ignored.
 void stage_close(stage *opened);

@@ -140,7 +140,7 @@ typedef struct scene_type {
     vec2 (*focus)(const void *state, float fraction);
     // Starts in world space. Without it the viewer draws the world's shapes.
     void (*draw)(const void *state, const scene_view *view);
-    // Starts in screen space, over the overlays: scores and messages.
+    // Starts in screen space, over the overlays: scores, messages and marks.
     void (*draw_display)(const void *state, const scene_view *view);
     // The points that the display takes from the foot of an area of this size. The camera fits `frame` above them.
     float (*display_height)(vec2 room);

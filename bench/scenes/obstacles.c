@@ -124,10 +124,16 @@ static void build_rays(play *played) {
     played->props = rays;
 }
 
+static const carom_ray *batch_of(const play *played, int32_t frame, int32_t *count) {
+    *count = RAYS_A_FRAME;
+    return (const carom_ray *)played->props + (size_t)(frame % RAY_BATCHES) * RAYS_A_FRAME;
+}
+
 static void cast_batch(play *played, int32_t frame) {
-    const carom_ray *batch = (const carom_ray *)played->props + (size_t)(frame % RAY_BATCHES) * RAYS_A_FRAME;
-    played->tally += played->rig.engine->cast_rays(played->rig.world, batch, RAYS_A_FRAME);
-    played->reference += RAYS_A_FRAME;
+    int32_t count = 0;
+    const carom_ray *batch = batch_of(played, frame, &count);
+    played->tally += played->rig.engine->cast_rays(played->rig.world, batch, count);
+    played->reference += count;
 }
 
 static double share_of_hits(const play *played) { return played->tally / played->reference; }
@@ -142,5 +148,6 @@ const scene rays_scene = {
     .timed_frames = 60,
     .build = build_rays,
     .script = cast_batch,
+    .rays = batch_of,
     .quality = &rays_that_hit,
 };

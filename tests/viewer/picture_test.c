@@ -1,4 +1,5 @@
 // What the pixels of a picture show.
+#include "bench/stage.h"
 #include "tests/viewer/session.h"
 #include "viewer/picture.h"
 
@@ -70,4 +71,28 @@ START_TEST(the_plot_shows_its_last_row_in_a_small_window) {
 }
 END_TEST
 
-TEST_PROGRAM(the_score_is_shown_and_covers_none_of_the_pinball_table, the_plot_shows_its_last_row_in_a_small_window)
+START_TEST(the_rays_scene_marks_where_its_rays_hit) {
+    viewer *app = open_viewer("rays --scale 0.1 --zoom 4 --size 640x480 --overlay none");
+    SDL_Surface *image = photograph(app);
+    stage *twin = stage_open(stage_find("rays"), &(stage_options){.scale = 0.1, .seed = 1, .thread_count = 1});
+    int32_t count = 0, hits = 0, marked = 0;
+    const carom_ray *rays = stage_rays(twin, 0, &count);
+    carom_aabb clear_of_bars = box_grown(whole(image), -40);
+    for (int32_t i = 0; i < count; i++) {
+        carom_hit hit;
+        if (!carom_world_cast_rays(stage_world(twin), 1, &rays[i], sizeof *rays, NULL, &hit, sizeof hit)) continue;
+        vec2 at = on_screen(app, hit.point);
+        if (!box_has(clear_of_bars, on_screen(app, rays[i].origin)) || !box_has(clear_of_bars, at)) continue;
+        hits++;
+        marked += pixel_at(image, (int)at.x, (int)at.y) == COLOR_CORAL;
+    }
+    // A later ray may cross a mark.
+    REQUIRE(hits > 20 && 4 * marked > 3 * hits, "%d of %d hits are marked", marked, hits);
+    stage_close(twin);
+    SDL_FreeSurface(image);
+    viewer_destroy(app);
+}
+END_TEST
+
+TEST_PROGRAM(the_score_is_shown_and_covers_none_of_the_pinball_table, the_plot_shows_its_last_row_in_a_small_window,
+             the_rays_scene_marks_where_its_rays_hit)
