@@ -1,4 +1,5 @@
 #include "viewer/overlays.h"
+#include <string.h>
 
 // In points. A figure narrower than the first has no room for a border, nor than the second for a spoke.
 #define BORDERED_WIDTH 7.0F
@@ -8,14 +9,14 @@
 
 overlay_info overlay_describe(overlay which) {
     static const overlay_info infos[OVERLAY_COUNT] = {
-        {"lists", "Bodies coloured by list", CAROM_DRAW_SHAPES, COLOR_AMBER},
-        {"contacts", "Contacts, and their forces from blue to red", CAROM_DRAW_CONTACTS, COLOR_CORAL},
-        {"joints", "Joints and their anchors", CAROM_DRAW_JOINTS, COLOR_LIME},
-        {"bounds", "The boxes that the hashes hold", CAROM_DRAW_BOUNDS, COLOR_PINK},
-        {"cells", "Occupied hash cells, a colour to a level", CAROM_DRAW_CELLS, COLOR_BLUE},
-        {"islands", "Bodies that are solved together", CAROM_DRAW_ISLANDS, COLOR_VIOLET},
-        {"impacts", "Paths that impacts bent in recent steps", CAROM_DRAW_IMPACTS, COLOR_TEAL},
-        {"plot", "Time by phase, and counts", 0, COLOR_TEXT},
+        {"lists", "Bodies coloured by list", CAROM_DRAW_SHAPES, COLOR_AMBER, false},
+        {"contacts", "Contacts, and their forces from blue to red", CAROM_DRAW_CONTACTS, COLOR_CORAL, true},
+        {"joints", "Joints and their anchors", CAROM_DRAW_JOINTS, COLOR_LIME, false},
+        {"bounds", "The boxes that the hashes hold", CAROM_DRAW_BOUNDS, COLOR_PINK, false},
+        {"cells", "Occupied hash cells, a colour to a level", CAROM_DRAW_CELLS, COLOR_BLUE, true},
+        {"islands", "Bodies that are solved together", CAROM_DRAW_ISLANDS, COLOR_VIOLET, true},
+        {"impacts", "Paths that impacts bent in recent steps", CAROM_DRAW_IMPACTS, COLOR_WHITE, false},
+        {"plot", "Time by phase, and counts", 0, COLOR_MUTED, false},
     };
     return infos[which];
 }
@@ -28,16 +29,37 @@ typedef struct painter {
     bool only_selected; // the other shapes are the scene's to draw
     bool dim_shapes;    // so that an overlay stands out against them
     carom_body selected;
+    overlay_inks *used; // for each overlay; NULL if only shapes are drawn
 } painter;
 
-static color ink_of(const carom_pen *pen) { return color_fade(pen->color << 8 | 0xFF, pen->opacity); }
+static int warmth_of(color ink) { return (int)(ink >> 24) - (int)(ink >> 8 & 0xFF); }
+
+static void note_ink(overlay_inks *used, color ink) {
+    for (int32_t i = 0; i < used->count; i++)
+        if (used->inks[i] == ink) return;
+    if (used->count == MOST_INKS) return;
+    int32_t place = used->count++;
+    for (; place > 0 && warmth_of(used->inks[place - 1]) > warmth_of(ink); place--)
+        used->inks[place] = used->inks[place - 1];
+    used->inks[place] = ink;
+}
+
+// The pen's colour, which it notes for the legend.
+static color take_ink(const painter *brush, const carom_pen *pen) {
+    color ink = pen->color << 8 | 0xFF;
+    for (int i = 0; pen->layer != CAROM_DRAW_SHAPES && i < OVERLAY_COUNT; i++) {
+        overlay_info info = overlay_describe((overlay)i);
+        if (info.is_varied && info.layers == pen->layer) note_ink(&brush->used[i], ink);
+    }
+    return color_fade(ink, pen->opacity);
+}
 
 // A solid figure's colour, or 0 to leave it out.
 static color tint_of(const painter *brush, const carom_pen *pen) {
     if (brush->own_colors) return (color)pen->side.shape_data;
     if (pen->side.body.id == brush->selected.id) return color_fade(COLOR_WHITE, brush->only_selected ? 0.5F : 1);
     if (brush->only_selected && pen->layer == CAROM_DRAW_SHAPES) return 0;
-    color tint = ink_of(pen);
+    color tint = take_ink(brush, pen);
     if (pen->layer != CAROM_DRAW_SHAPES) return tint;
     if (brush->dim_shapes) return color_fade(pen->color == CAROM_COLOR_STATIC ? COLOR_EDGE : COLOR_SLATE, pen->opacity);
     // A shade of its own tells each body in a heap from its neighbours.
@@ -57,14 +79,14 @@ static color begin_figure(const painter *brush, color tint, float width) {
 static void paint_line(void *context, vec2 a, vec2 b, const carom_pen *pen) {
     const painter *brush = context;
     float width = pen->layer == CAROM_DRAW_JOINTS ? 1.0F : clamp(distance(a, b) / brush->point / 4, 1, 1.8F);
-    canvas_line(brush->canvas, a, b, width * brush->point, ink_of(pen));
+    canvas_line(brush->canvas, a, b, width * brush->point, take_ink(brush, pen));
 }
 
 static void paint_point(void *context, vec2 point, float size, const carom_pen *pen) {
     const painter *brush = context;
     canvas_set_border(brush->canvas, 0, 0);
     float radius = clamp(size, brush->least_mark * brush->point, 3 * brush->point);
-    canvas_circle(brush->canvas, point, radius, ink_of(pen));
+    canvas_circle(brush->canvas, point, radius, take_ink(brush, pen));
 }
 
 static void paint_circle(void *context, vec2 center, float radius, vec2 axis, const carom_pen *pen) {
@@ -104,14 +126,14 @@ static float width_of(const vec2 *points, int32_t count, float *longest) {
 
 static void paint_outline(const painter *brush, const vec2 *points, int32_t count, const carom_pen *pen) {
     float size = distance(points[0], points[2]) / brush->point;
-    color ink = color_fade(ink_of(pen), clamp(size / 12, 0.2F, 1));
+    color ink = color_fade(take_ink(brush, pen), clamp(size / 12, 0.2F, 1));
     canvas_set_border(brush->canvas, 0, 0);
     if (size < 3)
         canvas_circle(brush->canvas, between(points[0], points[2], 0.5F), size * brush->point / 2, ink);
     else
         canvas_stroke(brush->canvas, points, count, true, brush->point, ink);
     if (pen->layer == CAROM_DRAW_CELLS && size >= 3 && size < 120)
-        canvas_convex(brush->canvas, points, count, 0, color_fade(ink_of(pen), 0.12F));
+        canvas_convex(brush->canvas, points, count, 0, color_fade(take_ink(brush, pen), 0.12F));
 }
 
 static void paint_polygon(void *context, const vec2 *points, int32_t count, float radius, const carom_pen *pen) {
@@ -173,13 +195,16 @@ static void paint(const scene_view *view, painter brush, uint32_t layers) {
 
 void scene_draw_shapes(const scene_view *view) { paint(view, (painter){.own_colors = true}, CAROM_DRAW_SHAPES); }
 
-void overlays_paint(const scene_view *view, uint32_t overlays, bool with_shapes, carom_body selected) {
+void overlays_paint(const scene_view *view, uint32_t overlays, bool with_shapes, carom_body selected,
+                    overlay_inks used[OVERLAY_COUNT]) {
+    memset(used, 0, OVERLAY_COUNT * sizeof *used);
     uint32_t layers = 0;
     for (int i = 0; i < OVERLAY_COUNT; i++)
         if (overlay_is_on(overlays, (overlay)i)) layers |= overlay_describe((overlay)i).layers;
     painter brush = {.only_selected = !with_shapes && !(layers & CAROM_DRAW_SHAPES),
                      .dim_shapes = (layers & ~(uint32_t)CAROM_DRAW_BOUNDS) && !(layers & CAROM_DRAW_SHAPES),
-                     .selected = selected};
+                     .selected = selected,
+                     .used = used};
     if (with_shapes || selected.id) layers |= CAROM_DRAW_SHAPES;
     // They last a single step, so the viewer keeps them as trails.
     layers &= ~(uint32_t)CAROM_DRAW_IMPACTS;

@@ -55,7 +55,7 @@ bool picture_draw(viewer *app, canvas *target, int width, int height, float dens
     else
         draw_grid(target);
     if (type->draw && (overlays & ~(1U << OVERLAY_PLOT))) draw_veil(target);
-    overlays_paint(&view, overlays, !type->draw, app->selected);
+    overlays_paint(&view, overlays, !type->draw, app->selected, app->inks);
     if (overlay_is_on(overlays, OVERLAY_IMPACTS)) trails_paint(&app->impacts, playing, target);
     canvas_use_screen(target);
     if (type->draw_display) type->draw_display(playing->state, &view);

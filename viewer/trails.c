@@ -1,4 +1,5 @@
 #include "viewer/trails.h"
+#include "viewer/overlays.h"
 #include <string.h>
 
 // Where the figures of the last step go: to the canvas if there is one, and otherwise into the trails.
@@ -11,10 +12,11 @@ typedef struct stroke_sink {
 static void paint_stroke(canvas *target, trail_stroke stroke, int32_t age) {
     float life = 1 - (float)age / TRAIL_FRAMES, point = canvas_point(target);
     float opacity = age ? 0.7F * life * life : 1;
+    color ink = color_fade(overlay_describe(OVERLAY_IMPACTS).tint, opacity);
     if (stroke.from.x == stroke.to.x && stroke.from.y == stroke.to.y)
-        canvas_circle(target, stroke.from, (1 + 1.5F * opacity) * point, color_fade(COLOR_TEXT, opacity));
+        canvas_circle(target, stroke.from, (1 + 1.5F * opacity) * point, ink);
     else
-        canvas_line(target, stroke.from, stroke.to, (age ? 1.0F : 2.0F) * point, color_fade(COLOR_TEAL, opacity));
+        canvas_line(target, stroke.from, stroke.to, (age ? 1.0F : 2.0F) * point, ink);
 }
 
 static void take_line(void *context, vec2 a, vec2 b, const carom_pen *pen) {

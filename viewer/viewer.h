@@ -81,6 +81,7 @@ typedef struct viewer {
     hot_spot hot_spots[MOST_HOT_SPOTS]; // as last drawn; later ones lie over earlier
     int32_t hot_spot_count;
     carom_aabb timeline;
+    overlay_inks inks[OVERLAY_COUNT]; // as last drawn
 
     timing timings[TIMING_FRAMES]; // a ring, for this scene
     uint32_t timing_count;

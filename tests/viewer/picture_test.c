@@ -94,5 +94,57 @@ START_TEST(the_rays_scene_marks_where_its_rays_hit) {
 }
 END_TEST
 
+typedef struct legend_check {
+    const SDL_Surface *image;
+    int top; // of the legend
+    color last;
+} legend_check;
+
+// Every figure comes as lines when there is no other callback.
+static void require_in_legend(void *context, vec2 a, vec2 b, const carom_pen *pen) {
+    (void)a, (void)b;
+    legend_check *check = context;
+    color ink = pen->color << 8 | 0xFF;
+    for (int y = check->top; y < check->top + 30 && check->last != ink; y++)
+        for (int x = 0; x < 40; x++)
+            if (pixel_at(check->image, x, y) == ink) check->last = ink;
+    REQUIRE(check->last == ink, "the legend of layer %d lacks %06X", pen->layer, pen->color);
+}
+
+START_TEST(the_legend_has_every_colour_that_an_overlay_draws) {
+    viewer *app = open_viewer("rewind --autoplay --size 640x480 --zoom 0.5");
+    play_frames(app, 60);
+    for (int i = OVERLAY_CONTACTS; i <= OVERLAY_ISLANDS; i++) {
+        app->chosen.overlays = 1U << i;
+        SDL_Surface *image = photograph(app);
+        // One line of legend, above the foot bar.
+        legend_check check = {image, image->h - 68, 0};
+        carom_draw_def def = carom_draw_defaults();
+        def.layers = overlay_describe((overlay)i).layers;
+        def.view = app->playing.type->frame;
+        def.context = &check;
+        def.line = require_in_legend;
+        carom_world_draw(app->playing.world, &def);
+        REQUIRE(check.last || i == OVERLAY_JOINTS, "overlay %d drew nothing", i);
+        SDL_FreeSurface(image);
+    }
+    viewer_destroy(app);
+}
+END_TEST
+
+START_TEST(no_two_plain_swatches_of_the_legend_are_the_same) {
+    uint32_t taken[4 + OVERLAY_COUNT] = {CAROM_COLOR_DYNAMIC, CAROM_COLOR_ASLEEP, CAROM_COLOR_KINEMATIC,
+                                         CAROM_COLOR_STATIC};
+    int count = 4;
+    for (int i = OVERLAY_LISTS + 1; i < OVERLAY_PLOT; i++) {
+        overlay_info info = overlay_describe((overlay)i);
+        if (info.is_varied) continue;
+        for (int k = 0; k < count; k++) REQUIRE(taken[k] != info.tint >> 8, "the colour of %s is taken", info.name);
+        taken[count++] = info.tint >> 8;
+    }
+}
+END_TEST
+
 TEST_PROGRAM(the_score_is_shown_and_covers_none_of_the_pinball_table, the_plot_shows_its_last_row_in_a_small_window,
-             the_rays_scene_marks_where_its_rays_hit)
+             the_rays_scene_marks_where_its_rays_hit, the_legend_has_every_colour_that_an_overlay_draws,
+             no_two_plain_swatches_of_the_legend_are_the_same)

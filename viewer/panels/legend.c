@@ -1,7 +1,9 @@
 // The key to the overlays' colours: a strip of its own under the scene, so that it hides none of it.
 #include "viewer/panels/widgets.h"
 
-#define SWATCH_WIDTH 14.0F // with the space after it
+#define SWATCH_SIDE 8.0F
+#define STRIPED_WIDTH 24.0F // of a swatch of many colours
+#define SWATCH_GAP 6.0F
 #define LEGEND_PADDING 5.0F
 
 // With more lines than this, overlays get their names in place of their meanings.
@@ -9,6 +11,7 @@ enum { MOST_WORDY_LINES = 2 };
 
 typedef struct legend_entry {
     color tint;
+    const overlay_inks *stripes; // in place of the tint, or NULL
     const char *label;
     vec2 at; // from the strip's top left corner
 } legend_entry;
@@ -23,6 +26,8 @@ typedef struct legend {
     int count, lines;
 } legend;
 
+static float swatch_width(const legend_entry *entry) { return entry->stripes ? STRIPED_WIDTH : SWATCH_SIDE; }
+
 static legend flow_entries(const easel *screen, float width, bool wordy) {
     uint32_t overlays = screen->app->chosen.overlays;
     legend key = {0};
@@ -31,11 +36,14 @@ static legend flow_entries(const easel *screen, float width, bool wordy) {
     for (int i = OVERLAY_LISTS + 1; i < OVERLAY_PLOT; i++) {
         overlay_info info = overlay_describe((overlay)i);
         if (overlay_is_on(overlays, (overlay)i))
-            key.entries[key.count++] = (legend_entry){.tint = info.tint, .label = wordy ? info.meaning : info.name};
+            key.entries[key.count++] = (legend_entry){.tint = info.tint,
+                                                      .stripes = info.is_varied ? &screen->app->inks[i] : NULL,
+                                                      .label = wordy ? info.meaning : info.name};
     }
     float x = width;
     for (legend_entry *entry = key.entries; entry < key.entries + key.count; entry++) {
-        float length = SWATCH_WIDTH + canvas_text_width(screen->canvas, QUIET_TEXT, entry->label) + GAP;
+        float length =
+            swatch_width(entry) + SWATCH_GAP + canvas_text_width(screen->canvas, QUIET_TEXT, entry->label) + GAP;
         if (x + length > width) {
             x = GAP;
             key.lines++;
@@ -60,6 +68,16 @@ float legend_height(const easel *screen, float width) {
     return height_of(&key);
 }
 
+static void draw_swatch(canvas *target, vec2 at, const legend_entry *entry) {
+    carom_aabb box = box_at(xy(at.x, at.y - SWATCH_SIDE / 2), swatch_width(entry), SWATCH_SIDE);
+    const overlay_inks *stripes = entry->stripes;
+    canvas_box(target, box, 2, stripes ? COLOR_RAISED : entry->tint);
+    for (int32_t i = 0; stripes && i < stripes->count; i++) {
+        box.min.x = at.x + roundf(STRIPED_WIDTH * (float)i / (float)stripes->count);
+        canvas_box(target, box, 0, stripes->inks[i]);
+    }
+}
+
 void draw_legend(const easel *screen, vec2 corner, float width) {
     legend key = lay_out_legend(screen, width);
     if (key.count == 0) return;
@@ -69,7 +87,7 @@ void draw_legend(const easel *screen, vec2 corner, float width) {
     canvas_box(screen->canvas, strip, 0, COLOR_PANEL);
     for (const legend_entry *entry = key.entries; entry < key.entries + key.count; entry++) {
         vec2 at = plus(corner, entry->at);
-        canvas_box(screen->canvas, box_around(xy(at.x + 4, at.y), 8, 8), 2, entry->tint);
-        canvas_text(screen->canvas, xy(at.x + SWATCH_WIDTH, at.y), QUIET_TEXT, entry->label);
+        draw_swatch(screen->canvas, at, entry);
+        canvas_text(screen->canvas, xy(at.x + swatch_width(entry) + SWATCH_GAP, at.y), QUIET_TEXT, entry->label);
     }
 }
