@@ -2,6 +2,7 @@
 #include "bench/memory.h"
 #include "bench/report/report.h"
 
+#include <carom/version.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -63,6 +64,8 @@ int main(int argc, char **argv) {
     if (!parse_options(argc, argv, &chosen)) return EXIT_USAGE;
     if (chosen.help) {
         print_usage();
+    } else if (chosen.version) {
+        printf("carom-bench %d.%d.%d\n", CAROM_VERSION_MAJOR, CAROM_VERSION_MINOR, CAROM_VERSION_PATCH);
     } else if (chosen.list) {
         (chosen.json ? print_json_list : print_list)(&chosen);
     } else if (!measure(&chosen)) {

@@ -28,7 +28,7 @@ void print_usage(void) {
         "Usage: carom-bench [SCENE...] [OPTION...]\n"
         "       carom-bench --accuracy [CASE...] [--engine LIST] [--seed S] [--json]\n"
         "Times Carom and its peers on the same scenes, or measures their error on cases with known answers.\n"
-        "With no name given, it runs them all.\n"
+        "With no name given, it runs them all. A value follows a space or an equals sign.\n"
         "\n"
         "  --engine LIST  any of carom,box2d,chipmunk (or chipmunk-tree, chipmunk-hash); default: all that were found\n"
         "  --threads N    threads for Carom and Box2D, 1 to 32; default 1\n"
@@ -48,6 +48,7 @@ void print_usage(void) {
         "  --accuracy     measures errors instead of times\n"
         "  --json         prints JSON instead of tables\n"
         "  --list         lists the scenes, or with --accuracy the cases\n"
+        "  --version      prints the version\n"
         "  --help         prints this");
 }
 
@@ -117,13 +118,20 @@ static bool parse_engines(const char *list, options *parsed) {
     return true;
 }
 
-static bool *find_switch(const char *flag, options *parsed) {
-    if (strcmp(flag, "--accuracy") == 0) return &parsed->accuracy;
-    if (strcmp(flag, "--profile") == 0) return &parsed->profile;
-    if (strcmp(flag, "--json") == 0) return &parsed->json;
-    if (strcmp(flag, "--list") == 0) return &parsed->list;
-    if (strcmp(flag, "--cpu-time") == 0) return &parsed->cpu_time;
-    if (strcmp(flag, "--help") == 0 || strcmp(flag, "-h") == 0) return &parsed->help;
+// Whether an argument is `flag`, alone or with "=VALUE".
+static bool is_flag(const char *argument, const char *flag) {
+    const size_t length = strlen(flag);
+    return strcspn(argument, "=") == length && strncmp(argument, flag, length) == 0;
+}
+
+static bool *find_switch(const char *argument, options *parsed) {
+    if (is_flag(argument, "--accuracy")) return &parsed->accuracy;
+    if (is_flag(argument, "--profile")) return &parsed->profile;
+    if (is_flag(argument, "--json")) return &parsed->json;
+    if (is_flag(argument, "--list")) return &parsed->list;
+    if (is_flag(argument, "--cpu-time")) return &parsed->cpu_time;
+    if (is_flag(argument, "--version")) return &parsed->version;
+    if (is_flag(argument, "--help") || is_flag(argument, "-h")) return &parsed->help;
     return NULL;
 }
 
@@ -132,11 +140,12 @@ static const char *const value_flags[VALUE_FLAGS] = {"--engine", "--seed",  "--t
                                                      "--shapes", "--steps", "--repeat",  "--svg"};
 
 // `value` is NULL at the end of the command line. Notes in `timing_flag` a flag that means nothing to --accuracy.
-static bool parse_value(const char *flag, const char *value, options *parsed, const char **timing_flag) {
+static bool parse_value(const char *argument, const char *value, options *parsed, const char **timing_flag) {
     int which = 0;
-    while (which < VALUE_FLAGS && strcmp(flag, value_flags[which]) != 0) which++;
-    if (which == VALUE_FLAGS) return REFUSE("there is no option '%s'; see --help", flag);
-    if (!value || strncmp(value, "--", 2) == 0) return REFUSE("%s needs a value; see --help", flag);
+    while (which < VALUE_FLAGS && !is_flag(argument, value_flags[which])) which++;
+    if (which == VALUE_FLAGS) return REFUSE("there is no option '%s'; see --help", argument);
+    const char *flag = value_flags[which];
+    if (!value || !*value || strncmp(value, "--", 2) == 0) return REFUSE("%s needs a value; see --help", flag);
     if (which != ENGINE && which != SEED) *timing_flag = flag;
     switch (which) {
     case ENGINE: return parse_engines(value, parsed);
@@ -177,15 +186,16 @@ bool parse_options(int argc, char **argv, options *parsed) {
     int32_t word_count = 0;
     const char *timing_flag = NULL;
     for (int i = 1; i < argc; i++) {
-        bool *flag = find_switch(argv[i], parsed);
+        const char *argument = argv[i], *equals = strchr(argument, '=');
+        bool *flag = find_switch(argument, parsed);
         if (flag) {
+            if (equals) return REFUSE("%.*s takes no value", (int)(equals - argument), argument);
             *flag = true;
-        } else if (argv[i][0] == '-') {
-            if (!parse_value(argv[i], argv[i + 1], parsed, &timing_flag)) return false;
-            i++;
+        } else if (argument[0] == '-') {
+            if (!parse_value(argument, equals ? equals + 1 : argv[++i], parsed, &timing_flag)) return false;
         } else {
             if (word_count == MAX_CHOICES) return REFUSE("too many names; the most is %d", MAX_CHOICES);
-            words[word_count++] = argv[i];
+            words[word_count++] = argument;
         }
     }
     return choose(words, word_count, parsed) && check_combination(parsed, timing_flag);

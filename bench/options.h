@@ -16,7 +16,7 @@ typedef struct options {
     int32_t steps; // 0 for each scene's own
     int32_t repeats;
     const char *svg_folder; // or NULL
-    bool accuracy, profile, json, list, help, cpu_time;
+    bool accuracy, profile, json, list, help, version, cpu_time;
 } options;
 
 // On a bad argument, says what is wrong on standard error and returns false.

@@ -60,7 +60,12 @@ START_TEST(a_bad_argument_is_refused_by_name) {
         {USAGE, "--scale is '0'", {"--scale", "0"}},
         {USAGE, "--scale is 'nan'", {"--scale", "nan"}},
         {USAGE, "--scale is '1e9'", {"--scale", "1e9"}},
-        {USAGE, "--scale is ''", {"--scale", ""}},
+        {USAGE, "--scale needs a value", {"--scale", ""}},
+        {USAGE, "--svg needs a value", {"--svg=", "small"}},
+        {USAGE, "--threads is '33'; it must be a whole number from 1 to 32", {"--threads=33"}},
+        {USAGE, "no option '--step=5'", {"--step=5"}},
+        {USAGE, "--json takes no value", {"--json=1"}},
+        {USAGE, "--steps does not apply", {"--accuracy", "--steps=5"}},
         {USAGE, "--shapes is 'stars'", {"--shapes", "stars"}},
         {USAGE, "--steps does not apply", {"--accuracy", "--steps", "5"}},
         {1, "cannot write to", {"small", "--svg", BENCH_PROGRAM}},
@@ -72,6 +77,8 @@ END_TEST
 START_TEST(good_arguments_give_the_table_asked_for) {
     static const request requests[] = {
         {0, "--threads N", {"--help"}},
+        {0, "carom-bench 1.", {"--version"}},
+        {0, "small           50  carom", {"--steps=5", "small", "--scale=0.5", "--engine=carom"}},
         {0, "\npachinko ", {"--list"}},
         {0, "\nflipper ", {"--list", "--accuracy"}},
         {0, "small           50  carom", {"small", "--steps", "5", "--scale", "0.5"}},
