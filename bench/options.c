@@ -176,6 +176,10 @@ static bool check_combination(const options *parsed, const char *timing_flag) {
     if (parsed->cpu_time) timing_flag = "--cpu-time";
     if (parsed->accuracy && timing_flag) return REFUSE("%s does not apply to --accuracy", timing_flag);
     if (parsed->profile && parsed->engines[0]->is_peer) return REFUSE("--profile needs carom among the engines");
+    // Chipmunk comes last, so it is first only when it is alone.
+    if (parsed->thread_count > 1 && names("chipmunk", strlen("chipmunk"), parsed->engines[0]->name)) {
+        return REFUSE("--threads needs carom or box2d among the engines");
+    }
     return true;
 }
 

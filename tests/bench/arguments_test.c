@@ -68,6 +68,7 @@ START_TEST(a_bad_argument_is_refused_by_name) {
         {USAGE, "--steps does not apply", {"--accuracy", "--steps=5"}},
         {USAGE, "--shapes is 'stars'", {"--shapes", "stars"}},
         {USAGE, "--steps does not apply", {"--accuracy", "--steps", "5"}},
+        {USAGE, "carom-bench: ", {"small", "--engine=chipmunk", "--threads=2"}}, // whether or not it is installed
         {1, "cannot write to", {"small", "--svg", BENCH_PROGRAM}},
     };
     require_answers(requests, sizeof requests / sizeof requests[0]);
