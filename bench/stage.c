@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { MAX_WORLD_THREADS = 64 }; // Carom's own limit, since a stage has no peers
+
 struct stage {
     play play;
 };
@@ -20,7 +22,7 @@ stage_info stage_describe(int32_t index) {
 stage *stage_open(int32_t index, const stage_options *options) {
     const stage_options chosen = options ? *options : (stage_options){1, 1, 1, NULL};
     const bool scale_fits = chosen.scale >= MIN_SCALE && chosen.scale <= MAX_SCALE;
-    const bool threads_fit = chosen.thread_count >= 1 && chosen.thread_count <= MAX_THREADS;
+    const bool threads_fit = chosen.thread_count >= 1 && chosen.thread_count <= MAX_WORLD_THREADS;
     if (index < 0 || index >= scene_count() || !scale_fits || !threads_fit) return NULL;
 
     stage *opened = must_have(malloc(sizeof(stage)));

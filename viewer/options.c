@@ -125,7 +125,7 @@ static const valued_option *find_valued(const char *argument) {
         {"--size", read_size, "a width and a height from 320 to 4096, such as 1280x860"},
         {"--density", read_density, "a number from 0.5 to 4"},
         {"--zoom", read_zoom, "a number from 0.01 to 2000"},
-        {"--center", read_center, "a point such as 2.5,-1"},
+        {"--center", read_center, "an x and a y from -1e9 to 1e9, such as 2.5,-1"},
         {"--scale", read_scale, "a number from 0.001 to 100"},
         {"--threads", read_threads, "a whole number from 1 to 64"},
         {"--history", read_history, "a whole number of megabytes from 0 to 4000"},

@@ -22,6 +22,7 @@ expect 0 '^carom-viewer [0-9]+\.[0-9]+\.[0-9]+$' --version
 expect 0 '^tumbler +[[:alnum:]]' --list
 expect 2 "unknown scene 'nothing'" nothing
 expect 0 '^physics_ms: [0-9.]+$' --headless --autoplay --frames 30
+expect 0 '^frames: 0$' small --headless --frames 0 --threads 64
 expect 1 'cannot write' car --headless --frames 1 --screenshot "$scratch/missing/car.png"
 
 # The same seed gives the same world with any number of threads, and another seed gives another.

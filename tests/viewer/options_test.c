@@ -40,11 +40,10 @@ START_TEST(a_wrong_argument_is_refused_and_named) {
         {"--frames", "--frames needs a whole number"},
         {"--frames -1", "not '-1'"},
         {"--frames 1.5", "not '1.5'"},
-        {"--frames 2147483648", "not '2147483648'"},
         {"--seed 18446744073709551616", "--seed needs"},
         {"--scale nan", "not 'nan'"},
         {"--zoom 0", "not '0'"},
-        {"--threads 65", "from 1 to 64"},
+        {"--threads 65", "not '65'"},
         {"--size 640", "not '640'"},
         {"--size 10x10", "from 320 to 4096"},
         {"--center 1,", "not '1,'"},
@@ -67,6 +66,31 @@ START_TEST(every_scene_has_a_name_of_its_own) {
 }
 END_TEST
 
+START_TEST(a_number_out_of_range_is_told_the_range_and_both_its_ends_are_taken) {
+    static const struct {
+        const char *range, *beyond, *ends;
+    } cases[] = {
+        {"from 0 to 2147483647", "--frames 2147483648", "--frames 0 --frames 2147483647"},
+        {"from 0 to 18446744073709551615", "--seed -1", "--seed 0 --seed 18446744073709551615"},
+        {"from 320 to 4096", "--size 640x4097", "--size 320x4096 --size 4096x320"},
+        {"from 0.5 to 4", "--density 4.1", "--density 0.5 --density 4"},
+        {"from 0.01 to 2000", "--zoom 2001", "--zoom 0.01 --zoom 2000"},
+        {"from -1e9 to 1e9", "--center 1e30,0", "--center -1e9,1e9 --center 1e9,-1e9"},
+        {"from 0.001 to 100", "--scale 101", "--scale 0.001 --scale 100"},
+        {"from 1 to 64", "--threads 0", "--threads 1 --threads 64"},
+        {"from 0 to 4000", "--history 4001", "--history 0 --history 4000"},
+    };
+    for (size_t i = 0; i < SDL_arraysize(cases); i++) {
+        options parsed;
+        char complaint[256];
+        REQUIRE(!parse_arguments(cases[i].beyond, &parsed, complaint, sizeof complaint), "accepted %s",
+                cases[i].beyond);
+        REQUIRE(strstr(complaint, cases[i].range), "%s gave: %s", cases[i].beyond, complaint);
+        accept(cases[i].ends);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(with_no_arguments_it_plays_pinball_until_the_user_quits, a_headless_run_always_ends,
              values_follow_a_space_or_an_equals_sign_in_any_order, a_wrong_argument_is_refused_and_named,
-             every_scene_has_a_name_of_its_own)
+             every_scene_has_a_name_of_its_own, a_number_out_of_range_is_told_the_range_and_both_its_ends_are_taken)
