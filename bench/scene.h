@@ -26,6 +26,7 @@ typedef struct scene {
     int32_t timed_frames;
     int32_t peer_steps; // a frame, where the peers need more than one to keep their bodies
     bool rolls_back;    // saving and restoring are timed, and the step between them is not
+    bool ignores_seed;  // with its own shapes, nothing in it is random
     void (*build)(play *played);
     // May be NULL. What it does depends on the frame and the world alone, so that a play can be rewound.
     void (*script)(play *played, int32_t frame);

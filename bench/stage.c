@@ -16,7 +16,7 @@ int32_t stage_find(const char *name) { return scene_index(name); }
 
 stage_info stage_describe(int32_t index) {
     const scene *recipe = scene_at(index);
-    return (stage_info){recipe->name, recipe->summary, recipe->frame};
+    return (stage_info){recipe->name, recipe->summary, recipe->frame, recipe->ignores_seed};
 }
 
 stage *stage_open(int32_t index, const stage_options *options) {

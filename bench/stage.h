@@ -15,6 +15,7 @@ typedef struct stage_info {
     const char *name;
     const char *summary; // one line
     carom_aabb frame;    // what a camera should show, at scale 1
+    bool ignores_seed;   // nothing in it is random
 } stage_info;
 
 typedef struct stage_options {

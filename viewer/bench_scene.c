@@ -60,6 +60,7 @@ scene_type bench_scene_type(stage_info info, const char *name) {
                         .summary = info.summary,
                         .state_size = sizeof(showing),
                         .frame = info.frame,
+                        .ignores_seed = info.ignores_seed,
                         .open = open_stage,
                         .close = close_stage,
                         .advance = advance_stage,

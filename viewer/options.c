@@ -96,6 +96,11 @@ static bool is_word(const char *text, size_t size, const char *word) {
     return strlen(word) == size && strncmp(text, word, size) == 0;
 }
 
+// Whether an argument is that option, alone or with "=VALUE".
+static bool is_option(const char *argument, const char *name) {
+    return is_word(argument, strcspn(argument, "="), name);
+}
+
 static bool read_overlays(options *to, const char *text) {
     to->has_overlays = true;
     for (;; text++) {
@@ -131,17 +136,24 @@ static const valued_option *find_valued(const char *argument) {
         {"--history", read_history, "a whole number of megabytes from 0 to 4000"},
     };
     for (size_t i = 0; i < sizeof valued / sizeof *valued; i++)
-        if (is_word(argument, strcspn(argument, "="), valued[i].name)) return &valued[i];
+        if (is_option(argument, valued[i].name)) return &valued[i];
     return NULL;
 }
 
 static bool *find_switch(options *parsed, const char *argument) {
-    if (strcmp(argument, "--list") == 0) return &parsed->list;
-    if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) return &parsed->help;
-    if (strcmp(argument, "--version") == 0) return &parsed->version;
-    if (strcmp(argument, "--headless") == 0) return &parsed->headless;
-    if (strcmp(argument, "--autoplay") == 0) return &parsed->autoplay;
-    return strcmp(argument, "--mute") == 0 ? &parsed->mute : NULL;
+    if (is_option(argument, "--list")) return &parsed->list;
+    if (is_option(argument, "--help") || is_option(argument, "-h")) return &parsed->help;
+    if (is_option(argument, "--version")) return &parsed->version;
+    if (is_option(argument, "--headless")) return &parsed->headless;
+    if (is_option(argument, "--autoplay")) return &parsed->autoplay;
+    return is_option(argument, "--mute") ? &parsed->mute : NULL;
+}
+
+static bool take_switch(bool *flag, const char *argument, FILE *errors) {
+    const char *equals = strchr(argument, '=');
+    if (equals) fprintf(errors, "carom-viewer: %.*s takes no value\n", (int)(equals - argument), argument);
+    *flag = true;
+    return !equals;
 }
 
 static bool take_value(options *parsed, const valued_option *option, const char *value, FILE *errors) {
@@ -167,6 +179,32 @@ static bool take_scene(options *parsed, const catalog *scenes, const char *argum
     return false;
 }
 
+// Where an option does nothing and why, or NULL if it does something.
+static const char *why_idle(const char *argument, const options *parsed, const catalog_entry *entry) {
+    static const char *const of_picture[] = {"--overlay", "--size", "--density", "--zoom", "--center"};
+    bool is_bench = entry->group == GROUP_BENCH;
+    if (is_option(argument, "--scale") && !is_bench) return "in this scene: only bench scenes have a scale";
+    if (is_option(argument, "--autoplay") && is_bench) return "in this scene: a bench scene has no player";
+    if (is_option(argument, "--seed") && entry->type.ignores_seed) return "in this scene: nothing in it is random";
+    if (is_option(argument, "--density") && !parsed->headless) return "in a window, which has its display's density";
+    if (is_option(argument, "--history") && parsed->headless) return "with --headless, which keeps no history";
+    for (size_t i = 0; i < sizeof of_picture / sizeof *of_picture; i++)
+        if (is_option(argument, of_picture[i]) && parsed->headless && !parsed->screenshot)
+            return "with --headless, unless there is a --screenshot";
+    return NULL;
+}
+
+// These are not errors: a window can go on to another scene, and a script can give every scene the same options.
+static void warn_of_idle(const options *parsed, const catalog *scenes, int count, char *const *arguments,
+                         FILE *errors) {
+    for (int i = 1; i < count; i++) {
+        const char *argument = arguments[i], *why = why_idle(argument, parsed, &scenes->entries[parsed->scene]);
+        if (why)
+            fprintf(errors, "carom-viewer: warning: %.*s does nothing %s\n", (int)strcspn(argument, "="), argument,
+                    why);
+    }
+}
+
 bool options_parse(options *parsed, const catalog *scenes, int count, char *const *arguments, FILE *errors) {
     *parsed = (options){.scene = -1,
                         .frames = -1,
@@ -183,7 +221,7 @@ bool options_parse(options *parsed, const catalog *scenes, int count, char *cons
         bool *flag = find_switch(parsed, argument);
         const valued_option *option = find_valued(argument);
         if (flag) {
-            *flag = true;
+            if (!take_switch(flag, argument, errors)) return false;
         } else if (option) {
             const char *equals = strchr(argument, '=');
             const char *value = equals ? equals + 1 : ++i < count ? arguments[i] : NULL;
@@ -194,5 +232,6 @@ bool options_parse(options *parsed, const catalog *scenes, int count, char *cons
     }
     if (parsed->scene < 0) parsed->scene = 0;
     if (parsed->headless && parsed->frames < 0) parsed->frames = HEADLESS_FRAMES;
+    if (!parsed->help && !parsed->version && !parsed->list) warn_of_idle(parsed, scenes, count, arguments, errors);
     return true;
 }

@@ -19,6 +19,7 @@ typedef struct options {
     bool list, help, version, headless, autoplay, mute;
 } options;
 
-// False, having said why on `errors`, when the arguments are wrong.
+// False, having said why on `errors`, when the arguments are wrong. An option that would do nothing gets a warning
+// there.
 bool options_parse(options *parsed, const catalog *scenes, int count, char *const *arguments, FILE *errors);
 void options_print_help(FILE *output);

@@ -129,6 +129,7 @@ typedef struct scene_type {
     size_t state_size;
     // What the camera fits into the view's area, until the user pans or zooms.
     carom_aabb frame;
+    bool ignores_seed; // nothing in it is random
 
     // Returns the scene's world, or NULL having freed all that it made.
     carom_world *(*open)(void *state, const scene_options *options);

@@ -19,6 +19,7 @@ const scene tumbler_scene = {
     .summary = "2,025 small boxes in a turning pen",
     TUMBLER,
     .timed_frames = 600,
+    .ignores_seed = true,
     .build = build_tumbler,
     .quality = &bodies_lost,
 };
@@ -36,6 +37,7 @@ const scene rollback_scene = {
     .warm_up_frames = 120,
     .timed_frames = 200,
     .rolls_back = true,
+    .ignores_seed = true,
     .build = build_tumbler,
     .quality = &snapshot_size,
 };
@@ -57,6 +59,7 @@ const scene small_scene = {
     .frame = {{-7.5F, -7.5F}, {7.5F, 7.5F}},
     .world = {.gravity = {0, -GRAVITY}, .hash = {1.5F, 500}},
     .timed_frames = 6000,
+    .ignores_seed = true,
     .build = build_small,
     .quality = &bodies_lost,
 };
@@ -97,6 +100,7 @@ const scene sleepers_scene = {
     .world = {.gravity = {0, -GRAVITY}, .sleeping = true, .hash = {4, 10000}},
     .warm_up_frames = 60,
     .timed_frames = 600,
+    .ignores_seed = true,
     .build = build_sleepers,
     .quality = &lost_or_woken,
 };

@@ -53,6 +53,7 @@ const scene net_scene = {
     .frame = {{-75, -135}, {75, 5}},
     .world = {.gravity = {0, -GRAVITY}, .hash = {4, 50000}},
     .timed_frames = 200,
+    .ignores_seed = true,
     .build = build_net,
     .quality = &joint_gap,
 };

@@ -26,6 +26,7 @@ const scene pyramid_scene = {
     .frame = {{-60, -4}, {60, 104}},
     .world = {.gravity = {0, -GRAVITY}, .hash = {4, 20000}},
     .timed_frames = 300,
+    .ignores_seed = true,
     .build = build_pyramid,
     .quality = &top_box_drift,
 };
@@ -50,6 +51,7 @@ const scene pyramids_scene = {
     .frame = {{-115, -5}, {115, 225}},
     .world = {.gravity = {0, -GRAVITY}, .hash = {4, 30000}},
     .timed_frames = 100,
+    .ignores_seed = true,
     .build = build_pyramids,
     .quality = &top_box_drift,
 };

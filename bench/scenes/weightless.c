@@ -173,6 +173,7 @@ const scene smash_scene = {
     .world = {.sleeping = true, .hash = {1, 30000}},
     .warm_up_frames = FRAMES_TO_SLEEP,
     .timed_frames = 240,
+    .ignores_seed = true,
     .build = build_smash,
     .script = throw_block,
     .quality = &momentum_kept,

@@ -37,6 +37,7 @@ START_TEST(a_wrong_argument_is_refused_and_named) {
         {"pinbal", "unknown scene 'pinbal'"},
         {"car rewind", "'rewind' is a second"},
         {"--frame 3", "unknown option '--frame'"},
+        {"--mute=1", "--mute takes no value"},
         {"--frames", "--frames needs a whole number"},
         {"--frames -1", "not '-1'"},
         {"--frames 1.5", "not '1.5'"},
@@ -91,6 +92,52 @@ START_TEST(a_number_out_of_range_is_told_the_range_and_both_its_ends_are_taken) 
 }
 END_TEST
 
+START_TEST(an_option_gets_a_warning_just_when_it_would_do_nothing) {
+    static const char *const cases[][2] = {
+        {"car --scale 2", "warning: --scale does nothing in this scene"},
+        {"--scale=1", "warning: --scale does nothing in this scene"},
+        {"--autoplay small", "warning: --autoplay does nothing in this scene"},
+        {"pyramid --seed 2", "warning: --seed does nothing in this scene"},
+        {"--density 2", "warning: --density does nothing in a window"},
+        {"--history 9 --headless", "warning: --history does nothing with --headless"},
+        {"--headless --zoom 2", "warning: --zoom does nothing with --headless"},
+        {"--headless --size 640x480 --overlay all", "warning: --overlay does nothing with --headless"},
+        {"swarm --scale 2 --seed 2 --history 9 --zoom 2", NULL},
+        {"car --autoplay --headless --density 2 --center 1,1 --screenshot car.png", NULL},
+        {"--scale 2 --help", NULL},
+    };
+    for (size_t i = 0; i < SDL_arraysize(cases); i++) {
+        options parsed;
+        char complaint[256];
+        REQUIRE(parse_arguments(cases[i][0], &parsed, complaint, sizeof complaint), "refused %s", cases[i][0]);
+        REQUIRE(cases[i][1] ? strstr(complaint, cases[i][1]) != NULL : !*complaint, "%s gave: %s", cases[i][0],
+                complaint);
+    }
+}
+END_TEST
+
+static uint64_t hash_after_play(const char *name, int seed, int32_t frames) {
+    char arguments[96];
+    snprintf(arguments, sizeof arguments, "%s --headless --autoplay --scale 0.01 --seed %d", name, seed);
+    viewer *app = open_viewer(arguments);
+    play_frames(app, frames);
+    uint64_t hash = carom_world_hash(app->playing.world);
+    viewer_destroy(app);
+    return hash;
+}
+
+START_TEST(a_scene_says_whether_it_ignores_the_seed) {
+    for (int32_t i = 0; i < all_scenes()->count; i++) {
+        const catalog_entry *entry = &all_scenes()->entries[i];
+        const char *name = entry->type.name;
+        int32_t frames = entry->group == GROUP_GAMES ? 4 * FRAME_RATE : 2;
+        bool same = hash_after_play(name, 1, frames) == hash_after_play(name, 2, frames);
+        REQUIRE(same == entry->type.ignores_seed, "%s is wrong about its seed", name);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(with_no_arguments_it_plays_pinball_until_the_user_quits, a_headless_run_always_ends,
              values_follow_a_space_or_an_equals_sign_in_any_order, a_wrong_argument_is_refused_and_named,
-             every_scene_has_a_name_of_its_own, a_number_out_of_range_is_told_the_range_and_both_its_ends_are_taken)
+             every_scene_has_a_name_of_its_own, a_number_out_of_range_is_told_the_range_and_both_its_ends_are_taken,
+             an_option_gets_a_warning_just_when_it_would_do_nothing, a_scene_says_whether_it_ignores_the_seed)

@@ -202,6 +202,7 @@ const scene_type car_scene = {
     .help = {{"← →", "Drive"}, {"Space", "Brake"}, {"Enter", "Tow"}},
     .state_size = sizeof(game),
     .frame = {{0, 0}, {28, 16}},
+    .ignores_seed = true,
     .open = open_road,
     .advance = advance,
     .focus = focus,

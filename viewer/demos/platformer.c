@@ -215,6 +215,7 @@ const scene_type platformer_scene = {
     .help = {{"← →", "Run"}, {"Space", "Jump"}, {"↓", "Drop through a ledge"}},
     .state_size = sizeof(game),
     .frame = {{0, 0}, {26, 16}},
+    .ignores_seed = true,
     .open = open_level,
     .advance = advance,
     .focus = focus,

@@ -155,6 +155,7 @@ const scene_type rewind_scene = {
     .help = {{"Space", "Fire"}, {"↑ ↓", "Aim"}, {"←", "Hold to rewind"}},
     .state_size = sizeof(game),
     .frame = {{-16, -2}, {16, 16}},
+    .ignores_seed = true,
     .open = open_range,
     .close = close_range,
     .advance = advance,
