@@ -16,6 +16,8 @@ set(font_folder ${CAROM_FONT_DIR})
 if(NOT font_folder)
   message(STATUS "The DejaVu fonts were not found; carom-viewer will need CAROM_FONT_DIR set when it runs")
   set(font_folder /usr/share/fonts/truetype/dejavu)
+elseif(NOT EXISTS "${font_folder}/DejaVuSans.ttf")
+  message(WARNING "CAROM_FONT_DIR is '${font_folder}', which has no DejaVuSans.ttf")
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -36,3 +36,8 @@ expect 0 '^world_hash' shooter --headless --autoplay --frames 90 --seed 6
 expect 0 '^frames: 0$' car --headless --frames 0 --size 400x320 --density 2 --screenshot "$scratch/car.png"
 [[ $(od -An -tx1 -N4 "$scratch/car.png" | tr -d ' \n') == 89504e47 ]]
 [[ $(od -An -tx1 -j16 -N8 "$scratch/car.png" | tr -d ' \n') == 0000032000000280 ]]
+
+# A folder without the fonts is named, whether or not the built-in one then serves.
+CAROM_FONT_DIR=$scratch "$viewer" car --headless --frames 0 --size 320x320 --screenshot "$scratch/car.png" \
+    >"$scratch/output" 2>&1 || true
+[[ $(grep -Fc "warning: cannot open DejaVuSans.ttf in CAROM_FONT_DIR, '$scratch'" "$scratch/output") == 1 ]]

@@ -1,19 +1,50 @@
 #include "viewer/canvas/atlas.h"
+#include <stdio.h>
 
 // Large enough that kerning rounded to its pixels is exact at the sizes of text.
 enum { KERNING_SIZE = 256 };
 
-static TTF_Font *open_font(const char *file, int size) {
-    const char *const folders[] = {SDL_getenv("CAROM_FONT_DIR"), VIEWER_FONT_DIR};
-    for (size_t i = 0; i < SDL_arraysize(folders); i++) {
-        if (!folders[i]) continue;
-        char path[1024];
-        SDL_snprintf(path, sizeof path, "%s/%s", folders[i], file);
-        TTF_Font *font = TTF_OpenFont(path, size);
-        if (font) return font;
+static const char *const FONT_FILES[FACE_COUNT] = {"DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSansMono.ttf",
+                                                   "DejaVuSansMono-Bold.ttf"};
+
+static void close_fonts(atlas *sheet) {
+    for (int i = 0; i < FACE_COUNT; i++) {
+        TTF_CloseFont(sheet->faces[i].font);
+        TTF_CloseFont(sheet->faces[i].kerning);
     }
-    SDL_SetError("cannot open %s; install the DejaVu fonts, or set CAROM_FONT_DIR to their folder", file);
+    SDL_zeroa(sheet->faces);
+}
+
+// Opens them all and returns NULL, or opens none and returns the file that failed.
+static const char *open_fonts(atlas *sheet, const char *folder) {
+    for (int i = 0; i < FACE_COUNT; i++) {
+        char path[1024];
+        SDL_snprintf(path, sizeof path, "%s/%s", folder, FONT_FILES[i]);
+        typeface *face = &sheet->faces[i];
+        face->font = TTF_OpenFont(path, KERNING_SIZE);
+        face->kerning = TTF_OpenFont(path, KERNING_SIZE);
+        if (!face->font || !face->kerning) {
+            close_fonts(sheet);
+            return FONT_FILES[i];
+        }
+        TTF_SetFontHinting(face->font, TTF_HINTING_LIGHT);
+    }
     return NULL;
+}
+
+static bool find_fonts(atlas *sheet) {
+    const char *chosen = SDL_getenv("CAROM_FONT_DIR");
+    if (chosen && *chosen) {
+        const char *failed = open_fonts(sheet, chosen);
+        if (!failed) return true;
+        fprintf(stderr, "carom-viewer: warning: cannot open %s in CAROM_FONT_DIR, '%s'; trying '%s'\n", failed, chosen,
+                VIEWER_FONT_DIR);
+    }
+    const char *failed = open_fonts(sheet, VIEWER_FONT_DIR);
+    if (failed)
+        SDL_SetError("cannot open %s in '%s'; install the DejaVu fonts, or set CAROM_FONT_DIR to their folder", failed,
+                     VIEWER_FONT_DIR);
+    return !failed;
 }
 
 static float disc_coverage(float texels) { return clamp((DISC_RADIUS - texels) / 1.6F + 0.5F, 0, 1); }
@@ -49,25 +80,13 @@ void atlas_forget_glyphs(atlas *sheet) {
 }
 
 bool atlas_open(atlas *sheet) {
-    static const char *const files[FACE_COUNT] = {"DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSansMono.ttf",
-                                                  "DejaVuSansMono-Bold.ttf"};
-    if (TTF_Init() != 0) return false;
-    for (int i = 0; i < FACE_COUNT; i++) {
-        typeface *face = &sheet->faces[i];
-        face->font = open_font(files[i], KERNING_SIZE);
-        face->kerning = open_font(files[i], KERNING_SIZE);
-        if (!face->font || !face->kerning) return false;
-        TTF_SetFontHinting(face->font, TTF_HINTING_LIGHT);
-    }
+    if (TTF_Init() != 0 || !find_fonts(sheet)) return false;
     atlas_forget_glyphs(sheet);
     return true;
 }
 
 void atlas_close(atlas *sheet) {
-    for (int i = 0; i < FACE_COUNT; i++) {
-        TTF_CloseFont(sheet->faces[i].font);
-        TTF_CloseFont(sheet->faces[i].kerning);
-    }
+    close_fonts(sheet);
     TTF_Quit();
 }
 
