@@ -34,9 +34,7 @@ static void aim_camera(viewer *app, const scene_view *view) {
     if (app->chosen.has_center) app->lens.pan = minus(app->chosen.center, box_center(wanted));
     app->chosen.has_center = false;
     const scene_type *type = app->playing.type;
-    carom_aabb area = view->area;
-    if (type->display_height) area.max.y -= type->display_height(box_size(area));
-    camera_fit(&app->lens, wanted, area);
+    camera_fit(&app->lens, wanted, type->clear_area ? type->clear_area(view->area) : view->area);
     canvas_set_projection(view->canvas, app->lens.seen);
     canvas_use_world(view->canvas);
 }

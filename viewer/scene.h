@@ -143,8 +143,8 @@ typedef struct scene_type {
     void (*draw)(const void *state, const scene_view *view);
     // Starts in screen space, over the overlays: scores, messages and marks.
     void (*draw_display)(const void *state, const scene_view *view);
-    // The points that the display takes from the foot of an area of this size. The camera fits `frame` above them.
-    float (*display_height)(vec2 room);
+    // The part of the view's area that the display leaves clear, for the camera to fit `frame` into.
+    carom_aabb (*clear_area)(carom_aabb area);
     // A few words on how the game stands, for the window's title, such as "score 1200, ball 2".
     void (*status)(const void *state, char *text, size_t size);
     // Prints `name: value` lines at the end of a headless run. The viewer adds its own, such as physics_ms.

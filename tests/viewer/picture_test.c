@@ -37,18 +37,19 @@ static SDL_Surface *photograph_bare(viewer *app) {
     return image;
 }
 
-START_TEST(the_score_is_shown_and_covers_none_of_the_pinball_table) {
-    static const char *const windows[] = {"--size 640x480", "--size 640x480 --overlay all",
-                                          "--size 320x320", "--size 400x700",
-                                          "--size 740x560", "--size 800x600",
-                                          "--size 1000x400"};
+START_TEST(the_score_is_shown_and_covers_no_table_or_arena) {
+    static const char *const windows[] = {"--size 640x480",         "--size 640x480 --overlay all",
+                                          "--size 320x320",         "--size 400x700",
+                                          "--size 740x560",         "--size 800x600",
+                                          "--size 1000x400",        "shooter --size 640x480",
+                                          "shooter --size 1000x400"};
     for (size_t i = 0; i < SDL_arraysize(windows); i++) {
         viewer *app = open_viewer(windows[i]);
         SDL_Surface *bare = photograph_bare(app), *shown = photograph(app);
         vec2 low = on_screen(app, app->playing.type->frame.min), high = on_screen(app, app->playing.type->frame.max);
         REQUIRE(count_changes(bare, shown, whole(shown)) > 0, "no score with %s", windows[i]);
         REQUIRE(count_changes(bare, shown, (carom_aabb){{low.x, high.y}, {high.x, low.y}}) == 0,
-                "the table is covered with %s", windows[i]);
+                "the scene is covered with %s", windows[i]);
         SDL_FreeSurface(bare);
         SDL_FreeSurface(shown);
         viewer_destroy(app);
@@ -145,6 +146,6 @@ START_TEST(no_two_plain_swatches_of_the_legend_are_the_same) {
 }
 END_TEST
 
-TEST_PROGRAM(the_score_is_shown_and_covers_none_of_the_pinball_table, the_plot_shows_its_last_row_in_a_small_window,
+TEST_PROGRAM(the_score_is_shown_and_covers_no_table_or_arena, the_plot_shows_its_last_row_in_a_small_window,
              the_rays_scene_marks_where_its_rays_hit, the_legend_has_every_colour_that_an_overlay_draws,
              no_two_plain_swatches_of_the_legend_are_the_same)

@@ -1,6 +1,7 @@
 #include "viewer/demos/scenery.h"
 
 #define FLASH_SECONDS 0.35F
+#define FIGURE_HEIGHT 68.0F // points, at full size
 
 enum { HILL_POINTS = 64, STAR_COUNT = 70 };
 
@@ -50,10 +51,16 @@ void draw_wheel(canvas *target, carom_pose pose, float radius) {
     canvas_pop(target);
 }
 
+static float figure_scale(carom_aabb area) { return clamp(box_size(area).y / 780, 0.7F, 1); }
+
+carom_aabb area_under_figures(carom_aabb area) {
+    area.min.y += FIGURE_HEIGHT * figure_scale(area);
+    return area;
+}
+
 void draw_figure(const scene_view *view, int place, const char *label, const char *value) {
-    float scale = clamp(box_size(view->area).y / 780, 0.7F, 1);
     float x = -28 - 130 * (float)place;
-    canvas_push(view->canvas, (carom_pose){{view->area.max.x, view->area.min.y}, 0}, scale);
+    canvas_push(view->canvas, (carom_pose){{view->area.max.x, view->area.min.y}, 0}, figure_scale(view->area));
     canvas_text(view->canvas, xy(x, 28), (text_style){11, COLOR_MUTED, FACE_BOLD, ALIGN_RIGHT, 0.12F}, label);
     canvas_text(view->canvas, xy(x, 53), (text_style){24, COLOR_TEXT, FACE_BOLD, ALIGN_RIGHT, 0}, value);
     canvas_pop(view->canvas);

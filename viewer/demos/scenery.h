@@ -13,6 +13,7 @@ void draw_wheel(canvas *target, carom_pose pose, float radius);
 // The `place`th of a row of figures at the top of the view, in screen space.
 void draw_figure(const scene_view *view, int place, const char *label, const char *value);
 void draw_count(const scene_view *view, int place, const char *label, int32_t value);
+carom_aabb area_under_figures(carom_aabb area);
 
 // A flash where something happened. Zeroed ones are over.
 typedef struct flash {

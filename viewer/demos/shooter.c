@@ -191,10 +191,11 @@ const scene_type shooter_scene = {
     .summary = "Fast bullets from a pool",
     .help = {{"W A S D", "Move"}, {"Mouse", "Aim"}, {"Space", "Fire"}},
     .state_size = sizeof(game),
-    .frame = {{-HALF_WIDTH - 0.7F, -HALF_HEIGHT - 0.7F}, {HALF_WIDTH + 0.7F, HALF_HEIGHT + 2.2F}},
+    .frame = {{-HALF_WIDTH - 0.7F, -HALF_HEIGHT - 0.7F}, {HALF_WIDTH + 0.7F, HALF_HEIGHT + 0.7F}},
     .open = open_arena,
     .advance = advance,
     .draw = draw,
     .draw_display = draw_display,
+    .clear_area = area_under_figures,
     .report = report,
 };

@@ -181,10 +181,15 @@ static float card_scale(float margin, float height) {
     return least(margin / (CARD_WIDTH + 2 * GUTTER), height / (COLUMN_HEIGHT + 4 * GUTTER));
 }
 
-float art_display_height(vec2 room) {
+static bool needs_strip(vec2 room) {
     vec2 frame = box_size(pinball_scene.frame);
     float margin = (room.x - room.y * frame.x / frame.y) / 2;
-    return card_scale(margin, room.y) < LEAST_SCALE ? STRIP_HEIGHT : 0;
+    return card_scale(margin, room.y) < LEAST_SCALE;
+}
+
+carom_aabb art_table_area(carom_aabb area) {
+    if (needs_strip(box_size(area))) area.max.y -= STRIP_HEIGHT;
+    return area;
 }
 
 void art_draw_display(const pinball_game *game, const scene_view *view) {
@@ -196,7 +201,7 @@ void art_draw_display(const pinball_game *game, const scene_view *view) {
     vec2 room = box_size(view->area);
     float scale = card_scale(least(left - view->area.min.x, view->area.max.x - right), room.y);
     // A pan or a zoom can crowd the cards out of any window.
-    if (art_display_height(room) > 0 || scale < LEAST_SCALE) {
+    if (needs_strip(room) || scale < LEAST_SCALE) {
         draw_strip(target, game, view->area);
         return;
     }
