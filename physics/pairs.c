@@ -4,6 +4,7 @@
 #include "physics/impact_rules.h"
 #include "physics/joints.h"
 #include "physics/proxies.h"
+#include "physics/tangles.h"
 
 enum { KEYS_AHEAD = 8 };
 
@@ -114,7 +115,8 @@ void crm_judge_pair(carom_world *world, uint32_t index) {
     uint32_t flags = read_parts(world, pair, &state->contacts.items[index], &NO_VERDICT);
     if (asks_game(world, pair) && game_vetoes(world, pair)) flags = PAIR_VETOED | (flags & PAIR_ARC);
     if ((pair->flags & PAIR_BEGUN) && !(flags & PAIR_REPORTS)) crm_end_touch(world, index);
-    if (!(flags & PAIR_VETOED)) flags |= pair->flags & (PAIR_SOLID | (flags & PAIR_ONE_WAY ? PAIR_PASSING : 0U));
+    const bool may_pass = (flags & PAIR_ONE_WAY) || (is_tangled(pair) && !(flags & PAIR_SENSOR));
+    if (!(flags & PAIR_VETOED)) flags |= pair->flags & (PAIR_SOLID | (may_pass ? PAIR_PASSING : 0U));
 
     state->tally.reporting_pairs -= counts_as_reporting(pair->flags);
     pair->flags = (uint16_t)(flags | (pair->flags & (PAIR_BEGUN | PAIR_SECOND_LOBE | PAIR_SEEN)));

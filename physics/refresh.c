@@ -6,6 +6,7 @@
 #include "physics/pairs.h"
 #include "physics/refresh_kernel.h"
 #include "physics/shapes.h"
+#include "physics/tangles.h"
 
 static void admit_pre_solved(const step *now, uint32_t index, manifold *found, dvec2 about, contact_tally *tally) {
     carom_world *world = now->world;
@@ -30,6 +31,8 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
     const bool is_far = found.gap > world->scale.near;
     if (is_far && (pair->flags & PAIR_PRE_SOLVE)) found.count = 0;
     if (is_far || (!found.count && found.gap > 0)) pair->flags &= (uint16_t)~PAIR_PASSING;
+    if (is_tangled(pair) && found.gap >= -world->scale.touch) pair->flags &= (uint16_t)~PAIR_PASSING;
+    if (is_tangled(pair)) found.count = 0;
     const body_pose *const poses[2] = {&pose_a, &pose_b};
     if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses, &found, measure.is_buried))
         found.count = 0;
@@ -43,9 +46,10 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
 }
 
 FORCE_INLINE pair_class class_of(const carom_world *world, const part_pair *pair) {
-    if (!(pair->flags & (PAIR_AWKWARD | PAIR_ONE_WAY | PAIR_PRE_SOLVE))) return (pair_class)pair->pair_class;
+    enum { RULED = PAIR_ONE_WAY | PAIR_PRE_SOLVE | PAIR_PASSING };
+    if (!(pair->flags & (PAIR_AWKWARD | RULED))) return (pair_class)pair->pair_class;
     bool huge = (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_HUGE;
-    return huge || (pair->flags & (PAIR_ONE_WAY | PAIR_PRE_SOLVE)) ? PAIR_OTHER : (pair_class)pair->pair_class;
+    return huge || (pair->flags & RULED) ? PAIR_OTHER : (pair_class)pair->pair_class;
 }
 
 void crm_refresh_contacts(const step *now, const uint32_t *indices, const float *margins, uint32_t count,

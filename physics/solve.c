@@ -2,6 +2,7 @@
 #include "physics/islands.h"
 #include "physics/landslide.h"
 #include "physics/motion.h"
+#include "physics/tangles.h"
 
 #include <string.h>
 
@@ -144,9 +145,13 @@ static bool is_debris(const island *subject) {
     return subject->now.was_crowded && subject->now.has_moved && subject->body_count > 1 && !subject->joint_count;
 }
 
+// Only the solver can push two jointed bodies out of each other. That makes them erratic, and the replay would undo it
+// at every step.
+static bool is_being_prised(const island *subject) { return subject->now.overlapping_links == 2; }
+
 static bool is_crowd(const step *now, const island *subject) {
     return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND || is_debris(subject) ||
-           (is_in_landslide(now->world) && crm_island_is_tangle(now, subject));
+           is_being_prised(subject) || (is_in_landslide(now->world) && crm_island_is_tangle(now, subject));
 }
 
 static uint16_t flags_for_bodies(const step *now, const island *subject) {
@@ -169,8 +174,10 @@ static void review_islands(step *now, const group_job *job) {
     const island_group *group = job->group;
     const uint32_t *order = scratch->island_order.items;
     if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
-                                                group->end_island > group->first_island + 1))
+                                                group->end_island > group->first_island + 1)) {
         crm_sum_loads(now, &job->problem, lanes_of(group));
+        if (group->shares[FAMILY_JOINTS].count) crm_find_tangles(now, group, &job->problem);
+    }
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];

@@ -16,9 +16,11 @@ typedef struct island_condition {
     float load_squares[FAMILY_COUNT]; // summed over its constraints
     float thin_squares;               // what thin bodies add to that sum, since they may give less
     float lightest, heaviest;         // masses
+    float jam_force;                  // above which a deep contact is a tangle
     uint16_t last_level, needed_level;
     uint16_t bounces;               // so far, if it is a small crowd
     uint16_t flags;                 // for its bodies, after the solve
+    uint8_t overlapping_links;      // the most in any one contact: see links_in_overlap
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it
     bool was_crowded;               // some body has MOVER_CROWDED

@@ -1,7 +1,8 @@
 // An island's stress is the square of the stiffness that would keep its give within what is allowed. It follows the
 // lasting load: a blow is over before any stiffness could answer it, and no stiffness relieves a jam.
+#include "physics/burden.h"
 #include "physics/islands.h"
-#include "physics/joints.h"
+#include "physics/tangles.h"
 
 // Length units that a small island's typical constraint may give. A tower of twenty buckles at about twice this.
 #define ALLOWED_GIVE 0.0015F
@@ -19,8 +20,6 @@
 // joint of a span.
 #define LOAD_OF_A_RATIO 4.0F
 #define LOAD_OF_A_JOINT 6.0F
-// The most by which levers and wedges are taken to multiply a force. Any more load on contacts is a jam.
-#define LEVERAGE 8.0F
 
 // The contacts of a THIN pair may give less in proportion, down to this thickness in length units.
 #define THINNEST 0.001F
@@ -33,7 +32,10 @@ void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
         if (edge.tag == NO_INDEX) continue;
         island_condition *sums = condition_at(now->scratch, edge);
         const float squared = square(solved->contacts.loads[i.begin]);
-        const float thickness = pairs[edge_index(edge)].thickness;
+        const part_pair *pair = &pairs[edge_index(edge)];
+        const float thickness = pair->thickness;
+        if (solved->joints.batch_count)
+            sums->overlapping_links = (uint8_t)max_index(sums->overlapping_links, links_in_overlap(now->world, pair));
         sums->load_squares[FAMILY_CONTACTS] += squared;
         if (thickness < THIN * unit)
             sums->thin_squares += squared * (square(THIN * unit / max_float(thickness, THINNEST * unit)) - 1);
@@ -76,52 +78,6 @@ static float load_of_a_blow(const step_scratch *scratch, const island *subject) 
     return change * SUBSTEP_HERTZ * crm_stiffness_of(subject->level);
 }
 
-// What a motor or a spring gives of an axis's `whole` force.
-static float driven_part(float whole, uint32_t features, const joint_axis *axis) {
-    if (features & FEATURE_SPRING) return whole;
-    return features & FEATURE_MOTOR ? min_float(whole, axis->max_force) : 0;
-}
-
-// The force with which a body's joints could press it against something. Gears and pulleys may multiply any.
-static float driving_force(const carom_world *world, uint32_t row) {
-    const mover_detail *own = &world->state.details.items[row];
-    const float inverse_radius = sqrtf(own->mass * world->state.inverse_masses.items[row].angular); // of gyration
-    float sum = 0;
-    for (uint32_t i = body_at(world, own->body)->first_joint; i != NO_INDEX; i = next_joint_of(world, own->body, i)) {
-        if (!joint_is_active(world, i)) continue;
-        const joint_constraint *joint = &world->state.joint_constraints.items[joint_at(world, i)->row];
-        const float force = length(joint->force);
-        const float twist = fabsf(joint->torque);
-        if (joint->kind == JOINT_TETHER || joint->kind == JOINT_GEAR || joint->kind == JOINT_PULLEY)
-            sum += force + twist * inverse_radius;
-        else
-            sum += driven_part(force, joint->features >> LINEAR_FEATURE_SHIFT, &joint->linear) +
-                   driven_part(twist, joint->features, &joint->angular) * inverse_radius;
-    }
-    return sum;
-}
-
-// The load on the lightest body if it bore all that the island's constraints have held up, stopped or driven. In a jam
-// they only push against each other, which adds nothing to this.
-static float explained_load(const step *now, const island *subject, float substeps) {
-    const step_scratch *scratch = now->scratch;
-    float force = 0;
-    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
-        const uint32_t row = scratch->mover_rows.items[i];
-        const body_row first = scratch->start_velocities.items[i];
-        const body_row last = scratch->velocities.items[i];
-        const body_row gain = scratch->gains.items[i];
-        const float mass = now->world->state.details.items[row].mass;
-        const float inverse_inertia = scratch->inverse_masses.items[i].angular;
-        const float radius = inverse_inertia > 0 ? 1 / sqrtf(mass * inverse_inertia) : 0;
-        const vec2 pushed = add_scaled(sub(last.linear, first.linear), gain.linear, -substeps);
-        const float turned = last.angular - first.angular - gain.angular * substeps;
-        force += mass * (length(pushed) + fabsf(turned) * radius) / now->dt;
-        if (subject->joint_count) force += driving_force(now->world, row);
-    }
-    return force / subject->now.lightest;
-}
-
 // How high stress may go in one step. A load is answered at once if weight explains it, or if no blow could; but a heap
 // that churns is never without blows.
 static float ceiling_of(const step *now, const island *subject, float load) {
@@ -148,7 +104,8 @@ float crm_next_stress(const step *now, const island *subject, uint32_t substeps)
     if (stress > 1 && squares[FAMILY_CONTACTS] > squares[FAMILY_JOINTS]) {
         // A jam's load grows with its stiffness, and the shaking seems to explain some. So the worse, the less it
         // counts.
-        const float most = LEVERAGE * explained_load(now, subject, (float)substeps);
+        const burden borne = crm_burden_of(now, subject, substeps);
+        const float most = LEVERAGE * (borne.sum + borne.driven) / subject->now.lightest;
         if (load > most) stress = min_float(stress, stress_under(now->world, subject, most * (most / load)));
     }
     return max_float(stress, subject->now.stress / (1 + now->dt / (swings ? SWINGING_MEMORY : MEMORY)));

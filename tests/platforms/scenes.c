@@ -263,6 +263,7 @@ static void build_joints(scene_run *run) {
         }
     }
     hang_chain(run, at(-30, 15));
+    hang_chain(run, at(-29.5F, 15.05F)); // tangled in the first
 }
 
 static void play_joints(scene_run *run, int step) {

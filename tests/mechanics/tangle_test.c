@@ -1,0 +1,147 @@
+// Jointed bodies that are put inside others: they are pushed out if they can be, and otherwise come to no harm.
+#include "tests/mechanics/rig.h"
+
+enum { MOST_BODIES = 16, SETTLING_STEPS = 900 };
+
+typedef struct yard {
+    carom_world *world;
+    carom_body bodies[MOST_BODIES];
+    int count;
+} yard;
+
+static yard open_yard(void) {
+    carom_world_def def = rig_defaults();
+    def.allow_sleep = true;
+    yard place = {.world = carom_world_create(&def)};
+    add_fixed(place.world, carom_half_plane(vec(0, 0), vec(0, 1)), plain());
+    return place;
+}
+
+// Links one unit long, with their middle at `middle`.
+static void add_rope(yard *place, carom_vec2 middle, float angle, int links, float radius) {
+    for (int i = 0; i < links; i++) {
+        const carom_vec2 center = plus(middle, polar((float)i - 0.5F * (float)(links - 1), angle));
+        const carom_geometry rod = carom_capsule(vec(-0.5F, 0), vec(0.5F, 0), radius);
+        carom_body *link = &place->bodies[place->count++];
+        *link = add_body(place->world, CAROM_DYNAMIC, center, angle, rod, plain());
+        if (i) hinge_midway(place->world, link[-1], *link, (carom_limit){0});
+    }
+}
+
+// Opening an overlap at 3 units a second gives 4.5 for each unit of mass, and nothing else may give any.
+static void require_calm(const yard *place, int trial) {
+    double mass = 0;
+    for (int i = 0; i < place->count; i++) mass += (double)carom_body_mass(place->world, place->bodies[i]);
+    const double start = energy_of(place->world, place->bodies, place->count);
+    for (int i = 0; i < SETTLING_STEPS; i++) {
+        run(place->world, 1);
+        const double gain = (energy_of(place->world, place->bodies, place->count) - start) / mass;
+        REQUIRE(gain < 4.5, "trial %d has gained %g in step %d", trial, gain, i);
+    }
+    REQUIRE(carom_world_stats(place->world).awake_bodies == 0, "trial %d is awake", trial);
+}
+
+// The short ropes make an island that is replayed, and the long ones a crowd.
+START_TEST(ropes_that_are_made_across_each_other_fall_calmly_and_sleep) {
+    random_source random = {1};
+    for (int trial = 0; trial < 20; trial++) {
+        yard place = open_yard();
+        for (int rope = 0; rope < 2; rope++) {
+            const carom_vec2 middle = vec(random_between(&random, -0.3F, 0.3F), 4);
+            const float angle = (float)rope * TURN / 4 + random_between(&random, -0.4F, 0.4F);
+            add_rope(&place, middle, angle, trial % 2 ? 7 : 3, random_between(&random, 0.05F, 0.12F));
+        }
+        require_calm(&place, trial);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+// Two legs on one hip.
+static void add_legs(yard *place, float spread) {
+    const carom_vec2 hip = vec(0, 1.5F);
+    place->bodies[place->count++] = add_dynamic(place->world, vec(0, 1.8F), vec(0, 0), block(0.3F, 0.6F), plain());
+    for (int side = -1; side <= 1; side += 2) {
+        carom_body *leg = &place->bodies[place->count++];
+        *leg = add_body(place->world, CAROM_DYNAMIC, hip, (float)side * spread,
+                        carom_capsule(vec(0, 0), vec(0, -0.8F), 0.1F), plain());
+        add_hinge(place->world, place->bodies[0], *leg, hip);
+    }
+}
+
+START_TEST(so_do_limbs_that_share_a_pivot_and_have_no_filter) {
+    for (int trial = 0; trial < 10; trial++) {
+        yard place = open_yard();
+        add_legs(&place, 0.1F * (float)(trial + 1));
+        require_calm(&place, trial);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+START_TEST(parts_that_have_come_clear_of_a_tangle_collide_again) {
+    yard place = {.world = make_world(0, 1)};
+    add_legs(&place, 0.5F);
+    const carom_body left = place.bodies[1];
+    const carom_body right = place.bodies[2];
+    run(place.world, 30);
+    ck_assert_int_eq(carom_body_contacts(place.world, left, NULL, 0), 0);
+
+    carom_body_destroy(place.world, place.bodies[0]);
+    for (int i = 1; i <= 2; i++) {
+        carom_body_set_flags(place.world, place.bodies[i], CAROM_LOCK_ROTATION);
+        carom_body_set_velocity(place.world, place.bodies[i], vec(0, 0));
+    }
+    carom_shape shapes[2];
+    carom_body_shapes(place.world, left, &shapes[0], 1);
+    carom_body_shapes(place.world, right, &shapes[1], 1);
+    carom_body_set_velocity(place.world, right, vec(0.5F, 0));
+    for (int i = 0; i < 60 && carom_shape_distance(place.world, shapes[0], shapes[1]).distance < 0.005F; i++)
+        run(place.world, 1);
+    carom_body_set_velocity(place.world, right, vec(-0.5F, 0));
+    run(place.world, 15);
+    REQUIRE_NEAR(carom_shape_distance(place.world, shapes[0], shapes[1]).distance, 0, 0.01);
+    carom_world_destroy(place.world);
+}
+END_TEST
+
+// Its wheels have a radius of 0.4, and their lowest points are at `height`.
+static void add_car(yard *place, float height, float density) {
+    carom_shape_def steel = plain();
+    steel.density = density;
+    const carom_body chassis = add_dynamic(place->world, vec(0, height + 1), vec(0, 0), block(2.4F, 0.5F), steel);
+    for (int side = -1; side <= 1; side += 2) {
+        carom_wheel_def axle = carom_wheel_defaults();
+        axle.anchor = vec(0.9F * (float)side, height + 0.4F);
+        axle.body_a = chassis;
+        axle.body_b = place->bodies[place->count++] =
+            add_dynamic(place->world, axle.anchor, vec(0, 0), disc(0.4F), steel);
+        axle.limit = (carom_limit){true, -0.1F, 0.1F};
+        axle.motor = (carom_motor){true, 0, 1000};
+        carom_wheel_create(place->world, &axle);
+    }
+}
+
+START_TEST(a_car_that_is_made_sunk_in_a_lift_rises_out_of_it_however_heavy) {
+    random_source random = {2};
+    for (int trial = 0; trial < 30; trial++) {
+        yard place = open_yard();
+        carom_slider_def guide = carom_slider_defaults();
+        guide.body_b = add_dynamic(place.world, vec(0, 2), vec(0, 0), block(6, 0.4F), plain());
+        guide.axis = vec(0, 1);
+        guide.limit = (carom_limit){true, 0, 1};
+        carom_slider_create(place.world, &guide);
+        const float depth = random_between(&random, 0.03F, 0.2F);
+        add_car(&place, 2.2F - depth, expf(random_between(&random, -1, 3.5F)));
+        run(place.world, 90);
+        const float deck = carom_body_position(place.world, guide.body_b).y + 0.2F;
+        for (int i = 0; i < place.count; i++)
+            REQUIRE_NEAR(carom_body_position(place.world, place.bodies[i]).y, deck + 0.4F, 0.02);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(ropes_that_are_made_across_each_other_fall_calmly_and_sleep,
+             so_do_limbs_that_share_a_pivot_and_have_no_filter, parts_that_have_come_clear_of_a_tangle_collide_again,
+             a_car_that_is_made_sunk_in_a_lift_rises_out_of_it_however_heavy)
