@@ -7,6 +7,7 @@
 #include "physics/motion.h"
 #include "physics/rolling.h"
 #include "physics/shapes.h"
+#include "physics/tangles.h"
 
 // Length units a second. A faster blow would pull soft joints apart, or rebound from soft contacts, so even without a
 // bounce it is replayed.
@@ -66,6 +67,7 @@ void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company comp
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     contact_constraint *contact = &world->state.contacts.items[index];
+    if (is_tangled(pair)) return; // the replay would not take them
     float threshold = -1;
     for (uint32_t point = pair->point_count; point-- > 0;) {
         float speed = closing_speed(contact, point, world->state.velocities.items[pair->row_a],

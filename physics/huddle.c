@@ -114,11 +114,11 @@ static void ignore_grazing(const step *now, const huddle *group, uint32_t member
     contact->bounce_speed = max_float(contact->bounce_speed, where->grazing_speed);
 }
 
-// Whether the pair's surfaces push, by its one-way rule, any tangle and the game's pre-solve.
+// Whether the pair's surfaces push, by its one-way rule and the game's pre-solve.
 static bool pushes(carom_world *world, part_pair *pair, const body_pose *const poses[2], const pair_measure *measure,
                    const manifold *found, carom_mix *mix) {
     if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses, found, measure->is_buried)) return false;
-    if (!found->count || slips_past(pair, found) || is_tangled(pair)) return false;
+    if (!found->count || slips_past(pair, found)) return false;
     *mix = crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
     return !(pair->flags & PAIR_PRE_SOLVE) || crm_pre_solve(world, pair, measure->about, found, mix);
 }
@@ -153,6 +153,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     manifold found;
     const pair_measure measure = crm_collide_pair(world, pair, poses[0], poses[1], world->scale.slop, &found);
     const dvec2 about = measure.about;
+    if (is_tangled(pair)) crm_ease_tangle(world, pair, &found);
     if (found.gap > world->scale.touch) {
         if (found.gap > world->scale.slop) pair->flags &= (uint16_t)~PAIR_PASSING;
         return;

@@ -176,7 +176,7 @@ enum pair_flag {
     PAIR_BEGUN = 1 << 6,        // it counts toward a begin event that has had no end
     PAIR_BOUNCY = 1 << 7,       // it has restitution or a kick
     PAIR_ONE_WAY = 1 << 8,      // one of its surfaces is
-    PAIR_PASSING = 1 << 9,      // it is let through: by a one-way surface or the game's pre-solve, or as a tangle
+    PAIR_PASSING = 1 << 9,      // a one-way surface or the game's pre-solve is letting it through; or it is a tangle
     PAIR_PRE_SOLVE = 1 << 10,   // the game's pre-solve is called for it
     PAIR_AWKWARD = 1 << 11,     // one of its parts is huge or abuts another
     PAIR_SECOND_LOBE = 1 << 12, // see lobe_count

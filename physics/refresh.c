@@ -31,8 +31,7 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
     const bool is_far = found.gap > world->scale.near;
     if (is_far && (pair->flags & PAIR_PRE_SOLVE)) found.count = 0;
     if (is_far || (!found.count && found.gap > 0)) pair->flags &= (uint16_t)~PAIR_PASSING;
-    if (is_tangled(pair) && found.gap >= -world->scale.touch) pair->flags &= (uint16_t)~PAIR_PASSING;
-    if (is_tangled(pair)) found.count = 0;
+    if (is_tangled(pair)) crm_ease_tangle(world, pair, &found);
     const body_pose *const poses[2] = {&pose_a, &pose_b};
     if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses, &found, measure.is_buried))
         found.count = 0;

@@ -147,7 +147,7 @@ static bool is_debris(const island *subject) {
 
 // Only the solver can push two jointed bodies out of each other. That makes them erratic, and the replay would undo it
 // at every step.
-static bool is_being_prised(const island *subject) { return subject->now.overlapping_links == 2; }
+static bool is_being_prised(const island *subject) { return subject->now.link_overlaps & IN_A_LINK; }
 
 static bool is_crowd(const step *now, const island *subject) {
     return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND || is_debris(subject) ||

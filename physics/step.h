@@ -20,7 +20,7 @@ typedef struct island_condition {
     uint16_t last_level, needed_level;
     uint16_t bounces;               // so far, if it is a small crowd
     uint16_t flags;                 // for its bodies, after the solve
-    uint8_t overlapping_links;      // the most in any one contact: see links_in_overlap
+    uint8_t link_overlaps;          // link_overlap bits
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it
     bool was_crowded;               // some body has MOVER_CROWDED

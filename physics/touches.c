@@ -8,11 +8,10 @@
 #include "physics/paths.h"
 #include "physics/seams.h"
 #include "physics/shape_sieve.h"
+#include "physics/tangles.h"
 
 // How often a sweep through a sensor is resumed after its work runs out. Only a graze needs more.
 enum { MOST_SENSOR_SWEEPS = 8 };
-
-enum { PAIR_LET_THROUGH = PAIR_PASSING | PAIR_VETOED };
 
 static bool meet_now(const carom_world *world, const part_pair *pair, float reach, part_meeting *meeting) {
     body_pose pose_a = pose_of_part(world, part_at(world, pair->a));
@@ -194,8 +193,9 @@ static bool sensor_has_parted(const carom_world *world, part_pair *pair) {
 }
 
 static void try_begin(step *now, uint32_t index) {
-    const uint32_t flags = now->world->state.pairs.items[index].flags;
-    if ((flags & (PAIR_REPORTS | PAIR_BEGUN | PAIR_LET_THROUGH)) != PAIR_REPORTS) return;
+    const part_pair *pair = &now->world->state.pairs.items[index];
+    const uint32_t flags = pair->flags;
+    if ((flags & (PAIR_REPORTS | PAIR_BEGUN)) != PAIR_REPORTS || is_let_through(pair)) return;
     secure(now,
            flags & PAIR_SENSOR ? try_sensor_begin(now->world, index, now->dt) : try_contact_begin(now->world, index));
 }
@@ -204,7 +204,7 @@ static void try_end(step *now, uint32_t index) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     if (!(pair->flags & PAIR_BEGUN)) return;
-    if ((pair->flags & PAIR_LET_THROUGH) ||
+    if (is_let_through(pair) ||
         (pair->flags & PAIR_SENSOR ? sensor_has_parted(world, pair) : contact_has_parted(world, index)))
         crm_end_touch(world, index);
 }
@@ -241,7 +241,7 @@ static void list_contact(void *context, uint32_t index, uint32_t other) {
     const carom_world *world = listing->world;
     const part_pair *pair = &world->state.pairs.items[index];
     carom_contact contact;
-    if (pair->flags & (PAIR_SENSOR | PAIR_LET_THROUGH)) return;
+    if ((pair->flags & PAIR_SENSOR) || is_let_through(pair)) return;
     if (!measure_contact(world, index, &contact) || !counts_as_touching(world, index, &contact)) return;
     if (listing->count++ >= listing->capacity) return;
     contact.a = crm_side_of_part(world, listing->part);

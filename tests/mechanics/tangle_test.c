@@ -105,6 +105,50 @@ START_TEST(parts_that_have_come_clear_of_a_tangle_collide_again) {
 }
 END_TEST
 
+START_TEST(a_bridge_whose_end_planks_are_in_the_cliffs_hangs_calmly) {
+    random_source random = {3};
+    for (int trial = 0; trial < 12; trial++) {
+        yard place = open_yard();
+        const int planks = trial % 2 ? 8 : 4;
+        add_rope(&place, vec(0, 4), 0, planks, 0.1F);
+        for (int side = -1; side <= 1; side += 2) {
+            const carom_vec2 end = vec(0.5F * (float)(side * planks), 4);
+            const carom_vec2 middle = plus(end, vec(2 * (float)side, -2));
+            add_fixed(place.world, carom_box(middle, 4 + random_between(&random, 0, 0.4F), 4), plain());
+            add_hinge(place.world, (carom_body){0}, place.bodies[side < 0 ? 0 : planks - 1], end);
+        }
+        for (int i = 0; i < planks; i++) carom_body_set_damping(place.world, place.bodies[i], CAROM_LINEAR, 1);
+        require_calm(&place, trial);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+START_TEST(a_door_whose_hinge_is_in_the_floor_still_lands_on_it_and_bears_a_load) {
+    random_source random = {4};
+    for (int trial = 0; trial < 40; trial++) {
+        yard place = open_yard();
+        const float radius = random_between(&random, 0.1F, 0.3F);
+        const float angle = random_between(&random, 0.3F, 1.5F);
+        const carom_vec2 pivot = vec(0, radius * random_between(&random, 0, 0.7F));
+        const carom_geometry leaf = carom_capsule(vec(0, 0), vec(3, 0), radius);
+        const carom_body door = place.bodies[place.count++] =
+            add_body(place.world, CAROM_DYNAMIC, pivot, angle, leaf, material(0.1F, 0));
+        add_hinge(place.world, (carom_body){0}, door, pivot);
+        require_calm(&place, trial);
+        REQUIRE_NEAR(carom_body_world_point(place.world, door, vec(3, 0)).y, radius, 0.02);
+        ck_assert_int_eq(carom_body_contacts(place.world, door, NULL, 0), 1);
+
+        carom_shape_def lead = plain();
+        lead.density = 100;
+        add_dynamic(place.world, vec(2.5F, 2 * radius + 0.3F), vec(0, 0), block(0.6F, 0.6F), lead);
+        run(place.world, 300);
+        REQUIRE_NEAR(carom_body_world_point(place.world, door, vec(3, 0)).y, radius, 0.02);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
 // Its wheels have a radius of 0.4, and their lowest points are at `height`.
 static void add_car(yard *place, float height, float density) {
     carom_shape_def steel = plain();
@@ -144,4 +188,6 @@ END_TEST
 
 TEST_PROGRAM(ropes_that_are_made_across_each_other_fall_calmly_and_sleep,
              so_do_limbs_that_share_a_pivot_and_have_no_filter, parts_that_have_come_clear_of_a_tangle_collide_again,
+             a_bridge_whose_end_planks_are_in_the_cliffs_hangs_calmly,
+             a_door_whose_hinge_is_in_the_floor_still_lands_on_it_and_bears_a_load,
              a_car_that_is_made_sunk_in_a_lift_rises_out_of_it_however_heavy)
