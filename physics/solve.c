@@ -145,9 +145,9 @@ static bool is_debris(const island *subject) {
     return subject->now.was_crowded && subject->now.has_moved && subject->body_count > 1 && !subject->joint_count;
 }
 
-// Only the solver can push two jointed bodies out of each other. That makes them erratic, and the replay would undo it
-// at every step.
-static bool is_being_prised(const island *subject) { return subject->now.link_overlaps & IN_A_LINK; }
+// Only the solver can push jointed bodies out of each other, and the replay would undo that at every step. Bodies of
+// several parts would stall it.
+static bool is_being_prised(const island *subject) { return subject->now.overlaps & HOOK_IN_HOOK; }
 
 static bool is_crowd(const step *now, const island *subject) {
     return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND || is_debris(subject) ||
@@ -176,7 +176,7 @@ static void review_islands(step *now, const group_job *job) {
     if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
                                                 group->end_island > group->first_island + 1)) {
         crm_sum_loads(now, &job->problem, lanes_of(group));
-        if (group->shares[FAMILY_JOINTS].count) crm_find_tangles(now, group, &job->problem);
+        crm_find_tangles(now, group, &job->problem);
     }
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {

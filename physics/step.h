@@ -20,11 +20,12 @@ typedef struct island_condition {
     uint16_t last_level, needed_level;
     uint16_t bounces;               // so far, if it is a small crowd
     uint16_t flags;                 // for its bodies, after the solve
-    uint8_t link_overlaps;          // link_overlap bits
+    uint8_t overlaps;               // the overlap_kind bits of its contacts
     bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
     bool has_moved;                 // some body was not at rest in it
     bool was_crowded;               // some body has MOVER_CROWDED
     bool was_squeezed;              // some body has MOVER_SQUEEZED
+    bool has_new_tangle;            // see tangles.c
     bool is_gathering;              // speed, however slowly
     bool restless;                  // something keeps it awake, however slow it is
     bool is_conveyed;               // by a belt; known only in a group with piles

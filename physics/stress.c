@@ -34,7 +34,7 @@ void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
         const float squared = square(solved->contacts.loads[i.begin]);
         const part_pair *pair = &pairs[edge_index(edge)];
         const float thickness = pair->thickness;
-        if (solved->joints.batch_count) sums->link_overlaps |= (uint8_t)link_overlap_of(now->world, pair);
+        sums->overlaps |= (uint8_t)overlap_of(now->world, pair);
         sums->load_squares[FAMILY_CONTACTS] += squared;
         if (thickness < THIN * unit)
             sums->thin_squares += squared * (square(THIN * unit / max_float(thickness, THINNEST * unit)) - 1);

@@ -1,7 +1,7 @@
-// Two ropes that lie across each other cannot be pushed apart: each link's way out leads into the next. Nor can a plank
-// be pushed out of the cliff that it is pinned in. Their contacts would fight their joints with thousands of times
-// their weight, and fling them about. Such a contact is told from one that bears a load or a blow by a force that
-// nothing explains.
+// Two ropes or two chairs that are made across each other cannot be pushed apart: each part's way out leads into the
+// next. Nor can a plank be pushed out of the cliff that it is pinned in. Their contacts would fight with thousands of
+// times their weight, fling them about and be replayed without end. Such a contact is told from one that bears a load
+// or a blow by a force that nothing explains.
 #include "physics/tangles.h"
 
 #include "physics/burden.h"
@@ -11,17 +11,33 @@
 // A blow may end a step this many times harder than it was on average, if it came in the last sub-step.
 #define LATE_BLOW 4.0F
 
-// A share of a pair's thickness. A load can wedge a loose body between two links, so that must be far deeper than they.
-#define LOOSE_DEPTH 1.5F
+// A share of a pair's thickness. A load can wedge a plain body between two links, so that must be far deeper than they.
+#define PLAIN_DEPTH 1.5F
 
-static bool is_caught(const carom_world *world, const part_pair *pair) {
+static bool is_hook(const carom_world *world, uint32_t index) {
+    const part *subject = part_at(world, index);
+    const shape_record *shape = shape_at(world, subject->shape);
+    return body_has_joint(world, subject->body) || shape->part_count > 1 || shape->next != NO_INDEX ||
+           shape->previous != NO_INDEX;
+}
+
+uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair) {
+    if (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW) return BODY_IN_LEVEL;
+    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b)) return BODY_IN_KINEMATIC;
+    const bool is_hook_a = is_hook(world, pair->a);
+    if (is_hook_a != is_hook(world, pair->b)) return HOOK_IN_PLAIN_BODY;
+    return is_hook_a ? HOOK_IN_HOOK : 0;
+}
+
+static bool is_caught(const carom_world *world, const part_pair *pair, bool is_crushed) {
     if (pair->flags & (PAIR_ONE_WAY | PAIR_PRE_SOLVE)) return false;
     const float depth = -pair->gap;
-    switch (link_overlap_of(world, pair)) {
-    case IN_A_LINK: return depth > DEEPEST_SHARE * pair->thickness;
-    case IN_A_LOOSE_BODY: return depth > LOOSE_DEPTH * pair->thickness;
+    switch (overlap_of(world, pair)) {
+    case HOOK_IN_HOOK: return depth > DEEPEST_SHARE * pair->thickness;
+    case HOOK_IN_PLAIN_BODY: return depth > PLAIN_DEPTH * pair->thickness;
     // Only one that was put there: it is in its first step, or deeper than the replay lets anything be pressed.
-    case IN_THE_LEVEL:
+    case BODY_IN_LEVEL:
+        if (is_crushed) return false;
         return !(world->state.movers.items[center_row_a(pair)].flags & MOVER_CONSTRAINED) ||
                depth > DEEPEST_SHARE * pair->thickness + world->scale.near;
     default: return false;
@@ -35,7 +51,7 @@ static bool find_jam_forces(const step *now, const island_group *group, uint32_t
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[scratch->island_order.items[i]];
         own->now.jam_force = INFINITY;
-        if (!own->now.link_overlaps || !may_stiffen(own)) continue;
+        if (!own->now.overlaps || !may_stiffen(own)) continue;
         const burden borne = crm_burden_of(now, own, substeps);
         own->now.jam_force = LATE_BLOW * borne.most + borne.net + LEVERAGE * borne.driven;
         found = true;
@@ -43,18 +59,36 @@ static bool find_jam_forces(const step *now, const island_group *group, uint32_t
     return found;
 }
 
-void crm_find_tangles(const step *now, const island_group *group, const solver_group *solved) {
+// False if there are none.
+static bool mark_tangles(const step *now, const batch_span *contacts, uint32_t lanes) {
     const world_state *state = &now->world->state;
-    if (!find_jam_forces(now, group, solved->substeps)) return;
-    for (row_range i = lanes_in(&solved->contacts, lanes_of(group)); i.begin < i.end; i.begin++) {
-        const graph_edge edge = solved->contacts.lanes[i.begin];
+    bool found = false;
+    for (row_range i = lanes_in(contacts, lanes); i.begin < i.end; i.begin++) {
+        const graph_edge edge = contacts->lanes[i.begin];
         if (edge.tag == NO_INDEX) continue;
         part_pair *pair = &state->pairs.items[edge_index(edge)];
-        const contact_constraint *contact = &state->contacts.items[edge_index(edge)];
-        if (!(contact_force(contact) > condition_at(now->scratch, edge)->jam_force) || !is_caught(now->world, pair))
+        island_condition *own = condition_at(now->scratch, edge);
+        if (!(contact_force(&state->contacts.items[edge_index(edge)]) > own->jam_force) ||
+            !is_caught(now->world, pair, own->overlaps & BODY_IN_KINEMATIC))
             continue;
         pair->flags |= PAIR_PASSING | PAIR_STALE;
+        own->has_new_tangle = found = true;
     }
+    return found;
+}
+
+// The contacts that a tangle was fighting would start the next step from that force, with nothing against it.
+static void forget_jams(const step *now, const batch_span *contacts, uint32_t lanes) {
+    for (row_range i = lanes_in(contacts, lanes); i.begin < i.end; i.begin++) {
+        const graph_edge edge = contacts->lanes[i.begin];
+        if (edge.tag != NO_INDEX && condition_at(now->scratch, edge)->has_new_tangle)
+            forget_contact_force(&now->world->state.contacts.items[edge_index(edge)]);
+    }
+}
+
+void crm_find_tangles(const step *now, const island_group *group, const solver_group *solved) {
+    if (find_jam_forces(now, group, solved->substeps) && mark_tangles(now, &solved->contacts, lanes_of(group)))
+        forget_jams(now, &solved->contacts, lanes_of(group));
 }
 
 void crm_ease_tangle(const carom_world *world, part_pair *pair, manifold *found) {
@@ -63,7 +97,7 @@ void crm_ease_tangle(const carom_world *world, part_pair *pair, manifold *found)
         pair->flags &= (uint16_t)~PAIR_PASSING;
         return;
     }
-    // The jam has stretched the joints, and for one step even the level lets them close. The review moves the last
+    // The jam has stretched any joints, and for one step even the level lets them close. The review moves the last
     // step's travel from the gap to the drift, so their sum is the last gap that was measured.
     if (is_let_through(pair) || pair->gap + pair->drift < -scale->near) found->count = 0;
     found->gap = -scale->touch;

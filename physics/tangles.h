@@ -1,5 +1,5 @@
-// Jointed bodies that are caught deep in something. Until it is clear, such a pair is not swept and its overlap is not
-// pushed open.
+// Bodies that are caught deep in something. Until it is clear, such a pair is not swept and its overlap is not pushed
+// open.
 #pragma once
 #include "narrowphase/manifold.h"
 #include "physics/step.h"
@@ -14,21 +14,19 @@ static inline bool is_let_through(const part_pair *pair) {
     return (pair->flags & (PAIR_PASSING | PAIR_VETOED)) && !is_held;
 }
 
-// What a jointed body began the step deep inside, as bits.
-enum link_overlap { IN_A_LINK = 1, IN_A_LOOSE_BODY = 2, IN_THE_LEVEL = 4 };
+// The overlaps that may have no way out, as bits. A hook is a dynamic body with joints or with several parts.
+enum overlap_kind { HOOK_IN_HOOK = 1, HOOK_IN_PLAIN_BODY = 2, BODY_IN_LEVEL = 4, BODY_IN_KINEMATIC = 8 };
 
-// Zero if the pair is shallow or has no such body.
-static inline uint32_t link_overlap_of(const carom_world *world, const part_pair *pair) {
-    if (pair->gap >= -world->scale.near) return 0;
-    const bool is_link_a = row_is_dynamic(world, pair->row_a) && body_has_joint(world, part_at(world, pair->a)->body);
-    const bool is_link_b = row_is_dynamic(world, pair->row_b) && body_has_joint(world, part_at(world, pair->b)->body);
-    if (is_link_a == is_link_b) return is_link_a ? IN_A_LINK : 0;
-    const uint32_t other = is_link_a ? pair->row_b : pair->row_a;
-    return other == STILL_ROW ? IN_THE_LEVEL : row_is_dynamic(world, other) ? IN_A_LOOSE_BODY : 0;
+// Of a solid pair that is deep, or zero if it is none of those.
+uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair);
+
+// The same for any solid pair, as it began the step.
+static inline uint32_t overlap_of(const carom_world *world, const part_pair *pair) {
+    return pair->gap < -world->scale.near ? crm_deep_overlap_of(world, pair) : 0;
 }
-
-// Takes the overlap out of a tangle's new manifold, or ends the tangle if there is none.
-void crm_ease_tangle(const carom_world *world, part_pair *pair, manifold *found);
 
 // Marks the new tangles of a group that has been solved, and whose loads have been summed.
 void crm_find_tangles(const step *now, const island_group *group, const solver_group *solved);
+
+// Takes the overlap out of a tangle's new manifold, or ends the tangle if it is clear.
+void crm_ease_tangle(const carom_world *world, part_pair *pair, manifold *found);

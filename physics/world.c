@@ -188,10 +188,7 @@ carom_vec2 carom_world_gravity(const carom_world *world) {
 
 // The next step would start from them, and they would throw apart what no longer presses together.
 static void forget_contact_forces(world_state *state) {
-    for (uint32_t i = 0; i < state->contacts.count; i++) {
-        contact_constraint *contact = &state->contacts.items[i];
-        contact->points[0].normal_force = contact->points[1].normal_force = contact->friction_force = 0;
-    }
+    for (uint32_t i = 0; i < state->contacts.count; i++) forget_contact_force(&state->contacts.items[i]);
 }
 
 carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gravity) {

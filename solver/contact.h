@@ -29,6 +29,11 @@ static inline float contact_force(const contact_constraint *contact) {
     return contact->points[0].normal_force + contact->points[1].normal_force;
 }
 
+// So that the next step does not start from it.
+static inline void forget_contact_force(contact_constraint *contact) {
+    contact->points[0].normal_force = contact->points[1].normal_force = contact->friction_force = 0;
+}
+
 // A restitution is never negative, so its sign is free to tell this.
 static inline bool contact_kicks(const contact_constraint *contact) { return signbit(contact->restitution); }
 

@@ -1,4 +1,5 @@
-// Jointed bodies that are put inside others: they are pushed out if they can be, and otherwise come to no harm.
+// Bodies that are put inside others, or inside the level: they are pushed out if they can be, and otherwise come to no
+// harm.
 #include "tests/mechanics/rig.h"
 
 enum { MOST_BODIES = 16, SETTLING_STEPS = 900 };
@@ -149,6 +150,31 @@ START_TEST(a_door_whose_hinge_is_in_the_floor_still_lands_on_it_and_bears_a_load
 }
 END_TEST
 
+// Three boxes in the shape of a table.
+static void add_table(yard *place, carom_vec2 position, float angle) {
+    const carom_body table =
+        add_body(place->world, CAROM_DYNAMIC, position, angle, carom_box(vec(0, 0.5F), 1.6F, 0.15F), plain());
+    for (int side = -1; side <= 1; side += 2)
+        carom_shape_create(place->world, table, carom_box(vec(0.7F * (float)side, 0), 0.15F, 1), NULL);
+    place->bodies[place->count++] = table;
+}
+
+START_TEST(tables_that_are_made_through_each_other_or_through_a_shelf_come_to_rest) {
+    random_source random = {5};
+    for (int trial = 0; trial < 30; trial++) {
+        yard place = open_yard();
+        if (trial % 2) add_fixed(place.world, carom_box(vec(0, 2), 10, 0.2F), plain());
+        for (int i = trial % 2; i < 2; i++) {
+            const carom_vec2 position = plus(vec(0, 2), polar(0.25F, random_between(&random, 0, TURN)));
+            add_table(&place, position, random_between(&random, 0, TURN));
+        }
+        run(place.world, 2); // legs that form a wedge multiply the speed of the first push
+        require_calm(&place, trial);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
 // Its wheels have a radius of 0.4, and their lowest points are at `height`.
 static void add_car(yard *place, float height, float density) {
     carom_shape_def steel = plain();
@@ -188,6 +214,7 @@ END_TEST
 
 TEST_PROGRAM(ropes_that_are_made_across_each_other_fall_calmly_and_sleep,
              so_do_limbs_that_share_a_pivot_and_have_no_filter, parts_that_have_come_clear_of_a_tangle_collide_again,
+             tables_that_are_made_through_each_other_or_through_a_shelf_come_to_rest,
              a_bridge_whose_end_planks_are_in_the_cliffs_hangs_calmly,
              a_door_whose_hinge_is_in_the_floor_still_lands_on_it_and_bears_a_load,
              a_car_that_is_made_sunk_in_a_lift_rises_out_of_it_however_heavy)
