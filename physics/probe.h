@@ -12,6 +12,16 @@ typedef struct probe {
     aabb bounds; // about `origin`
 } probe;
 
+// Length units. The game may have worked out a place near the origin from one this far off, and rounded it as coarsely.
+#define USUAL_COORDINATE 128.0F
+
+// How far a part may be from one that was meant to be flush with it at a point, since the game placed them in floats.
+static inline float crack_near(const carom_world *world, const part *target, dvec2 point) {
+    if (!(target->flags & PART_ABUTS)) return 0;
+    const float size = (float)(fabs(point.x) + fabs(point.y)) + USUAL_COORDINATE * world->scale.unit;
+    return min_float(FLT_EPSILON * size, world->scale.touch / 4);
+}
+
 static inline probe point_probe(dvec2 point) { return (probe){.origin = point, .rotation = NO_ROTATION}; }
 
 static inline probe piece_probe(piece shape, dvec2 origin, rotation turned) {

@@ -36,7 +36,7 @@ static bool list_if_overlapping(void *context, uint32_t index) {
     const part *target = part_at(world, index);
     probe_result result;
     if (filter_takes(world, &query->filter, target) && sieve_wants(&query->listing.sieve, world, target->shape) &&
-        crm_probe_distance(world, &query->tester, target, 0, &result))
+        crm_probe_distance(world, &query->tester, target, crack_near(world, target, query->tester.origin), &result))
         list_shape(&query->listing, target->shape);
     return true;
 }

@@ -143,7 +143,32 @@ START_TEST(lists_hold_every_body_and_shape) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(a_box_query_finds_each_shape_once_in_negative_cells, queries_see_an_edit_without_a_step,
-             a_ray_from_inside_hits_at_its_origin, a_ray_may_be_1e30_long, queries_are_precise_on_a_huge_tilted_floor,
-             shapes_of_many_parts_are_listed_once_however_many_there_are,
+// Their centres are rounded to floats, which leaves a crack at about one seam in four.
+START_TEST(no_ray_or_point_slips_between_flush_boxes) {
+    random_source random = {7};
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world *world = open_yard(0);
+        const float size = random_between(&random, 0.1F, 2);
+        const float first = random_between(&random, -100, 100);
+        for (int i = 0; i < 30; i++) {
+            const carom_vec2 center = xy(first + ((float)i + 0.5F) * size, 0);
+            add_prop(world, CAROM_STATIC, trial % 2 ? center : xy(0, 0),
+                     carom_box(trial % 2 ? xy(0, 0) : center, size, 1), NULL);
+        }
+        for (int i = 1; i < 30; i++) {
+            const float seam = first + (float)i * size;
+            carom_hit hit;
+            REQUIRE(carom_world_cast_ray(world, xy(seam, 5), xy(0, i % 2 ? -10 : -1e30F), NULL, &hit),
+                    "trial %d: it passed", trial);
+            REQUIRE(hit.normal.y == 1 && fabsf(hit.point.y - 0.5F) < 1e-5F, "it did not hit the top");
+            REQUIRE(count_at(world, xy(seam, 0.1F)) > 0, "trial %d: a point is in the crack", trial);
+        }
+        ck_assert(!carom_world_cast_ray(world, xy(first - 0.001F, 5), xy(0, -10), NULL, NULL));
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(no_ray_or_point_slips_between_flush_boxes, a_box_query_finds_each_shape_once_in_negative_cells,
+             queries_see_an_edit_without_a_step, a_ray_from_inside_hits_at_its_origin, a_ray_may_be_1e30_long,
+             queries_are_precise_on_a_huge_tilted_floor, shapes_of_many_parts_are_listed_once_however_many_there_are,
              a_shape_cast_may_leave_the_surface_that_it_stopped_at, lists_hold_every_body_and_shape)
