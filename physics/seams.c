@@ -6,6 +6,7 @@
 #include "narrowphase/arc.h"
 #include "narrowphase/convex.h"
 #include "narrowphase/distance.h"
+#include "physics/seams_chain.h"
 #include "physics/seams_surround.h"
 
 // The sine of the angle within which a normal is that of a face.
@@ -362,8 +363,9 @@ static bool bury_side(const carom_world *world, const part_meeting *meeting, boo
     // Even so slight a tilt would send a weightless slider away from the surface.
     if (face_index != NO_INDEX)
         contact->normal = rotate(placed->at.rotation, placed->piece.vertices[face_index].normal);
-    bool is_ghost = false;
-    if (!is_plainly_open(part_at(world, own), placed, face_index, contact)) {
+    bool is_ghost =
+        face_index == NO_INDEX && crm_bury_in_chain(world, own, placed, visitor, meeting->pieces.margin, contact);
+    if (!is_ghost && !is_plainly_open(part_at(world, own), placed, face_index, contact)) {
         surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
         contact_side side = {.around = &around, .visitor = visitor, .margin = meeting->pieces.margin};
         is_ghost = bury_in(&side, face_index != NO_INDEX, contact);
