@@ -13,28 +13,28 @@ enum { SHORTEST_LANDSLIDE = 30, LONGEST_LANDSLIDE = 240 };
 
 _Static_assert(LARGEST_REPLAYED_ISLAND < SMALLEST_LANDSLIDE / WEIGHT_IN_A_MECHANISM, "one mechanism is no landslide");
 
-static bool is_tangle(uint32_t bodies, uint32_t joints, bool has_loose_body) {
+static bool is_cluster(uint32_t bodies, uint32_t joints, bool has_loose_body) {
     return bodies > (joints == 1 && has_loose_body ? 2U : 1U);
 }
 
-bool crm_island_is_tangle(const step *now, const island *subject) {
+bool crm_island_is_cluster(const step *now, const island *subject) {
     const uint32_t *rows = now->scratch->members.items + subject->first_member;
     bool has_loose_body = false;
     for (uint32_t i = 0; i < subject->body_count && subject->joint_count; i++)
         has_loose_body |= !body_has_joint(now->world, body_in_row(now->world, rows[i]));
-    return is_tangle(subject->body_count, subject->joint_count, has_loose_body);
+    return is_cluster(subject->body_count, subject->joint_count, has_loose_body);
 }
 
-static bool huddle_is_tangle(const step *now, const huddle *group) {
+static bool huddle_is_cluster(const step *now, const huddle *group) {
     bool has_loose_body = false;
     for (uint32_t i = 0; i < group->problem.body_count && group->problem.joint_count; i++)
         has_loose_body |= group->seats[i].role == ROLE_MEMBER && !body_has_joint(now->world, group->seats[i].body);
-    return is_tangle(group->member_count, group->problem.joint_count, has_loose_body);
+    return is_cluster(group->member_count, group->problem.joint_count, has_loose_body);
 }
 
 void crm_count_piling(step *now, const huddle *group) {
     const collision *problem = &group->problem;
-    if (!huddle_is_tangle(now, group)) return;
+    if (!huddle_is_cluster(now, group)) return;
     for (uint32_t i = 0; i < problem->contact_count; i++)
         if (problem->contacts[i].bounced) return;
     for (uint32_t i = 0; i < problem->body_count; i++) {
@@ -50,7 +50,7 @@ static bool has_begun(const step *now) {
 }
 
 bool crm_is_caught_in_landslide(const step *now, const huddle *group) {
-    return has_begun(now) && huddle_is_tangle(now, group);
+    return has_begun(now) && huddle_is_cluster(now, group);
 }
 
 void crm_watch_for_landslide(step *now) {

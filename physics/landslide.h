@@ -10,9 +10,9 @@ static inline bool is_in_landslide(const carom_world *world) {
     return world->state.tally.landslide_timer > world->state.tally.landslide_length;
 }
 
-// A tangle is any two bodies or more, but for a lever and its one ball: a pile, a linkage, or a mechanism with a pile
+// A cluster is any two bodies or more, but for a lever and its one ball: a pile, a linkage, or a mechanism with a pile
 // on it.
-bool crm_island_is_tangle(const step *now, const island *subject);
+bool crm_island_is_cluster(const step *now, const island *subject);
 
 // Notes the members of a huddle that has been played, if a landslide would have spared it.
 void crm_count_piling(step *now, const huddle *group);

@@ -151,7 +151,7 @@ static bool is_being_prised(const island *subject) { return subject->now.overlap
 
 static bool is_crowd(const step *now, const island *subject) {
     return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND || is_debris(subject) ||
-           is_being_prised(subject) || (is_in_landslide(now->world) && crm_island_is_tangle(now, subject));
+           is_being_prised(subject) || (is_in_landslide(now->world) && crm_island_is_cluster(now, subject));
 }
 
 static uint16_t flags_for_bodies(const step *now, const island *subject) {

@@ -4,12 +4,17 @@
 // or a blow by a force that nothing explains.
 #include "physics/tangles.h"
 
+#include "physics/admission.h"
 #include "physics/burden.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
 
 // A blow may end a step this many times harder than it was on average, if it came in the last sub-step.
 #define LATE_BLOW 4.0F
+
+// Length units a second squared. A body that is merely being pushed out feels next to no force, and nor does its
+// contact.
+#define LEAST_JAM_LOAD 100.0F
 
 // A share of a pair's thickness. A load can wedge a plain body between two links, so that must be far deeper than they.
 #define PLAIN_DEPTH 1.5F
@@ -29,17 +34,21 @@ uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair) {
     return is_hook_a ? HOOK_IN_HOOK : 0;
 }
 
+// It is in its first contact or joint. One that has slept counts too, unless it was in a mechanism or a crowd.
+static bool is_new(const carom_world *world, uint32_t row) {
+    return !(world->state.movers.items[row].flags & (MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_CROWDED));
+}
+
 static bool is_caught(const carom_world *world, const part_pair *pair, bool is_crushed) {
     if (pair->flags & (PAIR_ONE_WAY | PAIR_PRE_SOLVE)) return false;
     const float depth = -pair->gap;
     switch (overlap_of(world, pair)) {
     case HOOK_IN_HOOK: return depth > DEEPEST_SHARE * pair->thickness;
     case HOOK_IN_PLAIN_BODY: return depth > PLAIN_DEPTH * pair->thickness;
-    // Only one that was put there: it is in its first step, or deeper than the replay lets anything be pressed.
+    // Only one that was put there: it is new, or deeper than the replay lets anything be pressed.
     case BODY_IN_LEVEL:
-        if (is_crushed) return false;
-        return !(world->state.movers.items[center_row_a(pair)].flags & MOVER_CONSTRAINED) ||
-               depth > DEEPEST_SHARE * pair->thickness + world->scale.near;
+        return !is_crushed &&
+               (is_new(world, center_row_a(pair)) || depth > DEEPEST_SHARE * pair->thickness + world->scale.near);
     default: return false;
     }
 }
@@ -59,6 +68,12 @@ static bool find_jam_forces(const step *now, const island_group *group, uint32_t
     return found;
 }
 
+// A tangle with the level that has jammed again gives up what it has been pressed in by.
+static void relieve(const carom_world *world, const part_pair *pair, contact_constraint *contact) {
+    for (uint32_t i = 0; i < pair->point_count; i++)
+        contact->points[i].separation = max_float(contact->points[i].separation, -world->scale.touch);
+}
+
 // False if there are none.
 static bool mark_tangles(const step *now, const batch_span *contacts, uint32_t lanes) {
     const world_state *state = &now->world->state;
@@ -68,7 +83,13 @@ static bool mark_tangles(const step *now, const batch_span *contacts, uint32_t l
         if (edge.tag == NO_INDEX) continue;
         part_pair *pair = &state->pairs.items[edge_index(edge)];
         island_condition *own = condition_at(now->scratch, edge);
-        if (!(contact_force(&state->contacts.items[edge_index(edge)]) > own->jam_force) ||
+        contact_constraint *contact = &state->contacts.items[edge_index(edge)];
+        if (!(contact_force(contact) > own->jam_force)) continue;
+        if (is_tangled(pair)) {
+            relieve(now->world, pair, contact);
+            continue;
+        }
+        if (contacts->loads[i.begin] < LEAST_JAM_LOAD * now->world->scale.unit ||
             !is_caught(now->world, pair, own->overlaps & BODY_IN_KINEMATIC))
             continue;
         pair->flags |= PAIR_PASSING | PAIR_STALE;
@@ -91,6 +112,13 @@ void crm_find_tangles(const step *now, const island_group *group, const solver_g
         forget_jams(now, &solved->contacts, lanes_of(group));
 }
 
+// How far the last solve left a contact pressed in. That carries on, or a load would creep through.
+static float give_of(const carom_world *world, const part_pair *pair) {
+    const contact_constraint *last = &world->state.contacts.items[pair - world->state.pairs.items];
+    const float sunk = pair->flags & PAIR_SOLID ? -last->points[nearest_point(pair, last)].separation : 0;
+    return clamp_float(sunk, world->scale.touch, world->scale.near);
+}
+
 void crm_ease_tangle(const carom_world *world, part_pair *pair, manifold *found) {
     const world_scale *scale = &world->scale;
     if (found->gap >= -(is_let_through(pair) ? scale->touch : scale->near)) {
@@ -101,7 +129,12 @@ void crm_ease_tangle(const carom_world *world, part_pair *pair, manifold *found)
     // step's travel from the gap to the drift, so their sum is the last gap that was measured.
     if (is_let_through(pair) || pair->gap + pair->drift < -scale->near) found->count = 0;
     found->gap = -scale->touch;
-    // A shallow point keeps its depth, without which a load would creep through it.
     for (uint32_t i = 0; i < found->count; i++)
-        if (found->points[i].separation < -scale->near) found->points[i].separation = -scale->touch;
+        if (found->points[i].separation < -scale->near) found->points[i].separation = -give_of(world, pair);
+}
+
+void crm_retry_tangle(const carom_world *world, part_pair *pair) {
+    const part *moving = part_at(world, pair->row_a != STILL_ROW ? pair->a : pair->b);
+    if (!is_let_through(pair) && is_new(world, moving->row))
+        pair->flags = (uint16_t)((pair->flags & ~PAIR_PASSING) | PAIR_STALE);
 }

@@ -20,8 +20,9 @@ enum overlap_kind { HOOK_IN_HOOK = 1, HOOK_IN_PLAIN_BODY = 2, BODY_IN_LEVEL = 4,
 // Of a solid pair that is deep, or zero if it is none of those.
 uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair);
 
-// The same for any solid pair, as it began the step.
+// The same for any solid pair, as it began the step. A solid tangle is with the level, and hides its depth.
 static inline uint32_t overlap_of(const carom_world *world, const part_pair *pair) {
+    if (is_tangled(pair)) return BODY_IN_LEVEL;
     return pair->gap < -world->scale.near ? crm_deep_overlap_of(world, pair) : 0;
 }
 
@@ -30,3 +31,6 @@ void crm_find_tangles(const step *now, const island_group *group, const solver_g
 
 // Takes the overlap out of a tangle's new manifold, or ends the tangle if it is clear.
 void crm_ease_tangle(const carom_world *world, part_pair *pair, manifold *found);
+
+// For a tangle that wakes. The level pushes a loose body again, since what it was jammed against may have gone.
+void crm_retry_tangle(const carom_world *world, part_pair *pair);

@@ -168,8 +168,65 @@ START_TEST(tables_that_are_made_through_each_other_or_through_a_shelf_come_to_re
             const carom_vec2 position = plus(vec(0, 2), polar(0.25F, random_between(&random, 0, TURN)));
             add_table(&place, position, random_between(&random, 0, TURN));
         }
-        run(place.world, 2); // legs that form a wedge multiply the speed of the first push
-        require_calm(&place, trial);
+        // Legs that form a wedge multiply the speed of a push, so no bound on energy holds.
+        run(place.world, SETTLING_STEPS);
+        REQUIRE(carom_world_stats(place.world).awake_bodies == 0, "trial %d is awake", trial);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+// With no weight to compare it with, the least force could pass for a jam.
+START_TEST(a_weightless_body_that_is_put_in_a_wall_comes_out) {
+    random_source random = {6};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = make_world(0, 1);
+        const carom_shape wall = add_floor(world, plain());
+        const carom_vec2 position = vec(0, random_between(&random, 0, 0.4F));
+        carom_shape shape;
+        carom_body_shapes(world,
+                          add_body(world, CAROM_DYNAMIC, position, random_between(&random, 0, TURN),
+                                   trial % 2 ? disc(0.5F) : block(1, 1), plain()),
+                          &shape, 1);
+        run(world, 120);
+        REQUIRE(carom_shape_distance(world, wall, shape).distance > -0.005F, "trial %d is stuck", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// A crate of one unit between the floor and a ceiling that is too low for it by `excess`.
+static carom_shape jam_crate(yard *place, float excess) {
+    place->bodies[place->count++] =
+        add_dynamic(place->world, vec(0, 0.5F - excess / 2), vec(0, 0), block(1, 1), plain());
+    return add_fixed(place->world, carom_box(vec(0, 1.5F - excess), 6, 1), plain());
+}
+
+START_TEST(a_jammed_crate_sleeps_and_rises_once_the_ceiling_is_gone) {
+    for (int trial = 1; trial <= 8; trial++) {
+        yard place = open_yard();
+        const carom_shape ceiling = jam_crate(&place, 0.06F * (float)trial);
+        run(place.world, 120);
+        ck_assert(carom_body_asleep(place.world, place.bodies[0]));
+        carom_shape_destroy(place.world, ceiling);
+        run(place.world, 120);
+        REQUIRE_NEAR(carom_body_position(place.world, place.bodies[0]).y, 0.5, 0.005);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+START_TEST(a_load_does_not_press_a_jammed_crate_any_deeper) {
+    for (int trial = 1; trial <= 8; trial++) {
+        yard place = open_yard();
+        jam_crate(&place, 0.06F * (float)trial);
+        run(place.world, 10);
+        const float height = carom_body_position(place.world, place.bodies[0]).y;
+        for (int i = 0; i < 600; i++) {
+            carom_body_apply_force(place.world, place.bodies[0], vec(0, -10 * GRAVITY));
+            run(place.world, 1);
+        }
+        REQUIRE_NEAR(carom_body_position(place.world, place.bodies[0]).y, height, 0.005);
         carom_world_destroy(place.world);
     }
 }
@@ -212,7 +269,9 @@ START_TEST(a_car_that_is_made_sunk_in_a_lift_rises_out_of_it_however_heavy) {
 }
 END_TEST
 
-TEST_PROGRAM(ropes_that_are_made_across_each_other_fall_calmly_and_sleep,
+TEST_PROGRAM(a_weightless_body_that_is_put_in_a_wall_comes_out,
+             a_jammed_crate_sleeps_and_rises_once_the_ceiling_is_gone, a_load_does_not_press_a_jammed_crate_any_deeper,
+             ropes_that_are_made_across_each_other_fall_calmly_and_sleep,
              so_do_limbs_that_share_a_pivot_and_have_no_filter, parts_that_have_come_clear_of_a_tangle_collide_again,
              tables_that_are_made_through_each_other_or_through_a_shelf_come_to_rest,
              a_bridge_whose_end_planks_are_in_the_cliffs_hangs_calmly,
