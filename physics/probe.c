@@ -71,12 +71,19 @@ bool crm_probe_distance(const carom_world *world, const probe *tester, const par
     }
 }
 
-static bool cast_in(const carom_world *world, const probe_meeting *meeting, vec2 delta, float max_fraction,
-                    probe_result *result) {
+bool crm_cast_beside_crack(const placed_piece *placed, float crack, vec2 delta, float max_fraction, cast_hit *hit) {
+    const float longest = max_float(fabsf(delta.x), fabsf(delta.y)); // its square might not fit a float
+    const vec2 aside = scale(turn_left(delta), 1 / max_float(longest, FLT_MIN));
+    return crm_cast_ray(placed, scale(aside, copysignf(crack, dot(aside, placed->at.position))), delta, max_fraction,
+                        hit);
+}
+
+static bool cast_in(const carom_world *world, const part *target, const probe_meeting *meeting, vec2 delta,
+                    float max_fraction, probe_result *result) {
     cast_hit hit;
     bool found =
         meeting->tester.piece.kind == PIECE_NONE
-            ? crm_cast_ray(&meeting->target, meeting->tester.at.position, delta, max_fraction, &hit)
+            ? cast_ray_at(world, target, &meeting->target, meeting->about, delta, max_fraction, &hit)
             : crm_cast_piece(&meeting->target, &meeting->tester, delta, max_fraction, world->scale.touch, &hit);
     if (found) *result = cast_result(&hit, meeting->about);
     return found;
@@ -87,14 +94,14 @@ bool crm_probe_cast(const carom_world *world, const probe *tester, vec2 delta, f
     probe_meeting meeting;
     if (!needs_window(world, tester, target)) {
         meet_whole(world, tester, target, &meeting);
-        return cast_in(world, &meeting, delta, max_fraction, result);
+        return cast_in(world, target, &meeting, delta, max_fraction, result);
     }
     float span = fabsf(delta.x) + fabsf(delta.y); // its square might not fit a float
     float window = FIRST_WINDOW * world->scale.unit;
     while (true) {
         bool whole = span * max_fraction <= window;
         if (meet_in_window(world, tester, target, window, &meeting) &&
-            cast_in(world, &meeting, delta, whole ? max_fraction : window / span, result))
+            cast_in(world, target, &meeting, delta, whole ? max_fraction : window / span, result))
             return true;
         if (whole || window >= WIDEST_WINDOW) return false;
         window *= WINDOW_GROWTH;

@@ -22,6 +22,18 @@ static inline float crack_near(const carom_world *world, const part *target, dve
     return min_float(FLT_EPSILON * size, world->scale.touch / 4);
 }
 
+// Casts a ray from (0, 0), moved sideways toward the piece by the width of a crack.
+bool crm_cast_beside_crack(const placed_piece *placed, float crack, vec2 delta, float max_fraction, cast_hit *hit);
+
+// A ray at a part that is placed about the ray's origin. One that runs down a crack between two parts hits them.
+FORCE_INLINE bool cast_ray_at(const carom_world *world, const part *target, const placed_piece *placed, dvec2 origin,
+                              vec2 delta, float max_fraction, cast_hit *hit) {
+    return crm_cast_ray(placed, (vec2){0, 0}, delta, max_fraction, hit) ||
+           ((target->flags & PART_ABUTS) &&
+            crm_cast_beside_crack(placed, crack_near(world, target, displace(origin, placed->at.position)), delta,
+                                  max_fraction, hit));
+}
+
 static inline probe point_probe(dvec2 point) { return (probe){.origin = point, .rotation = NO_ROTATION}; }
 
 static inline probe piece_probe(piece shape, dvec2 origin, rotation turned) {

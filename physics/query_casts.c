@@ -44,23 +44,12 @@ static bool starts_inside(cast_query *query, uint32_t shape) {
     return inside;
 }
 
-// A ray that runs down the crack between two flush parts is moved over to this one.
-static bool cast_beside_a_crack(const cast_query *query, const part *target, const placed_piece *placed,
-                                cast_hit *hit) {
-    const float longest = max_float(fabsf(query->delta.x), fabsf(query->delta.y)); // its square might not fit a float
-    const vec2 aside = scale(turn_left(query->delta), 1 / max_float(longest, FLT_MIN));
-    const float crack = crack_near(query->world, target, displace(query->tester.origin, placed->at.position));
-    return crm_cast_ray(placed, scale(aside, copysignf(crack, dot(aside, placed->at.position))), query->delta, 1, hit);
-}
-
 // What crm_probe_cast does for a ray and an ordinary part, with nothing in between.
 FORCE_INLINE bool cast_plain_ray(const cast_query *query, const part *target, probe_result *result) {
     body_pose pose = pose_of(query->world, target->body);
     placed_piece placed = place_piece(query->world, target, &pose, query->tester.origin);
     cast_hit hit;
-    if (!crm_cast_ray(&placed, (vec2){0, 0}, query->delta, 1, &hit) &&
-        !((target->flags & PART_ABUTS) && cast_beside_a_crack(query, target, &placed, &hit)))
-        return false;
+    if (!cast_ray_at(query->world, target, &placed, query->tester.origin, query->delta, 1, &hit)) return false;
     *result = cast_result(&hit, query->tester.origin);
     return true;
 }

@@ -51,6 +51,7 @@ static void try_shape(const carom_world *world, uint32_t shape, vec2 point, vec2
     const shape_record *record = shape_at(world, shape);
     probe tester = point_probe(widen(point));
     float nearest = FLT_MAX;
+    float crack = 0;
     for (uint32_t i = 0; i < record->part_count; i++) {
         const part *target = part_at(world, record->first_part + i);
         if (target->kind == PIECE_NONE || part_is_sensor(world, target)) continue;
@@ -61,12 +62,13 @@ static void try_shape(const carom_world *world, uint32_t shape, vec2 point, vec2
         probe_result result;
         if (crm_probe_cast(world, &tester, delta, 1, target, &result))
             answers->fraction = min_float(answers->fraction, result.fraction);
-        if (crm_probe_distance(world, &tester, target, radius + 1, &result))
+        crack = max_float(crack, crack_near(world, target, tester.origin));
+        if (crm_probe_distance(world, &tester, target, radius + 1 + crack, &result))
             nearest = min_float(nearest, result.distance);
     }
     answers->distance = min_float(answers->distance, nearest);
     answers->fewest_overlaps += nearest < radius - BORDERLINE;
-    answers->most_overlaps += nearest < radius + BORDERLINE;
+    answers->most_overlaps += nearest < radius + crack + BORDERLINE;
 }
 
 void audit_queries(const carom_world *world, choices *source) {
