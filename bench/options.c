@@ -1,6 +1,7 @@
 #include "bench/options.h"
 
 #include "bench/accuracy.h"
+#include "bench/flags.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -118,20 +119,14 @@ static bool parse_engines(const char *list, options *parsed) {
     return true;
 }
 
-// Whether an argument is `flag`, alone or with "=VALUE".
-static bool is_flag(const char *argument, const char *flag) {
-    const size_t length = strlen(flag);
-    return strcspn(argument, "=") == length && strncmp(argument, flag, length) == 0;
-}
-
 static bool *find_switch(const char *argument, options *parsed) {
-    if (is_flag(argument, "--accuracy")) return &parsed->accuracy;
-    if (is_flag(argument, "--profile")) return &parsed->profile;
-    if (is_flag(argument, "--json")) return &parsed->json;
-    if (is_flag(argument, "--list")) return &parsed->list;
-    if (is_flag(argument, "--cpu-time")) return &parsed->cpu_time;
-    if (is_flag(argument, "--version")) return &parsed->version;
-    if (is_flag(argument, "--help") || is_flag(argument, "-h")) return &parsed->help;
+    if (is_option(argument, "--accuracy")) return &parsed->accuracy;
+    if (is_option(argument, "--profile")) return &parsed->profile;
+    if (is_option(argument, "--json")) return &parsed->json;
+    if (is_option(argument, "--list")) return &parsed->list;
+    if (is_option(argument, "--cpu-time")) return &parsed->cpu_time;
+    if (is_option(argument, "--version")) return &parsed->version;
+    if (is_option(argument, "--help") || is_option(argument, "-h")) return &parsed->help;
     return NULL;
 }
 
@@ -142,7 +137,7 @@ static const char *const value_flags[VALUE_FLAGS] = {"--engine", "--seed",  "--t
 // `value` is NULL at the end of the command line. Notes in `timing_flag` a flag that means nothing to --accuracy.
 static bool parse_value(const char *argument, const char *value, options *parsed, const char **timing_flag) {
     int which = 0;
-    while (which < VALUE_FLAGS && !is_flag(argument, value_flags[which])) which++;
+    while (which < VALUE_FLAGS && !is_option(argument, value_flags[which])) which++;
     if (which == VALUE_FLAGS) return REFUSE("there is no option '%s'; see --help", argument);
     const char *flag = value_flags[which];
     if (!value || !*value || strncmp(value, "--", 2) == 0) return REFUSE("%s needs a value; see --help", flag);

@@ -22,8 +22,7 @@ static bool is_resting(const carom_world *world, uint32_t row) {
 
 // Whether one side is the level, at rest, or far the heavier. A soft contact's rebound shows most in such a pair.
 static bool is_hard_landing(const carom_world *world, const part_pair *pair) {
-    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b))
-        return pair->row_a == STILL_ROW || pair->row_b == STILL_ROW;
+    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b)) return is_with_level(pair);
     if (is_resting(world, pair->row_a) || is_resting(world, pair->row_b)) return true;
     float a = world->state.details.items[pair->row_a].mass;
     float b = world->state.details.items[pair->row_b].mass;

@@ -70,6 +70,9 @@ static void add_patch(patch *sum, float area, vec2 center) {
     sum->moment = add_scaled(sum->moment, center, area);
 }
 
+// The share of the area of a shape's parts that is left when their overlap counts once.
+static float kept_share(piece_mass overlap, float area) { return max_float(1 - overlap.area / area, 0); }
+
 // The parts of a rounded shape overlap, and its mass counts that once. This takes as large a share of the overlap out
 // of what is covered as that is of the parts, so a shape that is all covered has its own area and centroid.
 static patch without_overlap(const immersion *body, uint32_t index, patch covered) {
@@ -83,7 +86,7 @@ static patch without_overlap(const immersion *body, uint32_t index, patch covere
         coverage all = crm_whole_piece(world, &placed);
         add_patch(&parts, all.area, all.center);
     }
-    const float kept = max_float(1 - overlap.area / parts.area, 0);
+    const float kept = kept_share(overlap, parts.area);
     const vec2 center = rotate(body->pose.rotation, sub(overlap.center, body->pose.local_center));
     const vec2 off_center = add_scaled(center, parts.moment, -1 / parts.area);
     return (patch){kept * covered.area,
@@ -229,7 +232,7 @@ static void measure_shape(immersion *body, uint32_t index) {
         body->bounds = body->area + area > 0 ? aabb_union(body->bounds, bounds) : bounds;
         area += crm_whole_piece(world, &placed).area;
     }
-    if (shape->part_count > 1) area *= max_float(1 - crm_shape_overlap(world, index).area / area, 0);
+    if (shape->part_count > 1) area *= kept_share(crm_shape_overlap(world, index), area);
     body->area += area;
 }
 

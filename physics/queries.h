@@ -30,7 +30,7 @@ static inline part_filter read_filter(api_call *call, const carom_query_filter *
 
 static inline bool filter_takes(const carom_world *world, const part_filter *filter, const part *subject) {
     const shape_traits *traits = traits_at(world, subject->traits);
-    if (subject->body == filter->ignored_body || (!filter->include_sensors && (traits->flags & SHAPE_SENSOR)) ||
+    if (subject->body == filter->ignored_body || (!filter->include_sensors && part_is_sensor(world, subject)) ||
         (filter->only_shape != NO_INDEX && subject->shape != filter->only_shape))
         return false;
     if (filter->group && filter->group == traits->group) return filter->group > 0;

@@ -27,7 +27,7 @@ static bool is_hook(const carom_world *world, uint32_t index) {
 }
 
 uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair) {
-    if (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW) return BODY_IN_LEVEL;
+    if (is_with_level(pair)) return BODY_IN_LEVEL;
     if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b)) return BODY_IN_KINEMATIC;
     const bool is_hook_a = is_hook(world, pair->a);
     if (is_hook_a != is_hook(world, pair->b)) return HOOK_IN_PLAIN_BODY;
@@ -60,7 +60,7 @@ static bool find_jam_forces(const step *now, const island_group *group, uint32_t
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[scratch->island_order.items[i]];
         own->now.jam_force = INFINITY;
-        if (!own->now.overlaps || !may_stiffen(own)) continue;
+        if (!(own->now.overlaps & ~BODY_IN_KINEMATIC) || !may_stiffen(own)) continue;
         const burden borne = crm_burden_of(now, own, substeps);
         own->now.jam_force = LATE_BLOW * borne.most + borne.net + LEVERAGE * borne.driven;
         found = true;

@@ -10,7 +10,7 @@ static inline bool is_tangled(const part_pair *pair) {
 
 // Whether a pair is without a contact for now. The level still keeps a tangled body from going deeper.
 static inline bool is_let_through(const part_pair *pair) {
-    const bool is_held = is_tangled(pair) && (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW);
+    const bool is_held = is_tangled(pair) && is_with_level(pair);
     return (pair->flags & (PAIR_PASSING | PAIR_VETOED)) && !is_held;
 }
 

@@ -136,6 +136,9 @@ static inline uint32_t body_in_row(const carom_world *world, uint32_t row) {
     return world->state.details.items[row].body;
 }
 
+// Whether one side of a pair is static.
+static inline bool is_with_level(const part_pair *pair) { return pair->row_a == STILL_ROW || pair->row_b == STILL_ROW; }
+
 // The row whose centre stands for each side of a pair. A static side borrows the other's, which keeps anchors short.
 static inline uint32_t center_row_a(const part_pair *pair) {
     return pair->row_a != STILL_ROW ? pair->row_a : pair->row_b;

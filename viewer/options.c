@@ -1,4 +1,5 @@
 #include "viewer/options.h"
+#include "bench/flags.h"
 #include "viewer/overlays.h"
 #include <ctype.h>
 #include <errno.h>
@@ -90,15 +91,6 @@ static bool read_center(options *to, const char *text) {
     to->has_center = read_number(&text, ',', -1e9, 1e9, &x) && read_float(text, -1e9, 1e9, &to->center.y);
     if (to->has_center) to->center.x = (float)x;
     return to->has_center;
-}
-
-static bool is_word(const char *text, size_t size, const char *word) {
-    return strlen(word) == size && strncmp(text, word, size) == 0;
-}
-
-// Whether an argument is that option, alone or with "=VALUE".
-static bool is_option(const char *argument, const char *name) {
-    return is_word(argument, strcspn(argument, "="), name);
 }
 
 static bool read_overlays(options *to, const char *text) {

@@ -126,14 +126,15 @@ static float width_of(const vec2 *points, int32_t count, float *longest) {
 
 static void paint_outline(const painter *brush, const vec2 *points, int32_t count, const carom_pen *pen) {
     float size = distance(points[0], points[2]) / brush->point;
-    color ink = color_fade(take_ink(brush, pen), clamp(size / 12, 0.2F, 1));
+    color full = take_ink(brush, pen);
+    color ink = color_fade(full, clamp(size / 12, 0.2F, 1));
     canvas_set_border(brush->canvas, 0, 0);
     if (size < 3)
         canvas_circle(brush->canvas, between(points[0], points[2], 0.5F), size * brush->point / 2, ink);
     else
         canvas_stroke(brush->canvas, points, count, true, brush->point, ink);
     if (pen->layer == CAROM_DRAW_CELLS && size >= 3 && size < 120)
-        canvas_convex(brush->canvas, points, count, 0, color_fade(take_ink(brush, pen), 0.12F));
+        canvas_convex(brush->canvas, points, count, 0, color_fade(full, 0.12F));
 }
 
 static void paint_polygon(void *context, const vec2 *points, int32_t count, float radius, const carom_pen *pen) {

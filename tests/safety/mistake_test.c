@@ -52,14 +52,24 @@ static uint64_t sound_seed(const api_sample *sample) {
     }
 }
 
-// With no world, or no definition to name a handler, an error is printed.
-static double make_quietly(const api_sample *sample, arguments *a, bool *was_printed) {
+// Sends stderr to `printed`, and returns where it went before.
+static int divert_stderr(void) {
     int console = dup(STDERR_FILENO);
-    off_t before = lseek(fileno(printed), 0, SEEK_END);
     dup2(fileno(printed), STDERR_FILENO);
-    double result = sample->make(a);
+    return console;
+}
+
+static void restore_stderr(int console) {
     dup2(console, STDERR_FILENO);
     close(console);
+}
+
+// With no world, or no definition to name a handler, an error is printed.
+static double make_quietly(const api_sample *sample, arguments *a, bool *was_printed) {
+    off_t before = lseek(fileno(printed), 0, SEEK_END);
+    int console = divert_stderr();
+    double result = sample->make(a);
+    restore_stderr(console);
     *was_printed = lseek(fileno(printed), 0, SEEK_END) > before;
     return result;
 }
@@ -208,14 +218,12 @@ END_TEST
 
 START_TEST(a_mistake_in_every_frame_is_seldom_printed_and_hides_no_other) {
     printed = tmpfile();
-    int console = dup(STDERR_FILENO);
-    dup2(fileno(printed), STDERR_FILENO);
+    int console = divert_stderr();
     carom_world *world = carom_world_create(NULL);
     for (int frame = 0; frame < 1000; frame++) carom_world_step(world, -1 - (float)frame);
     carom_body_position(world, (carom_body){0});
     carom_world_destroy(world);
-    dup2(console, STDERR_FILENO);
-    close(console);
+    restore_stderr(console);
 
     rewind(printed);
     char line[400];
