@@ -62,10 +62,16 @@ float crm_piece_thickness(const piece *shape);
 
 enum { WINDOW_VERTICES = 16 };
 
+// Room for a piece that may have been cut down. It points into itself, so it must not be copied.
+typedef struct piece_window {
+    placed_piece placed;
+    piece_vertex room[WINDOW_VERTICES];
+    float distance; // of a piece that was too far off to be cut, from the window's centre; or a lower bound of it
+} piece_window;
+
 // The part of a huge piece or a plane near a point, worked out in double precision, so that a tiny body on a floor
 // of kilometres sees no rounding noise. `origin` is where the piece's origin is relative to that point, and the result
-// is placed relative to it too. It matches the piece within `half_width` of the point, and borrows `room` or the
+// is placed relative to it too. It matches the piece within `half_width` of the point, and may borrow the
 // piece's own vertices. False when the piece does not come that near. The result may be of another kind: a plane, or a
 // curve too gentle to tell from its tangent, becomes a polygon.
-bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width,
-                      piece_vertex room[WINDOW_VERTICES], placed_piece *window);
+bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width, piece_window *window);

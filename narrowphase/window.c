@@ -12,6 +12,7 @@ typedef struct cutter {
     dvec2 center; // of the window, in the piece's frame
     double half_width;
     piece_vertex *room;
+    float *distance;
 } cutter;
 
 typedef struct precise_clearance {
@@ -157,11 +158,49 @@ static bool crop(const cutter *cut, const convex *hull, double half, piece *part
 
 typedef enum cut_outcome { CUT_NOTHING, CUT_PART, CUT_WHOLE } cut_outcome;
 
+static cut_outcome missed_by(const cutter *cut, double distance) {
+    *cut->distance = (float)distance;
+    return CUT_NOTHING;
+}
+
+// How far the centre is behind a face of a polygon. The face is read abreast of the centre, where the rounding of its
+// normal has no arm.
+static double depth_behind(const cutter *cut, piece_vertex start, vec2 end) {
+    const dvec2 normal = widen(start.normal);
+    const dvec2 from = seen(cut, start.point);
+    const dvec2 edge = dvec_sub(widen(end), widen(start.point));
+    const double before = -dvec_cross(normal, from);
+    const double span = dvec_cross(normal, edge);
+    const double share = before <= 0 ? 0 : before >= span ? 1 : before / span;
+    return dvec_dot(normal, from) + share * dvec_dot(normal, edge);
+}
+
+// A rectangle needs no clipping: its far faces are only brought in.
+static cut_outcome cut_rectangle(const cutter *cut, const piece *shape, piece *part) {
+    const piece_vertex *corners = shape->vertices;
+    double depths[4];
+    for (uint32_t i = 0; i < 4; i++) depths[i] = depth_behind(cut, corners[i], corners[(i + 1) % 4].point);
+    const dvec2 beyond = {-least(depths[0], depths[2]), -least(depths[1], depths[3])};
+    const double rounding = (double)shape->radius;
+    const double distance =
+        (least(beyond.x, beyond.y) > 0 ? dvec_length(beyond) : greatest(beyond.x, beyond.y)) - rounding;
+    if (distance > WINDOW_RADIUS * cut->half_width) return missed_by(cut, distance);
+    const double half = cut_distance(cut, distance) + rounding;
+    dvec2 feet[4];
+    for (uint32_t i = 0; i < 4; i++) feet[i] = dvec_scale(widen(corners[i].normal), least(depths[i], half));
+    for (uint32_t i = 0; i < 4; i++)
+        cut->room[i] = (piece_vertex){narrow(dvec_add_scaled(feet[i], feet[(i + 3) % 4], 1)), corners[i].normal};
+    *part = (piece){cut->room, 4, shape->radius, PIECE_POLYGON};
+    return CUT_PART;
+}
+
 static cut_outcome cut_convex(const cutter *cut, const piece *shape, piece *part) {
+    if (shape->kind == PIECE_BOX && shape->count == 4 && (double)shape->radius <= FLAT_RADIUS * cut->half_width)
+        return cut_rectangle(cut, shape, part);
     piece_vertex room[2];
     convex hull = convex_of(shape, room);
     precise_clearance near = clearance_of_convex(cut, &hull);
-    if (near.distance > WINDOW_RADIUS * cut->half_width) return CUT_NOTHING;
+    if (near.distance > WINDOW_RADIUS * cut->half_width) return missed_by(cut, near.distance);
     convex core = {hull.vertices, hull.count, {0, 0}};
     double rounding = hull.radii[0] == hull.radii[1] ? (double)hull.radii[0]
                                                      : clearance_of_convex(cut, &core).distance - near.distance;
@@ -181,14 +220,14 @@ static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
     double radius = (double)curve.radius;
     double within = WINDOW_RADIUS * cut->half_width + (double)curve.rounding;
     precise_clearance near = clearance_of_circle(seen(cut, (vec2){0, 0}), radius);
-    if (fabs(near.distance) > within) return CUT_NOTHING;
+    if (fabs(near.distance) > within) return missed_by(cut, fabs(near.distance) - (double)curve.rounding);
 
     vec2 direction = narrow(near.normal);
     uint32_t end = arc_nearer_end(&curve, direction);
     dvec2 tip = seen(cut, arc_end(&curve, end));
     double to_tip = dvec_length(tip);
     bool spanned = arc_spans(&curve, direction);
-    if (!spanned && to_tip > within) return CUT_NOTHING;
+    if (!spanned && to_tip > within) return missed_by(cut, to_tip - (double)curve.rounding);
     double half = CUT_DISTANCE * cut->half_width + (double)curve.rounding;
     if (radius <= FLAT_RADIUS * cut->half_width + (double)curve.rounding) return CUT_WHOLE;
 
@@ -214,21 +253,23 @@ static cut_outcome cut_arc(const cutter *cut, const piece *shape, piece *part) {
 static cut_outcome cut_plane(const cutter *cut, const piece *shape, piece *part) {
     dvec2 normal = widen(shape->vertices[0].normal);
     precise_clearance near = {normal, -dvec_dot(normal, seen(cut, shape->vertices[0].point)) - (double)shape->radius};
-    if (near.distance > WINDOW_RADIUS * cut->half_width) return CUT_NOTHING;
+    if (near.distance > WINDOW_RADIUS * cut->half_width) return missed_by(cut, near.distance);
     *part = tangent_box(cut, near);
     return CUT_PART;
 }
 
-bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width,
-                      piece_vertex room[WINDOW_VERTICES], placed_piece *window) {
+bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width, piece_window *window) {
     // A float rotation is not quite of unit length, so its transpose is not quite its inverse.
     dvec2 axis = {(double)turned.c, (double)turned.s};
     double squared = dvec_dot(axis, axis);
-    cutter cut = {{-dvec_dot(axis, origin) / squared, -dvec_cross(axis, origin) / squared}, (double)half_width, room};
+    cutter cut = {{-dvec_dot(axis, origin) / squared, -dvec_cross(axis, origin) / squared},
+                  (double)half_width,
+                  window->room,
+                  &window->distance};
     piece part = *shape;
     cut_outcome outcome = shape->kind == PIECE_PLANE ? cut_plane(&cut, shape, &part)
                           : shape->kind == PIECE_ARC ? cut_arc(&cut, shape, &part)
                                                      : cut_convex(&cut, shape, &part);
-    *window = (placed_piece){part, {outcome == CUT_PART ? (vec2){0, 0} : narrow(origin), turned}};
+    window->placed = (placed_piece){part, {outcome == CUT_PART ? (vec2){0, 0} : narrow(origin), turned}};
     return outcome != CUT_NOTHING;
 }

@@ -26,6 +26,15 @@ typedef struct wide_frame {
     wide_vec2 offset;   // b's from a's
 } wide_frame;
 
+// For a pair whose frame has its origin at `about`.
+static inline void write_frame(const world_state *state, const part_pair *pair, dvec2 about, uint32_t lane,
+                               wide_frame *frame) {
+    dvec2 center_a = state->poses.items[center_row_a(pair)].center;
+    const vec2 values[] = {difference(center_a, about),
+                           difference(state->poses.items[center_row_b(pair)].center, center_a)};
+    write_lane(frame, lane, values, sizeof values);
+}
+
 // A vector of pairs, and their manifolds. Ids and `state` are integers' bits.
 typedef struct candidates {
     const uint32_t *indices;

@@ -9,10 +9,6 @@
 // The cosine of the angle by which a normal turns when its pair changes sides.
 #define REVERSED (-0.9F)
 
-static bool is_thin(const carom_world *world, const part_pair *pair) {
-    return pair->thickness < THIN * world->scale.unit;
-}
-
 static bool may_have_gone_round(const carom_world *world, const part_pair *pair) {
     const piece curve = piece_of(world, part_at(world, pair->a));
     const body_row a = world->state.motions.items[pair->row_a];
@@ -36,7 +32,7 @@ bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *co
 
 // An idle lobe is always stale, so what tells of an edit here is that the body has no motion.
 static bool came_from_within(const carom_world *world, const part_pair *pair, const piece_pair *pieces) {
-    if (!is_thin(world, pair) || pieces->a.piece.kind != PIECE_ARC) return false;
+    if (!is_thin_pair(world, pair) || pieces->a.piece.kind != PIECE_ARC) return false;
     if ((pair->flags & PAIR_STALE) && is_still(world->state.motions.items[pair->row_b])) return false;
     const vec2 spoke = sub(pieces->b.at.position, pieces->a.at.position);
     return dot(spoke, pair->axis) < REVERSED * length(spoke) &&
@@ -52,22 +48,27 @@ static pair_measure collide_circles(const part *a, const body_pose *pose_a, cons
     return (pair_measure){about, contact->gap, false};
 }
 
+bool crm_correct_manifold(const carom_world *world, const part_pair *pair, const part_meeting *meeting,
+                          manifold *contact) {
+    const bool is_buried = contact->count && is_at_a_seam(world, pair) && crm_bury_seams(world, meeting, contact);
+    if (is_thin_pair(world, pair)) crm_keep_side(world, pair, contact);
+    return is_buried;
+}
+
 pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
                               const body_pose *pose_b, float margin, manifold *contact) {
     if (pair->pair_class == PAIR_CIRCLES && !(pair->flags & PAIR_AWKWARD))
         return collide_circles(part_at(world, pair->a), pose_a, part_at(world, pair->b), pose_b, margin, contact);
     part_meeting meeting;
     if (!crm_parts_meet(world, pair->a, pose_a, pair->b, pose_b, margin, &meeting)) {
-        *contact = (manifold){.normal = {0, 1}, .gap = margin};
-        return (pair_measure){meeting.about, margin, false};
+        *contact = (manifold){.normal = {0, 1}, .gap = meeting.least_gap};
+        return (pair_measure){meeting.about, meeting.least_gap, false};
     }
     meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
     meeting.pieces.is_within = came_from_within(world, pair, &meeting.pieces);
     *contact = crm_collide(&meeting.pieces);
     const float bare_gap = contact->gap;
-    const bool is_buried = contact->count && is_at_a_seam(world, pair) && crm_bury_seams(world, &meeting, contact);
-    if (is_thin(world, pair)) crm_keep_side(world, pair, contact);
-    return (pair_measure){meeting.about, bare_gap, is_buried};
+    return (pair_measure){meeting.about, bare_gap, crm_correct_manifold(world, pair, &meeting, contact)};
 }
 
 // How far a polygon or a circle reaches from its origin along a direction.

@@ -12,7 +12,16 @@ typedef struct pair_measure {
 pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, const body_pose *pose_a,
                               const body_pose *pose_b, float margin, manifold *contact);
 
-// A thin piece that is pressed past the middle of another would be pushed out on the far side. For a THIN pair that was
+// What it does to the narrowphase's manifold: buries seams, and keeps a thin pair's side. Returns whether it was
+// buried.
+bool crm_correct_manifold(const carom_world *world, const part_pair *pair, const part_meeting *meeting,
+                          manifold *contact);
+
+static inline bool is_thin_pair(const carom_world *world, const part_pair *pair) {
+    return pair->thickness < THIN * world->scale.unit;
+}
+
+// A thin piece that is pressed past the middle of another would be pushed out on the far side. For a thin pair that was
 // solid, this turns such a manifold back, and returns whether it did.
 bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *contact);
 

@@ -8,7 +8,7 @@ bool crm_part_window(const carom_world *world, const part *subject, const body_p
     }
     piece whole = piece_of(world, subject);
     dvec2 origin = pose_point(pose, subject->center);
-    return crm_piece_window(&whole, dvec_sub(origin, about), pose->rotation, half_width, window->room, &window->placed);
+    return crm_piece_window(&whole, dvec_sub(origin, about), pose->rotation, half_width, window);
 }
 
 // Only a half-plane that faces along an axis has any bound.
@@ -34,6 +34,7 @@ aabb crm_part_bounds(const carom_world *world, const part *subject, const body_p
 float crm_part_extent(const carom_world *world, const part *subject) {
     if (subject->kind == PIECE_PLANE) return FLT_MAX;
     placed_piece placed = {piece_of(world, subject), {{0, 0}, NO_ROTATION}};
+    if (subject->kind <= PIECE_POLYGON) return crm_piece_reach(&placed.piece, (vec2){0, 0}) + subject->radius;
     aabb bounds = crm_piece_bounds(&placed);
     return length((vec2){max_float(-bounds.min.x, bounds.max.x), max_float(-bounds.min.y, bounds.max.y)});
 }
@@ -53,8 +54,13 @@ static bool meet_in_window(const carom_world *world, const part *const parts[2],
     *placed[near] = (placed_piece){piece_of(world, parts[near]), {{0, 0}, poses[near]->rotation}};
     // The window's own edges must stay well out of reach.
     float reach = min_float(meeting->pieces.margin, MOST_LENGTH);
-    float half_width = 2 * (crm_part_extent(world, parts[near]) + reach) + world->scale.near;
-    if (!crm_part_window(world, parts[far], poses[far], meeting->about, half_width, &meeting->window)) return false;
+    float extent = crm_part_extent(world, parts[near]);
+    float half_width = 2 * (extent + reach) + world->scale.near;
+    if (!crm_part_window(world, parts[far], poses[far], meeting->about, half_width, &meeting->window)) {
+        // A gap is counted down step by step, and the rounding of a wide one would add up.
+        meeting->least_gap = max_float((meeting->window.distance - extent) / 2, meeting->pieces.margin);
+        return false;
+    }
     *placed[far] = meeting->window.placed;
     return true;
 }

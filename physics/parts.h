@@ -22,12 +22,6 @@ static inline placed_piece place_piece(const carom_world *world, const part *sub
                           {difference(pose_point(pose, subject->center), about), pose->rotation}};
 }
 
-// Room for a piece that may have been cut down. It points into itself, so it must not be copied.
-typedef struct piece_window {
-    placed_piece placed;
-    piece_vertex room[WINDOW_VERTICES];
-} piece_window;
-
 // As place_piece, but a huge part or a half-plane is cut down to what lies within `half_width` of `about`, and so is
 // fit for any narrowphase function. False when none of it does.
 bool crm_part_window(const carom_world *world, const part *subject, const body_pose *pose, dvec2 about,
@@ -47,6 +41,7 @@ typedef struct part_meeting {
     dvec2 about; // the frame's origin
     piece_pair pieces;
     piece_window window;
+    float least_gap; // where they did not meet; no less than the reach
 } part_meeting;
 
 // `reach` is how far apart they may be and still matter. False when they are certainly farther.

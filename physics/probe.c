@@ -10,7 +10,7 @@
 typedef struct probe_meeting {
     dvec2 about;
     placed_piece target, tester;
-    piece_vertex room[WINDOW_VERTICES];
+    piece_window window;
 } probe_meeting;
 
 static bool needs_window(const carom_world *world, const probe *tester, const part *target) {
@@ -40,8 +40,10 @@ static bool meet_in_window(const carom_world *world, const probe *tester, const 
     *(cut_target ? &meeting->tester : &meeting->target) = (placed_piece){small->piece, {{0, 0}, small->rotation}};
     dvec2 offset = {large->origin.x - small->origin.x, large->origin.y - small->origin.y};
     // Twice the reach, so that a cut edge is never mistaken for a real one.
-    return crm_piece_window(&large->piece, offset, large->rotation, extent_of(small->bounds) + 2 * reach, meeting->room,
-                            cut_target ? &meeting->target : &meeting->tester);
+    const float half_width = extent_of(small->bounds) + 2 * reach;
+    if (!crm_piece_window(&large->piece, offset, large->rotation, half_width, &meeting->window)) return false;
+    *(cut_target ? &meeting->target : &meeting->tester) = meeting->window.placed;
+    return true;
 }
 
 static probe_result measure(const probe_meeting *meeting) {

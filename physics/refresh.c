@@ -8,6 +8,8 @@
 #include "physics/shapes.h"
 #include "physics/tangles.h"
 
+enum { RULED = PAIR_ONE_WAY | PAIR_PRE_SOLVE | PAIR_PASSING };
+
 static void admit_pre_solved(const step *now, uint32_t index, manifold *found, dvec2 about, contact_tally *tally) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
@@ -45,10 +47,41 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
 }
 
 FORCE_INLINE pair_class class_of(const carom_world *world, const part_pair *pair) {
-    enum { RULED = PAIR_ONE_WAY | PAIR_PRE_SOLVE | PAIR_PASSING };
     if (!(pair->flags & (PAIR_AWKWARD | RULED))) return (pair_class)pair->pair_class;
     bool huge = (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_HUGE;
     return huge || (pair->flags & RULED) ? PAIR_OTHER : (pair_class)pair->pair_class;
+}
+
+// For a pair of PAIR_OTHER. A window on a huge polygon or a half-plane is a polygon.
+static pair_class class_in_window(const carom_world *world, const part_pair *pair) {
+    const part *a = part_at(world, pair->a);
+    const part *b = part_at(world, pair->b);
+    if ((pair->flags & RULED) || !(is_polygon(a->kind) || a->kind == PIECE_PLANE) || b->kind > PIECE_POLYGON)
+        return PAIR_OTHER;
+    if (b->flags & PART_HUGE) return is_polygon(a->kind) && is_polygon(b->kind) ? PAIR_POLYGONS : PAIR_OTHER;
+    return pair_class_of(PIECE_POLYGON, (piece_kind)b->kind);
+}
+
+FORCE_INLINE void add_to_list(pair_list *list, uint32_t index, float margin) {
+    list->indices[list->count] = index;
+    list->lengths[list->count++] = margin;
+}
+
+// The lists of the other classes are done with, and serve again.
+static void refresh_others(const step *now, pair_list classes[PAIR_OTHER + 1], contact_tally *tally) {
+    const pair_list *others = &classes[PAIR_OTHER];
+    for (uint32_t kind = 0; kind < PAIR_OTHER; kind++) classes[kind].count = 0;
+    for (uint32_t i = 0; i < others->count; i++) {
+        const pair_class kind = class_in_window(now->world, &now->world->state.pairs.items[others->indices[i]]);
+        if (kind == PAIR_OTHER)
+            refresh_singly(now, others->indices[i], others->lengths[i], tally);
+        else
+            add_to_list(&classes[kind], others->indices[i], others->lengths[i]);
+    }
+    for (uint32_t kind = 0; kind < PAIR_OTHER; kind++)
+        if (classes[kind].count)
+            PICK_KERNELS(crm_window_kernels, isa_for(now, classes[kind].count))
+                ->refresh(now, (pair_class)kind, &classes[kind], tally);
 }
 
 void crm_refresh_contacts(const step *now, const uint32_t *indices, const float *margins, uint32_t count,
@@ -59,14 +92,10 @@ void crm_refresh_contacts(const step *now, const uint32_t *indices, const float 
     for (uint32_t i = 0; i < count; i++) {
         const part_pair *pair = &world->state.pairs.items[indices[i]];
         if (is_uncached(&world->state.grid)) prefetch_pair(world, pair);
-        pair_list *list = &classes[class_of(world, pair)];
-        uint32_t place = list->count++;
-        list->indices[place] = indices[i];
-        list->lengths[place] = margins[i];
+        add_to_list(&classes[class_of(world, pair)], indices[i], margins[i]);
     }
     for (uint32_t kind = 0; kind < PAIR_OTHER; kind++)
         if (classes[kind].count)
             refresh_kernels_for(now, classes[kind].count)->refresh(now, (pair_class)kind, &classes[kind], tally);
-    const pair_list *others = &classes[PAIR_OTHER];
-    for (uint32_t i = 0; i < others->count; i++) refresh_singly(now, others->indices[i], others->lengths[i], tally);
+    if (classes[PAIR_OTHER].count) refresh_others(now, classes, tally);
 }

@@ -64,14 +64,6 @@ FORCE_INLINE dvec2 frame_origin(const carom_world *world, const part_pair *pair,
     return world->state.poses.items[about_b ? pair->row_b : pair->row_a].center;
 }
 
-static void write_frame(const world_state *state, const part_pair *pair, dvec2 about, uint32_t lane,
-                        wide_frame *frame) {
-    dvec2 center_a = state->poses.items[center_row_a(pair)].center;
-    const vec2 values[] = {difference(center_a, about),
-                           difference(state->poses.items[center_row_b(pair)].center, center_a)};
-    write_lane(frame, lane, values, sizeof values);
-}
-
 static void place_far_lanes(const carom_world *world, const uint32_t *indices, wide_pair *pieces, placing *where) {
     for (uint32_t lanes = where->far_lanes; lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);

@@ -1,4 +1,4 @@
-// The vector kernel behind crm_refresh_contacts.
+// The vector kernels behind crm_refresh_contacts.
 #pragma once
 #include "physics/refresh.h"
 
@@ -12,6 +12,13 @@ typedef struct refresh_kernels {
 } refresh_kernels;
 
 DECLARE_KERNELS(refresh_kernels, crm_refresh_kernels);
+
+typedef struct window_kernels {
+    // For pairs with a huge part, by the class that they have once it is cut down.
+    void (*refresh)(const step *now, pair_class kind, const pair_list *list, contact_tally *tally);
+} window_kernels;
+
+DECLARE_KERNELS(window_kernels, crm_window_kernels);
 
 // Admits one pair, whose manifold's frame has its origin at `about`. `mix` is the game's edit of its material, or NULL.
 void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 about, const carom_mix *mix,

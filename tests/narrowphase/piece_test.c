@@ -129,18 +129,18 @@ static void check_window(trial *test) {
     float half_width = test->size * powf(10, random_between(test->random, test->a.kind == PIECE_ARC ? -3.7F : -6, 0));
     dvec2 center = near_surface(test, (double)half_width);
     placed_piece whole = placed(&test->a);
-    piece_vertex room[WINDOW_VERTICES];
-    placed_piece window;
+    piece_window window;
     bool found = crm_piece_window(&whole.piece, displace((dvec2){-center.x, -center.y}, whole.at.position),
-                                  whole.at.rotation, half_width, room, &window);
+                                  whole.at.rotation, half_width, &window);
     double distance = true_point_distance(&test->a, center);
     EXPECT(test, found ? distance < 1.5 * (double)half_width : distance > 1.4 * (double)half_width);
+    if (!found) EXPECT(test, (double)window.distance <= distance + 0.2 * test->noise + 2e-3 * (double)half_width);
     for (int sample = 0; found && sample < 20; sample++) {
         vec2 point = random_xy(test->random, 0.7F * half_width);
         double expected = true_point_distance(&test->a, displace(center, point));
         // An arc's ends are known only as well as its angles are.
         double slack = 2e-3 * (double)half_width + (test->a.kind == PIECE_ARC ? 0.2 * test->noise : 0);
-        EXPECT_NEAR(test, crm_point_distance(&window, point).distance, expected, slack);
+        EXPECT_NEAR(test, crm_point_distance(&window.placed, point).distance, expected, slack);
     }
 }
 
@@ -156,11 +156,11 @@ START_TEST(a_centimetre_ball_sees_no_noise_on_a_sloping_floor_of_kilometres) {
     for (int step = 0; step < 3000; step++) {
         dvec2 local = {6.1 * step - 9000, (step % 3 ? 0 : 10000) + 0.005};
         dvec2 origin = {axis.y * local.y - axis.x * local.x, -axis.y * local.x - axis.x * local.y};
-        piece_vertex room[WINDOW_VERTICES];
-        placed_piece window;
-        REQUIRE(crm_piece_window(&shapes[step % 3], origin, turned, 0.02F, room, &window), "lost at %d", step);
-        REQUIRE_NEAR(crm_point_distance(&window, (vec2){0, 0}).distance, 0.005, 1e-8);
-        REQUIRE(!crm_piece_window(&shapes[step % 3], origin, turned, 0.003F, room, &window), "near at %d", step);
+        piece_window window;
+        REQUIRE(crm_piece_window(&shapes[step % 3], origin, turned, 0.02F, &window), "lost at %d", step);
+        REQUIRE_NEAR(crm_point_distance(&window.placed, (vec2){0, 0}).distance, 0.005, 1e-8);
+        REQUIRE(!crm_piece_window(&shapes[step % 3], origin, turned, 0.003F, &window), "near at %d", step);
+        REQUIRE_NEAR(window.distance, 0.005, 1e-8);
     }
 }
 END_TEST
