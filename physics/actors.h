@@ -22,7 +22,8 @@ typedef struct actor {
     bool rerouted;      // it has left the path that the main solve gave it
     bool piled;         // it has run into another, with no bounce
     bool held;          // out of effort: it stands still unless a kinematic body pushes it
-    bool pinned;        // out of effort for that too
+    bool overrun;       // that has pushed it against the level, and goes on through it
+    bool pinned;        // out of effort for being pushed too
 } actor;
 
 typedef struct actor_leg {

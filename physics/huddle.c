@@ -174,6 +174,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     contact->a = is_a ? member : other;
     contact->b = is_a ? other : member;
     contact->rank = type == CAROM_STATIC ? RANK_STATIC : type == CAROM_KINEMATIC ? RANK_KINEMATIC : RANK_BETWEEN_BODIES;
+    problem->is_driven |= type == CAROM_KINEMATIC;
     set_points(group, &found, about, contact);
     set_material(world, pair, &mix, contact);
     where->point = displace(about, found.points[nearest_of(&found)].point);
@@ -205,7 +206,8 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
     group->time = time;
     group->member_count = problem->solves = 0;
     group->holding = holding;
-    group->meets_crowd = group->has_bend = group->jammed = problem->simple = false;
+    group->jam = NO_JAM;
+    group->meets_crowd = group->has_bend = problem->simple = problem->is_driven = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
     problem->joint_batches = now->scratch->batches.items;
     problem->touch = world->scale.touch;
@@ -239,7 +241,7 @@ bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle 
     // A face may be landing on several parts at once.
     const bool is_flat = contact->point_count == 2 &&
                          max_float(contact->points[0].separation, contact->points[1].separation) <= world->scale.touch;
-    return !is_flat && crm_closing_speed(&group->problem, contact) > contact->bounce_speed;
+    return !is_flat && crm_closing_speed(&group->problem, contact, group->problem.velocities) > contact->bounce_speed;
 }
 
 bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group) {

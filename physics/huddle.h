@@ -42,6 +42,13 @@ typedef struct touch {
     vec2 inward;         // where it bends, the way from b's centre to the arc's middle
 } touch;
 
+// How a huddle fared between a kinematic body and the level, or another such body.
+typedef enum jam_state {
+    NO_JAM,
+    JAMMED,  // its impacts left the kinematic body closing on it, though more might squeeze it out
+    CRUSHED, // they made no headway at all
+} jam_state;
+
 typedef struct huddle {
     float time;
     seat seats[COLLISION_BODIES];
@@ -54,8 +61,8 @@ typedef struct huddle {
     uint32_t member_count;
     bool holding, meets_crowd;
     bool has_bend; // some touch has
-    bool jammed;   // no velocities would keep it clear of a kinematic body and of the level or another
-    bool stalled;  // it comes at the same moment as the last
+    jam_state jam;
+    bool stalled; // it comes at the same moment as the last
 } huddle;
 
 // How fast b's centre runs along the surface of a, to the right of the normal.
@@ -83,6 +90,11 @@ void crm_turn_with_arcs(huddle *group, const body_row *before);
 void crm_lean_into_arcs(huddle *group, const body_row *first, float h);
 // After it: gives the pairs their forces, for the game to read.
 void crm_note_arc_forces(const step *now, const huddle *group, float h);
+
+// After the impacts.
+jam_state crm_find_jam(const step *now, const huddle *group);
+// Whether the level keeps a member from giving way to a kinematic body, once it has been steered onto `paths`.
+bool crm_is_overrun(const huddle *group, uint32_t member, const body_row *paths);
 
 // An even share of the rest of the step.
 float crm_local_step_length(const step *now, const huddle *group);

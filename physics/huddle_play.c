@@ -19,9 +19,6 @@
 // Length units or radians a second. A torn joint that contacts keep open would gain energy in every local step.
 #define JOINT_MENDING_SPEED 2.0F
 
-// A solve that leaves this share of a speed of approach has found no way out.
-#define UNRESOLVED 0.1F
-
 // A local step is cut this share short of a stop, unless the stop comes within as much of its start.
 #define SHORT_OF_A_STOP 0.01F
 
@@ -178,29 +175,6 @@ static void take_local_step(step *now, huddle *group) {
     }
 }
 
-// A bit for the seat of the side that cannot move.
-static uint64_t fixed_side(const huddle *group, const collision_contact *contact) {
-    return UINT64_C(1) << (group->seats[contact->a].role == ROLE_FIXED ? contact->a : contact->b);
-}
-
-// After the impacts. Whatever has the last word in a solve is satisfied, so a jam shows as a kinematic body that is
-// still closing while the level, or another such body, has pushed.
-static bool is_jammed(const step *now, const huddle *group) {
-    const collision *problem = &group->problem;
-    uint64_t pushing = 0;
-    uint64_t pressing = 0;
-    for (uint32_t i = 0; i < problem->contact_count && problem->contact_count > 1; i++) {
-        const collision_contact *contact = &problem->contacts[i];
-        if (contact->rank != RANK_BETWEEN_BODIES && contact->hit_impulse > 0) pushing |= fixed_side(group, contact);
-        const float least = max_float(UNRESOLVED * contact->hit_speed, now->world->scale.slop);
-        for (uint32_t point = 0; point < contact->point_count && contact->rank == RANK_KINEMATIC; point++)
-            if (contact->points[point].active && -crm_opening_speed(contact, point, problem->velocities) > least)
-                pressing |= fixed_side(group, contact);
-    }
-    const uint64_t involved = pushing | pressing;
-    return pushing && pressing && (involved & (involved - 1));
-}
-
 static void resolve_impacts(step *now, huddle *group) {
     substep timing = {0};
     if (group->problem.joint_count)
@@ -209,7 +183,7 @@ static void resolve_impacts(step *now, huddle *group) {
     crm_solve_impacts(&group->problem, &timing);
     if (group->has_bend) crm_turn_with_arcs(group, group->first);
     report_touches(now, group);
-    group->jammed = is_jammed(now, group);
+    group->jam = crm_find_jam(now, group);
 }
 
 // Tells the next step's admission which pairs have landed, so that pressing them again is not taken for a new blow.
@@ -232,6 +206,11 @@ void crm_play_huddle(step *now, huddle *group) {
     }
     const bool meets_stop = group->member_count && actor_in(now, &group->seats[0])->meets_stop;
     if (problem->contact_count || meets_stop) resolve_impacts(now, group);
+    // Others would have to be gathered afresh, since those that are held pass through each other.
+    if (group->jam == CRUSHED && group->member_count == 1 && !has_yielding && !problem->joint_count) {
+        crm_hold_huddle(now, group, false);
+        return;
+    }
     bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning) note_landings(now, group);
     if (leaning || has_yielding || problem->joint_count)
@@ -268,5 +247,6 @@ void crm_hold_huddle(step *now, huddle *group, bool pinned) {
         now->world->last_step.held_bodies += !subject->held;
         subject->held = true;
         subject->pinned = pinned;
+        subject->overrun |= !pinned && crm_is_overrun(group, i, paths);
     }
 }

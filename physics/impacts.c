@@ -39,7 +39,8 @@ enum { SWEEPS_AT_ONCE = 64 };
 static bool can_take_impact(const step *now, uint32_t row, uint32_t other) {
     if (!row_is_dynamic(now->world, row) || (flags_of_row(now, row) & MOVER_LOST)) return false;
     const actor *subject = actor_of_row(now, row);
-    return !subject || !subject->held || (!subject->pinned && !row_is_dynamic(now->world, other));
+    if (!subject || !subject->held) return true;
+    return !subject->pinned && (subject->overrun ? other == STILL_ROW : !row_is_dynamic(now->world, other));
 }
 
 static bool is_link_of_a_crowd(const step *now, uint32_t row) {
@@ -201,8 +202,9 @@ static void sweep_members(step *now, const huddle *group) {
 static uint32_t surcharge(const step *now, const huddle *group, const actor *member) {
     if (member->effort >= ACTOR_EFFORT) return 0;
     bool in_crowd = now->world->state.movers.items[member->row].flags & MOVER_CROWDED;
-    uint32_t extra = group->jammed ? JAMMED_EFFORT : in_crowd ? CROWD_EFFORT : 0;
-    return min_index(extra, ACTOR_EFFORT - member->effort);
+    const uint32_t extras[] = {
+        [NO_JAM] = in_crowd ? CROWD_EFFORT : 0, [JAMMED] = JAMMED_EFFORT, [CRUSHED] = ACTOR_EFFORT};
+    return min_index(extras[group->jam], ACTOR_EFFORT - member->effort);
 }
 
 // Returns the effort that it took.

@@ -46,11 +46,11 @@ static bool has_heavy_blow(const collision *problem) {
     return false;
 }
 
-float crm_closing_speed(const collision *problem, const collision_contact *contact) {
+float crm_closing_speed(const collision *problem, const collision_contact *contact, const body_row *velocities) {
     float speed = 0;
     for (uint32_t i = 0; i < contact->point_count; i++)
         if (contact->points[i].separation <= problem->touch)
-            speed = max_float(speed, -crm_opening_speed(contact, i, problem->velocities));
+            speed = max_float(speed, -crm_opening_speed(contact, i, velocities));
     return speed;
 }
 
@@ -138,7 +138,8 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
     *speed = 0;
     for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
          contact++) {
-        float closing = contact->bounce_speed == INFINITY ? 0 : crm_closing_speed(problem, contact);
+        float closing =
+            contact->bounce_speed == INFINITY ? 0 : crm_closing_speed(problem, contact, problem->velocities);
         if (closing <= contact->bounce_speed || closing <= *speed) continue;
         hardest = contact;
         *speed = closing;
@@ -183,7 +184,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     crm_prepare_joints(problem, timing, true);
     crm_pass_joints(problem, crm_hold_joints, timing);
     for (collision_contact *contact = problem->contacts; contact < end; contact++)
-        contact->hit_speed = crm_closing_speed(problem, contact);
+        contact->hit_speed = crm_closing_speed(problem, contact, problem->velocities);
     uint32_t round = 0;
     for (; round < MOST_BOUNCES; round++) {
         float speed;

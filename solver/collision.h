@@ -55,6 +55,7 @@ typedef struct collision {
     float restitution_speed; // see crm_parting_speed
     uint32_t solves;         // of one contact, so far
     bool simple;             // one pass solves it
+    bool is_driven;          // a body that nothing can stop takes part, so there may be no solution
     bool has_broken;         // a joint has, so the impacts must be solved again
     bool has_stalled;        // the contacts would not let the joints have their way, and those now only hold
 } collision;
@@ -63,7 +64,7 @@ typedef struct collision {
 float crm_opening_speed(const collision_contact *contact, uint32_t point, const body_row *velocities);
 
 // How fast the fastest of its touching points is closing, or zero.
-float crm_closing_speed(const collision *problem, const collision_contact *contact);
+float crm_closing_speed(const collision *problem, const collision_contact *contact, const body_row *velocities);
 
 // Resolves the impacts. `timing` gives the time over which a joint feels an impulse as a force.
 void crm_solve_impacts(collision *problem, const substep *timing);

@@ -154,6 +154,13 @@ static void fall_back(collision *problem, const substep *timing, const foothold 
     crm_prepare_joints(problem, timing, true);
 }
 
+// Contacts that contradict each other undo each other's work, and will do so until one lets go or slips.
+static bool is_deadlocked(const collision *problem, float ratio, float last_ratio, float iterations_left) {
+    return problem->is_driven && !problem->joint_count &&
+           max_float(fabsf(ratio - 1), fabsf(last_ratio - 1)) < 1 - STALLED &&
+           length_of_leap(problem, iterations_left) == iterations_left;
+}
+
 bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most, bool impact) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
@@ -174,6 +181,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         if (best.change == INFINITY) largest = max_float(largest, change);
         if ((i >= least && crm_has_converged(problem, change, largest)) || problem->simple) return true;
         float ratio = last_change > 0 ? change / last_change : 0;
+        if (is_deadlocked(problem, ratio, last_ratio, (float)(most - i))) break;
         bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
         bool leaps = steady && i + 4 <= most && change < STALLED * best.change;
         const float pressing = ratio > SLOW ? last_pressing(problem) : 0;

@@ -105,31 +105,6 @@ START_TEST(a_static_wall_wins_a_squeeze) {
 }
 END_TEST
 
-// Nothing can move, so each of the six needs only to be found jammed and then held.
-START_TEST(boxes_under_a_press_are_soon_held_and_stay_in_their_well) {
-    enum { BOXES = 6 };
-    carom_world *world = make_world(GRAVITY, 1);
-    carom_body boxes[BOXES];
-    add_pen(world, carom_world_ground(world), 2.1F, 20, 1, plain());
-    for (int i = 0; i < BOXES; i++)
-        boxes[i] =
-            add_dynamic(world, vec(i < 3 ? -0.5F : 0.5F, (float)(i % 3) - 9.5F), vec(0, 0), block(0.98F, 1), plain());
-    carom_body press = add_body(world, CAROM_KINEMATIC, vec(0, -5.8F), 0, block(2.1F, 2), plain());
-    carom_body_set_velocity(world, press, vec(0, -0.87F));
-    int impacts = 0;
-    for (int i = 0; i < 200; i++) {
-        run(world, 1);
-        impacts += carom_world_stats(world).impacts;
-    }
-    REQUIRE(impacts < 200 * BOXES * 16, "it took %d impacts", impacts);
-    for (int i = 0; i < BOXES; i++) {
-        carom_vec2 at = carom_body_position(world, boxes[i]);
-        REQUIRE(fabsf(at.x) < 1.05F && at.y > -10, "box %d left the well", i);
-    }
-    carom_world_destroy(world);
-}
-END_TEST
-
 // Within one step it comes back from a wall, and meets a ball that its first path was nowhere near.
 START_TEST(a_clump_far_away_does_not_hide_a_ball_from_a_ricochet) {
     carom_world *world = make_world(0, 1);
@@ -311,7 +286,6 @@ END_TEST
 
 TEST_PROGRAM(a_linkage_whose_ends_are_deep_in_each_other_is_not_held_in_flight,
              a_link_that_is_held_with_its_partner_is_still_pushed_by_a_kinematic_body,
-             boxes_under_a_press_are_soon_held_and_stay_in_their_well,
              a_clump_far_away_does_not_hide_a_ball_from_a_ricochet,
              a_chain_that_a_shot_whips_against_itself_does_not_blow_up, a_short_chain_thrown_at_the_floor_is_never_held,
              nothing_passes_a_thin_wall, two_balls_never_pass_through_each_other,

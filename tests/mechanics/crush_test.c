@@ -1,0 +1,88 @@
+// Bodies that a kinematic one leaves no room for.
+#include "tests/mechanics/rig.h"
+
+// Nothing can move, so each of the six needs only to be found jammed and then held.
+START_TEST(boxes_under_a_press_are_soon_held_and_stay_in_their_well) {
+    enum { BOXES = 6 };
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body boxes[BOXES];
+    add_pen(world, carom_world_ground(world), 2.1F, 20, 1, plain());
+    for (int i = 0; i < BOXES; i++)
+        boxes[i] =
+            add_dynamic(world, vec(i < 3 ? -0.5F : 0.5F, (float)(i % 3) - 9.5F), vec(0, 0), block(0.98F, 1), plain());
+    carom_body press = add_body(world, CAROM_KINEMATIC, vec(0, -5.8F), 0, block(2.1F, 2), plain());
+    carom_body_set_velocity(world, press, vec(0, -0.87F));
+    int impacts = 0;
+    for (int i = 0; i < 200; i++) {
+        run(world, 1);
+        impacts += carom_world_stats(world).impacts;
+    }
+    REQUIRE(impacts < 200 * BOXES * 16, "it took %d impacts", impacts);
+    for (int i = 0; i < BOXES; i++) {
+        carom_vec2 at = carom_body_position(world, boxes[i]);
+        REQUIRE(fabsf(at.x) < 1.05F && at.y > -10, "box %d left the well", i);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+typedef struct crushing {
+    carom_world *world;
+    carom_body victim, press;
+    int most_impacts; // in a step
+    float lowest;     // that the victim came
+} crushing;
+
+// A press comes down at `speed` on a body that lies on a thin bed, and goes on through both.
+static crushing crush(carom_body_type bed_type, carom_geometry victim, float tilt, float speed, float friction) {
+    crushing done = {.world = make_world(GRAVITY, 1), .lowest = INFINITY};
+    const carom_shape_def surface = material(friction, 0);
+    add_body(done.world, bed_type, vec(0, -0.05F), 0, block(200, 0.1F), surface);
+    done.victim = add_dynamic(done.world, vec(0, 0.5F), vec(0, 0), victim, surface);
+    done.press = add_body(done.world, CAROM_KINEMATIC, vec(0, 1.5F), tilt, block(8, 0.5F), surface);
+    carom_body_set_velocity(done.world, done.press, vec(0, -speed));
+    while (carom_body_position(done.world, done.press).y > -1) {
+        run(done.world, 1);
+        const int impacts = carom_world_stats(done.world).impacts;
+        if (impacts > done.most_impacts) done.most_impacts = impacts;
+        done.lowest = fminf(done.lowest, carom_body_position(done.world, done.victim).y);
+    }
+    return done;
+}
+
+START_TEST(a_body_with_no_way_out_is_held_at_once_and_stays_on_its_bed) {
+    for (int trial = 0; trial < 16; trial++) {
+        const crushing done =
+            crush(CAROM_STATIC, trial % 2 ? disc(0.5F) : block(1, 1), 0, 0.3F * (float)(1 + trial), 0.6F);
+        REQUIRE(done.most_impacts <= 3, "trial %d took %d impacts in a step", trial, done.most_impacts);
+        REQUIRE_NEAR(done.lowest, 0.5, 0.02);
+        carom_world_destroy(done.world);
+    }
+}
+END_TEST
+
+START_TEST(a_kinematic_bed_that_stands_still_keeps_what_is_crushed_on_it) {
+    for (int trial = 0; trial < 16; trial++) {
+        const crushing done =
+            crush(CAROM_KINEMATIC, trial % 2 ? disc(0.5F) : block(1, 1), 0, 0.3F * (float)(1 + trial), 0.6F);
+        REQUIRE(done.lowest > 0, "trial %d went through", trial);
+        carom_world_destroy(done.world);
+    }
+}
+END_TEST
+
+// To keep clear of both, it must leave at no less than the press's speed over the slope.
+START_TEST(a_slippery_ball_is_squeezed_out_of_a_wedge) {
+    for (int degrees = 4; degrees < 20; degrees += 3) {
+        const float tilt = (float)degrees * DEGREES;
+        const crushing done = crush(CAROM_STATIC, disc(0.5F), tilt, 1, 0);
+        const float speed = carom_body_velocity(done.world, done.victim).x;
+        REQUIRE(speed > 0.98F / tanf(tilt), "at %d degrees it left at %g", degrees, (double)speed);
+        carom_world_destroy(done.world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(boxes_under_a_press_are_soon_held_and_stay_in_their_well,
+             a_body_with_no_way_out_is_held_at_once_and_stays_on_its_bed,
+             a_kinematic_bed_that_stands_still_keeps_what_is_crushed_on_it, a_slippery_ball_is_squeezed_out_of_a_wedge)
