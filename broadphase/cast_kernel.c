@@ -1,5 +1,6 @@
 // Casting through the hash and the grid. The boxes of each strip are tested by slabs, and those that the path crosses
 // are visited in the order in which it enters them.
+#include "broadphase/buckets.h"
 #include "broadphase/runs.h"
 #include "broadphase/slabs.h"
 #include "broadphase/strips.h"
@@ -8,10 +9,12 @@ enum {
     MOST_CANDIDATES = 32,
     // In cells along the path. A wider strip costs less a cell, but looks farther past a hit.
     STRIP_WIDTH = 3,
+    FEW_CELLS = 16,
 };
 
 typedef struct cast_query {
     slab_path x, y;
+    aabb covered; // by the whole path
     float max_fraction;
     cast_visitor *visit;
     void *context;
@@ -24,7 +27,17 @@ typedef struct cast_query {
     uint64_t candidates[MOST_CANDIDATES]; // the bits of the fraction of entry above the id, ascending
 } cast_query;
 
+static inline aabb box_of_path(const box_cast *cast) {
+    const vec2 way = scale(cast->delta, cast->max_fraction);
+    const vec2 end = add(cast->origin, way);
+    const aabb line = aabb_union((aabb){cast->origin, cast->origin}, (aabb){end, end});
+    const vec2 sizes = {fabsf(cast->origin.x) + fabsf(way.x), fabsf(cast->origin.y) + fabsf(way.y)};
+    const vec2 half = add_scaled(cast->half_extent, add(sizes, cast->half_extent), 8 * FLT_EPSILON);
+    return (aabb){sub(line.min, half), add(line.max, half)};
+}
+
 FORCE_INLINE void open_query(cast_query *query, const box_cast *cast, cast_visitor *visit, void *context) {
+    query->covered = box_of_path(cast);
     query->max_fraction = cast->max_fraction;
     query->x = slab_path_of(wide_splat(cast->origin.x), wide_splat(cast->half_extent.x),
                             wide_splat(inverse_delta(cast->delta.x)));
@@ -52,9 +65,7 @@ FORCE_INLINE void visit_candidates(cast_query *query) {
     query->candidate_count = 0;
 }
 
-FORCE_INLINE void consider(cast_query *query, const aabb *box, uint32_t id, float entry) {
-    const float corner[2] = {box->min.x, box->min.y};
-    if (!span_holds(query->strip, cell_at((double)corner[query->along], query->along_scale))) return;
+FORCE_INLINE void add_candidate(cast_query *query, uint32_t id, float entry) {
     uint64_t key = (uint64_t)bits_of_float(entry) << 32U | id;
     // Sinking it all the way leaves no branch that depends on the order.
     for (uint32_t i = 0; i < query->candidate_count; i++) {
@@ -64,6 +75,23 @@ FORCE_INLINE void consider(cast_query *query, const aabb *box, uint32_t id, floa
     }
     query->candidates[query->candidate_count++] = key;
     if (query->candidate_count == MOST_CANDIDATES) visit_candidates(query);
+}
+
+FORCE_INLINE void consider(cast_query *query, const aabb *box, uint32_t id, float entry) {
+    const float corner[2] = {box->min.x, box->min.y};
+    if (span_holds(query->strip, cell_at((double)corner[query->along], query->along_scale)))
+        add_candidate(query, id, entry);
+}
+
+FORCE_INLINE void add_if_crossed(cast_query *query, aabb box, uint32_t id) {
+    float entries[LANES];
+    if (cross_path(query, splat_box(box), entries)) add_candidate(query, id, entries[0]);
+}
+
+// Whether the path's box holds so few of a level's cells that searching it costs less than setting out on a walk.
+FORCE_INLINE bool is_short(const cell_level *level, aabb near) {
+    const dvec2 cells = cells_across(level, box_size(near));
+    return level->size == 1 || cells.x * cells.y <= FEW_CELLS;
 }
 
 typedef void strip_search(cast_query *query, const void *boxes, const cell_level *level, cell_range cells);
@@ -143,12 +171,25 @@ FORCE_INLINE void search_hash(cast_query *query, const void *boxes, const cell_l
     }
 }
 
+FORCE_INLINE bool offer_entry(void *query, const hash_entry *entry) {
+    add_if_crossed(query, entry->box, entry->id);
+    return !is_stopped(query);
+}
+
 static float cast_through_hash(const spatial_hash *hash, uint32_t levels, const box_cast *cast, cast_visitor *visit,
                                void *context) {
     cast_query query;
     open_query(&query, cast, visit, context);
-    for (; levels; levels &= levels - 1)
-        cast_through_level(&query, cast, hash, &hash->levels[lowest_bit(levels)], search_hash);
+    for (; levels && !is_stopped(&query); levels &= levels - 1) {
+        const cell_level *level = &hash->levels[lowest_bit(levels)];
+        const aabb near = box_intersection(query.covered, level->spread.bounds);
+        if (!is_box(near)) continue;
+        if (is_short(level, near))
+            search_buckets(hash, level, near, offer_entry, &query);
+        else
+            cast_through_level(&query, cast, hash, level, search_hash);
+        visit_candidates(&query);
+    }
     return query.max_fraction;
 }
 
@@ -171,12 +212,25 @@ FORCE_INLINE void search_grid(cast_query *query, const void *grid, const cell_le
     search_cells((slot_search){edges_of(grid), crosses_slots, query, consider_slot, query}, grid, level, cells);
 }
 
+FORCE_INLINE bool offer_slot(void *context, uint32_t slot) {
+    cast_query *query = context;
+    add_if_crossed(query, slot_box(query->grid, slot), slot_id(query->grid, slot));
+    return !is_stopped(query);
+}
+
 static float cast_through_grid(const moving_grid *grid, const box_cast *cast, cast_visitor *visit, void *context) {
     cast_query query;
     open_query(&query, cast, visit, context);
     query.grid = grid;
-    for (const cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
-        if (level->count) cast_through_level(&query, cast, grid, level, search_grid);
+    for (const cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
+        const aabb near = box_intersection(query.covered, level->spread.bounds);
+        if (!level->count || !is_box(near) || is_stopped(&query)) continue;
+        if (is_short(level, near))
+            search_level(grid, level, near, offer_slot, &query);
+        else
+            cast_through_level(&query, cast, grid, level, search_grid);
+        visit_candidates(&query);
+    }
     return query.max_fraction;
 }
 

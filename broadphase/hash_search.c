@@ -1,27 +1,20 @@
-// Searching the hash. For one box, plain loops beat a list of leads: the processor runs ahead into the next buckets.
+// Searching the hash.
+#include "broadphase/buckets.h"
 #include "broadphase/kernels.h"
 
-FORCE_INLINE bool query_bucket(const hash_entry *entries, uint32_t head, aabb box, box_visitor *visit, void *context) {
-    for (uint32_t index = head; index != NO_INDEX; index = entries[index].next)
-        if (aabb_overlaps(box, entries[index].box) && !visit(context, entries[index].id)) return false;
-    return true;
+typedef struct id_report {
+    box_visitor *visit;
+    void *context;
+} id_report;
+
+FORCE_INLINE bool report_entry(void *context, const hash_entry *entry) {
+    const id_report *report = context;
+    return report->visit(report->context, entry->id);
 }
 
 FORCE_INLINE bool query_level(const spatial_hash *hash, const cell_level *level, aabb box, box_visitor *visit,
                               void *context) {
-    const uint32_t *heads = hash->buckets.items + level->first;
-    if (level->size == 1) return query_bucket(hash->entries.items, heads[0], box, visit, context);
-    cell_range cells = cells_near(level, box_intersection(box, level->spread.bounds));
-    if (!is_walkable(level, cells)) cells = every_bucket(level);
-    for (uint64_t row = cells.rows.first; row <= cells.rows.last; row++) {
-        uint32_t bucket = bucket_at(level, cells.columns.first, row);
-        const uint32_t end = bucket + (uint32_t)span_length(cells.columns);
-        do {
-            if (!query_bucket(hash->entries.items, heads[bucket & (level->size - 1)], box, visit, context))
-                return false;
-        } while (++bucket < end);
-    }
-    return true;
+    return search_buckets(hash, level, box, report_entry, &(id_report){visit, context});
 }
 
 bool crm_hash_query_level(const spatial_hash *hash, const cell_level *level, aabb box, box_visitor *visit,
