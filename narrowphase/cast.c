@@ -1,19 +1,22 @@
-// A piece that moves in a straight line, as a sweep at unit speed.
+// A piece that moves in a straight line: by Newton's method where both are convex, or as a sweep at unit speed.
 #include "narrowphase/arc.h"
 #include "narrowphase/distance.h"
 #include "narrowphase/ray.h"
-#include "narrowphase/sweep.h"
+#include "narrowphase/sweep_search.h"
 
 // A sine. A touching piece that heads inward by less is sliding, and the normal's rounding error is to blame.
 static const float SLIDING = 1e-4F;
 // Only a long slide past an arc needs more than one sweep. After this many the cast stops where it is known to be safe.
 enum { MOST_SWEEPS = 8 };
+// A face takes one, and a corner a few. A graze that takes more is swept.
+enum { MOST_NEWTON_STEPS = 6 };
 
 typedef struct straight_cast {
     vec2 direction;
     float target, tolerance;
     float length; // shrinks to the nearest hit so far
     bool hit;
+    closest_points end; // at the hit, or as far as it has got
 } straight_cast;
 
 static swept_piece gliding(const placed_piece *shape, vec2 velocity) {
@@ -34,6 +37,40 @@ static void cast_swept(straight_cast *cast, const placed_piece *still, const pla
     }
     cast->length = min_float(covered, cast->length);
     cast->hit = true;
+}
+
+static placed_piece moved_along(const placed_piece *moving, vec2 direction, float distance) {
+    return (placed_piece){moving->piece, {add_scaled(moving->at.position, direction, distance), moving->at.rotation}};
+}
+
+static float extent_of(const placed_piece *shape, vec2 direction) {
+    piece_vertex room[2];
+    const convex hull = convex_of(&shape->piece, room);
+    return convex_extent(&hull, unrotate(shape->at.rotation, direction));
+}
+
+// Steps up to the line that parts the pieces, again and again. The gap across that line is measured afresh, so that an
+// error in its normal cannot take a step too far. False if this leaves the cast undecided.
+static bool cast_by_newton(straight_cast *cast, const placed_piece *still, const placed_piece *moving) {
+    placed_piece moved = *moving;
+    float covered = 0;
+    for (uint32_t steps = 0; steps < MOST_NEWTON_STEPS; steps++) {
+        const vec2 normal = cast->end.normal;
+        const float gap = dot(sub(moved.at.position, still->at.position), normal) - extent_of(still, normal) -
+                          extent_of(&moved, negate(normal));
+        const float headroom = gap - (cast->target + AIM * cast->tolerance);
+        const float rate = -dot(normal, cast->direction);
+        if (!(headroom > 0)) return false;
+        if (headroom >= rate * (cast->length - covered)) return true;
+        covered += headroom / rate;
+        moved = moved_along(moving, cast->direction, covered);
+        cast->end = crm_distance(still, &moved);
+        if (cast->end.distance > cast->target + HIT_BAND * cast->tolerance) continue;
+        if (dot(cast->end.normal, cast->direction) >= 0) return false;
+        cast->length = min_float(covered, cast->length);
+        return cast->hit = true;
+    }
+    return false;
 }
 
 static placed_piece round_end(const placed_piece *shape, uint32_t end) {
@@ -76,6 +113,19 @@ static float useful_length(const placed_piece *target, const placed_piece *movin
     return (both.max.x - both.min.x) + (both.max.y - both.min.y) + tolerance;
 }
 
+static void cast_by_sweeps(straight_cast *cast, const placed_piece *still, const placed_piece *moving) {
+    if (still->piece.kind == PIECE_ARC && moving->piece.kind == PIECE_ARC)
+        cast_arcs(cast, still, moving);
+    else
+        cast_swept(cast, still, moving);
+    if (!cast->hit) return;
+    const placed_piece stopped = moved_along(moving, cast->direction, cast->length);
+    cast->end = crm_distance(still, &stopped);
+}
+
+// A circle's sweep has a closed form.
+static bool suits_newton(piece_kind kind) { return kind != PIECE_CIRCLE && kind != PIECE_ARC; }
+
 bool crm_cast_piece(const placed_piece *target, const placed_piece *moving, vec2 delta, float max_fraction,
                     float tolerance, cast_hit *hit) {
     closest_points start = crm_distance(target, moving);
@@ -90,17 +140,12 @@ bool crm_cast_piece(const placed_piece *target, const placed_piece *moving, vec2
 
     // One that slides along the target may still be stopped by another part of it.
     float level = touching ? clamp_float(start.distance - tolerance, -tolerance, 0) : 0;
-    straight_cast cast = {way.direction, level, tolerance,
-                          min_float(way.length, useful_length(target, moving, tolerance)), false};
-    if (target->piece.kind == PIECE_ARC && moving->piece.kind == PIECE_ARC) {
-        cast_arcs(&cast, target, moving);
-    } else {
-        cast_swept(&cast, target, moving);
-    }
-    if (!cast.hit) return false;
-    placed_piece stopped = *moving;
-    stopped.at.position = add_scaled(moving->at.position, way.direction, cast.length);
-    closest_points end = crm_distance(target, &stopped);
-    *hit = (cast_hit){end.on_a, end.normal, fraction_of(&way, cast.length, max_fraction), false};
-    return true;
+    straight_cast cast = {
+        way.direction, level, tolerance, min_float(way.length, useful_length(target, moving, tolerance)), false, start};
+    if (!suits_newton(target->piece.kind) || !suits_newton(moving->piece.kind) ||
+        !cast_by_newton(&cast, target, moving))
+        cast_by_sweeps(&cast, target, moving);
+    if (cast.hit)
+        *hit = (cast_hit){cast.end.on_a, cast.end.normal, fraction_of(&way, cast.length, max_fraction), false};
+    return cast.hit;
 }
