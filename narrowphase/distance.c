@@ -3,6 +3,9 @@
 #include "narrowphase/clearance.h"
 #include "narrowphase/curved.h"
 
+// Up to this many, trying each corner against each face is quicker than a search.
+enum { FEW_CORNERS = 8 };
+
 FORCE_INLINE closest_points to_circle(const placed_piece *a, vec2 center, float radius) {
     clearance near = piece_clearance(&a->piece, to_local(a->at, center));
     vec2 normal = rotate(a->at.rotation, near.normal);
@@ -66,4 +69,31 @@ static closest_points distance_in_order(const placed_piece *a, const placed_piec
 
 closest_points crm_distance(const placed_piece *a, const placed_piece *b) {
     return a->piece.kind >= b->piece.kind ? distance_in_order(a, b) : exchanged(distance_in_order(b, a));
+}
+
+// How far the core of polygon `b` is above the face of `a` that it is farthest above.
+FORCE_INLINE float height_above(const piece *a, const piece *b, transform b_in_a) {
+    float highest = -FLT_MAX;
+    for (const piece_vertex *face = a->vertices; face < a->vertices + a->count; face++) {
+        const vec2 up = unrotate(b_in_a.rotation, face->normal);
+        float lowest = FLT_MAX;
+        for (uint32_t i = 0; i < b->count; i++) lowest = min_float(lowest, dot(up, b->vertices[i].point));
+        highest = max_float(highest, lowest + dot(face->normal, sub(b_in_a.position, face->point)));
+    }
+    return highest;
+}
+
+// No face parts two segments that are in line.
+static bool are_parted_by_faces(const piece *a, const piece *b) {
+    return is_polygon(a->kind) && is_polygon(b->kind) && a->count + b->count > 4 &&
+           max_index(a->count, b->count) <= FEW_CORNERS;
+}
+
+bool crm_lie_within(const placed_piece *a, const placed_piece *b, float reach) {
+    if (are_parted_by_faces(&a->piece, &b->piece)) {
+        const float apart = max_float(height_above(&a->piece, &b->piece, transform_between(a->at, b->at)),
+                                      height_above(&b->piece, &a->piece, transform_between(b->at, a->at)));
+        if (apart <= 0 || apart > a->piece.radius + b->piece.radius + reach) return apart <= 0;
+    }
+    return crm_distance(a, b).distance <= reach;
 }

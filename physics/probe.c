@@ -73,6 +73,14 @@ bool crm_probe_distance(const carom_world *world, const probe *tester, const par
     }
 }
 
+bool crm_probe_reaches(const carom_world *world, const probe *tester, const part *target, float reach) {
+    if (tester->piece.kind == PIECE_NONE || needs_window(world, tester, target))
+        return crm_probe_distance(world, tester, target, reach, &(probe_result){.distance = 0});
+    probe_meeting meeting;
+    meet_whole(world, tester, target, &meeting);
+    return crm_lie_within(&meeting.target, &meeting.tester, reach);
+}
+
 bool crm_cast_beside_crack(const placed_piece *placed, float crack, vec2 delta, float max_fraction, cast_hit *hit) {
     const float longest = max_float(fabsf(delta.x), fabsf(delta.y)); // its square might not fit a float
     const vec2 aside = scale(turn_left(delta), 1 / max_float(longest, FLT_MIN));

@@ -74,6 +74,8 @@ static inline probe_result cast_result(const cast_hit *hit, dvec2 about) {
 // False when they are more than `reach` apart.
 bool crm_probe_distance(const carom_world *world, const probe *tester, const part *target, float reach,
                         probe_result *result);
+// The same without the result, for a reach that is not negative.
+bool crm_probe_reaches(const carom_world *world, const probe *tester, const part *target, float reach);
 // As crm_cast_ray or crm_cast_piece, within the world's `touch`.
 bool crm_probe_cast(const carom_world *world, const probe *tester, vec2 delta, float max_fraction, const part *target,
                     probe_result *result);

@@ -27,25 +27,32 @@ part_filter crm_read_filter(api_call *call, const carom_query_filter *given) {
 typedef struct overlap_query {
     part_filter filter;
     probe tester;
+    const aabb *box; // the tester as the game gave it, if it is a box
     shape_listing listing;
 } overlap_query;
+
+static bool overlaps_part(const overlap_query *query, const part *target) {
+    const carom_world *world = query->listing.world;
+    return (query->box && aabb_contains(*query->box, crm_proxy_box(world, target))) ||
+           crm_probe_reaches(world, &query->tester, target, crack_near(world, target, query->tester.origin));
+}
 
 static bool list_if_overlapping(void *context, uint32_t index) {
     overlap_query *query = context;
     const carom_world *world = query->listing.world;
     const part *target = part_at(world, index);
-    probe_result result;
     if (filter_takes(world, &query->filter, target) && sieve_wants(&query->listing.sieve, world, target->shape) &&
-        crm_probe_distance(world, &query->tester, target, crack_near(world, target, query->tester.origin), &result))
+        overlaps_part(query, target))
         list_shape(&query->listing, target->shape);
     return true;
 }
 
 // Of the pieces, or of the single probe when they are NULL.
-static int32_t list_overlaps(api_call *call, const piece_list *pieces, const probe *single,
+static int32_t list_overlaps(api_call *call, const piece_list *pieces, const probe *single, const aabb *box,
                              const carom_query_filter *filter, carom_shape *shapes, int32_t capacity) {
     overlap_query query;
     query.filter = read_filter(call, filter);
+    query.box = box;
     crm_check_buffer(call, "shapes", shapes, capacity);
     if (call->status) return 0;
     uint32_t count = pieces ? pieces->count : 1;
@@ -65,7 +72,7 @@ int32_t carom_world_overlap_point(const carom_world *world, carom_vec2 point, co
     api_call call = READ_CALL(world);
     crm_check_point(&call, "point", widen(point));
     probe tester = point_probe(widen(point));
-    return list_overlaps(&call, NULL, &tester, filter, shapes, capacity);
+    return list_overlaps(&call, NULL, &tester, NULL, filter, shapes, capacity);
 }
 
 // Its origin is its point nearest (0, 0), so that its corners are exact, or nearly, however lopsided it is.
@@ -96,7 +103,7 @@ int32_t carom_world_overlap_box(const carom_world *world, carom_aabb box, const 
     crm_check_between(&call, "box.max.y", box.max.y, box.min.y, MOST_LENGTH);
     piece_vertex corners[4];
     probe tester = box_probe(box, corners);
-    return list_overlaps(&call, NULL, &tester, filter, shapes, capacity);
+    return list_overlaps(&call, NULL, &tester, &box, filter, shapes, capacity);
 }
 
 int32_t carom_world_overlap_shape(const carom_world *world, carom_geometry geometry, const carom_query_filter *filter,
@@ -107,7 +114,7 @@ int32_t carom_world_overlap_shape(const carom_world *world, carom_geometry geome
     heap memory = crm_heap_make(world->def.allocator);
     piece_list list;
     crm_cut_probes(&call, &geometry, &memory, &list);
-    int32_t count = list_overlaps(&call, &list, NULL, filter, shapes, capacity);
+    int32_t count = list_overlaps(&call, &list, NULL, NULL, filter, shapes, capacity);
     release_pieces(&list);
     return count;
 }

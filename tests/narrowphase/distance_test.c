@@ -45,6 +45,18 @@ static void check_near_distance(trial *test) {
 START_TEST(so_does_that_of_pieces_that_nearly_touch) { for_every_pair(check_near_distance, 100, true); }
 END_TEST
 
+static void check_within(trial *test) {
+    if (test->number % 2) bring_to(test, test->size * random_between(test->random, -0.01F, 0.02F));
+    const placed_piece a = placed(&test->a);
+    const placed_piece b = placed(&test->b);
+    const float reach = test->number % 3 ? 0 : 0.01F * test->size;
+    const double beyond = true_distance(&test->a, &test->b) - (double)reach;
+    if (fabs(beyond) > 2 * test->noise) EXPECT(test, crm_lie_within(&a, &b, reach) == (beyond < 0));
+}
+
+START_TEST(whether_pieces_lie_within_a_reach_matches_brute_force) { for_every_pair(check_within, 100, true); }
+END_TEST
+
 // Pushed in a little from touching, a piece is that deep, and no way out that is found later is any longer.
 static void check_shallow_depth(trial *test) {
     if (!has_arc(test) || true_distance(&test->a, &test->b) < 0.02 * (double)test->size) return;
@@ -105,6 +117,6 @@ START_TEST(a_tapers_normal_turns_smoothly_from_flank_to_cap) {
 END_TEST
 
 TEST_PROGRAM(a_points_distance_matches_brute_force, the_distance_of_any_two_pieces_matches_brute_force,
-             so_does_that_of_pieces_that_nearly_touch, a_piece_pushed_a_little_into_an_arc_is_shown_the_way_back,
-             pieces_that_touch_exactly_are_at_no_distance, a_plane_is_solid_behind_its_edge,
-             a_tapers_normal_turns_smoothly_from_flank_to_cap)
+             so_does_that_of_pieces_that_nearly_touch, whether_pieces_lie_within_a_reach_matches_brute_force,
+             a_piece_pushed_a_little_into_an_arc_is_shown_the_way_back, pieces_that_touch_exactly_are_at_no_distance,
+             a_plane_is_solid_behind_its_edge, a_tapers_normal_turns_smoothly_from_flank_to_cap)
