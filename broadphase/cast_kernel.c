@@ -9,7 +9,7 @@ enum {
     MOST_CANDIDATES = 32,
     // In cells along the path. A wider strip costs less a cell, but looks farther past a hit.
     STRIP_WIDTH = 3,
-    FEW_CELLS = 16,
+    FEW_CELLS = 9,
 };
 
 typedef struct cast_query {
