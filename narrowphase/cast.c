@@ -43,7 +43,7 @@ static placed_piece moved_along(const placed_piece *moving, vec2 direction, floa
     return (placed_piece){moving->piece, {add_scaled(moving->at.position, direction, distance), moving->at.rotation}};
 }
 
-static float extent_of(const placed_piece *shape, vec2 direction) {
+static float support_of(const placed_piece *shape, vec2 direction) {
     piece_vertex room[2];
     const convex hull = convex_of(&shape->piece, room);
     return convex_extent(&hull, unrotate(shape->at.rotation, direction));
@@ -56,8 +56,8 @@ static bool cast_by_newton(straight_cast *cast, const placed_piece *still, const
     float covered = 0;
     for (uint32_t steps = 0; steps < MOST_NEWTON_STEPS; steps++) {
         const vec2 normal = cast->end.normal;
-        const float gap = dot(sub(moved.at.position, still->at.position), normal) - extent_of(still, normal) -
-                          extent_of(&moved, negate(normal));
+        const float gap = dot(sub(moved.at.position, still->at.position), normal) - support_of(still, normal) -
+                          support_of(&moved, negate(normal));
         const float headroom = gap - (cast->target + AIM * cast->tolerance);
         const float rate = -dot(normal, cast->direction);
         if (!(headroom > 0)) return false;

@@ -89,11 +89,12 @@ static bool are_parted_by_faces(const piece *a, const piece *b) {
            max_index(a->count, b->count) <= FEW_CORNERS;
 }
 
-bool crm_lie_within(const placed_piece *a, const placed_piece *b, float reach) {
+bool crm_lie_within(const placed_piece *a, const placed_piece *b, float reach, float tolerance) {
     if (are_parted_by_faces(&a->piece, &b->piece)) {
         const float apart = max_float(height_above(&a->piece, &b->piece, transform_between(a->at, b->at)),
                                       height_above(&b->piece, &a->piece, transform_between(b->at, a->at)));
-        if (apart <= 0 || apart > a->piece.radius + b->piece.radius + reach) return apart <= 0;
+        if (apart < -tolerance) return true;
+        if (apart > a->piece.radius + b->piece.radius + reach + tolerance) return false;
     }
     return crm_distance(a, b).distance <= reach;
 }

@@ -11,7 +11,8 @@ typedef struct closest_points {
 // Any two pieces, two arcs included, planes aside.
 closest_points crm_distance(const placed_piece *a, const placed_piece *b);
 // Whether their distance is at most `reach`, which is not negative. It is quicker to tell than to find.
-bool crm_lie_within(const placed_piece *a, const placed_piece *b, float reach);
+// Within `tolerance` of the edge crm_distance decides, so that rounding cannot make the two disagree.
+bool crm_lie_within(const placed_piece *a, const placed_piece *b, float reach, float tolerance);
 // Any piece, as a, and a point, as b.
 closest_points crm_point_distance(const placed_piece *a, vec2 point);
 

@@ -78,7 +78,7 @@ bool crm_probe_reaches(const carom_world *world, const probe *tester, const part
         return crm_probe_distance(world, tester, target, reach, &(probe_result){.distance = 0});
     probe_meeting meeting;
     meet_whole(world, tester, target, &meeting);
-    return crm_lie_within(&meeting.target, &meeting.tester, reach);
+    return crm_lie_within(&meeting.target, &meeting.tester, reach, world->scale.touch);
 }
 
 bool crm_cast_beside_crack(const placed_piece *placed, float crack, vec2 delta, float max_fraction, cast_hit *hit) {

@@ -47,11 +47,14 @@ END_TEST
 
 static void check_within(trial *test) {
     if (test->number % 2) bring_to(test, test->size * random_between(test->random, -0.01F, 0.02F));
+    if (test->number % 4 == 2) bring_to(test, 0);
     const placed_piece a = placed(&test->a);
     const placed_piece b = placed(&test->b);
     const float reach = test->number % 3 ? 0 : 0.01F * test->size;
     const double beyond = true_distance(&test->a, &test->b) - (double)reach;
-    if (fabs(beyond) > 2 * test->noise) EXPECT(test, crm_lie_within(&a, &b, reach) == (beyond < 0));
+    const bool within = crm_lie_within(&a, &b, reach, 1e-4F * test->size);
+    EXPECT(test, within == (crm_distance(&a, &b).distance <= reach));
+    if (fabs(beyond) > 2 * test->noise) EXPECT(test, within == (beyond < 0));
 }
 
 START_TEST(whether_pieces_lie_within_a_reach_matches_brute_force) { for_every_pair(check_within, 100, true); }
