@@ -13,17 +13,17 @@ typedef struct actor {
     float last_call;       // the time of its last appointment
     float travel;          // the length of its earlier legs, with the swing of its surface
     uint32_t row;
-    uint32_t last_leg;  // the latest of its earlier legs, or NO_INDEX
-    uint32_t companion; // the next in the ring of those that share its local step
-    uint32_t effort;    // spent on it so far
-    bool crowded;       // it is in, or has met, an island too large to replay
-    bool leaning;       // contacts or joints shaped its leg
-    bool meets_stop;    // its leg was cut just short of a joint's stop
-    bool rerouted;      // it has left the path that the main solve gave it
-    bool piled;         // it has run into another, with no bounce
-    bool held;          // out of effort: it stands still unless a kinematic body pushes it
-    bool overrun;       // that has pushed it against the level, and goes on through it
-    bool pinned;        // out of effort for being pushed too
+    uint32_t last_leg;   // the latest of its earlier legs, or NO_INDEX
+    uint32_t companion;  // the next in the ring of those that share its local step
+    uint32_t effort;     // spent on it so far
+    uint32_t overrunner; // while it is held: a kinematic body that goes on through it, or NO_INDEX
+    bool crowded;        // it is in, or has met, an island too large to replay
+    bool leaning;        // contacts or joints shaped its leg
+    bool meets_stop;     // its leg was cut just short of a joint's stop
+    bool rerouted;       // it has left the path that the main solve gave it
+    bool piled;          // it has run into another, with no bounce
+    bool held;           // out of effort: it stands still unless a kinematic body pushes it
+    bool pinned;         // out of effort for being pushed too
 } actor;
 
 typedef struct actor_leg {

@@ -93,8 +93,9 @@ void crm_note_arc_forces(const step *now, const huddle *group, float h);
 
 // After the impacts.
 jam_state crm_find_jam(const step *now, const huddle *group);
-// Whether the level keeps a member from giving way to a kinematic body, once it has been steered onto `paths`.
-bool crm_is_overrun(const huddle *group, uint32_t member, const body_row *paths);
+// The kinematic body that the level keeps a member from giving way to, once it has been steered onto `paths`; or
+// NO_INDEX.
+uint32_t crm_find_overrunner(const huddle *group, uint32_t member, const body_row *paths);
 
 // An even share of the rest of the step.
 float crm_local_step_length(const step *now, const huddle *group);

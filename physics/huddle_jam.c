@@ -23,22 +23,24 @@ jam_state crm_find_jam(const step *now, const huddle *group) {
     const collision *problem = &group->problem;
     uint64_t pushing = 0;
     uint64_t pressing = 0;
-    bool is_hopeless = false;
+    float fastest = 0; // approach, at any contact: a body that keeps up with a press closes only on the level
+    float left = 0;
     for (uint32_t i = 0; i < problem->contact_count && problem->contact_count > 1; i++) {
         const collision_contact *contact = &problem->contacts[i];
         if (contact->rank != RANK_BETWEEN_BODIES && contact->hit_impulse > 0) pushing |= fixed_side(group, contact);
+        fastest = max_float(fastest, contact->hit_speed);
         const float least = max_float(UNRESOLVED * contact->hit_speed, now->world->scale.slop);
         const float closing =
             contact->rank == RANK_KINEMATIC ? crm_closing_speed(problem, contact, problem->velocities) : 0;
         if (closing <= least) continue;
         pressing |= fixed_side(group, contact);
-        is_hopeless |= closing > HOPELESS * contact->hit_speed;
+        left = max_float(left, closing);
     }
     if (!pushing || !pressing || !has_several(pushing | pressing)) return NO_JAM;
-    return is_hopeless ? CRUSHED : JAMMED;
+    return left > HOPELESS * fastest ? CRUSHED : JAMMED;
 }
 
-bool crm_is_overrun(const huddle *group, uint32_t member, const body_row *paths) {
+uint32_t crm_find_overrunner(const huddle *group, uint32_t member, const body_row *paths) {
     const collision *problem = &group->problem;
     body_row standing[COLLISION_BODIES];
     memcpy(standing, paths, problem->body_count * sizeof *paths);
@@ -56,5 +58,5 @@ bool crm_is_overrun(const huddle *group, uint32_t member, const body_row *paths)
         is_closing |= approach > 0 && crm_closing_speed(problem, contact, paths) > HOPELESS * approach;
     }
     // Between two kinematic bodies it has no side to keep.
-    return is_blocked && is_closing && !has_several(kinematic);
+    return is_blocked && is_closing && !has_several(kinematic) ? group->seats[lowest_bit64(kinematic)].body : NO_INDEX;
 }

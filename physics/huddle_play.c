@@ -103,7 +103,9 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
             point->least_speed = lift + min_float((-scale->touch - gap) * timing->inverse_h, max_float(mend, lift));
         }
     }
-    crm_solve_paths(problem, paths, inverse_masses);
+    // A body that has a way out of a press, and has got nowhere, would be overrun if the same solve were repeated.
+    const bool is_wedged = group->stalled && problem->is_driven && !group->holding && group->jam == NO_JAM;
+    crm_solve_paths(problem, paths, inverse_masses, is_wedged);
 }
 
 // Solves for the velocities that a local step of `h` moves the bodies by.
@@ -247,6 +249,6 @@ void crm_hold_huddle(step *now, huddle *group, bool pinned) {
         now->world->last_step.held_bodies += !subject->held;
         subject->held = true;
         subject->pinned = pinned;
-        subject->overrun |= !pinned && crm_is_overrun(group, i, paths);
+        subject->overrunner = pinned ? NO_INDEX : crm_find_overrunner(group, i, paths);
     }
 }

@@ -40,7 +40,8 @@ static bool can_take_impact(const step *now, uint32_t row, uint32_t other) {
     if (!row_is_dynamic(now->world, row) || (flags_of_row(now, row) & MOVER_LOST)) return false;
     const actor *subject = actor_of_row(now, row);
     if (!subject || !subject->held) return true;
-    return !subject->pinned && (subject->overrun ? other == STILL_ROW : !row_is_dynamic(now->world, other));
+    if (subject->pinned || row_is_dynamic(now->world, other)) return false;
+    return other == STILL_ROW || body_in_row(now->world, other) != subject->overrunner;
 }
 
 static bool is_link_of_a_crowd(const step *now, uint32_t row) {

@@ -308,10 +308,11 @@ void crm_relax_leaning(collision *problem, const body_row *paths, const substep 
     if (problem->has_stalled || !iterate(problem, crm_hold_joints, timing)) stall_joints(problem, timing);
 }
 
-void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses) {
+void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses, bool thorough) {
     crm_weigh_contacts(problem, inverse_masses);
+    const uint32_t most = thorough ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS / 4;
     float largest = 0;
-    for (uint32_t i = 0; i < MOST_ITERATIONS / 4; i++) {
+    for (uint32_t i = 0; i < most; i++) {
         float change = crm_solve_contacts(problem, (moving_bodies){paths, inverse_masses}, false);
         largest = max_float(largest, change);
         if (crm_has_converged(problem, change, largest)) break;

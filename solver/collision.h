@@ -80,5 +80,6 @@ void crm_relax_leaning(collision *problem, const body_row *paths, const substep 
 // After crm_solve_leaning.
 bool crm_has_lever_with_stops(const collision *problem);
 
-// Holds velocities to the `least_speed` of each active point, without friction.
-void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses);
+// Holds velocities to the `least_speed` of each active point, without friction. Only a `thorough` solve gets to the
+// end in a narrow wedge.
+void crm_solve_paths(collision *problem, body_row *paths, const body_row *inverse_masses, bool thorough);

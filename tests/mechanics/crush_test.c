@@ -83,6 +83,56 @@ START_TEST(a_slippery_ball_is_squeezed_out_of_a_wedge) {
 }
 END_TEST
 
+// A small body of any shape, turned any way, above the origin.
+static carom_body add_pebble(carom_world *world, random_source *random, carom_shape_def surface) {
+    carom_vec2 points[8];
+    const carom_geometry geometry = random_geometry(random, 0.5F, points);
+    return add_body(world, CAROM_DYNAMIC, vec(0, 0.35F), random_between(random, -3, 3), geometry, surface);
+}
+
+static carom_body add_press(carom_world *world, float tilt, float speed, carom_shape_def surface) {
+    const carom_body press = add_body(world, CAROM_KINEMATIC, vec(0, 1.2F), tilt, block(200, 0.2F), surface);
+    carom_body_set_velocity(world, press, vec(0, -speed));
+    return press;
+}
+
+START_TEST(a_body_that_keeps_up_with_a_fast_press_is_not_taken_for_crushed) {
+    random_source random = {1};
+    for (int trial = 0; trial < 2500; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        const float tilt = random_between(&random, 10, 30) * DEGREES;
+        add_body(world, CAROM_STATIC, vec(0, -0.5F), -tilt, block(250, 1), material(0, 0));
+        const carom_body pebble = add_pebble(world, &random, material(0, 0));
+        const carom_body press = add_press(world, 0, 40, material(0, 0));
+        run(world, 4);
+        REQUIRE(carom_body_position(world, pebble).y < carom_body_position(world, press).y, "trial %d", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_body_that_a_press_goes_through_is_still_stopped_by_a_kinematic_door) {
+    random_source random = {2};
+    for (int trial = 0; trial < 600; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        const carom_shape_def surface = material(random_between(&random, 0, 0.6F), 0);
+        const float door = random_between(&random, 0.3F, 1.2F);
+        add_floor(world, surface);
+        add_body(world, CAROM_KINEMATIC, vec(door, 0), 0, block(0.05F, 40), surface);
+        const carom_body pebble = add_pebble(world, &random, surface);
+        const float tilt = random_between(&random, 0.01F, 0.5F);
+        const carom_body press = add_press(world, tilt, random_between(&random, 5, 60), surface);
+        while (carom_body_position(world, press).y > -2) {
+            run(world, 1);
+            REQUIRE(carom_body_position(world, pebble).x < door, "trial %d", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(boxes_under_a_press_are_soon_held_and_stay_in_their_well,
              a_body_with_no_way_out_is_held_at_once_and_stays_on_its_bed,
-             a_kinematic_bed_that_stands_still_keeps_what_is_crushed_on_it, a_slippery_ball_is_squeezed_out_of_a_wedge)
+             a_kinematic_bed_that_stands_still_keeps_what_is_crushed_on_it, a_slippery_ball_is_squeezed_out_of_a_wedge,
+             a_body_that_keeps_up_with_a_fast_press_is_not_taken_for_crushed,
+             a_body_that_a_press_goes_through_is_still_stopped_by_a_kinematic_door)
