@@ -4,15 +4,10 @@
 #include "physics/seams.h"
 
 #include "narrowphase/arc.h"
-#include "narrowphase/convex.h"
 #include "narrowphase/distance.h"
 #include "physics/seams_chain.h"
-#include "physics/seams_surround.h"
-
-// The sine of the angle within which a normal is that of a face.
-#define SAME_NORMAL 1e-3F
-// In seam widths: how far from the end of a face to look, to be clear of the neighbour at that end.
-#define CORNER_REACH 2.0F
+#include "physics/seams_face.h"
+#include "physics/seams_flush.h"
 
 // Cosines of angles between two normals. Within the first, a curve only carries its neighbour's surface on. Beyond the
 // second, two surfaces do not cross, but are a floor and a buried wall.
@@ -34,44 +29,6 @@ typedef struct contact_side {
     clearance rival;
 } contact_side;
 
-// A flat stretch of a part's surface, with its rounding.
-typedef struct face {
-    vec2 start, normal;
-    float length, rounding;
-} face;
-
-static bool same_normal(vec2 a, vec2 b) { return dot(a, b) > 0 && fabsf(cross(a, b)) <= SAME_NORMAL; }
-
-static vec2 rim_point(const placed_piece *placed, const convex *hull, uint32_t vertex, vec2 outward) {
-    return add_scaled(to_parent(placed->at, hull->vertices[vertex].point), outward, convex_radius(hull, vertex));
-}
-
-static face face_of(const placed_piece *placed, const convex *hull, uint32_t index) {
-    vec2 normal = rotate(placed->at.rotation, hull->vertices[index].normal);
-    vec2 start = rim_point(placed, hull, index, normal);
-    return (face){start, normal, cross(normal, sub(rim_point(placed, hull, convex_next(hull, index), normal), start)),
-                  max_float(hull->radii[0], hull->radii[1])};
-}
-
-// A point well inside a convex piece.
-static vec2 middle_of(const placed_piece *placed) {
-    piece_vertex room[2];
-    convex hull = convex_of(&placed->piece, room);
-    vec2 sum = {0, 0};
-    for (uint32_t i = 0; i < hull.count; i++) sum = add(sum, hull.vertices[i].point);
-    return to_parent(placed->at, scale(sum, 1 / (float)hull.count));
-}
-
-// A point as (how far along a face, how far above it), and back.
-static vec2 over_face(const face *flat, vec2 point) {
-    vec2 offset = sub(point, flat->start);
-    return (vec2){cross(flat->normal, offset), dot(flat->normal, offset)};
-}
-
-static vec2 face_point(const face *flat, float along, float height) {
-    return add_scaled(add_scaled(flat->start, turn_left(flat->normal), along), flat->normal, height);
-}
-
 // The face of a polygon that has this normal, or NO_INDEX.
 static uint32_t face_with_normal(const placed_piece *placed, vec2 normal) {
     if (!is_polygon(placed->piece.kind)) return NO_INDEX;
@@ -88,23 +45,11 @@ static bool is_backed(const contact_side *side, const face *flat, float along) {
            crm_neighbour_rises(side->around, face_point(flat, end, 0), flat->normal);
 }
 
-// The ends of the visitor's side that faces a face, as over_face gives them and in order along it.
-static void facing_side(const contact_side *side, const face *flat, vec2 ends[2], uint32_t ids[2]) {
-    piece_vertex room[2];
-    convex hull = convex_of(&side->visitor->piece, room);
-    vec2 down = negate(flat->normal);
-    ids[1] = convex_face_toward(&hull, unrotate(side->visitor->at.rotation, down));
-    ids[0] = convex_next(&hull, ids[1]);
-    for (uint32_t i = 0; i < 2; i++) ends[i] = over_face(flat, rim_point(side->visitor, &hull, ids[i], down));
-}
-
 // Whether the visitor's lowest point has sunk into a face. A corner that does so at a peak makes a ghost with both
 // sides, so neither can leave it to the other.
 static bool is_pierced(const contact_side *side, const face *flat) {
-    vec2 ends[2];
-    uint32_t ids[2];
-    facing_side(side, flat, ends, ids);
-    const vec2 lowest = ends[ends[1].y < ends[0].y];
+    const facing_side facing = crm_facing_side(side->visitor, flat);
+    const vec2 lowest = lowest_end(&facing);
     return lowest.y <= 0 && lowest.x >= 0 && lowest.x <= flat->length;
 }
 
@@ -133,34 +78,6 @@ static bool holds_up_at(const contact_side *side, const face *flat, uint32_t gho
         if (is_backed(side, flat, 2 * along < flat->length ? -beyond : flat->length + beyond)) return true;
     }
     return false;
-}
-
-static void add_point(manifold *contact, const face *flat, vec2 at, uint32_t id) {
-    contact->points[contact->count++] = (manifold_point){face_point(flat, at.x, at.y / 2), at.y, id};
-    contact->gap = min_float(at.y, contact->gap);
-}
-
-// The contact with a face alone. A visitor that is yet to reach it meets its line, and `is_past_end` is set. An arc's
-// tangent is not carried on like that, since the arc before it is already turning the visitor.
-static manifold meet_face(const contact_side *side, const face *flat, bool *is_past_end) {
-    manifold contact = {.normal = flat->normal, .gap = FLT_MAX};
-    vec2 ends[2];
-    uint32_t ids[2];
-    facing_side(side, flat, ends, ids);
-    if (min_float(ends[0].y, ends[1].y) > side->margin) return contact;
-    float width = side->around->width, low = -width, high = flat->length + width, span = ends[1].x - ends[0].x;
-    uint32_t nearer = span > width ? ends[1].x < low : ends[1].y < ends[0].y;
-    if (span > width && ends[0].x < high && ends[1].x > low) {
-        for (uint32_t i = 0; i < 2; i++)
-            add_point(&contact, flat, lerp(ends[0], ends[1], (clamp_float(ends[i].x, low, high) - ends[0].x) / span),
-                      ids[i]);
-    } else {
-        *is_past_end = ends[nearer].x < low || ends[nearer].x > high;
-        if (!*is_past_end || side->around->placed->piece.kind != PIECE_ARC)
-            add_point(&contact, flat, ends[nearer], ids[nearer]);
-    }
-    if (contact.gap > side->margin) contact.count = 0;
-    return contact;
 }
 
 static bool is_covered_at(const contact_side *side, const face *flat, float along) {
@@ -216,17 +133,21 @@ static bool meet_open_face(contact_side *side, manifold *contact) {
     piece_vertex rooms[2][2];
     placed_piece own = *side->around->placed;
     if (own.piece.kind == PIECE_CIRCLE) return false;
-    if (own.piece.kind == PIECE_ARC) own = crm_flatten_arc(&own, side->ghosts[0], side->around->width, rooms[0]);
+    const bool is_arc = own.piece.kind == PIECE_ARC;
+    if (is_arc) own = crm_flatten_arc(&own, side->ghosts[0], side->around->width, rooms[0]);
     convex hull = convex_of(&own.piece, rooms[1]);
-    vec2 toward_visitor = sub(side->viewpoint, middle_of(&own));
+    vec2 toward_visitor = sub(side->viewpoint, crm_middle_of(&own));
     manifold best = {.gap = -FLT_MAX};
     for (uint32_t i = 0; i < hull.count; i++) {
         face flat = face_of(&own, &hull, i);
         if (dot(flat.normal, toward_visitor) <= 0 && over_face(&flat, side->viewpoint).y <= 0) continue;
         const uint32_t ghosts = ghosts_at(side, &flat);
         if (!ghosts) continue;
-        bool is_past_end = false;
-        manifold met = meet_face(side, &flat, &is_past_end);
+        const facing_side facing = crm_facing_side(side->visitor, &flat);
+        bool is_past_end;
+        manifold met = crm_meet_face(&flat, &facing, side->around->width, side->margin, &is_past_end);
+        // An arc's tangent is not carried on, since the arc before it is already turning the visitor.
+        if (is_past_end && is_arc) continue;
         if (!met.count || met.gap <= best.gap || !is_credible(side, &met, contact)) continue;
         // The rest are questions for the neighbours, which cost far more.
         if (may_be_covered(part_at(side->around->world, side->around->own), i) && is_covered(side, &flat, &met))
@@ -260,10 +181,6 @@ static bool push_out(const contact_side *side, manifold *contact) {
     float separation = extent_along(side->visitor, side->viewpoint, way).min.x - distance;
     *contact = (manifold){way, separation, 1, {{side->viewpoint, separation, 0}}};
     return true;
-}
-
-static vec2 on_surface(const manifold *contact, uint32_t point) {
-    return add_scaled(contact->points[point].point, contact->normal, -contact->points[point].separation / 2);
 }
 
 // True for the common contact: on a face where no neighbour covers it, or on the curve of an arc.
@@ -319,7 +236,7 @@ static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
     }
     if (!side->ghost_count) return false;
     const manifold ghost = *contact;
-    side->viewpoint = middle_of(side->visitor);
+    side->viewpoint = crm_middle_of(side->visitor);
     // The tip of a spike is a contact as it stands, whatever lies buried at its root.
     const bool is_tip =
         real != NO_INDEX && contact->points[!real].separation > contact->points[real].separation + side->around->width;
@@ -368,7 +285,8 @@ static bool bury_side(const carom_world *world, const part_meeting *meeting, boo
     if (!is_ghost && !is_plainly_open(part_at(world, own), placed, face_index, contact)) {
         surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
         contact_side side = {.around = &around, .visitor = visitor, .margin = meeting->pieces.margin};
-        is_ghost = bury_in(&side, face_index != NO_INDEX, contact);
+        is_ghost = crm_bury_flush_corner(&around, visitor, side.margin, contact) ||
+                   bury_in(&side, face_index != NO_INDEX, contact);
     }
     if (is_b) contact->normal = negate(contact->normal);
     return is_ghost;

@@ -18,8 +18,8 @@ enum { FEW_PARTS = 24 };
 #define ALIKE_COSINE 0.99F
 
 typedef struct inquiry inquiry;
-// The neighbour is placed about the point of the inquiry, and `near` is from it to that point.
-typedef bool neighbour_test(inquiry *ask, const placed_piece *neighbour, const closest_points *near);
+// The neighbour is placed about the point of the inquiry, and may be out of its reach.
+typedef bool neighbour_test(inquiry *ask, const placed_piece *neighbour);
 
 struct inquiry {
     surround *around;
@@ -82,9 +82,8 @@ static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_win
     return true;
 }
 
-static bool passes(inquiry *ask, const placed_piece *neighbour) {
-    const closest_points near = crm_point_distance(neighbour, ORIGIN);
-    return near.distance <= ask->reach && ask->test(ask, neighbour, &near);
+static bool is_within_reach(const inquiry *ask, const placed_piece *neighbour) {
+    return crm_point_distance(neighbour, ORIGIN).distance <= ask->reach;
 }
 
 static bool ask_neighbour(void *context, uint32_t index) {
@@ -93,7 +92,7 @@ static bool ask_neighbour(void *context, uint32_t index) {
     const part *neighbour = part_at(around->world, index);
     piece_window window;
     ask->met++;
-    if (!stands_in(around, index) || !place_neighbour(ask, neighbour, &window) || !passes(ask, &window.placed))
+    if (!stands_in(around, index) || !place_neighbour(ask, neighbour, &window) || !ask->test(ask, &window.placed))
         return true;
     around->witness = window.placed;
     around->witness.at.position = add(window.placed.at.position, ask->point);
@@ -105,7 +104,7 @@ static bool witness_passes(inquiry *ask) {
     if (!ask->around->has_witness) return false;
     placed_piece witness = ask->around->witness;
     witness.at.position = sub(witness.at.position, ask->point);
-    return passes(ask, &witness);
+    return ask->test(ask, &witness);
 }
 
 static bool has_few_parts(const carom_world *world, uint32_t body) {
@@ -164,8 +163,8 @@ static bool any_neighbour(inquiry *ask, float stray) {
     return !crm_query_parts(world, aabb_grow(crm_proxy_box(world, own), stray), ask_neighbour, ask);
 }
 
-static bool rises(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
-    (void)near;
+static bool rises(inquiry *ask, const placed_piece *neighbour) {
+    if (!is_within_reach(ask, neighbour)) return false;
     piece_vertex room[2];
     float width = ask->around->width;
     placed_piece hull =
@@ -190,9 +189,9 @@ static bool is_nearer(clearance a, clearance b) {
     return a.normal.x != b.normal.x ? a.normal.x < b.normal.x : a.normal.y < b.normal.y;
 }
 
-static bool note_riser(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
+static bool note_riser(inquiry *ask, const placed_piece *neighbour) {
     riser_search *search = (riser_search *)ask;
-    if (!rises(ask, neighbour, near)) return false;
+    if (!rises(ask, neighbour)) return false;
     const closest_points between = crm_distance(neighbour, &search->visitor);
     const clearance found = {between.normal, between.distance};
     if (is_nearer(found, search->nearest)) search->nearest = found;
@@ -210,8 +209,8 @@ clearance crm_clearance_of_risers(const surround *around, vec2 point, vec2 norma
     return search.nearest;
 }
 
-static bool covers(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
-    (void)near;
+static bool covers(inquiry *ask, const placed_piece *neighbour) {
+    if (!is_within_reach(ask, neighbour)) return false;
     vec2 above = scale(ask->direction, ask->around->width);
     if (crm_point_distance(neighbour, above).distance < 0) return true;
     cast_hit hit;
@@ -224,9 +223,10 @@ bool crm_neighbour_covers(surround *around, vec2 point, vec2 normal, vec2 viewpo
     return any_neighbour(&ask, 0);
 }
 
-static bool continues(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
-    (void)neighbour;
-    return near->distance <= ask->around->width || dot(near->on_a, ask->direction) > ask->around->width / 2;
+static bool continues(inquiry *ask, const placed_piece *neighbour) {
+    const closest_points near = crm_point_distance(neighbour, ORIGIN);
+    const float width = ask->around->width;
+    return near.distance <= width || (near.distance <= ask->reach && dot(near.on_a, ask->direction) > width / 2);
 }
 
 bool crm_neighbour_continues(surround *around, vec2 point, vec2 normal, float beyond) {
@@ -235,10 +235,47 @@ bool crm_neighbour_continues(surround *around, vec2 point, vec2 normal, float be
     return any_neighbour(&ask, beyond);
 }
 
+typedef struct flush_search {
+    inquiry ask; // first, so that a test can find the rest
+    vec2 runs;   // that are yet to be found
+} flush_search;
+
+// Whether a rectangle carries a face on for `run`. In the frame of its bounds, that face runs along y = 0 up to x = 0.
+static bool carries_on(const surround *around, aabb bounds, float run) {
+    return both_of(both_of(bounds.min.x <= around->width, bounds.max.x >= run),
+                   both_of(fabsf(bounds.max.y) <= around->width, bounds.min.y <= -around->world->scale.near));
+}
+
+static bool note_flush(inquiry *ask, const placed_piece *neighbour) {
+    flush_search *search = (flush_search *)ask;
+    if (!is_sharp_rectangle(&neighbour->piece)) return false;
+    // x is out of the face before the corner, and y out of the one after.
+    const vec2 out = turn_right(ask->direction);
+    const rotation frame = {out.x, out.y};
+    const rotation turned = rotation_between(frame, neighbour->at.rotation);
+    const vec2 corner = rotate(turned, neighbour->piece.vertices[0].point);
+    const vec2 normal = rotate(turned, neighbour->piece.vertices[0].normal);
+    const vec2 half = {fabsf(corner.x), fabsf(corner.y)};
+    const float tilt = min_float(fabsf(normal.x), fabsf(normal.y));
+    if (tilt * (half.x + half.y) > LEAST_RISE * ask->around->width) return false;
+    const vec2 center = unrotate(frame, neighbour->at.position);
+    const aabb bounds = {sub(center, half), add(center, half)};
+    const aabb mirrored = {{bounds.min.y, bounds.min.x}, {bounds.max.y, bounds.max.x}};
+    if (carries_on(ask->around, bounds, search->runs.x)) search->runs.x = 0;
+    if (carries_on(ask->around, mirrored, search->runs.y)) search->runs.y = 0;
+    return search->runs.x == 0 && search->runs.y == 0;
+}
+
+bool crm_neighbours_lie_flush(surround *around, vec2 corner, vec2 normal, vec2 runs) {
+    flush_search search = {
+        {.around = around, .test = note_flush, .point = corner, .direction = normal, .reach = around->width}, runs};
+    return any_neighbour(&search.ask, 0);
+}
+
 // Notes how far along the direction a piece that holds the point extends.
-static bool lengthens_travel(inquiry *ask, const placed_piece *neighbour, const closest_points *near) {
-    (void)near;
-    if (neighbour->piece.kind == PIECE_ARC) return false;
+static bool lengthens_travel(inquiry *ask, const placed_piece *neighbour) {
+    const closest_points near = crm_point_distance(neighbour, ORIGIN);
+    if (!(near.distance <= ask->reach) || neighbour->piece.kind == PIECE_ARC) return false;
     float extent = extent_along(neighbour, ORIGIN, ask->direction).max.x;
     if (extent <= max_float(ask->travel, ask->around->width)) return false;
     float run_up = extent + ask->around->width;
@@ -246,7 +283,7 @@ static bool lengthens_travel(inquiry *ask, const placed_piece *neighbour, const 
     // The ray can miss along a seam, where the extent is as good.
     if (crm_cast_ray(neighbour, scale(ask->direction, run_up), scale(ask->direction, -run_up), 1, &hit))
         extent = min_float(run_up * (1 - hit.fraction), extent);
-    else if (near->distance > 0 && dot(near->normal, ask->direction) > LEAST_RISE)
+    else if (near.distance > 0 && dot(near.normal, ask->direction) > LEAST_RISE)
         extent = 0;
     ask->travel = max_float(extent, ask->travel);
     return false;
@@ -256,8 +293,7 @@ float crm_distance_to_air(surround *around, vec2 point, vec2 direction, float li
     inquiry ask = {.around = around, .test = lengthens_travel, .direction = direction, .reach = around->width};
     placed_piece own = *around->placed;
     own.at.position = sub(own.at.position, point);
-    closest_points near = crm_point_distance(&own, ORIGIN);
-    lengthens_travel(&ask, &own, &near);
+    lengthens_travel(&ask, &own);
     float distance = ask.travel;
     for (uint32_t crossed = 0; crossed < MOST_PARTS_CROSSED && ask.met < MOST_PARTS_MET && distance < limit;
          crossed++) {

@@ -16,6 +16,10 @@ typedef struct surround {
     bool has_witness;
 } surround;
 
+static inline bool is_sharp_rectangle(const piece *shape) {
+    return shape->kind == PIECE_BOX && shape->count == 4 && shape->radius == 0;
+}
+
 // The bounds of a piece from `origin`, with x along a unit direction and y to the left of it.
 static inline aabb extent_along(const placed_piece *shape, vec2 origin, vec2 direction) {
     rotation axis = {direction.x, direction.y};
@@ -36,6 +40,9 @@ bool crm_neighbour_covers(surround *around, vec2 point, vec2 normal, vec2 viewpo
 // Whether a neighbour carries the surface on to `point`, level or higher. The point is on the line of a face, at most
 // `beyond` past its end.
 bool crm_neighbour_continues(surround *around, vec2 point, vec2 normal, float beyond);
+// Whether sharp rectangles carry on, past a right-angled corner, the face that starts there and has `normal` for
+// `runs.x`, and the face that ends there for `runs.y`. A run of zero is not asked for.
+bool crm_neighbours_lie_flush(surround *around, vec2 corner, vec2 normal, vec2 runs);
 // How far it is from a point within the part to the open air, along a unit direction. It gives up, with FLT_MAX, past
 // `limit` or a few dozen parts.
 float crm_distance_to_air(surround *around, vec2 point, vec2 direction, float limit);
