@@ -40,14 +40,14 @@ static void order_islands(step_scratch *scratch) {
 static float total_work(const step_scratch *scratch) {
     float work = 0;
     for (const island *own = scratch->islands.items; own < scratch->islands.items + scratch->islands.count; own++)
-        work += (float)constraint_count(own) * crm_stiffness_of(own->level);
+        work += (float)constraint_count(own) * stiffness_of(own->level);
     return work;
 }
 
 // How many constraints to put in each group of a grade that has `total` to share among threads. The groups take about
 // as long as each other, and are as many for each thread.
 static uint32_t shared_group_size(uint32_t total, uint32_t grade, uint32_t threads) {
-    const float work = (float)total * crm_stiffness_of(grade / 2);
+    const float work = (float)total * stiffness_of(grade / 2);
     if (work < SHARED_GROUP_SIZE / 2.0F) return total;
     const uint32_t groups = threads * (1 + (uint32_t)(work / (float)(threads * SHARED_GROUP_SIZE)));
     return max_index(total / groups + 1, SMALLEST_SHARED_GROUP);

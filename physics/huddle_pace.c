@@ -30,7 +30,7 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
     if (!group->problem.joint_count || !body_has_joint(now->world, group->seats[index].body))
         return is_round ? 0 : spin / FREE_TURN;
     const uint32_t level = has_one_rigid_joint(group) ? 0 : now->world->state.movers.items[subject->row].level;
-    float rate = (float)crm_substep_count(1, crm_stiffness_of(level));
+    float rate = (float)crm_substep_count(1, stiffness_of(level));
     if (is_round) return rate;
     // A motor may spin it up within the local step. Before its first, only the main solve's result hints at that.
     float spin_up = fabsf(subject->acceleration.angular);

@@ -4,44 +4,67 @@
 
 enum { ISLANDS_TO_A_TASK = 64 };
 
-// What an island's bodies bring to it from their last step. A heap goes by their mean, weighted by mass: otherwise each
-// pebble that came from a hard landing of its own would stiffen the whole of it.
-static island_condition survey_island(const step *now, const island *subject) {
-    const uint32_t *rows = now->scratch->members.items + subject->first_member;
-    island_condition found = {.lightest = FLT_MAX};
+// A heap goes by its bodies' mean, weighted by mass: otherwise each pebble that came from a hard landing of its own
+// would stiffen the whole of it.
+static void average_heap(const world_state *state, const uint32_t *rows, island *subject) {
     double mass = 0;
     double stress = 0;
     double level = 0;
     for (uint32_t i = 0; i < subject->body_count; i++) {
-        const mover *member = &now->world->state.movers.items[rows[i]];
-        float own_mass = now->world->state.details.items[rows[i]].mass;
-        bool is_veteran = member->flags & MOVER_CONSTRAINED;
-        found.stress = max_float(found.stress, member->stress);
-        found.last_level = (uint16_t)max_index(found.last_level, member->level);
-        found.lightest = min_float(found.lightest, own_mass);
-        found.heaviest = max_float(found.heaviest, own_mass);
-        found.has_newcomer |= !is_veteran;
-        found.has_veteran |= is_veteran;
-        found.was_squeezed |= (member->flags & MOVER_SQUEEZED) != 0;
-        found.was_crowded |= (member->flags & MOVER_CROWDED) != 0;
-        found.has_moved |= member->timer == 0;
-        if (!is_heap(subject) || !is_veteran) continue;
-        mass += (double)own_mass;
-        stress += (double)own_mass * (double)member->stress;
-        level += (double)own_mass * member->level;
+        const mover *member = &state->movers.items[rows[i]];
+        if (!(member->flags & MOVER_CONSTRAINED)) continue;
+        const double own_mass = (double)state->details.items[rows[i]].mass;
+        mass += own_mass;
+        stress += own_mass * (double)member->stress;
+        level += own_mass * member->level;
     }
-    if (mass > 0) {
-        found.stress = (float)(stress / mass);
-        found.last_level = (uint16_t)floor(level / mass + 0.5);
+    if (!(mass > 0)) return;
+    subject->now.stress = (float)(stress / mass);
+    subject->now.last_level = (uint16_t)floor(level / mass + 0.5);
+}
+
+// What an island's bodies bring to it from their last step.
+static void survey_island(const world_state *state, const uint32_t *rows, island *subject) {
+    float stress = 0;
+    float lightest = FLT_MAX;
+    float heaviest = 0;
+    float least_rest = FLT_MAX;
+    uint32_t level = 0;
+    uint32_t some_have = 0;
+    uint32_t all_have = UINT32_MAX;
+    for (uint32_t i = 0; i < subject->body_count; i++) {
+        const mover *member = &state->movers.items[rows[i]];
+        const float mass = state->details.items[rows[i]].mass;
+        stress = max_float(stress, member->stress);
+        level = max_index(level, member->level);
+        lightest = min_float(lightest, mass);
+        heaviest = max_float(heaviest, mass);
+        least_rest = min_float(least_rest, member->timer);
+        some_have |= member->flags;
+        all_have &= member->flags;
     }
-    return found;
+    subject->now = (island_condition){.stress = stress,
+                                      .lightest = lightest,
+                                      .heaviest = heaviest,
+                                      .last_level = (uint16_t)level,
+                                      .has_newcomer = !(all_have & MOVER_CONSTRAINED),
+                                      .has_veteran = some_have & MOVER_CONSTRAINED,
+                                      .has_moved = least_rest == 0,
+                                      .was_crowded = some_have & MOVER_CROWDED,
+                                      .was_squeezed = some_have & MOVER_SQUEEZED};
+    if (is_heap(subject)) average_heap(state, rows, subject);
 }
 
 // One that is too large to stiffen needs no survey.
 static void survey_islands(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
-    for (island *own = now->scratch->islands.items + begin; own < now->scratch->islands.items + end; own++)
-        own->now = may_stiffen(own) ? survey_island(now, own) : (island_condition){.lightest = FLT_MAX};
+    const step_scratch *scratch = now->scratch;
+    for (island *own = scratch->islands.items + begin; own < scratch->islands.items + end; own++) {
+        if (may_stiffen(own))
+            survey_island(&now->world->state, scratch->members.items + own->first_member, own);
+        else
+            own->now = (island_condition){.lightest = FLT_MAX};
+    }
 }
 
 static bool plan_islands(step *now) {

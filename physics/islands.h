@@ -18,6 +18,13 @@ enum { GROUP_SIZE = 2048 };
 // How far a joint gives under a load, over how far a contact does.
 #define JOINT_GIVE 0.24F
 
+// As a multiple of the least. It rises by a level of 2^(1/4) at a time, to 32.
+static inline float stiffness_of(uint32_t level) {
+    enum { LEVELS_TO_DOUBLE = 4 };
+    static const float fractions[LEVELS_TO_DOUBLE] = {1, 1.1892071F, 1.4142135F, 1.6817929F};
+    return fractions[level % LEVELS_TO_DOUBLE] * (float)(1U << (level / LEVELS_TO_DOUBLE));
+}
+
 static inline uint32_t constraint_count(const island *subject) { return subject->contact_count + subject->joint_count; }
 
 static inline void add_island(island *sum, const island *more) {
@@ -60,8 +67,6 @@ bool crm_choose_stiffness(step *now);
 substep crm_make_substep(const carom_world *world, float h, float stiffness);
 softness crm_braced_softness(float h, float stiffness);
 uint32_t crm_substep_count(float dt, float stiffness);
-// As a multiple of the least.
-float crm_stiffness_of(uint32_t level);
 
 // Of an edge between the solver's rows.
 static inline island_condition *condition_at(const step_scratch *scratch, graph_edge edge) {
@@ -77,8 +82,9 @@ void crm_split_trays(const step_scratch *scratch, const island_group *group, sol
 // Gives a group's problem its piles.
 void crm_find_piles(const step_scratch *scratch, const island_group *group, solver_group *problem);
 
-// Adds up the squares of the loads of a group that has been solved, island by island.
-void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes);
+// Adds up the squares of the loads of a group that has been solved, island by island. Returns whether any has a deep
+// overlap.
+bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes);
 // An island's stress after a step, from those.
 float crm_next_stress(const step *now, const island *subject, uint32_t substeps);
 // A load shows only once it has had a step to sink, but a heavy body among light ones, a long span or a new stack can

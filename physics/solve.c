@@ -163,21 +163,26 @@ static uint16_t flags_for_bodies(const step *now, const island *subject) {
                       (is_crowd(now, subject) ? MOVER_CROWDED : 0) | (is_squeezed ? MOVER_SQUEEZED : 0));
 }
 
-static void mark_restless(const step_scratch *scratch, const island_group *group) {
-    for (uint32_t anchor = group->first_anchor; anchor < group->spare_row; anchor++)
+// Marks the islands that have a moving anchor. False if all the anchors are static.
+static bool mark_restless(const step_scratch *scratch, const island_group *group) {
+    bool has_mover = false;
+    for (uint32_t anchor = group->first_anchor; anchor < group->spare_row; anchor++) {
+        if (scratch->mover_rows.items[anchor] == STILL_ROW) continue;
+        has_mover = true;
         if (!is_still(scratch->velocities.items[anchor]))
             scratch->islands.items[scratch->island_of.items[anchor]].now.restless = true;
+    }
+    return has_mover;
 }
 
 static void review_islands(step *now, const group_job *job) {
     step_scratch *scratch = now->scratch;
     const island_group *group = job->group;
     const uint32_t *order = scratch->island_order.items;
-    if (trusts_joints(&job->problem.timing) && (may_stiffen(&scratch->islands.items[order[group->first_island]]) ||
-                                                group->end_island > group->first_island + 1)) {
-        crm_sum_loads(now, &job->problem, lanes_of(group));
+    const bool needs_loads =
+        may_stiffen(&scratch->islands.items[order[group->first_island]]) || group->end_island > group->first_island + 1;
+    if (trusts_joints(&job->problem.timing) && needs_loads && crm_sum_loads(now, &job->problem, lanes_of(group)))
         crm_find_tangles(now, group, &job->problem);
-    }
     bool forced = may_have_forces(now->world) || length_squared(now->world->state.tally.gravity) > 0;
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
@@ -255,7 +260,7 @@ static batch_span span_of(const step_scratch *scratch, const island_group *group
 static solver_group problem_of(const step *now, const island_group *group, uint32_t seat) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
-    float stiffness = crm_stiffness_of(group->level);
+    float stiffness = stiffness_of(group->level);
     uint32_t substeps = crm_substep_count(now->dt, group->is_braced ? BRACED_PACE * stiffness : stiffness);
     // A game that takes very short steps wants its motors timed finely, and a sub-step runs them half its length early.
     if (group->level >= FINE_LEVEL) substeps = max_index(substeps, FINE_SUBSTEPS);
@@ -285,7 +290,7 @@ static void solve_group(step *now, const island_group *group, task_pool *pool, u
     group_job job = {group, problem_of(now, group, seat), {0}};
     uint32_t task_rows = pool ? ROWS_TO_A_TASK : job.problem.end_row;
     crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
-    mark_restless(now->scratch, group);
+    job.problem.anchors_may_move = mark_restless(now->scratch, group);
     crm_find_piles(now->scratch, group, &job.problem);
     crm_split_trays(now->scratch, group, &job.problem);
     crm_solve_group(&job.problem, pool);

@@ -25,18 +25,12 @@
 // A step may overrun a whole number of sub-steps by this share of one.
 #define SUBSTEP_STRETCH 0.05F
 
-// Stiffness rises by a level of 2^(1/4) at a time, to 32. The world has this budget, like ISLAND_BUDGET, and a quarter
-// of all its constraints besides.
-enum { LEVELS_TO_DOUBLE = 4, WORLD_BUDGET = 4096 };
+// The world has this budget, like ISLAND_BUDGET, and a quarter of all its constraints besides.
+enum { WORLD_BUDGET = 4096 };
 
 // Stiffening a stretched spring gives it energy, and a line of joints, such as a rope bridge, magnifies that. So a
 // linkage takes several steps over each level, unless it is the contacts that are giving.
 enum { STEPS_TO_CLIMB = 8 };
-
-float crm_stiffness_of(uint32_t level) {
-    static const float fractions[LEVELS_TO_DOUBLE] = {1, 1.1892071F, 1.4142135F, 1.6817929F};
-    return fractions[level % LEVELS_TO_DOUBLE] * (float)(1U << (level / LEVELS_TO_DOUBLE));
-}
 
 substep crm_make_substep(const carom_world *world, float h, float stiffness) {
     return (substep){h,
@@ -60,7 +54,7 @@ uint32_t crm_substep_count(float dt, float stiffness) {
 
 static uint32_t level_for(float stress) {
     uint32_t level = 0;
-    while (level < STIFFEST_LEVEL && square(crm_stiffness_of(level)) < stress) level++;
+    while (level < STIFFEST_LEVEL && square(stiffness_of(level)) < stress) level++;
     return level;
 }
 
@@ -77,9 +71,7 @@ static uint32_t wanted_level(const step *now, const island *subject, uint32_t le
     return min_index(level, subject->now.last_level + (uint32_t)climbs);
 }
 
-static float cost_of(uint32_t level, uint32_t constraints) {
-    return (crm_stiffness_of(level) - 1) * (float)constraints;
-}
+static float cost_of(uint32_t level, uint32_t constraints) { return (stiffness_of(level) - 1) * (float)constraints; }
 
 static uint32_t within_budget(uint32_t level, const island *subject, float budget) {
     while (level && cost_of(level, constraint_count(subject)) > min_float(budget, ISLAND_BUDGET)) level--;
@@ -114,7 +106,7 @@ bool crm_choose_stiffness(step *now) {
     // A game whose steps are all shorter than a sub-step has paid for more already.
     uint32_t free_level = 0;
     while (free_level < STIFFEST_LEVEL &&
-           crm_stiffness_of(free_level + 1) * SUBSTEP_HERTZ * now->world->state.tally.usual_dt <= 1)
+           stiffness_of(free_level + 1) * SUBSTEP_HERTZ * now->world->state.tally.usual_dt <= 1)
         free_level++;
     const uint32_t shortfall = find_needs(now, PLANNED_SHARE * budget);
     for (uint32_t i = 0; i < now->scratch->islands.count; i++) {

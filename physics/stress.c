@@ -24,9 +24,10 @@
 // The contacts of a THIN pair may give less in proportion, down to this thickness in length units.
 #define THINNEST 0.001F
 
-void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) {
+bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) {
     const part_pair *pairs = now->world->state.pairs.items;
     const float unit = now->world->scale.unit;
+    bool has_overlap = false;
     for (row_range i = lanes_in(&solved->contacts, lanes); i.begin < i.end; i.begin++) {
         const graph_edge edge = solved->contacts.lanes[i.begin];
         if (edge.tag == NO_INDEX) continue;
@@ -34,7 +35,11 @@ void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
         const float squared = square(solved->contacts.loads[i.begin]);
         const part_pair *pair = &pairs[edge_index(edge)];
         const float thickness = pair->thickness;
-        sums->overlaps |= (uint8_t)overlap_of(now->world, pair);
+        const uint32_t overlap = overlap_of(now->world, pair);
+        if (overlap) {
+            sums->overlaps |= (uint8_t)overlap;
+            has_overlap = true;
+        }
         sums->load_squares[FAMILY_CONTACTS] += squared;
         if (thickness < THIN * unit)
             sums->thin_squares += squared * (square(THIN * unit / max_float(thickness, THINNEST * unit)) - 1);
@@ -45,14 +50,16 @@ void crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
             condition_at(now->scratch, edge)->load_squares[FAMILY_JOINTS] +=
                 square(JOINT_GIVE * solved->joints.loads[i.begin]);
     }
+    return has_overlap;
 }
 
 static float stress_under(const carom_world *world, const island *subject, float load) {
     const float *squares = subject->now.load_squares;
     if (subject->now.thin_squares > 0)
         load *= sqrtf(1 + subject->now.thin_squares / (squares[FAMILY_CONTACTS] + squares[FAMILY_JOINTS]));
-    float allowed = ALLOWED_GIVE * world->scale.unit * max_float((float)constraint_count(subject) / SMALL_ISLAND, 1);
-    return min_float(load / square(2 * PI * CONTACT_HERTZ) / allowed, square(crm_stiffness_of(STIFFEST_LEVEL)));
+    const float size = max_float((float)constraint_count(subject) * (1 / SMALL_ISLAND), 1);
+    const float allowed_load = square(2 * PI * CONTACT_HERTZ) * ALLOWED_GIVE * world->scale.unit * size;
+    return min_float(load / allowed_load, square(stiffness_of(STIFFEST_LEVEL)));
 }
 
 float crm_foreseen_stress(const carom_world *world, const island *subject) {
@@ -74,7 +81,7 @@ static float load_of_a_blow(const step_scratch *scratch, const island *subject) 
         const float swing = fabsf(last.angular - first.angular) * scratch->inverse_masses.items[row].spare;
         change = max_float(change, length(sub(last.linear, first.linear)) + swing);
     }
-    return change * SUBSTEP_HERTZ * crm_stiffness_of(subject->level);
+    return change * SUBSTEP_HERTZ * stiffness_of(subject->level);
 }
 
 // How high stress may go in one step. A load is answered at once if weight explains it, or if no blow could; but a heap
@@ -107,5 +114,5 @@ float crm_next_stress(const step *now, const island *subject, uint32_t substeps)
         const float most = LEVERAGE * (borne.sum + borne.driven) / subject->now.lightest;
         if (load > most) stress = min_float(stress, stress_under(now->world, subject, most * (most / load)));
     }
-    return max_float(stress, subject->now.stress / (1 + now->dt / (swings ? SWINGING_MEMORY : MEMORY)));
+    return max_float(stress, subject->now.stress / (1 + now->dt * (swings ? 1 / SWINGING_MEMORY : 1 / MEMORY)));
 }

@@ -12,6 +12,7 @@ static float yielding(float own, float other) { return own > 0 && other > 0 ? ow
 
 // No body has more contacts than its island has colours.
 static bool may_have_a_tray(const island *subject) {
+    if ((float)subject->contact_count <= MOST_PULLS) return false;
     const float most_contacts = (float)count_bits(subject->colours);
     return may_stiffen(subject) && most_contacts * yielding(subject->now.heaviest, subject->now.lightest) > MOST_PULLS;
 }

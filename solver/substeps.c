@@ -181,6 +181,10 @@ FORCE_INLINE void integrate_rows(const solver *with, row_pass pass, uint32_t beg
         with->integrator->accelerate(&group->rows, &group->forces, begin, end, pass == ROWS_START);
 }
 
+static uint32_t end_of_moving_rows(const solver_group *group) {
+    return group->anchors_may_move ? group->end_row : (group->first_anchor + 1) & ~1U;
+}
+
 // Takes a task's share of some rows, two at a time.
 static void integrate_part(const shared_rows *shared, uint32_t task, uint32_t begin, uint32_t end) {
     const uint64_t twos = (end - begin) / 2;
@@ -195,7 +199,7 @@ static void integrate_share(void *context, uint32_t task) {
     const solver_group *group = shared->with->group;
     const uint32_t anchors = group->first_anchor & ~1U;
     integrate_part(shared, task, group->first_row, anchors);
-    integrate_part(shared, task, anchors, group->end_row);
+    integrate_part(shared, task, anchors, end_of_moving_rows(group));
 }
 
 FORCE_INLINE void integrate(const solver *with, row_pass pass) {
@@ -203,7 +207,7 @@ FORCE_INLINE void integrate(const solver *with, row_pass pass) {
     if (with->tasks > 1)
         crm_march(with->own, integrate_share, &shared);
     else
-        integrate_rows(with, pass, with->group->first_row, with->group->end_row);
+        integrate_rows(with, pass, with->group->first_row, end_of_moving_rows(with->group));
 }
 
 static void calm_piles(const solver *with) {

@@ -27,6 +27,7 @@ typedef struct solver_group {
     solver_rows rows;
     substep_forces forces;
     uint32_t first_row, first_anchor, end_row; // the first and the last are even
+    bool anchors_may_move;
     batch_span contacts, joints;
     contact_constraint *contact_constraints;
     joint_constraint *joint_constraints;
