@@ -70,6 +70,26 @@ static bool solved_above(const carom_world *world, uint32_t index, float target)
     return least - rocking - turning > target;
 }
 
+// Against a static part the same can be told exactly, which serves a polygon that rocks or tumbles. Each corner keeps
+// near the chord of its arc, so the lowest is lowest at one end of the step.
+static bool rocked_above(const carom_world *world, const part_pair *pair, float target) {
+    const bool moves_b = pair->row_a == STILL_ROW;
+    const part *own = part_at(world, moves_b ? pair->b : pair->a);
+    if (!is_polygon(own->kind) || (own->flags & PART_HUGE) || is_thin_pair(world, pair)) return false;
+    const body_pose *pose = &world->state.poses.items[own->row];
+    const body_row motion = world->state.motions.items[own->row];
+    const vec2 down = moves_b ? negate(pair->axis) : pair->axis;
+    const vec2 last_down = unrotate(pose->rotation, down);
+    const vec2 first_down = unrotate(advance_rotation(pose->rotation, -motion.angular), down);
+    const piece shape = piece_of(world, own);
+    const convex hull = {shape.vertices, shape.count, {0, 0}};
+    const float sunk = dot(motion.linear, down) +
+                       dot(sub(own->center, pose->local_center), sub(last_down, first_down)) +
+                       (convex_extent(&hull, last_down) - convex_extent(&hull, first_down));
+    const float bulge = world->state.inverse_masses.items[own->row].spare * square(motion.angular) / 8;
+    return pair->gap - max_float(sunk, 0) - bulge > target;
+}
+
 // A bound on how far it closed, for a body that is much smaller than the turning kinematic one that it is near: only
 // the part of that one which is close by counts.
 static float closing_on_kinematic(const carom_world *world, const part_pair *pair) {
@@ -95,8 +115,8 @@ static bool stayed_clear(const step *now, uint32_t index, bool both_dynamic, flo
     const bool is_followed =
         (pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC)) == PAIR_SOLID && pair->drift != MANIFOLD_SPENT;
     if (is_followed && solved_above(world, index, target)) return true;
-    if (pair->flags & PAIR_SETTLED) return false;
-    return pair->row_a != STILL_ROW && pair->row_b != STILL_ROW && closing_on_kinematic(world, pair) <= gap - target;
+    if (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW) return is_followed && rocked_above(world, pair, target);
+    return !(pair->flags & PAIR_SETTLED) && closing_on_kinematic(world, pair) <= gap - target;
 }
 
 // When a pair's own lone bounce came, or zero if it had none.
