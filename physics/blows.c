@@ -12,9 +12,9 @@ enum { LARGEST_SMALL_CROWD = 256, BOUNCES_TO_A_CONTACT = 16 };
 // In touching distances: the gap that surfaces in contact are taken to have, so that the faster meet first.
 #define LEAST_GAP 0.05F
 
-// In a heap, a bounce passes along a touching row in one round if the pairs are in order, and a pair a round if not. A
-// small world can afford more rounds: as many as make this number of visits to pairs.
-enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 64, VISITS_FOR_MORE_ROUNDS = 4096 };
+// In a heap, a bounce passes on by a pair or two in each round. With fewer rounds than these, a deep pit of elastic
+// balls packs tight and goes dead. A small world can afford more: as many as make this number of visits to pairs.
+enum { FEWEST_ROUNDS = 8, MOST_ROUNDS = 64, VISITS_FOR_MORE_ROUNDS = 4096 };
 
 // Small crowds
 
@@ -104,53 +104,41 @@ static void bounce_in_order(const blow_queue *blows) {
 
 // Heaps
 
-// A pair is looked at again only if a bounce has since changed one of its bodies. Rounds count from one.
-FORCE_INLINE bool bounce_round(step *now, uint8_t round, bool is_first, uint8_t *last_bounces, mixing *memo) {
-    const step_scratch *scratch = now->scratch;
-    const part_pair *pairs = now->world->state.pairs.items;
-    const graph_edge *edges = scratch->edges.items;
-    const uint32_t *closing = scratch->marks.items;
-    const uint32_t count = scratch->contact_count;
-    const uint32_t first_row = scratch->island_rows.begin;
-    const uint32_t anchor = row_count(scratch->island_rows);
-    const uint32_t since = max_index(round - 1U, 1);
-    const uint32_t stride = round % 2 ? 1 : NO_INDEX; // forward or back
+// Returns whether any bounced.
+static bool bounce_word(step *now, const closing_watch *watches, uint32_t word, bool backward, mixing *memo) {
+    const graph_edge *edges = now->scratch->edges.items + (size_t)word * MARKS_TO_A_WORD;
     bool bounced = false;
-    for (uint32_t i = round % 2 ? 0 : count - 1; i < count; i += stride) {
-        const graph_edge *edge = &edges[i];
-        uint8_t *a = &last_bounces[min_index(edge->a - first_row, anchor)];
-        uint8_t *b = &last_bounces[min_index(edge->b - first_row, anchor)];
-        bool is_closing = is_first && closing[i / MARKS_TO_A_WORD] >> i % MARKS_TO_A_WORD & 1;
-        if (!either_of(is_closing, max_index(*a, *b) >= since) || !(pairs[edge_index(*edge)].flags & PAIR_BOUNCY) ||
-            !crm_bounce_pair(now, edge_index(*edge), memo))
-            continue;
-        *a = *b = round;
-        last_bounces[anchor] = 0;
-        bounced = true;
+    for (uint32_t bits = closing_kernels_of(now)->find(&watches[word], now->world->state.velocities.items); bits;) {
+        const uint32_t place = backward ? highest_bit(bits) : lowest_bit(bits);
+        bounced |= crm_bounce_pair(now, edge_index(edges[place]), memo);
+        bits ^= 1U << place;
     }
     return bounced;
 }
 
-static void bounce_in_rounds(step *now) {
-    const step_scratch *scratch = now->scratch;
-    // By row from the first dynamic one, with one more that stands for all the rest.
-    uint8_t *last_bounces = (uint8_t *)scratch->actor_of.items;
-    for (uint32_t i = 0; i < scratch->constrained.count; i++)
-        last_bounces[scratch->constrained.items[i] - scratch->island_rows.begin] = 0;
-    last_bounces[row_count(scratch->island_rows)] = 0;
-    uint32_t pairs = now->world->state.tally.awake_pairs;
-    uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (pairs + 1), FEWEST_ROUNDS), MOST_ROUNDS);
+static void bounce_in_rounds(step *now, const closing_watch *watches, uint32_t words) {
+    const uint32_t pairs = now->world->state.tally.awake_pairs;
+    const uint32_t rounds = min_index(max_index(VISITS_FOR_MORE_ROUNDS / (pairs + 1), FEWEST_ROUNDS), MOST_ROUNDS);
     mixing memo = NO_MIX;
-    bool bounced = bounce_round(now, 1, true, last_bounces, &memo);
-    for (uint8_t round = 2; round <= rounds && bounced; round++)
-        bounced = bounce_round(now, round, false, last_bounces, &memo);
+    bool bounced = true;
+    for (uint32_t round = 0; round < rounds && bounced; round++) {
+        const bool backward = round % 2;
+        bounced = false;
+        for (uint32_t i = 0; i < words; i++)
+            bounced |= bounce_word(now, watches, backward ? words - 1 - i : i, backward, &memo);
+    }
 }
 
 void crm_bounce_crowds(step *now) {
     step_scratch *scratch = now->scratch;
     heap *memory = &now->world->memory;
     const uint32_t count = scratch->contact_count;
-    if (!now->solid_bounce.value || !crm_mark_closing(now, PAIR_BOUNCY) ||
+    const uint32_t words = (count + MARKS_TO_A_WORD - 1) / MARKS_TO_A_WORD;
+    if (!now->solid_bounce.value ||
+        !secure(now, array_reserve(memory, &scratch->batches, (uint64_t)words * sizeof(closing_watch))))
+        return;
+    closing_watch *watches = (void *)scratch->batches.items;
+    if (!crm_mark_closing(now, PAIR_BOUNCY, watches) ||
         !secure(now, array_reserve(memory, &scratch->queue, 2 * count) &&
                          array_reserve(memory, &scratch->spare_keys, count)))
         return;
@@ -158,5 +146,5 @@ void crm_bounce_crowds(step *now) {
     scratch->queue.count = 0;
     const bool has_heap = queue_first_blows(&blows);
     if (scratch->queue.count) bounce_in_order(&blows);
-    if (has_heap) bounce_in_rounds(now);
+    if (has_heap) bounce_in_rounds(now, watches, words);
 }

@@ -2,43 +2,80 @@
 #include "physics/closing_lanes.h"
 #include "physics/record_lanes.h"
 
-FORCE_INLINE wide_vec2 gather_vectors(const contact_constraint *contacts, size_t offset, const uint32_t *indices) {
-    wide_row row = WIDE_GATHER(contacts, offset, indices);
-    return (wide_vec2){row.x, row.y};
+typedef struct watch_job {
+    const step *now;
+    const graph_edge *edges;
+    uint32_t flag;
+    closing_watch *watch;
+} watch_job;
+
+// As bounces_in_place.
+FORCE_INLINE wide speed_to_land(const step *now, wide separation) {
+    const wide reached = wide_keep(wide_greater(separation, wide_splat(now->world->scale.slop)),
+                                   wide_mul(separation, wide_splat(1 / now->dt)));
+    return wide_select(wide_greater(separation, wide_splat(now->world->scale.near)), wide_splat(INFINITY), reached);
 }
 
-FORCE_INLINE void find_in_block(const carom_world *world, const graph_edge *edges, uint32_t flag, uint32_t *found,
-                                uint32_t first, uint32_t count) {
-    const world_state *state = &world->state;
+FORCE_INLINE void watch_block(const watch_job *job, uint32_t first, uint32_t count) {
+    const world_state *state = &job->now->world->state;
     const contact_constraint *contacts = state->contacts.items;
+    closing_watch *watch = job->watch;
     uint32_t indices[LANES];
-    uint32_t rows[2][LANES];
-    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) indices[lane] =
-        edge_index(edges[first + min_index(lane, count - 1)]);
-    const wide states = WIDE_GATHER(state->pairs.items, ROW_UP_TO(part_pair, flags), indices).w;
-    const wide_mask wanted = wide_has_bits(states, pair_state(flag, 0));
-    if (!mask_any(wanted)) return;
     UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
-        rows[0][lane] = edges[first + min_index(lane, count - 1)].a;
-        rows[1][lane] = edges[first + min_index(lane, count - 1)].b;
+        const graph_edge edge = job->edges[first + min_index(lane, count - 1)];
+        indices[lane] = edge_index(edge);
+        watch->a[first + lane] = edge.a * (uint32_t)sizeof(body_row);
+        watch->b[first + lane] = edge.b * (uint32_t)sizeof(body_row);
     }
-    const size_t points = offsetof(contact_constraint, points);
-    const wide_vec2 anchors[2] = {gather_vectors(contacts, points, indices),
-                                  gather_vectors(contacts, points + sizeof(contact_point), indices)};
-    wide speed = fastest_closing(WIDE_GATHER(state->velocities.items, 0, rows[0]),
-                                 WIDE_GATHER(state->velocities.items, 0, rows[1]),
-                                 gather_vectors(contacts, offsetof(contact_constraint, normal), indices),
-                                 gather_vectors(contacts, offsetof(contact_constraint, offset), indices), anchors,
-                                 wide_has_bits(states, pair_state(0, 2)));
-    wide restitution = WIDE_GATHER(contacts, offsetof(contact_constraint, conveyor_speed), indices).y;
-    wide_mask fast = wide_greater(speed, least_bounce_speed(&world->scale, restitution));
-    *found |= (mask_bits(mask_and(wanted, fast)) & first_lanes(count)) << first;
+    const wide states = WIDE_GATHER(state->pairs.items, ROW_UP_TO(part_pair, flags), indices).w;
+    const wide_mask wanted = wide_has_bits(states, pair_state(job->flag, 0));
+    if (!mask_any(wanted)) return;
+    const wide_row head = WIDE_GATHER(contacts, offsetof(contact_constraint, normal), indices);
+    const wide_row tail = WIDE_GATHER(contacts, offsetof(contact_constraint, offset), indices);
+    const wide restitution = WIDE_GATHER(contacts, offsetof(contact_constraint, conveyor_speed), indices).y;
+    const wide least = least_bounce_speed(&job->now->world->scale, restitution);
+    const wide_vec2 normal = {head.x, head.y};
+    wide_store(watch->normal_x + first, normal.x);
+    wide_store(watch->normal_y + first, normal.y);
+    UNROLL for (size_t i = 0; i < 2; i++) {
+        watched_points *points = &watch->points[i];
+        const wide_mask present = i ? mask_and(wanted, wide_has_bits(states, pair_state(0, 2))) : wanted;
+        if (!mask_any(present)) return;
+        points->present |= (mask_bits(present) & first_lanes(count)) << first;
+        const wide_row point =
+            WIDE_GATHER(contacts, offsetof(contact_constraint, points) + i * sizeof(contact_point), indices);
+        const wide_vec2 anchor = {point.x, point.y};
+        wide_store(points->arm_a + first, wide2_cross(anchor, normal));
+        wide_store(points->arm_b + first, wide2_cross(wide2_sub(anchor, (wide_vec2){tail.x, tail.y}), normal));
+        wide_store(points->least_speed + first,
+                   job->flag == PAIR_BOUNCY ? wide_max(least, speed_to_land(job->now, point.z)) : least);
+    }
 }
 
-static uint32_t find(const carom_world *world, const graph_edge *edges, uint32_t count, uint32_t flag) {
+static void watch(const step *now, const graph_edge *edges, uint32_t count, uint32_t flag, closing_watch *into) {
+    const watch_job job = {now, edges, flag, into};
+    into->points[0].present = into->points[1].present = 0;
+    FOR_EACH_BLOCK(0, count, watch_block, &job);
+}
+
+static uint32_t find(const closing_watch *watched, const body_row *velocities) {
     uint32_t found = 0;
-    FOR_EACH_BLOCK(0, count, find_in_block, world, edges, flag, &found);
+    for (uint32_t first = 0; first < MARKS_TO_A_WORD && watched->points[0].present >> first; first += LANES) {
+        if (!(watched->points[0].present >> first & first_lanes(LANES))) continue;
+        const wide_row a = wide_gather_at(velocities, watched->a + first);
+        const wide_row b = wide_gather_at(velocities, watched->b + first);
+        const wide_vec2 normal = {wide_load(watched->normal_x + first), wide_load(watched->normal_y + first)};
+        const wide of_centers = wide2_dot((wide_vec2){wide_sub(a.x, b.x), wide_sub(a.y, b.y)}, normal);
+        UNROLL for (size_t i = 0; i < 2; i++) {
+            const watched_points *points = &watched->points[i];
+            const uint32_t present = points->present >> first & first_lanes(LANES);
+            if (!present) break;
+            const wide speed = wide_sub_product(wide_add_product(of_centers, a.z, wide_load(points->arm_a + first)),
+                                                b.z, wide_load(points->arm_b + first));
+            found |= (mask_bits(wide_greater(speed, wide_load(points->least_speed + first))) & present) << first;
+        }
+    }
     return found;
 }
 
-const closing_kernels KERNEL(crm_closing_kernels) = {find};
+const closing_kernels KERNEL(crm_closing_kernels) = {watch, find};

@@ -43,7 +43,6 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
     const contact_constraint *contact = &state->contacts.items[index];
     body_row *a = &state->velocities.items[pair->row_a];
     body_row *b = &state->velocities.items[pair->row_b];
-    if (!contact_kicks(contact) && crm_fastest_point(state, index) <= world->scale.bounce_speed) return false;
     vec2 anchor = {0, 0};
     float speed = 0;
     float count = 0;
@@ -55,8 +54,10 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
         count++;
     }
     if (speed <= count * world->scale.slop) return false;
-    anchor = scale(anchor, 1 / count);
-    speed /= count;
+    if (count == 2) {
+        anchor = scale(anchor, 0.5F);
+        speed *= 0.5F;
+    }
     carom_mix mix = *recall_mix(world, memo, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
     mix.restitution = fabsf(contact->restitution);
     if (!contact_kicks(contact)) mix.kick_speed = 0;
@@ -98,7 +99,7 @@ void crm_note_hits(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     scratch->hits.count = 0;
-    if (!now->solid_hit.value || !crm_mark_closing(now, PAIR_REPORTS_HITS)) return;
+    if (!now->solid_hit.value || !crm_mark_closing(now, PAIR_REPORTS_HITS, NULL)) return;
     for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
         for (uint32_t bits = scratch->marks.items[first / MARKS_TO_A_WORD]; bits; bits &= bits - 1) {
             const pair_note note = note_of(&world->state, edge_index(scratch->edges.items[first + lowest_bit(bits)]));

@@ -62,6 +62,27 @@ START_TEST(a_gas_of_mixed_shapes_keeps_its_energy) {
 }
 END_TEST
 
+// Its bottom is one heap, with far too many contacts to bounce in order.
+START_TEST(a_deep_pit_of_elastic_balls_stays_lively) {
+    enum { BALLS = 1500, ACROSS = 31 };
+    random_source random = {1};
+    carom_world *world = make_world(GRAVITY, 1);
+    static carom_body balls[BALLS];
+    add_floor(world, material(0, 1));
+    for (int side = -1; side <= 1; side += 2)
+        add_fixed(world, carom_box(vec(10.5F * (float)side, 100), 1, 200), material(0, 1));
+    for (int i = 0; i < BALLS; i++) {
+        const int row = i / ACROSS;
+        const carom_vec2 place = vec(0.62F * (float)(i % ACROSS) - 9.3F, 3 + 0.62F * (float)row);
+        balls[i] = add_dynamic(world, place, random_xy(&random, 1), disc(0.3F), material(0, 1));
+    }
+    const double before = energy_of(world, balls, BALLS);
+    run(world, 240);
+    REQUIRE_NEAR(energy_of(world, balls, BALLS), before, 0.05 * before);
+    carom_world_destroy(world);
+}
+END_TEST
+
 START_TEST(an_impact_passes_along_a_row_to_its_last_ball) {
     random_source random = {4};
     for (int trial = 0; trial < 200; trial++) {
@@ -246,7 +267,8 @@ END_TEST
 
 TEST_PROGRAM(an_elastic_column_of_any_height_keeps_its_energy, a_corner_lands_alike_at_any_rate,
              a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
-             a_gas_of_mixed_shapes_keeps_its_energy, an_impact_passes_along_a_row_to_its_last_ball,
+             a_gas_of_mixed_shapes_keeps_its_energy, a_deep_pit_of_elastic_balls_stays_lively,
+             an_impact_passes_along_a_row_to_its_last_ball,
              an_impact_passes_along_a_long_row_whatever_its_gaps_and_order,
              an_elastic_break_keeps_its_energy_however_loose_the_rack,
              a_dead_box_that_arrives_just_touching_a_wall_stops, a_bank_shot_ends_where_mirrors_put_it,
