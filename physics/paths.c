@@ -1,5 +1,9 @@
 #include "physics/paths.h"
 
+// Relative to the arm of a body that turns: how far rounding may misplace its surface. A sweep aims that much deeper,
+// or it would stop again and again for a pair that is then found apart.
+#define ARM_ROUNDING (4 * FLT_EPSILON)
+
 const path_leg *crm_legs_of(const carom_world *world, uint32_t row, uint32_t *count) {
     const world_state *state = &world->state;
     const mover_detail *own = &state->details.items[row];
@@ -103,7 +107,9 @@ static sweep_result sweep_any(const carom_world *world, uint32_t a, const path_l
     swept_piece swept_b;
     sweep_along(world, part_a, meeting.pieces.a, leg_a, &pose_a, meeting.about, from, &swept_a);
     sweep_along(world, part_b, meeting.pieces.b, leg_b, &pose_b, meeting.about, from, &swept_b);
-    return crm_sweep(&swept_a, &swept_b, to - from, target, world->scale.touch / 2);
+    const float arm = max_float(swept_a.reach, swept_b.reach);
+    const float blur = arm > LONGEST_ARM * world->scale.unit ? ARM_ROUNDING * arm : 0;
+    return crm_sweep(&swept_a, &swept_b, to - from, target - blur, world->scale.touch / 2);
 }
 
 sweep_result crm_sweep_parts(const carom_world *world, uint32_t a, const path_leg *leg_a, uint32_t b,

@@ -63,5 +63,33 @@ START_TEST(a_slow_ball_from_far_away_stops_at_a_huge_slope) {
 }
 END_TEST
 
-TEST_PROGRAM(bodies_from_far_above_land_on_a_huge_slope_and_slide_down_it,
+// Its walls move at 125 m/s, and a float places them only to a third of a millimetre.
+START_TEST(a_turning_pen_five_kilometres_wide_keeps_its_load) {
+    enum { LOAD = 200, ACROSS = 20 };
+    const float width = 5000;
+    random_source random = {1};
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body_def def = carom_body_defaults();
+    def.type = CAROM_KINEMATIC;
+    def.angular_velocity = 0.05F;
+    const carom_body pen = carom_body_create(world, &def);
+    add_pen(world, pen, width, width, 1, plain());
+    carom_body load[LOAD];
+    for (int i = 0; i < LOAD; i++) {
+        const int row = i / ACROSS;
+        const float size = random_between(&random, 0.4F, 1);
+        load[i] = add_dynamic(world, vec(1.5F * (float)(i % ACROSS), 2 - width / 2 + 1.5F * (float)row), vec(0, 0),
+                              i % 2 ? disc(size / 2) : block(size, size), plain());
+    }
+    run(world, 1200);
+    for (int i = 0; i < LOAD; i++) {
+        const carom_vec2 place = carom_body_local_point(world, pen, carom_body_position(world, load[i]));
+        REQUIRE(fmaxf(fabsf(place.x), fabsf(place.y)) < width / 2, "body %d is out", i);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_turning_pen_five_kilometres_wide_keeps_its_load,
+             bodies_from_far_above_land_on_a_huge_slope_and_slide_down_it,
              a_slow_ball_from_far_away_stops_at_a_huge_slope)
