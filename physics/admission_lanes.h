@@ -50,7 +50,7 @@ typedef struct candidates {
 
 typedef struct wide_company {
     wide_mask any_crowded, all_crowded; // of its dynamic bodies
-    wide_mask any_constrained, any_jointed, any_replayed, any_asleep;
+    wide_mask any_constrained, any_jointed, any_replayed, any_fidget, any_asleep;
 } wide_company;
 
 FORCE_INLINE wide_mask has_flags(const candidates *own, uint32_t flags) {
@@ -145,6 +145,7 @@ FORCE_INLINE wide_company company_of(const world_state *state, const candidates 
                           wide_has_bits(either, mover_state(MOVER_CONSTRAINED)),
                           wide_has_bits(either, mover_state(MOVER_JOINTED)),
                           wide_has_bits(either, mover_state(MOVER_REPLAYED)),
+                          wide_has_bits(either, fidget_bit()),
                           mask_not(mask_and(is_before(rows.z, state, LIST_DYNAMIC_ASLEEP),
                                             is_before(rows.w, state, LIST_DYNAMIC_ASLEEP)))};
 }
@@ -295,7 +296,8 @@ FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t
     const wide_row rows = wide_gather((const void *const *)own->pairs, 0);
     const wide_mask on_level =
         mask_or(is_before(rows.z, state, LIST_DYNAMIC_AWAKE), is_before(rows.w, state, LIST_DYNAMIC_AWAKE));
-    const wide_mask eligible = mask_or(mask_not(company->any_crowded), mask_and(on_level, mask_not(own->two)));
+    const wide_mask eligible =
+        mask_or(mask_not(company->any_crowded), mask_and(mask_or(on_level, company->any_fidget), mask_not(own->two)));
     if (!mask_any(mask_and(solid, mask_or(eligible, company->any_jointed)))) return;
     const wide_row a = WIDE_GATHER(state->motions.items, 0, own->rows_a);
     const wide_row b = WIDE_GATHER(state->motions.items, 0, own->rows_b);
@@ -312,7 +314,8 @@ FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t
         if (state->pairs.items[index].drift == MANIFOLD_SPENT) continue;
         if (mask_bits(own->two) >> lane & 1)
             crm_lead_riding(now, index, in_crowd);
-        else if (!in_crowd || mask_bits(whirls) >> lane & 1 || crm_may_be_on_a_hill(now->world, index))
+        else if (!in_crowd || mask_bits(mask_or(whirls, company->any_fidget)) >> lane & 1 ||
+                 crm_may_be_on_a_hill(now->world, index))
             crm_lead_rocking(now, index, in_crowd);
     }
 }

@@ -94,7 +94,7 @@ static bool lay_out_colour(const edge_sort *sort, const island_group *group, con
         uint32_t key = first_key_of(family) + colour * keys_to_a_colour(sort->scratch) + kind;
         uint32_t end = start_cursors(sort, group, key, together ? CONTACT_KIND_COUNT : 1, start);
         if (end == start) continue;
-        batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, kind};
+        batch_run run = {start / lanes, (end - start + lanes - 1) / lanes, (uint16_t)kind, is_anchored_colour(colour)};
         uint32_t padded = start + run.count * lanes;
         if (!array_reserve(sort->memory, &plan->lanes, padded) || !array_append(sort->memory, &plan->runs, run))
             return false;

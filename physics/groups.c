@@ -10,8 +10,8 @@ enum { SMALLEST_SHARED_GROUP = 96 };
 
 static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 
-// Islands of one grade take the same sub-steps. It is twice a level of stiffness, and one more if they are braced.
-enum { GRADES = 2 * (STIFFEST_LEVEL + 1) };
+// Islands of one grade take the same sub-steps. It is a level of stiffness, above two bits.
+enum { GRADE_BRACED = 1, GRADE_FOOTED = 2, GRADES_TO_A_LEVEL = 4, GRADES = GRADES_TO_A_LEVEL * (STIFFEST_LEVEL + 1) };
 
 // Solving joints one after another feeds a flutter, most of all where three meet. At the usual rate of sub-steps it can
 // grow if they hold their angles; or under load, if they close several loops or meet on a light body.
@@ -21,10 +21,18 @@ static bool needs_bracing(const island *subject) {
            (subject->joint_count > subject->body_count + 1 || (subject->joint_tags & EDGE_OF_A_LIGHT_HUB));
 }
 
+// A large island is allowed so much give that the replay would lift its lowest bodies out of the level in every step.
+// In a small mechanism, a stiffer level would overpower the joints.
+static bool needs_footing(const island *subject) {
+    enum { LARGE_ISLAND = 256 };
+    return constraint_count(subject) > LARGE_ISLAND && subject->level < FOOTING_LEVEL;
+}
+
 static uint32_t grade_of(const island *subject) {
     // A lone constraint leaves most of a vector empty. In half as many grades it is likelier to share one.
-    if (constraint_count(subject) == 1) return 2 * round_up_to_even(subject->level);
-    return 2U * subject->level + needs_bracing(subject);
+    if (constraint_count(subject) == 1) return GRADES_TO_A_LEVEL * round_up_to_even(subject->level);
+    return GRADES_TO_A_LEVEL * (uint32_t)subject->level + (needs_bracing(subject) ? GRADE_BRACED : 0U) +
+           (needs_footing(subject) ? GRADE_FOOTED : 0U);
 }
 
 // By rising stiffness, and otherwise in order.
@@ -47,7 +55,7 @@ static float total_work(const step_scratch *scratch) {
 // How many constraints to put in each group of a grade that has `total` to share among threads. The groups take about
 // as long as each other, and are as many for each thread.
 static uint32_t shared_group_size(uint32_t total, uint32_t grade, uint32_t threads) {
-    const float work = (float)total * stiffness_of(grade / 2);
+    const float work = (float)total * stiffness_of(grade / GRADES_TO_A_LEVEL);
     if (work < SHARED_GROUP_SIZE / 2.0F) return total;
     const uint32_t groups = threads * (1 + (uint32_t)(work / (float)(threads * SHARED_GROUP_SIZE)));
     return max_index(total / groups + 1, SMALLEST_SHARED_GROUP);
@@ -84,8 +92,9 @@ static island_group next_group(step_scratch *scratch, const island_group *before
                           .colours = sum.colours,
                           .extra_colours = sum.extra_colours,
                           .shares = {{.count = sum.contact_count}, {.count = sum.joint_count}},
-                          .level = (uint16_t)(grade / 2),
-                          .is_braced = grade % 2};
+                          .level = (uint16_t)(grade / GRADES_TO_A_LEVEL),
+                          .is_braced = grade & GRADE_BRACED,
+                          .is_footed = grade & GRADE_FOOTED};
 }
 
 static void deal_keys(step_scratch *scratch, island_group *group) {

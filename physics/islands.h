@@ -8,6 +8,10 @@ enum { LARGEST_REPLAYED_ISLAND = 12 };
 // The most that an island may spend, in constraints times stiffness beyond the least.
 enum { ISLAND_BUDGET = 1024, STIFFEST_LEVEL = 20 };
 
+// The least stiffness of a large island's contacts with bodies that are not dynamic. With only one side that moves,
+// they need no more sub-steps for it.
+enum { FOOTING_LEVEL = 4 };
+
 // Constraints. This many fill the vectors, and their batches fit a core's own cache. A larger group is one island.
 enum { GROUP_SIZE = 2048 };
 

@@ -21,9 +21,11 @@ FORCE_INLINE uint32_t pair_state(uint32_t flags, uint8_t point_count) {
 FORCE_INLINE uint32_t class_bits(void) { return state_of_pair((part_pair){.pair_class = INT8_MAX}); }
 
 // The word that holds a mover's flags.
-FORCE_INLINE uint32_t mover_state(uint32_t flags) {
-    mover subject = {.flags = (uint16_t)flags};
+FORCE_INLINE uint32_t state_of_mover(mover subject) {
     uint32_t bits;
     memcpy(&bits, (const char *)&subject + offsetof(mover, flags), sizeof bits);
     return bits;
 }
+
+FORCE_INLINE uint32_t mover_state(uint32_t flags) { return state_of_mover((mover){.flags = (uint16_t)flags}); }
+FORCE_INLINE uint32_t fidget_bit(void) { return state_of_mover((mover){.is_fidget = true}); }

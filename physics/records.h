@@ -67,8 +67,17 @@ typedef struct mover {
     float stress; // the load on its island, fading with time
     uint32_t settings;
     uint16_t flags;
-    uint16_t level; // of its island's stiffness
+    uint8_t level;  // of its island's stiffness
+    bool is_fidget; // and has not been edited since
 } mover;
+
+// A restless body in a crowd that is otherwise at rest, and where it was found: see fidgets.h.
+typedef struct fidget {
+    carom_body body;
+    dvec2 center;
+    double angle;
+    float age; // seconds
+} fidget;
 
 // The rest of it, which most steps do without.
 typedef struct mover_detail {

@@ -72,6 +72,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->legs, legs) &&
            array_reserve(memory, &world->state.legs, legs + 2 * actors) &&
            array_reserve(memory, &scratch->neighbours, KEPT_NEIGHBOURS + 4 * SPARE_ITEMS) &&
+           array_reserve(memory, &world->state.fidgets, world->def.allow_sleep ? min_index(bodies, pairs) / 4 : 0) &&
            array_reserve(memory, &scratch->forces, min_index(bodies, SPARE_ITEMS));
 }
 

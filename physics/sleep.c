@@ -1,6 +1,7 @@
 // Falling asleep and waking. Bodies that fall asleep together form a ring, and wake together.
 #include "physics/driven.h"
 #include "physics/events.h"
+#include "physics/fidgets.h"
 #include "physics/islands.h"
 #include "physics/joints.h"
 #include "physics/lists.h"
@@ -27,6 +28,7 @@ void crm_wake_body(carom_world *world, uint32_t body) {
     if (record->type == CAROM_STATIC || !record->enabled) return;
     mover *own = mover_of(world, body);
     if (!(own->flags & MOVER_TIMED)) own->timer = 0;
+    own->is_fidget = false;
     if (row_is_awake(world, record->row)) return;
     if (record->type == CAROM_KINEMATIC) {
         change_list(world, body, LIST_KINEMATIC_AWAKE);
@@ -105,6 +107,7 @@ static void put_to_sleep(carom_world *world, uint32_t body) {
     world_state *state = &world->state;
     const body_record *record = body_at(world, body);
     state->velocities.items[record->row] = state->motions.items[record->row] = (body_row){{0, 0}, 0, 0};
+    state->movers.items[record->row].is_fidget = false;
     state->movers.items[record->row].flags &= (uint16_t) ~(MOVER_CONSTRAINED | MOVER_ERRATIC | MOVER_HAS_LEGS);
     if (record->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));
     change_list(world, body, record->type == CAROM_DYNAMIC ? LIST_DYNAMIC_ASLEEP : LIST_KINEMATIC_ASLEEP);
@@ -123,6 +126,7 @@ void crm_put_islands_to_sleep(step *now) {
     world_state *state = &world->state;
     // Disabling a lost body has moved the rows that the islands name.
     if (!world->def.allow_sleep || !now->rested.value || now->lost.value || now->failed) return;
+    crm_watch_fidgets(now);
     choose_sleepers(now);
     index_array *sleepers = &world->waking;
     if (sleepers->count && crm_rouse_driven_bodies(now)) {

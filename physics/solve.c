@@ -225,7 +225,7 @@ static void brief_bodies(step *now, uint32_t first, uint32_t count, const float 
         }
         own->flags = (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags);
         own->stress = subject->now.stress;
-        own->level = subject->level;
+        own->level = (uint8_t)subject->level;
         rested |= time_rest(own, (paces[i] <= resting) & !subject->now.restless, subject->now.is_gathering ? 0 : dt);
     }
     if (rested) raise_flag(&now->rested);
@@ -270,8 +270,11 @@ static solver_group problem_of(const step *now, const island_group *group, uint3
     // The cap on mending also caps a joint's force. A huge web is never stiffened, and bears its weight by stretching.
     uint32_t joints = group->shares[FAMILY_JOINTS].count;
     if (joints > GROUP_SIZE) timing.mending_speed *= (float)joints / ISLAND_BUDGET;
+    substep anchored = timing;
+    if (group->is_footed) anchored.contact = crm_make_substep(world, timing.h, stiffness_of(FOOTING_LEVEL)).contact;
     return (solver_group){.isa = group->isa,
                           .timing = timing,
+                          .anchored_timing = anchored,
                           .substeps = substeps,
                           .rows = {scratch->velocities.items, scratch->motions.items, scratch->inverse_masses.items,
                                    scratch->unconstrained.items, NULL},

@@ -90,6 +90,7 @@ typedef struct world_tally {
     X(contact_constraint, contacts)                                                                                    \
     X(joint_link, joint_links)                                                                                         \
     X(joint_constraint, joint_constraints)                                                                             \
+    X(fidget, fidgets)                                                                                                 \
     X(carom_mix, mixes)                                                                                                \
     X(uint64_t, mix_keys)          /* of the `mixes` in `mix_index` */                                                 \
     X(carom_event, events)         /* what the game is reading */                                                      \

@@ -66,6 +66,7 @@ typedef struct island_group {
     instruction_set isa;
     uint16_t level;
     bool is_braced; // its joints could shake it apart at the usual rate of sub-steps
+    bool is_footed; // see FOOTING_LEVEL
 } island_group;
 
 static inline uint32_t group_size(const island_group *group) {

@@ -6,7 +6,7 @@
 
 // Colours below WORD_COLOURS are bits of a word for each row. Two dynamic bodies take the lowest that is free, and a
 // body against the level the highest, so that the level has the last word. Any more are handed out in sequence.
-enum { DYNAMIC_COLOURS = (1 << 26) - 1 };
+enum { DYNAMIC_COLOURS = (1 << FIRST_ANCHORED_COLOUR) - 1 };
 
 static void free_all_colours(const graph_edge *edges, uint32_t count, colouring_rows rows) {
     const uint32_t last = rows.end - rows.begin - 1;

@@ -30,7 +30,8 @@ enum { REGIONS = 16 };
 // Batches of one colour and one kind. Their edges are the lanes from `first` batches in.
 typedef struct batch_run {
     uint32_t first, count;
-    uint32_t kind;
+    uint16_t kind;
+    bool is_anchored; // its colour is
 } batch_run;
 
 // The constraints of one family, contacts or joints, in the order that they are solved.
@@ -40,8 +41,12 @@ typedef struct batch_plan {
     ARRAY(float) loads; // by lane
 } batch_plan;
 
-// Nearly every edge has a colour below this.
-enum { WORD_COLOURS = 32 };
+// Nearly every edge has a colour below the second. From the first up to that, all edges have one dynamic side only.
+enum { FIRST_ANCHORED_COLOUR = 26, WORD_COLOURS = 32 };
+
+static inline bool is_anchored_colour(uint32_t colour) {
+    return colour >= FIRST_ANCHORED_COLOUR && colour < WORD_COLOURS;
+}
 
 // Whether going by the edges is quicker than going through the rows.
 static inline bool are_sparse(uint32_t edges, uint32_t rows) { return edges < rows / 32; }

@@ -46,7 +46,9 @@ static inline void work_on_contacts(const solver *with, pass_kind pass, batch_ru
                          &group->timing);
         break;
     case PASS_WARM_START: kernels->warm_start(batches, run.count, group->rows, &group->timing); break;
-    case PASS_SOLVE: kernels->solve(batches, run.count, group->rows, &group->timing); break;
+    case PASS_SOLVE:
+        kernels->solve(batches, run.count, group->rows, run.is_anchored ? &group->anchored_timing : &group->timing);
+        break;
     case PASS_RELAX: kernels->relax(batches, run.count, group->rows, &group->timing); break;
     case PASS_EASE: kernels->ease(batches, run.count, group->rows); break;
     case PASS_STORE:
@@ -94,9 +96,9 @@ static bool is_short(const solver *with, batch_run run) {
 
 // A run is in order of rows, so a task has nearly the same ones in every pass, and few move between caches.
 static batch_run share_of(const solver *with, batch_run run, uint32_t task) {
-    if (is_short(with, run)) return (batch_run){run.first, task ? 0 : run.count, run.kind};
+    if (is_short(with, run)) return (batch_run){run.first, task ? 0 : run.count, run.kind, run.is_anchored};
     const uint32_t begin = run.count * task / with->tasks;
-    return (batch_run){run.first + begin, run.count * (task + 1) / with->tasks - begin, run.kind};
+    return (batch_run){run.first + begin, run.count * (task + 1) / with->tasks - begin, run.kind, run.is_anchored};
 }
 
 // Moves each task's place past its shares of some runs.

@@ -23,6 +23,7 @@ typedef struct pose_reference {
 typedef struct solver_group {
     instruction_set isa;
     substep timing;
+    substep anchored_timing; // for the contacts of an anchored colour
     uint32_t substeps;
     solver_rows rows;
     substep_forces forces;

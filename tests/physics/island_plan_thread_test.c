@@ -203,12 +203,14 @@ START_TEST(islands_match_a_flood_fill_and_each_constraint_has_one_lane_with_rows
             carom_world *world = build(SCENES[scene], simd, simd <= CAROM_SIMD_SCALAR ? 1 : (int32_t)simd);
             plan_and_check(world);
             const island_group *groups = world->scratch->groups.items;
+            uint32_t giants = 0;
+            for (uint32_t i = 0; i < world->scratch->groups.count; i++) giants += is_giant(&groups[i]);
             ck_assert(SCENES[scene] != build_tangle || world->scratch->islands.count > 20);
             ck_assert(SCENES[scene] != build_thin_rain ||
                       (world->scratch->edges.count > 3 && are_sparse(world->scratch->edges.count, 1500)));
             ck_assert(SCENES[scene] != build_laden_plank || groups[0].extra_colours > 250);
-            ck_assert(SCENES[scene] != build_giant_of_three_bodies || is_giant(&groups[0]));
-            ck_assert(SCENES[scene] != build_giant_walls || (is_giant(&groups[0]) && is_giant(&groups[1])));
+            ck_assert(SCENES[scene] != build_giant_of_three_bodies || giants == 1);
+            ck_assert(SCENES[scene] != build_giant_walls || giants >= 2);
             carom_world_destroy(world);
         }
     }

@@ -396,11 +396,38 @@ static void play_character(scene_run *run, int step) {
     OBSERVE(run, run->character.ground.normal);
 }
 
+// A wall that a trembling bob does not keep awake, and a bouncy heap that is too large to bounce in order.
+static void build_heaps(scene_run *run) {
+    enum { BRICKS = 16, BALLS = 192, ACROSS = 16 };
+    add_wall(run, carom_box(at(0, -1), 60, 2), NULL);
+    carom_slider_def rail = carom_slider_defaults();
+    for (int i = 0; i < BRICKS; i++)
+        rail.body_a = add_body(run, CAROM_DYNAMIC, at((float)(-4 - i), 0.5F), carom_box(ORIGIN, 1, 1), NULL);
+    rail.anchor = at(-3 - BRICKS, 1.25F);
+    rail.body_b = add_body(run, CAROM_DYNAMIC, rail.anchor, carom_box(ORIGIN, 0.25F, 0.25F), NULL);
+    rail.spring = (carom_spring){.enabled = true, .hertz = 2};
+    carom_slider_create(run->world, &rail);
+    carom_body_set_velocity(run->world, rail.body_b, at(0.1F, 0));
+
+    carom_shape_def rubber = carom_shape_defaults();
+    rubber.restitution = 0.5F;
+    add_wall(run, carom_box(at(-1, 8), 1, 16), NULL);
+    add_wall(run, carom_box(at(ACROSS, 8), 1, 16), NULL);
+    for (int i = 0; i < BALLS; i++) {
+        const int row = i / ACROSS;
+        toss(run,
+             add_body(run, CAROM_DYNAMIC, at((float)(i % ACROSS), (float)row + 0.5F), carom_circle(ORIGIN, 0.5F),
+                      &rubber),
+             1);
+    }
+}
+
 const platform_scene SCENES[SCENE_COUNT] = {
     {"pile", 20, build_pile, NULL},
     {"shapes", MOST_STEPS, build_shapes, play_shapes},
     {"joints", 120, build_joints, play_joints},
     {"impacts", 60, build_impacts, play_impacts},
+    {"heaps", 110, build_heaps, NULL},
     {"gas", 10, build_gas, NULL},
     {"fields", 120, build_fields, play_fields},
     {"character", MOST_STEPS, build_character, play_character},

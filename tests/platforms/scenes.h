@@ -25,7 +25,7 @@ typedef struct platform_scene {
     void (*play)(scene_run *run, int step); // before each step; may be NULL
 } platform_scene;
 
-enum { SCENE_COUNT = 7, MOST_STEPS = 180 };
+enum { SCENE_COUNT = 8, MOST_STEPS = 180 };
 extern const platform_scene SCENES[SCENE_COUNT];
 
 // FNV-1a. The bytes must not include padding.
