@@ -87,10 +87,16 @@ static void leave_place(moving_grid *grid, uint32_t proxy) {
     grid->proxies.items[slot] = NO_INDEX;
 }
 
-uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag) {
-    uint32_t proxy = grid->count;
+uint32_t crm_grid_append(moving_grid *grid, aabb box, uint32_t id, uint32_t tag) {
+    const uint32_t proxy = grid->count;
     set_count(grid, proxy + 1);
+    grid->boxes.items[proxy] = box;
     grid->labels.items[proxy] = (proxy_label){id, tag};
+    return proxy;
+}
+
+uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag) {
+    const uint32_t proxy = crm_grid_append(grid, box, id, tag);
     enter_tail(grid, proxy, box);
     return proxy;
 }

@@ -55,6 +55,8 @@ void crm_grid_release(moving_grid *grid, heap *memory);
 
 // Returns the new proxy, which is the last.
 uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag);
+// The same for one of many. Nothing else may be done with the grid until it has been rebuilt.
+uint32_t crm_grid_append(moving_grid *grid, aabb box, uint32_t id, uint32_t tag);
 // The last proxy takes the index of the removed one.
 void crm_grid_remove(moving_grid *grid, uint32_t proxy);
 void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box);

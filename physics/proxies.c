@@ -59,15 +59,21 @@ static aabb fresh_box(const carom_world *world, const part *subject) {
 
 static void note_static_change(world_state *state) { state->tally.static_revision = ++state->statics.clock; }
 
+static void enter_grid(carom_world *world, uint32_t index, aabb box, bool in_bulk) {
+    part *subject = edit_part(world, index);
+    subject->place = PLACE_AWAKE;
+    subject->proxy = (in_bulk ? crm_grid_append : crm_grid_add)(&world->state.grid, box, index, tag_of(world, subject));
+    array_push(&world->state.proxies, bounds_of(world, subject));
+}
+
 static void insert(carom_world *world, uint32_t index, part_place place, aabb box) {
+    if (place == PLACE_AWAKE) {
+        enter_grid(world, index, box, false);
+        return;
+    }
     world_state *state = &world->state;
     part *subject = edit_part(world, index);
     subject->place = (unsigned char)(place & 3);
-    if (place == PLACE_AWAKE) {
-        subject->proxy = crm_grid_add(&state->grid, box, index, tag_of(world, subject));
-        array_push(&state->proxies, bounds_of(world, subject));
-        return;
-    }
     subject->proxy = crm_hash_insert(place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash, box, index);
     if (place == PLACE_STATIC) note_static_change(state);
 }
@@ -160,27 +166,30 @@ static part_place place_for(const carom_world *world, const part *subject) {
     return row_is_awake(world, record->row) ? PLACE_AWAKE : PLACE_ASLEEP;
 }
 
-static void wake_pair(void *context, uint32_t pair, uint32_t other) {
-    (void)other;
-    crm_set_pair_awake(context, pair, true);
-}
-
 void crm_part_follow_body(carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
-    part_place place = place_for(world, subject);
-    if (place == subject->place) return;
+    const part_place place = place_for(world, subject);
     if (place == PLACE_NOWHERE) {
         leave_hashes(world, index);
-    } else if (subject->place == PLACE_NOWHERE) {
-        insert(world, index, place, fresh_box(world, subject));
-        seek_pairs(world, index);
-        crm_mark_seams(world, index);
-    } else {
-        aabb box = crm_proxy_box(world, subject);
-        withdraw(world, index);
-        insert(world, index, place, box);
-        if (place == PLACE_AWAKE) crm_visit_pairs_of(world, index, wake_pair, world);
+        return;
     }
+    insert(world, index, place, fresh_box(world, subject));
+    seek_pairs(world, index);
+    crm_mark_seams(world, index);
+}
+
+void crm_part_fall_asleep(carom_world *world, uint32_t index) {
+    if (part_at(world, index)->place != PLACE_AWAKE) return;
+    const aabb box = crm_proxy_box(world, part_at(world, index));
+    withdraw(world, index);
+    insert(world, index, PLACE_ASLEEP, box);
+}
+
+void crm_part_wake(carom_world *world, uint32_t index, bool in_bulk) {
+    if (part_at(world, index)->place != PLACE_ASLEEP) return;
+    const aabb box = crm_proxy_box(world, part_at(world, index));
+    withdraw(world, index);
+    enter_grid(world, index, box, in_bulk);
 }
 
 static uint32_t *tally_for(carom_world *world, const part *subject) {

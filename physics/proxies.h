@@ -18,8 +18,12 @@ void crm_part_moved(carom_world *world, uint32_t index);
 
 // After a change to what decides which others the grid pairs it with.
 void crm_retag_part(carom_world *world, uint32_t index);
-// Moves a part to the hash that its body now calls for, if that is another.
+// Takes a part in or out, after its body has been enabled or disabled.
 void crm_part_follow_body(carom_world *world, uint32_t index);
+// These move it between the grid and the sleepers' hash, and leave its pairs to the caller. After waking parts
+// `in_bulk`, the grid must be rebuilt.
+void crm_part_fall_asleep(carom_world *world, uint32_t index);
+void crm_part_wake(carom_world *world, uint32_t index, bool in_bulk);
 // The box that a hash holds for a part.
 aabb crm_proxy_box(const carom_world *world, const part *subject);
 // Visits the index of each enabled part whose box overlaps `box`. False if the visitor stopped it.

@@ -16,11 +16,53 @@ static mover *mover_of(const carom_world *world, uint32_t body) {
 
 static void change_list(carom_world *world, uint32_t body, mover_list list) {
     crm_move_to_list(world, body, list);
-    FOR_EACH_PART(world, body, index) crm_part_follow_body(world, index);
     crm_sort_joints_of(world, body);
     bool dynamic = list == LIST_DYNAMIC_AWAKE || list == LIST_DYNAMIC_ASLEEP;
     if (dynamic && (settings_of(world, body).flags & CAROM_REPORT_SLEEP))
         crm_report_body(world, list == LIST_DYNAMIC_AWAKE ? CAROM_BODY_WAKE : CAROM_BODY_SLEEP, body);
+}
+
+// A kinematic body sleeps alone.
+static uint32_t next_in_ring(const carom_world *world, uint32_t body) {
+    const body_record *record = body_at(world, body);
+    return record->type == CAROM_DYNAMIC ? world->state.details.items[record->row].next_sleeper : body;
+}
+
+static void wake_pair(void *context, uint32_t pair, uint32_t other) {
+    (void)other;
+    crm_set_pair_awake(context, pair, true);
+}
+
+static bool has_awake_part(const carom_world *world, uint32_t index) {
+    const part_pair *pair = &world->state.pairs.items[index];
+    return part_at(world, pair->a)->place == PLACE_AWAKE || part_at(world, pair->b)->place == PLACE_AWAKE;
+}
+
+// Going through all the pairs that sleep is quicker than a search for each body, unless they are very many.
+static void wake_pairs_of_ring(carom_world *world, uint32_t body, uint32_t size) {
+    enum { PAIRS_TO_A_SEARCH = 32 };
+    const world_state *state = &world->state;
+    if ((state->pairs.count - state->tally.awake_pairs) / PAIRS_TO_A_SEARCH < size) {
+        for (uint32_t index = state->tally.awake_pairs; index < state->pairs.count; index++)
+            if (has_awake_part(world, index)) crm_set_pair_awake(world, index, true);
+        return;
+    }
+    for (; size; size--, body = next_in_ring(world, body))
+        FOR_EACH_PART(world, body, index) crm_visit_pairs_of(world, index, wake_pair, world);
+}
+
+static void wake_ring(carom_world *world, uint32_t body) {
+    const mover_list list = body_at(world, body)->type == CAROM_DYNAMIC ? LIST_DYNAMIC_AWAKE : LIST_KINEMATIC_AWAKE;
+    uint32_t size = 1;
+    for (uint32_t member = next_in_ring(world, body); member != body; member = next_in_ring(world, member)) size++;
+    const bool in_bulk = size > crm_grid_moves_left(&world->state.grid);
+    for (uint32_t i = 0; i < size; i++, body = next_in_ring(world, body)) {
+        if (list == LIST_DYNAMIC_AWAKE) mover_of(world, body)->timer = 0;
+        change_list(world, body, list);
+        FOR_EACH_PART(world, body, index) crm_part_wake(world, index, in_bulk);
+    }
+    if (in_bulk) crm_grid_rebuild(&world->state.grid, NULL);
+    wake_pairs_of_ring(world, body, size);
 }
 
 void crm_wake_body(carom_world *world, uint32_t body) {
@@ -29,18 +71,7 @@ void crm_wake_body(carom_world *world, uint32_t body) {
     mover *own = mover_of(world, body);
     if (!(own->flags & MOVER_TIMED)) own->timer = 0;
     own->is_fidget = false;
-    if (row_is_awake(world, record->row)) return;
-    if (record->type == CAROM_KINEMATIC) {
-        change_list(world, body, LIST_KINEMATIC_AWAKE);
-        return;
-    }
-    uint32_t member = body;
-    do {
-        uint32_t next = world->state.details.items[body_at(world, member)->row].next_sleeper;
-        mover_of(world, member)->timer = 0;
-        change_list(world, member, LIST_DYNAMIC_AWAKE);
-        member = next;
-    } while (member != body);
+    if (!row_is_awake(world, record->row)) wake_ring(world, body);
 }
 
 void crm_wake_later(carom_world *world, uint32_t body) {
@@ -111,14 +142,12 @@ static void put_to_sleep(carom_world *world, uint32_t body) {
     state->movers.items[record->row].flags &= (uint16_t) ~(MOVER_CONSTRAINED | MOVER_ERRATIC | MOVER_HAS_LEGS);
     if (record->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));
     change_list(world, body, record->type == CAROM_DYNAMIC ? LIST_DYNAMIC_ASLEEP : LIST_KINEMATIC_ASLEEP);
+    FOR_EACH_PART(world, body, index) crm_part_fall_asleep(world, index);
 }
 
 static void put_pairs_to_sleep(carom_world *world) {
-    for (uint32_t index = world->state.tally.awake_pairs; index-- > 0;) {
-        const part_pair *pair = &world->state.pairs.items[index];
-        if (part_at(world, pair->a)->place != PLACE_AWAKE && part_at(world, pair->b)->place != PLACE_AWAKE)
-            crm_set_pair_awake(world, index, false);
-    }
+    for (uint32_t index = world->state.tally.awake_pairs; index-- > 0;)
+        if (!has_awake_part(world, index)) crm_set_pair_awake(world, index, false);
 }
 
 void crm_put_islands_to_sleep(step *now) {
