@@ -2,6 +2,7 @@
 // its size cannot affect a result. A zeroed map is empty.
 #pragma once
 #include "base/array.h"
+#include "base/compiler.h"
 #include "base/math.h"
 
 typedef struct map_entry {
@@ -46,8 +47,12 @@ static inline map_entry *map_probe(const index_map *map, uint64_t key) {
     return map_probe_from(map, key, map_home(map, (uint32_t)key, (uint32_t)(key >> 32)));
 }
 
-static inline void prefetch_key(const index_map *map, uint64_t key) {
-    if (map->size) PREFETCH(&map->entries[map_home(map, (uint32_t)key, (uint32_t)(key >> 32))]);
+// Ahead of adding or removing it. The entry after its own is read too.
+static inline void claim_key(const index_map *map, uint64_t key) {
+    if (!map->size) return;
+    const uint32_t home = map_home(map, (uint32_t)key, (uint32_t)(key >> 32));
+    CLAIM(&map->entries[home]);
+    CLAIM(&map->entries[(home + 1) & (map->size - 1)].value);
 }
 
 // The key's value, or NO_INDEX.

@@ -99,7 +99,7 @@ bool crm_move_boxes(step *now) {
     const uint64_t *keys = scratch->keys.items;
     pair_verdict last = NO_VERDICT;
     for (uint32_t i = 0; i < scratch->keys.count && complete; i++) {
-        prefetch_key(&state->pair_index, keys[min_index(i + KEYS_AHEAD, scratch->keys.count - 1)]);
+        claim_key(&state->pair_index, keys[min_index(i + KEYS_AHEAD, scratch->keys.count - 1)]);
         complete = settle_pair(now, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i], &last);
     }
     state->tally.must_rebuild = !complete;

@@ -6,7 +6,7 @@
 #include "physics/proxies.h"
 #include "physics/tangles.h"
 
-enum { KEYS_AHEAD = 8 };
+enum { KEYS_AHEAD = 16 };
 
 bool crm_parts_may_pair(const carom_world *world, uint32_t a, uint32_t b) {
     const part *first = part_at(world, a);
@@ -180,7 +180,8 @@ void crm_vacate_pairs(carom_world *world, const uint64_t *indices, uint32_t coun
     for (uint32_t i = 0; i < count; i++) {
         if (i + 2 * KEYS_AHEAD < count) {
             PREFETCH(&state->pairs.items[indices[i + 2 * KEYS_AHEAD]]);
-            prefetch_key(&state->pair_index, key_of(&state->pairs.items[indices[i + KEYS_AHEAD]]));
+            PREFETCH(&state->pairs.items[indices[i + 2 * KEYS_AHEAD]].flags);
+            claim_key(&state->pair_index, key_of(&state->pairs.items[indices[i + KEYS_AHEAD]]));
         }
         end_pair(world, (uint32_t)indices[i]);
     }
@@ -193,7 +194,7 @@ void crm_append_pairs(carom_world *world, uint64_t *indices, uint32_t count) {
 void crm_index_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count) {
     index_map map = world->state.pair_index; // a copy, so that its count is not among what other threads read
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_key(&map, keys[min_index(i + KEYS_AHEAD, count - 1)]);
+        claim_key(&map, keys[min_index(i + KEYS_AHEAD, count - 1)]);
         map_set(&map, keys[i], (uint32_t)indices[i]);
     }
     world->state.pair_index = map;
