@@ -12,8 +12,9 @@ enum { LARGEST_SMALL_CROWD = 256, BOUNCES_TO_A_CONTACT = 16 };
 // In touching distances: the gap that surfaces in contact are taken to have, so that the faster meet first.
 #define LEAST_GAP 0.05F
 
-// In a heap, a bounce passes on by a pair or two in each round. With fewer rounds than these, a deep pit of elastic
-// balls packs tight and goes dead. A small world can afford more: as many as make this number of visits to pairs.
+// In a heap, a bounce passes along a touching row in one round if the pairs are in order, and a pair or two a round if
+// not. With fewer rounds than these, a deep pit of elastic balls packs tight and goes dead. A small world can afford
+// more: as many as make this number of visits to pairs.
 enum { FEWEST_ROUNDS = 8, MOST_ROUNDS = 64, VISITS_FOR_MORE_ROUNDS = 4096 };
 
 // Small crowds
@@ -27,6 +28,10 @@ typedef struct blow_queue {
 
 static island *island_of_edge(const step_scratch *scratch, graph_edge edge) {
     return &scratch->islands.items[island_of_row(scratch, range_has(scratch->island_rows, edge.a) ? edge.a : edge.b)];
+}
+
+static bool is_in_a_heap(const step_scratch *scratch, graph_edge edge) {
+    return island_of_edge(scratch, edge)->contact_count > LARGEST_SMALL_CROWD;
 }
 
 static void queue_if_closing(const blow_queue *blows, uint32_t edge, float moment) {
@@ -50,9 +55,7 @@ static bool queue_first_blows(const blow_queue *blows) {
     for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
         uint32_t *word = &scratch->marks.items[first / MARKS_TO_A_WORD];
         for (uint32_t bits = *word; bits; bits &= bits - 1) {
-            if (island_of_edge(scratch, scratch->edges.items[first + lowest_bit(bits)])->contact_count >
-                LARGEST_SMALL_CROWD)
-                continue;
+            if (is_in_a_heap(scratch, scratch->edges.items[first + lowest_bit(bits)])) continue;
             queue_if_closing(blows, first + lowest_bit(bits), 0);
             *word ^= 1U << lowest_bit(bits);
         }
@@ -106,12 +109,19 @@ static void bounce_in_order(const blow_queue *blows) {
 
 // Returns whether any bounced.
 static bool bounce_word(step *now, const closing_watch *watches, uint32_t word, bool backward, mixing *memo) {
+    const closing_kernels *kernels = closing_kernels_of(now);
+    const body_row *velocities = now->world->state.velocities.items;
     const graph_edge *edges = now->scratch->edges.items + (size_t)word * MARKS_TO_A_WORD;
     bool bounced = false;
-    for (uint32_t bits = closing_kernels_of(now)->find(&watches[word], now->world->state.velocities.items); bits;) {
+    for (uint32_t bits = kernels->find(&watches[word], velocities, UINT32_MAX); bits;) {
         const uint32_t place = backward ? highest_bit(bits) : lowest_bit(bits);
-        bounced |= crm_bounce_pair(now, edge_index(edges[place]), memo);
-        bits ^= 1U << place;
+        const uint32_t ahead = backward ? (1U << place) - 1 : ~1U << place;
+        bits &= ahead;
+        if (!is_in_a_heap(now->scratch, edges[place]) || !crm_bounce_pair(now, edge_index(edges[place]), memo))
+            continue;
+        bounced = true;
+        const uint32_t struck = kernels->find_neighbours(&watches[word], place, ahead);
+        if (struck) bits = (bits & ~struck) | kernels->find(&watches[word], velocities, struck);
     }
     return bounced;
 }
@@ -137,7 +147,7 @@ void crm_bounce_crowds(step *now) {
     if (!now->solid_bounce.value ||
         !secure(now, array_reserve(memory, &scratch->batches, (uint64_t)words * sizeof(closing_watch))))
         return;
-    closing_watch *watches = (void *)scratch->batches.items;
+    closing_watch *watches = (void *)scratch->batches.items; // which the solver has yet to fill
     if (!crm_mark_closing(now, PAIR_BOUNCY, watches) ||
         !secure(now, array_reserve(memory, &scratch->queue, 2 * count) &&
                          array_reserve(memory, &scratch->spare_keys, count)))

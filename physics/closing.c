@@ -16,7 +16,7 @@ static void find_closing(step *now, void *context, uint32_t begin, uint32_t end)
         closing_watch passing;
         closing_watch *watch = search->kept ? &search->kept[begin / MARKS_TO_A_WORD] : &passing;
         kernels->watch(now, scratch->edges.items + begin, min_index(end - begin, MARKS_TO_A_WORD), search->flag, watch);
-        const uint32_t bits = kernels->find(watch, now->world->state.velocities.items);
+        const uint32_t bits = kernels->find(watch, now->world->state.velocities.items, UINT32_MAX);
         scratch->marks.items[begin / MARKS_TO_A_WORD] = bits;
         if (bits) raise_flag(&search->found);
     }

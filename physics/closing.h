@@ -19,9 +19,11 @@ typedef struct closing_watch {
 typedef struct closing_kernels {
     // Takes the edges of at most MARKS_TO_A_WORD contacts, and watches those whose pairs have `flag`.
     void (*watch)(const step *now, const graph_edge *edges, uint32_t count, uint32_t flag, closing_watch *into);
-    // A bit for each that is closing at some point faster than the world's bounce speed; or than the slop, if it kicks.
-    // For PAIR_BOUNCY the point must also be near enough to bounce in place.
-    uint32_t (*find)(const closing_watch *watched, const body_row *velocities);
+    // A bit for each `among` them that is closing at some point faster than the world's bounce speed; or than the slop,
+    // if it kicks. For PAIR_BOUNCY the point must also be near enough to bounce in place.
+    uint32_t (*find)(const closing_watch *watched, const body_row *velocities, uint32_t among);
+    // A bit for each `among` them that shares a body with the one at `place`.
+    uint32_t (*find_neighbours)(const closing_watch *watched, uint32_t place, uint32_t among);
 } closing_kernels;
 
 DECLARE_KERNELS(closing_kernels, crm_closing_kernels);

@@ -58,10 +58,11 @@ static void watch(const step *now, const graph_edge *edges, uint32_t count, uint
     FOR_EACH_BLOCK(0, count, watch_block, &job);
 }
 
-static uint32_t find(const closing_watch *watched, const body_row *velocities) {
+static uint32_t find(const closing_watch *watched, const body_row *velocities, uint32_t among) {
     uint32_t found = 0;
-    for (uint32_t first = 0; first < MARKS_TO_A_WORD && watched->points[0].present >> first; first += LANES) {
-        if (!(watched->points[0].present >> first & first_lanes(LANES))) continue;
+    for (uint32_t left = among & watched->points[0].present; left;) {
+        const uint32_t first = lowest_bit(left) / LANES * LANES;
+        left &= ~(first_lanes(LANES) << first);
         const wide_row a = wide_gather_at(velocities, watched->a + first);
         const wide_row b = wide_gather_at(velocities, watched->b + first);
         const wide_vec2 normal = {wide_load(watched->normal_x + first), wide_load(watched->normal_y + first)};
@@ -75,7 +76,23 @@ static uint32_t find(const closing_watch *watched, const body_row *velocities) {
             found |= (mask_bits(wide_greater(speed, wide_load(points->least_speed + first))) & present) << first;
         }
     }
-    return found;
+    return found & among;
 }
 
-const closing_kernels KERNEL(crm_closing_kernels) = {watch, find};
+FORCE_INLINE wide_mask differs(wide offsets, uint32_t offset) {
+    return mask_or(wide_less_bits(offsets, wide_splat_bits(offset)), wide_less_bits(wide_splat_bits(offset), offsets));
+}
+
+static uint32_t find_neighbours(const closing_watch *watched, uint32_t place, uint32_t among) {
+    const uint32_t own_a = watched->a[place], own_b = watched->b[place];
+    uint32_t strangers = 0;
+    UNROLL for (uint32_t first = 0; first < MARKS_TO_A_WORD; first += LANES) {
+        const wide a = wide_load(watched->a + first), b = wide_load(watched->b + first);
+        strangers |= mask_bits(mask_and(mask_and(differs(a, own_a), differs(a, own_b)),
+                                        mask_and(differs(b, own_a), differs(b, own_b))))
+                     << first;
+    }
+    return among & watched->points[0].present & ~strangers;
+}
+
+const closing_kernels KERNEL(crm_closing_kernels) = {watch, find, find_neighbours};

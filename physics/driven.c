@@ -10,8 +10,10 @@ static bool keeps_up(float speed, float asked) { return asked > 0 && speed >= KE
 static bool rouse(carom_world *world, uint32_t row) {
     mover *own = &world->state.movers.items[row];
     bool ready = row_is_dynamic(world, row) && own->timer >= TIME_TO_SLEEP;
-    if (ready) own->timer = 0;
-    return ready;
+    if (!ready) return false;
+    own->timer = 0;
+    own->is_fidget = false;
+    return true;
 }
 
 static float relative_speed(const carom_world *world, uint32_t row_a, uint32_t row_b) {

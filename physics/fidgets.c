@@ -6,7 +6,7 @@
 // RESTING_SPEED allows.
 #define TIME_TO_STAY 1.0F
 // Length units a second. One that is faster may only just have been struck.
-#define FASTEST_FIDGET 0.25F
+#define FASTEST_FIDGET 0.5F
 // Seconds of true rest after which it is no longer watched.
 #define TIME_TO_FORGET 3.0F
 
@@ -36,8 +36,7 @@ static bool follow(const step *now, fidget *subject) {
                      !has_strayed(world, subject, row);
     subject->age += now->dt;
     const body_row velocity = world->state.velocities.items[row];
-    const float speed =
-        length(velocity.linear) + fabsf(velocity.angular) * world->state.inverse_masses.items[row].spare;
+    const float speed = length(velocity.linear) + fabsf(velocity.angular) * rim_of(world, row);
     if (own->is_fidget && subject->age >= TIME_TO_STAY && speed < FASTEST_FIDGET * world->scale.unit)
         own->timer = max_float(own->timer, TIME_TO_SLEEP);
     return own->is_fidget;
@@ -46,7 +45,7 @@ static bool follow(const step *now, fidget *subject) {
 static bool is_all_but_at_rest(const mover *movers, const uint32_t *rows, uint32_t count) {
     uint32_t restless = 0;
     for (uint32_t i = 0; i < count && restless * BODIES_TO_A_FIDGET <= count; i++)
-        restless += movers[rows[i]].timer < TIME_TO_SLEEP;
+        restless += either_of(movers[rows[i]].timer < TIME_TO_SLEEP, movers[rows[i]].is_fidget);
     return restless && restless * BODIES_TO_A_FIDGET <= count;
 }
 

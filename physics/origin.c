@@ -22,6 +22,8 @@ carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 origin) {
         edit_static(world, row)->position = dvec_sub(static_at(world, row)->position, origin);
     for (uint32_t row = STILL_ROW + 1; row < state->poses.count; row++)
         state->poses.items[row].center = dvec_sub(state->poses.items[row].center, origin);
+    for (uint32_t i = 0; i < state->fidgets.count; i++)
+        state->fidgets.items[i].center = dvec_sub(state->fidgets.items[i].center, origin);
     crm_shift_proxies(world, origin);
     crm_shift_joints(world, origin);
     crm_shift_fields(world, origin);

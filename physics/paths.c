@@ -1,7 +1,6 @@
 #include "physics/paths.h"
 
-// Relative to the arm of a body that turns: how far rounding may misplace its surface. A sweep aims that much deeper,
-// or it would stop again and again for a pair that is then found apart.
+// Relative to the arm of a piece that turns: how far rounding may misplace it.
 #define ARM_ROUNDING (4 * FLT_EPSILON)
 
 const path_leg *crm_legs_of(const carom_world *world, uint32_t row, uint32_t *count) {
@@ -92,6 +91,14 @@ static sweep_result sweep_ball(const carom_world *world, const part *obstacle, c
     return crm_sweep_ball(&shape, ball->radius, &center, duration, target, tolerance);
 }
 
+// How much deeper a sweep on a long arm aims, or it would stop again and again for a pair that is then found apart. It
+// must stay a depth that the pair can reach.
+static float blur_of(const carom_world *world, const swept_piece *a, const swept_piece *b, float thickness) {
+    const float arm_squared = max_float(length_squared(a->offset), length_squared(b->offset));
+    if (arm_squared <= square(LONGEST_ARM * world->scale.unit)) return 0;
+    return min_float(ARM_ROUNDING * sqrtf(arm_squared), thickness / 4);
+}
+
 static sweep_result sweep_any(const carom_world *world, uint32_t a, const path_leg *leg_a, uint32_t b,
                               const path_leg *leg_b, float from, float to, float target) {
     const part *part_a = part_at(world, a);
@@ -107,8 +114,7 @@ static sweep_result sweep_any(const carom_world *world, uint32_t a, const path_l
     swept_piece swept_b;
     sweep_along(world, part_a, meeting.pieces.a, leg_a, &pose_a, meeting.about, from, &swept_a);
     sweep_along(world, part_b, meeting.pieces.b, leg_b, &pose_b, meeting.about, from, &swept_b);
-    const float arm = max_float(swept_a.reach, swept_b.reach);
-    const float blur = arm > LONGEST_ARM * world->scale.unit ? ARM_ROUNDING * arm : 0;
+    const float blur = blur_of(world, &swept_a, &swept_b, part_a->thickness + part_b->thickness);
     return crm_sweep(&swept_a, &swept_b, to - from, target - blur, world->scale.touch / 2);
 }
 

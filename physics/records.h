@@ -68,7 +68,7 @@ typedef struct mover {
     uint32_t settings;
     uint16_t flags;
     uint8_t level;  // of its island's stiffness
-    bool is_fidget; // and has not been edited since
+    bool is_fidget; // it is among the state's `fidgets`; an edit clears this
 } mover;
 
 // A restless body in a crowd that is otherwise at rest, and where it was found: see fidgets.h.

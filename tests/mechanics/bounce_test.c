@@ -130,6 +130,23 @@ START_TEST(an_impact_passes_along_a_long_row_whatever_its_gaps_and_order) {
 }
 END_TEST
 
+START_TEST(an_impact_passes_along_a_row_of_hundreds_that_was_built_in_order) {
+    enum { BALLS = 400 };
+    for (int way = -1; way <= 1; way += 2) {
+        carom_world *world = make_world(0, 1);
+        carom_body balls[BALLS];
+        for (int i = 0; i < BALLS; i++)
+            balls[i] = add_dynamic(world, vec((float)i, 0), vec(0, 0), disc(0.5F), material(0, 1));
+        run(world, 2);
+        const float speed = 5 * (float)way;
+        carom_body_set_velocity(world, balls[way > 0 ? 0 : BALLS - 1], vec(speed, 0));
+        run(world, 30);
+        REQUIRE_NEAR(carom_body_velocity(world, balls[way > 0 ? BALLS - 1 : 0]).x, speed, 0.1);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(an_elastic_break_keeps_its_energy_however_loose_the_rack) {
     for (int trial = 0; trial < 24; trial++) {
         carom_world *world = make_table();
@@ -270,6 +287,7 @@ TEST_PROGRAM(an_elastic_column_of_any_height_keeps_its_energy, a_corner_lands_al
              a_gas_of_mixed_shapes_keeps_its_energy, a_deep_pit_of_elastic_balls_stays_lively,
              an_impact_passes_along_a_row_to_its_last_ball,
              an_impact_passes_along_a_long_row_whatever_its_gaps_and_order,
+             an_impact_passes_along_a_row_of_hundreds_that_was_built_in_order,
              an_elastic_break_keeps_its_energy_however_loose_the_rack,
              a_dead_box_that_arrives_just_touching_a_wall_stops, a_bank_shot_ends_where_mirrors_put_it,
              a_near_miss_is_never_deflected, a_bouncing_body_comes_to_rest)

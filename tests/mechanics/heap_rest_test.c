@@ -13,19 +13,23 @@ static carom_world *open_sleepy_world(void) {
 
 static int32_t awake_in(const carom_world *world) { return carom_world_stats(world).awake_bodies; }
 
-// A light bob on a rail above the top of a pyramid.
-static carom_body add_pyramid_with_bob(carom_world *world, carom_spring spring, carom_motor motor) {
-    carom_body crates[CRATES];
-    add_pyramid(world, vec(0, 0), ROWS, 1, crates);
-    const carom_vec2 place = plus(carom_body_position(world, crates[CRATES - 1]), vec(0, 0.7F));
+// On a level rail above its bearer.
+static carom_body add_bob(carom_world *world, carom_body bearer, float size, carom_spring spring, carom_motor motor) {
+    const carom_vec2 place = plus(carom_body_position(world, bearer), vec(0, 0.7F));
     carom_slider_def rail = carom_slider_defaults();
-    rail.body_a = crates[CRATES - 1];
-    rail.body_b = add_dynamic(world, place, vec(0, 0), block(0.2F, 0.2F), plain());
+    rail.body_a = bearer;
+    rail.body_b = add_dynamic(world, place, vec(0, 0), block(size, size), plain());
     rail.anchor = place;
     rail.spring = spring;
     rail.motor = motor;
     carom_slider_create(world, &rail);
     return rail.body_b;
+}
+
+static carom_body add_pyramid_with_bob(carom_world *world, carom_spring spring, carom_motor motor) {
+    carom_body crates[CRATES];
+    add_pyramid(world, vec(0, 0), ROWS, 1, crates);
+    return add_bob(world, crates[CRATES - 1], 0.2F, spring, motor);
 }
 
 // Both swing faster than the resting speed for longer than this.
@@ -37,7 +41,10 @@ START_TEST(a_body_that_trembles_does_not_keep_a_heap_awake_but_one_that_swings_d
         const carom_body bob =
             add_pyramid_with_bob(world, (carom_spring){.enabled = true, .hertz = hertz}, (carom_motor){0});
         carom_body_set_velocity(world, bob, vec(TURN * hertz * amplitudes[i], 0));
-        run(world, 130);
+        for (int spell = 0; spell < 5; spell++) {
+            run(world, 26);
+            carom_world_shift_origin(world, (carom_dvec2){0.125, 0}); // which is no motion
+        }
         ck_assert_int_eq(awake_in(world), i ? CRATES + 1 : 0);
         carom_world_destroy(world);
     }
@@ -54,14 +61,21 @@ START_TEST(a_body_that_glides_over_a_heap_is_not_stopped) {
 }
 END_TEST
 
+// Its load trembles, so that a weak motor keeps up only on average.
 START_TEST(a_motor_on_a_heap_keeps_going_however_slow) {
-    carom_world *world = open_sleepy_world();
-    const carom_motor creep = {.enabled = true, .speed = 0.005F, .max_force = 10};
-    const carom_body bob = add_pyramid_with_bob(world, (carom_spring){0}, creep);
-    const float start = carom_body_position(world, bob).x;
-    run(world, 600);
-    REQUIRE_NEAR(carom_body_position(world, bob).x - start, 0.05, 0.005);
-    carom_world_destroy(world);
+    const float forces[] = {0.002F, 0.003F, 0.005F, 10};
+    for (size_t i = 0; i < sizeof forces / sizeof *forces; i++) {
+        carom_world *world = open_sleepy_world();
+        const carom_motor creep = {.enabled = true, .speed = 0.005F, .max_force = forces[i]};
+        const carom_body carriage = add_pyramid_with_bob(world, (carom_spring){0}, creep);
+        const carom_body load =
+            add_bob(world, carriage, 0.1F, (carom_spring){.enabled = true, .hertz = 2}, (carom_motor){0});
+        carom_body_set_velocity(world, load, vec(0.09F, 0));
+        run(world, 600);
+        REQUIRE(awake_in(world) > 0, "motor %zu has stopped", i);
+        REQUIRE_NEAR(carom_body_velocity(world, carriage).x, creep.speed, 0.002);
+        carom_world_destroy(world);
+    }
 }
 END_TEST
 

@@ -90,6 +90,26 @@ START_TEST(a_turning_pen_five_kilometres_wide_keeps_its_load) {
 }
 END_TEST
 
-TEST_PROGRAM(a_turning_pen_five_kilometres_wide_keeps_its_load,
+START_TEST(a_thin_wall_on_a_vast_turning_body_stops_small_shots) {
+    const float places[] = {0, 3000};
+    random_source random = {2};
+    for (int trial = 0; trial < 40; trial++) {
+        carom_world *world = make_world(0, 1);
+        const float y = places[trial % 2];
+        const carom_body level =
+            add_body(world, CAROM_KINEMATIC, vec(0, 0), 0, carom_capsule(vec(0, y - 4), vec(0, y + 4), 0), plain());
+        carom_shape_create(world, level, carom_box(vec(0, 1e5F), 1, 1), NULL);
+        carom_body_set_angular_velocity(world, level, 1e-4F);
+        const carom_body shot =
+            add_dynamic(world, vec(-3, y), vec(random_between(&random, 10, 100), 0), disc(0.002F), plain());
+        run(world, 40);
+        REQUIRE(carom_body_local_point(world, level, carom_body_position(world, shot)).x < 0, "shot %d is through",
+                trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_thin_wall_on_a_vast_turning_body_stops_small_shots, a_turning_pen_five_kilometres_wide_keeps_its_load,
              bodies_from_far_above_land_on_a_huge_slope_and_slide_down_it,
              a_slow_ball_from_far_away_stops_at_a_huge_slope)
