@@ -184,17 +184,22 @@ static bool push_out(const contact_side *side, manifold *contact) {
 }
 
 // True for the common contact: on a face where no neighbour covers it, or on the curve of an arc.
-static bool is_plainly_open(const part *subject, const placed_piece *placed, uint32_t face_index,
-                            const manifold *contact) {
+static bool is_plainly_open(const carom_world *world, const part *subject, const placed_piece *placed, dvec2 about,
+                            uint32_t face_index, const manifold *contact) {
     if (placed->piece.kind == PIECE_ARC) {
         vec2 spoke = sub(contact->points[0].point, placed->at.position);
         return square(cross(spoke, contact->normal)) <= square(SAME_NORMAL) * length_squared(spoke);
     }
     if (face_index != NO_INDEX && !may_be_covered(subject, face_index)) return true;
     if (subject->openness == 0) return false;
-    float open = open_radius_squared(&placed->piece, subject->openness);
-    return length_squared(sub(on_surface(contact, 0), placed->at.position)) < open &&
-           length_squared(sub(on_surface(contact, contact->count - 1), placed->at.position)) < open;
+    placed_piece whole = *placed;
+    if (subject->flags & PART_HUGE) {
+        const body_pose pose = pose_of(world, subject->body);
+        whole = place_piece(world, subject, &pose, about);
+    }
+    const float open = open_radius_squared(&whole.piece, subject->openness);
+    return length_squared(sub(on_surface(contact, 0), whole.at.position)) < open &&
+           length_squared(sub(on_surface(contact, contact->count - 1), whole.at.position)) < open;
 }
 
 // Leaves a contact with one of its points, if that is near enough to matter.
@@ -282,7 +287,7 @@ static bool bury_side(const carom_world *world, const part_meeting *meeting, boo
         contact->normal = rotate(placed->at.rotation, placed->piece.vertices[face_index].normal);
     bool is_ghost =
         face_index == NO_INDEX && crm_bury_in_chain(world, own, placed, visitor, meeting->pieces.margin, contact);
-    if (!is_ghost && !is_plainly_open(part_at(world, own), placed, face_index, contact)) {
+    if (!is_ghost && !is_plainly_open(world, part_at(world, own), placed, meeting->about, face_index, contact)) {
         surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
         contact_side side = {.around = &around, .visitor = visitor, .margin = meeting->pieces.margin};
         is_ghost = crm_bury_flush_corner(&around, visitor, side.margin, contact) ||

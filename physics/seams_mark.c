@@ -48,15 +48,17 @@ static uint32_t hints_from(const part *subject, const placed_piece *own, const p
     return hints;
 }
 
-static uint32_t full_openness(const part *subject) {
-    return is_polygon(subject->kind) && !(subject->flags & PART_HUGE) ? WHOLLY_OPEN : 0;
-}
+static uint32_t full_openness(const part *subject) { return is_polygon(subject->kind) ? WHOLLY_OPEN : 0; }
 
-// What is left of a part's openness beside a neighbour that touches it.
-static uint32_t openness_beside(uint32_t openness, const placed_piece *own, const placed_piece *other, float width) {
+// What is left of a part's openness beside a neighbour that touches it. Either may be huge, and is taken whole.
+static uint32_t openness_beside(const carom_world *world, uint32_t openness, const part *own, const body_pose *own_pose,
+                                const part *other, const body_pose *other_pose) {
     if (openness == 0) return 0;
-    float clear = crm_point_distance(other, own->at.position).distance - 2 * width;
-    float share = clear / max_float(length(own->piece.vertices[0].point), width);
+    const placed_piece neighbour = place_piece(world, other, other_pose, pose_point(own_pose, own->center));
+    const float width = seam_width(world);
+    const float rounding = 16 * FLT_EPSILON * length(neighbour.at.position);
+    const float clear = crm_point_distance(&neighbour, (vec2){0, 0}).distance - 2 * width - rounding;
+    const float share = clear / max_float(length(piece_of(world, own).vertices[0].point), width);
     return min_index(openness, (uint32_t)(WHOLLY_OPEN * clamp_float(share, 0, 1)));
 }
 
@@ -82,10 +84,9 @@ static uint32_t examine(marking *mark, uint32_t other) {
     if (!crm_parts_meet(world, mark->index, &mark->pose, other, &pose, width, &meeting)) return 0;
     if (!(mark->hints & neighbour->flags & PART_ABUTS) && crm_distance(a, b).distance > width) return 0;
     mark->hints |= hints_from(subject, a, b, width);
-    // A window on a huge part may not reach as far as the other's origin.
-    bool windowed = (subject->flags | neighbour->flags) & PART_HUGE;
-    mark->openness = windowed ? 0 : openness_beside(mark->openness, a, b, width);
-    set_openness(mark->world, other, windowed ? 0 : openness_beside(neighbour->openness, b, a, width));
+    mark->openness = openness_beside(world, mark->openness, subject, &mark->pose, neighbour, &pose);
+    set_openness(mark->world, other,
+                 openness_beside(world, neighbour->openness, neighbour, &pose, subject, &mark->pose));
     return hints_from(neighbour, b, a, width);
 }
 

@@ -8,6 +8,7 @@ static carom_geometry random_wall(random_source *random) {
     carom_vec2 center = {random_between(random, -6, 6), 0};
     center.y = random_between(random, -6, 6);
     float length = random_between(random, 2, 12), thickness = random_between(random, 0.1F, 1);
+    if (random_below(random, 8) == 0) return carom_box(xy(center.x + 300, center.y), 600, thickness);
     if (random_below(random, 3) == 0) return carom_capsule(center, xy(center.x + length, center.y + thickness), 0.1F);
     return random_below(random, 2) ? carom_box(center, length, thickness) : carom_box(center, thickness, length);
 }
