@@ -32,6 +32,7 @@ typedef struct box_job {
     float dt, margin;
     uint32_t prefetched_proxies; // how many there are; none while they are likely to be cached
     uint32_t row_count;
+    uint32_t claim_limit; // of the boxes that it writes
 } box_job;
 
 FORCE_INLINE box_job open_job(const step *now) {
@@ -40,7 +41,7 @@ FORCE_INLINE box_job open_job(const step *now) {
                      state->poses.items,         state->motions.items,
                      state->velocities.items,    now->dt,
                      now->world->scale.near / 2, is_uncached(&state->grid) ? state->grid.count : 0,
-                     state->poses.count};
+                     state->poses.count,         0};
 }
 
 // Along one axis, from the part's middle and half size at the end of the path. A parabola strays from its chord by a
@@ -137,12 +138,15 @@ FORCE_INLINE void renew_block(const box_job *job, box_room room, aabb *boxes, ui
     uint32_t places[LANES];
     fill_lanes(places, count);
     prefetch_paths(job, first);
+    if (first + CLAIMED_AHEAD + LANES <= job->claim_limit) CLAIM_ITEMS(boxes + (first - begin) + CLAIMED_AHEAD, LANES);
     wide_path path = last_path(job, job->proxies + first, places);
     WIDE_SCATTER(boxes + (first - begin), 0, places, box_with_room(job, &path, room));
 }
 
 static void renew(const step *now, uint32_t begin, uint32_t end, box_fit fit, aabb *boxes) {
     box_job job = open_job(now);
+    job.claim_limit = prefetch_limit(now->world, end);
+    CLAIM_ITEMS(boxes, min_index(job.claim_limit ? end - begin : 0, CLAIMED_AHEAD));
     FOR_EACH_BLOCK(begin, end, renew_block, &job, ROOMS[fit], boxes, begin);
 }
 
