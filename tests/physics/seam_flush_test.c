@@ -67,7 +67,8 @@ static bool settle(const twin_levels *twins, placed_piece *visitor, float gap) {
 }
 
 static bool bury(const carom_world *world, uint32_t tile, const placed_piece *visitor, manifold *contact) {
-    const part_meeting meeting = {.a = tile, .b = NO_INDEX, .pieces = {tile_of(world, tile), *visitor, NEAR_DISTANCE}};
+    const part_meeting meeting = {
+        .a = tile, .b = NO_INDEX, .pieces = {.a = tile_of(world, tile), .b = *visitor, .margin = NEAR_DISTANCE}};
     return crm_bury_seams(world, &meeting, contact);
 }
 
