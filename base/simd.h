@@ -157,6 +157,7 @@ FORCE_INLINE wide wide_splat_bits(uint32_t bits) {
 FORCE_INLINE wide_mask wide_has_bits(wide a, uint32_t bits) {
     return wide_less_bits(wide_zero(), wide_and_bits(a, wide_splat_bits(bits)));
 }
+FORCE_INLINE wide_mask wide_differs_bits(wide a, wide b) { return mask_or(wide_less_bits(a, b), wide_less_bits(b, a)); }
 FORCE_INLINE wide_mask mask_select(wide_mask mask, wide_mask yes, wide_mask no) {
     return mask_or(mask_and(mask, yes), mask_and(mask_not(mask), no));
 }

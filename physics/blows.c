@@ -48,20 +48,20 @@ static void queue_if_closing(const blow_queue *blows, uint32_t edge, float momen
     crm_queue_push(queue, (uint64_t)bits_of_time(moment + gap / speed) << 32 | edge);
 }
 
-// Moves the marks of small crowds to the queue. Returns whether any are left.
+// Queues the marked contacts of small crowds. Returns whether any other is marked, which is in a heap.
 static bool queue_first_blows(const blow_queue *blows) {
     const step_scratch *scratch = blows->now->scratch;
-    uint32_t left = 0;
+    bool has_heap = false;
     for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
-        uint32_t *word = &scratch->marks.items[first / MARKS_TO_A_WORD];
-        for (uint32_t bits = *word; bits; bits &= bits - 1) {
-            if (is_in_a_heap(scratch, scratch->edges.items[first + lowest_bit(bits)])) continue;
-            queue_if_closing(blows, first + lowest_bit(bits), 0);
-            *word ^= 1U << lowest_bit(bits);
+        for (uint32_t bits = scratch->marks.items[first / MARKS_TO_A_WORD]; bits; bits &= bits - 1) {
+            const uint32_t edge = first + lowest_bit(bits);
+            if (is_in_a_heap(scratch, scratch->edges.items[edge]))
+                has_heap = true;
+            else
+                queue_if_closing(blows, edge, 0);
         }
-        left |= *word;
     }
-    return left;
+    return has_heap;
 }
 
 // The level passes nothing on, so all of it shares a list that is never read.

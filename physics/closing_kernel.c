@@ -80,7 +80,7 @@ static uint32_t find(const closing_watch *watched, const body_row *velocities, u
 }
 
 FORCE_INLINE wide_mask differs(wide offsets, uint32_t offset) {
-    return mask_or(wide_less_bits(offsets, wide_splat_bits(offset)), wide_less_bits(wide_splat_bits(offset), offsets));
+    return wide_differs_bits(offsets, wide_splat_bits(offset));
 }
 
 static uint32_t find_neighbours(const closing_watch *watched, uint32_t place, uint32_t among) {

@@ -13,9 +13,8 @@
 // A crowd is all but at rest with no more than one restless body in this many.
 enum { BODIES_TO_A_FIDGET = 8 };
 
-// A wheel has no reach, yet is not at rest while it spins.
 static float rim_of(const carom_world *world, uint32_t row) {
-    return max_float(world->state.inverse_masses.items[row].spare, world->scale.unit / 4);
+    return max_float(world->state.inverse_masses.items[row].spare, LEAST_RIM * world->scale.unit);
 }
 
 static bool has_strayed(const carom_world *world, const fidget *subject, uint32_t row) {

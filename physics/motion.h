@@ -8,6 +8,8 @@
 #define RESTING_SPEED 0.04F
 #define FREE_RESTING_SPEED 0.0005F
 #define TIME_TO_SLEEP 0.5F
+// Length units. A wheel has no reach, yet is not at rest while it spins.
+#define LEAST_RIM 0.25F
 
 static inline bool may_have_forces(const carom_world *world) {
     return world->state.tally.has_forces || world->state.fields.used;

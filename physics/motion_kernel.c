@@ -68,7 +68,7 @@ FORCE_INLINE wide_settings no_settings(void) { return (wide_settings){.indices =
 FORCE_INLINE wide_bodies gather_bodies(const motion_job *job, body_arrays from, const uint32_t *rows, float duration,
                                        wide_settings *known) {
     wide_row tail = WIDE_GATHER(from.movers, 0, rows);
-    if (UNLIKELY(mask_any(mask_or(wide_less_bits(tail.z, known->indices), wide_less_bits(known->indices, tail.z))))) {
+    if (UNLIKELY(mask_any(wide_differs_bits(tail.z, known->indices)))) {
         uint32_t indices[LANES];
         wide_store(indices, tail.z);
         *known = gather_settings(&job->settings, indices, job->gravity, wide_splat(duration));
@@ -136,8 +136,7 @@ FORCE_INLINE wide move_bodies(motion_job *job, body_arrays bodies, const uint32_
 
     wide travel = wide_add_product(wide_square(motion.x), motion.y, motion.y);
     job->farthest = wide_max(job->farthest, wide_add_product(travel, motion.w, motion.w));
-    // A wheel has no reach, yet is not at rest while it spins.
-    wide rim = wide_mul(velocity.z, wide_max(reach, wide_splat(job->unit / 4)));
+    wide rim = wide_mul(velocity.z, wide_max(reach, wide_splat(LEAST_RIM * job->unit)));
     wide speed = wide_add_product(wide_add_product(wide_square(velocity.x), velocity.y, velocity.y), rim, rim);
     displace_bodies(bodies, rows, count);
     turn_bodies(job, bodies.poses, rows, motion.z);
