@@ -59,12 +59,12 @@ static void set_count(moving_grid *grid, uint32_t count) {
     grid->count = grid->boxes.count = grid->labels.count = grid->places.count = count;
 }
 
-static void enter_tail(moving_grid *grid, uint32_t proxy, aabb box) {
-    grid->boxes.items[proxy] = box;
+static void enter_tail(moving_grid *grid, uint32_t proxy) {
     if (grid->tail.count >= longest_tail(grid->count))
         crm_grid_rebuild(grid, NULL);
     else
-        grid->places.items[proxy] = IN_TAIL | crm_hash_insert(&grid->tail, box, grid->labels.items[proxy].id);
+        grid->places.items[proxy] =
+            IN_TAIL | crm_hash_insert(&grid->tail, grid->boxes.items[proxy], grid->labels.items[proxy].id);
 }
 
 // For a proxy that is not in the tail.
@@ -97,7 +97,7 @@ uint32_t crm_grid_append(moving_grid *grid, aabb box, uint32_t id, uint32_t tag)
 
 uint32_t crm_grid_add(moving_grid *grid, aabb box, uint32_t id, uint32_t tag) {
     const uint32_t proxy = crm_grid_append(grid, box, id, tag);
-    enter_tail(grid, proxy, box);
+    enter_tail(grid, proxy);
     return proxy;
 }
 
@@ -114,7 +114,8 @@ void crm_grid_remove(moving_grid *grid, uint32_t proxy) {
 
 void crm_grid_move(moving_grid *grid, uint32_t proxy, aabb box) {
     leave_place(grid, proxy);
-    enter_tail(grid, proxy, box);
+    grid->boxes.items[proxy] = box;
+    enter_tail(grid, proxy);
 }
 
 uint32_t crm_grid_moves_left(const moving_grid *grid) {

@@ -1,7 +1,7 @@
 #include "physics/contact_rules.h"
 
 #include "narrowphase/arc.h"
-#include "narrowphase/convex.h"
+#include "narrowphase/clearance.h"
 #include "physics/seams.h"
 
 #define MOST_FRICTION 1e6F
@@ -71,20 +71,12 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
     return (pair_measure){meeting.about, bare_gap, crm_correct_manifold(world, pair, &meeting, contact)};
 }
 
-// How far a polygon or a circle reaches from its origin along a direction.
-FORCE_INLINE float extent_along(const carom_world *world, const part *subject, const body_pose *pose, vec2 direction) {
-    const piece shape = piece_of(world, subject);
-    const vec2 local = unrotate(pose->rotation, direction);
-    float farthest = dot(shape.vertices[0].point, local);
-    for (uint32_t i = 1; i < shape.count; i++) farthest = max_float(dot(shape.vertices[i].point, local), farthest);
-    return farthest + shape.radius;
-}
-
 float crm_gap_along(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], vec2 axis) {
     const part *a = part_at(world, pair->a);
     const part *b = part_at(world, pair->b);
     if (pair->pair_class == PAIR_OTHER || ((a->flags | b->flags) & PART_HUGE)) return -INFINITY;
-    const float extents = extent_along(world, a, poses[0], axis) + extent_along(world, b, poses[1], negate(axis));
+    const float extents = (corner_extent(world, a, unrotate(poses[0]->rotation, axis)) + a->radius) +
+                          (corner_extent(world, b, unrotate(poses[1]->rotation, negate(axis))) + b->radius);
     return dot(difference(pose_point(poses[1], b->center), pose_point(poses[0], a->center)), axis) - extents;
 }
 

@@ -31,8 +31,7 @@ static bool follow(const step *now, fidget *subject) {
     const uint32_t row = mover_row(world, body);
     mover *own = &world->state.movers.items[row];
     if (!own->is_fidget) return false;
-    own->is_fidget = row_is_awake(world, row) && (own->flags & MOVER_CROWDED) && own->timer < TIME_TO_FORGET &&
-                     !has_strayed(world, subject, row);
+    own->is_fidget = (own->flags & MOVER_CROWDED) && own->timer < TIME_TO_FORGET && !has_strayed(world, subject, row);
     subject->age += now->dt;
     const body_row velocity = world->state.velocities.items[row];
     const float speed = length(velocity.linear) + fabsf(velocity.angular) * rim_of(world, row);

@@ -10,6 +10,14 @@ static inline piece piece_of(const carom_world *world, const part *subject) {
                    subject->radius, (piece_kind)subject->kind};
 }
 
+// How far a polygon's corners, or a circle's centre, lie along a direction in the body's frame, from the part's origin.
+FORCE_INLINE float corner_extent(const carom_world *world, const part *subject, vec2 direction) {
+    const piece shape = piece_of(world, subject);
+    float farthest = dot(shape.vertices[0].point, direction);
+    for (uint32_t i = 1; i < shape.count; i++) farthest = max_float(dot(shape.vertices[i].point, direction), farthest);
+    return farthest;
+}
+
 // The pose of its body, without a look at the body's record unless it is static.
 static inline body_pose pose_of_part(const carom_world *world, const part *subject) {
     return subject->row == STILL_ROW ? pose_of(world, subject->body) : world->state.poses.items[subject->row];

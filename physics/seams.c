@@ -184,8 +184,9 @@ static bool push_out(const contact_side *side, manifold *contact) {
 }
 
 // True for the common contact: on a face where no neighbour covers it, or on the curve of an arc.
-static bool is_plainly_open(const carom_world *world, const part *subject, const placed_piece *placed, dvec2 about,
-                            uint32_t face_index, const manifold *contact) {
+static bool is_plainly_open(const surround *around, uint32_t face_index, const manifold *contact) {
+    const part *subject = part_at(around->world, around->own);
+    const placed_piece *placed = around->placed;
     if (placed->piece.kind == PIECE_ARC) {
         vec2 spoke = sub(contact->points[0].point, placed->at.position);
         return square(cross(spoke, contact->normal)) <= square(SAME_NORMAL) * length_squared(spoke);
@@ -194,8 +195,8 @@ static bool is_plainly_open(const carom_world *world, const part *subject, const
     if (subject->openness == 0) return false;
     placed_piece whole = *placed;
     if (subject->flags & PART_HUGE) {
-        const body_pose pose = pose_of(world, subject->body);
-        whole = place_piece(world, subject, &pose, about);
+        const body_pose pose = pose_of(around->world, subject->body);
+        whole = place_piece(around->world, subject, &pose, around->about);
     }
     const float open = open_radius_squared(&whole.piece, subject->openness);
     return length_squared(sub(on_surface(contact, 0), whole.at.position)) < open &&
@@ -287,8 +288,8 @@ static bool bury_side(const carom_world *world, const part_meeting *meeting, boo
         contact->normal = rotate(placed->at.rotation, placed->piece.vertices[face_index].normal);
     bool is_ghost =
         face_index == NO_INDEX && crm_bury_in_chain(world, own, placed, visitor, meeting->pieces.margin, contact);
-    if (!is_ghost && !is_plainly_open(world, part_at(world, own), placed, meeting->about, face_index, contact)) {
-        surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
+    surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
+    if (!is_ghost && !is_plainly_open(&around, face_index, contact)) {
         contact_side side = {.around = &around, .visitor = visitor, .margin = meeting->pieces.margin};
         is_ghost = crm_bury_flush_corner(&around, visitor, side.margin, contact) ||
                    bury_in(&side, face_index != NO_INDEX, contact);

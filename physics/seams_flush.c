@@ -49,8 +49,7 @@ static bool meet_level_surface(surround *around, const face *open, bool at_start
 bool crm_bury_flush_corner(surround *around, const placed_piece *visitor, float margin, manifold *contact) {
     const placed_piece *own = around->placed;
     const uint32_t hints = part_at(around->world, around->own)->flags;
-    if (!is_sharp_rectangle(&own->piece) || (hints & PART_HUGE) || contact->gap < -around->world->scale.slop)
-        return false;
+    if (!is_sharp_rectangle(&own->piece) || contact->gap < -around->world->scale.slop) return false;
     const uint32_t after = nearest_corner(own, on_surface(contact, nearest_of(contact)));
     const uint32_t before = (after + CORNERS - 1) % CORNERS;
     const bool covers_after = hints & covered_flag(after);

@@ -81,11 +81,9 @@ static bool rocked_above(const carom_world *world, const part_pair *pair, float 
     const vec2 down = moves_b ? negate(pair->axis) : pair->axis;
     const vec2 last_down = unrotate(pose->rotation, down);
     const vec2 first_down = unrotate(advance_rotation(pose->rotation, -motion.angular), down);
-    const piece shape = piece_of(world, own);
-    const convex hull = {shape.vertices, shape.count, {0, 0}};
     const float sunk = dot(motion.linear, down) +
                        dot(sub(own->center, pose->local_center), sub(last_down, first_down)) +
-                       (convex_extent(&hull, last_down) - convex_extent(&hull, first_down));
+                       (corner_extent(world, own, last_down) - corner_extent(world, own, first_down));
     const float bulge = world->state.inverse_masses.items[own->row].spare * square(motion.angular) / 8;
     return pair->gap - max_float(sunk, 0) - bulge > target;
 }

@@ -228,9 +228,7 @@ END_TEST
 START_TEST(a_bouncing_body_comes_to_rest) {
     random_source random = {8};
     for (int trial = 0; trial < 40; trial++) {
-        carom_world_def def = rig_defaults();
-        def.allow_sleep = true;
-        carom_world *world = carom_world_create(&def);
+        carom_world *world = make_sleepy_world();
         add_floor(world, plain());
         carom_geometry geometry = trial % 2 ? disc(0.3F) : block(random_between(&random, 0.2F, 1), 0.5F);
         carom_body body = add_body(world, CAROM_DYNAMIC, vec(0, 3), (float)trial, geometry,

@@ -4,9 +4,7 @@
 enum { ROWS = 6, CRATES = ROWS * (ROWS + 1) / 2 };
 
 static carom_world *open_sleepy_world(void) {
-    carom_world_def def = rig_defaults();
-    def.allow_sleep = true;
-    carom_world *world = carom_world_create(&def);
+    carom_world *world = make_sleepy_world();
     add_floor(world, plain());
     return world;
 }

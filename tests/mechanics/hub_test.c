@@ -104,9 +104,7 @@ END_TEST
 
 START_TEST(heavy_crates_on_a_light_plank_fall_asleep) {
     for (int count = 8; count <= 16; count += 4) {
-        carom_world_def def = rig_defaults();
-        def.allow_sleep = true;
-        carom_world *world = carom_world_create(&def);
+        carom_world *world = make_sleepy_world();
         add_floor(world, plain());
         const float length = 0.6F * (float)count;
         const carom_body plank = add_dynamic(world, vec(length / 2, 0.1F), vec(0, 0), block(length, 0.2F), plain());

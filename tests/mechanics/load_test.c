@@ -138,9 +138,7 @@ END_TEST
 START_TEST(a_figure_whose_legs_overlap_is_no_load_and_falls_asleep) {
     random_source random = {5};
     for (int trial = 0; trial < 20; trial++) {
-        carom_world_def def = rig_defaults();
-        def.allow_sleep = true;
-        carom_world *world = carom_world_create(&def);
+        carom_world *world = make_sleepy_world();
         add_floor(world, plain());
         const carom_body trunk = add_dynamic(world, vec(0, 1.5F), vec(0, 0), block(0.6F, 0.8F), plain());
         const float overlap = random_between(&random, 0.005F, 0.025F);

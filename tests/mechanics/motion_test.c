@@ -91,9 +91,7 @@ END_TEST
 
 START_TEST(a_disc_does_not_fall_asleep_as_it_sets_off_down_a_gentle_slope) {
     for (int trial = 1; trial <= 8; trial++) {
-        carom_world_def def = rig_defaults();
-        def.allow_sleep = true;
-        carom_world *world = carom_world_create(&def);
+        carom_world *world = make_sleepy_world();
         float slope = 0.002F * (float)trial;
         add_body(world, CAROM_STATIC, vec(0, -0.5F), -slope, block(20, 1), plain());
         carom_body ball = add_dynamic(world, vec(0, 0.5F), vec(0, 0), disc(0.5F), plain());

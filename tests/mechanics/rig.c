@@ -20,6 +20,12 @@ carom_world *make_world(float gravity, float length_unit) {
     return carom_world_create(&def);
 }
 
+carom_world *make_sleepy_world(void) {
+    carom_world_def def = rig_defaults();
+    def.allow_sleep = true;
+    return carom_world_create(&def);
+}
+
 carom_shape_def material(float friction, float restitution) {
     carom_shape_def def = carom_shape_defaults();
     def.friction = friction;

@@ -30,6 +30,8 @@ static inline carom_geometry block(float width, float height) { return carom_box
 // Any error that the world reports fails the test.
 carom_world_def rig_defaults(void);
 carom_world *make_world(float gravity, float length_unit);
+// The usual world, but its bodies may sleep.
+carom_world *make_sleepy_world(void);
 static inline carom_world *make_table(void) { return make_world(0, TABLE_UNIT); }
 
 carom_shape_def material(float friction, float restitution);

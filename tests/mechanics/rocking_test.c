@@ -63,9 +63,7 @@ START_TEST(a_crate_on_anything_round_settles_and_sleeps) {
         const carom_geometry hills[] = {carom_circle(middle, radius), carom_arc(middle, radius, 1, 1.2F, 0),
                                         carom_capsule(middle, below, radius),
                                         carom_tapered_capsule(middle, radius, below, 1.5F * radius)};
-        carom_world_def def = rig_defaults();
-        def.allow_sleep = true;
-        carom_world *world = carom_world_create(&def);
+        carom_world *world = make_sleepy_world();
         add_fixed(world, hills[trial / 3], plain());
         const carom_body crate = add_body(world, CAROM_DYNAMIC, vec(0, 0.5F), 0.1F, block(1, 0.8F), plain());
         run(world, 3600);
@@ -77,9 +75,7 @@ START_TEST(a_crate_on_anything_round_settles_and_sleeps) {
 
 START_TEST(a_heap_of_crates_comes_to_rest_on_a_hill) {
     enum { CRATES = 15 };
-    carom_world_def def = rig_defaults();
-    def.allow_sleep = true;
-    carom_world *world = carom_world_create(&def);
+    carom_world *world = make_sleepy_world();
     add_fixed(world, carom_circle(vec(0, -30), 30), plain());
     carom_body raft = add_body(world, CAROM_DYNAMIC, vec(0, 0.25F), 0, block(6, 0.5F), plain());
     add_pyramid(world, vec(0, 0.5F), 5, 0.5F, NULL);

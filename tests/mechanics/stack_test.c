@@ -10,12 +10,6 @@ static carom_body add_column(carom_world *world, int count, float size, random_s
     return top;
 }
 
-static carom_world *make_sleepy_world(void) {
-    carom_world_def def = rig_defaults();
-    def.allow_sleep = true;
-    return carom_world_create(&def);
-}
-
 START_TEST(a_column_of_ten_stands_for_a_minute) {
     carom_world *world = make_world(GRAVITY, 1);
     add_floor(world, plain());

@@ -11,9 +11,7 @@ typedef struct yard {
 } yard;
 
 static yard open_yard(void) {
-    carom_world_def def = rig_defaults();
-    def.allow_sleep = true;
-    yard place = {.world = carom_world_create(&def)};
+    yard place = {.world = make_sleepy_world()};
     add_fixed(place.world, carom_half_plane(vec(0, 0), vec(0, 1)), plain());
     return place;
 }

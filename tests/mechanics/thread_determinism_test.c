@@ -122,9 +122,7 @@ START_TEST(a_restore_replays_the_same_bits_handles_and_events) {
 END_TEST
 
 START_TEST(shifting_the_origin_moves_everything_and_wakes_nothing) {
-    carom_world_def def = rig_defaults();
-    def.allow_sleep = true;
-    carom_world *world = carom_world_create(&def);
+    carom_world *world = make_sleepy_world();
     carom_body boxes[6];
     add_floor(world, plain());
     add_pyramid(world, vec(0, 0), 3, 1, boxes);
