@@ -18,12 +18,13 @@ bool crm_intern_reserve(intern_table *table, heap *memory) {
 
 static size_t value_size_of(const intern_table *table) { return table->records.item_size - sizeof(uint64_t); }
 
+// Each word is mixed with its place and on its own, so that none waits for the one before.
 static uint64_t digest_of(const void *value, size_t size) {
     uint64_t digest = 0;
     for (size_t i = 0; i < size; i += sizeof digest) {
         uint64_t word;
         memcpy(&word, (const char *)value + i, sizeof word);
-        digest = mix_bits(digest + word + 1);
+        digest += mix_bits(word + (i + 1) * 0x9E3779B97F4A7C15U);
     }
     return digest;
 }

@@ -32,7 +32,15 @@ static void add_sector(moments *sum, dvec2 center, double radius, vec2 from, vec
 
 static dvec2 relative(vec2 point, vec2 origin) { return displace(widen(point), negate(origin)); }
 
-static moments convex_moments(const convex *hull, vec2 origin) {
+static moments sharp_moments(const convex *hull, vec2 origin) {
+    moments sum = {0};
+    for (uint32_t i = 0; i < hull->count; i++)
+        add_triangle(&sum, relative(hull->vertices[i].point, origin),
+                     relative(hull->vertices[convex_next(hull, i)].point, origin));
+    return sum;
+}
+
+static moments rounded_moments(const convex *hull, vec2 origin) {
     moments sum = {0};
     for (uint32_t i = 0; i < hull->count; i++) {
         uint32_t next = convex_next(hull, i);
@@ -92,5 +100,6 @@ piece_mass crm_piece_mass(const piece *shape) {
     convex hull = convex_of(shape, room);
     // A point of the piece itself keeps the sums well conditioned, and is the centre of a bare segment.
     vec2 origin = lerp(hull.vertices[0].point, hull.vertices[hull.count / 2].point, 0.5F);
-    return mass_of(convex_moments(&hull, origin), origin);
+    const bool is_sharp = hull.radii[0] == 0 && hull.radii[1] == 0;
+    return mass_of(is_sharp ? sharp_moments(&hull, origin) : rounded_moments(&hull, origin), origin);
 }
