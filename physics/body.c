@@ -4,6 +4,7 @@
 #include "physics/events.h"
 #include "physics/joints.h"
 #include "physics/lists.h"
+#include "physics/part_edits.h"
 #include "physics/proxies.h"
 #include "physics/shapes.h"
 

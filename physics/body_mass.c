@@ -1,8 +1,8 @@
 // A body's mass, from its shapes or given outright.
 #include "physics/bodies.h"
 #include "physics/joints.h"
+#include "physics/part_edits.h"
 #include "physics/parts.h"
-#include "physics/proxies.h"
 #include "physics/shapes.h"
 
 // Masses and inertias are kept within these, so that their inverses and the solver's sums of them stay finite.
@@ -144,10 +144,7 @@ static void set_mass(carom_world *world, uint32_t body, mass_data data, float re
     if (same_vec2(pose->local_center, data.center)) return;
     pose->center = pose_point(pose, data.center);
     pose->local_center = data.center;
-    // Contacts are anchored at the centre of mass, so they go stale, and stay so until the next step.
-    if (!record->enabled || (state->movers.items[record->row].flags & MOVER_RECENTRED)) return;
-    state->movers.items[record->row].flags |= MOVER_RECENTRED;
-    FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
+    if (record->enabled) crm_body_recentred(world, body);
 }
 
 // The body's own memo, or else the one that is worth the least.

@@ -1,7 +1,7 @@
 // Where a body is.
 #include "physics/bodies.h"
 #include "physics/joints.h"
-#include "physics/proxies.h"
+#include "physics/part_edits.h"
 
 static const vec2 ORIGIN = {0, 0};
 
@@ -40,7 +40,7 @@ static void teleport(carom_world *world, uint32_t body, dvec2 position, float an
         world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
     }
     if (turns) crm_follow_turned_body(world, body, pose.angle - old_angle);
-    if (record->enabled) FOR_EACH_PART(world, body, index) crm_part_moved(world, index);
+    if (record->enabled) crm_body_moved(world, body);
 }
 
 // Either of `position` and `angle` may be NULL, to keep it. A float position that reads the same as the body's is kept

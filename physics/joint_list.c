@@ -1,7 +1,7 @@
 // The list of joints, with the active ones first, and each body's own list of them.
 #include "physics/bodies.h"
 #include "physics/joint_edits.h"
-#include "physics/proxies.h"
+#include "physics/part_edits.h"
 
 bool crm_reserve_joints(carom_world *world, uint32_t total) {
     world_state *state = &world->state;
@@ -88,9 +88,28 @@ static bool count_exclusion(carom_world *world, const joint_record *record, bool
     return !before || !after;
 }
 
-// Every pair between the two bodies has a part of each, so it is enough to visit those of the one that moves more.
+// It counts no farther than the smaller has.
+static bool has_fewer_parts(const carom_world *world, uint32_t body, uint32_t other) {
+    uint32_t shapes[2] = {body_at(world, body)->first_shape, body_at(world, other)->first_shape};
+    uint32_t counts[2] = {0, 0};
+    for (;;) {
+        const bool side = counts[0] >= counts[1];
+        if (shapes[side] == NO_INDEX) return !side;
+        counts[side] += shape_at(world, shapes[side])->part_count;
+        shapes[side] = shape_at(world, shapes[side])->next;
+    }
+}
+
+// Every pair between the two bodies has a part of each, so it is enough to visit those of the one that moves more, or
+// else of the smaller.
+static uint32_t body_to_rejudge(const carom_world *world, uint32_t a, uint32_t b) {
+    const uint32_t type_a = body_at(world, a)->type;
+    const uint32_t type_b = body_at(world, b)->type;
+    return (type_a == type_b ? has_fewer_parts(world, a, b) : type_a > type_b) ? a : b;
+}
+
 static void rejudge_pairs(carom_world *world, const joint_record *record) {
-    uint32_t body = record->bodies[body_at(world, record->bodies[1])->type >= body_at(world, record->bodies[0])->type];
+    const uint32_t body = body_to_rejudge(world, record->bodies[0], record->bodies[1]);
     if (body_at(world, body)->type == CAROM_STATIC || !bodies_are_enabled(world, record)) return;
     FOR_EACH_PART(world, body, index) {
         if (part_at(world, index)->place != PLACE_NOWHERE) crm_part_rejudge(world, index);

@@ -30,9 +30,10 @@ static index_array take_newcomers(carom_world *world) {
     index_array rows = world->waking;
     mover *movers = world->state.movers.items;
     for (row_range awake = awake_rows(world); awake.begin < awake.end; awake.begin++) {
-        if (!(movers[awake.begin].flags & MOVER_UNPAIRED)) continue;
-        movers[awake.begin].flags &= (uint16_t) ~(MOVER_UNPAIRED | MOVER_RECENTRED);
-        array_push(&rows, awake.begin);
+        uint16_t *flags = &movers[awake.begin].flags;
+        if (!(*flags & (MOVER_UNPAIRED | MOVER_RECENTRED))) continue;
+        if (*flags & MOVER_UNPAIRED) array_push(&rows, awake.begin);
+        *flags &= (uint16_t) ~(MOVER_UNPAIRED | MOVER_RECENTRED);
     }
     world->state.tally.has_unpaired = false;
     return rows;

@@ -3,7 +3,6 @@
 #include "physics/events.h"
 #include "physics/impact_rules.h"
 #include "physics/joints.h"
-#include "physics/proxies.h"
 #include "physics/tangles.h"
 
 enum { KEYS_AHEAD = 16 };
@@ -248,30 +247,4 @@ void crm_refresh_pair_rows(carom_world *world) {
         pair->row_a = part_at(world, pair->a)->row;
         pair->row_b = part_at(world, pair->b)->row;
     }
-}
-
-typedef struct pair_walk {
-    const carom_world *world;
-    uint32_t index;
-    pair_visitor *visit;
-    void *context;
-} pair_walk;
-
-static bool visit_neighbour(void *context, uint32_t other) {
-    const pair_walk *walk = context;
-    for (uint32_t lobe = 0; lobe < 2 && other != walk->index; lobe++) {
-        uint32_t pair = pair_between(walk->world, walk->index, other, lobe);
-        if (pair == NO_INDEX) break;
-        bool may_have_second = walk->world->state.pairs.items[pair].flags & PAIR_ARC;
-        walk->visit(walk->context, pair, other);
-        if (!may_have_second) break;
-    }
-    return true;
-}
-
-void crm_visit_pairs_of(const carom_world *world, uint32_t index, pair_visitor *visit, void *context) {
-    const part *subject = part_at(world, index);
-    if (subject->place == PLACE_NOWHERE || !world->state.pairs.count) return;
-    pair_walk walk = {world, index, visit, context};
-    crm_query_parts(world, crm_proxy_box(world, subject), visit_neighbour, &walk);
 }

@@ -59,8 +59,3 @@ void crm_set_contact_material(const carom_world *world, const part_pair *pair, c
 void crm_refresh_pair_rows(carom_world *world);
 // Moves a pair into or out of the awake ones. Other pairs change index.
 void crm_set_pair_awake(carom_world *world, uint32_t index, bool awake);
-
-// Visits each pair of a part, as the other part and the lobe. The visitor may add, remove and move pairs, but must not
-// change the hashes.
-typedef void pair_visitor(void *context, uint32_t pair, uint32_t other);
-void crm_visit_pairs_of(const carom_world *world, uint32_t index, pair_visitor *visit, void *context);

@@ -50,7 +50,7 @@ enum mover_flag {
     MOVER_BOUNCED = 1024,   // it had a lone bounce in its last step, and nothing more
     MOVER_SQUEEZED = 2048,  // in its last step, its island's contacts gave more than the joints
     MOVER_FOLLOWS = 4096,   // it has been sent after a character
-    MOVER_RECENTRED = 8192, // its centre of mass has moved since its pairs were last looked for
+    MOVER_RECENTRED = 8192, // its centre of mass has moved since the last step
     MOVER_BURIED = 16384,   // deep inside many others: see clumps.c
     MOVER_FIELDED = 32768,  // only within crm_apply_fields
 };

@@ -19,9 +19,11 @@ static inline float open_radius_squared(const piece *shape, uint32_t openness) {
     return square((float)openness * (1.0F / WHOLLY_OPEN)) * length_squared(shape->vertices[0].point);
 }
 
-// Sets the hints on a part that has just entered a hash or moved, and on the neighbours that it touches. Whichever
+// Sets the hints on a part that has just entered a hash or changed, and on the neighbours that it touches. Whichever
 // gains PART_ABUTS is given to crm_part_rejudge.
 void crm_mark_seams(carom_world *world, uint32_t index);
+// The same after its whole body has moved, which changes no seam within that.
+void crm_mark_outer_seams(carom_world *world, uint32_t index);
 
 // Corrects a manifold for a meeting in which either part abuts. A contact with an edge or a corner that lies buried in
 // a neighbour takes the normal of the surface that is really there; or it loses its points and keeps its gap. Safe on

@@ -1,5 +1,6 @@
 // The hints that let most contacts skip the search for seams. A hint that is set without need costs only time.
 #include "narrowphase/distance.h"
+#include "physics/part_edits.h"
 #include "physics/proxies.h"
 #include "physics/seams.h"
 #include "physics/seams_surround.h"
@@ -26,6 +27,7 @@ typedef struct marking {
     uint32_t hints;    // that the part has earned
     uint32_t openness; // that it has kept
     uint32_t stalled;  // a neighbour that must be judged again before the search goes on, or NO_INDEX
+    bool is_outer;     // the parts of its own body are known already
 } marking;
 
 static bool may_cover(const placed_piece *own, uint32_t face, const placed_piece *other, float width) {
@@ -104,7 +106,7 @@ static bool mark_neighbour(void *context, uint32_t other) {
     const part *subject = part_at(mark->world, mark->index), *neighbour = part_at(mark->world, other);
     bool is_static = subject->place == PLACE_STATIC;
     mark->visited++;
-    if (other - mark->index <= mark->later || (!is_static && neighbour->body != subject->body) ||
+    if (other - mark->index <= mark->later || (neighbour->body == subject->body ? mark->is_outer : !is_static) ||
         part_is_sensor(mark->world, neighbour))
         return true;
     if (!give_hints(mark->world, other, examine(mark, other))) return true;
@@ -117,10 +119,16 @@ static bool mark_neighbour(void *context, uint32_t other) {
 }
 
 // Returns how many parts its box met.
-static uint32_t mark_part(carom_world *world, uint32_t index, uint32_t later) {
+static uint32_t mark_part(carom_world *world, uint32_t index, uint32_t later, bool is_outer) {
     const part *subject = part_at(world, index);
-    marking mark = {world, index,          pose_of(world, subject->body), 0,       0,
-                    later, subject->flags, full_openness(subject),        NO_INDEX};
+    marking mark = {.world = world,
+                    .index = index,
+                    .pose = pose_of(world, subject->body),
+                    .later = later,
+                    .hints = subject->flags,
+                    .openness = is_outer ? subject->openness : full_openness(subject),
+                    .stalled = NO_INDEX,
+                    .is_outer = is_outer};
     aabb box = crm_proxy_box(world, subject);
     if (subject->place == PLACE_STATIC)
         crm_hash_query(&world->state.static_hash, box, mark_neighbour, &mark);
@@ -151,26 +159,38 @@ static void mark_unexamined(carom_world *world, uint32_t index, uint32_t end) {
     crm_hash_query(&world->state.static_hash, box, give_all_hints, world);
 }
 
-static void mark_shape(carom_world *world, const shape_record *shape) {
+static void mark_shape(carom_world *world, const shape_record *shape, bool is_outer) {
     uint32_t index = shape->first_part;
     uint32_t end = index + shape->part_count;
     for (uint64_t visited = 0; index < end && visited <= (uint64_t)MOST_EXAMINED * shape->part_count; index++)
-        visited += mark_part(world, index, end - index - 1);
+        visited += mark_part(world, index, end - index - 1, is_outer);
     if (index < end) mark_unexamined(world, index, end);
 }
 
-void crm_mark_seams(carom_world *world, uint32_t index) {
+static bool is_whole_body(const shape_record *shape) {
+    return shape->part_count == 1 && shape->next == NO_INDEX && shape->previous == NO_INDEX;
+}
+
+static void mark_seams(carom_world *world, uint32_t index, bool is_outer) {
     const part *subject = part_at(world, index);
     uint32_t type = body_at(world, subject->body)->type;
     if (type == CAROM_DYNAMIC || part_is_sensor(world, subject)) return;
     const shape_record *shape = shape_at(world, subject->shape);
-    if (type == CAROM_KINEMATIC && shape->part_count == 1 && shape->next == NO_INDEX && shape->previous == NO_INDEX) {
+    if (type == CAROM_KINEMATIC && is_whole_body(shape)) {
         set_openness(world, index, full_openness(subject));
         return;
     }
     // Except in a tile map, a shape's parts are placed together and in order.
     if (shape->part_count <= MANY_PARTS || is_tile_map(world, subject->shape))
-        mark_part(world, index, 0);
+        mark_part(world, index, 0, is_outer);
     else if (index == shape->first_part + shape->part_count - 1)
-        mark_shape(world, shape);
+        mark_shape(world, shape, is_outer);
+}
+
+void crm_mark_seams(carom_world *world, uint32_t index) { mark_seams(world, index, false); }
+
+// A part that is alone on its body starts afresh, and so gets back the openness that it lost elsewhere.
+void crm_mark_outer_seams(carom_world *world, uint32_t index) {
+    const part *subject = part_at(world, index);
+    if (subject->place == PLACE_STATIC) mark_seams(world, index, !is_whole_body(shape_at(world, subject->shape)));
 }

@@ -1,7 +1,7 @@
 #include "physics/shape_traits.h"
 
 #include "physics/bodies.h"
-#include "physics/proxies.h"
+#include "physics/part_edits.h"
 
 #include <string.h>
 
@@ -88,18 +88,30 @@ static void rejudge_parts(carom_world *world, const shape_record *record) {
         if (part_at(world, i)->kind != PIECE_NONE) crm_part_rejudge(world, i);
 }
 
+// Whether two traits agree on all that decides a pair, or a seam with a neighbour.
+static bool stop_the_same(const shape_traits *a, const shape_traits *b) {
+    return a->category == b->category && a->mask == b->mask && a->group == b->group &&
+           !((a->flags ^ b->flags) & (CAROM_CALL_FILTER | CAROM_CALL_PRE_SOLVE)) &&
+           same_vec2(a->surface.one_way, b->surface.one_way);
+}
+
 static carom_status commit_traits(carom_world *world, traits_edit *edit) {
     if (edit->call.status) return edit->call.status;
     uint32_t before = traits_index_of(world, edit->shape);
     if (memcmp(traits_at(world, before), &edit->traits, sizeof edit->traits) == 0) return CAROM_OK;
     if (!crm_intern_reserve(&world->state.traits, &world->memory)) return crm_fail_memory(&edit->call);
     bool changes_mass = traits_at(world, before)->density != edit->traits.density;
+    const bool keeps_pairs = stop_the_same(traits_at(world, before), &edit->traits);
     if (changes_mass) crm_take_out_mass(world, edit->shape);
     uint32_t after = crm_add_traits(world, &edit->traits);
     crm_intern_drop(&world->state.traits, before);
     const shape_record *record = shape_at(world, edit->shape);
-    for (uint32_t i = 0; i < record->part_count; i++) edit_part(world, record->first_part + i)->traits = after;
-    rejudge_parts(world, record);
+    part *parts = crm_store_edit_run(&world->state.parts, record->first_part, record->part_count);
+    for (uint32_t i = 0; i < record->part_count; i++) parts[i].traits = after;
+    if (keeps_pairs)
+        crm_shape_remix(world, edit->shape);
+    else
+        rejudge_parts(world, record);
     if (changes_mass) crm_put_in_mass(world, record->body, edit->shape);
     return CAROM_OK;
 }

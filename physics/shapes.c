@@ -6,6 +6,7 @@
 
 #include "physics/bodies.h"
 #include "physics/geometry.h"
+#include "physics/part_edits.h"
 #include "physics/proxies.h"
 #include "physics/shape_traits.h"
 #include "physics/tiles.h"
@@ -246,11 +247,7 @@ static bool replace_geometry(carom_world *world, uint32_t shape, const piece_lis
         if (is_unchanged(world, shape, list)) return true;
         crm_take_out_mass(world, shape);
         write_geometry(world, shape, vertices_of(world, shape).first, list);
-        for (uint32_t i = 0; i < list->count; i++) {
-            if (list->pieces[i].kind == PIECE_NONE) continue;
-            crm_part_moved(world, record->first_part + i);
-            crm_part_rejudge(world, record->first_part + i);
-        }
+        crm_shape_changed(world, shape);
     } else {
         if (!reserve_parts(world, record->body, list)) return false;
         uint32_t traits = traits_index_of(world, shape);

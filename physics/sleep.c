@@ -6,7 +6,7 @@
 #include "physics/joints.h"
 #include "physics/lists.h"
 #include "physics/motion.h"
-#include "physics/pairs.h"
+#include "physics/pair_walks.h"
 #include "physics/proxies.h"
 #include "physics/whereabouts.h"
 
@@ -40,7 +40,6 @@ static bool has_awake_part(const carom_world *world, uint32_t index) {
 
 // Going through all the pairs that sleep is quicker than a search for each body, unless they are very many.
 static void wake_pairs_of_ring(carom_world *world, uint32_t body, uint32_t size) {
-    enum { PAIRS_TO_A_SEARCH = 32 };
     const world_state *state = &world->state;
     if ((state->pairs.count - state->tally.awake_pairs) / PAIRS_TO_A_SEARCH < size) {
         for (uint32_t index = state->tally.awake_pairs; index < state->pairs.count; index++)

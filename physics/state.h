@@ -31,7 +31,7 @@ typedef struct world_tally {
     float longest_lead;                   // of a character on its body, or more: see crm_sensed_lead
     bool interpolating;                   // the last call was an advance, not a step
     bool rows_changed;                    // since the pairs' rows were refreshed
-    bool has_unpaired;                    // some mover has MOVER_UNPAIRED
+    bool has_unpaired;                    // some mover has MOVER_UNPAIRED or MOVER_RECENTRED
     bool makes_events;                    // some shape has been a sensor or has reported contacts or hits
     bool has_forces;                      // the game has given some mover MOVER_PUSHED
     bool must_rebuild;                    // the pairs are incomplete until the grid is rebuilt and searched

@@ -1,6 +1,7 @@
 #include "physics/tiles.h"
 
 #include "physics/geometry_cutter.h"
+#include "physics/part_edits.h"
 #include "physics/proxies.h"
 #include "physics/shapes.h"
 

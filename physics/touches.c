@@ -4,7 +4,7 @@
 #include "narrowphase/distance.h"
 #include "physics/checks.h"
 #include "physics/events.h"
-#include "physics/pairs.h"
+#include "physics/pair_walks.h"
 #include "physics/paths.h"
 #include "physics/seams.h"
 #include "physics/shape_sieve.h"
@@ -231,7 +231,6 @@ void crm_update_touches(step *now) {
 
 typedef struct contact_listing {
     const carom_world *world;
-    uint32_t part; // the body's
     carom_contact *contacts;
     int32_t capacity, count;
 } contact_listing;
@@ -244,7 +243,7 @@ static void list_contact(void *context, uint32_t index, uint32_t other) {
     if ((pair->flags & PAIR_SENSOR) || is_let_through(pair)) return;
     if (!measure_contact(world, index, &contact) || !counts_as_touching(world, index, &contact)) return;
     if (listing->count++ >= listing->capacity) return;
-    contact.a = crm_side_of_part(world, listing->part);
+    contact.a = crm_side_of_part(world, near_side_of(world, index, other));
     contact.b = crm_side_of_part(world, other);
     // Seen from the other side both the normal and the force are reversed, so the force's components are the same.
     if (pair->a == other) contact.normal = negate(contact.normal);
@@ -259,11 +258,8 @@ int32_t carom_body_contacts(const carom_world *world, carom_body body, carom_con
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_buffer(&call, "contacts", contacts, capacity);
     if (call.status) return 0;
-    contact_listing listing = {world, NO_INDEX, contacts, capacity, 0};
-    FOR_EACH_PART(world, index, own) {
-        listing.part = own;
-        crm_visit_pairs_of(world, own, list_contact, &listing);
-    }
+    contact_listing listing = {world, contacts, capacity, 0};
+    crm_visit_pairs_in(world, parts_of_body(index), list_contact, &listing);
     return listing.count;
 }
 
@@ -288,9 +284,7 @@ int32_t carom_shape_overlaps(const carom_world *world, carom_shape sensor, carom
     }
     shape_listing listing;
     open_listing(&listing, world, shapes, capacity, record->part_count > 1);
-    do {
-        for (uint32_t own = record->first_part; own < record->first_part + record->part_count; own++)
-            crm_visit_pairs_of(world, own, list_visitor, &listing);
-    } while (next_sieve_pass(&listing.sieve));
+    do crm_visit_pairs_in(world, parts_of_shape(world, index), list_visitor, &listing);
+    while (next_sieve_pass(&listing.sieve));
     return listing.count;
 }
