@@ -1,15 +1,14 @@
 #include "base/store.h"
 
-#include "base/map.h"
+#include "base/math.h"
+#include "base/stamps.h"
 
 #include <string.h>
 
 enum { EXACT_RUNS = 16, PAGE_ITEMS = 1 << STORE_PAGE_BITS };
 
-// Each author counts from its own scattered place among the 2^64 stamps. Equal shares would be too few for a search
-// that clones its world millions of times, or too small for a world that runs for days.
 store crm_store_make(uint32_t item_size, uint32_t author) {
-    store records = {.item_size = item_size, .clock = mix_bits(author)};
+    store records = {.item_size = item_size, .clock = crm_first_stamp(author)};
     memset(records.free_runs, 0xFF, sizeof records.free_runs);
     return records;
 }
@@ -99,16 +98,13 @@ void *crm_store_edit_run(store *records, uint32_t first, uint32_t length) {
 
 bool crm_store_reserve_copy(store *to, heap *memory, const store *from) { return make_room(to, memory, from->count); }
 
+static stamped_pages pages_of(const store *records) {
+    return (stamped_pages){records->items, records->stamps, store_size(records)};
+}
+
 void crm_store_copy(store *to, const store *from) {
     if (to->latest_stamp == from->latest_stamp) return;
-    size_t page_bytes = (size_t)PAGE_ITEMS * from->item_size;
-    for (size_t page = 0; page < page_count(from->count); page++) {
-        if (page < page_count(to->count) && to->stamps[page] == from->stamps[page]) continue;
-        size_t start = page * page_bytes;
-        size_t left = store_size(from) - start;
-        memcpy((char *)to->items + start, (const char *)from->items + start, left < page_bytes ? left : page_bytes);
-        to->stamps[page] = from->stamps[page];
-    }
+    crm_copy_pages(pages_of(to), pages_of(from), (size_t)PAGE_ITEMS * from->item_size);
     to->count = from->count;
     to->used = from->used;
     to->latest_stamp = from->latest_stamp;

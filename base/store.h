@@ -1,7 +1,6 @@
 // Storage for what a step does not change: records at stable indices, handed out singly or in runs.
 //
-// Every write stamps its page with a number that is never used again, in this store or in any that it is copied to or
-// from. A copy then skips the pages whose stamps match, so a snapshot does not pay for a level that stands still.
+// Its pages are stamped (see stamps.h), so a snapshot does not pay for a level that stands still.
 #pragma once
 #include "base/array.h"
 

@@ -1,11 +1,12 @@
 // Casting a bundle of rays through a hash. One ray alone waits for each bucket and each entry, and mispredicts the end
 // of every loop. So in each round every ray takes one line of cells, and each stage runs over all of them.
 #include "broadphase/slabs.h"
-#include "broadphase/strips.h"
+#include "broadphase/vacancy.h"
 
 enum {
     // A line seldom has more cells.
     CELLS_AT_ONCE = 3,
+    LINES_TO_A_LOOK = 8, // for open space ahead
     MOST_LEADS = CELLS_AT_ONCE * MOST_BUNDLED_RAYS,
 };
 
@@ -150,10 +151,19 @@ static void start_walks(bundle_cast *cast, uint32_t level_index) {
     cast->walker_count = count;
 }
 
+static void skip_open_space(bundle_cast *cast, const cell_level *level) {
+    for (const uint32_t *ray = cast->walkers; ray < cast->walkers + cast->walker_count; ray++)
+        skip_vacancies(cast->hash, level, &cast->walks[*ray], 1, cast->bundle->rays[*ray].max_fraction);
+}
+
 static void cast_through_level(bundle_cast *cast, uint32_t index) {
     const cell_level *level = &cast->hash->levels[index];
     if (level->size > 1) {
-        for (start_walks(cast, index); cast->walker_count; drop_finished_walkers(cast)) search_next_lines(cast, level);
+        start_walks(cast, index);
+        for (uint32_t line = 0; cast->walker_count; line++, drop_finished_walkers(cast)) {
+            if (line % LINES_TO_A_LOOK == 0) skip_open_space(cast, level);
+            search_next_lines(cast, level);
+        }
         return;
     }
     for (uint32_t ray = 0; ray < cast->bundle->count; ray++) list_bucket(cast, ray, 0, ray);

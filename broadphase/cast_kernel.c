@@ -3,12 +3,13 @@
 #include "broadphase/buckets.h"
 #include "broadphase/runs.h"
 #include "broadphase/slabs.h"
-#include "broadphase/strips.h"
+#include "broadphase/vacancy.h"
 
 enum {
     MOST_CANDIDATES = 32,
     // In cells along the path. A wider strip costs less a cell, but looks farther past a hit.
     STRIP_WIDTH = 3,
+    STRIPS_TO_A_LOOK = 2, // for open space ahead
     FEW_CELLS = 9,
 };
 
@@ -96,14 +97,19 @@ FORCE_INLINE bool is_short(const cell_level *level, aabb near) {
 
 typedef void strip_search(cast_query *query, const void *boxes, const cell_level *level, cell_range cells);
 
+// `mapped` is the hash that the level is in, or NULL for the grid.
 FORCE_INLINE void cast_through_level(cast_query *query, const box_cast *cast, const void *boxes,
-                                     const cell_level *level, strip_search *search) {
+                                     const cell_level *level, strip_search *search, const spatial_hash *mapped) {
     strip_walk walk;
     if (!start_walk(&walk, cast, level, STRIP_WIDTH)) return;
     query->along = walk.along;
     query->along_scale = ((const double[2]){level->scale.x, level->scale.y})[walk.along];
     // Walking more cells than the level has buckets would cost more than reading them all.
-    for (int64_t budget = level->size; walk_goes_on(&walk, query->max_fraction); visit_candidates(query)) {
+    int64_t budget = level->size;
+    for (uint32_t taken = 0;; taken++, visit_candidates(query)) {
+        if (mapped && taken % STRIPS_TO_A_LOOK == 0)
+            budget -= STRIP_WIDTH * (int64_t)skip_vacancies(mapped, level, &walk, STRIP_WIDTH, query->max_fraction);
+        if (!walk_goes_on(&walk, query->max_fraction)) return;
         strip cells = take_strip(&walk, STRIP_WIDTH);
         budget -= STRIP_WIDTH * (int64_t)span_length(cells.across);
         if (budget < 0 || !is_walkable(level, strip_cells(&walk, cells))) cells = take_rest(&walk, cells);
@@ -187,7 +193,7 @@ static float cast_through_hash(const spatial_hash *hash, uint32_t levels, const 
         if (is_short(level, near))
             search_buckets(hash, level, near, offer_entry, &query);
         else
-            cast_through_level(&query, cast, hash, level, search_hash);
+            cast_through_level(&query, cast, hash, level, search_hash, hash);
         visit_candidates(&query);
     }
     return query.max_fraction;
@@ -228,7 +234,7 @@ static float cast_through_grid(const moving_grid *grid, const box_cast *cast, ca
         if (is_short(level, near))
             search_level(grid, level, near, offer_slot, &query);
         else
-            cast_through_level(&query, cast, grid, level, search_grid);
+            cast_through_level(&query, cast, grid, level, search_grid, NULL);
         visit_candidates(&query);
     }
     return query.max_fraction;

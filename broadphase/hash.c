@@ -2,7 +2,9 @@
 // a box that would swell a clump in cells far too large for it opens a finer level.
 #include "broadphase/hash.h"
 
+#include "broadphase/hash_pages.h"
 #include "broadphase/plan.h"
+#include "broadphase/vacancy.h"
 
 #include <string.h>
 
@@ -21,42 +23,49 @@ enum {
     SLACK = 8,
 };
 
-static uint32_t bucket_budget(uint32_t entries) { return 2 * entries + 8 * MOST_HASH_LEVELS; }
+static uint32_t bucket_budget(uint32_t entries) {
+    return 2 * entries + 2 * entries / BUCKETS_TO_A_MAP_WORD + 8 * MOST_HASH_LEVELS;
+}
+
+static uint32_t room_needed(const cell_level *level) { return level->size + vacancy_words(level); }
 static void fit_table(cell_level *level) { size_table(level, level->count <= MOST_LISTED ? 1 : level->count); }
 
 bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total) {
-    return total <= MOST_ENTRIES && array_reserve_tight(memory, &hash->entries, total) &&
-           (total == 0 || array_reserve_tight(memory, &hash->buckets, bucket_budget(total)));
-}
-
-void crm_hash_release(spatial_hash *hash, heap *memory) {
-    array_release(memory, &hash->entries);
-    array_release(memory, &hash->buckets);
-    *hash = (spatial_hash){.isa = hash->isa};
+    return total == 0 || (total <= MOST_ENTRIES && crm_hash_reserve_pages(hash, memory, total, bucket_budget(total)));
 }
 
 static void empty_buckets(spatial_hash *hash, const cell_level *level) {
-    memset(hash->buckets.items + level->first, 0xFF, level->size * sizeof *hash->buckets.items);
+    memset(edit_buckets(hash, level->first, room_needed(level)), 0xFF, room_needed(level) * sizeof(uint32_t));
+}
+
+static void occupy_blocks(spatial_hash *hash, const cell_level *level, uint64_t column, uint64_t row) {
+    UNROLL for (uint32_t tier = 0; tier < VACANCY_TIERS; tier++) {
+        const vacancy_bit bit = bit_of_block(level, tier, block_of(column, tier), block_of(row, tier));
+        if (hash->buckets.items[bit.word] & bit.mask) *edit_bucket(hash, bit.word) &= ~bit.mask;
+    }
 }
 
 static void link_entry(spatial_hash *hash, uint32_t index) {
-    hash_entry *entry = &hash->entries.items[index];
+    hash_entry *entry = edit_entry(hash, index);
     cell_level *level = &hash->levels[entry->level];
-    uint32_t *head = &hash->buckets.items[bucket_of(level, entry->box)];
+    const uint64_t column = column_at(level, entry->box.min.x);
+    const uint64_t row = row_at(level, entry->box.min.y);
+    uint32_t *head = edit_bucket(hash, level->first + bucket_at(level, column, row));
+    if (vacancy_words(level)) occupy_blocks(hash, level, column, row);
     level->spread = join_spreads(level->spread, spread_of(entry->box));
     hash->occupied |= 1U << entry->level;
     entry->next = *head;
-    hash->entries.items[*head == NO_INDEX ? index : *head].previous = index;
+    edit_entry(hash, *head == NO_INDEX ? index : *head)->previous = index;
     entry->previous = NO_INDEX;
     *head = index;
 }
 
 static void unlink_entry(spatial_hash *hash, const hash_entry *entry) {
-    if (entry->next != NO_INDEX) hash->entries.items[entry->next].previous = entry->previous;
+    if (entry->next != NO_INDEX) edit_entry(hash, entry->next)->previous = entry->previous;
     if (entry->previous != NO_INDEX)
-        hash->entries.items[entry->previous].next = entry->next;
+        edit_entry(hash, entry->previous)->next = entry->next;
     else
-        hash->buckets.items[bucket_of(&hash->levels[entry->level], entry->box)] = entry->next;
+        *edit_bucket(hash, bucket_of(&hash->levels[entry->level], entry->box)) = entry->next;
 }
 
 // The level with the smallest cells that fit. The first level fits any box.
@@ -76,7 +85,7 @@ static uint32_t tightest_level(const spatial_hash *hash, vec2 size) {
 static void give_buckets(spatial_hash *hash, cell_level *level) {
     level->first = hash->buckets.count;
     fit_table(level);
-    level->room = level->size;
+    level->room = room_needed(level);
     hash->buckets.count += level->room;
     empty_buckets(hash, level);
 }
@@ -119,7 +128,7 @@ static bool plan_is_due(const spatial_hash *hash) {
     return hash->count > 2 * hash->planned_count || hash->insertions / SLACK > max_index(hash->count, SMALL_TABLE);
 }
 
-// Strings all the entries of a level into one list.
+// Strings all the entries of a level into one list. Linking them again stamps them.
 static uint32_t unlink_level(spatial_hash *hash, const cell_level *level) {
     uint32_t list = NO_INDEX;
     for (uint32_t bucket = level->first; bucket < level->first + level->size; bucket++) {
@@ -134,9 +143,10 @@ static uint32_t unlink_level(spatial_hash *hash, const cell_level *level) {
 }
 
 static void widen_room(spatial_hash *hash, cell_level *level, uint32_t room) {
-    uint32_t *after = hash->buckets.items + level->first + level->room;
-    uint32_t more = room - level->room;
-    memmove(after + more, after, (hash->buckets.count - level->first - level->room) * sizeof *after);
+    const uint32_t more = room - level->room;
+    const uint32_t later_buckets = hash->buckets.count - level->first - level->room;
+    uint32_t *after = edit_buckets(hash, level->first + level->room, more + later_buckets);
+    memmove(after + more, after, later_buckets * sizeof *after);
     for (cell_level *later = level + 1; later < hash->levels + hash->level_count; later++) later->first += more;
     hash->buckets.count += more;
     level->room = room;
@@ -146,7 +156,7 @@ static void resize_table(spatial_hash *hash, cell_level *level) {
     uint32_t list = unlink_level(hash, level);
     fit_table(level);
     level->spread = NO_SPREAD;
-    if (level->size > level->room) widen_room(hash, level, level->size);
+    if (room_needed(level) > level->room) widen_room(hash, level, room_needed(level));
     empty_buckets(hash, level);
     while (list != NO_INDEX) {
         uint32_t next = hash->entries.items[list].next;
@@ -162,7 +172,7 @@ static bool has_spare_buckets(const spatial_hash *hash, uint32_t wanted) {
 static void grow_table(spatial_hash *hash, cell_level *level) {
     cell_level grown = *level;
     fit_table(&grown);
-    bool affordable = grown.size <= level->room || has_spare_buckets(hash, grown.size - level->room);
+    bool affordable = room_needed(&grown) <= level->room || has_spare_buckets(hash, room_needed(&grown) - level->room);
     // For a level with much of the hash, a plan that reads the entries in order is no slower than chasing its links.
     bool large = level->count > SMALL_TABLE && level->count > hash->entries.count / 2;
     if (affordable && !large)
@@ -190,6 +200,7 @@ static uint32_t choose_level(spatial_hash *hash, aabb box) {
 }
 
 uint32_t crm_hash_insert(spatial_hash *hash, aabb box, uint32_t id) {
+    begin_edit(hash);
     uint32_t index = hash->first_free;
     if (hash->count == hash->entries.count)
         index = hash->entries.count++;
@@ -211,7 +222,8 @@ uint32_t crm_hash_insert(spatial_hash *hash, aabb box, uint32_t id) {
 }
 
 void crm_hash_remove(spatial_hash *hash, uint32_t entry) {
-    hash_entry *removed = &hash->entries.items[entry];
+    begin_edit(hash);
+    hash_entry *removed = edit_entry(hash, entry);
     cell_level *level = &hash->levels[removed->level];
     unlink_entry(hash, removed);
     if (--level->count == 0) {
@@ -228,6 +240,7 @@ void crm_hash_remove(spatial_hash *hash, uint32_t entry) {
 
 void crm_hash_clear(spatial_hash *hash) {
     if (hash->entries.count == 0) return;
+    begin_edit(hash);
     if (hash->buckets.count > SMALL_TABLE && hash->buckets.count / SLACK > hash->count)
         hash->level_count = hash->buckets.count = hash->planned_count = hash->insertions = 0;
     for (cell_level *level = hash->levels; level < hash->levels + hash->level_count; level++) {
@@ -241,19 +254,3 @@ void crm_hash_clear(spatial_hash *hash) {
 aabb crm_hash_box(const spatial_hash *hash, uint32_t entry) { return hash->entries.items[entry].box; }
 
 uint32_t crm_hash_count(const spatial_hash *hash) { return hash->count; }
-
-bool crm_hash_reserve_copy(spatial_hash *to, heap *memory, const spatial_hash *from) {
-    return crm_array_match(memory, &to->entries, &from->entries, sizeof(hash_entry)) &&
-           crm_array_match(memory, &to->buckets, &from->buckets, sizeof(uint32_t));
-}
-
-void crm_hash_copy(spatial_hash *to, const spatial_hash *from) {
-    array_copy(&to->entries, &from->entries);
-    array_copy(&to->buckets, &from->buckets);
-    size_t rest = offsetof(spatial_hash, count);
-    memcpy((char *)to + rest, (const char *)from + rest, sizeof *to - rest);
-}
-
-size_t crm_hash_size(const spatial_hash *hash) {
-    return sizeof *hash + hash->entries.count * sizeof(hash_entry) + hash->buckets.count * sizeof(uint32_t);
-}

@@ -42,11 +42,18 @@ typedef struct hash_entry {
     uint32_t id, level;
 } hash_entry;
 
+typedef ARRAY(uint64_t) stamp_array;
+
 // A zeroed hash is empty.
 typedef struct spatial_hash {
-    instruction_set isa; // set by the owner; a copy leaves it alone
+    // The owner sets these two, and a copy leaves them alone. With a clock from crm_first_stamp, in every hash that it
+    // is copied to or from, a copy moves only the pages that differ.
+    instruction_set isa;
+    uint64_t clock;
     ARRAY(hash_entry) entries;
-    index_array buckets; // the first entry of each
+    index_array buckets;                     // the first entry of each, and after a level's its map: see vacancy.h
+    stamp_array entry_stamps, bucket_stamps; // by page
+    uint64_t latest_stamp;
     uint32_t count;
     uint32_t first_free;    // meaningful while there are more entries than `count`
     uint32_t planned_count; // the count when the levels were last planned
@@ -83,5 +90,5 @@ void crm_hash_cells(const spatial_hash *hash, aabb view, cell_visitor *visit, vo
 // shrinks the capacity.
 bool crm_hash_reserve_copy(spatial_hash *to, heap *memory, const spatial_hash *from);
 void crm_hash_copy(spatial_hash *to, const spatial_hash *from);
-// The bytes that a copy moves.
+// The most bytes that a copy moves.
 size_t crm_hash_size(const spatial_hash *hash);

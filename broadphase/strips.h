@@ -100,14 +100,26 @@ FORCE_INLINE bool walk_goes_on(const strip_walk *walk, float max_fraction) {
            (walk->travel - walk->radius <= walk->speed * (double)max_fraction);
 }
 
-// The next cells along the path, by as many across as it may touch there.
+// The cells of the next strips along the path, by as many across as it may touch there.
+FORCE_INLINE strip strips_ahead(const strip_walk *walk, uint32_t width, uint32_t count) {
+    const uint64_t beyond = (uint64_t)(count - 1) * width;
+    const uint64_t lowest = walk->step < 0 ? walk->next - beyond : walk->next;
+    const double first = walk->slope * walk->travel;
+    const double last = count == 1 ? first : walk->slope * (walk->travel + (double)beyond * CELL_UNIT);
+    return (strip){{lowest, lowest + beyond + (width - 1)},
+                   {cell_across(walk, walk->below + min_double(first, last)),
+                    cell_across(walk, walk->above + max_double(first, last))}};
+}
+
+FORCE_INLINE void pass_strips(strip_walk *walk, uint32_t width, uint32_t count) {
+    walk->next += (uint64_t)((int64_t)walk->step * count);
+    walk->travel += count * width * CELL_UNIT;
+    walk->cells_left -= (int64_t)count * width;
+}
+
 FORCE_INLINE strip take_strip(strip_walk *walk, uint32_t width) {
-    double rise = walk->slope * walk->travel;
-    strip cells = {{walk->next, walk->next + (width - 1)},
-                   {cell_across(walk, walk->below + rise), cell_across(walk, walk->above + rise)}};
-    walk->next += (uint64_t)(int64_t)walk->step;
-    walk->travel += width * CELL_UNIT;
-    walk->cells_left -= width;
+    const strip cells = strips_ahead(walk, width, 1);
+    pass_strips(walk, width, 1);
     return cells;
 }
 

@@ -1,7 +1,7 @@
 // Finding the pairs of the bodies that the game has made, moved or changed since the last step.
 #include "physics/clumps.h"
+#include "physics/pair_walks.h"
 #include "physics/pairing.h"
-#include "physics/pairs.h"
 #include "physics/proxies.h"
 
 typedef struct part_search {
@@ -69,4 +69,17 @@ void crm_pair_new_parts(step *now) {
     world->state.tally.snug_steps = world->state.tally.box_age = 0;
     crm_renew_boxes(now, NULL);
     crm_pair_all_parts(now, NULL);
+}
+
+static void sort_placed_pair(void *context, uint32_t pair, uint32_t other) {
+    (void)other;
+    crm_set_pair_awake(context, pair, has_awake_part(context, pair));
+}
+
+void crm_pair_placed_sensors(step *now) {
+    carom_world *world = now->world;
+    const placed_sensors *placed = &world->state.tally.placed;
+    for (uint32_t i = 0; i < placed->count; i++)
+        if (part_at(world, placed->parts[i])->place == PLACE_STATIC) pair_part(now, placed->parts[i]);
+    crm_visit_placed_pairs(world, sort_placed_pair, world);
 }

@@ -31,6 +31,11 @@ void crm_visit_pairs_of(const carom_world *world, uint32_t index, pair_visitor *
     crm_query_parts(world, crm_proxy_box(world, subject), visit_neighbour, &walk);
 }
 
+void crm_visit_placed_pairs(const carom_world *world, pair_visitor *visit, void *context) {
+    const placed_sensors *placed = &world->state.tally.placed;
+    for (uint32_t i = 0; i < placed->count; i++) crm_visit_pairs_of(world, placed->parts[i], visit, context);
+}
+
 static bool has_more_parts_than(const carom_world *world, part_set set, uint32_t most) {
     uint32_t count = 0;
     FOR_EACH_PART_IN(world, set, index) {

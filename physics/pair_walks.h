@@ -34,6 +34,8 @@ static inline uint32_t near_side_of(const carom_world *world, uint32_t pair, uin
 
 // The visitor may add, remove and move pairs.
 void crm_visit_pairs_of(const carom_world *world, uint32_t index, pair_visitor *visit, void *context);
+// The same for those of the tally's placed sensors.
+void crm_visit_placed_pairs(const carom_world *world, pair_visitor *visit, void *context);
 // This one may only remove the pair that it is given. It takes time in proportion to the set's parts or to the world's
 // pairs, whichever is quicker.
 void crm_visit_pairs_in(const carom_world *world, part_set set, pair_visitor *visit, void *context);

@@ -242,9 +242,5 @@ void crm_refresh_pair_rows(carom_world *world) {
     world_state *state = &world->state;
     if (!state->tally.rows_changed) return;
     state->tally.rows_changed = false;
-    for (uint32_t i = 0; i < state->tally.awake_pairs; i++) {
-        part_pair *pair = &state->pairs.items[i];
-        pair->row_a = part_at(world, pair->a)->row;
-        pair->row_b = part_at(world, pair->b)->row;
-    }
+    for (uint32_t i = 0; i < state->tally.awake_pairs; i++) refresh_rows_of(world, &state->pairs.items[i]);
 }

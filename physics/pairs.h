@@ -16,6 +16,16 @@ static inline uint32_t pair_between(const carom_world *world, uint32_t a, uint32
     return map_get(&world->state.pair_index, pair_key(a, b, second_lobe));
 }
 
+static inline bool has_awake_part(const carom_world *world, uint32_t index) {
+    const part_pair *pair = &world->state.pairs.items[index];
+    return part_at(world, pair->a)->place == PLACE_AWAKE || part_at(world, pair->b)->place == PLACE_AWAKE;
+}
+
+static inline void refresh_rows_of(const carom_world *world, part_pair *pair) {
+    pair->row_a = part_at(world, pair->a)->row;
+    pair->row_b = part_at(world, pair->b)->row;
+}
+
 static inline bool filters_agree(const shape_traits *a, const shape_traits *b) {
     if (a->group == b->group && a->group != 0) return a->group > 0;
     return (a->mask & b->category) && (b->mask & a->category);

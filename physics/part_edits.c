@@ -15,7 +15,6 @@ static void seek_pairs_for(carom_world *world, const part *subject) {
 typedef struct part_edit {
     carom_world *world;
     uint32_t index;
-    aabb box; // its new one
 } part_edit;
 
 static bool seek_if_affected(void *context, uint32_t other) {
@@ -24,14 +23,30 @@ static bool seek_if_affected(void *context, uint32_t other) {
     return true;
 }
 
+static bool is_unaffected(void *context, uint32_t other) {
+    const part_edit *edit = context;
+    return !crm_parts_may_pair(edit->world, edit->index, other);
+}
+
+// False if there is no room.
+static bool list_sensor(part_edit *edit, aabb box) {
+    placed_sensors *placed = &edit->world->state.tally.placed;
+    if (crm_query_movers(edit->world, box, is_unaffected, edit)) return true;
+    for (uint32_t i = 0; i < placed->count; i++)
+        if (placed->parts[i] == edit->index) return true;
+    if (placed->count == COUNT_OF(placed->parts)) return false;
+    placed->parts[placed->count++] = edit->index;
+    return true;
+}
+
 // Only awake parts look for pairs, so a static part has its neighbours do it.
 static void seek_pairs(carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
-    part_edit edit = {world, index, crm_proxy_box(world, subject)};
-    if (subject->place == PLACE_STATIC)
-        crm_query_movers(world, edit.box, seek_if_affected, &edit);
-    else
+    part_edit edit = {world, index};
+    if (subject->place != PLACE_STATIC)
         seek_pairs_for(world, subject);
+    else if (!part_is_sensor(world, subject) || !list_sensor(&edit, crm_proxy_box(world, subject)))
+        crm_query_movers(world, crm_proxy_box(world, subject), seek_if_affected, &edit);
     crm_wake_pending(world);
 }
 
@@ -123,13 +138,11 @@ static void rejudge_pair(void *context, uint32_t pair, uint32_t other) {
 void crm_part_rejudge(carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
     if (subject->place == PLACE_NOWHERE) return;
-    part_edit edit = {world, index, crm_proxy_box(world, subject)};
+    part_edit edit = {world, index};
     doubt_seams(world, index);
     crm_visit_pairs_of(world, index, rejudge_pair, &edit);
-    if (subject->place == PLACE_AWAKE) { // its tag may have changed
-        crm_withdraw_proxy(world, index);
-        crm_insert_proxy(world, index, PLACE_AWAKE, edit.box);
-    }
+    crm_retag_part(world, index);
+    crm_refresh_bounds(world, index);
     seek_pairs(world, index);
 }
 

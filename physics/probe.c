@@ -118,20 +118,31 @@ bool crm_probe_cast(const carom_world *world, const probe *tester, vec2 delta, f
     }
 }
 
-void crm_cast_through_parts(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
-                            cast_visitor *visit, void *context) {
-    const world_state *state = &world->state;
-    box_cast cast = {narrow(tester->origin), delta, {0, 0}, max_fraction};
-    if (tester->piece.kind != PIECE_NONE) {
-        aabb box = probe_box(tester, world->scale.touch);
-        cast.origin = lerp(box.min, box.max, 0.5F);
-        cast.half_extent = (vec2){max_float(box.max.x - cast.origin.x, cast.origin.x - box.min.x),
-                                  max_float(box.max.y - cast.origin.y, cast.origin.y - box.min.y)};
-    }
-    cast.max_fraction = crm_hash_cast(&state->static_hash, cast, visit, context);
+FORCE_INLINE box_cast cast_of(const carom_world *world, const probe *tester, vec2 delta, float max_fraction) {
+    if (tester->piece.kind == PIECE_NONE) return (box_cast){narrow(tester->origin), delta, {0, 0}, max_fraction};
+    const aabb box = probe_box(tester, world->scale.touch);
+    const vec2 middle = lerp(box.min, box.max, 0.5F);
+    const vec2 half_extent = {max_float(box.max.x - middle.x, middle.x - box.min.x),
+                              max_float(box.max.y - middle.y, middle.y - box.min.y)};
+    return (box_cast){middle, delta, half_extent, max_fraction};
+}
+
+FORCE_INLINE void cast_through_movers(const world_state *state, box_cast cast, cast_visitor *visit, void *context) {
     if (state->tally.moving_parts == 0) return;
     if (cast.max_fraction >= 0) cast.max_fraction = crm_hash_cast(&state->sleeper_hash, cast, visit, context);
     if (cast.max_fraction >= 0) crm_grid_cast(&state->grid, cast, visit, context);
+}
+
+void crm_cast_through_parts(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
+                            cast_visitor *visit, void *context) {
+    box_cast cast = cast_of(world, tester, delta, max_fraction);
+    cast.max_fraction = crm_hash_cast(&world->state.static_hash, cast, visit, context);
+    cast_through_movers(&world->state, cast, visit, context);
+}
+
+void crm_cast_through_movers(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
+                             cast_visitor *visit, void *context) {
+    cast_through_movers(&world->state, cast_of(world, tester, delta, max_fraction), visit, context);
 }
 
 bool crm_cut_probes(api_call *call, const carom_geometry *geometry, heap *memory, piece_list *list) {

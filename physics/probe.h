@@ -83,6 +83,9 @@ bool crm_probe_cast(const carom_world *world, const probe *tester, vec2 delta, f
 // Visits the enabled parts whose boxes a moving probe crosses, as crm_hash_cast does.
 void crm_cast_through_parts(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
                             cast_visitor *visit, void *context);
+// The same without the static ones.
+void crm_cast_through_movers(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
+                             cast_visitor *visit, void *context);
 
 // As crm_cut_geometry, but refuses tile maps and half-planes.
 bool crm_cut_probes(api_call *call, const carom_geometry *geometry, heap *memory, piece_list *list);

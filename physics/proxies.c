@@ -56,7 +56,10 @@ aabb crm_fresh_box(const carom_world *world, const part *subject) {
     return aabb_grow(crm_part_bounds(world, subject, &pose), world->scale.near / 2);
 }
 
-static void note_static_change(world_state *state) { state->tally.static_revision = ++state->statics.clock; }
+static void note_category(carom_world *world, const part *subject) {
+    if (subject->place == PLACE_STATIC)
+        world->state.tally.static_categories |= traits_at(world, subject->traits)->category;
+}
 
 static void enter_grid(carom_world *world, uint32_t index, aabb box, bool in_bulk) {
     part *subject = edit_part(world, index);
@@ -74,7 +77,7 @@ void crm_insert_proxy(carom_world *world, uint32_t index, part_place place, aabb
     part *subject = edit_part(world, index);
     subject->place = (unsigned char)(place & 3);
     subject->proxy = crm_hash_insert(place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash, box, index);
-    if (place == PLACE_STATIC) note_static_change(state);
+    note_category(world, subject);
 }
 
 void crm_withdraw_proxy(carom_world *world, uint32_t index) {
@@ -87,7 +90,7 @@ void crm_withdraw_proxy(carom_world *world, uint32_t index) {
         if (proxy < state->proxies.count) edit_part(world, state->grid.labels.items[proxy].id)->proxy = proxy;
     } else {
         crm_hash_remove(subject->place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash, proxy);
-        if (subject->place == PLACE_STATIC) note_static_change(state);
+        if (!state->static_hash.count) state->tally.static_categories = 0;
     }
     subject->place = PLACE_NOWHERE;
 }
@@ -109,6 +112,7 @@ void crm_part_wake(carom_world *world, uint32_t index, bool in_bulk) {
 void crm_retag_part(carom_world *world, uint32_t index) {
     const part *subject = part_at(world, index);
     if (subject->place == PLACE_AWAKE) retag_proxy(&world->state.grid, subject->proxy, tag_of(world, subject));
+    note_category(world, subject);
 }
 
 void crm_refresh_bounds(carom_world *world, uint32_t index) {

@@ -12,7 +12,7 @@ aabb crm_fresh_box(const carom_world *world, const part *subject);
 void crm_insert_proxy(carom_world *world, uint32_t index, part_place place, aabb box);
 void crm_withdraw_proxy(carom_world *world, uint32_t index);
 
-// After a change to what decides which others the grid pairs it with.
+// After a change to what decides which others it pairs with, and which queries find it.
 void crm_retag_part(carom_world *world, uint32_t index);
 // After a change to whether it is bouncy.
 void crm_refresh_bounds(carom_world *world, uint32_t index);

@@ -7,6 +7,9 @@
 #define FIRST_SEARCH 1.0F
 #define SEARCH_GROWTH 2.5F
 
+// A shape with more parts than this is searched for its nearest, rather than tried part by part.
+enum { MOST_TRIED_PARTS = 256 };
+
 static const carom_query_filter default_filter = {.size = sizeof(carom_query_filter), .mask = UINT64_MAX};
 
 void carom_query_def_init(carom_query_filter *def, size_t size) {
@@ -20,6 +23,12 @@ part_filter crm_read_filter(api_call *call, const carom_query_filter *given) {
         call->status ? NO_INDEX : handle_index(&call->world->state.bodies, HANDLE_BODY, def.ignore_body.id);
     uint32_t only = def.only_shape.id ? crm_check_shape(call, "only_shape", def.only_shape) : NO_INDEX;
     return (part_filter){def.mask, def.category, def.group, ignored, only, def.include_sensors, def.skip_overlapping};
+}
+
+// The filter may be NULL.
+static void search_box(const carom_world *world, const part_filter *filter, aabb box, box_visitor *visit,
+                       void *context) {
+    (!filter || may_take_the_level(world, filter) ? crm_query_parts : crm_query_movers)(world, box, visit, context);
 }
 
 // Overlaps
@@ -60,7 +69,7 @@ static int32_t list_overlaps(api_call *call, const piece_list *pieces, const pro
     do {
         for (uint32_t i = 0; i < count; i++) {
             query.tester = pieces ? listed_probe(pieces, i) : *single;
-            crm_query_parts(call->world, probe_box(&query.tester, 0), list_if_overlapping, &query);
+            search_box(call->world, &query.filter, probe_box(&query.tester, 0), list_if_overlapping, &query);
         }
     } while (next_sieve_pass(&query.listing.sieve));
     return query.listing.count;
@@ -146,7 +155,18 @@ static bool keep_nearest(void *context, uint32_t index) {
 }
 
 static void search_nearest(nearest_query *query) {
-    crm_query_parts(query->world, probe_box(&query->tester, max_float(query->reach, 0)), keep_nearest, query);
+    search_box(query->world, query->filter, probe_box(&query->tester, max_float(query->reach, 0)), keep_nearest, query);
+}
+
+// For a query that has found nothing yet.
+static void search_outward(nearest_query *query, float max_distance) {
+    const float limit = min_float(max_distance, 4 * MOST_LENGTH);
+    float radius = FIRST_SEARCH * query->world->scale.unit;
+    do {
+        query->reach = min_float(radius, limit);
+        search_nearest(query);
+        radius *= SEARCH_GROWTH;
+    } while (query->part == NO_INDEX && query->reach < limit);
 }
 
 bool crm_probe_overlaps_shape(const carom_world *world, const probe *tester, uint32_t shape) {
@@ -180,15 +200,8 @@ bool carom_world_nearest(const carom_world *world, carom_vec2 point, float max_d
     if (nearest) *nearest = (carom_proximity){0};
     if (call.status) return false;
     nearest_query query = {.world = world, .filter = &checked, .tester = point_probe(widen(point)), .part = NO_INDEX};
-    float limit = min_float(max_distance, 4 * MOST_LENGTH);
-    float radius = FIRST_SEARCH * world->scale.unit;
-    while (true) {
-        query.reach = min_float(radius, limit);
-        search_nearest(&query);
-        if (query.part != NO_INDEX) break;
-        if (radius >= limit) return false;
-        radius *= SEARCH_GROWTH;
-    }
+    search_outward(&query, max_distance);
+    if (query.part == NO_INDEX) return false;
     if (nearest) *nearest = make_proximity(world, query.part, &query.best);
     return true;
 }
@@ -201,20 +214,22 @@ static bool is_half_plane(const carom_world *world, const shape_record *shape) {
 static uint32_t probe_with_shape(nearest_query *query, const shape_record *probing) {
     const carom_world *world = query->world;
     const shape_record *target = shape_at(world, query->shape);
-    bool worth_hashing = body_at(world, target->body)->enabled && target->part_count > 1;
+    const bool is_hashed = body_at(world, target->body)->enabled;
     body_pose pose = pose_of(world, probing->body);
     uint32_t nearest = NO_INDEX;
     for (uint32_t own = probing->first_part; own < probing->first_part + probing->part_count; own++) {
         if (part_at(world, own)->kind == PIECE_NONE) continue;
         query->tester = part_probe(world, part_at(world, own), &pose);
         float before = query->reach;
-        if (worth_hashing && nearest != NO_INDEX) {
+        if (is_hashed && target->part_count > 1 && nearest != NO_INDEX) {
             search_nearest(query);
+        } else if (is_hashed && target->part_count > MOST_TRIED_PARTS) {
+            search_outward(query, FLT_MAX);
         } else {
             for (uint32_t other = target->first_part; other < target->first_part + target->part_count; other++)
                 if (part_at(world, other)->kind != PIECE_NONE) keep_nearest(query, other);
         }
-        if (query->reach < before) nearest = own;
+        if (query->part != NO_INDEX && query->reach < before) nearest = own;
     }
     return nearest;
 }

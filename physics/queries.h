@@ -37,6 +37,11 @@ static inline bool filter_takes(const carom_world *world, const part_filter *fil
     return (traits->category & filter->mask) && (!filter->category || (traits->mask & filter->category));
 }
 
+// False when its mask shuts out every static part, as that of a search for enemies may.
+static inline bool may_take_the_level(const carom_world *world, const part_filter *filter) {
+    return filter->group > 0 || (filter->mask & world->state.tally.static_categories);
+}
+
 // False of a NaN.
 static inline bool is_within(vec2 value, float limit) { return fabsf(value.x) <= limit && fabsf(value.y) <= limit; }
 

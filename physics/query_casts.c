@@ -29,6 +29,11 @@ static void open_cast(cast_query *query, const carom_world *world, const part_fi
     query->part = query->asked_shape = NO_INDEX;
 }
 
+static void search_path(const cast_query *query, cast_visitor *visit, void *context) {
+    (may_take_the_level(query->world, query->filter) ? crm_cast_through_parts : crm_cast_through_movers)(
+        query->world, &query->tester, query->delta, query->max_fraction, visit, context);
+}
+
 // A cast that starts in one part of a shape must not hit the seam with the next.
 static bool starts_inside(cast_query *query, uint32_t shape) {
     const carom_world *world = query->world;
@@ -140,7 +145,7 @@ static bool cast_ray(const carom_world *world, vec2 origin, vec2 delta, const pa
                      carom_hit *hit) {
     cast_query query;
     open_cast(&query, world, filter, origin, delta);
-    crm_cast_through_parts(world, &query.tester, delta, 1, keep, &query);
+    search_path(&query, keep, &query);
     return close_cast(&query, hit);
 }
 
@@ -181,7 +186,7 @@ bool carom_world_cast_shape(const carom_world *world, carom_geometry geometry, c
     if (crm_cut_probes(&call, &geometry, &memory, &list))
         for (uint32_t i = 0; i < list.count && (query.part == NO_INDEX || !query.best.overlapped); i++) {
             query.tester = listed_probe(&list, i);
-            crm_cast_through_parts(world, &query.tester, delta, query.max_fraction, keep_closest, &query);
+            search_path(&query, keep_closest, &query);
         }
     release_pieces(&list);
     return close_cast(&query, hit);
@@ -245,7 +250,7 @@ uint32_t crm_closest_ray_hits(const carom_world *world, const carom_ray *rays, u
         open_cast(&query.queries[i], world, filter, rays[i].origin, rays[i].delta);
     }
     const ray_bundle bundle = {query.rays, count, keep_closest_crossings, &query};
-    crm_hash_cast_bundle(&state->static_hash, &bundle);
+    if (may_take_the_level(world, filter)) crm_hash_cast_bundle(&state->static_hash, &bundle);
     crm_hash_cast_bundle(&state->sleeper_hash, &bundle);
     memset(hits, 0, count * sizeof *hits);
     uint32_t total = 0;
@@ -298,7 +303,7 @@ static int32_t list_hits(api_call *call, const piece_list *pieces, vec2 origin, 
     do {
         for (uint32_t i = 0; i < count; i++) {
             if (pieces) listing.query.tester = listed_probe(pieces, i);
-            crm_cast_through_parts(call->world, &listing.query.tester, delta, 1, keep_all, &listing);
+            search_path(&listing.query, keep_all, &listing);
         }
     } while (next_sieve_pass(&listing.sieve));
     crm_sort_hits(&listing.nearest);

@@ -33,11 +33,6 @@ static void wake_pair(void *context, uint32_t pair, uint32_t other) {
     crm_set_pair_awake(context, pair, true);
 }
 
-static bool has_awake_part(const carom_world *world, uint32_t index) {
-    const part_pair *pair = &world->state.pairs.items[index];
-    return part_at(world, pair->a)->place == PLACE_AWAKE || part_at(world, pair->b)->place == PLACE_AWAKE;
-}
-
 // Going through all the pairs that sleep is quicker than a search for each body, unless they are very many.
 static void wake_pairs_of_ring(carom_world *world, uint32_t body, uint32_t size) {
     const world_state *state = &world->state;

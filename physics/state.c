@@ -1,11 +1,14 @@
 #include "physics/state.h"
 
+#include "base/stamps.h"
+
 void crm_state_init(world_state *state, uint32_t author) {
     *state = (world_state){0};
 #define MAKE_STORE(type, name) state->name = crm_store_make(sizeof(type), author);
 #define MAKE_INTERN(type, name) state->name = crm_intern_make(sizeof(type), author);
     STATE_STORES(MAKE_STORE)
     STATE_INTERNS(MAKE_INTERN)
+    state->static_hash.clock = state->sleeper_hash.clock = crm_first_stamp(author);
 }
 
 void crm_state_use(world_state *state, instruction_set isa) {
@@ -48,7 +51,7 @@ void crm_state_copy(world_state *to, const world_state *from) {
     STATE_INTERNS(COPY_INTERN)
     STATE_ARRAYS(COPY_ARRAY)
     STATE_MAPS(COPY_MAP)
-    if (to->tally.static_revision != from->tally.static_revision) crm_hash_copy(&to->static_hash, &from->static_hash);
+    crm_hash_copy(&to->static_hash, &from->static_hash);
     crm_hash_copy(&to->sleeper_hash, &from->sleeper_hash);
     crm_hash_copy(&to->field_hash, &from->field_hash);
     crm_grid_copy(&to->grid, &from->grid);

@@ -20,6 +20,12 @@ typedef enum mover_list {
 // Before them all is a row that never moves and has no inverse mass. It stands in for every static body.
 enum { STILL_ROW = 0 };
 
+// The static sensors that the game has put over other bodies since the last step, which pairs and tests them itself so
+// that no sleeper need wake. A part may since have gone. Any more than these have those bodies do it.
+typedef struct placed_sensors {
+    uint32_t count, parts[64];
+} placed_sensors;
+
 // Plain numbers, copied whole.
 typedef struct world_tally {
     vec2 gravity;
@@ -52,9 +58,10 @@ typedef struct world_tally {
     uint32_t box_age;                    // steps that the boxes have lasted since then
     uint32_t snug_steps;                 // to go: see search.c
     uint32_t landslide_timer, landslide_length; // steps: see landslide.h
-    uint64_t static_revision;                   // a stamp from `statics`, renewed whenever `static_hash` changes
+    uint64_t static_categories;                 // has every bit of any part's in `static_hash`, and may have more
     aabb field_bounds;                          // holds every field
     mass_memo mass_memos[MASS_MEMOS];
+    placed_sensors placed;
 } world_tally;
 
 // The members of the state by type, so that making, copying and releasing it cannot miss one.
@@ -115,8 +122,8 @@ typedef struct world_state {
     STATE_INTERNS(DECLARE_INTERN)
     STATE_ARRAYS(DECLARE_ARRAY)
     STATE_MAPS(DECLARE_MAP)
-    // Boxes of parts. Sleepers are kept apart from the level, so that a body falling asleep does not make a snapshot
-    // copy it.
+    // Boxes of parts. Sleepers are kept apart from the level, so that their coming and going never has it planned
+    // again.
     spatial_hash static_hash, sleeper_hash;
     moving_grid grid;
     spatial_hash field_hash;

@@ -15,6 +15,7 @@ typedef struct step_stage {
 static const step_stage PLANNING[] = {
     {crm_time_kinematic_bodies, PHASE_PAIRS},
     {crm_pair_new_parts,        PHASE_PAIRS},
+    {crm_pair_placed_sensors,   PHASE_PAIRS},
     {crm_update_contacts,       PHASE_CONTACTS},
     {crm_find_clumps,           PHASE_CONTACTS},
     {crm_split_hubs,            PHASE_ISLANDS},

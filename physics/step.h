@@ -245,6 +245,7 @@ void crm_take_step(step *now);
 // Its stages, in order.
 void crm_time_kinematic_bodies(step *now);
 void crm_pair_new_parts(step *now);
+void crm_pair_placed_sensors(step *now);
 void crm_update_contacts(step *now);
 void crm_find_clumps(step *now);
 void crm_split_hubs(step *now);

@@ -209,22 +209,42 @@ static void try_end(step *now, uint32_t index) {
         crm_end_touch(world, index);
 }
 
-// Without room for marks it visits every pair, since an end needs no memory and must not be missed.
-static void visit_marked(step *now, bool has_marks, void (*visit)(step *now, uint32_t index)) {
+typedef void touch_test(step *now, uint32_t index);
+
+typedef struct placed_walk {
+    step *now;
+    touch_test *visit;
+} placed_walk;
+
+static void visit_if_asleep(void *context, uint32_t index, uint32_t other) {
+    (void)other;
+    const placed_walk *walk = context;
+    const carom_world *world = walk->now->world;
+    if (index < world->state.tally.awake_pairs) return;
+    refresh_rows_of(world, &world->state.pairs.items[index]);
+    walk->visit(walk->now, index);
+}
+
+// Without room for marks it visits every awake pair, since an end needs no memory and must not be missed.
+static void visit_doubtful(step *now, bool has_marks, touch_test *visit) {
     const uint32_t count = now->world->state.tally.awake_pairs;
     for (uint32_t first = 0; first < count; first += MARKS_TO_A_WORD) {
         uint32_t bits = has_marks ? now->scratch->marks.items[first / MARKS_TO_A_WORD] : UINT32_MAX;
         for (; bits && first + lowest_bit(bits) < count; bits &= bits - 1) visit(now, first + lowest_bit(bits));
     }
+    crm_visit_placed_pairs(now->world, visit_if_asleep, &(placed_walk){now, visit});
 }
 
 // All begins come before any end, so that shapes which touch by one part after another make no events.
 void crm_update_touches(step *now) {
+    world_tally *tally = &now->world->state.tally;
     crm_refresh_pair_rows(now->world);
-    if (now->world->state.tally.reporting_pairs == 0) return;
-    const bool has_marks = crm_mark_changing_touches(now);
-    visit_marked(now, has_marks, try_begin);
-    visit_marked(now, has_marks, try_end);
+    if (tally->reporting_pairs) {
+        const bool has_marks = crm_mark_changing_touches(now);
+        visit_doubtful(now, has_marks, try_begin);
+        visit_doubtful(now, has_marks, try_end);
+    }
+    if (!now->failed) tally->placed.count = 0;
 }
 
 // The game's questions

@@ -1,5 +1,8 @@
+#include "base/stamps.h"
 #include "tests/broadphase/reference.h"
 #include "tests/support/suite.h"
+
+#include <string.h>
 
 typedef struct fixture {
     heap memory;
@@ -109,6 +112,40 @@ START_TEST(a_copy_with_other_capacity_behaves_like_its_source) {
 }
 END_TEST
 
+static void copy_hash(fixture *to, const fixture *from) {
+    REQUIRE(crm_hash_reserve_copy(&to->hash, &to->memory, &from->hash), "out of memory");
+    crm_hash_copy(&to->hash, &from->hash);
+    to->expected = from->expected;
+}
+
+static bool have_the_same_items(const spatial_hash *a, const spatial_hash *b) {
+    return a->entries.count == b->entries.count && a->buckets.count == b->buckets.count &&
+           (!a->entries.count ||
+            memcmp(a->entries.items, b->entries.items, a->entries.count * sizeof(hash_entry)) == 0) &&
+           (!a->buckets.count || memcmp(a->buckets.items, b->buckets.items, a->buckets.count * sizeof(uint32_t)) == 0);
+}
+
+START_TEST(copies_that_skip_unchanged_pages_miss_nothing_however_the_hashes_have_diverged) {
+    enum { HASHES = 3 };
+    static fixture all[HASHES];
+    random_source random = {7};
+    for (uint32_t i = 0; i < HASHES; i++) {
+        start(&all[i], 50 + i);
+        all[i].hash.clock = crm_first_stamp(i);
+    }
+    for (uint32_t round = 0; round < 300; round++) {
+        const layout kind = round % 3 ? LAYOUT_OUTLINE : (layout)random_below(&random, LAYOUT_COUNT);
+        const uint32_t ids = 1 + random_below(&random, round % 10 ? 4 : MOST_IDS);
+        churn(&all[random_below(&random, HASHES)], kind, ids, round % 70 == 60 ? 0 : 80);
+        const uint32_t from = random_below(&random, HASHES);
+        fixture *to = &all[(from + 1 + random_below(&random, HASHES - 1)) % HASHES];
+        copy_hash(to, &all[from]);
+        REQUIRE(have_the_same_items(&to->hash, &all[from].hash), "round %u", round);
+    }
+    for (uint32_t i = 0; i < HASHES; i++) finish(&all[i]);
+}
+END_TEST
+
 static uint32_t longest_list(const spatial_hash *hash) {
     uint32_t longest = 0;
     for (uint32_t i = 0; i < hash->entries.count; i++) {
@@ -180,5 +217,7 @@ END_TEST
 TEST_PROGRAM(searches_match_brute_force_as_the_hash_fills_and_empties,
              searches_match_brute_force_when_the_sizes_keep_changing,
              every_instruction_set_casts_alike_and_its_bundles_match_brute_force,
-             a_copy_with_other_capacity_behaves_like_its_source, lists_stay_short_for_clumps_giants_and_long_thin_boxes,
-             a_ray_from_1e30_away_meets_its_whole_row, the_overlay_shows_the_cell_of_a_corner_once)
+             a_copy_with_other_capacity_behaves_like_its_source,
+             copies_that_skip_unchanged_pages_miss_nothing_however_the_hashes_have_diverged,
+             lists_stay_short_for_clumps_giants_and_long_thin_boxes, a_ray_from_1e30_away_meets_its_whole_row,
+             the_overlay_shows_the_cell_of_a_corner_once)

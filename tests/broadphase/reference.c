@@ -30,6 +30,11 @@ aabb random_box(random_source *random, layout kind) {
         vec2 corner = {floorf(at.x * 30), floorf(at.y * 30)};
         return (aabb){corner, add(corner, (vec2){(float)(choice % 2), (float)(choice % 3)})};
     }
+    case LAYOUT_OUTLINE: {
+        const rotation spoke = crm_rotation(PI * at.x);
+        const float radius = choice < 2 ? 90 * at.y : 60 + 20 * crm_rotation(5 * PI * at.x).s;
+        return box_around(scale((vec2){spoke.c, spoke.s}, radius), scale(half, 0.1F));
+    }
     default:
         half.x = random_magnitude(random, 1e-5F, 50);
         half.y = random_magnitude(random, 1e-5F, 50);

@@ -11,6 +11,7 @@ typedef enum layout {
     LAYOUT_THIN,    // long and thin, both ways
     LAYOUT_FAR,     // near 1e9, where floats are 64 apart
     LAYOUT_LATTICE, // whole-numbered sides that touch exactly, and points
+    LAYOUT_OUTLINE, // small boxes along a wavy ring, with open space in and around it
     LAYOUT_SHAPES,  // widths and heights of any ratio
     LAYOUT_COUNT,
 } layout;

@@ -105,6 +105,24 @@ START_TEST(a_rollback_leaves_the_level_alone) {
 }
 END_TEST
 
+START_TEST(and_so_does_one_that_takes_back_an_edit_to_a_far_part_of_it) {
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_body door = {0};
+    for (int i = 0; i < 2000; i++) door = add_body(world, CAROM_STATIC, vec((float)i * 2, 0), 0, block(1, 1), plain());
+    carom_snapshot *snapshot = carom_snapshot_create(world);
+    carom_world_save(world, snapshot);
+    hash_entry *far = &world->state.static_hash.entries.items[700];
+    far->box.max.y += 1; // a mark
+    const float marked = far->box.max.y;
+    carom_body_set_position(world, door, vec(3998, 0.25F));
+    carom_world_restore(world, snapshot);
+    REQUIRE(far->box.max.y == marked, "the whole hash was copied");
+    ck_assert_int_eq(carom_world_overlap_point(world, vec(3998, -0.4F), NULL, NULL, 0), 1);
+    carom_snapshot_destroy(snapshot);
+    carom_world_destroy(world);
+}
+END_TEST
+
 typedef enum bystander { NOBODY, STATIC_BODIES, STATIC_SENSORS, SLEEPERS, DISABLED_BODIES, BYSTANDER_COUNT } bystander;
 
 static uint64_t work_beside(bystander kind) {
@@ -275,5 +293,5 @@ TEST_PROGRAM(a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replay
              grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,
              a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,
              a_pool_and_a_ring_of_snapshots_allocate_nothing, a_rollback_leaves_the_level_alone,
-             bodies_out_of_reach_add_no_work, a_huge_floor_costs_what_a_small_one_does,
-             memory_levels_off_in_a_long_game)
+             and_so_does_one_that_takes_back_an_edit_to_a_far_part_of_it, bodies_out_of_reach_add_no_work,
+             a_huge_floor_costs_what_a_small_one_does, memory_levels_off_in_a_long_game)

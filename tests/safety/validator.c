@@ -149,6 +149,8 @@ static void check_proxy(const carom_world *world, uint32_t index) {
         const spatial_hash *hash = subject->place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash;
         ENSURE(subject->proxy < hash->entries.count && hash->entries.items[subject->proxy].id == index);
     }
+    ENSURE(subject->place != PLACE_STATIC ||
+           !(traits_at(world, subject->traits)->category & ~world->state.tally.static_categories));
     aabb box = crm_proxy_box(world, subject);
     ENSURE(finite_vec2(box.min) && finite_vec2(box.max) && box.min.x <= box.max.x && box.min.y <= box.max.y);
     aabb tight = tight_box(world, subject);
@@ -275,6 +277,9 @@ static void check_pairs(const carom_world *world) {
 }
 
 static bool awaits_search(const carom_world *world, const part *subject) {
+    const placed_sensors *placed = &world->state.tally.placed;
+    for (uint32_t i = 0; i < placed->count; i++)
+        if (part_at(world, placed->parts[i]) == subject) return true;
     return world->state.movers.items[subject->row].flags & MOVER_UNPAIRED;
 }
 
