@@ -6,6 +6,10 @@
 // A pair's sweep is cut where either body changes leg, and each has at most two that are known.
 enum { MOST_STRETCHES = 3 };
 
+// Length units. A sweep only makes an appointment, so a part on a long arm may be as rough as the end of a piece that
+// is not quite huge.
+#define LONGEST_SWEPT_ARM (HUGE_EXTENT / 2)
+
 // The stretches that wait for the kernel, in order of time for each pair.
 typedef struct hull_batch {
     uint32_t count;
@@ -29,7 +33,7 @@ FORCE_INLINE bool suits_the_kernel(const step *now, const part *a, const part *b
     if (!are_small_hulls((piece_kind)a->kind, a->vertex_count, b->vertex_count)) return false;
     const float reach_b = reach_of(now, b);
     const bool is_steady = (a->row == STILL_ROW) & (b->kind == PIECE_CIRCLE) & (reach_b == 0);
-    const bool is_long = max_float(reach_of(now, a), reach_b) > LONGEST_ARM * now->world->scale.unit;
+    const bool is_long = max_float(reach_of(now, a), reach_b) > LONGEST_SWEPT_ARM * now->world->scale.unit;
     return !(is_steady | is_long | ((a->flags | b->flags) & PART_HUGE));
 }
 
