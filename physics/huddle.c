@@ -3,6 +3,7 @@
 
 #include "physics/boxes.h"
 #include "physics/contact_rules.h"
+#include "physics/huddle_touches.h"
 #include "physics/islands.h"
 #include "physics/joints.h"
 #include "physics/one_way.h"
@@ -12,7 +13,8 @@
 #include "physics/tangles.h"
 #include "physics/whereabouts.h"
 
-enum { SEATS_FOR_THE_LEVEL = 8 };
+// The last seats and contacts are kept for the level, which must never be missed.
+enum { SEATS_FOR_THE_LEVEL = 8, CONTACTS_FOR_THE_LEVEL = 24 };
 
 static uint32_t seat_of(const huddle *group, uint32_t body) {
     for (uint32_t i = 0; i < group->problem.body_count; i++)
@@ -105,13 +107,13 @@ static void set_points(const huddle *group, const manifold *found, dvec2 about, 
     contact->tangent_arm_b = cross(sub(middle, center_b), turn_right(found->normal));
 }
 
-static void ignore_grazing(const step *now, const huddle *group, uint32_t member, touch *where,
+static void ignore_grazing(const step *now, const huddle *group, uint32_t member, contact_source *source,
                            collision_contact *contact) {
-    float slope = where->bend > 0 ? GRAZING_AN_ARC : actor_in(now, &group->seats[member])->leaning ? GRAZING : 0;
+    float slope = source->bend > 0 ? GRAZING_AN_ARC : actor_in(now, &group->seats[member])->leaning ? GRAZING : 0;
     const body_row *velocities = group->problem.velocities;
     float slide = fabsf(cross(sub(velocities[contact->b].linear, velocities[contact->a].linear), contact->normal));
-    where->grazing_speed = slope * slide;
-    contact->bounce_speed = max_float(contact->bounce_speed, where->grazing_speed);
+    source->grazing_speed = slope * slide;
+    contact->bounce_speed = max_float(contact->bounce_speed, source->grazing_speed);
 }
 
 // Whether the pair's surfaces push, by its one-way rule and the game's pre-solve.
@@ -128,58 +130,94 @@ static bool is_plainly_apart(const carom_world *world, const part_pair *pair, co
     return pair->pair_class != PAIR_CIRCLES && crm_gap_along(world, pair, poses, pair->axis) > world->scale.slop;
 }
 
-static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t index, uint32_t other_body) {
-    carom_world *world = now->world;
-    collision *problem = &group->problem;
-    part_pair *pair = &world->state.pairs.items[index];
-    uint32_t other = seat_of(group, other_body);
-    carom_body_type type = (carom_body_type)body_at(world, other_body)->type;
-    // The last places are kept for the level, which must never be missed.
-    uint32_t room = type != CAROM_DYNAMIC ? COLLISION_CONTACTS
-                    : group->holding      ? 0
-                                          : COLLISION_BODIES - SEATS_FOR_THE_LEVEL;
-    if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
-        problem->contact_count >= room)
-        return;
-    body_pose other_pose = other == NO_INDEX ? pose_at(now, other_body, mover_row(world, other_body), group->time)
-                                             : group->seats[other].pose;
-    bool is_a = part_at(world, pair->a)->body != other_body;
-    const body_pose *poses[2] = {is_a ? &group->seats[member].pose : &other_pose,
-                                 is_a ? &other_pose : &group->seats[member].pose};
+// A member's pair, as it stands at the moment of the huddle.
+typedef struct encounter {
+    uint32_t pair;
+    uint32_t member, other; // seats
+    uint32_t other_body;
+    bool is_a; // the member
+    manifold found;
+    pair_measure measure;
+    carom_mix mix;
+} encounter;
+
+static bool has_room_for(const carom_world *world, const huddle *group, uint32_t body) {
+    if (body_at(world, body)->type != CAROM_DYNAMIC) return true;
+    return !group->holding && group->problem.body_count < COLLISION_BODIES - SEATS_FOR_THE_LEVEL &&
+           group->problem.contact_count < COLLISION_CONTACTS - CONTACTS_FOR_THE_LEVEL;
+}
+
+// NO_INDEX when there is no room. An arc needs its own body's, since its middle is found from the pose.
+static uint32_t seat_other(step *now, huddle *group, const encounter *met, const body_pose *pose) {
+    const carom_world *world = now->world;
+    const bool may_share = !(world->state.pairs.items[met->pair].flags & PAIR_ARC);
+    for (uint32_t i = 0; may_share && i < group->problem.body_count; i++)
+        if (seat_serves(world, &group->seats[i], met->other_body)) return i;
+    const bool is_invited =
+        !is_crowded(now, mover_row(world, met->other_body)) && !actor_in(now, &group->seats[met->member])->crowded;
+    return take_seat(now, group, met->other_body, pose, is_invited);
+}
+
+static touch touch_of(const carom_world *world, const encounter *met) {
+    const manifold *found = &met->found;
+    touch made = {.pair = met->pair, .gap = found->gap, .bare_gap = met->measure.bare_gap, .normal = found->normal};
+    const manifold_point *nearest = &found->points[nearest_of(found)];
+    made.point = narrow(displace(met->measure.about, nearest->point));
+    made.is_buried = found->gap < nearest->separation - world->scale.slop / 2;
+    return made;
+}
+
+static void add_contact(step *now, huddle *group, const encounter *met) {
+    const carom_world *world = now->world;
+    const part_pair *pair = &world->state.pairs.items[met->pair];
+    const carom_body_type type = (carom_body_type)body_at(world, met->other_body)->type;
+    group->meets_crowd |= is_crowded(now, mover_row(world, met->other_body));
+    group->problem.is_driven |= type == CAROM_KINEMATIC;
+    collision_contact contact = {.a = met->is_a ? met->member : met->other, .b = met->is_a ? met->other : met->member};
+    contact.rank = type == CAROM_STATIC ? RANK_STATIC : type == CAROM_KINEMATIC ? RANK_KINEMATIC : RANK_BETWEEN_BODIES;
+    set_points(group, &met->found, met->measure.about, &contact);
+    set_material(world, pair, &met->mix, &contact);
+    contact_source source = {.touch_count = 1, .pair = met->pair, .bare_gap = met->measure.bare_gap};
+    if (pair->flags & PAIR_ARC) crm_find_bend(world, group, &contact, &source);
+    ignore_grazing(now, group, met->member, &source, &contact);
+    crm_add_touch(now, group, touch_of(world, met), &contact, &source);
+}
+
+// Measures the pair, and returns whether it touches.
+static bool is_touching(carom_world *world, part_pair *pair, const body_pose *const poses[2], encounter *met) {
     if (is_plainly_apart(world, pair, poses)) {
         pair->flags &= (uint16_t)~PAIR_PASSING;
-        return;
+        return false;
     }
-    manifold found;
-    const pair_measure measure = crm_collide_pair(world, pair, poses[0], poses[1], world->scale.slop, &found);
-    const dvec2 about = measure.about;
-    if (is_tangled(pair)) crm_ease_tangle(world, pair, &found);
-    if (found.gap > world->scale.touch) {
-        if (found.gap > world->scale.slop) pair->flags &= (uint16_t)~PAIR_PASSING;
-        return;
-    }
-    touch *where = &group->touches[problem->contact_count];
-    collision_contact *contact = &problem->contacts[problem->contact_count++];
-    *where = (touch){.pair = index, .gap = found.gap, .bare_gap = measure.bare_gap};
-    *contact = (collision_contact){.bounce_speed = INFINITY};
-    carom_mix mix;
-    if (!pushes(world, pair, poses, &measure, &found, &mix)) return;
+    met->measure = crm_collide_pair(world, pair, poses[0], poses[1], world->scale.slop, &met->found);
+    if (is_tangled(pair)) crm_ease_tangle(world, pair, &met->found);
+    if (met->found.gap > world->scale.slop) pair->flags &= (uint16_t)~PAIR_PASSING;
+    return !(met->found.gap > world->scale.touch);
+}
 
-    bool crowd = is_crowded(now, mover_row(world, other_body));
-    if (other == NO_INDEX)
-        other =
-            take_seat(now, group, other_body, &other_pose, !crowd && !actor_in(now, &group->seats[member])->crowded);
-    if (other == NO_INDEX) return;
-    group->meets_crowd |= crowd;
-    contact->a = is_a ? member : other;
-    contact->b = is_a ? other : member;
-    contact->rank = type == CAROM_STATIC ? RANK_STATIC : type == CAROM_KINEMATIC ? RANK_KINEMATIC : RANK_BETWEEN_BODIES;
-    problem->is_driven |= type == CAROM_KINEMATIC;
-    set_points(group, &found, about, contact);
-    set_material(world, pair, &mix, contact);
-    where->point = displace(about, found.points[nearest_of(&found)].point);
-    if (pair->flags & PAIR_ARC) crm_find_bend(world, group, problem->contact_count - 1);
-    ignore_grazing(now, group, member, where, contact);
+static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t index, uint32_t other_body) {
+    carom_world *world = now->world;
+    part_pair *pair = &world->state.pairs.items[index];
+    const uint32_t other = seat_of(group, other_body);
+    if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
+        !has_room_for(world, group, other_body))
+        return;
+    encounter met;
+    met.pair = index;
+    met.member = member;
+    met.other_body = other_body;
+    const body_pose other_pose = other == NO_INDEX ? pose_at(now, other_body, mover_row(world, other_body), group->time)
+                                                   : group->seats[other].pose;
+    met.is_a = part_at(world, pair->a)->body != other_body;
+    const body_pose *poses[2] = {met.is_a ? &group->seats[member].pose : &other_pose,
+                                 met.is_a ? &other_pose : &group->seats[member].pose};
+    if (!is_touching(world, pair, poses, &met)) return;
+    const bool is_pushing = pushes(world, pair, poses, &met.measure, &met.found, &met.mix);
+    met.other = is_pushing && other == NO_INDEX ? seat_other(now, group, &met, &other_pose) : other;
+    if (is_pushing && met.other != NO_INDEX)
+        add_contact(now, group, &met);
+    else
+        crm_add_idle_touch(now, group, index, met.found.gap, met.measure.bare_gap);
 }
 
 static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t index) {
@@ -209,7 +247,7 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
     group->jam = NO_JAM;
     group->meets_crowd = group->has_bend = problem->simple = problem->is_driven = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
-    problem->joint_batches = now->scratch->batches.items;
+    crm_clear_touches(now, group);
     problem->touch = world->scale.touch;
     problem->restitution_speed = world->scale.bounce_speed;
     body_pose pose = crm_mover_pose_at(now, mover_row(world, body), time);
@@ -237,7 +275,7 @@ bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle 
     open_huddle(now, subject->leg.body, time, false, group);
     gather_pair(now, group, 0, index, other);
     const collision_contact *contact = group->problem.contacts;
-    if (now->failed || !group->problem.contact_count || !contact->point_count) return false;
+    if (now->failed || !group->problem.contact_count) return false;
     // A face may be landing on several parts at once.
     const bool is_flat = contact->point_count == 2 &&
                          max_float(contact->points[0].separation, contact->points[1].separation) <= world->scale.touch;

@@ -31,16 +31,31 @@ typedef struct seat {
 // The seat is not a fixed one.
 static inline actor *actor_in(const step *now, const seat *place) { return &now->scratch->actors.items[place->actor]; }
 
-// Two parts that touch. Its collision_contact has the same index, and no points if the pair does not push.
+// Whether a seat may stand for a body in a contact. One serves all static bodies, of which a floor may have any number.
+static inline bool seat_serves(const carom_world *world, const seat *place, uint32_t body) {
+    return place->body == body ||
+           (body_at(world, body)->type == CAROM_STATIC && body_at(world, place->body)->type == CAROM_STATIC);
+}
+
+// Two parts that touch.
 typedef struct touch {
     uint32_t pair;
+    uint32_t contact; // that acts for it, or NO_INDEX if it does not push
     float gap;
-    float bare_gap; // see pair_measure
-    dvec2 point;
+    float bare_gap;     // see pair_measure
+    vec2 point, normal; // if it pushes
+    bool is_buried;     // it has no point that is as near as its gap
+} touch;
+
+// Where the collision_contact with the same index came from.
+typedef struct contact_source {
+    uint32_t touch_count;
+    uint32_t pair;       // the nearest of those that it acts for,
+    float bare_gap;      // and how near that is
     float grazing_speed; // closing slower than this is only sliding
     float bend;          // the curvature of the path along a hollow arc, and otherwise zero
     vec2 inward;         // where it bends, the way from b's centre to the arc's middle
-} touch;
+} contact_source;
 
 // How a huddle fared between a kinematic body and the level, or another such body.
 typedef enum jam_state {
@@ -52,7 +67,9 @@ typedef enum jam_state {
 typedef struct huddle {
     float time;
     seat seats[COLLISION_BODIES];
-    touch touches[COLLISION_CONTACTS];
+    touch *touches;
+    uint32_t touch_count;
+    contact_source sources[COLLISION_CONTACTS];
     collision problem; // its bodies are the seats
 
     // The velocities that the impacts or a local step start with, and those that a local step moves the bodies by.
@@ -60,7 +77,7 @@ typedef struct huddle {
 
     uint32_t member_count;
     bool holding, meets_crowd;
-    bool has_bend; // some touch has
+    bool has_bend; // some contact has
     jam_state jam;
     bool stalled; // it comes at the same moment as the last
 } huddle;
@@ -80,9 +97,10 @@ bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddl
 // else that they then meet gets its own appointment. False if they are not.
 bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle *group);
 
-// Gives a touch with an arc its bend, if it is on the hollow side.
-void crm_find_bend(const carom_world *world, huddle *group, uint32_t index);
-// As slide_of, round the middle of the arc, whose spin about that middle changes nothing. The touch has a bend.
+// Gives a contact with an arc its bend, if it is on the hollow side.
+void crm_find_bend(const carom_world *world, const huddle *group, const collision_contact *contact,
+                   contact_source *source);
+// As slide_of, round the middle of the arc, whose spin about that middle changes nothing. The contact has a bend.
 float crm_slide_round_arc(const huddle *group, uint32_t index);
 // After the impacts, which began with the velocities `before`.
 void crm_turn_with_arcs(huddle *group, const body_row *before);

@@ -50,7 +50,7 @@ uint32_t crm_find_overrunner(const huddle *group, uint32_t member, const body_ro
     bool is_closing = false;
     for (uint32_t i = 0; i < problem->contact_count; i++) {
         const collision_contact *contact = &problem->contacts[i];
-        if (!contact->point_count || (contact->a != member && contact->b != member)) continue;
+        if (contact->a != member && contact->b != member) continue;
         is_blocked |= contact->rank == RANK_STATIC && pressure_of(contact) > 0;
         if (contact->rank != RANK_KINEMATIC) continue;
         kinematic |= fixed_side(group, contact);

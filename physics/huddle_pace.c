@@ -37,9 +37,8 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
     if (!subject->rerouted)
         spin_up = max_float(spin_up, 8 * fabsf(subject->leg.spin - subject->velocity.angular) / now->dt);
     // While it touches nothing, its centre need only keep to its arc within the touching distance.
-    float turn = group->problem.contact_count
-                     ? DRIVEN_TURN
-                     : clamp_float(sqrtf(8 * now->world->scale.touch / reach), DRIVEN_TURN, FREE_TURN);
+    float turn = group->touch_count ? DRIVEN_TURN
+                                    : clamp_float(sqrtf(8 * now->world->scale.touch / reach), DRIVEN_TURN, FREE_TURN);
     return max_float(rate, spin / turn + sqrtf(spin_up / (8 * DRIVEN_STRAY)));
 }
 
@@ -48,8 +47,7 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
 static float contact_rate(const step *now, const huddle *group, uint32_t index) {
     const collision *problem = &group->problem;
     const collision_contact *contact = &problem->contacts[index];
-    if (!contact->point_count) return 0;
-    const float bend = group->touches[index].bend;
+    const float bend = group->sources[index].bend;
     float rate = bend > 0 ? fabsf(crm_slide_round_arc(group, index)) * bend / ARC_TURN : 0;
     float reach = problem->inverse_masses[contact->a].spare;
     if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES ||

@@ -1,6 +1,5 @@
 // Playing out a huddle: its impacts, and then either free flight to the end of the step or one short local step.
-#include "physics/events.h"
-#include "physics/huddle.h"
+#include "physics/huddle_touches.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
 #include "physics/landslide.h"
@@ -25,25 +24,6 @@
 // A link that is all but still can look as if it were about to stop in every local step, however short. Past this
 // effort none is cut, which leaves enough to finish the step.
 enum { CUTTING_EFFORT = 200 };
-
-static void report_touches(step *now, const huddle *group) {
-    carom_world *world = now->world;
-    const uint32_t moment = hit_moment(world);
-    for (uint32_t i = 0; i < group->problem.contact_count; i++) {
-        const collision_contact *contact = &group->problem.contacts[i];
-        const touch *where = &group->touches[i];
-        const part_pair *pair = &world->state.pairs.items[where->pair];
-        if (!contact->point_count) continue;
-        if (pair->flags & PAIR_REPORTS)
-            secure(now, crm_begin_touch(world, where->pair, narrow(where->point), contact->normal));
-        bool hit = contact->bounced || contact->hit_speed > max_float(world->scale.bounce_speed, where->grazing_speed);
-        if (hit && contact->hit_impulse > 0 && (pair->flags & PAIR_REPORTS_HITS))
-            secure(now, crm_report_hit(world,
-                                       (part_hit){pair->a, pair->b, narrow(where->point), contact->normal,
-                                                  contact->hit_speed, contact->hit_impulse, false},
-                                       moment));
-    }
-}
 
 // Where a member's forces alone would take it. A crowd's bodies have had theirs already.
 static void fly(const step *now, const actor *subject, float duration, body_row *velocity) {
@@ -73,6 +53,7 @@ static void release_members(step *now, const huddle *group) {
 static void steer(const step *now, huddle *group, const substep *timing, float haste, body_row *paths) {
     const world_scale *scale = &now->world->scale;
     collision *problem = &group->problem;
+    if (!problem->contact_count) return;
     body_row inverse_masses[COLLISION_BODIES];
     for (uint32_t i = 0; i < problem->body_count; i++) {
         const seat *place = &group->seats[i];
@@ -87,7 +68,7 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
     }
     for (uint32_t i = 0; i < problem->contact_count; i++) {
         collision_contact *contact = &problem->contacts[i];
-        float bend = group->touches[i].bend;
+        float bend = group->sources[i].bend;
         for (collision_point *point = contact->points; point < contact->points + contact->point_count; point++) {
             float gap = point->separation;
             float mend = min_float(MENDING * max_float(-gap - scale->slop / 2, 0) * timing->inverse_h,
@@ -98,7 +79,7 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
             point->active |= point->separation <= scale->touch;
             if (bend == 0 || !contact->leaning) continue;
             const float inward = square(crm_slide_round_arc(group, i)) * bend * timing->h / 2;
-            const float lift = inward * dot(group->touches[i].inward, contact->normal);
+            const float lift = inward * dot(group->sources[i].inward, contact->normal);
             // It aims a little deep, so as to be touching still at the next local step.
             point->least_speed = lift + min_float((-scale->touch - gap) * timing->inverse_h, max_float(mend, lift));
         }
@@ -184,15 +165,15 @@ static void resolve_impacts(step *now, huddle *group) {
     if (group->has_bend) memcpy(group->first, group->problem.velocities, group->problem.body_count * sizeof(body_row));
     crm_solve_impacts(&group->problem, &timing);
     if (group->has_bend) crm_turn_with_arcs(group, group->first);
-    report_touches(now, group);
+    crm_report_touches(now, group);
     group->jam = crm_find_jam(now, group);
 }
 
 // Tells the next step's admission which pairs have landed, so that pressing them again is not taken for a new blow.
 static void note_landings(const step *now, const huddle *group) {
-    for (uint32_t i = 0; i < group->problem.contact_count; i++) {
-        part_pair *pair = &now->world->state.pairs.items[group->touches[i].pair];
-        if (group->problem.contacts[i].leaning && !(pair->flags & PAIR_SOLID)) pair->drift = MANIFOLD_SPENT;
+    for (const touch *where = group->touches; where < group->touches + group->touch_count; where++) {
+        part_pair *pair = &now->world->state.pairs.items[where->pair];
+        if (is_leaning(group, where) && !(pair->flags & PAIR_SOLID)) pair->drift = MANIFOLD_SPENT;
     }
 }
 
@@ -213,7 +194,7 @@ void crm_play_huddle(step *now, huddle *group) {
         crm_hold_huddle(now, group, false);
         return;
     }
-    bool leaning = crm_find_leaning(problem, leaning_speed(now->world));
+    const bool leaning = problem->contact_count && crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning) note_landings(now, group);
     if (leaning || has_yielding || problem->joint_count)
         take_local_step(now, group);

@@ -2,13 +2,15 @@
 // forward in order of time: gather what touches, resolve it, set new paths, and sweep those for the next impact.
 // Everything else keeps the path that it has, and is pulled in only if it is hit.
 #include "physics/boxes.h"
-#include "physics/huddle.h"
+#include "physics/contact_rules.h"
+#include "physics/huddle_touches.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
 #include "physics/landslide.h"
 #include "physics/motion.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
+#include "physics/seams.h"
 #include "physics/sweeps.h"
 #include "physics/whereabouts.h"
 
@@ -90,23 +92,50 @@ void crm_book_impact(step *now, uint32_t index, float time) {
 
 // The target of a pair that touches. A sweep sees the two parts without their neighbours, and would stop a body for
 // good at a buried corner that is past the target already.
-static float touching_target(const world_scale *scale, const huddle *group, uint32_t place, const part_pair *pair,
+static float touching_target(const world_scale *scale, const huddle *group, const touch *where, const part_pair *pair,
                              float landing) {
-    const touch *where = &group->touches[place];
-    const collision_contact *contact = &group->problem.contacts[place];
-    bool is_buried = true;
-    for (uint32_t i = 0; i < contact->point_count; i++)
-        is_buried &= where->gap < contact->points[i].separation - scale->slop / 2;
     // It is looked at again in case it has become a real contact.
-    if (is_buried && (pair->flags & PAIR_AWKWARD)) return min_float(where->gap, 0) - scale->slop;
-    const bool parting = contact->point_count && !contact->leaning && where->gap > -scale->touch;
+    if (where->is_buried && (pair->flags & PAIR_AWKWARD)) return min_float(where->gap, 0) - scale->slop;
+    const bool pushes = where->contact != NO_INDEX;
+    const bool parting = pushes && !is_leaning(group, where) && where->gap > -scale->touch;
     if (parting && !group->stalled) return landing;
     const float sinking = sinking_target(scale, pair, where->gap, landing);
     // Nothing steers jointed bodies apart, so two that are past the target already would be stopped there for good.
-    if (group->stalled && group->problem.joint_count && contact->rank == RANK_BETWEEN_BODIES)
-        return min_float(sinking, where->gap - scale->slop);
+    const bool on_level = pushes && group->problem.contacts[where->contact].rank != RANK_BETWEEN_BODIES;
+    if (group->stalled && group->problem.joint_count && !on_level) return min_float(sinking, where->gap - scale->slop);
     // A body that slides onto a part comes to be as deep in it as it is in the surface.
     return where->bare_gap > where->gap ? min_float(sinking, where->gap - 2 * scale->touch) : sinking;
+}
+
+// How far apart two parts are along the normal of a contact between their bodies; or infinity if it is between others.
+static float gap_along_contact(const step *now, const huddle *group, const part_pair *pair,
+                               const collision_contact *contact) {
+    const carom_world *world = now->world;
+    const uint32_t bodies[2] = {part_at(world, pair->a)->body, part_at(world, pair->b)->body};
+    const bool is_reversed = !seat_serves(world, &group->seats[contact->a], bodies[0]);
+    const seat *seats[2] = {&group->seats[is_reversed ? contact->b : contact->a],
+                            &group->seats[is_reversed ? contact->a : contact->b]};
+    body_pose poses[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        if (!seat_serves(world, seats[side], bodies[side])) return INFINITY;
+        poses[side] = seats[side]->body == bodies[side] ? seats[side]->pose : pose_of(world, bodies[side]);
+    }
+    return crm_gap_along(world, pair, (const body_pose *const[]){&poses[0], &poses[1]},
+                         is_reversed ? negate(contact->normal) : contact->normal);
+}
+
+// The target of a pair at a seam that is yet to touch. If it only carries on a surface that a body leans on, reaching
+// it is no impact, and the finer the tiles the more such appointments there would be.
+static float oncoming_target(const step *now, const huddle *group, const part_pair *pair, float landing) {
+    const carom_world *world = now->world;
+    const collision *problem = &group->problem;
+    for (uint32_t i = 0; i < problem->contact_count; i++) {
+        if (!problem->contacts[i].leaning) continue;
+        const float gap = gap_along_contact(now, group, pair, &problem->contacts[i]);
+        if (fabsf(gap - min_float(group->sources[i].bare_gap, 0)) <= seam_width(world))
+            return sinking_target(&world->scale, pair, gap, landing);
+    }
+    return landing;
 }
 
 // The distance at which a pair next needs attention, or minus infinity if it needs none.
@@ -121,12 +150,11 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     bool crowded_b = on_level ? flags_of_row(now, b) & MOVER_CROWDED : is_crowded(now, b);
     bool may_yield = (crowded_a || crowded_b) && can_take_impact(now, a, b) && can_take_impact(now, b, a);
     float target = landing_target(pair, crowded_a, crowded_b, may_yield);
-    for (uint32_t i = 0; i < group->problem.contact_count; i++) {
-        const part_pair *touching = &world->state.pairs.items[group->touches[i].pair];
-        if (touching->a != pair->a || touching->b != pair->b) continue; // either lobe will do
-        if (may_yield) return -INFINITY;
-        target = min_float(target, touching_target(&world->scale, group, i, pair, target));
-    }
+    const lobe_touches touches = crm_touches_of(now, group, index);
+    if (!touches.lobes[0]) return pair->flags & PAIR_AWKWARD ? oncoming_target(now, group, pair, target) : target;
+    if (may_yield) return -INFINITY;
+    for (uint32_t i = 0; i < 2 && touches.lobes[i]; i++)
+        target = min_float(target, touching_target(&world->scale, group, touches.lobes[i], pair, target));
     return target;
 }
 
@@ -186,6 +214,7 @@ static void sweep_members(step *now, const huddle *group) {
     carom_world *world = now->world;
     sweep_list list;
     list.count = 0;
+    crm_index_touches(now, group);
     for (uint32_t member = 0; member < group->problem.body_count; member++) {
         if (group->seats[member].role != ROLE_MEMBER) continue;
         path_leg leg = actor_in(now, &group->seats[member])->leg;
@@ -252,8 +281,7 @@ void crm_replay_impacts(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     scratch->actors.count = scratch->legs.count = scratch->queue.count = 0;
-    uint32_t joint_bytes = min_index(world->state.joints.used, COLLISION_JOINTS) * crm_joint_kernels_scalar.batch_size;
-    if (!secure(now, array_reserve(&world->memory, &scratch->batches, joint_bytes))) return;
+    if (!crm_reserve_huddles(now)) return;
     crm_find_first_impacts(now);
     if (scratch->queue.count) crm_forget_neighbours(now);
 

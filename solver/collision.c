@@ -92,7 +92,7 @@ static struck_body struck_side(const collision *problem, uint32_t body, float no
 // Two bodies with no lock, which touch at one point, bounce in closed form if no other contact takes part. False if
 // they do not.
 static bool bounce_in_closed_form(collision *problem, collision_contact *contact) {
-    if (problem->joint_count || !contact->point_count || contact->rolling_arm > 0) return false;
+    if (problem->joint_count || contact->rolling_arm > 0) return false;
     size_t nearest = contact->point_count == 2 && contact->points[1].separation < contact->points[0].separation;
     const collision_point *point = &contact->points[nearest];
     vec2 linear_a = problem->inverse_masses[contact->a].linear;
@@ -289,7 +289,7 @@ void crm_solve_leaning(collision *problem, const substep *timing) {
     }
     for (collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
          contact++)
-        contact->leaning |= contact->point_count && pressure_of(contact) > 0;
+        contact->leaning |= pressure_of(contact) > 0;
 }
 
 static void move_at(collision *problem, const body_row *velocities, float time) {

@@ -23,8 +23,8 @@ typedef struct point_block {
 
 typedef struct collision_contact {
     uint32_t a, b;
-    uint32_t point_count;
-    uint32_t rank; // contacts of a higher one are solved later, and so have the last word
+    uint32_t point_count; // one or two
+    uint32_t rank;        // contacts of a higher one are solved later, and so have the last word
     vec2 normal;
     collision_point points[2];
     float coupling; // what a unit of impulse at one point adds to the speed at the other
@@ -46,7 +46,7 @@ typedef struct collision {
     uint32_t body_count, contact_count, joint_count;
     body_row velocities[COLLISION_BODIES], inverse_masses[COLLISION_BODIES], motions[COLLISION_BODIES];
     collision_contact contacts[COLLISION_CONTACTS];
-    uint8_t order[COLLISION_CONTACTS]; // in which those with points are solved
+    uint8_t order[COLLISION_CONTACTS]; // in which they are solved
     uint32_t order_count;
     joint_job joints[COLLISION_JOINTS]; // their constraints are only read, but for noting an overload
     joint_constraint joint_copies[COLLISION_JOINTS];

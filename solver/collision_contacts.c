@@ -42,7 +42,7 @@ void crm_order_contacts(collision *problem, const collision_contact *bouncing) {
             if (contact->rank != rank) continue;
             left--;
             const bool waits = bouncing && contact != bouncing && contact->bounce_speed != INFINITY;
-            if (contact->point_count && !waits) problem->order[problem->order_count++] = (uint8_t)i;
+            if (!waits) problem->order[problem->order_count++] = (uint8_t)i;
         }
     }
 }

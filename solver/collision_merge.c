@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// The sine of the angle within which two normals are the same.
-#define SAME_NORMAL 1e-3F
+// In touching distances: how far apart the planes of two contacts may be and still be one.
+#define PLANE_THICKNESS 10.0F
 
 static bool touches(const collision *problem, const collision_contact *contact) {
     for (uint32_t i = 0; i < contact->point_count; i++)
@@ -30,16 +30,29 @@ static bool same_material(const collision_contact *a, const collision_contact *b
            a->rolling_arm == b->rolling_arm;
 }
 
-static bool are_alike(const collision *problem, const collision_contact *contact, const collision_contact *other) {
-    if (!(fabsf(cross(contact->normal, other->normal)) <= SAME_NORMAL)) return false;
+bool crm_are_alike(const collision *problem, const collision_contact *contact, const collision_contact *other) {
     const bool reversed = is_reversed(contact, other);
     return act_as_one(problem, contact->a, reversed ? other->b : other->a) &&
            act_as_one(problem, contact->b, reversed ? other->a : other->b) && touches(problem, contact) &&
            touches(problem, other) && same_material(contact, other);
 }
 
-// Leaves a contact with the outermost of its own touching points and another's.
-static void absorb(const collision *problem, collision_contact *contact, const collision_contact *other) {
+static bool touches_throughout(const collision *problem, const collision_contact *contact) {
+    return max_float(contact->points[0].separation, contact->points[contact->point_count - 1].separation) <=
+           problem->touch;
+}
+
+// The arm of a tangent is how far the plane is from a body's centre.
+bool crm_lie_in_one_plane(const collision *problem, const collision_contact *contact, const collision_contact *other) {
+    const bool of_a = !is_level(problem, contact->a);
+    const float ours = of_a ? contact->tangent_arm_a : contact->tangent_arm_b;
+    const float theirs = is_reversed(contact, other) ? -(of_a ? other->tangent_arm_b : other->tangent_arm_a)
+                                                     : (of_a ? other->tangent_arm_a : other->tangent_arm_b);
+    return fabsf(ours - theirs) <= PLANE_THICKNESS * problem->touch && touches_throughout(problem, contact) &&
+           touches_throughout(problem, other);
+}
+
+void crm_absorb_contact(const collision *problem, collision_contact *contact, const collision_contact *other) {
     const bool along_a = !is_level(problem, contact->a);
     collision_point ends[2] = {contact->points[0], contact->points[0]};
     float low = INFINITY;
@@ -60,20 +73,24 @@ static void absorb(const collision *problem, collision_contact *contact, const c
     contact->point_count = high - low > problem->touch ? 2 : 1;
 }
 
+static bool may_merge(const collision *problem, const collision_contact *contact, const collision_contact *other) {
+    return are_parallel(contact, other, PARALLEL) && crm_are_alike(problem, contact, other);
+}
+
 bool crm_merge_contacts(collision *problem, contact_merger *merger) {
     collision_contact *contacts = problem->contacts;
     merger->count = problem->contact_count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < merger->count; i++) {
         uint32_t leader = 0;
-        while (leader < kept && !are_alike(problem, &contacts[leader], &contacts[i])) leader++;
+        while (leader < kept && !may_merge(problem, &contacts[leader], &contacts[i])) leader++;
         merger->leaders[i] = (uint8_t)leader;
         if (leader == kept) {
             if (kept++ < i) contacts[leader] = contacts[i];
             continue;
         }
         if (kept == i) memcpy(merger->originals, contacts, merger->count * sizeof *contacts);
-        absorb(problem, &contacts[leader], &contacts[i]);
+        crm_absorb_contact(problem, &contacts[leader], &contacts[i]);
     }
     problem->contact_count = kept;
     return kept < merger->count;

@@ -3,6 +3,21 @@
 #pragma once
 #include "solver/collision.h"
 
+// The sine of the angle within which two normals are the same.
+#define PARALLEL 1e-3F
+
+// Either way round, and within an angle that has this sine.
+static inline bool are_parallel(const collision_contact *contact, const collision_contact *other, float sine) {
+    return fabsf(cross(contact->normal, other->normal)) <= sine;
+}
+
+// Whether two parallel contacts both touch, push the same bodies the same way, and have the same material.
+bool crm_are_alike(const collision *problem, const collision_contact *contact, const collision_contact *other);
+// Whether two that are alike touch at all their points, and in one plane. The outermost then say all that they do.
+bool crm_lie_in_one_plane(const collision *problem, const collision_contact *contact, const collision_contact *other);
+// Leaves a contact with the outermost of its own touching points and those of another that is alike.
+void crm_absorb_contact(const collision *problem, collision_contact *contact, const collision_contact *other);
+
 // A problem's contacts as they were.
 typedef struct contact_merger {
     uint32_t count;

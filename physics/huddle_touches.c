@@ -1,0 +1,160 @@
+#include "physics/huddle_touches.h"
+
+#include "physics/events.h"
+#include "physics/harvest.h"
+#include "physics/pairs.h"
+#include "solver/collision_merge.h"
+
+// Up to this many contacts, a touch shares one only if nothing is lost by that.
+enum { AMPLE_CONTACTS = 8 };
+
+// The touches come after the joints' batches, in memory that the main solve is done with.
+static uint32_t joint_bytes(const step *now) {
+    const uint32_t joints = min_index(now->world->state.joints.used, COLLISION_JOINTS);
+    return (uint32_t)whole_lines(joints * crm_joint_kernels_scalar.batch_size);
+}
+
+static void find_memory(const step *now, huddle *group) {
+    unsigned char *memory = now->scratch->batches.items;
+    group->problem.joint_batches = memory;
+    group->touches = (void *)(memory + joint_bytes(now));
+}
+
+bool crm_reserve_huddles(step *now) {
+    return secure(now, array_reserve(&now->world->memory, &now->scratch->batches, joint_bytes(now) + sizeof(touch)));
+}
+
+void crm_clear_touches(step *now, huddle *group) {
+    group->touch_count = 0;
+    find_memory(now, group);
+}
+
+// Makes room for one more touch, and keeps the bytes that are `used`.
+static bool grow_memory(step *now, huddle *group, size_t used) {
+    step_scratch *scratch = now->scratch;
+    scratch->batches.count = (uint32_t)used;
+    const bool has_grown = secure(now, array_reserve(&now->world->memory, &scratch->batches, used + sizeof(touch)));
+    scratch->batches.count = 0;
+    find_memory(now, group);
+    return has_grown;
+}
+
+static void list_touch(step *now, huddle *group, touch found) {
+    step_scratch *scratch = now->scratch;
+    const size_t used = (size_t)((unsigned char *)(group->touches + group->touch_count) - scratch->batches.items);
+    if (used + sizeof found <= scratch->batches.capacity || grow_memory(now, group, used))
+        group->touches[group->touch_count++] = found;
+}
+
+void crm_add_idle_touch(step *now, huddle *group, uint32_t pair, float gap, float bare_gap) {
+    list_touch(now, group,
+               (touch){.pair = pair, .contact = NO_INDEX, .gap = gap, .bare_gap = bare_gap, .is_buried = true});
+}
+
+// The place of a contact that can act for this one too, or else the first free place. A huddle that fills up would miss
+// contacts altogether, so well before that it makes do with those that are merely near enough. Between moving bodies
+// even those must be parallel, or angular momentum would not be kept.
+static uint32_t place_for(const huddle *group, const collision_contact *contact, const contact_source *source) {
+    const collision *problem = &group->problem;
+    if (source->bend > 0) return problem->contact_count;
+    const bool is_filling = problem->contact_count >= AMPLE_CONTACTS;
+    const float sine = is_filling && contact->rank != RANK_BETWEEN_BODIES ? GRAZING : PARALLEL;
+    for (uint32_t i = 0; i < problem->contact_count; i++) {
+        const collision_contact *other = &problem->contacts[i];
+        if (!are_parallel(contact, other, sine) || group->sources[i].bend > 0 || contact->rank != other->rank) continue;
+        if (crm_are_alike(problem, contact, other) && (is_filling || crm_lie_in_one_plane(problem, contact, other)))
+            return i;
+    }
+    return problem->contact_count;
+}
+
+// The nearer pair gives its normal: the other's may be that of a face which has only been carried on past a seam.
+static void share_contact(huddle *group, uint32_t place, const collision_contact *contact,
+                          const contact_source *source) {
+    collision_contact *shared = &group->problem.contacts[place];
+    const uint32_t touch_count = group->sources[place].touch_count + 1;
+    collision_contact other = *contact;
+    if (source->bare_gap < group->sources[place].bare_gap) {
+        other = *shared;
+        *shared = *contact;
+        group->sources[place] = *source;
+    }
+    crm_absorb_contact(&group->problem, shared, &other);
+    group->sources[place].touch_count = touch_count;
+}
+
+void crm_add_touch(step *now, huddle *group, touch found, const collision_contact *contact,
+                   const contact_source *source) {
+    collision *problem = &group->problem;
+    found.contact = place_for(group, contact, source);
+    if (found.contact == COLLISION_CONTACTS) return;
+    if (found.contact < problem->contact_count) {
+        share_contact(group, found.contact, contact, source);
+    } else {
+        problem->contacts[problem->contact_count++] = *contact;
+        group->sources[found.contact] = *source;
+        group->has_bend |= source->bend > 0;
+    }
+    list_touch(now, group, found);
+}
+
+// A face hits all that it lands on, and a point only the nearest thing.
+static float impulse_of(const huddle *group, const touch *where) {
+    const collision_contact *contact = &group->problem.contacts[where->contact];
+    const contact_source *source = &group->sources[where->contact];
+    if (contact->point_count == 2) return contact->hit_impulse / (float)source->touch_count;
+    return where->pair == source->pair ? contact->hit_impulse : 0;
+}
+
+static void report_hit(step *now, const huddle *group, const touch *where, uint32_t moment) {
+    carom_world *world = now->world;
+    const collision_contact *contact = &group->problem.contacts[where->contact];
+    const part_pair *pair = &world->state.pairs.items[where->pair];
+    const float least_speed = max_float(world->scale.bounce_speed, group->sources[where->contact].grazing_speed);
+    const float impulse = impulse_of(group, where);
+    if (!(contact->bounced || contact->hit_speed > least_speed) || !(impulse > 0)) return;
+    const part_hit hit = {pair->a, pair->b, where->point, where->normal, contact->hit_speed, impulse, false};
+    secure(now, crm_report_hit(world, hit, moment));
+}
+
+void crm_report_touches(step *now, const huddle *group) {
+    carom_world *world = now->world;
+    const uint32_t moment = hit_moment(world);
+    for (const touch *where = group->touches; where < group->touches + group->touch_count; where++) {
+        if (where->contact == NO_INDEX) continue;
+        const uint32_t flags = world->state.pairs.items[where->pair].flags;
+        if (flags & PAIR_REPORTS) secure(now, crm_begin_touch(world, where->pair, where->point, where->normal));
+        if (flags & PAIR_REPORTS_HITS) report_hit(now, group, where, moment);
+    }
+}
+
+static uint32_t first_lobe_of(const carom_world *world, uint32_t index) {
+    const part_pair *pair = &world->state.pairs.items[index];
+    return pair->flags & PAIR_SECOND_LOBE ? pair_between(world, pair->a, pair->b, false) : index;
+}
+
+// A key is a pair's first lobe and then the place of its touch.
+void crm_index_touches(step *now, const huddle *group) {
+    key_array *keys = &now->scratch->keys;
+    keys->count = 0;
+    if (!group->touch_count || !secure(now, array_reserve(&now->world->memory, keys, group->touch_count))) return;
+    for (uint32_t i = 0; i < group->touch_count; i++)
+        keys->items[i] = (uint64_t)first_lobe_of(now->world, group->touches[i].pair) << 32 | i;
+    if (group->touch_count == 1 || sort_keys(now, group->touch_count)) keys->count = group->touch_count;
+}
+
+lobe_touches crm_touches_of(const step *now, const huddle *group, uint32_t pair) {
+    const key_array *keys = &now->scratch->keys;
+    uint32_t first = 0;
+    for (uint32_t end = keys->count; first < end;) {
+        const uint32_t middle = (first + end) / 2;
+        if (keys->items[middle] >> 32 < pair)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    lobe_touches found = {{NULL, NULL}};
+    for (uint32_t i = 0; i < 2 && first + i < keys->count && keys->items[first + i] >> 32 == pair; i++)
+        found.lobes[i] = &group->touches[(uint32_t)keys->items[first + i]];
+    return found;
+}
