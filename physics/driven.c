@@ -40,26 +40,37 @@ static bool rouse_both(carom_world *world, uint32_t row_a, uint32_t row_b) {
     return rouse(world, row_b) || roused;
 }
 
-// Nothing would ever stop jointed bodies that hold on to nothing else, any more than it would a free one.
-static bool rouse_drifters(const step *now) {
-    const world_state *state = &now->world->state;
-    float resting = FREE_RESTING_SPEED * now->world->scale.unit;
-    bool roused = false;
-    for (uint32_t i = 0; i < now->scratch->islands.count; i++) {
-        const island *own = &now->scratch->islands.items[i];
-        if (own->anchor_count || !own->joint_count) continue;
-        for (uint32_t member = 0; member < own->body_count; member++) {
-            uint32_t row = now->scratch->mover_rows.items[own->first_row + member];
-            if (length(state->velocities.items[row].linear) > resting) roused |= rouse(now->world, row);
-        }
+static float speed_of_center(const carom_world *world, const uint32_t *rows, uint32_t count) {
+    dvec2 momentum = {0, 0};
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const double mass = (double)world->state.details.items[rows[i]].mass;
+        momentum = dvec_add_scaled(momentum, widen(world->state.velocities.items[rows[i]].linear), mass);
+        total += mass;
     }
+    return length(narrow((dvec2){momentum.x / total, momentum.y / total}));
+}
+
+// Nothing would ever stop bodies that hold on to nothing else, any more than it would a free one. Those of a heap
+// tremble, so a heap is adrift only if it moves as a whole.
+static bool rouse_if_adrift(const step *now, const island *subject) {
+    carom_world *world = now->world;
+    const uint32_t *rows = now->scratch->mover_rows.items + subject->first_row;
+    const float resting = FREE_RESTING_SPEED * world->scale.unit;
+    if (subject->anchor_count) return false;
+    if (!subject->joint_count && speed_of_center(world, rows, subject->body_count) <= resting) return false;
+    bool roused = false;
+    for (uint32_t i = 0; i < subject->body_count; i++)
+        if (length(world->state.velocities.items[rows[i]].linear) > resting) roused |= rouse(world, rows[i]);
     return roused;
 }
 
 bool crm_rouse_driven_bodies(const step *now) {
     carom_world *world = now->world;
     const world_state *state = &world->state;
-    bool roused = rouse_drifters(now);
+    bool roused = false;
+    for (uint32_t i = 0; i < now->scratch->islands.count; i++)
+        roused |= rouse_if_adrift(now, &now->scratch->islands.items[i]);
     for (uint32_t i = 0; i < state->tally.active_joints; i++) {
         uint32_t row_a = mover_row(world, state->joint_links.items[i].body_a);
         uint32_t row_b = mover_row(world, state->joint_links.items[i].body_b);

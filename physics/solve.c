@@ -10,7 +10,7 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 
 // A jointed body is erratic if its velocity strays from its mean over the step by this many length units a second.
 #define ERRATIC_SPEED 0.6F
-// Length units a second squared. A lone body that gains speed faster than this stays awake.
+// Length units a second squared. A body that gains speed faster than this stays awake.
 #define GATHERING 0.005F
 
 // A braced group takes this many times as many sub-steps.
@@ -129,14 +129,29 @@ static bool is_erratic(const step *now, uint32_t solver_row) {
     return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt;
 }
 
-// A ball that sets off down a gentle slope is slow for a long while, but is not at rest. Its rest is only
-// not counted meanwhile, so that a body which trembles to and fro does fall asleep.
+// The solver's row of the body that began the step fastest, or NO_INDEX if one was too fast to be at rest anyway.
+static uint32_t fastest_if_slow(const step *now, const island *subject) {
+    const body_row *velocities = now->scratch->start_velocities.items;
+    const float resting = square(RESTING_SPEED * now->world->scale.unit);
+    uint32_t fastest = subject->first_row;
+    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
+        const float speed_squared = length_squared(velocities[i].linear);
+        if (speed_squared > resting) return NO_INDEX;
+        if (speed_squared > length_squared(velocities[fastest].linear)) fastest = i;
+    }
+    return fastest;
+}
+
+// Balls that set off down a gentle slope are slow for a long while, but are not at rest. Their rest is only not counted
+// meanwhile, so that bodies which tremble to and fro do fall asleep. The fastest body speaks for its island, since in
+// a heap some body is always gaining, but seldom that one.
 static bool is_gathering_speed(const step *now, const island *subject) {
-    if (!now->world->def.allow_sleep || subject->body_count > 1 || subject->joint_count) return false;
-    float least = GATHERING * now->world->scale.unit;
-    float before = length(now->scratch->start_velocities.items[subject->first_row].linear);
+    const uint32_t fastest = now->world->def.allow_sleep ? fastest_if_slow(now, subject) : NO_INDEX;
+    if (fastest == NO_INDEX) return false;
+    const float least = GATHERING * now->world->scale.unit;
+    const float before = length(now->scratch->start_velocities.items[fastest].linear);
     return before > least * TIME_TO_SLEEP / 2 &&
-           length(now->scratch->velocities.items[subject->first_row].linear) > before + least * now->dt;
+           length(now->scratch->velocities.items[fastest].linear) > before + least * now->dt;
 }
 
 // Loose bodies that have broken off a crowd together stay one until they part or rest. They are about to land on it

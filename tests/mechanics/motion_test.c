@@ -103,6 +103,44 @@ START_TEST(a_disc_does_not_fall_asleep_as_it_sets_off_down_a_gentle_slope) {
 }
 END_TEST
 
+// They are near enough to be one island. Returns the last.
+static carom_body add_row_of_discs(carom_world *world, int count, carom_vec2 velocity) {
+    carom_body last = {0};
+    for (int i = 0; i < count; i++)
+        last = add_dynamic(world, vec(1.01F * (float)i, 0.5F), velocity, disc(0.5F), plain());
+    return last;
+}
+
+START_TEST(a_row_of_discs_does_not_fall_asleep_as_a_weak_pull_sets_it_rolling) {
+    for (int count = 2; count <= 32; count *= 4) {
+        carom_world *world = make_sleepy_world();
+        carom_world_set_gravity(world, vec(0.03F, -GRAVITY));
+        add_fixed(world, carom_box(vec(0, -0.5F), 100, 1), plain());
+        const carom_body last = add_row_of_discs(world, count, vec(0, 0));
+        run(world, 300);
+        const float speed = 2.0F / 3 * 0.03F * 5;
+        REQUIRE_NEAR(carom_body_velocity(world, last).x, speed, 0.01F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(bodies_adrift_side_by_side_sleep_only_if_they_have_no_speed_and_gain_none) {
+    for (int trial = 0; trial < 8; trial++) {
+        const float speed = trial & 1 ? 0.01F : 0;
+        const float pull = trial & 2 ? 0.003F : 0;
+        const int count = trial & 4 ? 20 : 2;
+        carom_world *world = make_sleepy_world();
+        carom_world_set_gravity(world, vec(0, pull));
+        const carom_body last = add_row_of_discs(world, count, vec(0, speed));
+        run(world, 600);
+        REQUIRE_NEAR(carom_body_position(world, last).y, 0.5F + speed * 10 + pull * 10 * 10 / 2, 1e-3);
+        ck_assert(carom_body_asleep(world, last) == (speed == 0 && pull == 0));
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(nothing_caps_a_speed) {
     for (int hertz = 30; hertz <= 60; hertz += 30) {
         carom_world *world = make_world(0, 1);
@@ -249,7 +287,9 @@ START_TEST(a_rotation_keeps_to_its_angle_however_the_spin_varies) {
 }
 END_TEST
 
-TEST_PROGRAM(a_damped_body_comes_to_a_dead_stop_before_its_speed_is_subnormal,
+TEST_PROGRAM(a_row_of_discs_does_not_fall_asleep_as_a_weak_pull_sets_it_rolling,
+             bodies_adrift_side_by_side_sleep_only_if_they_have_no_speed_and_gain_none,
+             a_damped_body_comes_to_a_dead_stop_before_its_speed_is_subnormal,
              a_rotation_keeps_to_its_angle_however_the_spin_varies, a_thrown_ball_follows_its_parabola,
              two_hinged_boxes_follow_the_parabola_too, a_jump_is_as_high_beside_a_frictionless_wall,
              a_box_slides_at_the_acceleration_that_friction_leaves, a_disc_rolls_at_two_thirds_of_a_slide,
