@@ -5,9 +5,6 @@
 #include "physics/pairs.h"
 #include "physics/proxies.h"
 
-// A one-way surface stops what meets it within 75 degrees of its direction.
-#define ONE_WAY_COSINE 0.25F
-
 static bool faces_away(const carom_world *world, uint32_t index, const body_pose *pose, vec2 outward) {
     const part *subject = part_at(world, index);
     return part_is_one_way(world, subject) &&

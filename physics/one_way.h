@@ -2,6 +2,9 @@
 #pragma once
 #include "physics/parts.h"
 
+// A one-way surface stops what meets it within 75 degrees of its direction.
+#define ONE_WAY_COSINE 0.25F
+
 // Whether a one-way surface lets the pair through, given its manifold at these poses and whether a seam had buried
 // that. Keeps PAIR_PASSING. It reads no other pair, so it is safe on many threads.
 bool crm_passes_one_way(const carom_world *world, part_pair *pair, const body_pose *const poses[2],

@@ -3,6 +3,7 @@
 #include "physics/events.h"
 #include "physics/impact_rules.h"
 #include "physics/joints.h"
+#include "physics/passages.h"
 #include "physics/tangles.h"
 
 enum { KEYS_AHEAD = 16 };
@@ -112,6 +113,7 @@ void crm_judge_pair(carom_world *world, uint32_t index) {
     world_state *state = &world->state;
     part_pair *pair = &state->pairs.items[index];
     uint32_t flags = read_parts(world, pair, &state->contacts.items[index], &NO_VERDICT);
+    forget_passage(world, pair);
     if (asks_game(world, pair) && game_vetoes(world, pair)) flags = PAIR_VETOED | (flags & PAIR_ARC);
     if ((pair->flags & PAIR_BEGUN) && !(flags & PAIR_REPORTS)) crm_end_touch(world, index);
     const bool may_pass = (flags & PAIR_ONE_WAY) || (is_tangled(pair) && !(flags & PAIR_SENSOR));
@@ -171,6 +173,7 @@ FORCE_INLINE void end_pair(carom_world *world, uint32_t index) {
     world_state *state = &world->state;
     if (state->pairs.items[index].flags & PAIR_BEGUN) crm_end_touch(world, index);
     state->tally.reporting_pairs -= counts_as_reporting(state->pairs.items[index].flags);
+    forget_passage(world, &state->pairs.items[index]);
     crm_map_remove(&state->pair_index, key_of(&state->pairs.items[index]));
 }
 

@@ -290,6 +290,7 @@ static bool bury_side(const carom_world *world, const part_meeting *meeting, boo
         face_index == NO_INDEX && crm_bury_in_chain(world, own, placed, visitor, meeting->pieces.margin, contact);
     surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
     if (!is_ghost && !is_plainly_open(&around, face_index, contact)) {
+        if (face_index != NO_INDEX) around.face_normal = contact->normal;
         contact_side side = {.around = &around, .visitor = visitor, .margin = meeting->pieces.margin};
         is_ghost = crm_bury_flush_corner(&around, visitor, side.margin, contact) ||
                    bury_in(&side, face_index != NO_INDEX, contact);

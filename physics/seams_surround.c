@@ -2,7 +2,8 @@
 
 #include "narrowphase/arc.h"
 #include "narrowphase/distance.h"
-#include "physics/pairs.h"
+#include "physics/one_way.h"
+#include "physics/passages.h"
 #include "physics/proxies.h"
 
 // The search for air gives up after this many crossings, or sooner in a heap, where each meets many parts. It stops
@@ -47,23 +48,32 @@ placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error,
     return (placed_piece){{room, 2, curve.rounding, PIECE_BOX}, {to_parent(curved->at, foot), curved->at.rotation}};
 }
 
+static bool is_passed(const surround *around, uint32_t index) {
+    return around->visitor != NO_INDEX && is_a_passage(around->world, index, around->visitor);
+}
+
 // Whether a neighbour stops the visitor whenever the part itself would.
 static bool stands_in(const surround *around, uint32_t index) {
     const carom_world *world = around->world;
     const part *own = part_at(world, around->own), *other = part_at(world, index);
     if (index == around->own) return false;
-    if (other->shape == own->shape) return true;
+    // A body on its way through a one-way shape does not land on the parts inside it.
+    if (other->shape == own->shape) return !is_passed(around, index) || part_is_one_way(world, own);
     if (own->place != PLACE_STATIC && (other->body != own->body || row_is_dynamic(world, own->row))) return false;
     const shape_traits *ours = traits_at(world, own->traits), *theirs = traits_at(world, other->traits);
     // A callback may let the visitor through one shape and not the next, so those join only their own like.
     uint32_t callbacks = CAROM_CALL_FILTER | CAROM_CALL_PRE_SOLVE;
     if ((theirs->flags & SHAPE_SENSOR) || (theirs->flags & callbacks & ~ours->flags)) return false;
+    bool may_be_passed = false;
     if (is_one_way(theirs)) {
         vec2 our_way = rotate(pose_of(world, own->body).rotation, ours->surface.one_way);
         vec2 their_way = rotate(pose_of(world, other->body).rotation, theirs->surface.one_way);
         if (dot(our_way, their_way) < ALIKE_COSINE) return false;
+        // It still hides a side, through which the visitor comes on from it.
+        may_be_passed = dot(our_way, around->face_normal) < ONE_WAY_COSINE;
     }
-    return around->visitor == NO_INDEX || crm_parts_may_pair(world, index, around->visitor);
+    return around->visitor == NO_INDEX ||
+           (crm_parts_may_pair(world, index, around->visitor) && (may_be_passed || !is_passed(around, index)));
 }
 
 static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_window *window) {

@@ -10,6 +10,7 @@ typedef struct surround {
     dvec2 about;
     const placed_piece *placed; // its own piece
     float width;                // of a seam
+    vec2 face_normal;           // of its face that the contact is on, or zero
 
     // The neighbour that gave the last yes. The next question is mostly about the same spot, so it is asked first.
     placed_piece witness;

@@ -202,5 +202,7 @@ carom_status carom_shape_refilter(carom_world *world, carom_shape shape) {
 uint32_t crm_add_traits(carom_world *world, const shape_traits *traits) {
     if (traits->flags & (SHAPE_SENSOR | CAROM_REPORT_CONTACTS | CAROM_REPORT_HITS))
         world->state.tally.makes_events = true;
+    if ((traits->flags & (CAROM_CALL_FILTER | CAROM_CALL_PRE_SOLVE)) || is_one_way(traits))
+        world->state.tally.has_gates = true;
     return crm_intern_add(&world->state.traits, traits);
 }

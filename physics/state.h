@@ -39,6 +39,7 @@ typedef struct world_tally {
     bool rows_changed;                    // since the pairs' rows were refreshed
     bool has_unpaired;                    // some mover has MOVER_UNPAIRED or MOVER_RECENTRED
     bool makes_events;                    // some shape has been a sensor or has reported contacts or hits
+    bool has_gates;                       // some shape has been one-way, or has asked for a callback
     bool has_forces;                      // the game has given some mover MOVER_PUSHED
     bool must_rebuild;                    // the pairs are incomplete until the grid is rebuilt and searched
     bool crowd_capped;                    // the last search left out some pairs of deeply overlapping bodies
@@ -107,6 +108,7 @@ typedef struct world_tally {
 
 #define STATE_MAPS(X)                                                                                                  \
     X(pair_index) /* by pair_key */                                                                                    \
+    X(passages)   /* likewise: see passages.h */                                                                       \
     X(mix_index)  /* by the unordered_key of two materials */                                                          \
     X(touches)    /* by the unordered_key of two shapes: how many of their pairs have PAIR_BEGUN */                    \
     X(exclusions) /* by the unordered_key of two bodies: how many joints keep them from colliding */

@@ -17,6 +17,7 @@ static const step_stage PLANNING[] = {
     {crm_pair_new_parts,        PHASE_PAIRS},
     {crm_pair_placed_sensors,   PHASE_PAIRS},
     {crm_update_contacts,       PHASE_CONTACTS},
+    {crm_note_passages,         PHASE_CONTACTS},
     {crm_find_clumps,           PHASE_CONTACTS},
     {crm_split_hubs,            PHASE_ISLANDS},
     {crm_build_islands,         PHASE_ISLANDS},

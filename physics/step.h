@@ -247,6 +247,7 @@ void crm_time_kinematic_bodies(step *now);
 void crm_pair_new_parts(step *now);
 void crm_pair_placed_sensors(step *now);
 void crm_update_contacts(step *now);
+void crm_note_passages(step *now);
 void crm_find_clumps(step *now);
 void crm_split_hubs(step *now);
 void crm_build_islands(step *now);

@@ -3,8 +3,8 @@
 #include "physics/bodies.h"
 #include "physics/events.h"
 #include "physics/joints.h"
-#include "physics/pairs.h"
 #include "physics/parts.h"
+#include "physics/passages.h"
 #include "physics/proxies.h"
 #include "tests/safety/ensure.h"
 
@@ -266,13 +266,15 @@ static void check_pairs(const carom_world *world) {
     uint64_t *begun = room_for_keys(state->pairs.count);
     uint32_t begun_count = 0;
     uint32_t reporting = 0;
+    uint32_t passages = 0;
     for (uint32_t index = 0; index < state->pairs.count; index++) {
         const part_pair *pair = &state->pairs.items[index];
         check_pair(world, index);
         reporting += (pair->flags & (PAIR_REPORTS | PAIR_BEGUN)) != 0;
+        passages += !(pair->flags & PAIR_SECOND_LOBE) && is_a_passage(world, pair->a, pair->b);
         if (pair->flags & PAIR_BEGUN) begun[begun_count++] = touch_key(world, pair);
     }
-    ENSURE(reporting == state->tally.reporting_pairs);
+    ENSURE(reporting == state->tally.reporting_pairs && passages == state->passages.count);
     check_counting_map(&state->touches, begun, begun_count);
 }
 

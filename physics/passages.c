@@ -1,0 +1,20 @@
+#include "physics/passages.h"
+
+#include "physics/seams.h"
+#include "physics/tangles.h"
+
+enum { GATED = PAIR_VETOED | PAIR_ONE_WAY | PAIR_PRE_SOLVE };
+
+void crm_note_passages(step *now) {
+    carom_world *world = now->world;
+    world_state *state = &world->state;
+    for (uint32_t i = 0; state->tally.has_gates && i < state->tally.awake_pairs; i++) {
+        const part_pair *pair = &state->pairs.items[i];
+        if (!(pair->flags & GATED) || (pair->flags & PAIR_SECOND_LOBE)) continue;
+        if (!is_let_through(pair))
+            forget_passage(world, pair);
+        else if (is_at_a_seam(world, pair) &&
+                 secure(now, crm_map_reserve(&state->passages, &world->memory, state->passages.count + 1)))
+            map_set(&state->passages, pair_key(pair->a, pair->b, false), 0);
+    }
+}
