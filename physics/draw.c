@@ -31,19 +31,23 @@ static uint32_t distinct_color(uint32_t number) {
     return colors[number % COUNT_OF(colors)];
 }
 
-// Where a body was at the drawing's moment of the last step.
-static body_pose shown_pose(const drawing *sheet, uint32_t body) {
+static body_pose earlier_pose(const drawing *sheet, uint32_t body, uint32_t row) {
     const carom_world *world = sheet->world;
     float dt = world->state.tally.last_dt;
-    uint32_t row = mover_row(world, body);
-    if (sheet->def.step_fraction == 1 || dt == 0 || !row_is_awake(world, row)) return pose_of(world, body);
-
     float time = sheet->def.step_fraction * dt;
     uint32_t count;
     const path_leg *legs = crm_legs_of(world, row, &count);
     while (count > 1 && legs[count - 1].start > time) count--;
     path_leg leg = count ? legs[count - 1] : crm_plain_leg(world, body, dt);
     return crm_leg_pose(world, &leg, clamp_float(time, leg.start, leg.start + leg.duration));
+}
+
+// Where a body was at the drawing's moment of the last step.
+FORCE_INLINE body_pose shown_pose(const drawing *sheet, uint32_t body) {
+    const carom_world *world = sheet->world;
+    uint32_t row = mover_row(world, body);
+    bool is_present = sheet->def.step_fraction == 1 || world->state.tally.last_dt == 0 || !row_is_awake(world, row);
+    return is_present ? pose_of(world, body) : earlier_pose(sheet, body, row);
 }
 
 static bool is_in_view(const drawing *sheet, const vec2 *points, uint32_t count) {
@@ -163,25 +167,30 @@ typedef struct joint_end {
     vec2 center; // of the body, or the anchor again for a static one, whose origin may be anywhere
 } joint_end;
 
-static joint_end end_of(const drawing *sheet, uint32_t body, carom_pose frame) {
+FORCE_INLINE joint_end end_of(const drawing *sheet, uint32_t body, vec2 local_anchor) {
     body_pose pose = shown_pose(sheet, body);
-    vec2 anchor = narrow(pose_point(&pose, frame.position));
+    vec2 anchor = narrow(pose_point(&pose, local_anchor));
     return (joint_end){anchor, mover_row(sheet->world, body) == STILL_ROW ? anchor : narrow(pose.center)};
 }
 
+static bool is_shown(const carom_world *world, joint_link link) {
+    const joint_record *record = joint_at(world, link.joint);
+    return record->enabled && record->kind != CAROM_EXCLUSION && body_at(world, link.body_a)->enabled &&
+           body_at(world, link.body_b)->enabled;
+}
+
+// The view is tested first, since that needs no look at the joint's record.
 static void draw_joint(drawing *sheet, joint_link link, const joint_constraint *constraint) {
     const carom_world *world = sheet->world;
-    carom_joint joint = joint_handle(world, link.joint);
-    if (!joint_at(world, link.joint)->enabled || joint_at(world, link.joint)->kind == CAROM_EXCLUSION) return;
-    if (!body_at(world, link.body_a)->enabled || !body_at(world, link.body_b)->enabled) return;
-    joint_end a = end_of(sheet, link.body_a, carom_joint_frame_a(world, joint));
-    joint_end b = end_of(sheet, link.body_b, carom_joint_frame_b(world, joint));
+    joint_end a = end_of(sheet, link.body_a, constraint->anchor_a);
+    joint_end b = end_of(sheet, link.body_b, constraint->anchor_b);
     bool is_pulley = constraint->kind == JOINT_PULLEY;
     vec2 over_a = is_pulley ? narrow(constraint->pulleys[0]) : a.anchor;
     vec2 over_b = is_pulley ? narrow(constraint->pulleys[1]) : b.anchor;
     const vec2 route[] = {a.center, a.anchor, over_a, over_b, b.anchor, b.center};
-    if (!is_in_view(sheet, route, COUNT_OF(route))) return;
+    if (!is_in_view(sheet, route, COUNT_OF(route)) || !is_shown(world, link)) return;
 
+    carom_joint joint = joint_handle(world, link.joint);
     take_pen(sheet, JOINT_COLOR, JOINT_ARM_OPACITY, crm_side_of_body(world, link.body_a));
     sheet->pen.joint = joint;
     sheet->pen.value = length(carom_joint_force(world, joint));
