@@ -1,5 +1,6 @@
 // How much of a piece lies within a field's region: the piece becomes a polygon, and is clipped to each convex piece of
 // the region (Sutherland and Hodgman).
+#include "narrowphase/clearance.h"
 #include "narrowphase/convex.h"
 #include "physics/fields.h"
 #include "physics/probe.h"
@@ -15,6 +16,8 @@ enum {
 #define STEP_ROUNDING 0.01F
 // A piece that lies across a cut between two pieces of a region may lose a little to rounding, but breaks no surface.
 #define WHOLE_SHARE 0.999F
+// Rounding takes a traced corner no farther out than this times the piece's radius.
+#define TRACING_EXCESS 1.001F
 
 typedef struct outline {
     uint32_t count;
@@ -45,8 +48,8 @@ static inline void add_corner(outline *shape, vec2 point) {
 // It does not turn with the circle, lest its corners give that a favourite angle.
 static void trace_circle(float radius, outline *traced) {
     vec2 spoke = {radius, 0};
-    for (uint32_t i = 0; i < CIRCLE_POINTS; i++) {
-        add_corner(traced, spoke);
+    for (traced->count = 0; traced->count < CIRCLE_POINTS; traced->count++) {
+        traced->points[traced->count] = spoke;
         spoke = rotate(CIRCLE_STEP, spoke);
     }
 }
@@ -83,48 +86,76 @@ static void trace_outline(const placed_piece *subject, outline *traced) {
     }
 }
 
+static void copy_outline(outline *to, const outline *from) {
+    to->count = from->count;
+    memcpy(to->points, from->points, from->count * sizeof *from->points);
+}
+
+// Where the height is zero.
+static vec2 crossing(vec2 from, float from_height, vec2 to, float to_height) {
+    return lerp(from, to, from_height / (from_height - to_height));
+}
+
 // Keeps what has dot(normal, point) <= offset.
 static void clip_outline(outline *shape, vec2 normal, float offset) {
+    if (shape->count == 0) return;
     outline kept;
     kept.count = 0;
-    for (uint32_t i = 0; i < shape->count; i++) {
-        vec2 from = shape->points[i];
-        vec2 to = shape->points[i + 1 < shape->count ? i + 1 : 0];
-        float from_height = dot(normal, from) - offset;
-        float to_height = dot(normal, to) - offset;
-        if (from_height <= 0) add_corner(&kept, from);
-        if ((from_height <= 0) != (to_height <= 0))
-            add_corner(&kept, lerp(from, to, from_height / (from_height - to_height)));
+    vec2 from = shape->points[0];
+    float from_height = dot(normal, from) - offset;
+    for (uint32_t next = 1; next <= shape->count; next++) {
+        const vec2 to = shape->points[next < shape->count ? next : 0];
+        const float to_height = dot(normal, to) - offset;
+        if (from_height <= 0) {
+            add_corner(&kept, from);
+            if (to_height > 0) add_corner(&kept, crossing(from, from_height, to, to_height));
+        } else if (to_height <= 0) {
+            add_corner(&kept, crossing(from, from_height, to, to_height));
+        }
+        from = to;
+        from_height = to_height;
     }
-    shape->count = kept.count;
-    for (uint32_t i = 0; i < kept.count; i++) shape->points[i] = kept.points[i];
+    copy_outline(shape, &kept);
+}
+
+// The corner that is farthest out of a region, or NULL if all are within `tolerance` of it.
+static const vec2 *farthest_corner(const outline *shape, const placed_piece *region, float tolerance) {
+    const vec2 *farthest = NULL;
+    float most = tolerance;
+    for (const vec2 *corner = shape->points; corner < shape->points + shape->count; corner++) {
+        const float distance = piece_clearance(&region->piece, sub(*corner, region->at.position)).distance;
+        if (distance > most) farthest = corner;
+        most = max_float(distance, most);
+    }
+    return farthest;
 }
 
 // Cuts off the farthest corner along the region's tangent, until none sticks out.
 static void clip_to_curve(outline *shape, const placed_piece *region, float tolerance) {
     for (uint32_t cut = 0; cut < MOST_CURVE_CUTS; cut++) {
-        closest_points farthest = {.distance = tolerance};
-        for (uint32_t i = 0; i < shape->count; i++) {
-            closest_points closest = crm_point_distance(region, shape->points[i]);
-            if (closest.distance > farthest.distance) farthest = closest;
-        }
-        if (farthest.distance == tolerance) return;
-        clip_outline(shape, farthest.normal, dot(farthest.normal, farthest.on_a));
+        const vec2 *farthest = farthest_corner(shape, region, tolerance);
+        if (!farthest) return;
+        const closest_points closest = crm_point_distance(region, *farthest);
+        clip_outline(shape, closest.normal, dot(closest.normal, closest.on_a));
     }
 }
 
-// `origin` is the region's, from the outline's. In double precision, a sea of any size has a smooth surface.
-static void clip_to_edges(outline *shape, const piece *region, dvec2 origin) {
+// `origin` is the region's, from the outline's. In double precision, a sea of any size has a smooth surface. The
+// outline lies within `extent` of its origin, so an edge that is farther off takes nothing.
+static void clip_to_edges(outline *shape, float extent, const piece *region, dvec2 origin) {
     for (uint32_t i = 0; i < region->count; i++) {
-        dvec2 point = displace(origin, region->vertices[i].point);
-        dvec2 normal = widen(region->vertices[i].normal);
-        clip_outline(shape, narrow(normal), (float)dvec_dot(point, normal) + region->radius);
+        const dvec2 point = displace(origin, region->vertices[i].point);
+        const vec2 normal = region->vertices[i].normal;
+        const float offset = (float)dvec_dot(point, widen(normal)) + region->radius;
+        if (offset < extent * TRACING_EXCESS) clip_outline(shape, normal, offset);
     }
 }
+
+static float triangle_area(vec2 a, vec2 b, vec2 c) { return 0.5F * cross(sub(b, a), sub(c, a)); }
 
 // Adds to an area and its first moment.
 static void add_triangle(vec2 a, vec2 b, vec2 c, float *area, vec2 *moment) {
-    float triangle = 0.5F * cross(sub(b, a), sub(c, a));
+    float triangle = triangle_area(a, b, c);
     *area += triangle;
     *moment = add_scaled(*moment, add(a, add(b, c)), triangle * (1.0F / 3));
 }
@@ -132,6 +163,13 @@ static void add_triangle(vec2 a, vec2 b, vec2 c, float *area, vec2 *moment) {
 static void add_area(const outline *shape, float *area, vec2 *moment) {
     for (uint32_t i = 2; i < shape->count; i++)
         add_triangle(shape->points[0], shape->points[i - 1], shape->points[i], area, moment);
+}
+
+static float area_of(const outline *shape) {
+    const vec2 *points = shape->points;
+    float area = 0;
+    for (uint32_t i = 2; i < shape->count; i++) area += triangle_area(points[0], points[i - 1], points[i]);
+    return area;
 }
 
 // The farthest that a piece reaches from its origin, or a little more.
@@ -177,13 +215,13 @@ coverage crm_field_coverage(const carom_world *world, const field_record *field,
         if (distance <= -extent) return all;
         if (distance >= extent) continue;
         if (whole.count == 0) trace_outline(subject, &whole);
-        outline clipped = whole;
-        if (shape.kind != PIECE_TAPER) clip_to_edges(&clipped, &shape, offset);
+        outline clipped;
+        copy_outline(&clipped, &whole);
+        if (shape.kind != PIECE_TAPER) clip_to_edges(&clipped, extent, &shape, offset);
         if (is_curved(&shape)) clip_to_curve(&clipped, &region, world->scale.touch);
         add_area(&clipped, &area, &moment);
     }
-    float whole_area = 0;
-    add_area(&whole, &whole_area, &(vec2){0, 0});
+    const float whole_area = area_of(&whole);
     if (area < FLT_MIN || whole_area < FLT_MIN) return (coverage){0, all.center, false};
     if (area >= whole_area) return all;
     bool is_whole = area >= WHOLE_SHARE * whole_area;
