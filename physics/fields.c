@@ -5,8 +5,6 @@
 #include "physics/probe.h"
 #include <carom/field.h>
 
-#define EVERYWHERE ((aabb){{-MOST_LENGTH, -MOST_LENGTH}, {MOST_LENGTH, MOST_LENGTH}})
-
 static const carom_field_def default_field = {.size = sizeof(carom_field_def), .mask = UINT64_MAX, .pull_radius = 1};
 
 void carom_field_def_init(carom_field_def *def, size_t size) {
@@ -50,12 +48,24 @@ static void wake_covered(carom_world *world, const field_record *field) {
 
 // Regions
 
+// A level sea has a top, so what is above it need not be looked at.
+static aabb half_plane_bounds(dvec2 point, vec2 normal) {
+    const aabb surface = aabb_at((aabb){{0, 0}, {0, 0}}, point);
+    aabb bounds = EVERYWHERE;
+    if (!aabb_contains(bounds, surface)) return bounds;
+    if (normal.x == 0 && normal.y > 0) bounds.max.y = surface.max.y;
+    if (normal.x == 0 && normal.y < 0) bounds.min.y = surface.min.y;
+    if (normal.y == 0 && normal.x > 0) bounds.max.x = surface.max.x;
+    if (normal.y == 0 && normal.x < 0) bounds.min.x = surface.min.x;
+    return bounds;
+}
+
 static aabb bounds_of(const carom_world *world, const field_record *field) {
     aabb bounds = EVERYWHERE;
     for (uint32_t i = 0; i < field->piece_count; i++) {
         dvec2 center;
         piece shape = region_piece(world, field, i, &center);
-        if (shape.kind == PIECE_PLANE) return EVERYWHERE;
+        if (shape.kind == PIECE_PLANE) return half_plane_bounds(center, shape.vertices[0].normal);
         probe placed = piece_probe(shape, center, NO_ROTATION);
         bounds = i == 0 ? probe_box(&placed, 0) : aabb_union(bounds, probe_box(&placed, 0));
     }

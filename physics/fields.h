@@ -2,6 +2,9 @@
 #pragma once
 #include "physics/parts.h"
 
+#define EVERYWHERE ((aabb){{-MOST_LENGTH, -MOST_LENGTH}, {MOST_LENGTH, MOST_LENGTH}})
+#define NO_BOX ((aabb){{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}})
+
 // After every body has moved by minus `origin`.
 void crm_shift_fields(carom_world *world, dvec2 origin);
 // Folds the state of all fields into a digest.
@@ -36,6 +39,11 @@ static inline bool part_feels(const carom_world *world, const part *subject, uin
     return !part_is_sensor(world, subject) && (traits_at(world, subject->traits)->category & mask);
 }
 
+// Whether it acts on a body that it covers whole by more than the body's mass.
+static inline bool acts_by_shape(const field_effect *effect) {
+    return effect->fluid_density > 0 || effect->form_drag > 0;
+}
+
 // One piece of a field's region, and where its origin is.
 static inline piece region_piece(const carom_world *world, const field_record *field, uint32_t index, dvec2 *center) {
     const field_piece *cut = (const field_piece *)world->state.field_pieces.items + field->first_piece + index;
@@ -57,3 +65,29 @@ coverage crm_whole_piece(const carom_world *world, const placed_piece *subject);
 // The piece is convex, and placed in a frame whose origin is at `about`.
 coverage crm_field_coverage(const carom_world *world, const field_record *field, const placed_piece *subject,
                             dvec2 about);
+
+// A dynamic body at some moment. Only its solid shapes are measured.
+typedef struct posed_body {
+    const carom_world *world;
+    uint32_t index;
+    body_pose pose;
+} posed_body;
+
+// An area and its first moment, about a body's centre of mass.
+typedef struct patch {
+    float area;
+    vec2 moment;
+} patch;
+
+typedef struct body_coverage {
+    patch covered;
+    bool breaks_surface;
+    uint32_t parts; // that were measured
+} body_coverage;
+
+patch crm_whole_body(const posed_body *body);
+body_coverage crm_body_coverage(const posed_body *body, const field_record *field);
+// Of the shapes that feel a mask, across a unit direction.
+float crm_body_width(const posed_body *body, uint64_t mask, vec2 direction);
+// The longer side of its bounds.
+float crm_body_length(const posed_body *body);
