@@ -46,10 +46,11 @@ static inline bool acts_by_shape(const field_effect *effect) {
 
 // One piece of a field's region, and where its origin is.
 static inline piece region_piece(const carom_world *world, const field_record *field, uint32_t index, dvec2 *center) {
+    static const piece_vertex none = {{0, 0}, {0, 0}};
     const field_piece *cut = (const field_piece *)world->state.field_pieces.items + field->first_piece + index;
     const piece_vertex *vertices = world->state.field_vertices.items;
     *center = displace(field->origin, cut->center);
-    return (piece){cut->vertex_count ? vertices + field->first_vertex + cut->first_vertex : NULL, cut->vertex_count,
+    return (piece){cut->vertex_count ? vertices + field->first_vertex + cut->first_vertex : &none, cut->vertex_count,
                    cut->radius, (piece_kind)cut->kind};
 }
 
