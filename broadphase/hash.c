@@ -238,6 +238,22 @@ void crm_hash_remove(spatial_hash *hash, uint32_t entry) {
         resize_table(hash, level);
 }
 
+// A move within a cell is no turnover, and so does not bring the next plan nearer.
+uint32_t crm_hash_move(spatial_hash *hash, uint32_t entry, aabb box) {
+    const hash_entry moved = hash->entries.items[entry];
+    cell_level *level = &hash->levels[moved.level];
+    if (tightest_level(hash, box_size(box)) != moved.level ||
+        column_at(level, box.min.x) != column_at(level, moved.box.min.x) ||
+        row_at(level, box.min.y) != row_at(level, moved.box.min.y)) {
+        crm_hash_remove(hash, entry);
+        return crm_hash_insert(hash, box, moved.id);
+    }
+    begin_edit(hash);
+    edit_entry(hash, entry)->box = box;
+    level->spread = join_spreads(level->spread, spread_of(box));
+    return entry;
+}
+
 void crm_hash_clear(spatial_hash *hash) {
     if (hash->entries.count == 0) return;
     begin_edit(hash);

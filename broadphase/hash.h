@@ -70,6 +70,8 @@ void crm_hash_release(spatial_hash *hash, heap *memory);
 // Edits take amortised constant time. An entry stays the same until it is removed.
 uint32_t crm_hash_insert(spatial_hash *hash, aabb box, uint32_t id);
 void crm_hash_remove(spatial_hash *hash, uint32_t entry);
+// Returns its entry, which may be another.
+uint32_t crm_hash_move(spatial_hash *hash, uint32_t entry, aabb box);
 // Removes every entry, and keeps the levels for a similar set to come.
 void crm_hash_clear(spatial_hash *hash);
 aabb crm_hash_box(const spatial_hash *hash, uint32_t entry);

@@ -188,10 +188,8 @@ static void move_parts(carom_world *world, part_set parts, void (*mark_seams)(ca
     crm_visit_pairs_in(world, parts, disturb_pair, world);
     FOR_EACH_PART_IN(world, parts, index) {
         const part *subject = part_at(world, index);
-        const part_place place = (part_place)subject->place;
-        if (place == PLACE_NOWHERE) continue;
-        crm_withdraw_proxy(world, index);
-        crm_insert_proxy(world, index, place, crm_fresh_box(world, subject));
+        if (subject->place == PLACE_NOWHERE) continue;
+        crm_move_proxy(world, index, crm_fresh_box(world, subject));
         seek_pairs(world, index);
         mark_seams(world, index);
     }

@@ -56,6 +56,10 @@ aabb crm_fresh_box(const carom_world *world, const part *subject) {
     return aabb_grow(crm_part_bounds(world, subject, &pose), world->scale.near / 2);
 }
 
+static spatial_hash *hash_for(world_state *state, part_place place) {
+    return place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash;
+}
+
 static void note_category(carom_world *world, const part *subject) {
     if (subject->place == PLACE_STATIC)
         world->state.tally.static_categories |= traits_at(world, subject->traits)->category;
@@ -76,7 +80,7 @@ void crm_insert_proxy(carom_world *world, uint32_t index, part_place place, aabb
     world_state *state = &world->state;
     part *subject = edit_part(world, index);
     subject->place = (unsigned char)(place & 3);
-    subject->proxy = crm_hash_insert(place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash, box, index);
+    subject->proxy = crm_hash_insert(hash_for(state, place), box, index);
     note_category(world, subject);
 }
 
@@ -89,10 +93,21 @@ void crm_withdraw_proxy(carom_world *world, uint32_t index) {
         state->proxies.items[proxy] = state->proxies.items[--state->proxies.count];
         if (proxy < state->proxies.count) edit_part(world, state->grid.labels.items[proxy].id)->proxy = proxy;
     } else {
-        crm_hash_remove(subject->place == PLACE_STATIC ? &state->static_hash : &state->sleeper_hash, proxy);
+        crm_hash_remove(hash_for(state, (part_place)subject->place), proxy);
         if (!state->static_hash.count) state->tally.static_categories = 0;
     }
     subject->place = PLACE_NOWHERE;
+}
+
+void crm_move_proxy(carom_world *world, uint32_t index, aabb box) {
+    world_state *state = &world->state;
+    const part *subject = part_at(world, index);
+    if (subject->place == PLACE_AWAKE) {
+        crm_grid_move(&state->grid, subject->proxy, box);
+        return;
+    }
+    const uint32_t entry = crm_hash_move(hash_for(state, (part_place)subject->place), subject->proxy, box);
+    if (entry != subject->proxy) edit_part(world, index)->proxy = entry;
 }
 
 void crm_part_fall_asleep(carom_world *world, uint32_t index) {
@@ -132,13 +147,11 @@ void crm_shift_proxies(carom_world *world, dvec2 origin) {
         if (!slot_in_use(&world->state.bodies, body)) continue;
         FOR_EACH_PART(world, body, index) {
             const part *subject = part_at(world, index);
-            part_place place = (part_place)subject->place;
-            if (place == PLACE_NOWHERE) continue;
+            if (subject->place == PLACE_NOWHERE) continue;
             // A half-plane's box stays at the bounds of the world.
             aabb box = subject->kind == PIECE_PLANE ? crm_fresh_box(world, subject)
                                                     : shifted_box(crm_proxy_box(world, subject), origin);
-            crm_withdraw_proxy(world, index);
-            crm_insert_proxy(world, index, place, box);
+            crm_move_proxy(world, index, box);
         }
     }
     world->state.tally.must_rebuild = true;

@@ -11,10 +11,11 @@ aabb crm_fresh_box(const carom_world *world, const part *subject);
 // These leave its pairs to the caller.
 void crm_insert_proxy(carom_world *world, uint32_t index, part_place place, aabb box);
 void crm_withdraw_proxy(carom_world *world, uint32_t index);
+void crm_move_proxy(carom_world *world, uint32_t index, aabb box);
 
 // After a change to what decides which others it pairs with, and which queries find it.
 void crm_retag_part(carom_world *world, uint32_t index);
-// After a change to whether it is bouncy.
+// After a change to its geometry, or to whether it is bouncy.
 void crm_refresh_bounds(carom_world *world, uint32_t index);
 // These move it between the grid and the sleepers' hash, and leave its pairs to the caller. After waking parts
 // `in_bulk`, the grid must be rebuilt.

@@ -31,6 +31,14 @@ static uint64_t churn(fixture *f, layout kind, uint32_t ids, uint32_t fill) {
     reference *expected = &f->expected;
     for (uint32_t edit = 0; edit < 3 * ids; edit++) {
         uint32_t id = random_below(&f->random, ids);
+        if (expected->present[id] && edit % 4 == 3 && fill) {
+            const aabb box = expected->boxes[id];
+            const vec2 shift = scale(sub(box.max, box.min), random_between(&f->random, -0.5F, 0.5F));
+            expected->boxes[id] =
+                aabb_union((aabb){add(box.min, shift), add(box.max, shift)}, box_around(box.max, (vec2){0, 0}));
+            expected->handles[id] = crm_hash_move(&f->hash, expected->handles[id], expected->boxes[id]);
+            continue;
+        }
         if (expected->present[id]) {
             aabb kept = crm_hash_box(&f->hash, expected->handles[id]);
             REQUIRE(aabb_contains(kept, expected->boxes[id]) && aabb_contains(expected->boxes[id], kept),
