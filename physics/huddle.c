@@ -247,7 +247,9 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
     group->jam = NO_JAM;
     group->meets_crowd = group->has_bend = problem->simple = problem->is_driven = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
-    crm_clear_touches(now, group);
+    group->touches = &now->scratch->touches;
+    group->touches->count = 0;
+    problem->joint_batches = now->scratch->batches.items;
     problem->touch = world->scale.touch;
     problem->restitution_speed = world->scale.bounce_speed;
     body_pose pose = crm_mover_pose_at(now, mover_row(world, body), time);

@@ -37,16 +37,6 @@ static inline bool seat_serves(const carom_world *world, const seat *place, uint
            (body_at(world, body)->type == CAROM_STATIC && body_at(world, place->body)->type == CAROM_STATIC);
 }
 
-// Two parts that touch.
-typedef struct touch {
-    uint32_t pair;
-    uint32_t contact; // that acts for it, or NO_INDEX if it does not push
-    float gap;
-    float bare_gap;     // see pair_measure
-    vec2 point, normal; // if it pushes
-    bool is_buried;     // it has no point that is as near as its gap
-} touch;
-
 // Where the collision_contact with the same index came from.
 typedef struct contact_source {
     uint32_t touch_count;
@@ -67,8 +57,7 @@ typedef enum jam_state {
 typedef struct huddle {
     float time;
     seat seats[COLLISION_BODIES];
-    touch *touches;
-    uint32_t touch_count;
+    touch_array *touches; // the scratch's
     contact_source sources[COLLISION_CONTACTS];
     collision problem; // its bodies are the seats
 

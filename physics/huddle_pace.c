@@ -37,8 +37,9 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
     if (!subject->rerouted)
         spin_up = max_float(spin_up, 8 * fabsf(subject->leg.spin - subject->velocity.angular) / now->dt);
     // While it touches nothing, its centre need only keep to its arc within the touching distance.
-    float turn = group->touch_count ? DRIVEN_TURN
-                                    : clamp_float(sqrtf(8 * now->world->scale.touch / reach), DRIVEN_TURN, FREE_TURN);
+    float turn = group->touches->count
+                     ? DRIVEN_TURN
+                     : clamp_float(sqrtf(8 * now->world->scale.touch / reach), DRIVEN_TURN, FREE_TURN);
     return max_float(rate, spin / turn + sqrtf(spin_up / (8 * DRIVEN_STRAY)));
 }
 

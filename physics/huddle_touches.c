@@ -8,42 +8,8 @@
 // Up to this many contacts, a touch shares one only if nothing is lost by that.
 enum { AMPLE_CONTACTS = 8 };
 
-// The touches come after the joints' batches, in memory that the main solve is done with.
-static uint32_t joint_bytes(const step *now) {
-    const uint32_t joints = min_index(now->world->state.joints.used, COLLISION_JOINTS);
-    return (uint32_t)whole_lines(joints * crm_joint_kernels_scalar.batch_size);
-}
-
-static void find_memory(const step *now, huddle *group) {
-    unsigned char *memory = now->scratch->batches.items;
-    group->problem.joint_batches = memory;
-    group->touches = (void *)(memory + joint_bytes(now));
-}
-
-bool crm_reserve_huddles(step *now) {
-    return secure(now, array_reserve(&now->world->memory, &now->scratch->batches, joint_bytes(now) + sizeof(touch)));
-}
-
-void crm_clear_touches(step *now, huddle *group) {
-    group->touch_count = 0;
-    find_memory(now, group);
-}
-
-// Makes room for one more touch, and keeps the bytes that are `used`.
-static bool grow_memory(step *now, huddle *group, size_t used) {
-    step_scratch *scratch = now->scratch;
-    scratch->batches.count = (uint32_t)used;
-    const bool has_grown = secure(now, array_reserve(&now->world->memory, &scratch->batches, used + sizeof(touch)));
-    scratch->batches.count = 0;
-    find_memory(now, group);
-    return has_grown;
-}
-
 static void list_touch(step *now, huddle *group, touch found) {
-    step_scratch *scratch = now->scratch;
-    const size_t used = (size_t)((unsigned char *)(group->touches + group->touch_count) - scratch->batches.items);
-    if (used + sizeof found <= scratch->batches.capacity || grow_memory(now, group, used))
-        group->touches[group->touch_count++] = found;
+    secure(now, array_append(&now->world->memory, group->touches, found));
 }
 
 void crm_add_idle_touch(step *now, huddle *group, uint32_t pair, float gap, float bare_gap) {
@@ -120,7 +86,8 @@ static void report_hit(step *now, const huddle *group, const touch *where, uint3
 void crm_report_touches(step *now, const huddle *group) {
     carom_world *world = now->world;
     const uint32_t moment = hit_moment(world);
-    for (const touch *where = group->touches; where < group->touches + group->touch_count; where++) {
+    for (uint32_t i = 0; i < group->touches->count; i++) {
+        const touch *where = &group->touches->items[i];
         if (where->contact == NO_INDEX) continue;
         const uint32_t flags = world->state.pairs.items[where->pair].flags;
         if (flags & PAIR_REPORTS) secure(now, crm_begin_touch(world, where->pair, where->point, where->normal));
@@ -137,10 +104,10 @@ static uint32_t first_lobe_of(const carom_world *world, uint32_t index) {
 void crm_index_touches(step *now, const huddle *group) {
     key_array *keys = &now->scratch->keys;
     keys->count = 0;
-    if (!group->touch_count || !secure(now, array_reserve(&now->world->memory, keys, group->touch_count))) return;
-    for (uint32_t i = 0; i < group->touch_count; i++)
-        keys->items[i] = (uint64_t)first_lobe_of(now->world, group->touches[i].pair) << 32 | i;
-    if (group->touch_count == 1 || sort_keys(now, group->touch_count)) keys->count = group->touch_count;
+    if (!group->touches->count || !secure(now, array_reserve(&now->world->memory, keys, group->touches->count))) return;
+    for (uint32_t i = 0; i < group->touches->count; i++)
+        keys->items[i] = (uint64_t)first_lobe_of(now->world, group->touches->items[i].pair) << 32 | i;
+    if (group->touches->count == 1 || sort_keys(now, group->touches->count)) keys->count = group->touches->count;
 }
 
 lobe_touches crm_touches_of(const step *now, const huddle *group, uint32_t pair) {
@@ -155,6 +122,6 @@ lobe_touches crm_touches_of(const step *now, const huddle *group, uint32_t pair)
     }
     lobe_touches found = {{NULL, NULL}};
     for (uint32_t i = 0; i < 2 && first + i < keys->count && keys->items[first + i] >> 32 == pair; i++)
-        found.lobes[i] = &group->touches[(uint32_t)keys->items[first + i]];
+        found.lobes[i] = &group->touches->items[(uint32_t)keys->items[first + i]];
     return found;
 }

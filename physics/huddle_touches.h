@@ -3,11 +3,6 @@
 #pragma once
 #include "physics/huddle.h"
 
-// Call it before a replay. False when memory runs out.
-bool crm_reserve_huddles(step *now);
-// Forgets the last huddle's.
-void crm_clear_touches(step *now, huddle *group);
-
 // One that does not push.
 void crm_add_idle_touch(step *now, huddle *group, uint32_t pair, float gap, float bare_gap);
 // One that does, with the contact that it would make alone. It is left out if that needs room and there is none.

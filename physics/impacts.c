@@ -281,7 +281,8 @@ void crm_replay_impacts(step *now) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     scratch->actors.count = scratch->legs.count = scratch->queue.count = 0;
-    if (!crm_reserve_huddles(now)) return;
+    uint32_t joint_bytes = min_index(world->state.joints.used, COLLISION_JOINTS) * crm_joint_kernels_scalar.batch_size;
+    if (!secure(now, array_reserve(&world->memory, &scratch->batches, joint_bytes))) return;
     crm_find_first_impacts(now);
     if (scratch->queue.count) crm_forget_neighbours(now);
 

@@ -5,10 +5,15 @@
 
 enum { GATED = PAIR_VETOED | PAIR_ONE_WAY | PAIR_PRE_SOLVE };
 
+// So that a game does not allocate at its first.
+enum { AHEAD_OF_NEED = 64 };
+
 void crm_note_passages(step *now) {
     carom_world *world = now->world;
     world_state *state = &world->state;
-    for (uint32_t i = 0; state->tally.has_gates && i < state->tally.awake_pairs; i++) {
+    if (!state->tally.has_gates || !secure(now, crm_map_reserve(&state->passages, &world->memory, AHEAD_OF_NEED)))
+        return;
+    for (uint32_t i = 0; i < state->tally.awake_pairs; i++) {
         const part_pair *pair = &state->pairs.items[i];
         if (!(pair->flags & GATED) || (pair->flags & PAIR_SECOND_LOBE)) continue;
         if (!is_let_through(pair))

@@ -69,6 +69,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->earlier_boxes, pairs) &&
            array_reserve(memory, &scratch->moves, pairs / MOVED_PART_COST + 1) &&
            array_reserve(memory, &scratch->queue, max_index(8 * actors, 2 * pairs) + 4 * SPARE_ITEMS) &&
+           array_reserve(memory, &scratch->touches, min_index(pairs, 4 * SPARE_ITEMS)) &&
            array_reserve(memory, &scratch->legs, legs) &&
            array_reserve(memory, &world->state.legs, legs + 2 * actors) &&
            array_reserve(memory, &scratch->neighbours, KEPT_NEIGHBOURS + 4 * SPARE_ITEMS) &&
@@ -117,6 +118,7 @@ void crm_release_scratch(carom_world *world) {
     SCRATCH_ARRAYS(RELEASE_SCRATCH)
     array_release(memory, &scratch->keys);
     array_release(memory, &scratch->queue);
+    array_release(memory, &scratch->touches);
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++) {
         array_release(memory, &plan->lanes);
         array_release(memory, &plan->runs);

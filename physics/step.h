@@ -88,6 +88,18 @@ typedef struct pair_note {
     float speed;
 } pair_note;
 
+// Two parts that touch in a huddle.
+typedef struct touch {
+    uint32_t pair;
+    uint32_t contact; // that acts for it, or NO_INDEX if it does not push
+    float gap;
+    float bare_gap;     // see pair_measure
+    vec2 point, normal; // if it pushes
+    bool is_buried;     // it has no point that is as near as its gap
+} touch;
+
+typedef ARRAY(touch) touch_array;
+
 // A part that has outgrown its box.
 typedef struct box_move {
     aabb from, to;
@@ -160,6 +172,7 @@ struct step_scratch {
     size_t seat_memory; // bytes from one thread's `batches` to the next's; zero if each group has its own
     uint32_t contact_lists, contact_count, tree_count, key_count;
     key_array keys, queue;
+    touch_array touches;
     neighbourhood neighbourhoods[NEIGHBOURHOODS];
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
     batch_plan plans[FAMILY_COUNT];
