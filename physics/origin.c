@@ -24,6 +24,8 @@ carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 origin) {
         state->poses.items[row].center = dvec_sub(state->poses.items[row].center, origin);
     for (uint32_t i = 0; i < state->fidgets.count; i++)
         state->fidgets.items[i].center = dvec_sub(state->fidgets.items[i].center, origin);
+    state->tally.last_shift = origin;
+    state->tally.shift_count++;
     crm_shift_proxies(world, origin);
     crm_shift_joints(world, origin);
     crm_shift_fields(world, origin);

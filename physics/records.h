@@ -79,6 +79,12 @@ typedef struct fidget {
     float age; // seconds
 } fidget;
 
+// How far the pieces before the last of a split step took a body: see split_steps.h.
+typedef struct early_motion {
+    carom_body body;
+    body_row motion;
+} early_motion;
+
 // The rest of it, which most steps do without.
 typedef struct mover_detail {
     union {

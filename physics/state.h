@@ -29,9 +29,13 @@ typedef struct placed_sensors {
 // Plain numbers, copied whole.
 typedef struct world_tally {
     vec2 gravity;
+    dvec2 last_shift; // of the origin
+    uint32_t shift_count;
     double time;
     uint64_t step_count;
     float last_dt;
+    float whole_dt;                       // the same, or that of the step which it was split from
+    float early_range;                    // a bound on how far the `early_motions` took any kinematic surface
     float usual_dt;                       // the longest of late
     float spare_time;                     // seconds that carom_world_advance has yet to simulate
     float longest_lead;                   // of a character on its body, or more: see crm_sensed_lead
@@ -98,6 +102,7 @@ typedef struct world_tally {
     X(contact_constraint, contacts)                                                                                    \
     X(joint_link, joint_links)                                                                                         \
     X(joint_constraint, joint_constraints)                                                                             \
+    X(early_motion, early_motions)                                                                                     \
     X(fidget, fidgets)                                                                                                 \
     X(carom_mix, mixes)                                                                                                \
     X(uint64_t, mix_keys)          /* of the `mixes` in `mix_index` */                                                 \
@@ -107,11 +112,12 @@ typedef struct world_tally {
     X(path_leg, legs)              /* of the last step; a body's lie together, in order of time */
 
 #define STATE_MAPS(X)                                                                                                  \
-    X(pair_index) /* by pair_key */                                                                                    \
-    X(passages)   /* likewise: see passages.h */                                                                       \
-    X(mix_index)  /* by the unordered_key of two materials */                                                          \
-    X(touches)    /* by the unordered_key of two shapes: how many of their pairs have PAIR_BEGUN */                    \
-    X(exclusions) /* by the unordered_key of two bodies: how many joints keep them from colliding */
+    X(pair_index)  /* by pair_key */                                                                                   \
+    X(passages)    /* likewise: see passages.h */                                                                      \
+    X(mix_index)   /* by the unordered_key of two materials */                                                         \
+    X(early_index) /* of the `early_motions`, by the handle of a body */                                               \
+    X(touches)     /* by the unordered_key of two shapes: how many of their pairs have PAIR_BEGUN */                   \
+    X(exclusions)  /* by the unordered_key of two bodies: how many joints keep them from colliding */
 
 #define DECLARE_STORE(type, name) store name;
 #define DECLARE_INTERN(type, name) intern_table name;
