@@ -2,6 +2,7 @@
 #include "physics/bodies.h"
 #include "physics/events.h"
 #include "physics/islands.h"
+#include "physics/split_steps.h"
 
 // Seconds. Contacts are made once a step and would go stale in a longer one, so it is split.
 #define LONGEST_STEP 0.034F
@@ -51,29 +52,46 @@ static float trust_in(world_tally *tally, float dt) {
 
 typedef struct step_series {
     carom_world *world;
-    float dt;
-    uint32_t count;
+    float dt; // of a whole step
+    uint32_t count, splits;
     bool failed;
 } step_series;
+
+static bool holds_forces(const step_series *series) { return series->count * series->splits != 1; }
+
+static void take_piece(step_series *series, bool follows) {
+    carom_world *world = series->world;
+    const float dt = series->dt / (float)series->splits;
+    step now = {.world = world, .scratch = world->scratch, .dt = dt, .follows = follows};
+    now.trust = trust_in(&world->state.tally, dt);
+    world->last_step = (carom_stats){0};
+    if (holds_forces(series)) put_back_forces(world);
+    crm_take_step(&now);
+    series->failed = now.failed;
+}
+
+static void take_whole_step(step_series *series, uint32_t index) {
+    carom_world *world = series->world;
+    const bool is_last = index + 1 == series->count;
+    crm_clear_early_motions(world);
+    world->state.tally.whole_dt = series->dt;
+    for (uint32_t i = 0; i < series->splits && !series->failed; i++) {
+        if (is_last && i > 0) crm_note_early_motions(world);
+        take_piece(series, index > 0 || i > 0);
+    }
+}
 
 static void take_steps(void *context) {
     step_series *series = context;
     carom_world *world = series->world;
-    if (series->count != 1) series->failed = !lift_forces(world);
-    for (uint32_t i = 0; i < series->count && !series->failed; i++) {
-        step now = {.world = world, .scratch = world->scratch, .dt = series->dt, .follows = i > 0};
-        now.trust = trust_in(&world->state.tally, series->dt);
-        world->last_step = (carom_stats){0};
-        if (series->count != 1) put_back_forces(world);
-        crm_take_step(&now);
-        series->failed = now.failed;
-    }
+    series->failed =
+        (series->splits > 1 && !crm_reserve_early_motions(world)) || (holds_forces(series) && !lift_forces(world));
+    for (uint32_t i = 0; i < series->count && !series->failed; i++) take_whole_step(series, i);
 }
 
-// Takes `count` steps of `dt`, each split into as many as it needs.
+// Takes `count` steps of `dt`, each split into as many pieces as it needs.
 static carom_status run_steps(api_call *call, carom_world *world, float dt, uint32_t count) {
-    uint32_t splits = (uint32_t)ceilf(dt / LONGEST_STEP);
-    step_series series = {world, dt / (float)splits, count * splits, false};
+    step_series series = {world, dt, count, (uint32_t)ceilf(dt / LONGEST_STEP), false};
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
         world->phase_seconds[phase] = world->parallel_seconds[phase] = 0;
     world->state.rested.count = 0;

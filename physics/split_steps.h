@@ -1,0 +1,23 @@
+// A long step is split into pieces, and the state's `motions` tell only of the last. What is drawn, and what a
+// character feels, must follow the whole step. So the motions of the earlier pieces are summed, for the bodies that had
+// any.
+#pragma once
+#include "physics/world.h"
+
+// Room for every mover, so that none which wakes on the way needs more.
+bool crm_reserve_early_motions(carom_world *world);
+// After each piece but the last.
+void crm_note_early_motions(carom_world *world);
+// Before each whole step.
+void crm_clear_early_motions(carom_world *world);
+
+// How far the whole of the last step took the centre of a body of any type, and turned it.
+body_row crm_whole_motion(const carom_world *world, uint32_t body);
+// Makes it as if a body that is not static had been where it is throughout the last step.
+void crm_forget_motion(carom_world *world, uint32_t body);
+// Where a steady motion would have had a body at a share of the way through the whole step.
+body_pose crm_blended_pose(const carom_world *world, uint32_t body, float fraction);
+
+static inline bool last_step_was_split(const carom_world *world) {
+    return world->state.tally.whole_dt > world->state.tally.last_dt;
+}
