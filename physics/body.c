@@ -7,6 +7,7 @@
 #include "physics/part_edits.h"
 #include "physics/proxies.h"
 #include "physics/shapes.h"
+#include "physics/split_steps.h"
 
 enum {
     LOCKS = CAROM_LOCK_X | CAROM_LOCK_Y | CAROM_LOCK_ROTATION,
@@ -65,7 +66,7 @@ static void disable(carom_world *world, uint32_t body) {
     mover *own = &world->state.movers.items[record->row];
     *own = (mover){.timer = own->timer, .settings = own->settings, .flags = own->flags & MOVER_TIMED};
     drop_force(&world->state, record->row);
-    world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
+    crm_forget_motion(world, body);
     crm_move_to_list(world, body, LIST_DISABLED);
 }
 

@@ -2,6 +2,7 @@
 #include "physics/bodies.h"
 #include "physics/joints.h"
 #include "physics/part_edits.h"
+#include "physics/split_steps.h"
 
 static const vec2 ORIGIN = {0, 0};
 
@@ -37,7 +38,7 @@ static void teleport(carom_world *world, uint32_t body, dvec2 position, float an
         *edit_static(world, record->row) = (static_body){position, pose.rotation, (float)pose.angle, body};
     } else {
         world->state.poses.items[record->row] = pose;
-        world->state.motions.items[record->row] = (body_row){{0, 0}, 0, 0};
+        crm_forget_motion(world, body);
     }
     if (turns) crm_follow_turned_body(world, body, pose.angle - old_angle);
     if (record->enabled) crm_body_moved(world, body);
@@ -115,15 +116,10 @@ carom_status carom_body_set_pose(carom_world *world, carom_body body, carom_pose
 }
 
 carom_pose crm_interpolated_pose(const carom_world *world, uint32_t body) {
-    body_pose pose = pose_of(world, body);
     const world_tally *tally = &world->state.tally;
-    if (tally->interpolating) {
-        body_row motion = world->state.motions.items[mover_row(world, body)];
-        float back = tally->spare_time / world->def.fixed_step - 1;
-        pose.center = displace(pose.center, scale(motion.linear, back));
-        pose.angle += (double)(motion.angular * back);
-        pose.rotation = advance_rotation(pose.rotation, motion.angular * back);
-    }
+    const body_pose pose = tally->interpolating
+                               ? crm_blended_pose(world, body, tally->spare_time / world->def.fixed_step)
+                               : pose_of(world, body);
     return public_pose(&pose);
 }
 

@@ -49,7 +49,8 @@ typedef struct carom_draw_def {
     /// bounds take time in proportion to what is in view.
     carom_aabb view;
     /// 1. From 0 to 1, the moment of the last step at which to show bodies, with their joints and contacts. Each is on
-    /// its true path, bounces included, for smooth slow motion. See carom_world_step_fraction().
+    /// its true path, bounces included, for smooth slow motion; or on a straight one, if the step was over 0.034 s.
+    /// See carom_world_step_fraction().
     float step_fraction;
     void *context; ///< Passed to each callback.
 

@@ -78,6 +78,56 @@ START_TEST(interpolated_poses_move_evenly_one_step_behind) {
     carom_world_destroy(world);
 }
 
+static carom_world *open_yard_of_long_steps(float gravity, float fixed_step) {
+    carom_world_def def = yard_def(gravity, NULL);
+    def.fixed_step = fixed_step;
+    return carom_world_create(&def);
+}
+
+// Between two points of a parabola, a straight blend is lower by g t (T - t) / 2.
+START_TEST(interpolated_poses_span_the_whole_of_a_step_that_is_split) {
+    const float lengths[] = {0.04F, 0.1F, 1};
+    random_source random = {3};
+    for (int trial = 0; trial < 3; trial++) {
+        const float length = lengths[trial];
+        carom_world *world = open_yard_of_long_steps(0.1F, length);
+        carom_body ball = add_ball(world, xy(0, 0), 0.5F, NULL).body;
+        carom_body_set_velocity(world, ball, xy(1, 0));
+        carom_body_set_angular_velocity(world, ball, 5);
+        for (int frame = 0; frame < 30; frame++) {
+            carom_world_advance(world, frame ? random_between(&random, 0, frame % 10 ? 0.5F : 3) * length : length,
+                                NULL);
+            const double into = carom_world_step_fraction(world) * length;
+            const double shown = carom_world_time(world) - length + into;
+            carom_pose pose;
+            carom_bodies_interpolated_poses(world, 1, &ball, sizeof ball, &pose, sizeof pose);
+            REQUIRE_NEAR(pose.position.x, shown, 1e-4);
+            REQUIRE_NEAR(pose.position.y, -0.05 * (shown * shown + into * (length - into)), 1e-4);
+            REQUIRE_NEAR(sin(pose.angle - 5 * shown), 0, 1e-3);
+        }
+        carom_body_set_position(world, ball, xy(-3, 0));
+        REQUIRE_NEAR(carom_body_interpolated_pose(world, ball).position.x, -3, 0);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_snapshot_holds_the_motion_of_a_body_that_stopped_early_in_a_split_step) {
+    carom_world *world = open_yard_of_long_steps(0, 1);
+    const carom_body door = add_block(world, CAROM_KINEMATIC, xy(0, 0), 1, 1, NULL).body;
+    carom_body_move_to(world, door, (carom_pose){{2, 0}, 0}, 0.2F);
+    carom_world_advance(world, 1.25F, NULL);
+    carom_snapshot *snapshot = carom_snapshot_create(world);
+    carom_world_save(world, snapshot);
+    carom_world_advance(world, 1, NULL);
+    REQUIRE_NEAR(carom_body_interpolated_pose(world, door).position.x, 2, 1e-5);
+    carom_world_restore(world, snapshot);
+    REQUIRE_NEAR(carom_body_interpolated_pose(world, door).position.x, 0.5, 1e-5);
+    carom_snapshot_destroy(snapshot);
+    carom_world_destroy(world);
+}
+END_TEST
+
 static double count_readings(void *context) { return ++*(int *)context; }
 
 START_TEST(the_phases_of_a_step_add_up_to_what_its_clock_counted) {
@@ -279,7 +329,9 @@ START_TEST(jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any)
     }
 }
 
-TEST_PROGRAM(only_a_world_with_threads_spends_part_of_a_phase_in_parallel,
+TEST_PROGRAM(interpolated_poses_span_the_whole_of_a_step_that_is_split,
+             a_snapshot_holds_the_motion_of_a_body_that_stopped_early_in_a_split_step,
+             only_a_world_with_threads_spends_part_of_a_phase_in_parallel,
              jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any,
              the_moved_bodies_are_those_whose_pose_an_advance_changed,
              a_slow_motor_or_conveyor_keeps_its_body_awake_until_that_is_stopped,
