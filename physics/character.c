@@ -16,12 +16,19 @@
 
 // What one move tells the next, in carom_character::memory.
 typedef struct character_memory {
-    dvec2 position;     // where it left the character
-    dvec2 anchor;       // the point that it stood on
-    dvec2 local_anchor; // the same, in the frame of the ground's body
-    double has_moved;
-    double time; // the world's
+    dvec2 position; // where it left the character
+    union {
+        dvec2 anchor;      // the point that it stood on
+        vec2 local_normal; // of the trapdoor, in the frame of its body
+    };
+    vec2 local_anchor;    // the point that it stood on or dropped through, in the frame of that body
+    carom_body trapdoor;  // the body of that, if the character is falling through one
+    double time;          // the world's
+    uint32_t shift_count; // the world's
+    uint32_t has_moved;
 } character_memory;
+
+_Static_assert(sizeof(character_memory) == sizeof((carom_character){0}.memory), "it is copied there");
 
 static vec2 conveyor_velocity(const carom_world *world, const part *subject, vec2 normal) {
     return scale(turn_right(normal), traits_at(world, subject->traits)->surface.conveyor_speed);
@@ -64,13 +71,14 @@ static bool slips_away(const walker *self, const part *ground) {
 static bool has_leapt(const walker *self, const part *ground, vec2 carried) {
     const float speed =
         length(self->settings->ground.velocity) + length(crm_part_velocity(self->senses.world, ground, self->position));
-    return length(carried) > speed * self->senses.dt + extent_of(self->senses.shell.bounds);
+    const float travel = length(crm_part_travel(&self->senses, ground, self->position));
+    return length(carried) > max_float(speed * self->senses.dt, travel) + extent_of(self->senses.shell.bounds);
 }
 
 static void ride(walker *self, const part *ground, const character_memory *memory) {
     const carom_world *world = self->senses.world;
     const body_pose pose = sensed_pose(self, ground);
-    vec2 carried = difference(pose_point(&pose, narrow(memory->local_anchor)), memory->anchor);
+    vec2 carried = difference(pose_point(&pose, memory->local_anchor), memory->anchor);
     vec2 conveyed = scale(conveyor_velocity(world, ground, self->settings->ground.normal), self->senses.dt);
     if (!is_within(carried, MOST_LENGTH) || !is_within(conveyed, MOST_LENGTH) || slips_away(self, ground) ||
         has_leapt(self, ground, carried))
@@ -84,15 +92,53 @@ static void ride(walker *self, const part *ground, const character_memory *memor
     crm_shove_walker(self, conveyed);
 }
 
-static character_memory remember(const walker *self) {
-    character_memory memory = {
-        .position = self->position, .has_moved = 1, .time = self->senses.world->state.tally.time};
-    if (!self->grounded) return memory;
+static vec2 local_point(const body_pose *pose, dvec2 point) {
+    return add(pose->local_center, unrotate(pose->rotation, difference(point, pose->center)));
+}
+
+static void remember_ground(const walker *self, character_memory *memory) {
     const body_pose pose = sensed_pose(self, part_at(self->senses.world, self->ground.part));
-    vec2 local = add(pose.local_center, unrotate(pose.rotation, difference(self->ground.point, pose.center)));
-    memory.local_anchor = widen(local);
-    memory.anchor = pose_point(&pose, local); // rounded alike, so that still ground carries it nowhere
-    return memory;
+    memory->local_anchor = local_point(&pose, self->ground.point);
+    memory->anchor = pose_point(&pose, memory->local_anchor); // rounded alike, so that still ground carries it nowhere
+}
+
+static void remember_trapdoor(const carom_world *world, const trapdoor *door, character_memory *memory) {
+    const body_pose pose = pose_of(world, door->body);
+    memory->trapdoor = body_handle(world, door->body);
+    memory->local_anchor = local_point(&pose, door->point);
+    memory->local_normal = unrotate(pose.rotation, door->normal);
+}
+
+static void remember(const walker *self, carom_character *character) {
+    const carom_world *world = self->senses.world;
+    character_memory memory = {.position = self->position,
+                               .time = world->state.tally.time,
+                               .shift_count = world->state.tally.shift_count,
+                               .has_moved = true};
+    if (self->grounded)
+        remember_ground(self, &memory);
+    else if (self->senses.trapdoor.body != NO_INDEX)
+        remember_trapdoor(world, &self->senses.trapdoor, &memory);
+    memcpy(character->memory, &memory, sizeof memory);
+}
+
+// False if the character is new or has been teleported. One that has only followed a shift of the origin has not.
+static bool recall(const carom_world *world, const carom_character *character, character_memory *memory) {
+    const world_tally *tally = &world->state.tally;
+    memcpy(memory, character->memory, sizeof *memory);
+    if (memory->shift_count + 1 == tally->shift_count) {
+        memory->position = dvec_sub(memory->position, tally->last_shift);
+        if (!memory->trapdoor.id) memory->anchor = dvec_sub(memory->anchor, tally->last_shift);
+    }
+    return memory->has_moved && memory->position.x == character->position.x &&
+           memory->position.y == character->position.y;
+}
+
+static trapdoor recall_trapdoor(const carom_world *world, const character_memory *memory) {
+    const uint32_t body = handle_index(&world->state.bodies, HANDLE_BODY, memory->trapdoor.id);
+    if (body == NO_INDEX) return (trapdoor){.body = NO_INDEX};
+    const body_pose pose = pose_of(world, body);
+    return (trapdoor){body, pose_point(&pose, memory->local_anchor), rotate(pose.rotation, memory->local_normal)};
 }
 
 static carom_footing footing_on(const carom_world *world, const obstacle *found, vec2 normal) {
@@ -174,30 +220,45 @@ static void send_body(carom_world *world, const walker *self, const carom_charac
     world->state.details.items[row].drift = drift;
 }
 
+// What the world has done to it since its last move. Returns the ground that it was left on, or NULL.
+static const part *catch_up(walker *self, const character_memory *memory) {
+    character_senses *senses = &self->senses;
+    const part *ground = old_ground(self);
+    senses->age = max_float((float)(senses->world->state.tally.time - memory->time), 0);
+    senses->trapdoor = recall_trapdoor(senses->world, memory);
+    if (ground) {
+        senses->underfoot = ground->shape;
+        ride(self, ground, memory);
+    }
+    if (senses->age > 0) crm_keep_walker_ahead(self, (last_move){memory->position, ground ? ground->body : NO_INDEX});
+    return ground;
+}
+
+// Returns the motion, with enough of a fall to take the character into its ground.
+static vec2 open_trapdoor(walker *self, const part *ground, const character_memory *memory, vec2 motion) {
+    const body_pose pose = pose_of(self->senses.world, ground->body);
+    self->senses.trapdoor =
+        (trapdoor){ground->body, pose_point(&pose, memory->local_anchor), self->settings->ground.normal};
+    const float reach = FOOT_REACH * self->senses.skin;
+    return add_scaled(motion, self->up, -max_float(dot(motion, self->up) + reach, 0));
+}
+
 static void move_character(carom_world *world, walker *self, carom_character *character, vec2 motion) {
     character_memory memory;
-    memcpy(&memory, character->memory, sizeof memory);
-    bool teleported =
-        memory.has_moved != 1 || memory.position.x != self->position.x || memory.position.y != self->position.y;
+    const bool teleported = !recall(world, character, &memory);
     if (teleported && character->body.id) carom_body_set_precise_position(world, character->body, self->position);
-    const part *ground = teleported ? NULL : old_ground(self);
-    if (ground) ride(self, ground, &memory);
-    const double elapsed = world->state.tally.time - memory.time;
-    if (!teleported && elapsed > 0)
-        crm_keep_walker_ahead(self, (last_move){memory.position, (float)elapsed, ground ? ground->body : NO_INDEX});
+    const part *ground = teleported ? NULL : catch_up(self, &memory);
     crm_free_walker(self);
     self->senses.lift = (vec2){0, 0};
 
     dvec2 start = self->position;
     self->senses.dropping = character->drop_through;
-    if (ground && character->drop_through && part_is_one_way(world, ground)) {
-        float reach = FOOT_REACH * self->senses.skin;
-        motion = add_scaled(motion, self->up, -max_float(dot(motion, self->up) + reach, 0));
-    }
+    if (ground && character->drop_through && part_is_one_way(world, ground))
+        motion = open_trapdoor(self, ground, &memory, motion);
+    if (dot(motion, self->up) > 0) self->senses.trapdoor.body = NO_INDEX;
     crm_move_walker(self, motion, ground != NULL);
 
-    memory = remember(self);
-    memcpy(character->memory, &memory, sizeof memory);
+    remember(self, character);
     character->position = self->position;
     character->moved = difference(self->position, start);
     character->drop_through = false;
@@ -257,7 +318,10 @@ static walker make_walker(const carom_world *world, const carom_character *chara
                                .skin = skin,
                                .dt = dt,
                                .filter = solid_filter(character->mask, body),
-                               .carrier = NO_INDEX};
+                               .age = dt,
+                               .carrier = NO_INDEX,
+                               .underfoot = NO_INDEX,
+                               .trapdoor = {.body = NO_INDEX}};
     senses.filter.category = character->category;
     senses.filter.group = character->group;
     return (walker){.senses = senses,

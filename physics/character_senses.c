@@ -1,5 +1,6 @@
 #include "physics/character_senses.h"
 #include "physics/proxies.h"
+#include "physics/split_steps.h"
 
 // A sine. Motion that heads into a surface by less is sliding along it.
 #define GLANCING 1e-3F
@@ -7,6 +8,8 @@
 #define ONE_WAY_FACING 0.5F
 // A cosine. What meets a character within this of straight above is on top of it.
 #define OVERHEAD 0.9F
+// A cosine. Normals this alike are those of one face.
+#define SAME_FACE 0.999F
 // In skins. A sweep looks this much farther than it will go, since the skin arrives before the shell.
 #define LOOK_AHEAD 4.0F
 
@@ -28,6 +31,22 @@ vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 poin
     if (subject->row == STILL_ROW) return (vec2){0, 0};
     vec2 arm = difference(point, world->state.poses.items[subject->row].center);
     return velocity_at(world->state.velocities.items[subject->row], arm);
+}
+
+// Any steps before the last are taken to have been like it.
+static body_row motion_since_last_move(const character_senses *senses, const part *subject) {
+    const body_row motion = crm_whole_motion(senses->world, subject->body);
+    if (is_still(motion)) return motion;
+    const float steps = senses->age / senses->world->state.tally.whole_dt;
+    return (body_row){scale(motion.linear, steps), crm_wrap_angle((double)motion.angular * (double)steps), 0};
+}
+
+vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 point) {
+    const body_row motion = motion_since_last_move(senses, subject);
+    // A game that corrects a platform's pose after each step wipes its motion, but not its velocity.
+    if (is_still(motion)) return scale(crm_part_velocity(senses->world, subject, point), senses->age);
+    const vec2 arm = difference(point, senses->world->state.poses.items[subject->row].center);
+    return add(motion.linear, sub(arm, unrotate(crm_rotation(motion.angular), arm)));
 }
 
 vec2 crm_sensed_lead(const character_senses *senses, const part *subject) {
@@ -76,11 +95,10 @@ static const part *heeded_part(const search *query, uint32_t index) {
     return heeded ? target : NULL;
 }
 
-// A one-way surface that rose into the character within the last step has caught it, and is not being passed through.
+// A one-way surface that rose into the character since its last move has caught it, and is not being passed through.
 static bool is_being_passed(const search *query, const part *target, const probe_result *nearest) {
-    const carom_world *world = query->senses->world;
-    float rise = dot(crm_part_velocity(world, target, nearest->point), nearest->normal) * query->senses->dt;
-    return nearest->distance < -(world->scale.touch + max_float(rise, 0));
+    const float rise = dot(crm_part_travel(query->senses, target, nearest->point), nearest->normal);
+    return nearest->distance < -(query->senses->world->scale.touch + max_float(rise, 0));
 }
 
 static bool note_passing(void *context, uint32_t index) {
@@ -111,19 +129,49 @@ static bool is_rider(const search *query, const part *target, const probe_result
            !(feel_distance(query, target, 0, &nearest) && nearest.distance < -rise);
 }
 
-// A character within one piece of a one-way platform also passes the pieces that adjoin it.
+// Whether a part has a face with this normal at a point of its surface. The point may be at either end of the face, so
+// a short ray comes down on each side of it.
+static bool has_face(const character_senses *senses, const part *target, dvec2 point, vec2 normal) {
+    const vec2 above = scale(normal, senses->skin);
+    const vec2 sides[] = {turn_left(above), turn_right(above)};
+    for (uint32_t i = 0; i < COUNT_OF(sides); i++) {
+        const probe ray = point_probe(displace(point, add(above, sides[i])));
+        probe_result hit;
+        if (crm_probe_cast(senses->world, &ray, scale(above, -2), 1, target, &hit) && !hit.overlapped &&
+            dot(hit.normal, normal) > SAME_FACE)
+            return true;
+    }
+    return false;
+}
+
+static bool is_trapdoor(const character_senses *senses, const part *target, dvec2 point) {
+    const trapdoor *door = &senses->trapdoor;
+    if (door->body == NO_INDEX) return false;
+    const bool are_static = target->row == STILL_ROW && mover_row(senses->world, door->body) == STILL_ROW;
+    return (target->body == door->body || are_static) &&
+           fabsf(dot(difference(point, door->point), door->normal)) < senses->skin &&
+           has_face(senses, target, point, door->normal);
+}
+
+// A character within one piece of a one-way platform also passes what adjoins it: the rest of its shape, and the corner
+// at a seam with another. But the face of another shape, or the shape underfoot, is a floor on which that piece stands.
+static bool is_passed_along_with(const character_senses *senses, const part *passed, const part *target,
+                                 const probe_result *meeting) {
+    if (target == passed) return true;
+    const probe point = point_probe(meeting->point);
+    return target->shape != senses->underfoot && crm_probe_reaches(senses->world, &point, passed, senses->skin) &&
+           (target->shape == passed->shape || !has_face(senses, target, meeting->point, meeting->normal));
+}
+
 static bool is_solid_at(const search *query, const part *target, const probe_result *meeting) {
-    const carom_world *world = query->senses->world;
+    const character_senses *senses = query->senses;
+    const carom_world *world = senses->world;
     if (is_rider(query, target, meeting)) return false;
     if (!part_is_one_way(world, target)) return true;
     vec2 way = rotate(pose_of(world, target->body).rotation, traits_at(world, target->traits)->surface.one_way);
-    if (dot(way, meeting->normal) < ONE_WAY_FACING) return false;
-    probe point = point_probe(meeting->point);
-    for (uint32_t i = 0; i < query->passing_count; i++) {
-        probe_result nearest;
-        if (crm_probe_distance(world, &point, part_at(world, query->passing[i]), query->senses->skin, &nearest))
-            return false;
-    }
+    if (dot(way, meeting->normal) < ONE_WAY_FACING || is_trapdoor(senses, target, meeting->point)) return false;
+    for (uint32_t i = 0; i < query->passing_count; i++)
+        if (is_passed_along_with(senses, part_at(world, query->passing[i]), target, meeting)) return false;
     return true;
 }
 
@@ -211,13 +259,11 @@ typedef struct overtaking {
     obstacle deepest;
 } overtaking;
 
-// Where the character would be if it had gone with a part. Any steps before the last are taken to have been like it.
-static dvec2 carried_by(const carom_world *world, const part *subject, last_move last) {
-    const body_row motion = world->state.motions.items[subject->row];
-    const float steps = last.age / world->state.tally.last_dt;
-    const dvec2 center = world->state.poses.items[subject->row].center;
-    const rotation turn = crm_rotation(crm_wrap_angle((double)motion.angular * (double)steps));
-    return displace(center, rotate(turn, add_scaled(difference(last.position, center), motion.linear, steps)));
+// Where the character would be if it had gone with a part.
+static dvec2 carried_by(const character_senses *senses, const part *subject, dvec2 position) {
+    const body_row motion = motion_since_last_move(senses, subject);
+    const dvec2 center = senses->world->state.poses.items[subject->row].center;
+    return displace(center, rotate(crm_rotation(motion.angular), add(difference(position, center), motion.linear)));
 }
 
 // It sweeps the character as the part saw it move.
@@ -228,7 +274,7 @@ static bool keep_farthest_overtaker(void *context, uint32_t index) {
     const part *target = part_at(world, index);
     if (target->body == job->last.ground || row_is_dynamic(world, target->row) || follows_a_character(world, target))
         return true;
-    const dvec2 start = carried_by(world, target, job->last);
+    const dvec2 start = carried_by(senses, target, job->last.position);
     const vec2 way = difference(job->position, start);
     const vec2 size = sub(senses->shell.bounds.max, senses->shell.bounds.min);
     if (length(way) < min_float(size.x, size.y) / 4 || !is_within(way, MOST_LENGTH)) return true;
@@ -245,12 +291,13 @@ static bool keep_farthest_overtaker(void *context, uint32_t index) {
     return true;
 }
 
-// A moving part's box holds the path that it has just taken.
+// A moving part's box holds the path that it has just taken, or of a split step the last piece.
 bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, obstacle *found) {
     overtaking job = {senses, last, position, {.part = NO_INDEX}};
     probe tester = senses->shell;
     tester.origin = displace(position, senses->offset);
-    crm_grid_query(&senses->world->state.grid, probe_box(&tester, 0), keep_farthest_overtaker, &job);
+    const world_state *state = &senses->world->state;
+    crm_grid_query(&state->grid, probe_box(&tester, state->tally.early_range), keep_farthest_overtaker, &job);
     *found = job.deepest;
     return found->part != NO_INDEX;
 }

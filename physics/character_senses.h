@@ -8,15 +8,26 @@
 // In length units.
 #define CHARACTER_SKIN 0.01F
 
+// The face of a one-way platform that a character has dropped through, for as long as that fall lasts. The platform may
+// sink or slope away faster than the character falls, and so come to be under it again.
+typedef struct trapdoor {
+    uint32_t body; // or NO_INDEX
+    dvec2 point;
+    vec2 normal;
+} trapdoor;
+
 typedef struct character_senses {
     const carom_world *world;
     probe shell;
     vec2 offset; // of the shell from the character's position
     float skin, dt;
+    float age; // seconds that the world has gone on since the last move
     part_filter filter;
-    uint32_t carrier; // a further body to ignore, or NO_INDEX
-    bool dropping;    // through one-way surfaces
-    vec2 lift;        // how far its ground raises it in a step, while it is being carried; else zero
+    uint32_t carrier;   // a further body to ignore, or NO_INDEX
+    uint32_t underfoot; // the shape that it stood on after its last move, or NO_INDEX
+    trapdoor trapdoor;
+    bool dropping; // through one-way surfaces
+    vec2 lift;     // how far its ground raises it in a step, while it is being carried; else zero
 } character_senses;
 
 static inline bool follows_a_character(const carom_world *world, const part *subject) {
@@ -39,10 +50,9 @@ bool crm_sense_ahead(const character_senses *senses, dvec2 position, vec2 direct
 // The thing that reaches deepest into its skin. A dynamic body counts only if its normal is at least `least_rise` along
 // `up`: it may hold a character up, but not push it about.
 bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up, float least_rise, obstacle *found);
-// Where a character was left, how many seconds ago, and the body that has carried it since or NO_INDEX.
+// Where a character was left, and the body that has carried it since or NO_INDEX.
 typedef struct last_move {
     dvec2 position;
-    float age;
     uint32_t ground;
 } last_move;
 
@@ -56,3 +66,5 @@ bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec
 
 // The velocity of the body of a part at a point.
 vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 point);
+// How far that body has brought the point since the character's last move.
+vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 point);

@@ -155,7 +155,61 @@ START_TEST(it_stays_on_a_fast_lift_when_a_frame_takes_several_steps) {
 }
 END_TEST
 
-TEST_PROGRAM(it_stays_on_a_fast_lift_when_a_frame_takes_several_steps, a_whirling_paddle_never_passes_through_it,
+START_TEST(a_thin_wall_pushes_it_when_steps_are_split) {
+    for (int trial = 0; trial < 20; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        const carom_body wall = add_block(world, CAROM_KINEMATIC, xy(-1, 2), 0.1F, 4, NULL).body;
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        steer(world, &hero, 0);
+        carom_body_move_to(world, wall, (carom_pose){{6, 2}, 0}, 0.02F + 0.03F * (float)trial);
+        for (int i = 0; i < 5; i++) {
+            carom_world_step(world, 0.2F);
+            carom_character_move(world, &hero.character, xy(0, -0.4F), 0.2F);
+        }
+        REQUIRE_NEAR(place_of(&hero).x, 6.05F + FLANK, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_platform_carries_it_through_a_dash_that_ends_within_a_split_step) {
+    carom_world *world = open_yard(10);
+    const carom_body platform = add_block(world, CAROM_KINEMATIC, xy(0, -0.25F), 2, 0.5F, NULL).body;
+    player hero = spawn(xy(0, STANDING), false, 0);
+    steer(world, &hero, 0);
+    carom_body_move_to(world, platform, (carom_pose){{3, -0.25F}, 0}, 0.1F);
+    carom_world_step(world, 0.2F);
+    steer(world, &hero, 0);
+    REQUIRE_NEAR(place_of(&hero).x, 3, 1e-3);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(it_keeps_its_place_on_a_platform_when_the_origin_shifts) {
+    const carom_dvec2 origin = {16.1, -4.3};
+    carom_world *world = open_yard(10);
+    const carom_body platform = add_block(world, CAROM_KINEMATIC, xy(0, -0.25F), 4, 0.5F, NULL).body;
+    carom_body_set_velocity(world, platform, xy(10, 3));
+    player hero = spawn(xy(0, STANDING), false, 0);
+    for (int i = 0; i < 20; i++) {
+        play(world, &hero, 0, 1 + i % 3);
+        carom_world_shift_origin(world, origin);
+        hero.character.position.x -= origin.x;
+        hero.character.position.y -= origin.y;
+    }
+    steer(world, &hero, 0);
+    const carom_vec2 seat = carom_body_local_point(world, platform, place_of(&hero));
+    REQUIRE_NEAR(seat.x, 0, 1e-3);
+    REQUIRE_NEAR(seat.y, 0.25F + STANDING, 1e-3);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_thin_wall_pushes_it_when_steps_are_split,
+             a_platform_carries_it_through_a_dash_that_ends_within_a_split_step,
+             it_keeps_its_place_on_a_platform_when_the_origin_shifts,
+             it_stays_on_a_fast_lift_when_a_frame_takes_several_steps, a_whirling_paddle_never_passes_through_it,
              it_does_not_pop_out_of_a_ball_that_has_rolled_into_it, it_stays_on_a_lift_that_reverses,
              a_conveyor_carries_it_as_far_as_a_wall, a_rising_one_way_platform_picks_it_up,
              a_moving_wall_shoves_it_but_never_through_a_fixed_one,

@@ -1,0 +1,167 @@
+// A character among one-way shapes that move, or that overlap each other.
+#include "tests/physics/player.h"
+
+static carom_shape add_one_way(carom_world *world, carom_geometry geometry) {
+    const carom_shape_def def = one_way_def();
+    return carom_shape_create(world, carom_world_ground(world), geometry, &def);
+}
+
+// Its top is at its origin.
+static carom_body add_lift(carom_world *world, float height, float speed) {
+    const carom_shape_def def = one_way_def();
+    const carom_body lift =
+        add_prop(world, CAROM_KINEMATIC, xy(0, height), carom_box(xy(0, -0.1F), 3, 0.2F), &def).body;
+    carom_body_set_velocity(world, lift, xy(0, speed));
+    return lift;
+}
+
+static float height_above(const carom_world *world, const player *hero, carom_body lift) {
+    return place_of(hero).y - carom_body_position(world, lift).y;
+}
+
+START_TEST(a_lift_carries_it_up_through_a_ledge_and_leaves_it_there_on_the_way_down) {
+    for (int trial = 0; trial < 24; trial++) {
+        const float speed = 0.5F + 0.25F * (float)trial;
+        carom_world *world = open_yard(10);
+        add_one_way(world, carom_box(xy(0, 2.9F), 4, 0.2F));
+        const carom_body lift = add_lift(world, 0, 0);
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        for (int up = 1; up >= 0; up--) {
+            carom_body_move_to(world, lift, (carom_pose){{0, up ? 6 : 0}, 0}, 6 / speed);
+            play(world, &hero, 0, (int)(6 / speed / TICK) + 5);
+            REQUIRE_NEAR(place_of(&hero).y, (up ? 6 : 3) + STANDING, 1e-3);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(it_keeps_its_ledge_while_a_lift_comes_down_through_both) {
+    for (int trial = 0; trial < 16; trial++) {
+        const float speed = 0.5F + 0.3F * (float)trial;
+        carom_world *world = open_yard(10);
+        add_one_way(world, carom_box(xy(0, -0.1F), 3, 0.2F));
+        add_lift(world, 3, -speed);
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        play(world, &hero, 0, (int)(6 / speed / TICK));
+        REQUIRE_NEAR(place_of(&hero).y, STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(it_walks_and_hops_through_what_stands_on_a_one_way_floor) {
+    const carom_vec2 corners[] = {{0, 0}, {3, 0}, {3, 3}};
+    const carom_geometry furniture[] = {carom_box(xy(2, 0.5F), 2, 1), carom_polygon(corners, 3),
+                                        carom_capsule(corners[0], corners[2], 0), carom_box(xy(2, 0.2F), 3, 0.4F)};
+    for (int trial = 0; trial < 96; trial++) {
+        const float speed = 1 + 0.07F * (float)trial;
+        const bool is_tiled = trial & 8;
+        const bool hops = trial & 16;
+        carom_world *world = open_yard(10);
+        for (int i = -4; i < 8 && is_tiled; i++) add_one_way(world, carom_box(xy((float)i, -0.1F), 1, 0.2F));
+        if (!is_tiled) add_one_way(world, carom_box(xy(0, -0.1F), 20, 0.2F));
+        add_one_way(world, furniture[trial % 4]);
+        player hero = spawn(xy(5, STANDING), trial & 4, 0);
+        while (place_of(&hero).x > -2) {
+            if (hops && hero.character.grounded) hero.rise = 1;
+            play(world, &hero, -speed, 1);
+            REQUIRE(place_of(&hero).y > STANDING - 1e-3F, "it fell through in trial %d", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(it_drops_through_a_seam_between_separate_planks) {
+    const carom_shape_def def = one_way_def();
+    for (int trial = 0; trial < 120; trial++) {
+        const carom_body_type type = trial % 2 ? CAROM_KINEMATIC : CAROM_STATIC;
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        for (int side = -1; side <= 1; side += 2)
+            add_prop(world, type, xy((float)side, 2), carom_capsule(xy(-1, 0), xy(1, 0), trial & 2 ? 0.1F : 0), &def);
+        player hero = spawn(xy(0.003F * (float)trial, 3), trial & 4, 0);
+        play(world, &hero, 0, 30);
+        hero.character.drop_through = true;
+        play(world, &hero, 0, 60);
+        REQUIRE_NEAR(place_of(&hero).y, STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(one_move_drops_it_through_a_deck_of_a_lift_at_any_speed_and_onto_the_next) {
+    const carom_shape_def def = one_way_def();
+    for (int trial = 0; trial < 20; trial++) {
+        carom_world *world = open_yard(10);
+        const carom_body lift = add_lift(world, 0, 3 - 0.5F * (float)trial);
+        carom_shape_create(world, lift, carom_box(xy(0, -2.1F), 3, 0.2F), &def);
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        play(world, &hero, 0, 10);
+        hero.character.drop_through = true;
+        play(world, &hero, 0, 150);
+        steer(world, &hero, 0);
+        REQUIRE_NEAR(height_above(world, &hero, lift), STANDING - 2, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(one_move_drops_it_through_a_stair_that_it_is_running_down) {
+    for (int trial = 0; trial < 16; trial++) {
+        carom_world *world = open_yard(10);
+        add_one_way(world, carom_box(xy(0, -0.1F), 100, 0.2F));
+        add_one_way(world, carom_capsule(xy(-20, 10), xy(0, 0), 0));
+        player hero = spawn(xy(-18, 10), trial % 2, 0);
+        play(world, &hero, 0, 30);
+        hero.character.drop_through = true;
+        play(world, &hero, 1 + 0.4F * (float)trial, 90);
+        REQUIRE_NEAR(place_of(&hero).y, STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_rising_lift_catches_it_though_it_stops_or_turns_back_just_then) {
+    for (int trial = 0; trial < 40; trial++)
+        for (int turn = 12; turn < 22; turn++) {
+            carom_world *world = open_yard(10);
+            const carom_body lift = add_lift(world, 0, 3);
+            player hero = spawn(xy(0, 1.8F + 0.01F * (float)trial), false, 0);
+            play(world, &hero, 0, turn);
+            carom_body_set_velocity(world, lift, xy(0, trial % 2 ? 0 : -3));
+            play(world, &hero, 0, 60);
+            steer(world, &hero, 0);
+            REQUIRE_NEAR(height_above(world, &hero, lift), STANDING, 1e-3);
+            carom_world_destroy(world);
+        }
+}
+END_TEST
+
+START_TEST(a_rising_lift_picks_it_up_with_steps_that_are_uneven_or_split) {
+    random_source random = {1};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        const carom_body lift = add_lift(world, -1, random_between(&random, 1, 5));
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        while (carom_body_position(world, lift).y < 1) {
+            const float dt = random_between(&random, 0.005F, trial & 2 ? 0.12F : 0.03F);
+            carom_character_move(world, &hero.character, xy(0, -10 * dt * dt), dt);
+            carom_world_step(world, dt);
+        }
+        steer(world, &hero, 0);
+        REQUIRE_NEAR(height_above(world, &hero, lift), STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_lift_carries_it_up_through_a_ledge_and_leaves_it_there_on_the_way_down,
+             it_keeps_its_ledge_while_a_lift_comes_down_through_both,
+             it_walks_and_hops_through_what_stands_on_a_one_way_floor, it_drops_through_a_seam_between_separate_planks,
+             one_move_drops_it_through_a_deck_of_a_lift_at_any_speed_and_onto_the_next,
+             one_move_drops_it_through_a_stair_that_it_is_running_down,
+             a_rising_lift_catches_it_though_it_stops_or_turns_back_just_then,
+             a_rising_lift_picks_it_up_with_steps_that_are_uneven_or_split)
