@@ -25,10 +25,10 @@ static body_row *find_or_add_early_motion(carom_world *world, uint32_t body) {
     return &state->early_motions.items[index].motion;
 }
 
-bool crm_reserve_early_motions(carom_world *world) {
+bool crm_reserve_early_motions(carom_world *world, uint32_t total) {
     world_state *state = &world->state;
-    return array_reserve(&world->memory, &state->early_motions, state->movers.count) &&
-           crm_map_reserve(&state->early_index, &world->memory, state->movers.count);
+    return array_reserve(&world->memory, &state->early_motions, total) &&
+           crm_map_reserve(&state->early_index, &world->memory, total);
 }
 
 void crm_note_early_motions(carom_world *world) {

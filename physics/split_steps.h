@@ -4,8 +4,11 @@
 #pragma once
 #include "physics/world.h"
 
-// Room for every mover, so that none which wakes on the way needs more.
-bool crm_reserve_early_motions(carom_world *world);
+// Seconds. Contacts are made once a step and would go stale in a longer one, so it is split.
+#define LONGEST_STEP 0.034F
+
+// For this many movers, awake or not, so that waking needs no more.
+bool crm_reserve_early_motions(carom_world *world, uint32_t total);
 // After each piece but the last.
 void crm_note_early_motions(carom_world *world);
 // Before each whole step.

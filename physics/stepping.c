@@ -2,10 +2,9 @@
 #include "physics/bodies.h"
 #include "physics/events.h"
 #include "physics/islands.h"
+#include "physics/lists.h"
 #include "physics/split_steps.h"
 
-// Seconds. Contacts are made once a step and would go stale in a longer one, so it is split.
-#define LONGEST_STEP 0.034F
 // Seconds. Inverses of a shorter one would overflow the solver, and nothing could be seen to move in it.
 #define SHORTEST_STEP 1e-9F
 #define LONGEST_CALL 10.0
@@ -84,8 +83,8 @@ static void take_whole_step(step_series *series, uint32_t index) {
 static void take_steps(void *context) {
     step_series *series = context;
     carom_world *world = series->world;
-    series->failed =
-        (series->splits > 1 && !crm_reserve_early_motions(world)) || (holds_forces(series) && !lift_forces(world));
+    series->failed = (series->splits > 1 && !crm_reserve_early_motions(world, mover_count(world))) ||
+                     (holds_forces(series) && !lift_forces(world));
     for (uint32_t i = 0; i < series->count && !series->failed; i++) take_whole_step(series, i);
 }
 

@@ -128,6 +128,41 @@ START_TEST(a_snapshot_holds_the_motion_of_a_body_that_stopped_early_in_a_split_s
 }
 END_TEST
 
+static void note_circle(void *context, carom_vec2 center, float radius, carom_vec2 axis, const carom_pen *pen) {
+    (void)radius, (void)axis, (void)pen;
+    *(carom_vec2 *)context = center;
+}
+
+START_TEST(a_drawing_spans_the_whole_of_a_step_that_is_split) {
+    carom_world *world = open_yard(0);
+    carom_body_set_velocity(world, add_ball(world, xy(0, 0), 0.5F, NULL).body, xy(4, 0));
+    carom_world_step(world, 0.5F);
+    carom_vec2 center = {0, 0};
+    carom_draw_def def = carom_draw_defaults();
+    def.step_fraction = 0.25F;
+    def.circle = note_circle;
+    def.context = &center;
+    carom_world_draw(world, &def);
+    REQUIRE_NEAR(center.x, 0.5, 1e-5);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(split_steps_allocate_nothing_in_a_world_that_was_sized_for_its_bodies) {
+    carom_world *world = open_yard_of_long_steps(10, 0.1F);
+    carom_world_reserve(world, 100, 100, 0, 500);
+    add_ball(world, xy(-2, 0), 0.5F, NULL);
+    carom_world_advance(world, 0.1F, NULL);
+    const uint64_t allocations = carom_world_stats(world).allocations;
+    for (int i = 0; i < 99; i++) {
+        add_ball(world, xy(2 * (float)i, 0), 0.5F, NULL);
+        carom_world_advance(world, 0.1F, NULL);
+    }
+    ck_assert_uint_eq(carom_world_stats(world).allocations, allocations);
+    carom_world_destroy(world);
+}
+END_TEST
+
 static double count_readings(void *context) { return ++*(int *)context; }
 
 START_TEST(the_phases_of_a_step_add_up_to_what_its_clock_counted) {
@@ -329,7 +364,9 @@ START_TEST(jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any)
     }
 }
 
-TEST_PROGRAM(interpolated_poses_span_the_whole_of_a_step_that_is_split,
+TEST_PROGRAM(a_drawing_spans_the_whole_of_a_step_that_is_split,
+             split_steps_allocate_nothing_in_a_world_that_was_sized_for_its_bodies,
+             interpolated_poses_span_the_whole_of_a_step_that_is_split,
              a_snapshot_holds_the_motion_of_a_body_that_stopped_early_in_a_split_step,
              only_a_world_with_threads_spends_part_of_a_phase_in_parallel,
              jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any,
