@@ -158,9 +158,10 @@ static uint32_t seat_other(step *now, huddle *group, const encounter *met, const
     return take_seat(now, group, met->other_body, pose, is_invited);
 }
 
-static touch touch_of(const carom_world *world, const encounter *met) {
+static part_touch touch_of(const carom_world *world, const encounter *met) {
     const manifold *found = &met->found;
-    touch made = {.pair = met->pair, .gap = found->gap, .bare_gap = met->measure.bare_gap, .normal = found->normal};
+    part_touch made = {
+        .pair = met->pair, .gap = found->gap, .bare_gap = met->measure.bare_gap, .normal = found->normal};
     const manifold_point *nearest = &found->points[nearest_of(found)];
     made.point = narrow(displace(met->measure.about, nearest->point));
     made.is_buried = found->gap < nearest->separation - world->scale.slop / 2;

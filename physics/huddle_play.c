@@ -172,7 +172,7 @@ static void resolve_impacts(step *now, huddle *group) {
 // Tells the next step's admission which pairs have landed, so that pressing them again is not taken for a new blow.
 static void note_landings(const step *now, const huddle *group) {
     for (uint32_t i = 0; i < group->touches->count; i++) {
-        const touch *where = &group->touches->items[i];
+        const part_touch *where = &group->touches->items[i];
         part_pair *pair = &now->world->state.pairs.items[where->pair];
         if (is_leaning(group, where) && !(pair->flags & PAIR_SOLID)) pair->drift = MANIFOLD_SPENT;
     }

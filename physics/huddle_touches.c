@@ -8,13 +8,13 @@
 // Up to this many contacts, a touch shares one only if nothing is lost by that.
 enum { AMPLE_CONTACTS = 8 };
 
-static void list_touch(step *now, huddle *group, touch found) {
+static void list_touch(step *now, huddle *group, part_touch found) {
     secure(now, array_append(&now->world->memory, group->touches, found));
 }
 
 void crm_add_idle_touch(step *now, huddle *group, uint32_t pair, float gap, float bare_gap) {
     list_touch(now, group,
-               (touch){.pair = pair, .contact = NO_INDEX, .gap = gap, .bare_gap = bare_gap, .is_buried = true});
+               (part_touch){.pair = pair, .contact = NO_INDEX, .gap = gap, .bare_gap = bare_gap, .is_buried = true});
 }
 
 // The place of a contact that can act for this one too, or else the first free place. A huddle that fills up would miss
@@ -49,7 +49,7 @@ static void share_contact(huddle *group, uint32_t place, const collision_contact
     group->sources[place].touch_count = touch_count;
 }
 
-void crm_add_touch(step *now, huddle *group, touch found, const collision_contact *contact,
+void crm_add_touch(step *now, huddle *group, part_touch found, const collision_contact *contact,
                    const contact_source *source) {
     collision *problem = &group->problem;
     found.contact = place_for(group, contact, source);
@@ -65,14 +65,14 @@ void crm_add_touch(step *now, huddle *group, touch found, const collision_contac
 }
 
 // A face hits all that it lands on, and a point only the nearest thing.
-static float impulse_of(const huddle *group, const touch *where) {
+static float impulse_of(const huddle *group, const part_touch *where) {
     const collision_contact *contact = &group->problem.contacts[where->contact];
     const contact_source *source = &group->sources[where->contact];
     if (contact->point_count == 2) return contact->hit_impulse / (float)source->touch_count;
     return where->pair == source->pair ? contact->hit_impulse : 0;
 }
 
-static void report_hit(step *now, const huddle *group, const touch *where, uint32_t moment) {
+static void report_hit(step *now, const huddle *group, const part_touch *where, uint32_t moment) {
     carom_world *world = now->world;
     const collision_contact *contact = &group->problem.contacts[where->contact];
     const part_pair *pair = &world->state.pairs.items[where->pair];
@@ -87,7 +87,7 @@ void crm_report_touches(step *now, const huddle *group) {
     carom_world *world = now->world;
     const uint32_t moment = hit_moment(world);
     for (uint32_t i = 0; i < group->touches->count; i++) {
-        const touch *where = &group->touches->items[i];
+        const part_touch *where = &group->touches->items[i];
         if (where->contact == NO_INDEX) continue;
         const uint32_t flags = world->state.pairs.items[where->pair].flags;
         if (flags & PAIR_REPORTS) secure(now, crm_begin_touch(world, where->pair, where->point, where->normal));

@@ -6,10 +6,10 @@
 // One that does not push.
 void crm_add_idle_touch(step *now, huddle *group, uint32_t pair, float gap, float bare_gap);
 // One that does, with the contact that it would make alone. It is left out if that needs room and there is none.
-void crm_add_touch(step *now, huddle *group, touch found, const collision_contact *contact,
+void crm_add_touch(step *now, huddle *group, part_touch found, const collision_contact *contact,
                    const contact_source *source);
 
-static inline bool is_leaning(const huddle *group, const touch *where) {
+static inline bool is_leaning(const huddle *group, const part_touch *where) {
     return where->contact != NO_INDEX && group->problem.contacts[where->contact].leaning;
 }
 
@@ -21,7 +21,7 @@ void crm_index_touches(step *now, const huddle *group);
 
 // The touches of two parts: one for each lobe at most, and then NULL.
 typedef struct lobe_touches {
-    const touch *lobes[2];
+    const part_touch *lobes[2];
 } lobe_touches;
 
 // The pair is a first lobe.

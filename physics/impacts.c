@@ -92,8 +92,8 @@ void crm_book_impact(step *now, uint32_t index, float time) {
 
 // The target of a pair that touches. A sweep sees the two parts without their neighbours, and would stop a body for
 // good at a buried corner that is past the target already.
-static float touching_target(const world_scale *scale, const huddle *group, const touch *where, const part_pair *pair,
-                             float landing) {
+static float touching_target(const world_scale *scale, const huddle *group, const part_touch *where,
+                             const part_pair *pair, float landing) {
     // It is looked at again in case it has become a real contact.
     if (where->is_buried && (pair->flags & PAIR_AWKWARD)) return min_float(where->gap, 0) - scale->slop;
     const bool pushes = where->contact != NO_INDEX;

@@ -89,16 +89,16 @@ typedef struct pair_note {
 } pair_note;
 
 // Two parts that touch in a huddle.
-typedef struct touch {
+typedef struct part_touch {
     uint32_t pair;
     uint32_t contact; // that acts for it, or NO_INDEX if it does not push
     float gap;
     float bare_gap;     // see pair_measure
     vec2 point, normal; // if it pushes
     bool is_buried;     // it has no point that is as near as its gap
-} touch;
+} part_touch;
 
-typedef ARRAY(touch) touch_array;
+typedef ARRAY(part_touch) touch_array;
 
 // A part that has outgrown its box.
 typedef struct box_move {
