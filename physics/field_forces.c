@@ -71,7 +71,7 @@ static bool mark_bodies_in_reach(const step *now, row_range *rows) {
 
 typedef struct field_pass {
     bool is_marked; // only the bodies with MOVER_FIELDED need be looked at
-    volatile uint32_t work;
+    shared_counter work;
     shared_flag adds_mass;
 } field_pass;
 
@@ -95,7 +95,7 @@ static void push_rows(step *now, void *context, uint32_t begin, uint32_t end) {
         const uint32_t count = take_marks(now->world->state.movers.items, task, !pass->is_marked, rows);
         if (count == 0) continue;
         const field_report report = crm_push_by_fields(now, rows, count);
-        shared_add32(&pass->work, report.work);
+        crm_counter_add(&pass->work, report.work);
         if (report.adds_mass) raise_flag(&pass->adds_mass);
     }
 }
@@ -115,5 +115,5 @@ void crm_apply_fields(step *now) {
     reset_mobilities(now->scratch);
     crm_split_work((task_split){now, rows.begin, rows.end, ROWS_TO_A_TASK, push_rows, &pass});
     now->has_added_mass = pass.adds_mass.value;
-    world->last_step.work += pass.work;
+    world->last_step.work += pass.work.value;
 }
