@@ -52,15 +52,13 @@ static inline uint32_t skip_vacancies(const spatial_hash *hash, const cell_level
                                       uint32_t width, float max_fraction) {
     uint32_t tries = 0;
     if (walk->cells_left <= SHORT_WALK) return 0;
-    for (uint32_t tier = 0; tier < VACANCY_TIERS && tries < vacancy_words(level) && walk_goes_on(walk, max_fraction);
-         tries++) {
+    for (uint32_t tier = 0; tries < vacancy_words(level) && walk_goes_on(walk, max_fraction);) {
         const uint32_t strips = block_width(tier) / width;
-        if (is_vacant(hash, level, tier, strip_cells(walk, strips_ahead(walk, width, strips)))) {
-            pass_strips(walk, width, strips);
-            tier = min_index(tier + 1, VACANCY_TIERS - 1);
-        } else {
-            tier--; // below the finest it wraps round, and so ends the loop
-        }
+        const bool is_open = is_vacant(hash, level, tier, strip_cells(walk, strips_ahead(walk, width, strips)));
+        tries++;
+        if (!is_open && tier == 0) break;
+        if (is_open) pass_strips(walk, width, strips);
+        tier = is_open ? min_index(tier + 1, VACANCY_TIERS - 1) : tier - 1;
     }
     return tries;
 }

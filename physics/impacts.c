@@ -3,6 +3,7 @@
 // Everything else keeps the path that it has, and is pulled in only if it is hit.
 #include "physics/boxes.h"
 #include "physics/contact_rules.h"
+#include "physics/events.h"
 #include "physics/huddle_touches.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
@@ -129,6 +130,9 @@ static float gap_along_contact(const step *now, const huddle *group, const part_
 static float oncoming_target(const step *now, const huddle *group, const part_pair *pair, float landing) {
     const carom_world *world = now->world;
     const collision *problem = &group->problem;
+    // A shape that it may cross within the step is owed its begin.
+    if ((pair->flags & PAIR_REPORTS) && map_get(&world->state.touches, touch_key(world, pair)) == NO_INDEX)
+        return landing;
     for (uint32_t i = 0; i < problem->contact_count; i++) {
         if (!problem->contacts[i].leaning) continue;
         const float gap = gap_along_contact(now, group, pair, &problem->contacts[i]);

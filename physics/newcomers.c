@@ -21,8 +21,7 @@ static bool pair_up(void *context, uint32_t other) {
 static void pair_part(step *now, uint32_t index) {
     carom_world *world = now->world;
     part_search search = {now, index};
-    if (!crm_query_parts(world, crm_proxy_box(world, part_at(world, index)), pair_up, &search))
-        world->state.tally.must_rebuild = true;
+    if (!crm_query_partners(world, index, pair_up, &search)) world->state.tally.must_rebuild = true;
 }
 
 // Their rows, in the room of the world's `waking`, which is idle now.

@@ -25,10 +25,9 @@ static bool visit_neighbour(void *context, uint32_t other) {
 }
 
 void crm_visit_pairs_of(const carom_world *world, uint32_t index, pair_visitor *visit, void *context) {
-    const part *subject = part_at(world, index);
-    if (subject->place == PLACE_NOWHERE || !world->state.pairs.count) return;
+    if (part_at(world, index)->place == PLACE_NOWHERE || !world->state.pairs.count) return;
     pair_walk walk = {world, index, visit, context};
-    crm_query_parts(world, crm_proxy_box(world, subject), visit_neighbour, &walk);
+    crm_query_partners(world, index, visit_neighbour, &walk);
 }
 
 void crm_visit_placed_pairs(const carom_world *world, pair_visitor *visit, void *context) {

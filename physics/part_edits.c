@@ -29,9 +29,9 @@ static bool is_unaffected(void *context, uint32_t other) {
 }
 
 // False if there is no room.
-static bool list_sensor(part_edit *edit, aabb box) {
+static bool list_sensor(part_edit *edit) {
     placed_sensors *placed = &edit->world->state.tally.placed;
-    if (crm_query_movers(edit->world, box, is_unaffected, edit)) return true;
+    if (crm_query_partners(edit->world, edit->index, is_unaffected, edit)) return true;
     for (uint32_t i = 0; i < placed->count; i++)
         if (placed->parts[i] == edit->index) return true;
     if (placed->count == COUNT_OF(placed->parts)) return false;
@@ -45,8 +45,8 @@ static void seek_pairs(carom_world *world, uint32_t index) {
     part_edit edit = {world, index};
     if (subject->place != PLACE_STATIC)
         seek_pairs_for(world, subject);
-    else if (!part_is_sensor(world, subject) || !list_sensor(&edit, crm_proxy_box(world, subject)))
-        crm_query_movers(world, crm_proxy_box(world, subject), seek_if_affected, &edit);
+    else if (!part_is_sensor(world, subject) || !list_sensor(&edit))
+        crm_query_partners(world, index, seek_if_affected, &edit);
     crm_wake_pending(world);
 }
 
@@ -146,9 +146,12 @@ void crm_part_rejudge(carom_world *world, uint32_t index) {
     seek_pairs(world, index);
 }
 
+// A veto stands until the game has it asked afresh.
 static void remix_pair(void *context, uint32_t pair, uint32_t other) {
-    wake_other_side(context, pair, other);
-    crm_judge_pair(context, pair);
+    carom_world *world = context;
+    if (world->state.pairs.items[pair].flags & PAIR_VETOED) return;
+    wake_other_side(world, pair, other);
+    crm_judge_pair(world, pair);
 }
 
 void crm_shape_remix(carom_world *world, uint32_t shape) {

@@ -3,7 +3,7 @@
 #pragma once
 #include "physics/world.h"
 
-// Takes in a new part, all of whose fields are set but `row`, `proxy` and `place`, and wakes what it overlaps.
+// Takes in a new part, all of whose fields are set but `row`, `proxy` and `place`, and wakes what it may stop.
 // Both of these skip an empty tile.
 void crm_part_enter(carom_world *world, uint32_t index);
 // Takes out a part before it is destroyed or its geometry changes. Ends its pairs and wakes what it touched.
@@ -13,7 +13,7 @@ void crm_part_follow_body(carom_world *world, uint32_t index);
 
 // After a change to what a part may meet, or to its flags: judges its pairs afresh, and wakes both sides of them.
 void crm_part_rejudge(carom_world *world, uint32_t index);
-// The same, and far quicker, after a change to a shape's traits that has no bearing on what it stops.
+// After a change to a shape's traits that has no bearing on what it stops. It looks for no new pairs.
 void crm_shape_remix(carom_world *world, uint32_t shape);
 
 // After a shape's geometry has changed in place, or a body's pose. Pairs that are still near carry on.

@@ -20,6 +20,7 @@ void crm_note_passages(step *now) {
             forget_passage(world, pair);
         else if (is_at_a_seam(world, pair) &&
                  secure(now, crm_map_reserve(&state->passages, &world->memory, state->passages.count + 1)))
-            map_set(&state->passages, pair_key(pair->a, pair->b, false), 0);
+            map_set(&state->passages, pair_key(pair->a, pair->b, false),
+                    pair->flags & PAIR_VETOED ? PASSAGE_BY_VETO : PASSAGE_BY_CONTACT);
     }
 }

@@ -34,6 +34,13 @@ bool crm_query_parts(const carom_world *world, aabb box, box_visitor *visit, voi
            crm_query_movers(world, box, visit, context);
 }
 
+bool crm_query_partners(const carom_world *world, uint32_t index, box_visitor *visit, void *context) {
+    const part *subject = part_at(world, index);
+    const aabb box = crm_proxy_box(world, subject);
+    if (subject->place == PLACE_STATIC) return crm_query_movers(world, box, visit, context);
+    return crm_query_parts(world, box, visit, context);
+}
+
 static uint32_t tag_of(const carom_world *world, const part *subject) {
     const shape_traits *traits = traits_at(world, subject->traits);
     bool grouped = traits->group < 0 && traits->group > -TAG_NEVER_CAPPED;
@@ -94,7 +101,7 @@ void crm_withdraw_proxy(carom_world *world, uint32_t index) {
         if (proxy < state->proxies.count) edit_part(world, state->grid.labels.items[proxy].id)->proxy = proxy;
     } else {
         crm_hash_remove(hash_for(state, (part_place)subject->place), proxy);
-        if (!state->static_hash.count) state->tally.static_categories = 0;
+        if (subject->place == PLACE_STATIC && !state->static_hash.count) state->tally.static_categories = 0;
     }
     subject->place = PLACE_NOWHERE;
 }

@@ -27,6 +27,8 @@ aabb crm_proxy_box(const carom_world *world, const part *subject);
 bool crm_query_parts(const carom_world *world, aabb box, box_visitor *visit, void *context);
 // The same without the static ones.
 bool crm_query_movers(const carom_world *world, aabb box, box_visitor *visit, void *context);
+// The same with an enabled part's own box, for those that it could pair with: a static part's are never static.
+bool crm_query_partners(const carom_world *world, uint32_t index, box_visitor *visit, void *context);
 
 // After every body has moved by minus `origin`.
 void crm_shift_proxies(carom_world *world, dvec2 origin);

@@ -28,7 +28,10 @@ part_filter crm_read_filter(api_call *call, const carom_query_filter *given) {
 // The filter may be NULL.
 static void search_box(const carom_world *world, const part_filter *filter, aabb box, box_visitor *visit,
                        void *context) {
-    (!filter || may_take_the_level(world, filter) ? crm_query_parts : crm_query_movers)(world, box, visit, context);
+    if (!filter || may_take_the_level(world, filter))
+        crm_query_parts(world, box, visit, context);
+    else
+        crm_query_movers(world, box, visit, context);
 }
 
 // Overlaps
@@ -138,7 +141,12 @@ typedef struct nearest_query {
     float reach;   // shrinks to the best distance
     uint32_t part; // the best so far, or NO_INDEX
     probe_result best;
+    uint32_t strangers, most_strangers; // unwanted parts met, and how many it gives up at; or zero
 } nearest_query;
+
+static bool has_given_up(const nearest_query *query) {
+    return query->most_strangers && query->strangers >= query->most_strangers;
+}
 
 static bool keep_nearest(void *context, uint32_t index) {
     nearest_query *query = context;
@@ -151,7 +159,8 @@ static bool keep_nearest(void *context, uint32_t index) {
         query->best = result;
         query->reach = result.distance;
     }
-    return true;
+    query->strangers += !wanted;
+    return !has_given_up(query);
 }
 
 static void search_nearest(nearest_query *query) {
@@ -166,7 +175,7 @@ static void search_outward(nearest_query *query, float max_distance) {
         query->reach = min_float(radius, limit);
         search_nearest(query);
         radius *= SEARCH_GROWTH;
-    } while (query->part == NO_INDEX && query->reach < limit);
+    } while (query->part == NO_INDEX && query->reach < limit && !has_given_up(query));
 }
 
 bool crm_probe_overlaps_shape(const carom_world *world, const probe *tester, uint32_t shape) {
@@ -210,26 +219,38 @@ static bool is_half_plane(const carom_world *world, const shape_record *shape) {
     return part_at(world, shape->first_part)->kind == PIECE_PLANE;
 }
 
+// False if the shape is better tried part by part: it has few, or a search meets more that are not its own.
+static bool search_for_shape(nearest_query *query, const shape_record *target) {
+    const bool is_first = query->part == NO_INDEX;
+    if (!body_at(query->world, target->body)->enabled || target->part_count <= (is_first ? MOST_TRIED_PARTS : 1))
+        return false;
+    query->strangers = 0;
+    query->most_strangers = target->part_count;
+    if (is_first)
+        search_outward(query, FLT_MAX);
+    else
+        search_nearest(query);
+    if (query->part == NO_INDEX) query->reach = FLT_MAX;
+    return !has_given_up(query);
+}
+
+static void try_each_part(nearest_query *query, const shape_record *target) {
+    for (uint32_t index = target->first_part; index < target->first_part + target->part_count; index++)
+        if (part_at(query->world, index)->kind != PIECE_NONE) keep_nearest(query, index);
+}
+
 // Tries each part of `probing` against the query's shape, and returns the one that came nearest, or NO_INDEX.
 static uint32_t probe_with_shape(nearest_query *query, const shape_record *probing) {
     const carom_world *world = query->world;
     const shape_record *target = shape_at(world, query->shape);
-    const bool is_hashed = body_at(world, target->body)->enabled;
     body_pose pose = pose_of(world, probing->body);
     uint32_t nearest = NO_INDEX;
     for (uint32_t own = probing->first_part; own < probing->first_part + probing->part_count; own++) {
         if (part_at(world, own)->kind == PIECE_NONE) continue;
         query->tester = part_probe(world, part_at(world, own), &pose);
-        float before = query->reach;
-        if (is_hashed && target->part_count > 1 && nearest != NO_INDEX) {
-            search_nearest(query);
-        } else if (is_hashed && target->part_count > MOST_TRIED_PARTS) {
-            search_outward(query, FLT_MAX);
-        } else {
-            for (uint32_t other = target->first_part; other < target->first_part + target->part_count; other++)
-                if (part_at(world, other)->kind != PIECE_NONE) keep_nearest(query, other);
-        }
-        if (query->part != NO_INDEX && query->reach < before) nearest = own;
+        const float before = query->reach;
+        if (!search_for_shape(query, target)) try_each_part(query, target);
+        if (query->reach < before) nearest = own;
     }
     return nearest;
 }

@@ -30,8 +30,10 @@ static void open_cast(cast_query *query, const carom_world *world, const part_fi
 }
 
 static void search_path(const cast_query *query, cast_visitor *visit, void *context) {
-    (may_take_the_level(query->world, query->filter) ? crm_cast_through_parts : crm_cast_through_movers)(
-        query->world, &query->tester, query->delta, query->max_fraction, visit, context);
+    if (may_take_the_level(query->world, query->filter))
+        crm_cast_through_parts(query->world, &query->tester, query->delta, query->max_fraction, visit, context);
+    else
+        crm_cast_through_movers(query->world, &query->tester, query->delta, query->max_fraction, visit, context);
 }
 
 // A cast that starts in one part of a shape must not hit the seam with the next.

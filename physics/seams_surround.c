@@ -48,32 +48,40 @@ placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error,
     return (placed_piece){{room, 2, curve.rounding, PIECE_BOX}, {to_parent(curved->at, foot), curved->at.rotation}};
 }
 
-static bool is_passed(const surround *around, uint32_t index) {
-    return around->visitor != NO_INDEX && is_a_passage(around->world, index, around->visitor);
+static vec2 one_way_of(const carom_world *world, const part *subject) {
+    return rotate(pose_of(world, subject->body).rotation, traits_at(world, subject->traits)->surface.one_way);
+}
+
+// Whether two shapes make one surface.
+static bool are_joined(const carom_world *world, const part *own, const part *other) {
+    if (own->place != PLACE_STATIC && (other->body != own->body || row_is_dynamic(world, own->row))) return false;
+    const shape_traits *ours = traits_at(world, own->traits), *theirs = traits_at(world, other->traits);
+    // A callback may let the visitor through one shape and not the next, so those join only their own like.
+    const uint32_t callbacks = CAROM_CALL_FILTER | CAROM_CALL_PRE_SOLVE;
+    if ((theirs->flags & SHAPE_SENSOR) || (theirs->flags & callbacks & ~ours->flags)) return false;
+    return !is_one_way(theirs) || dot(one_way_of(world, own), one_way_of(world, other)) >= ALIKE_COSINE;
+}
+
+// Whether a neighbour lays the contact bare by letting the visitor through. A body that is crossing a platform comes on
+// into the next part by a corner or a side, and those stay hidden, as do the parts inside a one-way shape.
+static bool is_bared_by(const surround *around, uint32_t index) {
+    const carom_world *world = around->world;
+    const passage_kind kind = passage_between(world, index, around->visitor);
+    if (kind != PASSAGE_BY_CONTACT) return kind == PASSAGE_BY_VETO;
+    const part *other = part_at(world, index);
+    if (!part_is_one_way(world, other)) return length_squared(around->face_normal) > 0;
+    return other->shape != part_at(world, around->own)->shape &&
+           dot(one_way_of(world, other), around->face_normal) >= ONE_WAY_COSINE;
 }
 
 // Whether a neighbour stops the visitor whenever the part itself would.
 static bool stands_in(const surround *around, uint32_t index) {
     const carom_world *world = around->world;
     const part *own = part_at(world, around->own), *other = part_at(world, index);
-    if (index == around->own) return false;
-    // A body on its way through a one-way shape does not land on the parts inside it.
-    if (other->shape == own->shape) return !is_passed(around, index) || part_is_one_way(world, own);
-    if (own->place != PLACE_STATIC && (other->body != own->body || row_is_dynamic(world, own->row))) return false;
-    const shape_traits *ours = traits_at(world, own->traits), *theirs = traits_at(world, other->traits);
-    // A callback may let the visitor through one shape and not the next, so those join only their own like.
-    uint32_t callbacks = CAROM_CALL_FILTER | CAROM_CALL_PRE_SOLVE;
-    if ((theirs->flags & SHAPE_SENSOR) || (theirs->flags & callbacks & ~ours->flags)) return false;
-    bool may_be_passed = false;
-    if (is_one_way(theirs)) {
-        vec2 our_way = rotate(pose_of(world, own->body).rotation, ours->surface.one_way);
-        vec2 their_way = rotate(pose_of(world, other->body).rotation, theirs->surface.one_way);
-        if (dot(our_way, their_way) < ALIKE_COSINE) return false;
-        // It still hides a side, through which the visitor comes on from it.
-        may_be_passed = dot(our_way, around->face_normal) < ONE_WAY_COSINE;
-    }
-    return around->visitor == NO_INDEX ||
-           (crm_parts_may_pair(world, index, around->visitor) && (may_be_passed || !is_passed(around, index)));
+    const bool is_kin = other->shape == own->shape;
+    if (index == around->own || (!is_kin && !are_joined(world, own, other))) return false;
+    if (around->visitor == NO_INDEX) return true;
+    return (is_kin || crm_parts_may_pair(world, index, around->visitor)) && !is_bared_by(around, index);
 }
 
 static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_window *window) {

@@ -153,6 +153,21 @@ START_TEST(the_distance_to_a_large_map_is_that_to_its_nearest_tile) {
 }
 END_TEST
 
+START_TEST(and_so_is_that_to_a_fine_ring_beyond_one) {
+    enum { POINTS = 300 };
+    carom_world *world = open_yard(0);
+    add_map(world, carom_world_ground(world), NULL);
+    carom_vec2 points[POINTS];
+    for (int i = 0; i < POINTS; i++) points[i] = turned(xy(2, 0), 6.2831853F * (float)i / POINTS);
+    const prop ring = add_prop(world, CAROM_STATIC, xy(0, 5), carom_chain(points, POINTS, true), NULL);
+    for (int away = 3; away < 200; away *= 2) {
+        const prop ball = add_ball(world, xy((float)away, 5), 0.5F, NULL);
+        ck_assert_float_eq_tol(carom_shape_distance(world, ball.shape, ring.shape).distance, (float)away - 2.5F, 1e-3F);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
 static int count_finds(const carom_world *world, const carom_query_filter *filter) {
     const carom_ray ray = {xy(5, 5), xy(0, -10)};
     carom_hit hit;
@@ -185,5 +200,5 @@ TEST_PROGRAM(a_static_sensor_that_is_dragged_over_sleepers_reports_each_and_wake
              a_new_surface_on_a_large_map_reaches_the_sleepers_on_it,
              a_map_that_is_teleported_next_to_another_has_no_seam_within_or_between_them,
              a_beam_of_many_blocks_tips_off_a_ledge_once_enough_of_its_inner_end_is_gone,
-             the_distance_to_a_large_map_is_that_to_its_nearest_tile,
+             the_distance_to_a_large_map_is_that_to_its_nearest_tile, and_so_is_that_to_a_fine_ring_beyond_one,
              a_masked_query_finds_the_level_as_soon_as_its_filter_says_so)

@@ -71,5 +71,56 @@ START_TEST(a_body_that_is_made_in_a_doorway_falls_asleep_on_the_floor) {
 }
 END_TEST
 
-TEST_PROGRAM(a_body_slides_through_a_door_at_its_height_and_its_speed,
+static bool is_landing(void *context, const carom_contact *contact, carom_mix *mix) {
+    const carom_shape *jumper = context;
+    (void)mix;
+    const float up = contact->b.shape.id == jumper->id ? contact->normal.y : -contact->normal.y;
+    return up > 0.5F && contact->separation > -0.02F;
+}
+
+START_TEST(a_ball_that_jumps_through_tiles_which_a_callback_makes_one_way_meets_no_corner) {
+    random_source random = {1};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_shape jumper;
+        carom_world_def def = yard_def(10, NULL);
+        def.pre_solve = is_landing;
+        def.callback_context = &jumper;
+        carom_world *world = carom_world_create(&def);
+        const carom_shape_def tile = gated(BY_PRE_SOLVE);
+        for (int i = 0; i < 60; i++) add_block(world, CAROM_STATIC, xy(0.25F * (float)i, -0.125F), 0.25F, 0.25F, &tile);
+        const prop ball = add_ball(world, xy(1, -1), 0.4F, NULL);
+        jumper = ball.shape;
+        const carom_vec2 launch = xy(random_between(&random, 1, 8), random_between(&random, 4, 7));
+        carom_body_set_velocity(world, ball.body, launch);
+        run_ticks(world, 70);
+        REQUIRE(fabsf(carom_body_velocity(world, ball.body).x - launch.x) < 0.01F * launch.x, "trial %d", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_trapdoor_that_the_filter_opens_is_a_hole_with_corners) {
+    carom_vec2 ends[2];
+    for (int has_door = 0; has_door < 2; has_door++) {
+        carom_world_def def = yard_def(10, NULL);
+        def.filter_pair = is_no_door;
+        carom_world *world = carom_world_create(&def);
+        carom_shape_def surface = gated(BY_FILTER);
+        add_block(world, CAROM_STATIC, xy(-5, -0.5F), 10, 1, &surface);
+        surface.user_data = DOOR;
+        if (has_door) add_block(world, CAROM_STATIC, xy(2, -0.5F), 4, 1, &surface);
+        const prop ball = add_ball(world, xy(-0.5F, 0.5F), 0.5F, NULL);
+        carom_body_set_velocity(world, ball.body, xy(1, 0));
+        run_ticks(world, 80);
+        ends[has_door] = carom_body_position(world, ball.body);
+        carom_world_destroy(world);
+    }
+    ck_assert_float_eq_tol(ends[0].x, ends[1].x, 0.01F);
+    ck_assert_float_eq_tol(ends[0].y, ends[1].y, 0.01F);
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_that_jumps_through_tiles_which_a_callback_makes_one_way_meets_no_corner,
+             a_trapdoor_that_the_filter_opens_is_a_hole_with_corners,
+             a_body_slides_through_a_door_at_its_height_and_its_speed,
              a_body_that_is_made_in_a_doorway_falls_asleep_on_the_floor)

@@ -271,7 +271,7 @@ static void check_pairs(const carom_world *world) {
         const part_pair *pair = &state->pairs.items[index];
         check_pair(world, index);
         reporting += (pair->flags & (PAIR_REPORTS | PAIR_BEGUN)) != 0;
-        passages += !(pair->flags & PAIR_SECOND_LOBE) && is_a_passage(world, pair->a, pair->b);
+        passages += !(pair->flags & PAIR_SECOND_LOBE) && passage_between(world, pair->a, pair->b);
         if (pair->flags & PAIR_BEGUN) begun[begun_count++] = touch_key(world, pair);
     }
     ENSURE(reporting == state->tally.reporting_pairs && passages == state->passages.count);
