@@ -155,7 +155,11 @@ static bool gather_part(void *context, uint32_t index) {
 
 static void draw_parts_in_view(drawing *sheet, void (*draw)(drawing *sheet, uint32_t index)) {
     part_batch batch = {.sheet = sheet, .draw = draw};
-    crm_query_parts(sheet->world, sheet->def.view, gather_part, &batch);
+    const world_state *state = &sheet->world->state;
+    // A part's box holds only the last piece of a split step.
+    const float lag = sheet->def.step_fraction < 1 ? state->tally.whole_early_range : 0;
+    crm_hash_query(&state->static_hash, sheet->def.view, gather_part, &batch);
+    crm_query_movers(sheet->world, aabb_grow(sheet->def.view, lag), gather_part, &batch);
     draw_batch(&batch);
 }
 

@@ -40,15 +40,22 @@ static bool rouse_both(carom_world *world, uint32_t row_a, uint32_t row_b) {
     return rouse(world, row_b) || roused;
 }
 
-static float speed_of_center(const carom_world *world, const uint32_t *rows, uint32_t count) {
-    dvec2 momentum = {0, 0};
+// Whether its centre of mass moves, and at the rate that it slows would go more than NEAR_DISTANCE yet.
+static bool is_coasting(const step *now, const island *subject) {
+    const carom_world *world = now->world;
+    dvec2 first = {0, 0};
+    dvec2 last = {0, 0};
     double total = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const double mass = (double)world->state.details.items[rows[i]].mass;
-        momentum = dvec_add_scaled(momentum, widen(world->state.velocities.items[rows[i]].linear), mass);
+    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
+        const uint32_t row = now->scratch->mover_rows.items[i];
+        const double mass = (double)world->state.details.items[row].mass;
+        first = dvec_add_scaled(first, widen(now->scratch->start_velocities.items[i].linear), mass);
+        last = dvec_add_scaled(last, widen(world->state.velocities.items[row].linear), mass);
         total += mass;
     }
-    return length(narrow((dvec2){momentum.x / total, momentum.y / total}));
+    const float speed = (float)(dvec_length(last) / total);
+    const float slowing = ((float)(dvec_length(first) / total) - speed) / now->dt;
+    return speed > FREE_RESTING_SPEED * world->scale.unit && square(speed) > slowing * world->scale.near;
 }
 
 // Nothing would ever stop bodies that hold on to nothing else, any more than it would a free one. Those of a heap
@@ -58,7 +65,7 @@ static bool rouse_if_adrift(const step *now, const island *subject) {
     const uint32_t *rows = now->scratch->mover_rows.items + subject->first_row;
     const float resting = FREE_RESTING_SPEED * world->scale.unit;
     if (subject->anchor_count) return false;
-    if (!subject->joint_count && speed_of_center(world, rows, subject->body_count) <= resting) return false;
+    if (!subject->joint_count && !is_coasting(now, subject)) return false;
     bool roused = false;
     for (uint32_t i = 0; i < subject->body_count; i++)
         if (length(world->state.velocities.items[rows[i]].linear) > resting) roused |= rouse(world, rows[i]);

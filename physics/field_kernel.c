@@ -35,6 +35,10 @@ FORCE_INLINE wide_row gather_velocities(const field_batch *batch, uint32_t first
     return WIDE_GATHER(batch->world->state.velocities.items, 0, batch->rows + first);
 }
 
+_Static_assert(offsetof(mover_detail, inertia) == offsetof(mover_detail, torque) + 8 &&
+                   offsetof(mover_detail, mass) == offsetof(mover_detail, torque) + 4,
+               "masses are read in a row of four words");
+
 // The mass is in y and the inertia in z.
 FORCE_INLINE wide_row gather_masses(const field_batch *batch, uint32_t first) {
     return WIDE_GATHER(batch->world->state.details.items, offsetof(mover_detail, torque), batch->rows + first);

@@ -30,7 +30,7 @@ static uint32_t take_seat(step *now, huddle *group, uint32_t body, const body_po
     uint32_t index = problem->body_count++;
     seat *place = &group->seats[index];
     *place = (seat){body, NO_INDEX, ROLE_FIXED, *pose};
-    problem->velocities[index] = problem->inverse_masses[index] = (body_row){{0, 0}, 0, 0};
+    problem->velocities[index] = problem->inverse_masses[index] = ZERO_ROW;
     uint32_t row = mover_row(now->world, body);
     if (!row_is_dynamic(now->world, row) || (state->movers.items[row].flags & MOVER_LOST)) {
         problem->velocities[index] = state->velocities.items[row];

@@ -44,7 +44,7 @@ uint32_t crm_find_overrunner(const huddle *group, uint32_t member, const body_ro
     const collision *problem = &group->problem;
     body_row standing[COLLISION_BODIES];
     memcpy(standing, paths, problem->body_count * sizeof *paths);
-    standing[member] = (body_row){{0, 0}, 0, 0};
+    standing[member] = ZERO_ROW;
     uint64_t kinematic = 0;
     bool is_blocked = false;
     bool is_closing = false;

@@ -60,7 +60,7 @@ static void steer(const step *now, huddle *group, const substep *timing, float h
         // Steering would tear a joint, which is better only than being overrun while held.
         const bool may_stray = group->holding || !problem->joint_count || !body_has_joint(now->world, place->body);
         const bool steered = place->role == ROLE_MEMBER && may_stray;
-        inverse_masses[i] = steered ? problem->inverse_masses[i] : (body_row){{0, 0}, 0, 0};
+        inverse_masses[i] = steered ? problem->inverse_masses[i] : ZERO_ROW;
         if (place->role == ROLE_FIXED) paths[i] = problem->velocities[i];
         if (place->role != ROLE_YIELDING) continue;
         const path_leg *leg = &actor_in(now, place)->leg;

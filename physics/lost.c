@@ -7,8 +7,6 @@
 #include "physics/islands.h"
 #include "physics/joints.h"
 
-static const body_row STILL = {{0, 0}, 0, 0};
-
 // How many times the limit of speed or spin it is, and zero within range. A NaN counts as the most that a float holds.
 static float excess_of(const carom_world *world, body_row velocity) {
     if (velocity_in_range(world, velocity)) return 0;
@@ -64,11 +62,11 @@ static void undo_solve(step *now, uint32_t solver_row, bool is_culprit) {
     pose->center = displace(pose->center, negate(state->motions.items[row].linear));
     pose->angle -= (double)state->motions.items[row].angular;
     pose->rotation = crm_rotation(crm_wrap_angle(pose->angle));
-    state->motions.items[row] = STILL;
+    state->motions.items[row] = ZERO_ROW;
 
     body_row velocity = now->scratch->start_velocities.items[solver_row];
     bool lost = is_culprit || !velocity_in_range(now->world, velocity);
-    state->velocities.items[row] = lost ? STILL : velocity;
+    state->velocities.items[row] = lost ? ZERO_ROW : velocity;
     mover *own = &state->movers.items[row];
     own->flags = (uint16_t)((own->flags & ~(MOVER_LOST | MOVER_ERRATIC)) | (lost ? MOVER_LOST : 0));
     own->timer = own->stress = 0;
@@ -132,7 +130,7 @@ void crm_contain_huddle(step *now, huddle *group, const body_row *before) {
         if (group->seats[i].role == ROLE_FIXED) continue;
         actor *subject = actor_in(now, &group->seats[i]);
         subject->velocity = group->problem.velocities[i] = before[i];
-        subject->acceleration = STILL;
+        subject->acceleration = ZERO_ROW;
         crm_unload_joints_of(now->world, group->seats[i].body);
     }
     crm_hold_huddle(now, group, true);
@@ -146,7 +144,7 @@ void crm_contain_huddle(step *now, huddle *group, const body_row *before) {
 static void retire(step *now, uint32_t body) {
     carom_world *world = now->world;
     if (secure(now, crm_reserve_events(world, 1))) crm_report_body(world, CAROM_BODY_LOST, body);
-    world->state.velocities.items[body_at(world, body)->row] = STILL;
+    world->state.velocities.items[body_at(world, body)->row] = ZERO_ROW;
     crm_set_enabled(world, body, false);
     crm_unload_joints_of(world, body);
     api_call call = {.world = world, .function = "carom_world_step"};

@@ -131,7 +131,7 @@ static void choose_sleepers(step *now) {
 static void put_to_sleep(carom_world *world, uint32_t body) {
     world_state *state = &world->state;
     const body_record *record = body_at(world, body);
-    state->velocities.items[record->row] = state->motions.items[record->row] = (body_row){{0, 0}, 0, 0};
+    state->velocities.items[record->row] = state->motions.items[record->row] = ZERO_ROW;
     state->movers.items[record->row].is_fidget = false;
     state->movers.items[record->row].flags &= (uint16_t) ~(MOVER_CONSTRAINED | MOVER_ERRATIC | MOVER_HAS_LEGS);
     if (record->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));

@@ -20,7 +20,6 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 #define SLIGHT_PUSH 1e-2
 #define ROUNDING 1e-5
 
-static const body_row NOTHING = {{0, 0}, 0, 0};
 static const body_row UNDAMPED = {{1, 1}, 1, 0};
 
 typedef struct group_job {
@@ -215,7 +214,7 @@ static void stop_flung_bodies(step *now, const island_group *group) {
     step_scratch *scratch = now->scratch;
     for (uint32_t solver_row = group->first_row; solver_row < group->first_anchor; solver_row++) {
         if (!(now->world->state.movers.items[scratch->mover_rows.items[solver_row]].flags & MOVER_LOST)) continue;
-        scratch->velocities.items[solver_row] = scratch->motions.items[solver_row] = NOTHING;
+        scratch->velocities.items[solver_row] = scratch->motions.items[solver_row] = ZERO_ROW;
         raise_flag(&now->lost);
     }
 }

@@ -2,8 +2,6 @@
 
 #include "physics/motion.h"
 
-static const body_row NO_MOTION = {{0, 0}, 0, 0};
-
 static body_row joined(body_row first, body_row second) {
     return (body_row){add(first.linear, second.linear), first.angular + second.angular, first.spare + second.spare};
 }
@@ -20,7 +18,7 @@ static body_row *find_or_add_early_motion(carom_world *world, uint32_t body) {
         const carom_body handle = body_handle(world, body);
         index = state->early_motions.count;
         map_set(&state->early_index, handle.id, index);
-        array_push(&state->early_motions, (early_motion){handle, NO_MOTION});
+        array_push(&state->early_motions, (early_motion){handle, ZERO_ROW});
     }
     return &state->early_motions.items[index].motion;
 }
@@ -38,8 +36,9 @@ void crm_note_early_motions(carom_world *world) {
         if (is_still(state->motions.items[row])) continue;
         body_row *sum = find_or_add_early_motion(world, body_in_row(world, row));
         *sum = joined(*sum, state->motions.items[row]);
-        if (!row_is_dynamic(world, row))
-            state->tally.early_range = max_float(state->tally.early_range, length(sum->linear) + sum->spare);
+        const float range = length(sum->linear) + sum->spare;
+        state->tally.whole_early_range = max_float(state->tally.whole_early_range, range);
+        if (!row_is_dynamic(world, row)) state->tally.early_range = max_float(state->tally.early_range, range);
     }
 }
 
@@ -48,7 +47,7 @@ void crm_clear_early_motions(carom_world *world) {
     for (uint32_t i = 0; i < state->early_motions.count; i++)
         crm_map_remove(&state->early_index, state->early_motions.items[i].body.id);
     state->early_motions.count = 0;
-    state->tally.early_range = 0;
+    state->tally.early_range = state->tally.whole_early_range = 0;
 }
 
 body_row crm_whole_motion(const carom_world *world, uint32_t body) {
@@ -58,9 +57,9 @@ body_row crm_whole_motion(const carom_world *world, uint32_t body) {
 }
 
 void crm_forget_motion(carom_world *world, uint32_t body) {
-    world->state.motions.items[body_at(world, body)->row] = NO_MOTION;
+    world->state.motions.items[body_at(world, body)->row] = ZERO_ROW;
     const uint32_t early = early_index_of(world, body);
-    if (early != NO_INDEX) world->state.early_motions.items[early].motion = NO_MOTION;
+    if (early != NO_INDEX) world->state.early_motions.items[early].motion = ZERO_ROW;
 }
 
 body_pose crm_blended_pose(const carom_world *world, uint32_t body, float fraction) {

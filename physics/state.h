@@ -36,6 +36,7 @@ typedef struct world_tally {
     float last_dt;
     float whole_dt;                       // the same, or that of the step which it was split from
     float early_range;                    // a bound on how far the `early_motions` took any kinematic surface
+    float whole_early_range;              // and any at all
     float usual_dt;                       // the longest of late
     float spare_time;                     // seconds that carom_world_advance has yet to simulate
     float longest_lead;                   // of a character on its body, or more: see crm_sensed_lead

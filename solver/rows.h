@@ -9,6 +9,8 @@ typedef struct body_row {
     float spare; // kernels may overwrite it in the solver's own rows
 } body_row;
 
+#define ZERO_ROW ((body_row){{0, 0}, 0, 0})
+
 static inline bool is_still(body_row velocity) {
     return velocity.linear.x == 0 && velocity.linear.y == 0 && velocity.angular == 0;
 }

@@ -50,6 +50,8 @@ START_TEST(a_reserved_world_allocates_nothing_for_bodies_or_steps) {
     size_t before = books.allocations;
     for (int i = 0; i < 10; i++) add_pyramid(world, vec(21 * (float)i - 90, 0), 20, 1, NULL);
     run(world, 120);
+    carom_world_set_gravity(world, vec(1, -GRAVITY));
+    carom_world_step(world, 3 * DT); // a long frame
     REQUIRE(books.allocations == before, "%zu allocations", books.allocations - before);
     carom_world_destroy(world);
 }

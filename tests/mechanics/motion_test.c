@@ -141,6 +141,21 @@ START_TEST(bodies_adrift_side_by_side_sleep_only_if_they_have_no_speed_and_gain_
 }
 END_TEST
 
+START_TEST(damped_ones_sleep_once_they_have_little_way_left_to_go) {
+    carom_world *world = make_sleepy_world();
+    carom_world_set_gravity(world, vec(0, 0));
+    carom_body pair[2];
+    for (int i = 0; i < 2; i++) {
+        pair[i] = add_dynamic(world, vec(1.01F * (float)i, 0), vec(0, 1), disc(0.5F), plain());
+        carom_body_set_damping(world, pair[i], CAROM_LINEAR, 1);
+    }
+    run(world, 330); // a lone one is still moving after this
+    ck_assert(carom_body_asleep(world, pair[0]));
+    REQUIRE_NEAR(carom_body_position(world, pair[0]).y, 1, 0.025);
+    carom_world_destroy(world);
+}
+END_TEST
+
 START_TEST(nothing_caps_a_speed) {
     for (int hertz = 30; hertz <= 60; hertz += 30) {
         carom_world *world = make_world(0, 1);
@@ -289,6 +304,7 @@ END_TEST
 
 TEST_PROGRAM(a_row_of_discs_does_not_fall_asleep_as_a_weak_pull_sets_it_rolling,
              bodies_adrift_side_by_side_sleep_only_if_they_have_no_speed_and_gain_none,
+             damped_ones_sleep_once_they_have_little_way_left_to_go,
              a_damped_body_comes_to_a_dead_stop_before_its_speed_is_subnormal,
              a_rotation_keeps_to_its_angle_however_the_spin_varies, a_thrown_ball_follows_its_parabola,
              two_hinged_boxes_follow_the_parabola_too, a_jump_is_as_high_beside_a_frictionless_wall,

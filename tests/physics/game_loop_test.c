@@ -144,6 +144,10 @@ START_TEST(a_drawing_spans_the_whole_of_a_step_that_is_split) {
     def.context = &center;
     carom_world_draw(world, &def);
     REQUIRE_NEAR(center.x, 0.5, 1e-5);
+    center.x = 0;
+    def.view = (carom_aabb){{-0.1F, -0.1F}, {0.1F, 0.1F}};
+    carom_world_draw(world, &def);
+    REQUIRE_NEAR(center.x, 0.5, 1e-5);
     carom_world_destroy(world);
 }
 END_TEST
