@@ -316,6 +316,7 @@ static walker make_walker(const carom_world *world, const carom_character *chara
                                .shell = piece_probe(shell, character->position, NO_ROTATION),
                                .offset = pieces->pieces[0].center,
                                .skin = skin,
+                               .step_height = character->step_height,
                                .dt = dt,
                                .filter = solid_filter(character->mask, body),
                                .age = dt,

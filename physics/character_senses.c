@@ -8,8 +8,10 @@
 #define ONE_WAY_FACING 0.5F
 // A cosine. What meets a character within this of straight above is on top of it.
 #define OVERHEAD 0.9F
-// A cosine. Normals this alike are those of one face.
-#define SAME_FACE 0.999F
+// A sine. Normals this alike are those of one face, though it be a little curved.
+#define SAME_FACE 0.045F
+// A sine. A floor bends by less over the width of a skin, as a hill of radius 5 does and the end of a plank does not.
+#define FLAT 0.002F
 // In skins. A sweep looks this much farther than it will go, since the skin arrives before the shell.
 #define LOOK_AHEAD 4.0F
 
@@ -129,16 +131,16 @@ static bool is_rider(const search *query, const part *target, const probe_result
            !(feel_distance(query, target, 0, &nearest) && nearest.distance < -rise);
 }
 
-// Whether a part has a face with this normal at a point of its surface. The point may be at either end of the face, so
-// a short ray comes down on each side of it.
-static bool has_face(const character_senses *senses, const part *target, dvec2 point, vec2 normal) {
+// Whether a part has a face with this normal, to within the sine `bend`, at a point of its surface. The point may be at
+// either end of the face, so a short ray comes down on each side of it.
+static bool has_face(const character_senses *senses, const part *target, dvec2 point, vec2 normal, float bend) {
     const vec2 above = scale(normal, senses->skin);
     const vec2 sides[] = {turn_left(above), turn_right(above)};
     for (uint32_t i = 0; i < COUNT_OF(sides); i++) {
         const probe ray = point_probe(displace(point, add(above, sides[i])));
         probe_result hit;
         if (crm_probe_cast(senses->world, &ray, scale(above, -2), 1, target, &hit) && !hit.overlapped &&
-            dot(hit.normal, normal) > SAME_FACE)
+            fabsf(cross(hit.normal, normal)) < bend)
             return true;
     }
     return false;
@@ -150,17 +152,32 @@ static bool is_trapdoor(const character_senses *senses, const part *target, dvec
     const bool are_static = target->row == STILL_ROW && mover_row(senses->world, door->body) == STILL_ROW;
     return (target->body == door->body || are_static) &&
            fabsf(dot(difference(point, door->point), door->normal)) < senses->skin &&
-           has_face(senses, target, point, door->normal);
+           has_face(senses, target, point, door->normal, SAME_FACE);
+}
+
+// Whether a dropping character meets something less than a step below where it stood, or higher.
+static bool is_near_trapdoor(const character_senses *senses, dvec2 point, vec2 up) {
+    const trapdoor *door = &senses->trapdoor;
+    return door->body != NO_INDEX && dot(difference(door->point, point), up) < senses->step_height + senses->skin;
+}
+
+static bool adjoins(const character_senses *senses, const part *passed, const part *target) {
+    // A half-plane cannot be a probe, and no drop comes out beneath one.
+    if (piece_of(senses->world, passed).kind == PIECE_PLANE) return false;
+    const body_pose pose = pose_of(senses->world, passed->body);
+    const probe tester = part_probe(senses->world, passed, &pose);
+    return crm_probe_reaches(senses->world, &tester, target, senses->skin);
 }
 
 // A character within one piece of a one-way platform also passes what adjoins it: the rest of its shape, and the corner
-// at a seam with another. But the face of another shape, or the shape underfoot, is a floor on which that piece stands.
+// or round end at a seam with another. But a flat face of another shape, or the shape underfoot, is a floor on which
+// that piece stands.
 static bool is_passed_along_with(const character_senses *senses, const part *passed, const part *target,
                                  const probe_result *meeting) {
     if (target == passed) return true;
     const probe point = point_probe(meeting->point);
     return target->shape != senses->underfoot && crm_probe_reaches(senses->world, &point, passed, senses->skin) &&
-           (target->shape == passed->shape || !has_face(senses, target, meeting->point, meeting->normal));
+           (target->shape == passed->shape || !has_face(senses, target, meeting->point, meeting->normal, FLAT));
 }
 
 static bool is_solid_at(const search *query, const part *target, const probe_result *meeting) {
@@ -170,8 +187,13 @@ static bool is_solid_at(const search *query, const part *target, const probe_res
     if (!part_is_one_way(world, target)) return true;
     vec2 way = rotate(pose_of(world, target->body).rotation, traits_at(world, target->traits)->surface.one_way);
     if (dot(way, meeting->normal) < ONE_WAY_FACING || is_trapdoor(senses, target, meeting->point)) return false;
-    for (uint32_t i = 0; i < query->passing_count; i++)
-        if (is_passed_along_with(senses, part_at(world, query->passing[i]), target, meeting)) return false;
+    // A drop that ended on the next tread of a stair would leave the character standing within the stair.
+    const bool is_next_tread = is_near_trapdoor(senses, meeting->point, way);
+    for (uint32_t i = 0; i < query->passing_count; i++) {
+        const part *passed = part_at(world, query->passing[i]);
+        if (is_passed_along_with(senses, passed, target, meeting) || (is_next_tread && adjoins(senses, passed, target)))
+            return false;
+    }
     return true;
 }
 

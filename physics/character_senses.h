@@ -20,7 +20,7 @@ typedef struct character_senses {
     const carom_world *world;
     probe shell;
     vec2 offset; // of the shell from the character's position
-    float skin, dt;
+    float skin, step_height, dt;
     float age; // seconds that the world has gone on since the last move
     part_filter filter;
     uint32_t carrier;   // a further body to ignore, or NO_INDEX

@@ -91,6 +91,75 @@ START_TEST(it_drops_through_a_seam_between_separate_planks) {
 }
 END_TEST
 
+// Where it comes to rest after it has landed on what is below `start` and dropped through that once.
+static float height_after_drop(carom_world *world, carom_vec2 start, bool boxy, float step_height) {
+    player hero = spawn(start, boxy, 0);
+    hero.character.step_height = step_height;
+    play(world, &hero, 0, 60);
+    hero.character.drop_through = true;
+    play(world, &hero, 0, 90);
+    return place_of(&hero).y;
+}
+
+START_TEST(it_drops_through_a_seam_between_the_round_ends_of_thick_planks) {
+    for (int trial = 0; trial < 160; trial++) {
+        const float radius = trial & 2 ? 0.25F : 0.8F;
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        add_one_way(world, carom_capsule(xy(-2, 4 - radius), xy(0, 4 - radius), radius));
+        add_one_way(world, carom_capsule(xy(0, 4 - radius), xy(2, 4 - radius), radius));
+        const carom_vec2 start = xy(0.005F * (float)trial, 5);
+        REQUIRE_NEAR(height_after_drop(world, start, trial % 2, trial & 4 ? 0.3F : 0), STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(one_move_drops_it_through_a_cloud_of_circles_or_a_stair_of_boxes) {
+    for (int trial = 0; trial < 160; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        for (int i = -4; i <= 4; i++) {
+            const carom_geometry tread = carom_box(xy(0.5F * (float)i, 4 + 0.2F * (float)i), 0.6F, 0.2F);
+            add_one_way(world, trial & 2 ? tread : carom_circle(xy((float)i, 3), 1));
+        }
+        const carom_vec2 start = xy(0.006F * (float)trial, 5.5F);
+        // A square foot on the edge of one tread overhangs the next two.
+        const bool boxy = trial % 2;
+        REQUIRE_NEAR(height_after_drop(world, start, boxy, boxy ? 0.4F : 0.3F), STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_drop_ends_on_a_deck_that_is_apart_or_more_than_a_step_down) {
+    const carom_geometry tops[] = {carom_box(xy(0, 0.15F), 2, 0.1F), carom_box(xy(0, 0.2F), 2, 0.4F),
+                                   carom_box(xy(0, 0.2F), 2, 0.6F)};
+    for (int trial = 0; trial < 6; trial++) {
+        carom_world *world = open_yard(10);
+        add_one_way(world, carom_box(xy(0, -0.1F), 20, 0.2F));
+        add_one_way(world, tops[trial / 2]);
+        REQUIRE_NEAR(height_after_drop(world, xy(0, 2), trial % 2, 0.3F), STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(it_lands_within_a_crate_on_a_one_way_slope_or_hill) {
+    for (int trial = 0; trial < 120; trial++) {
+        const carom_geometry slope =
+            carom_placed(carom_box(xy(0, -0.1F), 20, 0.2F), (carom_pose){{0, 0}, 0.004F * (float)trial});
+        carom_world *world = open_yard(10);
+        add_one_way(world, trial & 2 ? slope : carom_circle(xy(0, -8), 8));
+        add_one_way(world, carom_box(xy(0, 0.5F), 4, 3));
+        player hero = spawn(xy(0.004F * (float)trial, 1.5F), trial % 2, 0);
+        play(world, &hero, 0, 60);
+        REQUIRE(hero.character.grounded, "it fell through in trial %d", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(one_move_drops_it_through_a_deck_of_a_lift_at_any_speed_and_onto_the_next) {
     const carom_shape_def def = one_way_def();
     for (int trial = 0; trial < 20; trial++) {
@@ -161,6 +230,10 @@ END_TEST
 TEST_PROGRAM(a_lift_carries_it_up_through_a_ledge_and_leaves_it_there_on_the_way_down,
              it_keeps_its_ledge_while_a_lift_comes_down_through_both,
              it_walks_and_hops_through_what_stands_on_a_one_way_floor, it_drops_through_a_seam_between_separate_planks,
+             it_drops_through_a_seam_between_the_round_ends_of_thick_planks,
+             one_move_drops_it_through_a_cloud_of_circles_or_a_stair_of_boxes,
+             a_drop_ends_on_a_deck_that_is_apart_or_more_than_a_step_down,
+             it_lands_within_a_crate_on_a_one_way_slope_or_hill,
              one_move_drops_it_through_a_deck_of_a_lift_at_any_speed_and_onto_the_next,
              one_move_drops_it_through_a_stair_that_it_is_running_down,
              a_rising_lift_catches_it_though_it_stops_or_turns_back_just_then,
