@@ -15,7 +15,10 @@
 // In skins. A sweep looks this much farther than it will go, since the skin arrives before the shell.
 #define LOOK_AHEAD 4.0F
 
-enum { MOST_PASSING = 8 };
+enum {
+    MOST_PASSING = 8,
+    MOST_ARCS = 1024, // enough for a whole turn at 250 length units from the axle
+};
 
 typedef struct search {
     const character_senses *senses;
@@ -40,7 +43,7 @@ static body_row motion_since_last_move(const character_senses *senses, const par
     const body_row motion = crm_whole_motion(senses->world, subject->body);
     if (is_still(motion)) return motion;
     const float steps = senses->age / senses->world->state.tally.whole_dt;
-    return (body_row){scale(motion.linear, steps), crm_wrap_angle((double)motion.angular * (double)steps), 0};
+    return (body_row){scale(motion.linear, steps), motion.angular * steps, 0};
 }
 
 vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 point) {
@@ -48,7 +51,7 @@ vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 
     // A game that corrects a platform's pose after each step wipes its motion, but not its velocity.
     if (is_still(motion)) return scale(crm_part_velocity(senses->world, subject, point), senses->age);
     const vec2 arm = difference(point, senses->world->state.poses.items[subject->row].center);
-    return add(motion.linear, sub(arm, unrotate(crm_rotation(motion.angular), arm)));
+    return add(motion.linear, sub(arm, unrotate(crm_rotation(crm_wrap_angle((double)motion.angular)), arm)));
 }
 
 vec2 crm_sensed_lead(const character_senses *senses, const part *subject) {
@@ -114,9 +117,14 @@ static bool note_passing(void *context, uint32_t index) {
     return query->passing_count < MOST_PASSING;
 }
 
+static probe shell_at(const character_senses *senses, dvec2 position) {
+    probe shell = senses->shell;
+    shell.origin = displace(position, senses->offset);
+    return shell;
+}
+
 static search open_search(const character_senses *senses, dvec2 position, vec2 direction) {
-    search query = {.senses = senses, .tester = senses->shell, .direction = direction, .part = NO_INDEX};
-    query.tester.origin = displace(position, senses->offset);
+    search query = {.senses = senses, .tester = shell_at(senses, position), .direction = direction, .part = NO_INDEX};
     visit_near(&query, 0, note_passing);
     return query;
 }
@@ -274,21 +282,90 @@ bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up,
     return query.part != NO_INDEX;
 }
 
+// The time since the last move as one part saw it: the part stays where it is now, and the character goes round it.
+typedef struct passage {
+    const character_senses *senses;
+    uint32_t part;
+    dvec2 center;    // of the part's body
+    body_row motion; // of that body
+    vec2 arm;        // from that centre to the shell
+    vec2 approach;   // how far the shell has gone, less how far the centre has
+} passage;
+
+static passage passage_of(const character_senses *senses, uint32_t index, dvec2 from, dvec2 to) {
+    const part *subject = part_at(senses->world, index);
+    const dvec2 center = senses->world->state.poses.items[subject->row].center;
+    body_row motion = motion_since_last_move(senses, subject);
+    // One turn sweeps all that more would.
+    motion.angular = clamp_float(motion.angular, -2 * PI, 2 * PI);
+    const vec2 arm = add(difference(to, center), senses->offset);
+    return (passage){senses, index, center, motion, arm, sub(difference(to, from), motion.linear)};
+}
+
+// `ago` is a share of the passage: 1 at the last move, and 0 now.
+static rotation turn_since(const passage *path, float ago) {
+    return crm_rotation(crm_wrap_angle((double)(path->motion.angular * ago)));
+}
+
+static vec2 arm_at(const passage *path, float ago) {
+    return rotate(turn_since(path, ago), add_scaled(path->arm, path->approach, -ago));
+}
+
+// Each arc is swept as its chord, which cuts in toward the axle. There are enough that none cuts through the skin: a
+// chord that turns by `angle` ends radius * angle^2 / 2 inside the tangent at its start.
+static uint32_t count_arcs(const passage *path) {
+    const float radius = length(path->arm) + length(path->approach);
+    const float needed = fabsf(path->motion.angular) * sqrtf(radius / path->senses->skin);
+    return needed < MOST_ARCS ? 1 + (uint32_t)needed : MOST_ARCS;
+}
+
+// Whether the part runs into the character between two times. The normal is as it was at the second.
+static bool meets_on_arc(const passage *path, float from_ago, float to_ago, obstacle *found) {
+    const character_senses *senses = path->senses;
+    const part *target = part_at(senses->world, path->part);
+    const rotation turn = turn_since(path, to_ago);
+    const vec2 start = arm_at(path, from_ago);
+    const vec2 way = sub(arm_at(path, to_ago), start);
+    search query = {.senses = senses,
+                    .tester = piece_probe(senses->shell.piece, displace(path->center, start), turn),
+                    .direction = normalize_or(way, way),
+                    .span = length(way),
+                    .best.fraction = 1};
+    // The shell is turned as at the end of the arc, and so may seem to have begun within the part.
+    probe_result met;
+    if (!heeded_part(&query, path->part) ||
+        !(feel_distance(&query, target, 0, &met) || feel_cast(&query, target, &met)))
+        return false;
+    visit_near(&query, 0, note_passing);
+    const float distance = met.distance + (1 - met.fraction) * dot(way, met.normal) - 0.5F * senses->skin;
+    *found = (obstacle){path->part, met.point, unrotate(turn, met.normal), distance};
+    return opposes(&query, target, &met);
+}
+
+static vec2 whole_push(const overtaker *found) {
+    return add_scaled(found->earlier_push, found->contact.normal, -found->contact.distance);
+}
+
+// Each arc starts where those before have pushed the character, so a graze moves it no more than a graze should.
+static overtaker follow_passage(passage path, uint32_t arcs) {
+    const vec2 arm = path.arm;
+    overtaker found = {.contact.part = NO_INDEX};
+    for (uint32_t left = arcs; left > 0; left--) {
+        obstacle contact;
+        if (!meets_on_arc(&path, (float)left / (float)arcs, (float)(left - 1) / (float)arcs, &contact)) continue;
+        found = (overtaker){contact, whole_push(&found)};
+        path.arm = add(arm, whole_push(&found));
+    }
+    return found;
+}
+
 typedef struct overtaking {
     const character_senses *senses;
     last_move last;
     dvec2 position;
-    obstacle deepest;
+    overtaker farthest;
 } overtaking;
 
-// Where the character would be if it had gone with a part.
-static dvec2 carried_by(const character_senses *senses, const part *subject, dvec2 position) {
-    const body_row motion = motion_since_last_move(senses, subject);
-    const dvec2 center = senses->world->state.poses.items[subject->row].center;
-    return displace(center, rotate(crm_rotation(motion.angular), add(difference(position, center), motion.linear)));
-}
-
-// It sweeps the character as the part saw it move.
 static bool keep_farthest_overtaker(void *context, uint32_t index) {
     overtaking *job = context;
     const character_senses *senses = job->senses;
@@ -296,32 +373,24 @@ static bool keep_farthest_overtaker(void *context, uint32_t index) {
     const part *target = part_at(world, index);
     if (target->body == job->last.ground || row_is_dynamic(world, target->row) || follows_a_character(world, target))
         return true;
-    const dvec2 start = carried_by(senses, target, job->last.position);
-    const vec2 way = difference(job->position, start);
+    const passage path = passage_of(senses, index, job->last.position, job->position);
+    const uint32_t arcs = count_arcs(&path);
+    const float travel = (float)arcs * length(sub(path.arm, arm_at(&path, 1 / (float)arcs)));
     const vec2 size = sub(senses->shell.bounds.max, senses->shell.bounds.min);
-    if (length(way) < min_float(size.x, size.y) / 4 || !is_within(way, MOST_LENGTH)) return true;
-    search query = open_search(senses, start, normalize_or(way, way));
-    query.span = length(way);
-    query.best.fraction = 1;
-    // It does not turn with the part, and so may seem to have begun within it.
-    probe_result met;
-    const bool meets =
-        heeded_part(&query, index) && (feel_distance(&query, target, 0, &met) || feel_cast(&query, target, &met));
-    if (!meets || !opposes(&query, target, &met)) return true;
-    const float distance = met.distance + (1 - met.fraction) * dot(way, met.normal) - 0.5F * senses->skin;
-    if (distance < job->deepest.distance) job->deepest = (obstacle){index, met.point, met.normal, distance};
+    if (!(travel >= min_float(size.x, size.y) / 4 && travel <= MOST_LENGTH)) return true;
+    const overtaker found = follow_passage(path, arcs);
+    if (length(whole_push(&found)) > length(whole_push(&job->farthest))) job->farthest = found;
     return true;
 }
 
 // A moving part's box holds the path that it has just taken, or of a split step the last piece.
-bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, obstacle *found) {
-    overtaking job = {senses, last, position, {.part = NO_INDEX}};
-    probe tester = senses->shell;
-    tester.origin = displace(position, senses->offset);
+bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, overtaker *found) {
+    overtaking job = {senses, last, position, {.contact.part = NO_INDEX}};
+    const probe tester = shell_at(senses, position);
     const world_state *state = &senses->world->state;
     crm_grid_query(&state->grid, probe_box(&tester, state->tally.early_range), keep_farthest_overtaker, &job);
-    *found = job.deepest;
-    return found->part != NO_INDEX;
+    *found = job.farthest;
+    return found->contact.part != NO_INDEX;
 }
 
 // A short ray comes down just beyond the corner.

@@ -56,9 +56,15 @@ typedef struct last_move {
     uint32_t ground;
 } last_move;
 
+// A part that turns may push a character round a bend, which its last contact alone does not tell of.
+typedef struct overtaker {
+    obstacle contact;  // the last
+    vec2 earlier_push; // the sum of those before it
+} overtaker;
+
 // The kinematic part that has run farthest into or through it since then. One that has moved too little to pass its
 // middle is left to be found as an intruder.
-bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, obstacle *found);
+bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, overtaker *found);
 // Whether a dynamic body lies across the straight way between two positions.
 bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to);
 // The normal of the surface on top of a corner. False if it has none.

@@ -54,13 +54,16 @@ static void push_clear(walker *self, const obstacle *intruder) {
 }
 
 void crm_keep_walker_ahead(walker *self, last_move last) {
-    obstacle found;
+    overtaker found;
     if (!crm_sense_overtaker(&self->senses, last, self->position, &found)) return;
-    const dvec2 start = self->position;
-    self->senses.carrier = part_at(self->senses.world, found.part)->body;
-    push_clear(self, &found);
+    obstacle contact = found.contact;
+    const dvec2 clear = displace(self->position, add_scaled(found.earlier_push, contact.normal, -contact.distance));
+    self->senses.carrier = part_at(self->senses.world, contact.part)->body;
+    crm_shove_walker(self, found.earlier_push);
+    contact.distance = dot(difference(self->position, clear), contact.normal);
+    if (contact.distance < 0) push_clear(self, &contact);
     self->senses.carrier = NO_INDEX;
-    self->squeezed = dot(difference(self->position, start), found.normal) < -found.distance - self->senses.skin;
+    self->squeezed = dot(difference(self->position, clear), contact.normal) < -self->senses.skin;
 }
 
 // A dynamic body may have come deep into it from the side, and be underfoot only now. True if it is left in one.

@@ -125,6 +125,61 @@ START_TEST(a_whirling_paddle_never_passes_through_it) {
 }
 END_TEST
 
+// A fast body anywhere in the world widens the search for those that may have run through a character.
+static void add_distant_runner(carom_world *world) {
+    carom_body_set_velocity(world, add_block(world, CAROM_KINEMATIC, xy(500, 500), 1, 1, NULL).body, xy(100, 0));
+}
+
+START_TEST(a_spinning_wheel_that_it_is_clear_of_leaves_it_alone) {
+    const carom_geometry wheels[] = {carom_circle(xy(0, 0), 2), carom_rounded(carom_box(xy(0, 0), 1.4F, 1.4F), 1)};
+    random_source random = {3};
+    for (int trial = 0; trial < 200; trial++) {
+        const float dt = random_between(&random, 0.01F, 0.2F);
+        const float start = 2 + FLANK + (trial & 8 ? random_between(&random, 0, 2) : 0.01F);
+        carom_world *world = open_yard(0);
+        const carom_body wheel = add_prop(world, CAROM_KINEMATIC, xy(0, 0), wheels[trial / 2 % 2], NULL).body;
+        carom_body_set_angular_velocity(world, wheel, random_between(&random, -60, 60));
+        if (trial & 4) add_distant_runner(world);
+        player hero = spawn(xy(start, 0), trial % 2, 0);
+        for (int i = 0; i < 10; i++) {
+            carom_character_move(world, &hero.character, xy(0, 0), dt);
+            carom_world_step(world, dt);
+        }
+        REQUIRE_NEAR(place_of(&hero).x, start, 1e-6);
+        REQUIRE_NEAR(place_of(&hero).y, 0, 1e-6);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// Where a character is, in the frame of a paddle, after one long step has turned that from level.
+static carom_vec2 place_on_swung_paddle(float angle, bool has_runner) {
+    const float dt = 0.2F;
+    carom_world *world = open_yard(0);
+    const carom_body paddle = add_prop(world, CAROM_KINEMATIC, xy(0, 0), carom_box(xy(4, 0), 8, 0.2F), NULL).body;
+    carom_body_set_angular_velocity(world, paddle, angle / dt);
+    if (has_runner) add_distant_runner(world);
+    player hero = spawn(xy(3, 1), false, 0);
+    carom_character_move(world, &hero.character, xy(0, 0), dt);
+    carom_world_step(world, dt);
+    carom_character_move(world, &hero.character, xy(0, 0), dt);
+    const carom_vec2 seen = carom_body_local_point(world, paddle, place_of(&hero));
+    carom_world_destroy(world);
+    return seen;
+}
+
+START_TEST(a_paddle_sweeps_it_round_in_a_split_step_whatever_moves_elsewhere) {
+    for (int trial = 0; trial < 20; trial++) {
+        const float angle = 0.5F + 0.25F * (float)trial;
+        const carom_vec2 alone = place_on_swung_paddle(angle, false);
+        const carom_vec2 in_company = place_on_swung_paddle(angle, true);
+        REQUIRE(alone.x > 0 && alone.x < 8, "it is off the paddle in trial %d", trial);
+        REQUIRE_NEAR(alone.y, 0.1F + FLANK + 0.5F * fabsf(cosf(angle)), 0.01);
+        REQUIRE(alone.x == in_company.x && alone.y == in_company.y, "the runner moved it in trial %d", trial);
+    }
+}
+END_TEST
+
 START_TEST(it_does_not_pop_out_of_a_ball_that_has_rolled_into_it) {
     carom_world *world = open_yard(10);
     add_floor(world);
@@ -210,6 +265,8 @@ TEST_PROGRAM(a_thin_wall_pushes_it_when_steps_are_split,
              a_platform_carries_it_through_a_dash_that_ends_within_a_split_step,
              it_keeps_its_place_on_a_platform_when_the_origin_shifts,
              it_stays_on_a_fast_lift_when_a_frame_takes_several_steps, a_whirling_paddle_never_passes_through_it,
+             a_spinning_wheel_that_it_is_clear_of_leaves_it_alone,
+             a_paddle_sweeps_it_round_in_a_split_step_whatever_moves_elsewhere,
              it_does_not_pop_out_of_a_ball_that_has_rolled_into_it, it_stays_on_a_lift_that_reverses,
              a_conveyor_carries_it_as_far_as_a_wall, a_rising_one_way_platform_picks_it_up,
              a_moving_wall_shoves_it_but_never_through_a_fixed_one,
