@@ -17,12 +17,13 @@
 // What one move tells the next, in carom_character::memory.
 typedef struct character_memory {
     dvec2 position; // where it left the character
+    // Tagged by `trapdoor.id`, since a character that is falling through a trapdoor stands on nothing.
     union {
-        dvec2 anchor;      // the point that it stood on
-        vec2 local_normal; // of the trapdoor, in the frame of its body
+        dvec2 anchor;      // if that is 0: the point that it stood on
+        vec2 local_normal; // otherwise: the trapdoor's, in the frame of its body
     };
     vec2 local_anchor;    // the point that it stood on or dropped through, in the frame of that body
-    carom_body trapdoor;  // the body of that, if the character is falling through one
+    carom_body trapdoor;  // the body that it is falling through, or none
     double time;          // the world's
     uint32_t shift_count; // the world's
     uint32_t has_moved;

@@ -48,7 +48,8 @@ static body_row motion_since_last_move(const character_senses *senses, const par
 
 vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 point) {
     const body_row motion = motion_since_last_move(senses, subject);
-    // A game that corrects a platform's pose after each step wipes its motion, but not its velocity.
+    // No motion is taken to mean a teleport, as when a game corrects a platform's pose after each step. That wipes its
+    // motion but not its velocity. A body that was truly at rest is told apart only by having no velocity either.
     if (is_still(motion)) return scale(crm_part_velocity(senses->world, subject, point), senses->age);
     const vec2 arm = difference(point, senses->world->state.poses.items[subject->row].center);
     return add(motion.linear, sub(arm, unrotate(crm_rotation(crm_wrap_angle((double)motion.angular)), arm)));

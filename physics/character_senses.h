@@ -72,5 +72,6 @@ bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec
 
 // The velocity of the body of a part at a point.
 vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 point);
-// How far that body has brought the point since the character's last move.
+// How far that body has brought the point since the character's last move. If the last step records no motion for it,
+// it is taken to have been teleported, and its velocity gives the answer.
 vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 point);
