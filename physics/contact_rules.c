@@ -30,7 +30,7 @@ bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *co
     return true;
 }
 
-// An idle lobe is always stale, so what tells of an edit here is that the body has no motion.
+// An idle lobe that is close by is always stale, so what tells of an edit here is that the body has no motion.
 static bool came_from_within(const carom_world *world, const part_pair *pair, const piece_pair *pieces) {
     if (!is_thin_pair(world, pair) || pieces->a.piece.kind != PIECE_ARC) return false;
     if ((pair->flags & PAIR_STALE) && is_still(world->state.motions.items[pair->row_b])) return false;
@@ -68,7 +68,11 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
     meeting.pieces.is_within = came_from_within(world, pair, &meeting.pieces);
     *contact = crm_collide(&meeting.pieces);
     const float bare_gap = contact->gap;
-    return (pair_measure){meeting.about, bare_gap, crm_correct_manifold(world, pair, &meeting, contact)};
+    // What is on its way through a platform has no use for a better manifold.
+    const bool is_crossing = (pair->flags & PAIR_ONE_WAY) && (pair->flags & PAIR_PASSING) && contact->count &&
+                             bare_gap < -world->scale.touch;
+    return (pair_measure){meeting.about, bare_gap,
+                          !is_crossing && crm_correct_manifold(world, pair, &meeting, contact)};
 }
 
 float crm_gap_along(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], vec2 axis) {

@@ -45,8 +45,60 @@ void crm_count_piling(step *now, const huddle *group) {
     }
 }
 
-static bool has_begun(const step *now) {
-    return now->piled_bodies > SMALLEST_LANDSLIDE + row_count(awake_rows(now->world)) / BODIES_TO_A_PILED_ONE;
+static bool are_too_many(const step *now, uint32_t piled_bodies) {
+    return piled_bodies > SMALLEST_LANDSLIDE + row_count(awake_rows(now->world)) / BODIES_TO_A_PILED_ONE;
+}
+
+static bool has_begun(const step *now) { return are_too_many(now, now->piled_bodies); }
+
+// The row of one side of the keys' pairs. NO_INDEX unless both bodies are awake, dynamic and without the `barred`
+// flags, and they meet without a bounce.
+static uint32_t clashing_row(const carom_world *world, const uint64_t *keys, uint32_t side, uint32_t barred) {
+    const part_pair *pair = &world->state.pairs.items[keys[side / 2] >> 32];
+    const uint32_t rows[2] = {pair->row_a, pair->row_b};
+    for (uint32_t i = 0; i < 2; i++)
+        if (!row_is_dynamic(world, rows[i]) || !row_is_awake(world, rows[i]) ||
+            (world->state.movers.items[rows[i]].flags & barred))
+            return NO_INDEX;
+    return pair->flags & PAIR_BOUNCY ? NO_INDEX : rows[side % 2];
+}
+
+// With its whole island: to rewind only some of that would undo half of each impulse between them.
+static void join_crowd(const step *now, uint32_t row) {
+    const step_scratch *scratch = now->scratch;
+    mover *movers = now->world->state.movers.items;
+    movers[row].flags |= MOVER_CROWDED;
+    now->world->state.tally.has_crowds = true;
+    if (!(movers[row].flags & MOVER_CONSTRAINED)) return;
+    const island *own = &scratch->islands.items[island_of_row(scratch, row)];
+    for (uint32_t i = own->first_row; i < own->first_row + own->body_count; i++)
+        movers[scratch->mover_rows.items[i]].flags |= MOVER_CROWDED;
+}
+
+// The keys are in no order, so nothing here may depend on theirs.
+bool crm_foresee_landslide(step *now, const uint64_t *keys, uint32_t count) {
+    carom_world *world = now->world;
+    if (!are_too_many(now, 2 * count)) return false;
+    const uint32_t barred = MOVER_JOINTED | MOVER_BOUNCED;
+    uint32_t *clashes = now->scratch->actor_of.items; // which only a body that has bounced has a use for yet
+    for (uint32_t side = 0; side < 2 * count; side++) {
+        const uint32_t row = clashing_row(world, keys, side, barred);
+        if (row != NO_INDEX) clashes[row] = 0;
+    }
+    uint32_t bodies = 0;
+    for (uint32_t side = 0; side < 2 * count; side++) {
+        const uint32_t row = clashing_row(world, keys, side, barred | MOVER_CROWDED);
+        if (row != NO_INDEX) bodies += !clashes[row]++;
+    }
+    if (!are_too_many(now, bodies)) return false;
+    bool has_crowd = false;
+    for (uint32_t side = 0; side < 2 * count; side++) {
+        const uint32_t row = clashing_row(world, keys, side, barred);
+        if (row == NO_INDEX || clashes[row] < 2) continue;
+        join_crowd(now, row);
+        has_crowd = true;
+    }
+    return has_crowd;
 }
 
 bool crm_is_caught_in_landslide(const step *now, const huddle *group) {

@@ -1,5 +1,6 @@
 // Pairs are sorted by class, so that each vector of them takes one path through the narrowphase. The few that no kernel
 // takes are dealt with one by one.
+#include "narrowphase/arc.h"
 #include "physics/contact_rules.h"
 #include "physics/gaps.h"
 #include "physics/one_way.h"
@@ -7,6 +8,9 @@
 #include "physics/refresh_kernel.h"
 #include "physics/shapes.h"
 #include "physics/tangles.h"
+
+// More than floats lose of a distance from an arc, as a share of the lengths that it comes from.
+#define ROUNDING_SHARE 1e-6F
 
 enum { RULED = PAIR_ONE_WAY | PAIR_PRE_SOLVE | PAIR_PASSING };
 
@@ -21,12 +25,38 @@ static void admit_pre_solved(const step *now, uint32_t index, manifold *found, d
     crm_admit(now, index, found, about, &mix, tally);
 }
 
+static bool has_idle_lobe(const carom_world *world, const part_pair *pair) {
+    return (pair->flags & (PAIR_ARC | PAIR_SOLID)) == PAIR_ARC && part_at(world, pair->b)->kind != PIECE_CIRCLE;
+}
+
+// From the arc to a circle round the other part, which holds for both lobes however that part turns.
+static clearance clearance_from_arc(const carom_world *world, const part_pair *pair, const body_pose *const poses[2]) {
+    const part *a = part_at(world, pair->a);
+    const part *b = part_at(world, pair->b);
+    const piece curve = piece_of(world, a);
+    const arc core = arc_of(&curve);
+    const vec2 spoke = difference(pose_point(poses[1], b->center), pose_point(poses[0], a->center));
+    const clearance apart = arc_clearance(&core, unrotate(poses[0]->rotation, spoke));
+    return (clearance){rotate(poses[0]->rotation, apart.normal), (1 - ROUNDING_SHARE) * apart.distance -
+                                                                     ROUNDING_SHARE * core.radius -
+                                                                     crm_part_extent(world, b)};
+}
+
 // One pair on its own, with all the rules.
 static void refresh_singly(const step *now, uint32_t index, float margin, contact_tally *tally) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     body_pose pose_a = pose_of_part(world, part_at(world, pair->a));
     body_pose pose_b = pose_of_part(world, part_at(world, pair->b));
+    const body_pose *const poses[2] = {&pose_a, &pose_b};
+    if (has_idle_lobe(world, pair) && !(pair->flags & PAIR_PASSING)) {
+        const clearance apart = clearance_from_arc(world, pair, poses);
+        if (apart.distance > margin + world->scale.near) {
+            crm_admit(now, index, &(manifold){.normal = apart.normal, .gap = apart.distance}, pose_b.center, NULL,
+                      tally);
+            return;
+        }
+    }
     manifold found;
     const pair_measure measure = crm_collide_pair(world, pair, &pose_a, &pose_b, margin, &found);
     const dvec2 about = measure.about;
@@ -34,7 +64,6 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
     if (is_far && (pair->flags & PAIR_PRE_SOLVE)) found.count = 0;
     if (is_far || (!found.count && found.gap > 0)) pair->flags &= (uint16_t)~PAIR_PASSING;
     if (is_tangled(pair)) crm_ease_tangle(world, pair, &found);
-    const body_pose *const poses[2] = {&pose_a, &pose_b};
     if ((pair->flags & PAIR_ONE_WAY) && crm_passes_one_way(world, pair, poses, &found, measure.is_buried))
         found.count = 0;
     if (found.count && (pair->flags & PAIR_PRE_SOLVE))
@@ -42,8 +71,7 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
     else
         crm_admit(now, index, &found, about, NULL, tally);
     // The gap of an idle lobe bounds nothing: the piece need only turn for that lobe to be its nearest.
-    if ((pair->flags & (PAIR_ARC | PAIR_SOLID)) == PAIR_ARC && part_at(world, pair->b)->kind != PIECE_CIRCLE)
-        pair->flags |= PAIR_STALE;
+    if (has_idle_lobe(world, pair)) pair->flags |= PAIR_STALE;
 }
 
 FORCE_INLINE pair_class class_of(const carom_world *world, const part_pair *pair) {

@@ -5,6 +5,7 @@
 #include "physics/contact_rules.h"
 #include "physics/harvest.h"
 #include "physics/impact_rules.h"
+#include "physics/landslide.h"
 #include "physics/sweeps.h"
 #include "physics/whereabouts.h"
 
@@ -226,15 +227,23 @@ static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end)
     }
 }
 
+// In the scratch's keys, which have room. Returns how many.
+static uint32_t list_first_impacts(step *now) {
+    const uint32_t pair_count = now->world->state.tally.awake_pairs;
+    key_harvest harvest = {now, {0}, pair_count};
+    crm_split_work((task_split){now, 0, pair_count, PAIRS_TO_A_TASK, screen_pairs, &harvest});
+    return harvest.count.value;
+}
+
 void crm_find_first_impacts(step *now) {
     carom_world *world = now->world;
     key_array *keys = &now->scratch->keys;
     uint32_t pair_count = world->state.tally.awake_pairs;
     keys->count = 0;
     if (!now->unsettled.value || !secure(now, array_reserve(&world->memory, keys, pair_count))) return;
-    key_harvest harvest = {now, {0}, pair_count};
-    crm_split_work((task_split){now, 0, pair_count, PAIRS_TO_A_TASK, screen_pairs, &harvest});
-    if (!sort_keys(now, harvest.count.value)) return;
-    for (uint32_t i = 0; i < harvest.count.value; i++)
+    uint32_t count = list_first_impacts(now);
+    if (crm_foresee_landslide(now, keys->items, count)) count = list_first_impacts(now);
+    if (!sort_keys(now, count)) return;
+    for (uint32_t i = 0; i < count; i++)
         crm_book_impact(now, (uint32_t)(keys->items[i] >> 32), float_of_bits((uint32_t)keys->items[i]));
 }

@@ -184,6 +184,18 @@ START_TEST(a_huge_floor_costs_what_a_small_one_does) {
 }
 END_TEST
 
+START_TEST(boxes_far_from_an_arc_that_surrounds_them_are_not_collided_with_it) {
+    carom_world *world = make_world(0, 1);
+    add_fixed(world, carom_arc(vec(0, 0), 50, 0, 6, 0.1F), plain());
+    for (int i = 0; i < 20; i++) add_dynamic(world, vec(2 * (float)i - 20, 0), vec(0, 1), block(0.5F, 0.5F), plain());
+    run(world, 10);
+    ck_assert_uint_ge(world->state.pairs.count, 20);
+    for (uint32_t i = 0; i < world->state.pairs.count; i++)
+        ck_assert(!(world->state.pairs.items[i].flags & PAIR_STALE));
+    carom_world_destroy(world);
+}
+END_TEST
+
 START_TEST(memory_levels_off_in_a_long_game) {
     ledger books = {0};
     carom_world *world = counted_world(&books, false, 1);
@@ -290,7 +302,8 @@ START_TEST(a_box_between_two_kinematic_jaws_is_soon_found_jammed) {
 }
 END_TEST
 
-TEST_PROGRAM(a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replayed_at_every_step,
+TEST_PROGRAM(boxes_far_from_an_arc_that_surrounds_them_are_not_collided_with_it,
+             a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replayed_at_every_step,
              nor_at_every_tile_of_the_wall, a_box_between_two_kinematic_jaws_is_soon_found_jammed,
              grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,
              a_warm_step_allocates_nothing, a_reserved_world_allocates_nothing_for_bodies_or_steps,

@@ -81,6 +81,56 @@ START_TEST(a_bouncy_load_that_packs_tight_within_a_step_costs_under_three_dead_o
 }
 END_TEST
 
+typedef struct shattering {
+    float impacts; // of the first step, for each shard
+    carom_vec2 momentum_gained;
+    float energy_kept;
+} shattering;
+
+// A square of discs, almost touching, that are thrown in all directions.
+static shattering shatter(int side, float speed, int threads) {
+    const int count = side * side;
+    carom_world_def def = rig_defaults();
+    def.gravity = vec(0, 0);
+    def.thread_count = threads;
+    carom_world *world = carom_world_create(&def);
+    carom_body *shards = calloc((size_t)count, sizeof *shards);
+    random_source random = {1};
+    shattering result = {0};
+    float energy = 0;
+    for (int i = 0; i < count; i++) {
+        const int row = i / side;
+        const carom_vec2 velocity = {random_between(&random, -speed, speed), random_between(&random, -speed, speed)};
+        shards[i] =
+            add_dynamic(world, vec(0.31F * (float)(i % side), 0.31F * (float)row), velocity, disc(0.15F), plain());
+        result.momentum_gained = minus(result.momentum_gained, velocity);
+        energy += size_of(velocity) * size_of(velocity);
+    }
+    run(world, 1);
+    result.impacts = (float)carom_world_stats(world).impacts / (float)count;
+    run(world, 30);
+    for (int i = 0; i < count; i++) {
+        const carom_vec2 velocity = carom_body_velocity(world, shards[i]);
+        result.momentum_gained = plus(result.momentum_gained, velocity);
+        result.energy_kept += size_of(velocity) * size_of(velocity) / energy;
+    }
+    free(shards);
+    carom_world_destroy(world);
+    return result;
+}
+
+START_TEST(shards_by_the_hundred_are_a_crowd_at_once_and_keep_their_momentum) {
+    for (int i = 0; i < 2; i++) {
+        const float speed = i ? 10 : 2;
+        const shattering many = shatter(30, speed, 1);
+        ck_assert_float_lt(many.impacts, shatter(7, speed, 1).impacts / 2);
+        ck_assert_float_lt(size_of(many.momentum_gained), 0.01F * speed);
+        ck_assert_float_lt(many.energy_kept, 0.2F);
+        ck_assert_float_eq(shatter(30, speed, 2).energy_kept, many.energy_kept);
+    }
+}
+END_TEST
+
 enum { GRAINS_TO_A_MILL = 12 };
 
 typedef struct milling {
@@ -207,7 +257,8 @@ START_TEST(levers_with_one_ball_each_start_no_landslide) {
 }
 END_TEST
 
-TEST_PROGRAM(piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
+TEST_PROGRAM(shards_by_the_hundred_are_a_crowd_at_once_and_keep_their_momentum,
+             piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
              a_bouncy_load_that_packs_tight_within_a_step_costs_under_three_dead_ones,
              a_heavy_paddle_among_grains_is_replayed_no_more_than_a_light_one,
              paddles_that_carry_piles_by_the_dozen_are_replayed_less_and_lose_nothing,
