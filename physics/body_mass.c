@@ -128,7 +128,7 @@ void crm_fit_inertia_to_joint(carom_world *world, uint32_t body, uint32_t joint)
 static void set_mass(carom_world *world, uint32_t body, mass_data data, float reach) {
     world_state *state = &world->state;
     const body_record *record = body_at(world, body);
-    body_row inverse = {{0, 0}, 0, 0};
+    body_row inverse = ZERO_ROW;
     if (record->type == CAROM_DYNAMIC) {
         inverse = inverse_mass_of(world, body, data);
         for (uint32_t joint = record->first_joint; joint != NO_INDEX; joint = next_joint_of(world, body, joint))

@@ -2,8 +2,6 @@
 #include "physics/bodies.h"
 #include "physics/joints.h"
 
-static const body_row AT_REST = {{0, 0}, 0, 0};
-
 void crm_check_speed(api_call *call, body_row velocity) {
     if (call->status || velocity_in_range(call->world, velocity)) return;
     crm_fail(call, CAROM_ERROR_LIMIT, "the body would move at (%g, %g) and turn at %g; the limits are %g and %g",
@@ -13,11 +11,11 @@ void crm_check_speed(api_call *call, body_row velocity) {
 
 // These take the index from a check, and read zero if the call has failed.
 static body_row velocity_of(const api_call *call, uint32_t body) {
-    return call->status ? AT_REST : call->world->state.velocities.items[mover_row(call->world, body)];
+    return call->status ? ZERO_ROW : call->world->state.velocities.items[mover_row(call->world, body)];
 }
 
 static vec2 arm_to(const api_call *call, uint32_t body, vec2 point) {
-    return call->status ? AT_REST.linear : difference(widen(point), pose_of(call->world, body).center);
+    return call->status ? ZERO_ROW.linear : difference(widen(point), pose_of(call->world, body).center);
 }
 
 void crm_check_velocity(api_call *call, uint32_t body, body_row velocity) {
@@ -84,7 +82,7 @@ carom_status carom_body_move_to(carom_world *world, carom_body body, carom_pose 
     body_pose pose = pose_of(world, index);
     // A target that reads the same as the pose is reached already, whatever digits lie beyond a float's.
     bool there = same_vec2(target.position, narrow(pose.center));
-    vec2 shift = there ? AT_REST.linear : difference(widen(target.position), pose.center);
+    vec2 shift = there ? ZERO_ROW.linear : difference(widen(target.position), pose.center);
     float turn = crm_wrap_angle((double)target.angle - (double)crm_wrap_angle(pose.angle));
     body_row velocity = {{shift.x / duration, shift.y / duration}, turn / duration, 0};
     if (set_velocity(&call, world, index, velocity) || is_still(velocity)) return call.status;
@@ -209,14 +207,14 @@ carom_status carom_body_apply_torque(carom_world *world, carom_body body, float 
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "torque", torque);
-    return add_force(&call, world, index, AT_REST.linear, torque);
+    return add_force(&call, world, index, ZERO_ROW.linear, torque);
 }
 
 static carom_status add_impulse(api_call *call, carom_world *world, uint32_t body, vec2 linear, float angular) {
     if (call->status || body_at(world, body)->type != CAROM_DYNAMIC) return call->status;
     body_row inverse_mass = world->state.inverse_masses.items[body_at(world, body)->row];
     body_row velocity = velocity_of(call, body);
-    apply_impulse(&velocity, inverse_mass, linear, AT_REST.linear);
+    apply_impulse(&velocity, inverse_mass, linear, ZERO_ROW.linear);
     velocity.angular += inverse_mass.angular * angular;
     set_velocity(call, world, body, velocity);
     return call->status;
@@ -244,5 +242,5 @@ carom_status carom_body_apply_angular_impulse(carom_world *world, carom_body bod
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "impulse", impulse);
-    return add_impulse(&call, world, index, AT_REST.linear, impulse);
+    return add_impulse(&call, world, index, ZERO_ROW.linear, impulse);
 }

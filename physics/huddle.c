@@ -226,7 +226,7 @@ static void gather_touches(step *now, huddle *group, uint32_t member, uint32_t i
     const part *own = part_at(world, index);
     if (own->place != PLACE_AWAKE) return;
     const body_pose *pose = &group->seats[member].pose;
-    const path_end here = {pose->center, pose->rotation, pose->local_center, {{0, 0}, 0, 0}, {0, 0}, 0};
+    const path_end here = {pose->center, pose->rotation, pose->local_center, ZERO_ROW, {0, 0}, 0};
     const aabb box = crm_swept_box(now, &world->state.proxies.items[own->proxy], &here);
     const neighbour_list neighbours = crm_neighbours_in(now, index, box);
     for (const paired_part *next = neighbours.begin; next < neighbours.end; next++) {

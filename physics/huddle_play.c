@@ -122,7 +122,25 @@ static float share_before_stop(const huddle *group, const body_row *first, const
     return share;
 }
 
-static void take_local_step(step *now, huddle *group) {
+// Bodies that yield take their share of a local step at once. The members must take the opposite at once too, or its
+// rest would be lost if they were gathered again before the end. Returns the velocity that gives them that momentum;
+// or none if the level or a lock bears some of it.
+static vec2 recoil_from_yielding(const huddle *group) {
+    const collision *problem = &group->problem;
+    vec2 momentum = {0, 0};
+    float members = 0;
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        const vec2 inverse = problem->inverse_masses[i].linear;
+        if (inverse.x == 0 || inverse.y == 0) return (vec2){0, 0};
+        if (group->seats[i].role == ROLE_MEMBER)
+            members += 1 / inverse.x;
+        else
+            momentum = add_scaled(momentum, sub(group->first[i].linear, problem->velocities[i].linear), 1 / inverse.x);
+    }
+    return scale(momentum, 1 / members);
+}
+
+static void take_local_step(step *now, huddle *group, bool has_yielding) {
     collision *problem = &group->problem;
     body_row *first = group->first;
     body_row *paths = group->paths;
@@ -144,11 +162,13 @@ static void take_local_step(step *now, huddle *group) {
     steer(now, group, &timing, min_float(timing.inverse_h, MOST_LOCAL_STEPS / now->dt), paths);
 
     bool is_last = timing.h == now->dt - group->time;
+    const vec2 recoil = has_yielding ? recoil_from_yielding(group) : (vec2){0, 0};
     actor *leader = actor_in(now, &group->seats[0]);
     for (uint32_t i = 0; i < problem->body_count; i++) {
         if (group->seats[i].role != ROLE_MEMBER) continue;
         actor *subject = actor_in(now, &group->seats[i]);
         crm_reroute(now, subject, group->time, timing.h, paths[i], (vec2){0, 0});
+        first[i].linear = add(first[i].linear, recoil);
         set_actor_velocities(subject, first[i], problem->velocities[i], timing.h);
         subject->leaning = true;
         subject->meets_stop = is_cut;
@@ -198,7 +218,7 @@ void crm_play_huddle(step *now, huddle *group) {
     const bool leaning = problem->contact_count && crm_find_leaning(problem, leaning_speed(now->world));
     if (leaning) note_landings(now, group);
     if (leaning || has_yielding || problem->joint_count)
-        take_local_step(now, group);
+        take_local_step(now, group, has_yielding);
     else
         release_members(now, group);
 
@@ -212,11 +232,10 @@ void crm_play_huddle(step *now, huddle *group) {
 }
 
 void crm_hold_huddle(step *now, huddle *group, bool pinned) {
-    static const body_row still = {{0, 0}, 0, 0};
     collision *problem = &group->problem;
     float duration = now->dt - group->time;
     body_row paths[COLLISION_BODIES];
-    for (uint32_t i = 0; i < problem->body_count; i++) paths[i] = still;
+    for (uint32_t i = 0; i < problem->body_count; i++) paths[i] = ZERO_ROW;
     if (!pinned) {
         substep timing = crm_make_substep(now->world, duration, 1);
         // What meets a held body takes its path for its velocity, so it mends no faster than in a whole step.
@@ -225,9 +244,9 @@ void crm_hold_huddle(step *now, huddle *group, bool pinned) {
     for (uint32_t i = 0; i < problem->body_count; i++) {
         if (group->seats[i].role != ROLE_MEMBER) continue;
         actor *subject = actor_in(now, &group->seats[i]);
-        crm_reroute(now, subject, group->time, duration, paths[i], still.linear);
+        crm_reroute(now, subject, group->time, duration, paths[i], (vec2){0, 0});
         subject->velocity = problem->velocities[i];
-        subject->acceleration = still;
+        subject->acceleration = ZERO_ROW;
         now->world->last_step.held_bodies += !subject->held;
         subject->held = true;
         subject->pinned = pinned;

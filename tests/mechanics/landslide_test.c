@@ -87,8 +87,8 @@ typedef struct shattering {
     float energy_kept;
 } shattering;
 
-// A square of discs, almost touching, that are thrown in all directions.
-static shattering shatter(int side, float speed, int threads) {
+// A square of shards, 0.3 across and almost touching, that are thrown in all directions.
+static shattering shatter(int side, float speed, carom_geometry shard, int threads) {
     const int count = side * side;
     carom_world_def def = rig_defaults();
     def.gravity = vec(0, 0);
@@ -101,8 +101,7 @@ static shattering shatter(int side, float speed, int threads) {
     for (int i = 0; i < count; i++) {
         const int row = i / side;
         const carom_vec2 velocity = {random_between(&random, -speed, speed), random_between(&random, -speed, speed)};
-        shards[i] =
-            add_dynamic(world, vec(0.31F * (float)(i % side), 0.31F * (float)row), velocity, disc(0.15F), plain());
+        shards[i] = add_dynamic(world, vec(0.31F * (float)(i % side), 0.31F * (float)row), velocity, shard, plain());
         result.momentum_gained = minus(result.momentum_gained, velocity);
         energy += size_of(velocity) * size_of(velocity);
     }
@@ -122,12 +121,18 @@ static shattering shatter(int side, float speed, int threads) {
 START_TEST(shards_by_the_hundred_are_a_crowd_at_once_and_keep_their_momentum) {
     for (int i = 0; i < 2; i++) {
         const float speed = i ? 10 : 2;
-        const shattering many = shatter(30, speed, 1);
-        ck_assert_float_lt(many.impacts, shatter(7, speed, 1).impacts / 2);
+        const shattering many = shatter(30, speed, disc(0.15F), 1);
+        ck_assert_float_lt(many.impacts, shatter(7, speed, disc(0.15F), 1).impacts / 2);
         ck_assert_float_lt(size_of(many.momentum_gained), 0.01F * speed);
         ck_assert_float_lt(many.energy_kept, 0.2F);
-        ck_assert_float_eq(shatter(30, speed, 2).energy_kept, many.energy_kept);
+        ck_assert_float_eq(shatter(30, speed, disc(0.15F), 2).energy_kept, many.energy_kept);
     }
+}
+END_TEST
+
+START_TEST(boxes_that_crowd_together_within_a_step_keep_their_momentum) {
+    for (int side = 6; side <= 12; side++)
+        ck_assert_float_lt(size_of(shatter(side, 50, block(0.3F, 0.3F), 1).momentum_gained), 0.01F);
 }
 END_TEST
 
@@ -257,7 +262,8 @@ START_TEST(levers_with_one_ball_each_start_no_landslide) {
 }
 END_TEST
 
-TEST_PROGRAM(shards_by_the_hundred_are_a_crowd_at_once_and_keep_their_momentum,
+TEST_PROGRAM(boxes_that_crowd_together_within_a_step_keep_their_momentum,
+             shards_by_the_hundred_are_a_crowd_at_once_and_keep_their_momentum,
              piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
              a_bouncy_load_that_packs_tight_within_a_step_costs_under_three_dead_ones,
              a_heavy_paddle_among_grains_is_replayed_no_more_than_a_light_one,
