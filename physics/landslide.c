@@ -2,6 +2,7 @@
 
 #include "physics/huddle.h"
 #include "physics/islands.h"
+#include "physics/whereabouts.h"
 
 // In piled bodies. Those of a mechanism count for more, since they take a local step for each sub-step. No island that
 // is small enough to be replayed can start a landslide alone.
@@ -51,52 +52,67 @@ static bool are_too_many(const step *now, uint32_t piled_bodies) {
 
 static bool has_begun(const step *now) { return are_too_many(now, now->piled_bodies); }
 
-// The row of one side of the keys' pairs. NO_INDEX unless both bodies are awake, dynamic and without the `barred`
-// flags, and they meet without a bounce.
-static uint32_t clashing_row(const carom_world *world, const uint64_t *keys, uint32_t side, uint32_t barred) {
-    const part_pair *pair = &world->state.pairs.items[keys[side / 2] >> 32];
-    const uint32_t rows[2] = {pair->row_a, pair->row_b};
-    for (uint32_t i = 0; i < 2; i++)
-        if (!row_is_dynamic(world, rows[i]) || !row_is_awake(world, rows[i]) ||
-            (world->state.movers.items[rows[i]].flags & barred))
-            return NO_INDEX;
-    return pair->flags & PAIR_BOUNCY ? NO_INDEX : rows[side % 2];
+static const island *island_with(const step *now, uint32_t row) {
+    return &now->scratch->islands.items[island_of_row(now->scratch, row)];
+}
+
+// Whether a landslide could make it a crowd's.
+static bool may_slide(const step *now, uint32_t row) {
+    if (!row_is_dynamic(now->world, row) || !row_is_awake(now->world, row)) return false;
+    const uint32_t flags = flags_of_row(now, row);
+    return !(flags & MOVER_BOUNCED) && (!(flags & MOVER_JOINTED) || crm_island_is_cluster(now, island_with(now, row)));
+}
+
+// The pair of a key, unless it bounces or has a body that no landslide takes.
+static const part_pair *clash_of(const step *now, uint64_t key) {
+    const part_pair *pair = &now->world->state.pairs.items[key >> 32];
+    return !(pair->flags & PAIR_BOUNCY) && may_slide(now, pair->row_a) && may_slide(now, pair->row_b) ? pair : NULL;
+}
+
+// Returns what it adds to the piled bodies.
+static uint32_t count_clash(const step *now, uint32_t *clashes, uint32_t row) {
+    if (clashes[row]++) return 0;
+    return flags_of_row(now, row) & MOVER_JOINTED ? WEIGHT_IN_A_MECHANISM : 1;
+}
+
+static void mark_crowded(carom_world *world, uint32_t row) {
+    mover *own = &world->state.movers.items[row];
+    own->flags = (uint16_t)((own->flags | MOVER_CROWDED) & ~MOVER_ERRATIC);
+    world->state.tally.has_crowds = true;
 }
 
 // With its whole island: to rewind only some of that would undo half of each impulse between them.
 static void join_crowd(const step *now, uint32_t row) {
-    const step_scratch *scratch = now->scratch;
-    mover *movers = now->world->state.movers.items;
-    movers[row].flags |= MOVER_CROWDED;
-    now->world->state.tally.has_crowds = true;
-    if (!(movers[row].flags & MOVER_CONSTRAINED)) return;
-    const island *own = &scratch->islands.items[island_of_row(scratch, row)];
+    mark_crowded(now->world, row);
+    if (!(flags_of_row(now, row) & MOVER_CONSTRAINED)) return;
+    const island *own = island_with(now, row);
     for (uint32_t i = own->first_row; i < own->first_row + own->body_count; i++)
-        movers[scratch->mover_rows.items[i]].flags |= MOVER_CROWDED;
+        mark_crowded(now->world, now->scratch->mover_rows.items[i]);
 }
 
 // The keys are in no order, so nothing here may depend on theirs.
 bool crm_foresee_landslide(step *now, const uint64_t *keys, uint32_t count) {
-    carom_world *world = now->world;
-    if (!are_too_many(now, 2 * count)) return false;
-    const uint32_t barred = MOVER_JOINTED | MOVER_BOUNCED;
-    uint32_t *clashes = now->scratch->actor_of.items; // which only a body that has bounced has a use for yet
-    for (uint32_t side = 0; side < 2 * count; side++) {
-        const uint32_t row = clashing_row(world, keys, side, barred);
-        if (row != NO_INDEX) clashes[row] = 0;
+    if (!are_too_many(now, 2 * WEIGHT_IN_A_MECHANISM * count)) return false;
+    uint32_t *clashes = now->scratch->actor_of.items; // by row; only a body that has bounced has a use for it yet
+    for (uint32_t i = 0; i < count; i++) {
+        const part_pair *pair = clash_of(now, keys[i]);
+        if (pair) clashes[pair->row_a] = clashes[pair->row_b] = 0;
     }
-    uint32_t bodies = 0;
-    for (uint32_t side = 0; side < 2 * count; side++) {
-        const uint32_t row = clashing_row(world, keys, side, barred | MOVER_CROWDED);
-        if (row != NO_INDEX) bodies += !clashes[row]++;
+    uint32_t piled_bodies = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const part_pair *pair = clash_of(now, keys[i]);
+        if (!pair || ((flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b)) & MOVER_CROWDED)) continue;
+        piled_bodies += count_clash(now, clashes, pair->row_a);
+        piled_bodies += count_clash(now, clashes, pair->row_b);
     }
-    if (!are_too_many(now, bodies)) return false;
+    if (!are_too_many(now, piled_bodies)) return false;
     bool has_crowd = false;
-    for (uint32_t side = 0; side < 2 * count; side++) {
-        const uint32_t row = clashing_row(world, keys, side, barred);
-        if (row == NO_INDEX || clashes[row] < 2) continue;
-        join_crowd(now, row);
-        has_crowd = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const part_pair *pair = clash_of(now, keys[i]);
+        if (!pair) continue;
+        if (clashes[pair->row_a] > 1) join_crowd(now, pair->row_a);
+        if (clashes[pair->row_b] > 1) join_crowd(now, pair->row_b);
+        has_crowd |= clashes[pair->row_a] > 1 || clashes[pair->row_b] > 1;
     }
     return has_crowd;
 }

@@ -136,6 +136,29 @@ START_TEST(boxes_that_crowd_together_within_a_step_keep_their_momentum) {
 }
 END_TEST
 
+START_TEST(hinged_pairs_that_rush_together_by_the_dozen_are_never_held) {
+    enum { SIDE = 10 };
+    carom_world *world = make_world(0, 1);
+    random_source random = {1};
+    carom_body last = {0};
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int row = i / SIDE;
+        const carom_vec2 at = vec(0.5F * (float)(i % SIDE) - 2.25F, 0.5F * (float)row - 2.25F);
+        const carom_vec2 velocity = {random_between(&random, -20, 20) - 8 * at.x,
+                                     random_between(&random, -20, 20) - 8 * at.y};
+        const carom_body body = add_dynamic(world, at, velocity, block(0.33F, 0.33F), plain());
+        const carom_hinge_def hinge = hinge_at(last, body, vec(at.x - 0.25F, at.y));
+        if (i % 2) carom_hinge_create(world, &hinge);
+        last = body;
+    }
+    for (int i = 0; i < 10; i++) {
+        run(world, 1);
+        ck_assert_int_eq(carom_world_stats(world).held_bodies, 0);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
 enum { GRAINS_TO_A_MILL = 12 };
 
 typedef struct milling {
@@ -262,7 +285,8 @@ START_TEST(levers_with_one_ball_each_start_no_landslide) {
 }
 END_TEST
 
-TEST_PROGRAM(boxes_that_crowd_together_within_a_step_keep_their_momentum,
+TEST_PROGRAM(hinged_pairs_that_rush_together_by_the_dozen_are_never_held,
+             boxes_that_crowd_together_within_a_step_keep_their_momentum,
              shards_by_the_hundred_are_a_crowd_at_once_and_keep_their_momentum,
              piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
              a_bouncy_load_that_packs_tight_within_a_step_costs_under_three_dead_ones,
