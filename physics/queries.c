@@ -208,7 +208,8 @@ bool carom_world_nearest(const carom_world *world, carom_vec2 point, float max_d
     part_filter checked = read_filter(&call, filter);
     if (nearest) *nearest = (carom_proximity){0};
     if (call.status) return false;
-    nearest_query query = {.world = world, .filter = &checked, .tester = point_probe(widen(point)), .part = NO_INDEX};
+    nearest_query query = {
+        .world = call.world, .filter = &checked, .tester = point_probe(widen(point)), .part = NO_INDEX};
     search_outward(&query, max_distance);
     if (query.part == NO_INDEX) return false;
     if (nearest) *nearest = make_proximity(world, query.part, &query.best);
