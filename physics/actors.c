@@ -147,7 +147,7 @@ void crm_call_actor(step *now, actor *subject, float time, uint32_t caller) {
 static void call_island(step *now, uint32_t row, float time) {
     const step_scratch *scratch = now->scratch;
     if ((flags_of_row(now, row) & (MOVER_CONSTRAINED | MOVER_CROWDED)) != MOVER_CONSTRAINED) return;
-    const island *own = &scratch->islands.items[island_of_row(scratch, row)];
+    const island *own = island_with(scratch, row);
     for (uint32_t i = own->first_row; i < own->first_row + own->body_count; i++) {
         const uint32_t other = scratch->mover_rows.items[i];
         if (other == row || (flags_of_row(now, other) & MOVER_LOST)) continue;

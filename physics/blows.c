@@ -27,7 +27,7 @@ typedef struct blow_queue {
 } blow_queue;
 
 static island *island_of_edge(const step_scratch *scratch, graph_edge edge) {
-    return &scratch->islands.items[island_of_row(scratch, range_has(scratch->island_rows, edge.a) ? edge.a : edge.b)];
+    return island_with(scratch, range_has(scratch->island_rows, edge.a) ? edge.a : edge.b);
 }
 
 static bool is_in_a_heap(const step_scratch *scratch, graph_edge edge) {

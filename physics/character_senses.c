@@ -1,4 +1,5 @@
 #include "physics/character_senses.h"
+#include "physics/one_way.h"
 #include "physics/proxies.h"
 #include "physics/split_steps.h"
 
@@ -194,7 +195,7 @@ static bool is_solid_at(const search *query, const part *target, const probe_res
     const carom_world *world = senses->world;
     if (is_rider(query, target, meeting)) return false;
     if (!part_is_one_way(world, target)) return true;
-    vec2 way = rotate(pose_of(world, target->body).rotation, traits_at(world, target->traits)->surface.one_way);
+    const vec2 way = one_way_of(world, target);
     if (dot(way, meeting->normal) < ONE_WAY_FACING || is_trapdoor(senses, target, meeting->point)) return false;
     // A drop that ended on the next tread of a stair would leave the character standing within the stair.
     const bool is_next_tread = is_near_trapdoor(senses, meeting->point, way);

@@ -51,13 +51,7 @@ static void wake_covered(carom_world *world, const field_record *field) {
 // A level sea has a top, so what is above it need not be looked at.
 static aabb half_plane_bounds(dvec2 point, vec2 normal) {
     const aabb surface = aabb_at((aabb){{0, 0}, {0, 0}}, point);
-    aabb bounds = EVERYWHERE;
-    if (!aabb_contains(bounds, surface)) return bounds;
-    if (normal.x == 0 && normal.y > 0) bounds.max.y = surface.max.y;
-    if (normal.x == 0 && normal.y < 0) bounds.min.y = surface.min.y;
-    if (normal.y == 0 && normal.x > 0) bounds.max.x = surface.max.x;
-    if (normal.y == 0 && normal.x < 0) bounds.min.x = surface.min.x;
-    return bounds;
+    return aabb_contains(EVERYWHERE, surface) ? crm_bounds_behind(surface, normal) : EVERYWHERE;
 }
 
 static aabb bounds_of(const carom_world *world, const field_record *field) {

@@ -2,7 +2,6 @@
 #pragma once
 #include "physics/parts.h"
 
-#define EVERYWHERE ((aabb){{-MOST_LENGTH, -MOST_LENGTH}, {MOST_LENGTH, MOST_LENGTH}})
 #define NO_BOX ((aabb){{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}})
 
 // After every body has moved by minus `origin`.

@@ -115,6 +115,11 @@ static inline uint32_t island_of_row(const step_scratch *scratch, uint32_t row) 
     return range_has(scratch->island_rows, row) ? scratch->parents.items[row] : NO_INDEX;
 }
 
+// For a mover that has one.
+static inline island *island_with(const step_scratch *scratch, uint32_t row) {
+    return &scratch->islands.items[island_of_row(scratch, row)];
+}
+
 // With any mass that fields add to it in this step.
 static inline body_row felt_inverse_mass(const step *now, uint32_t row) {
     const step_scratch *scratch = now->scratch;

@@ -52,15 +52,12 @@ static bool are_too_many(const step *now, uint32_t piled_bodies) {
 
 static bool has_begun(const step *now) { return are_too_many(now, now->piled_bodies); }
 
-static const island *island_with(const step *now, uint32_t row) {
-    return &now->scratch->islands.items[island_of_row(now->scratch, row)];
-}
-
 // Whether a landslide could make it a crowd's.
 static bool may_slide(const step *now, uint32_t row) {
     if (!row_is_dynamic(now->world, row) || !row_is_awake(now->world, row)) return false;
     const uint32_t flags = flags_of_row(now, row);
-    return !(flags & MOVER_BOUNCED) && (!(flags & MOVER_JOINTED) || crm_island_is_cluster(now, island_with(now, row)));
+    return !(flags & MOVER_BOUNCED) &&
+           (!(flags & MOVER_JOINTED) || crm_island_is_cluster(now, island_with(now->scratch, row)));
 }
 
 // The pair of a key, unless it bounces or has a body that no landslide takes.
@@ -85,7 +82,7 @@ static void mark_crowded(carom_world *world, uint32_t row) {
 static void join_crowd(const step *now, uint32_t row) {
     mark_crowded(now->world, row);
     if (!(flags_of_row(now, row) & MOVER_CONSTRAINED)) return;
-    const island *own = island_with(now, row);
+    const island *own = island_with(now->scratch, row);
     for (uint32_t i = own->first_row; i < own->first_row + own->body_count; i++)
         mark_crowded(now->world, now->scratch->mover_rows.items[i]);
 }

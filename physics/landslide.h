@@ -14,8 +14,8 @@ static inline bool is_in_landslide(const carom_world *world) {
 // on it.
 bool crm_island_is_cluster(const step *now, const island *subject);
 
-// Looks ahead at a step's first impacts, whose pairs are the high halves of the keys. If those
-// would start a landslide, as when something shatters, the bodies that are in several become a crowd. True if any did.
+// Looks ahead at a step's first impacts, whose pairs are the high halves of the keys. If those would start a landslide,
+// as when something shatters, the bodies that are in several become a crowd. True if any did.
 bool crm_foresee_landslide(step *now, const uint64_t *keys, uint32_t count);
 // Notes the members of a huddle that has been played, if a landslide would have spared it.
 void crm_count_piling(step *now, const huddle *group);

@@ -35,14 +35,6 @@ void crm_visit_placed_pairs(const carom_world *world, pair_visitor *visit, void 
     for (uint32_t i = 0; i < placed->count; i++) crm_visit_pairs_of(world, placed->parts[i], visit, context);
 }
 
-static bool has_more_parts_than(const carom_world *world, part_set set, uint32_t most) {
-    uint32_t count = 0;
-    FOR_EACH_PART_IN(world, set, index) {
-        if (++count > most) return true;
-    }
-    return false;
-}
-
 static bool set_has(const carom_world *world, part_set set, uint32_t index) {
     if (set.shape == NO_INDEX) return part_at(world, index)->body == set.body;
     return index - shape_at(world, set.shape)->first_part < shape_at(world, set.shape)->part_count;

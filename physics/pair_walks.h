@@ -17,6 +17,15 @@ static inline part_set parts_of_shape(const carom_world *world, uint32_t shape) 
     return (part_set){shape_at(world, shape)->body, shape};
 }
 
+static inline bool has_more_parts_than(const carom_world *world, part_set set, uint32_t most) {
+    if (set.shape != NO_INDEX) return shape_at(world, set.shape)->part_count > most;
+    uint32_t count = 0;
+    for (uint32_t shape = body_at(world, set.body)->first_shape; shape != NO_INDEX && count <= most;
+         shape = shape_at(world, shape)->next)
+        count += shape_at(world, shape)->part_count;
+    return count > most;
+}
+
 // As FOR_EACH_PART.
 #define FOR_EACH_PART_IN(world, set, index)                                                                            \
     for (uint32_t shape_ = (set).shape == NO_INDEX ? body_at(world, (set).body)->first_shape : (set).shape;            \

@@ -11,18 +11,19 @@ bool crm_part_window(const carom_world *world, const part *subject, const body_p
     return crm_piece_window(&whole, dvec_sub(origin, about), pose->rotation, half_width, window);
 }
 
-// Only a half-plane that faces along an axis has any bound.
+aabb crm_bounds_behind(aabb surface, vec2 normal) {
+    aabb bounds = EVERYWHERE;
+    if (normal.x == 0 && normal.y > 0) bounds.max.y = surface.max.y;
+    if (normal.x == 0 && normal.y < 0) bounds.min.y = surface.min.y;
+    if (normal.y == 0 && normal.x > 0) bounds.max.x = surface.max.x;
+    if (normal.y == 0 && normal.x < 0) bounds.min.x = surface.min.x;
+    return aabb_union(bounds, surface);
+}
+
 static aabb plane_bounds(const carom_world *world, const part *subject, const body_pose *pose) {
-    piece_vertex edge = piece_of(world, subject).vertices[0];
-    vec2 normal = rotate(pose->rotation, edge.normal);
-    aabb point = aabb_at((aabb){{0, 0}, {0, 0}}, pose_point(pose, add(subject->center, edge.point)));
-    aabb bounds = {{-MOST_LENGTH, -MOST_LENGTH}, {MOST_LENGTH, MOST_LENGTH}};
-    point = aabb_grow(point, subject->radius);
-    if (normal.x == 0 && normal.y > 0) bounds.max.y = point.max.y;
-    if (normal.x == 0 && normal.y < 0) bounds.min.y = point.min.y;
-    if (normal.y == 0 && normal.x > 0) bounds.max.x = point.max.x;
-    if (normal.y == 0 && normal.x < 0) bounds.min.x = point.min.x;
-    return aabb_union(bounds, point);
+    const piece_vertex edge = piece_of(world, subject).vertices[0];
+    const aabb point = aabb_at((aabb){{0, 0}, {0, 0}}, pose_point(pose, add(subject->center, edge.point)));
+    return crm_bounds_behind(aabb_grow(point, subject->radius), rotate(pose->rotation, edge.normal));
 }
 
 aabb crm_part_bounds(const carom_world *world, const part *subject, const body_pose *pose) {

@@ -35,6 +35,10 @@ static inline placed_piece place_piece(const carom_world *world, const part *sub
 bool crm_part_window(const carom_world *world, const part *subject, const body_pose *pose, dvec2 about,
                      float half_width, piece_window *window);
 
+#define EVERYWHERE ((aabb){{-MOST_LENGTH, -MOST_LENGTH}, {MOST_LENGTH, MOST_LENGTH}})
+
+// The bounds of a half-plane whose edge passes through a small box. Only one that faces along an axis has any.
+aabb crm_bounds_behind(aabb surface, vec2 normal);
 // Tight bounds in world space, with its body at `pose`. A half-plane's reach to MOST_LENGTH.
 aabb crm_part_bounds(const carom_world *world, const part *subject, const body_pose *pose);
 

@@ -3,6 +3,7 @@
 #include "narrowphase/arc.h"
 #include "narrowphase/distance.h"
 #include "physics/one_way.h"
+#include "physics/pair_walks.h"
 #include "physics/passages.h"
 #include "physics/proxies.h"
 
@@ -46,10 +47,6 @@ placed_piece crm_flatten_arc(const placed_piece *curved, vec2 near, float error,
         room[end] = (piece_vertex){scale(ahead, end ? run : -run), end ? negate(outward) : outward};
     }
     return (placed_piece){{room, 2, curve.rounding, PIECE_BOX}, {to_parent(curved->at, foot), curved->at.rotation}};
-}
-
-static vec2 one_way_of(const carom_world *world, const part *subject) {
-    return rotate(pose_of(world, subject->body).rotation, traits_at(world, subject->traits)->surface.one_way);
 }
 
 // Whether two shapes make one surface.
@@ -125,14 +122,6 @@ static bool witness_passes(inquiry *ask) {
     return ask->test(ask, &witness);
 }
 
-static bool has_few_parts(const carom_world *world, uint32_t body) {
-    uint32_t count = 0;
-    for (uint32_t shape = body_at(world, body)->first_shape; shape != NO_INDEX && count <= FEW_PARTS;
-         shape = shape_at(world, shape)->next)
-        count += shape_at(world, shape)->part_count;
-    return count <= FEW_PARTS;
-}
-
 // Whether a part of a moving body is plainly out of reach of a point in that body's frame.
 static bool is_far_from(const carom_world *world, const part *subject, vec2 point, float reach) {
     if (!is_polygon(subject->kind)) return subject->kind == PIECE_NONE;
@@ -176,7 +165,7 @@ static bool any_neighbour(inquiry *ask, float stray) {
         aabb box = aabb_at(aabb_grow((aabb){ORIGIN, ORIGIN}, ask->reach), displace(ask->around->about, ask->point));
         return !crm_hash_query(&world->state.static_hash, box, ask_neighbour, ask);
     }
-    if (has_few_parts(world, own->body)) return any_part_of_body(ask, own);
+    if (!has_more_parts_than(world, parts_of_body(own->body), FEW_PARTS)) return any_part_of_body(ask, own);
     // A moving body may not be where its boxes are, but the boxes of its parts still meet as the parts do.
     return !crm_query_parts(world, aabb_grow(crm_proxy_box(world, own), stray), ask_neighbour, ask);
 }
