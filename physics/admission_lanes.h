@@ -46,6 +46,7 @@ typedef struct candidates {
     wide_vec2 anchors[2];
     wide separations[2], ids[2];
     wide_mask one, two; // it has at least that many points
+    wide_mask slips;    // as slips_past
 } candidates;
 
 typedef struct wide_company {
@@ -73,9 +74,9 @@ FORCE_INLINE void load_candidates(const world_state *state, const uint32_t *indi
     own->state = tail.w;
     own->normal = found->normal;
     own->gap = found->gap;
-    wide_mask slips = mask_and(wide_equal(found->points[0].w, wide_splat(CLIPPING_ID)), // as slips_past
-                               mask_not(has_flags(own, PAIR_SOLID)));
-    own->one = mask_and(wide_has_bits(found->count, 1 | 2), mask_not(slips));
+    own->slips =
+        mask_and(wide_equal(found->points[0].w, wide_splat(CLIPPING_ID)), mask_not(has_flags(own, PAIR_SOLID)));
+    own->one = mask_and(wide_has_bits(found->count, 1 | 2), mask_not(own->slips));
     own->two = wide_has_bits(found->count, 2);
     own->offset = frame->offset;
     UNROLL
@@ -242,7 +243,8 @@ FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
     uint32_t decided = pair_state(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID, UINT8_MAX);
     uint32_t states[LANES];
     wide_store(states, wide_or_bits(wide_and_bits(own->state, wide_splat_bits(~decided)), gained));
-    wide_scatter(own->pairs, offsetof(part_pair, gap), (wide_row){own->gap, own->normal.x, own->normal.y, wide_zero()});
+    const wide drift = wide_keep(own->slips, wide_splat(CLIPPING));
+    wide_scatter(own->pairs, offsetof(part_pair, gap), (wide_row){own->gap, own->normal.x, own->normal.y, drift});
     UNROLL
     for (uint32_t lane = 0; lane < LANES; lane++)
         memcpy((char *)own->pairs[lane] + offsetof(part_pair, flags), &states[lane], sizeof *states);

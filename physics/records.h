@@ -200,10 +200,11 @@ enum pair_flag {
     PAIR_SETTLED = 1 << 15,     // in a crowd, where its manifold is kept while its drift is small
 };
 
-// Until the next review, the drift of a pair that is not solid may say that this step's plain paths keep it apart, or
-// that it has bounced and is parting briskly.
+// Until the next review, the drift of a pair that is not solid may say that this step's plain paths keep it apart,
+// that it has bounced and is parting briskly, or that its corners only clip each other.
 #define SWEPT_CLEAR (-1.0F)
 #define PARTING (-2.0F)
+#define CLIPPING (-3.0F)
 // That of a pair which has lost a point to the replay, or landed in it: its manifold is of no further use.
 #define MANIFOLD_SPENT INFINITY
 

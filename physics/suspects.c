@@ -168,6 +168,11 @@ static bool may_meet_a_buried_corner(const part_pair *pair, uint32_t flags, bool
     return !both_dynamic || (pair->gap < 0 && pair->drift != MANIFOLD_SPENT);
 }
 
+// The replay would let it slip past too, and should hear of it only if it goes deeper.
+static bool is_clipping(const carom_world *world, const part_pair *pair) {
+    return pair->drift == CLIPPING && pair->gap <= world->scale.touch;
+}
+
 typedef enum finding { INNOCENT, TO_REWIND, TO_SWEEP } finding;
 
 static finding examine(const step *now, uint32_t index, float closing, pair_sweep *sweep) {
@@ -189,7 +194,7 @@ static finding examine(const step *now, uint32_t index, float closing, pair_swee
 
     float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);
     if (both_dynamic && (flags & MOVER_CROWDED) && gap < target) return INNOCENT;
-    if (solid || may_meet_a_buried_corner(pair, flags, both_dynamic))
+    if (solid || is_clipping(world, pair) || may_meet_a_buried_corner(pair, flags, both_dynamic))
         target = sinking_target(&world->scale, pair, gap, target);
     if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return INNOCENT;
 

@@ -71,5 +71,28 @@ START_TEST(and_the_tip_of_a_blunt_corner) {
 }
 END_TEST
 
+// Each diagonal of the block meets at the middle, corner to corner.
+START_TEST(four_welded_boxes_tumble_with_no_impacts) {
+    const carom_vec2 places[4] = {{-0.5F, -0.5F}, {0.5F, -0.5F}, {0.5F, 0.5F}, {-0.5F, 0.5F}};
+    for (int spin = 1; spin <= 6; spin++) {
+        carom_world *world = make_world(0, 1);
+        carom_body boxes[4];
+        for (int i = 0; i < 4; i++) {
+            const carom_vec2 velocity = times(vec(-places[i].y, places[i].x), (float)spin);
+            boxes[i] = add_dynamic(world, places[i], velocity, block(1, 1), material(0.6F, spin % 2 ? 0 : 0.5F));
+            carom_body_set_angular_velocity(world, boxes[i], (float)spin);
+        }
+        for (int i = 0; i < 4; i++)
+            add_weld(world, boxes[i], boxes[(i + 1) % 4], times(plus(places[i], places[(i + 1) % 4]), 0.5F));
+        for (int i = 0; i < 120; i++) {
+            run(world, 1);
+            REQUIRE(carom_world_stats(world).impacts == 0, "at %d rad/s step %d is replayed", spin, i);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(a_box_slides_over_flush_crates, and_across_a_lift_that_is_level_with_the_floor,
-             but_a_step_of_half_a_centimetre_stops_it, and_so_does_a_needle_end_on, and_the_tip_of_a_blunt_corner)
+             but_a_step_of_half_a_centimetre_stops_it, and_so_does_a_needle_end_on, and_the_tip_of_a_blunt_corner,
+             four_welded_boxes_tumble_with_no_impacts)
