@@ -84,7 +84,7 @@ static inline row_range lanes_in(const batch_span *span, uint32_t lanes) {
 // Gives a group's problem its splits, once its rows are loaded.
 void crm_split_trays(const step_scratch *scratch, const island_group *group, solver_group *problem);
 // Gives a group's problem its piles.
-void crm_find_piles(const step_scratch *scratch, const island_group *group, solver_group *problem);
+void crm_find_piles(const step *now, const island_group *group, solver_group *problem);
 
 // Adds up the squares of the loads of a group that has been solved, island by island. Returns whether any has a deep
 // overlap.

@@ -183,8 +183,10 @@ static bool mark_restless(const step_scratch *scratch, const island_group *group
     for (uint32_t anchor = group->first_anchor; anchor < group->spare_row; anchor++) {
         if (scratch->mover_rows.items[anchor] == STILL_ROW) continue;
         has_mover = true;
-        if (!is_still(scratch->velocities.items[anchor]))
-            scratch->islands.items[scratch->island_of.items[anchor]].now.restless = true;
+        if (is_still(scratch->velocities.items[anchor])) continue;
+        island_condition *carried = &scratch->islands.items[scratch->island_of.items[anchor]].now;
+        carried->restless = true;
+        carried->carriage = scratch->velocities.items[anchor].linear;
     }
     return has_mover;
 }
@@ -308,7 +310,7 @@ static void solve_group(step *now, const island_group *group, task_pool *pool, u
     uint32_t task_rows = pool ? ROWS_TO_A_TASK : job.problem.end_row;
     crm_split_work((task_split){now, group->first_row, job.problem.end_row, task_rows, load_rows, &job});
     job.problem.anchors_may_move = mark_restless(now->scratch, group);
-    crm_find_piles(now->scratch, group, &job.problem);
+    crm_find_piles(now, group, &job.problem);
     crm_split_trays(now->scratch, group, &job.problem);
     crm_solve_group(&job.problem, pool);
     review_islands(now, &job);

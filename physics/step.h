@@ -16,6 +16,7 @@ typedef struct island_condition {
     float load_squares[FAMILY_COUNT]; // summed over its constraints
     float thin_squares;               // what thin bodies add to that sum, since they may give less
     float lightest, heaviest;         // masses
+    vec2 carriage;                    // the velocity of an anchor that moves
     float jam_force;                  // above which a deep contact is a tangle
     uint16_t last_level, needed_level;
     uint16_t bounces;               // so far, if it is a small crowd
@@ -28,7 +29,7 @@ typedef struct island_condition {
     bool has_new_tangle;            // see tangles.c
     bool is_gathering;              // speed, however slowly
     bool restless;                  // something keeps it awake, however slow it is
-    bool is_conveyed;               // by a belt; known only in a group with piles
+    bool is_worked_on;              // by a belt, a jam or its anchors; known only in a group with piles
     bool undone;                    // see crm_contain_losses
 } island_condition;
 

@@ -139,6 +139,10 @@ typedef struct joint_kernels {
     joint_pass *solve;
     // After the bodies have moved: without the correction.
     joint_pass *relax;
+    // Adds the work that each joint's motors and springs have just done, if any, to the `spare` of both rows' motions.
+    void (*note_supply)(joint_kind kind, const void *batches, uint32_t count, solver_rows rows);
+    // After crm_take_back_rebounds: scales each joint's impulses by the lesser `spare` of its two rows' motions.
+    void (*ease)(joint_kind kind, void *batches, uint32_t count, solver_rows rows);
     // Writes forces back to the joints. `loads` gets a number for each lane: the acceleration that the force of its
     // rigid constraints would give the two bodies alone.
     void (*store)(joint_kind kind, const void *batches, uint32_t count, const substep *timing, float *loads);

@@ -1,5 +1,6 @@
 // The joint kernels: see solver/joint.h.
 #include "solver/joint_passes.h"
+#include "solver/joint_rebound.h"
 
 static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver_rows rows, const substep *timing,
                     bool impact) {
@@ -59,4 +60,5 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
     }
 }
 
-const joint_kernels KERNEL(crm_joint_kernels) = {LANES, sizeof(joint_batch), prepare, warm_start, solve, relax, store};
+const joint_kernels KERNEL(crm_joint_kernels) = {LANES, sizeof(joint_batch), prepare, warm_start, solve,
+                                                 relax, note_supply,         ease,    store};

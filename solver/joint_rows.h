@@ -221,10 +221,13 @@ FORCE_INLINE void apply_along(joint_batch *batch, wide_pair *v, wide_pair action
     batch->rows.applied = pair_add_scaled(batch->rows.applied, action, impulse);
 }
 
-// Applies the difference between the impulses along the rows as they are now, and what has been applied already.
+// The difference between the impulses along the rows as they are now, and what has been applied already.
+FORCE_INLINE wide_pair impulse_owed(joint_kind kind, const joint_batch *batch, const row_system *system) {
+    return pair_add_scaled(total_impulse(kind, batch, system), batch->rows.applied, wide_splat(-1));
+}
+
 FORCE_INLINE void catch_up(joint_kind kind, joint_batch *batch, const row_system *system, wide_pair *v) {
-    wide_pair owed = pair_add_scaled(total_impulse(kind, batch, system), batch->rows.applied, wide_splat(-1));
-    apply_along(batch, v, owed, wide_splat(1));
+    apply_along(batch, v, impulse_owed(kind, batch, system), wide_splat(1));
 }
 
 FORCE_INLINE wide row_speed(const joint_batch *batch, wide_pair row, wide_pair v) {

@@ -8,12 +8,15 @@ enum { FEWEST_LANES_TO_SHARE = 48 };
 // So few rows are read back while their stores are still under way, and a load that spans two of them would stall.
 enum { FEW_ROWS = 16 };
 
-// Length units a second. A pile that could not rebound at all would take seconds to rise out of an overlap.
-#define ALLOWED_REBOUND 0.25F
-// A rebound takes more sub-steps than these to build up.
-enum { SUBSTEPS_TO_CALM = 2 };
-
-typedef enum pass_kind { PASS_PREPARE, PASS_WARM_START, PASS_SOLVE, PASS_RELAX, PASS_EASE, PASS_STORE } pass_kind;
+typedef enum pass_kind {
+    PASS_PREPARE,
+    PASS_WARM_START,
+    PASS_SOLVE,
+    PASS_RELAX,
+    PASS_NOTE_SUPPLY,
+    PASS_EASE,
+    PASS_STORE
+} pass_kind;
 typedef enum row_pass { ROWS_START, ROWS_ACCELERATE, ROWS_MOVE } row_pass;
 
 // A place in a span's memory for each task, counted in batches.
@@ -50,6 +53,7 @@ static inline void work_on_contacts(const solver *with, pass_kind pass, batch_ru
         kernels->solve(batches, run.count, group->rows, run.is_anchored ? &group->anchored_timing : &group->timing);
         break;
     case PASS_RELAX: kernels->relax(batches, run.count, group->rows, &group->timing); break;
+    case PASS_NOTE_SUPPLY: break;
     case PASS_EASE: kernels->ease(batches, run.count, group->rows); break;
     case PASS_STORE:
         kernels->store(batches, run.count, span->lanes + lane, group->contact_constraints, &group->timing,
@@ -83,7 +87,8 @@ static inline void work_on_joints(const solver *with, pass_kind pass, batch_run 
     case PASS_WARM_START: kernels->warm_start(kind, batches, run.count, group->rows, &group->timing); break;
     case PASS_SOLVE: kernels->solve(kind, batches, run.count, group->rows, &group->timing); break;
     case PASS_RELAX: kernels->relax(kind, batches, run.count, group->rows, &group->timing); break;
-    case PASS_EASE: break;
+    case PASS_NOTE_SUPPLY: kernels->note_supply(kind, batches, run.count, group->rows); break;
+    case PASS_EASE: kernels->ease(kind, batches, run.count, group->rows); break;
     case PASS_STORE:
         kernels->store(kind, batches, run.count, &group->timing, span->loads + (size_t)run.first * kernels->lanes);
         break;
@@ -212,18 +217,22 @@ FORCE_INLINE void integrate(const solver *with, row_pass pass) {
         integrate_rows(with, pass, with->group->first_row, end_of_moving_rows(with->group));
 }
 
-static void calm_piles(const solver *with) {
+static void fill_spares(const solver_group *group, float value) {
+    for (uint32_t row = group->first_row; row < group->end_row; row++) group->rows.motions[row].spare = value;
+}
+
+static void calm_piles(const solver *with, uint32_t substeps_left) {
     const solver_group *group = with->group;
-    const float allowed = ALLOWED_REBOUND * group->timing.length_unit;
-    bool found = false;
-    for (const pile *own = group->piles; own < group->piles + group->pile_count; own++) {
-        const float share = crm_rebound_of(*own, group->rows, allowed);
-        if (share == 0) continue;
-        for (uint32_t row = group->first_row; !found && row < group->end_row; row++) group->rows.motions[row].spare = 1;
-        crm_take_back(*own, group->rows, share);
-        found = true;
+    const rebound_findings found =
+        crm_find_rebounds(group->piles, group->pile_count, group->rows, &group->timing, substeps_left);
+    if (!found.any) return;
+    if (found.in_mechanism) {
+        fill_spares(group, 0);
+        work_on_span(with, &group->joints, work_on_joints, PASS_NOTE_SUPPLY);
+        crm_excuse_supplies(group->piles, group->pile_count, group->rows);
     }
-    if (found) work_on_span(with, &group->contacts, work_on_contacts, PASS_EASE);
+    fill_spares(group, 1);
+    if (crm_take_back_rebounds(group->piles, group->pile_count, group->rows)) work_on_constraints(with, PASS_EASE);
 }
 
 static void take_substeps(const solver *with) {
@@ -235,7 +244,7 @@ static void take_substeps(const solver *with) {
         work_on_constraints(with, PASS_SOLVE);
         integrate(with, ROWS_MOVE);
         work_on_constraints(with, PASS_RELAX);
-        if (group->pile_count && (group->substeps - i) % SUBSTEPS_TO_CALM == 1) calm_piles(with);
+        if (group->pile_count) calm_piles(with, group->substeps - 1 - i);
     }
     if (trusts_joints(&group->timing)) work_on_span(with, &group->joints, work_on_joints, PASS_STORE);
     work_on_span(with, &group->contacts, work_on_contacts, PASS_STORE);

@@ -33,7 +33,7 @@ typedef struct solver_group {
     contact_constraint *contact_constraints;
     joint_constraint *joint_constraints;
     const pose_reference *poses; // by row; needed only for the rows of joints
-    const pile *piles;           // none in a group that threads share
+    pile *piles;                 // none in a group that threads share
     uint32_t pile_count;
 } solver_group;
 
