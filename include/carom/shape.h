@@ -85,6 +85,21 @@ CAROM_API carom_aabb carom_shape_bounds(const carom_world *world, carom_shape sh
 /// Whether it is a sensor. Threads: shared.
 CAROM_API bool carom_shape_is_sensor(const carom_world *world, carom_shape shape);
 
+/// In lengths squared, which times its density is the mass that a solid shape gives. Zero for a half-plane. Takes time
+/// in proportion to its parts. Threads: shared.
+CAROM_API float carom_shape_area(const carom_world *world, carom_shape shape);
+/// How many parts it has, as hits and events number them: a chain's edges, a tile map's tiles or a concave polygon's
+/// convex pieces, and otherwise 1. Edges of no length at a chain's end do not count. Threads: shared.
+CAROM_API int32_t carom_shape_part_count(const carom_world *world, carom_shape shape);
+/// One of those parts, numbered from 0, as geometry in the body's frame that would make it again, to within rounding.
+/// An edge is a capsule, and a tile a box or a polygon. An empty tile or an edge of no length is all zeros, and no
+/// error.
+///
+/// Only a polygon uses the buffer, for its corners, which are convex and anticlockwise. Its `count` is their total, and
+/// its `points` is the buffer, or NULL if they do not all fit. Threads: shared.
+CAROM_API carom_geometry carom_shape_part(const carom_world *world, carom_shape shape, int32_t number,
+                                          carom_vec2 *points, int32_t capacity);
+
 /// Gives it other geometry, of any kind, under the same handle. The errors are those of carom_shape_create().
 /// Threads: exclusive.
 CAROM_API carom_status carom_shape_set_geometry(carom_world *world, carom_shape shape, carom_geometry geometry);

@@ -74,6 +74,7 @@ static const argument_field FIELDS[] = {
     PLAIN(omit_first, OMISSION, 1), PLAIN(omit_second, OMISSION, 1),
     PLAIN(flag, ANY_BOOL, 1), RANGE(type, CHOICE, 1, 0, 2), RANGE(axis, CHOICE, 1, 0, 1), RANGE(tile, CHOICE, 1, 0, 5),
     RANGE(column, CHOICE, 1, 0, 5), RANGE(row, CHOICE, 1, 0, 4), RANGE(capacity, COUNT, 1, 1, BUFFER_ITEMS),
+    RANGE(part, CHOICE, 2, 0, 9),
     RANGE(count, COUNT, 1, BULK, BULK), RANGE(total, COUNT, 1, 0, 200), RANGE(material, ANY_INT, 1, 0, 2),
     RANGE(other_material, ANY_INT, 1, 0, 2), RANGE(body_flags, BITS, 1, 0, 31), RANGE(shape_flags, BITS, 1, 0, 15),
     RANGE(dt, SIZE, 1, 0, 0.04), RANGE(number, NUMBER, 1, -2, 2), RANGE(amount, SIZE, 1, 0, 4),

@@ -17,7 +17,7 @@ typedef struct arguments {
     bool omit_first, omit_second; // pass NULL for a pointer that is needed
 
     bool flag;
-    int32_t type, axis, tile, column, row, capacity, count, total, material, other_material;
+    int32_t type, axis, tile, column, row, part, capacity, count, total, material, other_material;
     uint32_t body_flags, shape_flags;
     float dt, number, amount, share, size, other_size, angle;
     carom_vec2 point, other_point, vector, direction;

@@ -157,6 +157,9 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
     CALL(X, READS, 1, carom_shape_body, (S).id) \
     CALL(X, READS, 1, carom_shape_bounds, (S).max.x) \
     CALL(X, READS, 1, carom_shape_is_sensor, (S)) \
+    CALL(X, READS, 1, carom_shape_area, (S)) \
+    CALL(X, READS, 1, carom_shape_part_count, (S)) \
+    CALL(X, READS, 3, carom_shape_part, (S, a->part, BUFFER(points)).kind) \
     CALL(X, CHANGES, 8, carom_shape_set_geometry, (S, a->geometry)) \
     CALL(X, READS, 1, carom_shape_tile, (S, a->column, a->row)) \
     CALL(X, CHANGES, 12, carom_shape_set_tile, (S, a->column, a->row, (carom_tile)a->tile)) \
