@@ -1,4 +1,4 @@
-// The API that is the same for every kind of joint: its life, its bodies, its user data and whether it is enabled.
+// The API that is the same for every kind of joint: its life, its bodies, its user data and its switches.
 #include "physics/joint_edits.h"
 
 carom_status carom_joint_destroy(carom_world *world, carom_joint joint) {
@@ -73,4 +73,22 @@ carom_status carom_joint_set_enabled(carom_world *world, carom_joint joint, bool
     if (enabled && !joint_at(world, index)->enabled) crm_forget_turns(world, index);
     crm_enable_joint(world, index, enabled);
     return CAROM_OK;
+}
+
+bool carom_joint_collide_connected(const carom_world *world, carom_joint joint) {
+    api_call call = READ_CALL(world);
+    uint32_t index = crm_check_joint(&call, "joint", joint);
+    return !call.status && !joint_at(world, index)->excludes;
+}
+
+carom_status carom_joint_set_collide_connected(carom_world *world, carom_joint joint, bool collide_connected) {
+    IN_DEFAULT_MODE(carom_status, carom_joint_set_collide_connected, world, joint, collide_connected);
+    api_call call = CHANGE_CALL(world);
+    uint32_t index = crm_check_joint(&call, "joint", joint);
+    if (call.status || joint_at(world, index)->excludes != collide_connected) return call.status;
+    if (joint_at(world, index)->kind == CAROM_EXCLUSION)
+        return crm_fail(&call, CAROM_ERROR_ARGUMENT, "joint is an exclusion; disable it to let its bodies collide");
+    if (joint_at(world, index)->is_to_world)
+        return crm_fail(&call, CAROM_ERROR_ARGUMENT, "joint is to the world, so it has no body_a to pass through");
+    return crm_set_joint_excludes(world, index, !collide_connected) ? CAROM_OK : crm_fail_memory(&call);
 }

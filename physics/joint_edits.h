@@ -33,6 +33,8 @@ static inline void release_pawl(joint_constraint *constraint) {
 uint32_t crm_add_joint(carom_world *world, const joint_record *record, const joint_constraint *constraint);
 void crm_remove_joint(carom_world *world, uint32_t joint);
 void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled);
+// Changes whether it keeps its bodies from colliding. False, with nothing changed, when memory runs out.
+bool crm_set_joint_excludes(carom_world *world, uint32_t joint, bool excludes);
 // Before it is enabled again: takes the whole turns out of its error, and all of a gear's.
 void crm_forget_turns(carom_world *world, uint32_t joint);
 // After its anchors have changed: gives its bodies enough inertia for their arms.

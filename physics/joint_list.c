@@ -146,6 +146,21 @@ void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled) {
     if (count_exclusion(world, joint_at(world, joint), enabled)) rejudge_pairs(world, joint_at(world, joint));
 }
 
+// With this many joints in all, since any that is disabled now may later want its key.
+static bool reserve_exclusions(carom_world *world, uint32_t total) {
+    return crm_map_reserve(&world->state.exclusions, &world->memory, total);
+}
+
+bool crm_set_joint_excludes(carom_world *world, uint32_t joint, bool excludes) {
+    if (excludes && !reserve_exclusions(world, world->state.joint_links.count)) return false;
+    joint_record *record = edit_joint(world, joint);
+    record->excludes = true; // while it is counted in or out
+    const bool decides = record->enabled && count_exclusion(world, record, excludes);
+    record->excludes = excludes;
+    if (decides) rejudge_pairs(world, record);
+    return true;
+}
+
 static uint32_t partner_of(const carom_world *world, uint32_t joint, uint32_t body) {
     return joint_at(world, joint)->bodies[!side_of(world, joint, body)];
 }
@@ -207,9 +222,7 @@ static void unlink_end(carom_world *world, uint32_t joint, uint32_t side) {
 uint32_t crm_add_joint(carom_world *world, const joint_record *record, const joint_constraint *constraint) {
     world_state *state = &world->state;
     uint32_t row = state->joint_links.count;
-    // Any joint that is disabled now may later want its key.
-    if (!crm_reserve_joints(world, row + 1) ||
-        (record->excludes && !crm_map_reserve(&state->exclusions, &world->memory, row + 1)))
+    if (!crm_reserve_joints(world, row + 1) || (record->excludes && !reserve_exclusions(world, row + 1)))
         return NO_INDEX;
     uint32_t joint = slot_take(&state->joints);
     joint_record *slot = edit_joint(world, joint);

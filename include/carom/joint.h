@@ -417,6 +417,12 @@ CAROM_API bool carom_joint_enabled(const carom_world *world, carom_joint joint);
 /// again it does not unwind the whole turns that they have made, and a gear meshes where it is. Never allocates.
 /// Threads: exclusive.
 CAROM_API carom_status carom_joint_set_enabled(carom_world *world, carom_joint joint, bool enabled);
+/// Whether it lets its two bodies collide while it is enabled. Always true if `body_a` was null, and always false for
+/// an exclusion. Threads: shared.
+CAROM_API bool carom_joint_collide_connected(const carom_world *world, carom_joint joint);
+/// Takes effect at once, for contacts that the bodies already have too. They collide only if all their enabled joints
+/// let them. An error if it would change a value that is fixed, as above. Threads: exclusive.
+CAROM_API carom_status carom_joint_set_collide_connected(carom_world *world, carom_joint joint, bool collide_connected);
 
 /// @}
 /// @name Limits, motors and springs

@@ -330,7 +330,59 @@ START_TEST(a_restore_undoes_breaks_and_edits_and_replays_the_same) {
 }
 END_TEST
 
-TEST_PROGRAM(each_body_lists_its_joints_through_random_edits, two_bodies_collide_unless_an_enabled_joint_excludes_them,
+// A crate on an upright slider lies on its partner, or falls through it.
+START_TEST(a_joint_s_bodies_collide_or_pass_as_it_is_told) {
+    carom_world_def def = joint_world_def(GRAVITY);
+    def.allow_sleep = true;
+    carom_world *world = carom_world_create(&def);
+    carom_slider_def rail = carom_slider_defaults();
+    rail.body_a = add_crate(world, origin);
+    rail.body_b = add_crate(world, (vec2){0, 1});
+    rail.axis = (vec2){0, 1};
+    carom_body_set_type(world, rail.body_a, CAROM_STATIC);
+    const carom_joint joint = carom_slider_create(world, &rail);
+    ck_assert(!carom_joint_collide_connected(world, joint));
+
+    carom_joint_set_collide_connected(world, joint, true);
+    run_frames(world, 60);
+    carom_joint_set_collide_connected(world, joint, true);
+    ck_assert(carom_joint_collide_connected(world, joint) && carom_body_asleep(world, rail.body_b));
+    REQUIRE_NEAR(carom_body_position(world, rail.body_b).y, 1, 0.005);
+
+    carom_joint_set_collide_connected(world, joint, false);
+    ck_assert_int_eq(carom_body_contacts(world, rail.body_b, NULL, 0), 0);
+    run_frames(world, 30);
+    REQUIRE_NEAR(carom_body_position(world, rail.body_b).y, 1 - GRAVITY / 8, 0.02);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(bodies_collide_only_if_all_their_enabled_joints_let_them) {
+    random_source random = {5};
+    carom_world *world = joint_world(0);
+    const carom_body a = add_crate(world, origin);
+    const carom_body b = add_crate(world, (vec2){1, 0});
+    const carom_joint joints[] = {add_weld(world, a, b, origin), add_hinge(world, b, a, origin)};
+    bool enabled[] = {true, true};
+    bool lets[] = {false, false};
+    for (int edit = 0; edit < 200; edit++) {
+        const uint32_t i = random_below(&random, 2);
+        const bool value = random_below(&random, 2);
+        if (random_below(&random, 2))
+            carom_joint_set_enabled(world, joints[i], enabled[i] = value);
+        else
+            carom_joint_set_collide_connected(world, joints[i], lets[i] = value);
+        run_frames(world, 1);
+        REQUIRE(carom_joint_collide_connected(world, joints[i]) == lets[i], "edit %d reads back wrong", edit);
+        const bool collide = (lets[0] || !enabled[0]) && (lets[1] || !enabled[1]);
+        REQUIRE(carom_body_contacts(world, a, NULL, 0) == collide, "after edit %d", edit);
+    }
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_joint_s_bodies_collide_or_pass_as_it_is_told, bodies_collide_only_if_all_their_enabled_joints_let_them,
+             each_body_lists_its_joints_through_random_edits, two_bodies_collide_unless_an_enabled_joint_excludes_them,
              a_joint_is_idle_while_it_or_a_body_is_disabled,
              a_joint_breaks_just_under_its_load_with_one_event_and_can_be_mended,
              an_edit_wakes_a_joints_bodies_only_if_it_changes_something,

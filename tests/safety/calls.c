@@ -204,6 +204,8 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
     CALL(X, CHANGES, 1, carom_joint_set_user_data, (J, 7)) \
     CALL(X, READS, 1, carom_joint_enabled, (J)) \
     CALL(X, CHANGES, 4, carom_joint_set_enabled, (J, a->flag)) \
+    CALL(X, READS, 1, carom_joint_collide_connected, (J)) \
+    CALL(X, CHANGES, 4, carom_joint_set_collide_connected, (J, a->flag)) \
     CALL(X, READS, 1, carom_joint_limit, (J, AXIS).upper) \
     CALL(X, CHANGES, 2, carom_joint_set_limit, (J, AXIS, a->limit)) \
     CALL(X, READS, 1, carom_joint_motor, (J, AXIS).max_force) \

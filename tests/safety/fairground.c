@@ -87,7 +87,16 @@ static void add_bodies(carom_world *world) {
         carom_##kind##_create(world, &def);                                                                            \
     } while (0)
 
+// Before any other joint has made room for what this one then needs.
+static void join_and_exclude(carom_world *world) {
+    const carom_body upper = add_ball(world, 6, 6);
+    carom_hinge_def def = hinge_at(add_ball(world, 6, 5), upper, (carom_vec2){6, 5.5F});
+    def.collide_connected = true;
+    carom_joint_set_collide_connected(world, carom_hinge_create(world, &def), false);
+}
+
 static void add_joints(carom_world *world) {
+    join_and_exclude(world);
     JOIN(hinge, -5, def.anchor = (carom_vec2){-5, 5.5F}, def.motor = (carom_motor){true, 2, 10});
     JOIN(distance, -4, def.anchor_a = (carom_vec2){-4, 5}, def.anchor_b = (carom_vec2){-4, 6});
     JOIN(slider, -3, def.anchor = (carom_vec2){-3, 6}, def.limit = (carom_limit){true, -1, 1});

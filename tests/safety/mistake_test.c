@@ -192,6 +192,14 @@ START_TEST(calls_that_make_no_sense_are_refused) {
     carom_hinge_def hinge = carom_hinge_defaults();
     hinge.body_a = hinge.body_b = body;
     REQUIRE_REFUSED(carom_hinge_create(world, &hinge), CAROM_ERROR_ARGUMENT);
+    hinge.body_a = (carom_body){0};
+    const carom_joint pin = carom_hinge_create(world, &hinge);
+    REQUIRE_REFUSED(carom_joint_set_collide_connected(world, pin, false), CAROM_ERROR_ARGUMENT);
+    carom_exclusion_def apart = carom_exclusion_defaults();
+    apart.body_a = carom_world_ground(world);
+    apart.body_b = body;
+    const carom_joint exclusion = carom_exclusion_create(world, &apart);
+    REQUIRE_REFUSED(carom_joint_set_collide_connected(world, exclusion, true), CAROM_ERROR_ARGUMENT);
     ck_assert(carom_body_destroy(world, body) == CAROM_OK);
     REQUIRE_REFUSED(carom_body_destroy(world, body), CAROM_ERROR_HANDLE);
     REQUIRE_REFUSED(carom_body_destroy(world, carom_world_ground(world)), CAROM_ERROR_ARGUMENT);
