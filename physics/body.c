@@ -7,6 +7,7 @@
 #include "physics/part_edits.h"
 #include "physics/proxies.h"
 #include "physics/shapes.h"
+#include "physics/shown_motions.h"
 #include "physics/split_steps.h"
 
 enum {
@@ -66,6 +67,7 @@ static void disable(carom_world *world, uint32_t body) {
     mover *own = &world->state.movers.items[record->row];
     *own = (mover){.timer = own->timer, .settings = own->settings, .flags = own->flags & MOVER_TIMED};
     drop_force(&world->state, record->row);
+    crm_keep_shown_motion(world, body);
     crm_forget_motion(world, body);
     crm_move_to_list(world, body, LIST_DISABLED);
 }
@@ -146,6 +148,7 @@ carom_status carom_body_destroy(carom_world *world, carom_body body) {
     crm_set_enabled(world, index, false);
     crm_destroy_joints_of(world, index);
     crm_destroy_shapes_of(world, index);
+    crm_drop_shown_motion(world, index);
     crm_remove_row(world, index);
     world->state.tally.sleep_reporters -= reports_sleep(settings_of(world, index).flags);
     crm_intern_drop(&world->state.settings, body_at(world, index)->settings);

@@ -4,6 +4,7 @@
 #include "physics/part_edits.h"
 #include "physics/parts.h"
 #include "physics/shapes.h"
+#include "physics/shown_motions.h"
 
 // Masses and inertias are kept within these, so that their inverses and the solver's sums of them stay finite.
 #define LEAST_MASS 1e-24
@@ -142,8 +143,8 @@ static void set_mass(carom_world *world, uint32_t body, mass_data data, float re
 
     body_pose *pose = &state->poses.items[record->row];
     if (same_vec2(pose->local_center, data.center)) return;
-    pose->center = pose_point(pose, data.center);
-    pose->local_center = data.center;
+    crm_keep_shown_motion(world, body);
+    move_center(pose, data.center);
     if (record->enabled) crm_body_recentred(world, body);
 }
 

@@ -2,6 +2,7 @@
 #include "physics/bodies.h"
 #include "physics/joints.h"
 #include "physics/part_edits.h"
+#include "physics/shown_motions.h"
 #include "physics/split_steps.h"
 
 static const vec2 ORIGIN = {0, 0};
@@ -40,6 +41,7 @@ static void teleport(carom_world *world, uint32_t body, dvec2 position, float an
         world->state.poses.items[record->row] = pose;
         crm_forget_motion(world, body);
     }
+    crm_drop_shown_motion(world, body);
     if (turns) crm_follow_turned_body(world, body, pose.angle - old_angle);
     if (record->enabled) crm_body_moved(world, body);
 }

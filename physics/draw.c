@@ -4,6 +4,7 @@
 #include "physics/islands.h"
 #include "physics/paths.h"
 #include "physics/proxies.h"
+#include "physics/shown_motions.h"
 #include "physics/split_steps.h"
 #include <carom/joint.h>
 
@@ -35,7 +36,8 @@ static uint32_t distinct_color(uint32_t number) {
 static body_pose earlier_pose(const drawing *sheet, uint32_t body, uint32_t row) {
     const carom_world *world = sheet->world;
     float dt = world->state.tally.last_dt;
-    if (last_step_was_split(world)) return crm_blended_pose(world, body, sheet->def.step_fraction);
+    if (last_step_was_split(world) || crm_has_shown_motion(world, body))
+        return crm_blended_pose(world, body, sheet->def.step_fraction);
     if (dt == 0 || !row_is_awake(world, row)) return pose_of(world, body);
 
     float time = sheet->def.step_fraction * dt;
@@ -50,7 +52,7 @@ static body_pose earlier_pose(const drawing *sheet, uint32_t body, uint32_t row)
 FORCE_INLINE body_pose shown_pose(const drawing *sheet, uint32_t body) {
     const carom_world *world = sheet->world;
     uint32_t row = mover_row(world, body);
-    bool is_present = sheet->def.step_fraction == 1 || row == STILL_ROW;
+    bool is_present = sheet->def.step_fraction == 1 || (row == STILL_ROW && !world->state.shown_motions.count);
     return is_present ? pose_of(world, body) : earlier_pose(sheet, body, row);
 }
 

@@ -19,6 +19,7 @@ typedef struct body_record {
     uint32_t settings;
     uint8_t type;
     bool enabled;
+    uint16_t shown_hint; // where to look among the `shown_motions`
 } body_record;
 
 // Interned.
@@ -84,6 +85,14 @@ typedef struct early_motion {
     carom_body body;
     body_row motion;
 } early_motion;
+
+// The last motion of a body that has been edited since: see shown_motions.h.
+typedef struct shown_motion {
+    uint32_t body; // or NO_INDEX
+    vec2 pivot;    // its centre of mass then, in its own frame
+    vec2 linear;
+    float angular;
+} shown_motion;
 
 // The rest of it, which most steps do without.
 typedef struct mover_detail {

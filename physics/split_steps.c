@@ -61,13 +61,3 @@ void crm_forget_motion(carom_world *world, uint32_t body) {
     const uint32_t early = early_index_of(world, body);
     if (early != NO_INDEX) world->state.early_motions.items[early].motion = ZERO_ROW;
 }
-
-body_pose crm_blended_pose(const carom_world *world, uint32_t body, float fraction) {
-    body_pose pose = pose_of(world, body);
-    const body_row motion = crm_whole_motion(world, body);
-    const float back = fraction - 1;
-    pose.center = displace(pose.center, scale(motion.linear, back));
-    pose.angle += (double)(motion.angular * back);
-    pose.rotation = advance_rotation(pose.rotation, motion.angular * back);
-    return pose;
-}

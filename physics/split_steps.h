@@ -18,8 +18,6 @@ void crm_clear_early_motions(carom_world *world);
 body_row crm_whole_motion(const carom_world *world, uint32_t body);
 // Makes it as if a body that is not static had been where it is throughout the last step.
 void crm_forget_motion(carom_world *world, uint32_t body);
-// Where a steady motion would have had a body at a share of the way through the whole step.
-body_pose crm_blended_pose(const carom_world *world, uint32_t body, float fraction);
 
 static inline bool last_step_was_split(const carom_world *world) {
     return world->state.tally.whole_dt > world->state.tally.last_dt;

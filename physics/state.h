@@ -104,6 +104,7 @@ typedef struct world_tally {
     X(joint_link, joint_links)                                                                                         \
     X(joint_constraint, joint_constraints)                                                                             \
     X(early_motion, early_motions)                                                                                     \
+    X(shown_motion, shown_motions)                                                                                     \
     X(fidget, fidgets)                                                                                                 \
     X(carom_mix, mixes)                                                                                                \
     X(uint64_t, mix_keys)          /* of the `mixes` in `mix_index` */                                                 \

@@ -3,6 +3,7 @@
 #include "physics/events.h"
 #include "physics/islands.h"
 #include "physics/lists.h"
+#include "physics/shown_motions.h"
 #include "physics/split_steps.h"
 
 // Seconds. Inverses of a shorter one would overflow the solver, and nothing could be seen to move in it.
@@ -73,6 +74,7 @@ static void take_whole_step(step_series *series, uint32_t index) {
     carom_world *world = series->world;
     const bool is_last = index + 1 == series->count;
     crm_clear_early_motions(world);
+    world->state.shown_motions.count = 0;
     world->state.tally.whole_dt = series->dt;
     for (uint32_t i = 0; i < series->splits && !series->failed; i++) {
         if (is_last && i > 0) crm_note_early_motions(world);
@@ -84,6 +86,7 @@ static void take_steps(void *context) {
     step_series *series = context;
     carom_world *world = series->world;
     series->failed = (series->splits > 1 && !crm_reserve_early_motions(world, mover_count(world))) ||
+                     (world->state.tally.interpolating && !crm_reserve_shown_motions(world, mover_count(world))) ||
                      (holds_forces(series) && !lift_forces(world));
     for (uint32_t i = 0; i < series->count && !series->failed; i++) take_whole_step(series, i);
 }

@@ -5,6 +5,7 @@
 #include "physics/lists.h"
 #include "physics/pairs.h"
 #include "physics/proxies.h"
+#include "physics/shown_motions.h"
 #include "physics/split_steps.h"
 #include "physics/step.h"
 #include <carom/version.h>
@@ -161,6 +162,7 @@ carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t sha
     uint32_t more_parts = shortfall(shapes, state->tally.moving_parts);
     bool reserved = crm_store_reserve(&state->bodies, memory, shortfall(bodies, mover_count(world)), 1) &&
                     crm_reserve_movers(world, (uint32_t)bodies) && crm_reserve_early_motions(world, (uint32_t)bodies) &&
+                    crm_reserve_shown_motions(world, (uint32_t)bodies) &&
                     crm_store_reserve(&state->shapes, memory, more_parts, 1) &&
                     crm_store_reserve(&state->parts, memory, more_parts, 1) &&
                     crm_store_reserve(&state->vertices, memory, more_parts, USUAL_VERTICES) &&

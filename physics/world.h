@@ -164,6 +164,12 @@ static inline dvec2 pose_point(const body_pose *pose, vec2 local) {
     return (dvec2){pose->center.x + (c * x - s * y), pose->center.y + (s * x + c * y)};
 }
 
+// Gives a pose another centre of mass, and leaves its frame where it is.
+static inline void move_center(body_pose *pose, vec2 local_center) {
+    pose->center = pose_point(pose, local_center);
+    pose->local_center = local_center;
+}
+
 // The velocity of the point at `arm` from the centre of mass.
 static inline vec2 velocity_at(body_row velocity, vec2 arm) {
     return add_scaled(velocity.linear, turn_left(arm), velocity.angular);

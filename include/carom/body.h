@@ -109,7 +109,7 @@ CAROM_API carom_pose carom_body_pose(const carom_world *world, carom_body body);
 /// Sets both at once. Threads: exclusive.
 CAROM_API carom_status carom_body_set_pose(carom_world *world, carom_body body, carom_pose pose);
 /// Where to draw it: between its last two poses, by the time that carom_world_advance() has left over. After
-/// carom_world_step() or a teleport, its pose. Threads: shared.
+/// carom_world_step() or a teleport, its pose. No other edit makes it jump. Threads: shared.
 CAROM_API carom_pose carom_body_interpolated_pose(const carom_world *world, carom_body body);
 /// Gives a kinematic body the velocity that takes it to `target` in `duration` seconds, which is positive, pushing what
 /// is in its way. It stops there unless it is given another velocity or target first. An error for any other type of

@@ -133,6 +133,100 @@ static void note_circle(void *context, carom_vec2 center, float radius, carom_ve
     *(carom_vec2 *)context = center;
 }
 
+enum { TO_KINEMATIC, TO_STATIC, TO_DYNAMIC, OFF, OFF_AND_ON, GIVEN_MASS, NEW_SHAPE, MOVED_SHAPE, GENTLE_EDITS };
+
+static void edit_gently(carom_world *world, prop ball, int edit) {
+    switch (edit) {
+    case TO_KINEMATIC: carom_body_set_type(world, ball.body, CAROM_KINEMATIC); break;
+    case TO_STATIC: carom_body_set_type(world, ball.body, CAROM_STATIC); break;
+    case TO_DYNAMIC: carom_body_set_type(world, ball.body, CAROM_DYNAMIC); break;
+    case OFF:
+    case OFF_AND_ON:
+        carom_body_set_enabled(world, ball.body, false);
+        carom_body_set_enabled(world, ball.body, edit == OFF_AND_ON);
+        break;
+    case GIVEN_MASS: carom_body_set_mass(world, ball.body, 1, 1, xy(-2, 1)); break;
+    case NEW_SHAPE: carom_shape_create(world, ball.body, carom_box(xy(0, 3), 1, 1), NULL); break;
+    default: carom_shape_set_geometry(world, ball.shape, carom_box(xy(-3, 0), 1, 1));
+    }
+}
+
+// The ball's centre is 1 from its origin. It starts at (1, 0), moves at (6, 0) and turns at 20.
+static void require_shown_at(const carom_world *world, carom_body ball, double time) {
+    const carom_pose pose = carom_body_interpolated_pose(world, ball);
+    REQUIRE_NEAR(pose.position.x, 1 + 6 * time - cos(20 * time), 1e-4);
+    REQUIRE_NEAR(pose.position.y, -sin(20 * time), 1e-4);
+    REQUIRE_NEAR(sin(pose.angle - 20 * time), 0, 1e-4);
+}
+
+static prop throw_lopsided_ball(carom_world *world) {
+    const prop ball = add_prop(world, CAROM_DYNAMIC, xy(0, 0), carom_circle(xy(1, 0), 0.5F), NULL);
+    carom_body_set_velocity(world, ball.body, xy(6, 0));
+    carom_body_set_angular_velocity(world, ball.body, 20);
+    return ball;
+}
+
+START_TEST(no_edit_but_a_teleport_makes_an_interpolated_pose_jump) {
+    for (int trial = 0; trial < 2 * GENTLE_EDITS * GENTLE_EDITS; trial++) {
+        const float length = trial % 2 ? TICK : 0.1F;
+        carom_world *world = open_yard_of_long_steps(0, length);
+        const prop ball = throw_lopsided_ball(world);
+        carom_world_advance(world, 1.25F * length, NULL);
+        edit_gently(world, ball, trial / 2 % GENTLE_EDITS);
+        require_shown_at(world, ball.body, 0.25 * length);
+        carom_world_advance(world, 0.5F * length, NULL);
+        edit_gently(world, ball, trial / 2 / GENTLE_EDITS);
+        require_shown_at(world, ball.body, 0.75 * length);
+
+        carom_world *clone = carom_world_clone(world);
+        require_shown_at(clone, ball.body, 0.75 * length);
+        carom_body_set_position(clone, ball.body, xy(-3, 0));
+        REQUIRE_NEAR(carom_body_interpolated_pose(clone, ball.body).position.x, -3, 1e-6);
+        carom_world_advance(world, 0.25F * length, NULL);
+        require_shown_at(world, ball.body, length);
+        carom_world_destroy(clone);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_body_that_is_frozen_is_drawn_where_it_was_and_leaves_no_motion_to_the_next) {
+    carom_world *world = open_yard(0);
+    const prop ball = throw_lopsided_ball(world);
+    carom_world_advance(world, 1.25F * TICK, NULL);
+    carom_body_set_type(world, ball.body, CAROM_STATIC);
+    carom_vec2 center = {0, 0};
+    carom_draw_def def = carom_draw_defaults();
+    def.step_fraction = 0.25F;
+    def.circle = note_circle;
+    def.context = &center;
+    carom_world_draw(world, &def);
+    REQUIRE_NEAR(center.x, 1 + 6 * 0.25 * TICK, 1e-5);
+    carom_body_destroy(world, ball.body);
+    REQUIRE_NEAR(carom_body_interpolated_pose(world, carom_body_create(world, NULL)).position.x, 0, 0);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(any_number_of_bodies_keep_their_interpolated_poses_with_no_allocation) {
+    enum { COUNT = 70000 };
+    static carom_body bodies[COUNT];
+    carom_world *world = open_yard(0);
+    carom_body_def def = carom_body_defaults();
+    for (int i = 0; i < COUNT; i++) {
+        def.velocity.x = (float)i;
+        bodies[i] = carom_body_create(world, &def);
+    }
+    carom_world_advance(world, 1.5F * TICK, NULL);
+    const uint64_t allocations = carom_world_stats(world).allocations;
+    carom_bodies_set_enabled(world, COUNT, bodies, sizeof *bodies, false);
+    for (int i = 0; i < COUNT; i++)
+        REQUIRE_NEAR(carom_body_interpolated_pose(world, bodies[i]).position.x, 0.5 * i * TICK, 1e-3);
+    ck_assert(carom_world_stats(world).allocations == allocations);
+    carom_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_drawing_spans_the_whole_of_a_step_that_is_split) {
     carom_world *world = open_yard(0);
     carom_body_set_velocity(world, add_ball(world, xy(0, 0), 0.5F, NULL).body, xy(4, 0));
@@ -368,7 +462,10 @@ START_TEST(jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any)
     }
 }
 
-TEST_PROGRAM(a_drawing_spans_the_whole_of_a_step_that_is_split,
+TEST_PROGRAM(no_edit_but_a_teleport_makes_an_interpolated_pose_jump,
+             a_body_that_is_frozen_is_drawn_where_it_was_and_leaves_no_motion_to_the_next,
+             any_number_of_bodies_keep_their_interpolated_poses_with_no_allocation,
+             a_drawing_spans_the_whole_of_a_step_that_is_split,
              split_steps_allocate_nothing_in_a_world_that_was_sized_for_its_bodies,
              interpolated_poses_span_the_whole_of_a_step_that_is_split,
              a_snapshot_holds_the_motion_of_a_body_that_stopped_early_in_a_split_step,

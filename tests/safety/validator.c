@@ -104,6 +104,11 @@ static void check_bodies(const carom_world *world) {
         reporters += (settings_of(world, body).flags & CAROM_REPORT_SLEEP) != 0;
     }
     ENSURE(reporters == state->tally.sleep_reporters);
+    for (uint32_t i = 0; i < state->shown_motions.count; i++) {
+        const uint32_t body = state->shown_motions.items[i].body;
+        ENSURE(body == NO_INDEX ||
+               (slot_in_use(&state->bodies, body) && body_at(world, body)->shown_hint == (uint16_t)i));
+    }
     ENSURE(is_still(state->velocities.items[STILL_ROW]) && is_still(state->motions.items[STILL_ROW]));
     ENSURE(is_still(state->inverse_masses.items[STILL_ROW]));
 }
