@@ -19,6 +19,8 @@ void crm_wake_body(carom_world *world, uint32_t body);
 // The same in two stages, for use within a query of the hashes.
 void crm_wake_later(carom_world *world, uint32_t body);
 void crm_wake_pending(carom_world *world);
+// Stops an awake body and moves it to the sleepers. Its ring, its pairs and room for its event are the caller's.
+void crm_put_to_sleep(carom_world *world, uint32_t body);
 
 // Takes an enabled body out of the simulation, or puts a disabled one back.
 void crm_set_enabled(carom_world *world, uint32_t body, bool enabled);

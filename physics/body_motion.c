@@ -1,6 +1,7 @@
 // How a body moves: velocities, damping, forces and impulses.
 #include "physics/bodies.h"
 #include "physics/joints.h"
+#include "physics/part_edits.h"
 
 void crm_check_speed(api_call *call, body_row velocity) {
     if (call->status || velocity_in_range(call->world, velocity)) return;
@@ -34,7 +35,10 @@ void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
     body_row old = world->state.velocities.items[record->row];
     if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
     crm_wake_body(world, body);
-    if (record->type == CAROM_KINEMATIC && record->enabled) crm_wake_jointed(world, body);
+    if (record->type == CAROM_KINEMATIC && record->enabled) {
+        crm_wake_jointed(world, body);
+        if (is_still(old)) crm_body_set_off(world, body);
+    }
     world->state.velocities.items[record->row] = velocity;
 }
 

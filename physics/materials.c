@@ -68,7 +68,7 @@ static void judge_pairs_with(carom_world *world, uint64_t key) {
         const part_pair *pair = &world->state.pairs.items[index];
         const part *a = part_at(world, pair->a), *b = part_at(world, pair->b);
         if (mix_key(traits_at(world, a->traits), traits_at(world, b->traits)) != key) continue;
-        if (pair->flags & PAIR_SOLID) {
+        if (may_bear_load(pair)) {
             crm_wake_later(world, a->body);
             crm_wake_later(world, b->body);
         }

@@ -129,6 +129,17 @@ void crm_filter_pair(carom_world *world, uint32_t index) {
     if (asks_game(world, &world->state.pairs.items[index])) crm_judge_pair(world, index);
 }
 
+part_pair crm_foresee_pair(carom_world *world, uint32_t a, uint32_t b) {
+    const uint32_t lower = min_index(a, b);
+    const uint32_t higher = max_index(a, b);
+    const bool swaps = part_at(world, lower)->kind < part_at(world, higher)->kind;
+    part_pair pair = {.a = swaps ? higher : lower, .b = swaps ? lower : higher};
+    pair.flags = (uint16_t)flags_from_traits(world, traits_at(world, part_at(world, a)->traits),
+                                             traits_at(world, part_at(world, b)->traits));
+    if (asks_game(world, &pair) && game_vetoes(world, &pair)) pair.flags |= PAIR_VETOED;
+    return pair;
+}
+
 static uint32_t append_pair(world_state *state) {
     uint32_t index = state->tally.awake_pairs++;
     if (index != state->pairs.count) move_pair(state, state->pairs.count, index);

@@ -21,6 +21,11 @@ static inline bool has_awake_part(const carom_world *world, uint32_t index) {
     return part_at(world, pair->a)->place == PLACE_AWAKE || part_at(world, pair->b)->place == PLACE_AWAKE;
 }
 
+// Whether a sleeper on one side may be held up by the other.
+static inline bool may_bear_load(const part_pair *pair) {
+    return (pair->flags & PAIR_SOLID) || pair->drift == PRESUMED_SOLID;
+}
+
 static inline void refresh_rows_of(const carom_world *world, part_pair *pair) {
     pair->row_a = part_at(world, pair->a)->row;
     pair->row_b = part_at(world, pair->b)->row;
@@ -56,6 +61,9 @@ void crm_index_pairs(carom_world *world, const uint64_t *keys, const uint64_t *i
 uint32_t crm_fill_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count);
 // The last asks the game's filter, which may read the world, and so waits until every pair is filled in.
 void crm_filter_pair(carom_world *world, uint32_t index);
+
+// The parts of the pair that crm_add_pair would make, and its flags for sensors, events and the game's veto.
+part_pair crm_foresee_pair(carom_world *world, uint32_t a, uint32_t b);
 
 // Ends its touch if it has one. Other pairs change index.
 void crm_remove_pair(carom_world *world, uint32_t index);

@@ -74,7 +74,7 @@ static void doubt_seams(carom_world *world, uint32_t index) {
 
 static void end_pair(void *context, uint32_t pair, uint32_t other) {
     carom_world *world = context;
-    if (world->state.pairs.items[pair].flags & PAIR_SOLID) wake_other_side(world, pair, other);
+    if (may_bear_load(&world->state.pairs.items[pair])) wake_other_side(world, pair, other);
     crm_remove_pair(world, pair);
 }
 
@@ -166,7 +166,7 @@ void crm_shape_remix(carom_world *world, uint32_t shape) {
 static void shake_pair(void *context, uint32_t pair, uint32_t other) {
     carom_world *world = context;
     mark_stale(world, pair, other);
-    if (world->state.pairs.items[pair].flags & PAIR_SOLID) wake_other_side(world, pair, other);
+    if (may_bear_load(&world->state.pairs.items[pair])) wake_other_side(world, pair, other);
 }
 
 void crm_body_recentred(carom_world *world, uint32_t body) {
@@ -205,3 +205,14 @@ void crm_shape_changed(carom_world *world, uint32_t shape) {
 }
 
 void crm_body_moved(carom_world *world, uint32_t body) { move_parts(world, parts_of_body(body), crm_mark_outer_seams); }
+
+static void wake_if_presumed(void *context, uint32_t pair, uint32_t other) {
+    carom_world *world = context;
+    if (world->state.pairs.items[pair].drift == PRESUMED_SOLID) wake_other_side(world, pair, other);
+}
+
+void crm_body_set_off(carom_world *world, uint32_t body) {
+    if (!row_count(rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP))) return;
+    crm_visit_pairs_in(world, parts_of_body(body), wake_if_presumed, world);
+    crm_wake_pending(world);
+}

@@ -21,3 +21,6 @@ void crm_shape_changed(carom_world *world, uint32_t shape);
 void crm_body_moved(carom_world *world, uint32_t body);
 // After an awake body's centre of mass has moved. Contacts are anchored there, so they are stale until the next step.
 void crm_body_recentred(carom_world *world, uint32_t body);
+// When a kinematic body starts to move. A step wakes what is in contact with it, but makes no new contact for a pair
+// that is parting.
+void crm_body_set_off(carom_world *world, uint32_t body);

@@ -128,13 +128,12 @@ static void choose_sleepers(step *now) {
     for (uint32_t row = kinematic.begin; row < kinematic.end; row++) offer_ring(now, &row, 1);
 }
 
-static void put_to_sleep(carom_world *world, uint32_t body) {
+void crm_put_to_sleep(carom_world *world, uint32_t body) {
     world_state *state = &world->state;
     const body_record *record = body_at(world, body);
     state->velocities.items[record->row] = state->motions.items[record->row] = ZERO_ROW;
     state->movers.items[record->row].is_fidget = false;
     state->movers.items[record->row].flags &= (uint16_t) ~(MOVER_CONSTRAINED | MOVER_ERRATIC | MOVER_HAS_LEGS);
-    if (record->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));
     change_list(world, body, record->type == CAROM_DYNAMIC ? LIST_DYNAMIC_ASLEEP : LIST_KINEMATIC_ASLEEP);
     FOR_EACH_PART(world, body, index) crm_part_fall_asleep(world, index);
 }
@@ -159,7 +158,11 @@ void crm_put_islands_to_sleep(step *now) {
     if (sleepers->count &&
         secure(now, array_reserve(&world->memory, &state->rested, state->rested.count + sleepers->count) &&
                         crm_reserve_events(world, min_index(sleepers->count, state->tally.sleep_reporters)))) {
-        for (uint32_t i = sleepers->count; i-- > 0;) put_to_sleep(world, sleepers->items[i]);
+        for (uint32_t i = sleepers->count; i-- > 0;) {
+            const uint32_t body = sleepers->items[i];
+            if (body_at(world, body)->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));
+            crm_put_to_sleep(world, body);
+        }
         put_pairs_to_sleep(world);
     }
     sleepers->count = 0;

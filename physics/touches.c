@@ -192,22 +192,32 @@ static bool sensor_has_parted(const carom_world *world, part_pair *pair) {
     return pair->gap > world->scale.touch;
 }
 
-static void try_begin(step *now, uint32_t index) {
-    const part_pair *pair = &now->world->state.pairs.items[index];
+// False when memory runs out.
+FORCE_INLINE bool begin_if_touching(carom_world *world, uint32_t index, float dt) {
+    const part_pair *pair = &world->state.pairs.items[index];
     const uint32_t flags = pair->flags;
-    if ((flags & (PAIR_REPORTS | PAIR_BEGUN)) != PAIR_REPORTS || is_let_through(pair)) return;
-    secure(now,
-           flags & PAIR_SENSOR ? try_sensor_begin(now->world, index, now->dt) : try_contact_begin(now->world, index));
+    if ((flags & (PAIR_REPORTS | PAIR_BEGUN)) != PAIR_REPORTS || is_let_through(pair)) return true;
+    return flags & PAIR_SENSOR ? try_sensor_begin(world, index, dt) : try_contact_begin(world, index);
 }
 
-static void try_end(step *now, uint32_t index) {
-    carom_world *world = now->world;
+FORCE_INLINE void end_if_parted(carom_world *world, uint32_t index) {
     part_pair *pair = &world->state.pairs.items[index];
     if (!(pair->flags & PAIR_BEGUN)) return;
     if (is_let_through(pair) ||
         (pair->flags & PAIR_SENSOR ? sensor_has_parted(world, pair) : contact_has_parted(world, index)))
         crm_end_touch(world, index);
 }
+
+static void try_begin(step *now, uint32_t index) { secure(now, begin_if_touching(now->world, index, now->dt)); }
+
+static void try_end(step *now, uint32_t index) { end_if_parted(now->world, index); }
+
+void crm_begin_sleeping_touch(carom_world *world, uint32_t index) {
+    refresh_rows_of(world, &world->state.pairs.items[index]);
+    begin_if_touching(world, index, 0);
+}
+
+void crm_end_sleeping_touch(carom_world *world, uint32_t index) { end_if_parted(world, index); }
 
 typedef void touch_test(step *now, uint32_t index);
 

@@ -76,8 +76,16 @@ CAROM_API bool carom_body_enabled(const carom_world *world, carom_body body);
 /// A disabled body keeps its state, but costs nothing, touches nothing and is seen by no query, and its joints are
 /// idle. Never allocates, and takes a constant time for each shape. Threads: exclusive.
 CAROM_API carom_status carom_body_set_enabled(carom_world *world, carom_body body, bool enabled);
-/// Whether it is an enabled dynamic body that has come to rest. Threads: shared.
+/// Whether it is an enabled dynamic body that has come to rest or been put to sleep. Threads: shared.
 CAROM_API bool carom_body_asleep(const carom_world *world, carom_body body);
+/// Wakes it or puts it to sleep, together with the dynamic bodies that it touches or is jointed to, and theirs in turn.
+/// Sleep drops their velocities and forces and holds them where they are, even in mid-air, until something wakes them.
+/// For a body that starts asleep, call this once it has its shapes and joints and the level round it is made.
+///
+/// It does nothing, and is no error, if the body is not dynamic or is disabled, or if the world does not allow sleep.
+/// Nor do the bodies sleep if one has #CAROM_NEVER_SLEEP, touches or is jointed to a kinematic body that is moving, or
+/// is deep inside many others. Takes time in proportion to them all. Waking never allocates. Threads: exclusive.
+CAROM_API carom_status carom_body_set_asleep(carom_world *world, carom_body body, bool asleep);
 /// Its #carom_body_flag bits. Threads: shared.
 CAROM_API uint32_t carom_body_flags(const carom_world *world, carom_body body);
 /// Locking an axis drops the velocity along it. Unknown bits are an error. Threads: exclusive.

@@ -43,7 +43,7 @@ typedef struct carom_world_def {
 
     /// NULL. Decides whether two shapes may collide, when they come near, their filters agree and either has
     /// #CAROM_CALL_FILTER. Its answer stands until carom_shape_refilter(), though it may be asked again at any time.
-    /// It runs on the stepping thread, or within a call that edits a shape, and may read the world but not change it.
+    /// It runs on the stepping thread, or within a call that edits the world, and may read the world but not change it.
     bool (*filter_pair)(void *context, const carom_side *a, const carom_side *b);
     /// NULL. May edit a contact's material before it is solved, or return false to let the shapes pass for now. Called
     /// when either has #CAROM_CALL_PRE_SOLVE, once a step or more. The contact's forces are zero, and an edit that is

@@ -133,7 +133,7 @@ static void note_circle(void *context, carom_vec2 center, float radius, carom_ve
     *(carom_vec2 *)context = center;
 }
 
-enum { TO_KINEMATIC, TO_STATIC, TO_DYNAMIC, OFF, OFF_AND_ON, GIVEN_MASS, NEW_SHAPE, MOVED_SHAPE, GENTLE_EDITS };
+enum { TO_KINEMATIC, TO_STATIC, TO_DYNAMIC, OFF, OFF_AND_ON, GIVEN_MASS, NEW_SHAPE, MOVED_SHAPE, ASLEEP, GENTLE_EDITS };
 
 static void edit_gently(carom_world *world, prop ball, int edit) {
     switch (edit) {
@@ -145,6 +145,7 @@ static void edit_gently(carom_world *world, prop ball, int edit) {
         carom_body_set_enabled(world, ball.body, false);
         carom_body_set_enabled(world, ball.body, edit == OFF_AND_ON);
         break;
+    case ASLEEP: carom_body_set_asleep(world, ball.body, true); break;
     case GIVEN_MASS: carom_body_set_mass(world, ball.body, 1, 1, xy(-2, 1)); break;
     case NEW_SHAPE: carom_shape_create(world, ball.body, carom_box(xy(0, 3), 1, 1), NULL); break;
     default: carom_shape_set_geometry(world, ball.shape, carom_box(xy(-3, 0), 1, 1));

@@ -96,6 +96,7 @@ static carom_status walk(carom_world *world, carom_character *character, carom_v
     CALL(X, READS, 1, carom_body_enabled, (B)) \
     CALL(X, CHANGES, 6, carom_body_set_enabled, (B, a->flag)) \
     CALL(X, READS, 1, carom_body_asleep, (B)) \
+    CALL(X, CHANGES, 16, carom_body_set_asleep, (B, a->flag)) \
     CALL(X, READS, 1, carom_body_flags, (B)) \
     CALL(X, CHANGES, 3, carom_body_set_flags, (B, a->body_flags)) \
     CALL(X, READS, 1, carom_body_user_data, (B)) \

@@ -139,6 +139,8 @@ static void add_crowd(carom_world *world) {
     carom_geometry box = carom_box(ZERO, 0.5F, 0.5F);
     carom_shape_def shape = reporting();
     carom_bodies_create(world, COUNT, defs, sizeof *defs, &box, 0, &shape, 0, bodies, sizeof *bodies);
+    carom_body_set_asleep(world, bodies[0], true);
+    carom_body_set_asleep(world, bodies[1], false);
 }
 
 static void run_briefly(carom_world *world) {

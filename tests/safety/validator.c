@@ -324,6 +324,7 @@ static void check_joint(const carom_world *world, uint32_t row) {
     bool solved = in_list(world, row_a, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE) ||
                   in_list(world, row_b, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     ENSURE(joint_is_active(world, link.joint) == (holds && solved));
+    ENSURE(!holds || !solved || !(row_is_sleeper(world, row_a) || row_is_sleeper(world, row_b)));
     const joint_constraint *constraint = &state->joint_constraints.items[row];
     ENSURE(finite_vec2(constraint->force) && isfinite(constraint->torque) && isfinite(constraint->reference_angle));
 }
