@@ -128,6 +128,7 @@ static void observe_queries(scene_run *run) {
 static void play_shapes(scene_run *run, int step) {
     if (step == 80) carom_shape_set_tile(run->world, run->tiles, 2, 1, CAROM_TILE_EMPTY);
     if (step == 100) carom_body_set_type(run->world, run->actor, CAROM_DYNAMIC);
+    if (step == 110 || step == 120) carom_body_set_asleep(run->world, run->actor, step == 110);
     if (step == 130) carom_body_destroy(run->world, run->actor);
     observe_queries(run);
 }
