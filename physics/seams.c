@@ -159,27 +159,41 @@ static bool meet_open_face(contact_side *side, manifold *contact) {
     return best.count;
 }
 
-// A visitor whose middle is within a part that has no open face at hand leaves by the nearest way out of the union,
-// or against gravity when none is near.
-static bool push_out(const contact_side *side, manifold *contact) {
+// The contact that takes a visitor out by the nearest way from a point within the part, or against gravity when none is
+// near. No way that leads against `heading` is taken.
+static manifold way_out(const contact_side *side, vec2 inside, vec2 heading) {
     const placed_piece *own = side->around->placed;
-    if (!is_polygon(own->piece.kind) || own->piece.count < 3 ||
-        crm_point_distance(own, side->viewpoint).distance > side->around->width / 2)
-        return false;
-    vec2 up = normalize_or(negate(side->around->world->state.tally.gravity), (vec2){0, 1});
-    vec2 way = up;
-    float distance = crm_distance_to_air(side->around, side->viewpoint, way, FLT_MAX);
+    const vec2 up = normalize_or(negate(side->around->world->state.tally.gravity), (vec2){0, 1});
+    const vec2 first = dot(up, heading) >= 0 ? up : normalize_or(heading, up);
+    vec2 way = first;
+    float distance = crm_distance_to_air(side->around, inside, way, FLT_MAX);
     for (uint32_t i = 0; i < own->piece.count; i += 1 + (own->piece.count - 1) / MOST_WAYS_OUT) {
         vec2 normal = rotate(own->at.rotation, own->piece.vertices[i].normal);
-        if (same_normal(normal, up)) continue;
-        float other = crm_distance_to_air(side->around, side->viewpoint, normal, distance);
+        if (same_normal(normal, first) || dot(normal, heading) < 0) continue;
+        float other = crm_distance_to_air(side->around, inside, normal, distance);
         if (other >= distance - side->around->width) continue;
         distance = other;
         way = normal;
     }
     if (distance == FLT_MAX) distance = side->around->world->scale.unit;
-    float separation = extent_along(side->visitor, side->viewpoint, way).min.x - distance;
-    *contact = (manifold){way, separation, 1, {{side->viewpoint, separation, 0}}};
+    float separation = extent_along(side->visitor, inside, way).min.x - distance;
+    return (manifold){way, separation, 1, {{inside, separation, 0}}};
+}
+
+// For a part that has no open face at hand. It pushes out a visitor whose middle it holds. If that middle is in the
+// air, the small parts that the visitor has sunk over do so instead.
+static bool push_out(const contact_side *side, manifold *contact) {
+    const placed_piece *own = side->around->placed;
+    if (!has_inside(&own->piece)) return false;
+    vec2 inside = side->viewpoint;
+    if (crm_point_distance(own, inside).distance > side->around->width / 2) {
+        if (contact->gap > -side->around->world->scale.near) return false;
+        inside = crm_middle_of(own);
+        if (crm_point_distance(side->visitor, inside).distance >= 0 ||
+            crm_neighbour_holds(side->around, side->viewpoint))
+            return false;
+    }
+    *contact = way_out(side, inside, sub(side->viewpoint, inside));
     return true;
 }
 
@@ -219,14 +233,16 @@ static bool is_rounded(const surround *around) {
 
 // Where surfaces cross, each rises above the other, and a curve or a covered face has no open face to stand in for its
 // contact. So that the visitor does not pass between them, the nearer keeps its own. So does a curve that it has run
-// into, at an angle to the neighbour.
+// into, at an angle to the neighbour. But a neighbour that holds the visitor's middle is pushing it out, and a buried
+// corner would bar the way.
 static bool stands_anyway(contact_side *side, const manifold *contact) {
     const world_scale *scale = &side->around->world->scale;
     if (contact->gap > scale->slop) return false;
     const bool is_met = contact->gap <= scale->touch && is_rounded(side->around);
     const clearance other = rival_of(side, contact);
     const float alignment = dot(other.normal, contact->normal);
-    return (is_met && alignment < ONE_SURFACE) || (contact->gap <= other.distance && alignment > CROSSING);
+    const bool stands = (is_met && alignment < ONE_SURFACE) || (contact->gap <= other.distance && alignment > CROSSING);
+    return stands && !crm_neighbour_holds(side->around, side->viewpoint);
 }
 
 // The contact's normal points out of the part, and is a face's if it is `on_face`. Returns whether it was a ghost.

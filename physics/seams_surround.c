@@ -13,9 +13,6 @@ enum { MOST_PARTS_CROSSED = 32, MOST_PARTS_MET = 256 };
 // Going through this many parts of a moving body is quicker than a search among all that moves near it.
 enum { FEW_PARTS = 24 };
 
-// In seam widths: the least that one part must stand above another to count as the higher. Without it, each of two
-// parts that meet at a peak could give way to the other.
-#define LEAST_RISE 0.1F
 // The cosine of the greatest angle between one-way surfaces that act as one.
 #define ALIKE_COSINE 0.99F
 
@@ -240,6 +237,15 @@ bool crm_neighbour_continues(surround *around, vec2 point, vec2 normal, float be
     inquiry ask = {
         .around = around, .test = continues, .point = point, .direction = normal, .reach = beyond + around->width};
     return any_neighbour(&ask, beyond);
+}
+
+static bool holds(inquiry *ask, const placed_piece *neighbour) {
+    return has_inside(&neighbour->piece) && is_within_reach(ask, neighbour);
+}
+
+bool crm_neighbour_holds(surround *around, vec2 point) {
+    inquiry ask = {.around = around, .test = holds, .point = point, .reach = around->width / 2};
+    return any_neighbour(&ask, max_float(crm_point_distance(around->placed, point).distance, 0));
 }
 
 typedef struct flush_search {

@@ -4,6 +4,10 @@
 #include "narrowphase/convex.h"
 #include "physics/parts.h"
 
+// In seam widths: the least that one part must stand above another to count as the higher. Without it, each of two
+// parts that meet at a peak could give way to the other.
+#define LEAST_RISE 0.1F
+
 typedef struct surround {
     const carom_world *world;
     uint32_t own, visitor; // parts; the visitor may be NO_INDEX
@@ -20,6 +24,8 @@ typedef struct surround {
 static inline bool is_sharp_rectangle(const piece *shape) {
     return shape->kind == PIECE_BOX && shape->count == 4 && shape->radius == 0;
 }
+
+static inline bool has_inside(const piece *shape) { return is_polygon(shape->kind) && shape->count > 2; }
 
 // The bounds of a piece from `origin`, with x along a unit direction and y to the left of it.
 static inline aabb extent_along(const placed_piece *shape, vec2 origin, vec2 direction) {
@@ -41,6 +47,8 @@ bool crm_neighbour_covers(surround *around, vec2 point, vec2 normal, vec2 viewpo
 // Whether a neighbour carries the surface on to `point`, level or higher. The point is on the line of a face, at most
 // `beyond` past its end.
 bool crm_neighbour_continues(surround *around, vec2 point, vec2 normal, float beyond);
+// Whether a point is within a neighbour that has an inside.
+bool crm_neighbour_holds(surround *around, vec2 point);
 // Whether sharp rectangles carry on, past a right-angled corner, the face that starts there and has `normal` for
 // `runs.x`, and the face that ends there for `runs.y`. A run of zero is not asked for.
 bool crm_neighbours_lie_flush(surround *around, vec2 corner, vec2 normal, vec2 runs);
