@@ -30,12 +30,36 @@ typedef struct marking {
     bool is_outer;     // the parts of its own body are known already
 } marking;
 
+// As extent_along, for only so much of a polygon as lies beyond `level` along the direction.
+static aabb extent_above(const placed_piece *shape, vec2 origin, vec2 direction, float level) {
+    const piece *polygon = &shape->piece;
+    const rotation axis = {direction.x, direction.y};
+    const transform seen = transform_between((transform){origin, axis}, shape->at);
+    const float core_level = level - polygon->radius;
+    aabb bounds = {{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}};
+    vec2 last = to_parent(seen, polygon->vertices[polygon->count - 1].point);
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const vec2 corner = to_parent(seen, polygon->vertices[i].point);
+        if (corner.x > core_level) bounds = aabb_union(bounds, (aabb){corner, corner});
+        if ((corner.x > core_level) != (last.x > core_level)) {
+            const vec2 crossing = lerp(last, corner, (core_level - last.x) / (corner.x - last.x));
+            bounds = aabb_union(bounds, (aabb){crossing, crossing});
+        }
+        last = corner;
+    }
+    return aabb_grow(bounds, polygon->radius);
+}
+
 static bool may_cover(const placed_piece *own, uint32_t face, const placed_piece *other, float width) {
     const piece_vertex *from = &own->piece.vertices[face];
     const piece_vertex *to = &own->piece.vertices[face + 1 < own->piece.count ? face + 1 : 0];
-    aabb span = extent_along(other, to_parent(own->at, from->point), rotate(own->at.rotation, from->normal));
+    const vec2 start = to_parent(own->at, from->point), normal = rotate(own->at.rotation, from->normal);
+    aabb span = extent_along(other, start, normal);
     float height = span.max.x - own->piece.radius;
     if (height <= width || span.min.x - own->piece.radius > width) return false;
+    // Beside a slanted cut, a neighbour lies under the face and rises only beyond its end.
+    if (other->piece.kind == PIECE_POLYGON && other->piece.count > 2)
+        span = extent_above(other, start, normal, own->piece.radius + LEAST_RISE * width);
     bool is_thin = other->piece.count == 2 || other->piece.kind == PIECE_ARC;
     float inset = is_thin && height > SCREENING_SLOPE * (span.max.y - span.min.y) ? -width : width;
     return span.max.y > inset && span.min.y < cross(from->normal, sub(to->point, from->point)) - inset;
