@@ -5,6 +5,7 @@
 #include "base/heapsort.h"
 #include "narrowphase/mesh.h"
 #include "narrowphase/ring.h"
+#include "narrowphase/slivers.h"
 
 // What is known of the face on the left of a half-edge.
 typedef struct edge_side {
@@ -12,7 +13,7 @@ typedef struct edge_side {
     uint32_t leader;   // toward the half-edge that stands for the face
     int32_t winding;   // how many rings surround it
     uint16_t size;     // of the face, if this half-edge stands for it
-    bool done;         // taken out, or written to a part
+    bool done;         // taken out, or written to a part; on the open side of an outline, walked along
 } edge_side;
 
 typedef struct splitter {
@@ -29,6 +30,9 @@ typedef struct diagonal {
 // A line takes time in the square of the edges that it crosses, so one that is this many times as long as the mean goes
 // in before most of the points do.
 #define LONG_LINE 16.0F
+
+// Room is kept for one point inside to every so many of the outline's. Fine hills use about half of it.
+enum { POINTS_TO_A_SPARE = 3 };
 
 static float mean_line_length(const ring_set *rings) {
     double sum = 0;
@@ -147,9 +151,9 @@ static bool starts_at_corner(const splitter *split, uint32_t edge) {
     return mesh_turn(net, edge_origin(net, split->sides[edge].previous), edge_origin(net, edge), edge_end(net, edge));
 }
 
-// `first` starts at a corner.
 static void write_part(splitter *split, uint32_t first) {
     const mesh *net = &split->net;
+    while (!starts_at_corner(split, first)) first = split->sides[first].previous;
     convex_parts *parts = split->parts;
     uint32_t first_corner = parts->corner_count;
     for (uint32_t edge = first; !split->sides[edge].done; edge = net->edges[edge].next) {
@@ -168,6 +172,17 @@ static void write_part(splitter *split, uint32_t first) {
     parts->sizes[parts->part_count++] = parts->corner_count - first_corner;
 }
 
+// Writes parts in the order in which an outline comes to them, since a search at a seam tries the next part first.
+static void write_along_outline(splitter *split, uint32_t edge) {
+    const mesh *net = &split->net;
+    while (!split->sides[edge ^ 1].done) {
+        split->sides[edge ^ 1].done = true;
+        if (!split->sides[edge].done) write_part(split, edge);
+        edge = next_edge(net, edge);
+        while (is_solid(split, edge ^ 1)) edge = next_edge(net, edge ^ 1);
+    }
+}
+
 static bool write_parts(splitter *split, arena *scratch) {
     convex_parts *parts = split->parts;
     uint32_t solid = 0;
@@ -180,17 +195,38 @@ static bool write_parts(splitter *split, arena *scratch) {
     if (!parts->corners || !parts->inner || !parts->sizes || !parts->cuts) return false;
     parts->cut_count = 0;
     for (uint32_t edge = 0; edge < split->net.edge_count; edge++)
-        if (is_solid(split, edge) && !split->sides[edge].done && starts_at_corner(split, edge)) write_part(split, edge);
+        if (is_solid(split, edge) && !is_solid(split, edge ^ 1)) write_along_outline(split, edge);
+    for (uint32_t edge = 0; edge < split->net.edge_count; edge++)
+        if (is_solid(split, edge) && !split->sides[edge].done) write_part(split, edge);
     return true;
 }
 
-split_outcome crm_split_rings(const ring_set *rings, arena *scratch, convex_parts *parts) {
+static bool shorten_slivers(splitter *split, const ring_set *rings, float least_depth, arena *scratch) {
+    mesh *net = &split->net;
+    bool *solid = crm_arena_take(scratch, net->edge_count, sizeof *solid);
+    if (!solid) return false;
+    for (uint32_t edge = 0; edge < net->edge_count; edge++) solid[edge] = is_solid(split, edge);
+    const uint32_t first = net->point_count;
+    crm_shorten_slivers(net, solid, least_depth);
+    if (net->point_count == first) return true;
+    count_windings(split, rings->ring_count); // no line has moved, so they are still sound
+    convex_parts *parts = split->parts;
+    parts->junctions = crm_arena_take(scratch, net->point_count - first, sizeof *parts->junctions);
+    if (!parts->junctions) return false;
+    for (uint32_t i = first; i < net->point_count; i++)
+        parts->junctions[parts->junction_count++] = mesh_position(net, i);
+    return true;
+}
+
+split_outcome crm_split_rings(const ring_set *rings, float least_depth, arena *scratch, convex_parts *parts) {
     *parts = (convex_parts){0};
     splitter split = {.parts = parts};
-    if (!crm_mesh_open(&split.net, scratch, rings->points, rings->point_count)) return SPLIT_NO_MEMORY;
+    const uint32_t spare = least_depth > 0 ? rings->point_count / POINTS_TO_A_SPARE : 0;
+    if (!crm_mesh_open(&split.net, scratch, rings->points, rings->point_count, spare)) return SPLIT_NO_MEMORY;
     if (!triangulate(&split, rings)) return SPLIT_CROSSED;
-    split.sides = crm_arena_take(scratch, split.net.edge_count, sizeof *split.sides);
+    split.sides = crm_arena_take(scratch, mesh_edge_room(&split.net), sizeof *split.sides);
     if (!split.sides) return SPLIT_NO_MEMORY;
     if (!count_windings(&split, rings->ring_count)) return SPLIT_CROSSED;
+    if (spare && !shorten_slivers(&split, rings, least_depth, scratch)) return SPLIT_NO_MEMORY;
     return join_triangles(&split, scratch) && write_parts(&split, scratch) ? SPLIT_DONE : SPLIT_NO_MEMORY;
 }

@@ -3,19 +3,10 @@
 
 #include "narrowphase/ring.h"
 
-enum { GRID_BITS = 28, FRAME_POINTS = 4 };
+enum { FRAME_POINTS = 4 };
 
 // Of the sum of the sizes of its terms: more than the circle test can be wrong by, so flipping always ends.
 #define CIRCLE_ROUNDING 1e-14
-
-static uint32_t next_edge(const mesh *net, uint32_t edge) { return net->edges[edge].next; }
-static uint32_t apex(const mesh *net, uint32_t edge) { return edge_end(net, next_edge(net, edge)); }
-// The next edge anticlockwise that starts at the same point.
-static uint32_t next_spoke(const mesh *net, uint32_t edge) { return next_edge(net, next_edge(net, edge)) ^ 1; }
-
-static dvec2 offset_between(const mesh *net, uint32_t from, uint32_t to) {
-    return (dvec2){net->points[to].x - net->points[from].x, net->points[to].y - net->points[from].y};
-}
 
 static uint32_t add_edge(mesh *net, uint32_t from, uint32_t to) {
     net->edges[net->edge_count++] = (half_edge){.origin = from, .next = NO_INDEX};
@@ -49,12 +40,10 @@ static void flip(mesh *net, uint32_t edge) {
     for (uint32_t i = 0; i < COUNT_OF(around); i++) doubt(net, around[i]);
 }
 
-// Whether the point across an edge is clearly inside the circle through the triangle on its left.
-static bool spoils_circle(const mesh *net, uint32_t edge) {
-    uint32_t across = apex(net, edge ^ 1);
-    const dvec2 corners[] = {offset_between(net, across, edge_origin(net, edge)),
-                             offset_between(net, across, edge_end(net, edge)),
-                             offset_between(net, across, apex(net, edge))};
+bool crm_mesh_spoils_circle(const mesh *net, uint32_t edge, uint32_t point) {
+    const dvec2 corners[] = {offset_between(net, point, edge_origin(net, edge)),
+                             offset_between(net, point, edge_end(net, edge)),
+                             offset_between(net, point, apex(net, edge))};
     double sum = 0, size = 0;
     for (uint32_t i = 0; i < 3; i++) {
         dvec2 b = corners[(i + 1) % 3], c = corners[(i + 2) % 3];
@@ -69,12 +58,8 @@ static void settle_doubts(mesh *net) {
     while (net->doubtful.count) {
         uint32_t edge = net->doubtful.items[--net->doubtful.count];
         net->edges[edge].queued = false;
-        if (!net->edges[edge].fixed && spoils_circle(net, edge)) flip(net, edge);
+        if (!net->edges[edge].fixed && crm_mesh_spoils_circle(net, edge, apex(net, edge ^ 1))) flip(net, edge);
     }
-}
-
-static int64_t side_of(const mesh *net, uint32_t edge, uint32_t point) {
-    return mesh_turn(net, edge_origin(net, edge), edge_end(net, edge), point);
 }
 
 // An edge of the triangle that holds a point. Trying the sides in a shuffled order keeps the walk from circling.
@@ -165,10 +150,10 @@ static uint32_t scattered_next(uint32_t index, uint32_t count) {
     return index;
 }
 
-bool crm_mesh_open(mesh *net, arena *scratch, const vec2 *points, uint32_t count) {
-    uint32_t most_edges = 3 * (count + FRAME_POINTS);
-    *net = (mesh){0};
-    net->points = crm_arena_take(scratch, count + FRAME_POINTS, sizeof *net->points);
+bool crm_mesh_open(mesh *net, arena *scratch, const vec2 *points, uint32_t count, uint32_t spare) {
+    *net = (mesh){.point_count = count + FRAME_POINTS, .most_points = count + FRAME_POINTS + spare};
+    uint32_t most_edges = mesh_edge_room(net) / 2;
+    net->points = crm_arena_take(scratch, net->most_points, sizeof *net->points);
     net->edges = crm_arena_take(scratch, 2 * most_edges, sizeof *net->edges);
     net->doubtful.items = crm_arena_take(scratch, most_edges, sizeof(uint32_t));
     net->crossing = crm_arena_take(scratch, most_edges, sizeof(uint32_t));

@@ -70,7 +70,7 @@ cut_piece *crm_cut_add_polygon(cutter *cut, const dvec2 *corners, uint32_t count
     return added;
 }
 
-void crm_cut_note_overlap(cutter *cut, dvec2 a, dvec2 b) {
+static void note_rounding(cutter *cut, dvec2 a, dvec2 b, double times) {
     if (cut->geometry->radius == 0) return;
     float half = (float)dvec_length(dvec_sub(b, a)) / 2;
     const piece_vertex ends[] = {{{-half, 0}, {0, -1}}, {{half, 0}, {0, 1}}};
@@ -78,10 +78,14 @@ void crm_cut_note_overlap(cutter *cut, dvec2 a, dvec2 b) {
     if (half < cut->least) shared = (piece){NULL, 0, shared.radius, PIECE_CIRCLE};
     piece_mass mass = crm_piece_mass(&shared);
     dvec2 middle = dvec_lerp(a, b, 0.5);
-    cut->overlap.area += (double)mass.area;
-    cut->overlap.first = dvec_add_scaled(cut->overlap.first, middle, (double)mass.area);
-    cut->overlap.second += (double)mass.inertia + (double)mass.area * dvec_dot(middle, middle);
+    const double area = times * (double)mass.area;
+    cut->overlap.area += area;
+    cut->overlap.first = dvec_add_scaled(cut->overlap.first, middle, area);
+    cut->overlap.second += times * (double)mass.inertia + area * dvec_dot(middle, middle);
 }
+
+void crm_cut_note_overlap(cutter *cut, dvec2 a, dvec2 b) { note_rounding(cut, a, b, 1); }
+void crm_cut_note_junction(cutter *cut, dvec2 point) { note_rounding(cut, point, point, -1); }
 
 static piece_mass overlap_mass(const cutter *cut) {
     const area_moments *moments = &cut->overlap;

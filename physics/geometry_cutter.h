@@ -42,6 +42,8 @@ cut_piece *crm_cut_add(cutter *cut, piece_kind kind, dvec2 center, uint32_t vert
 cut_piece *crm_cut_add_polygon(cutter *cut, const dvec2 *corners, uint32_t count, uint32_t number);
 // Notes that two pieces share the rounding about a segment or a point that is not yet placed.
 void crm_cut_note_overlap(cutter *cut, dvec2 a, dvec2 b);
+// Notes a point that has pieces all round it. They have as many overlaps, which would leave none of its rounding.
+void crm_cut_note_junction(cutter *cut, dvec2 point);
 // The four corners of a box about its centre.
 void crm_box_vertices(piece_vertex vertices[4], vec2 size, rotation turn);
 

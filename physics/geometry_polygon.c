@@ -12,6 +12,10 @@
 // faces a point is highest above, and a ball over one would be measured from the end of the other and fall through.
 #define FLAT_INNER_BEND 1e-4
 
+// In length units: how far under a fine surface its parts end, on a static body. With less, the parts beneath them
+// would pair with what lies on it.
+#define LEAST_DEPTH 0.3F
+
 // How many points the rings have together, when their sizes are sound.
 static int64_t check_ring_sizes(cutter *cut) {
     const carom_geometry *polygon = cut->geometry;
@@ -126,6 +130,7 @@ static void add_convex_parts(cutter *cut, const convex_parts *parts) {
             add_convex(cut, parts->corners + first, parts->inner + first, parts->sizes[i]);
     for (uint32_t i = 0; i < parts->cut_count; i++)
         crm_cut_note_overlap(cut, parts->cuts[2 * i], parts->cuts[2 * i + 1]);
+    for (uint32_t i = 0; i < parts->junction_count; i++) crm_cut_note_junction(cut, parts->junctions[i]);
     if (!cut->list->count) crm_fail(cut->call, CAROM_ERROR_GEOMETRY, "the outline encloses no area");
 }
 
@@ -138,7 +143,9 @@ void crm_cut_polygon(cutter *cut) {
         return;
     }
     convex_parts parts;
-    split_outcome outcome = crm_split_rings(&rings, &cut->list->scratch, &parts);
+    const bool is_static = cut->site && cut->site->type == CAROM_STATIC;
+    const float least_depth = is_static ? LEAST_DEPTH * cut->call->world->scale.unit : 0;
+    split_outcome outcome = crm_split_rings(&rings, least_depth, &cut->list->scratch, &parts);
     if (outcome == SPLIT_DONE)
         add_convex_parts(cut, &parts);
     else if (outcome == SPLIT_NO_MEMORY)

@@ -13,7 +13,7 @@ static int32_t sizes[MOST_RINGS];
 
 typedef struct split_summary {
     split_outcome outcome;
-    uint32_t parts, reflex_corners;
+    uint32_t parts, reflex_corners, junctions;
     double area;
 } split_summary;
 
@@ -38,11 +38,11 @@ static uint32_t parts_holding(const convex_parts *parts, vec2 point, double *are
 }
 
 // Splits the rings in `points`, and checks that the parts cover what the rings do, once.
-static split_summary split_and_check(random_source *random, int32_t ring_count) {
+static split_summary split_to_depth(random_source *random, int32_t ring_count, float least_depth) {
     static vec2 tidy[MOST_POINTS];
     static uint32_t tidy_sizes[MOST_RINGS];
     ring_set rings = {tidy, tidy_sizes, 0, 0};
-    split_summary summary = {SPLIT_DONE, 0, 0, 0};
+    split_summary summary = {.outcome = SPLIT_DONE};
     const vec2 *given = points;
     for (int32_t ring = 0; ring < ring_count; given += sizes[ring++]) {
         vec2 *copy = memcpy(tidy + rings.point_count, given, (size_t)sizes[ring] * sizeof *given);
@@ -58,8 +58,9 @@ static split_summary split_and_check(random_source *random, int32_t ring_count) 
     arena scratch;
     arena_open(&scratch, &memory);
     convex_parts parts;
-    summary.outcome = crm_split_rings(&rings, &scratch, &parts);
+    summary.outcome = crm_split_rings(&rings, least_depth, &scratch, &parts);
     summary.parts = parts.part_count;
+    summary.junctions = parts.junction_count;
     aabb bounds = crm_points_bounds(tidy, rings.point_count);
     for (uint32_t i = 0; i < PROBES && summary.outcome == SPLIT_DONE; i++) {
         vec2 probe = {random_between(random, bounds.min.x, bounds.max.x), 0};
@@ -69,6 +70,16 @@ static split_summary split_and_check(random_source *random, int32_t ring_count) 
     }
     crm_arena_close(&scratch);
     REQUIRE(memory.bytes == 0, "the arena kept memory");
+    return summary;
+}
+
+// The same with no points inside, having checked that such points change neither the verdict nor the area.
+static split_summary split_and_check(random_source *random, int32_t ring_count) {
+    random_source probes = *random;
+    const split_summary deep = split_to_depth(&probes, ring_count, 0.01F);
+    const split_summary summary = split_to_depth(random, ring_count, 0);
+    REQUIRE(deep.outcome == summary.outcome && summary.junctions == 0, "the outcomes differ");
+    REQUIRE_NEAR(deep.area, summary.area, 1e-9 * (1 + summary.area));
     return summary;
 }
 
@@ -234,9 +245,25 @@ START_TEST(outlines_of_ten_thousand_points_split) {
 }
 END_TEST
 
+START_TEST(rough_fine_outlines_round_a_cave_are_covered_once_with_points_inside) {
+    random_source random = {10};
+    for (int32_t trial = 0; trial < 60; trial++) {
+        sizes[0] = 300 + (int32_t)random_below(&random, 900);
+        sizes[1] = 3 + (int32_t)random_below(&random, 300);
+        star_outline(&random, (vec2){0, 0}, 20 - random_between(&random, 0.001F, 0.1F), 20, points, sizes[0]);
+        star_outline(&random, (vec2){random_between(&random, 0, 14.8F), 0}, 4.99F, 5, points + sizes[0], sizes[1]);
+        const double area = outline_area(points, sizes[0]) - outline_area(points + sizes[0], sizes[1]);
+        const split_summary summary = split_to_depth(&random, 2, random_between(&random, 0.01F, 1));
+        REQUIRE(summary.outcome == SPLIT_DONE && summary.junctions > 0, "trial %d", trial);
+        REQUIRE_NEAR(summary.area, area, 1e-5 * area);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(stars_split_into_at_most_two_parts_for_each_reflex_corner, holes_are_left_empty,
              traced_noise_with_islands_in_its_holes_splits_exactly, rings_may_touch_at_a_point_and_along_a_slit,
              an_outline_is_refused_exactly_when_two_edges_cross,
              scribbles_on_a_coarse_grid_are_refused_or_split_rightly,
              a_fine_island_changes_nothing_for_the_rings_beside_it, a_hole_may_touch_a_long_edge,
-             outlines_of_ten_thousand_points_split)
+             outlines_of_ten_thousand_points_split,
+             rough_fine_outlines_round_a_cave_are_covered_once_with_points_inside)

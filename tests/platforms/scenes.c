@@ -84,11 +84,23 @@ static void build_pile(scene_run *run) {
     carom_body_set_velocity(run->world, ball, at(-40, -20));
 }
 
+// A hollow that is cut so finely that the ground under it gets points inside.
+static void add_hollow(scene_run *run, carom_vec2 bottom) {
+    enum { EDGES = 60 };
+    carom_vec2 outline[EDGES + 3] = {[EDGES + 1] = {bottom.x + 3, bottom.y - 3}, {bottom.x - 3, bottom.y - 3}};
+    for (int i = 0; i <= EDGES; i++) {
+        const float x = 0.1F * (float)i - 3;
+        outline[i] = at(bottom.x + x, bottom.y + 0.1F * x * x);
+    }
+    add_wall(run, carom_polygon(outline, EDGES + 3), NULL);
+}
+
 static void build_shapes(scene_run *run) {
     static const carom_vec2 hills[] = {{-12, 4}, {-10, 1}, {-8, 1.3F}, {-7, 0.6F}, {-5, 2}};
     static const uint8_t tiles[] = {1, 1, 1, 1, 1, 1, 2, 0, 3, 2, 0, 3, 0, 5, 0, 0, 4, 0};
     add_wall(run, carom_half_plane(ORIGIN, at(0.02F, 1)), NULL);
     add_wall(run, carom_chain(hills, 5, false), NULL);
+    add_hollow(run, at(-8, 2.5F));
     add_wall(run, carom_arc(at(-2, 4), 2.5F, 3.3F, 2.8F, 0.1F), NULL);
     run->tiles = add_wall(run, carom_tile_map(at(1, 0), at(1, 1), tiles, 6, 3), NULL);
 
