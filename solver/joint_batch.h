@@ -38,6 +38,24 @@ typedef struct pivot_weight {
     wide inverse_inertia, inertia;
 } pivot_weight;
 
+typedef struct row_weight {
+    wide inverse_mass, mass;
+} row_weight;
+
+// The one row of a distance, a pulley or a gear.
+typedef struct single_row {
+    wide_pair row;
+    wide position;
+    row_weight weight;
+} single_row;
+
+// Of the actions of a slider or a wheel: see joint_line.h.
+typedef struct line_weights {
+    row_weight across, turning, along;
+    wide turning_across, along_across, along_turning; // what is taken out of each row to make its action
+    wide coupling;                                    // what a unit of turning impulse adds to the speed along the line
+} line_weights;
+
 // A limit, a motor and a spring along one axis.
 typedef struct axis_batch {
     wide impulse; // of all three
@@ -76,6 +94,10 @@ typedef struct joint_batch {
             wide_vec2 start_vector, vector; // a line's direction, or from a's pulley to its anchor
             wide ratio, across_impulse;
             wide_pair applied; // the impulse that the integrator will repeat
+            union {            // as of the bodies' last move
+                single_row single;
+                line_weights line;
+            };
         } rows;
     };
     axis_batch angular, linear;

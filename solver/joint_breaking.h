@@ -3,8 +3,7 @@
 // One that passes its threshold has no inverse masses from then on, like an empty lane. Were it to hold until the step
 // ends, a thread would stop a cannonball.
 #pragma once
-#include "solver/joint_point.h"
-#include "solver/joint_rows.h"
+#include "solver/joint_impulses.h"
 
 FORCE_INLINE wide_body select_body(wide_mask mask, wide_body yes, wide_body no) {
     return (wide_body){wide2_select(mask, yes.linear, no.linear), wide_select(mask, yes.angular, no.angular)};
@@ -30,18 +29,6 @@ FORCE_INLINE void prepare_to_break(joint_batch *batch, const joint_lanes *lanes)
     set_thresholds(batch, mask_and(wide_has_bits(features, FEATURE_BREAKABLE), mask_not(is_broken)), wide_mul(row.z, h),
                    wide_mul(row.w, h));
     if (!trusts_joints(lanes->timing)) batch->features &= ~(uint32_t)FEATURE_BREAKABLE;
-}
-
-FORCE_INLINE wide_body impulse_on_b(joint_kind kind, const joint_batch *batch) {
-    return is_point(kind) ? point_and_angular_impulse(batch) : rows_impulse(kind, batch);
-}
-
-// What a batch's impulses have done to the velocities.
-FORCE_INLINE wide_pair effect_of(joint_kind kind, const joint_batch *batch) {
-    if (!is_point(kind)) return response_to(batch, batch->rows.applied);
-    wide_pair effect = warm_start_point(batch, pair_zero());
-    twist(batch, &effect, wide_negate(batch->owed_a), wide_negate(batch->owed_b));
-    return effect;
 }
 
 FORCE_INLINE void add_where(wide_mask mask, const joint_batch *batch, body_row *rows, wide_pair change, wide times) {

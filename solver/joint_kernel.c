@@ -21,8 +21,10 @@ static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver
         prepare_hinge(batch, &lanes);
     else if (kind == JOINT_TETHER)
         prepare_tether(batch, &lanes);
+    else if (is_line(kind))
+        prepare_line(kind, batch, &lanes);
     else
-        prepare_rows(kind, batch, &lanes);
+        prepare_single(kind, batch, &lanes);
 }
 
 static void solve(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {

@@ -2,7 +2,6 @@
 #pragma once
 #include "solver/joint_breaking.h"
 #include "solver/joint_hinge.h"
-#include "solver/joint_rows.h"
 #include "solver/joint_tether.h"
 
 static void warm_start(joint_kind kind, void *memory, uint32_t count, solver_rows rows, const substep *timing) {
@@ -10,7 +9,10 @@ static void warm_start(joint_kind kind, void *memory, uint32_t count, solver_row
     joint_batch *batches = memory;
     for (uint32_t i = 0; i < count; i++) {
         wide_pair v = gather_pair(&batches[i], rows.velocities);
-        v = is_point(kind) ? warm_start_point(&batches[i], v) : warm_start_rows(kind, &batches[i], v);
+        if (is_point(kind))
+            v = warm_start_point(&batches[i], v);
+        else
+            catch_up(&batches[i], total_impulse(kind, &batches[i]), &v);
         scatter_pair(&batches[i], rows.velocities, v);
     }
 }
@@ -20,8 +22,10 @@ FORCE_INLINE void follow(joint_kind kind, joint_batch *batch, solver_rows rows) 
         follow_hinge(batch, rows);
     else if (kind == JOINT_TETHER)
         follow_tether(batch, rows);
+    else if (is_line(kind))
+        follow_line(kind, batch, rows);
     else
-        follow_rows(kind, batch, rows);
+        follow_single(kind, batch, rows);
 }
 
 // One that `follows` first brings the joints up to date with their bodies' motions.
@@ -38,8 +42,10 @@ FORCE_INLINE void pass_over(joint_kind kind, joint_batch *batches, uint32_t coun
             pass_over_hinges(&batches[i], 1, rows, &local, false, relax);
         else if (kind == JOINT_TETHER)
             pass_over_tether(&batches[i], rows, timing, relax);
+        else if (is_line(kind))
+            pass_over_line(&batches[i], rows, &local, relax);
         else
-            pass_over_rows(kind, &batches[i], rows, timing, relax);
+            pass_over_single(kind, &batches[i], rows, timing, relax);
     }
 }
 

@@ -1,7 +1,6 @@
 // What joints do toward taking back a rebound: see rebound.h. Part of joint_kernel.c.
 #pragma once
-#include "solver/joint_point.h"
-#include "solver/joint_rows.h"
+#include "solver/joint_impulses.h"
 
 // Of an axis's spring and motor, without its limit.
 FORCE_INLINE wide work_along(const axis_batch *axis, uint32_t features, wide speed) {
@@ -15,7 +14,7 @@ FORCE_INLINE wide work_of(joint_kind kind, const joint_batch *batch, wide_pair v
         return wide_add_product(wide2_dot(batch->point_impulse, anchor_velocity(batch, v)), batch->angular.impulse,
                                 spin);
     if (kind == JOINT_HINGE) return work_along(&batch->angular, angular_features(batch), spin);
-    const wide speed = pair_dot(find_main_row(kind, batch).row, v);
+    const wide speed = is_line(kind) ? line_speeds(batch, v).along : pair_dot(batch->rows.single.row, v);
     if (kind == JOINT_GEAR) return work_along(&batch->angular, angular_features(batch), speed);
     const wide work = work_along(&batch->linear, linear_features(batch), speed);
     return is_line(kind) ? wide_add(work, work_along(&batch->angular, angular_features(batch), spin)) : work;
@@ -51,9 +50,7 @@ FORCE_INLINE void ease_point(joint_batch *batch, wide_pair *v, wide kept) {
 }
 
 static void ease_rows(joint_kind kind, joint_batch *batch, wide_pair *v, wide kept) {
-    row_system system;
-    form_rows(kind, batch, &system);
-    const wide_pair owed = impulse_owed(kind, batch, &system);
+    const wide_pair owed = impulse_owed(batch, total_impulse(kind, batch));
     batch->rows.applied = pair_add_scaled(pair_zero(), batch->rows.applied, kept);
     apply_along(batch, v, owed, wide_sub(kept, wide_splat(1)));
     if (kind != JOINT_GEAR) ease_axis(&batch->linear, linear_features(batch), kept);

@@ -44,7 +44,7 @@ void crm_repeat_joint_changes(joint_kind kind, void *memory, solver_rows rows, j
     } else {
         batch->rows.across_impulse = now.across + (now.across - earlier.across) * times;
         batch->linear.impulse = now.linear + (now.linear - earlier.linear) * times;
-        v = warm_start_rows(kind, batch, v);
+        catch_up(batch, total_impulse(kind, batch), &v);
     }
     scatter_pair(batch, rows.velocities, v);
 }
