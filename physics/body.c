@@ -9,6 +9,7 @@
 #include "physics/shapes.h"
 #include "physics/shown_motions.h"
 #include "physics/split_steps.h"
+#include "physics/welds.h"
 
 enum {
     LOCKS = CAROM_LOCK_X | CAROM_LOCK_Y | CAROM_LOCK_ROTATION,
@@ -79,6 +80,7 @@ void crm_set_enabled(carom_world *world, uint32_t body, bool enabled) {
     else
         disable(world, body);
     crm_sort_joints_of(world, body);
+    crm_note_welds_of(world, body);
 }
 
 // Without waking it, or anything else that a game's change of velocity brings.

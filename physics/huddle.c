@@ -63,7 +63,7 @@ static void gather_joints(step *now, huddle *group, uint32_t member) {
          joint = next_joint_of(world, body, joint)) {
         if (!joint_is_active(world, joint) || problem->joint_count == COLLISION_JOINTS) continue;
         bool is_a = world->state.joint_links.items[joint_at(world, joint)->row].body_a == body;
-        uint32_t other_body = joint_at(world, joint)->bodies[joint_at(world, joint)->bodies[0] == body];
+        uint32_t other_body = partner_of(world, joint, body);
         if (world->state.movers.items[mover_row(world, other_body)].flags & MOVER_LOST) continue;
         uint32_t other = seat_of(group, other_body);
         if (other != NO_INDEX && came_before(group, other, member)) continue;

@@ -2,6 +2,7 @@
 #include "physics/bodies.h"
 #include "physics/joint_edits.h"
 #include "physics/part_edits.h"
+#include "physics/welds.h"
 
 bool crm_reserve_joints(carom_world *world, uint32_t total) {
     world_state *state = &world->state;
@@ -61,6 +62,7 @@ void crm_wake_joint(carom_world *world, uint32_t joint) {
     const joint_record *record = joint_at(world, joint);
     if (!holds(record) || !bodies_are_enabled(world, record)) return;
     crm_note_hub_change(world, joint);
+    crm_note_weld_change(world, joint);
     wake_if_dynamic(world, record->bodies[0]);
     wake_if_dynamic(world, record->bodies[1]);
 }
@@ -68,8 +70,7 @@ void crm_wake_joint(carom_world *world, uint32_t joint) {
 void crm_wake_jointed(carom_world *world, uint32_t body) {
     for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
          joint = next_joint_of(world, body, joint)) {
-        const joint_record *record = joint_at(world, joint);
-        if (holds(record)) wake_if_dynamic(world, record->bodies[record->bodies[0] == body]);
+        if (holds(joint_at(world, joint))) wake_if_dynamic(world, partner_of(world, joint, body));
     }
 }
 
@@ -159,10 +160,6 @@ bool crm_set_joint_excludes(carom_world *world, uint32_t joint, bool excludes) {
     record->excludes = excludes;
     if (decides) rejudge_pairs(world, record);
     return true;
-}
-
-static uint32_t partner_of(const carom_world *world, uint32_t joint, uint32_t body) {
-    return joint_at(world, joint)->bodies[!side_of(world, joint, body)];
 }
 
 // Whether it is a link, a hub or a busy one, in the features of a body a.
@@ -256,7 +253,8 @@ void crm_destroy_joints_of(carom_world *world, uint32_t body) {
         joint_record *record = edit_joint(world, joint);
         if (record->enabled) count_exclusion(world, record, false);
         record->enabled = false;
-        crm_fit_inertia_to_joint(world, record->bodies[record->bodies[0] == body], joint);
+        crm_note_weld_change(world, joint);
+        crm_fit_inertia_to_joint(world, partner_of(world, joint, body), joint);
         sort_joint(world, joint);
         crm_remove_joint(world, joint);
     }

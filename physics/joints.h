@@ -16,6 +16,11 @@ static inline uint32_t side_of(const carom_world *world, uint32_t joint, uint32_
     return joint_at(world, joint)->bodies[1] == body;
 }
 
+// The body at its other end.
+static inline uint32_t partner_of(const carom_world *world, uint32_t joint, uint32_t body) {
+    return joint_at(world, joint)->bodies[!side_of(world, joint, body)];
+}
+
 // The next of a body's joints after `joint`, or NO_INDEX.
 static inline uint32_t next_joint_of(const carom_world *world, uint32_t body, uint32_t joint) {
     return joint_at(world, joint)->next[side_of(world, joint, body)];

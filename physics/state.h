@@ -63,6 +63,7 @@ typedef struct world_tally {
     uint32_t regrown_proxies;            // since the grid was rebuilt
     uint32_t box_age;                    // steps that the boxes have lasted since then
     uint32_t snug_steps;                 // to go: see search.c
+    uint32_t weld_timer;                 // zero until the world has had a weld: see welds.c
     uint32_t landslide_timer, landslide_length; // steps: see landslide.h
     uint64_t static_categories;                 // has every bit of any part's in `static_hash`, and may have more
     aabb field_bounds;                          // holds every field

@@ -7,6 +7,7 @@
 #include "physics/impact_rules.h"
 #include "physics/landslide.h"
 #include "physics/sweeps.h"
+#include "physics/welds.h"
 #include "physics/whereabouts.h"
 
 enum { PAIRS_TO_A_TASK = 1024 };
@@ -48,8 +49,9 @@ static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t fla
     if (!(flags & MOVER_BOUNCED) && has_landed_unsolved(world, pair)) return true;
     if (!(pair->flags & PAIR_SOLID)) return false;
     if ((pair->flags & PAIR_ARC) && outruns_its_arc(world, pair, closing)) return true;
-    return (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
-           (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
+    const bool is_outrun = (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
+                           (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
+    return is_outrun && !crm_are_welded(world, part_at(world, pair->a)->body, part_at(world, pair->b)->body);
 }
 
 // The solver has followed a solid pair's points to the end of the step. The rest of the two convex surfaces stays
