@@ -7,8 +7,8 @@
 #include "solver/joint_axis.h"
 #include "solver/joint_point.h"
 
-// In radii of gyration: see share_anchor.
-#define WIDEST_REACH 0.1F
+// In radii of gyration: see reach_across.
+#define WIDEST_REACH 1.0F
 
 FORCE_INLINE void weigh_hinge(joint_batch *batch) {
     batch->point_mass = point_mass(&batch->now, credited_inverse_mass(batch), batch->inverse_mass.a.angular,
@@ -30,6 +30,19 @@ static void tune_hinge_spring(joint_batch *batch, const joint_lanes *lanes) {
         make_spring(row.x, row.y, (axis_load){inertia, batch->hinge.inverse_inertia, wide_zero()}, lanes->timing);
 }
 
+// Both bodies take the impulse at one anchor. At two it would have a moment, and a linkage would spin itself up. The
+// body that is harder to turn reaches across, unless the gap is so wide that the longer arm would shake it.
+FORCE_INLINE void reach_across(const joint_batch *batch, anchor_layout *at, wide_vec2 gap) {
+    const wide a = batch->inverse_mass.a.angular;
+    const wide b = batch->inverse_mass.b.angular;
+    const wide_mask is_narrow =
+        wide_less_equal(wide_mul(wide_min(a, b), wide2_dot(gap, gap)),
+                        wide_mul(pair_lightness(batch), wide_splat(WIDEST_REACH * WIDEST_REACH)));
+    const wide_mask by_a = wide_less_equal(a, b);
+    at->arm_a = wide2_select(mask_and(is_narrow, by_a), wide2_add(at->arm_a, gap), at->arm_a);
+    at->arm_b = wide2_select(mask_and(is_narrow, mask_not(by_a)), wide2_sub(at->arm_b, gap), at->arm_b);
+}
+
 // Narrows a gap to a mendable error.
 FORCE_INLINE void defer_wide_gap(joint_batch *batch, const substep *timing) {
     wide mendable = mendable_error(timing, timing->length_unit);
@@ -38,21 +51,9 @@ FORCE_INLINE void defer_wide_gap(joint_batch *batch, const substep *timing) {
     if (!mask_any(too_wide)) return;
     wide size = wide2_length(gap);
     wide share = wide_mul(wide_sub(size, deferred_error(size, timing, timing->length_unit)), finite_inverse(size));
-    batch->now.gap = batch->start.gap = wide2_select(too_wide, wide2_scale(gap, share), gap);
-}
-
-// Both bodies take the impulse at one anchor. At two it would have a moment, and a linkage would spin itself up. The
-// body that is harder to turn reaches across, unless the gap is so wide that the longer arm would shake it.
-FORCE_INLINE void share_anchor(joint_batch *batch) {
-    anchor_layout *now = &batch->now;
-    const wide a = batch->inverse_mass.a.angular;
-    const wide b = batch->inverse_mass.b.angular;
-    const wide_mask is_narrow =
-        wide_less_equal(wide_mul(wide_min(a, b), wide2_dot(now->gap, now->gap)),
-                        wide_mul(pair_lightness(batch), wide_splat(WIDEST_REACH * WIDEST_REACH)));
-    const wide_mask by_a = wide_less_equal(a, b);
-    now->arm_a = wide2_select(mask_and(is_narrow, by_a), wide2_add(now->arm_a, now->gap), now->arm_a);
-    now->arm_b = wide2_select(mask_and(is_narrow, mask_not(by_a)), wide2_sub(now->arm_b, now->gap), now->arm_b);
+    batch->start.gap = wide2_select(too_wide, wide2_scale(gap, share), gap);
+    reach_across(batch, &batch->start, wide2_sub(gap, batch->start.gap));
+    batch->now = batch->start;
 }
 
 FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
@@ -63,7 +64,7 @@ FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
         batch->now.gap = batch->start.gap = wide2_zero(); // it would only blur whether the joint is at a stop
     else
         defer_wide_gap(batch, lanes->timing);
-    share_anchor(batch);
+    reach_across(batch, &batch->now, batch->now.gap);
     weigh_hinge(batch);
     if (!angular_features(batch)) return;
     batch->angular.impulse = carried.angular;
@@ -74,7 +75,7 @@ FORCE_INLINE void prepare_hinge(joint_batch *batch, const joint_lanes *lanes) {
 FORCE_INLINE void follow_hinge(joint_batch *batch, solver_rows rows) {
     const anchor_layout before = batch->now;
     anchor_travel travel = follow_bodies(batch, rows);
-    share_anchor(batch);
+    reach_across(batch, &batch->now, batch->now.gap);
     note_what_is_owed(batch, &before);
     if (angular_features(batch)) batch->angle = wide_sub(travel.angle_b, travel.angle_a);
     weigh_hinge(batch);

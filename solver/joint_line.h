@@ -102,11 +102,14 @@ FORCE_INLINE void carry_line_impulses(joint_batch *batch, wide_body carried) {
     batch->rows.across_impulse = wide_add_product(across, weights->turning_across, batch->angular.impulse);
 }
 
-// Brings b's anchor to within a mendable error of its line, or for an impact right onto it.
+// Moves the line to within a mendable error of b's anchor, or for an impact right onto it.
 FORCE_INLINE void defer_far_line(joint_batch *batch, const joint_lanes *lanes) {
     wide error = wide2_cross(batch->rows.vector, batch->start.gap);
-    wide shift = lanes->impact ? error : deferred_error(error, lanes->timing, lanes->timing->length_unit);
-    batch->now.gap = batch->start.gap = wide2_sub_scaled(batch->start.gap, wide2_turn_left(batch->rows.vector), shift);
+    wide size = lanes->impact ? error : deferred_error(error, lanes->timing, lanes->timing->length_unit);
+    const wide_vec2 shift = wide2_scale(wide2_turn_left(batch->rows.vector), size);
+    batch->start.gap = wide2_sub(batch->start.gap, shift);
+    batch->start.arm_a = wide2_add(batch->start.arm_a, shift);
+    batch->now = batch->start;
 }
 
 static inline void prepare_line(joint_kind kind, joint_batch *batch, const joint_lanes *lanes) {

@@ -104,8 +104,56 @@ START_TEST(a_wrenched_slider_still_keeps_its_body_from_turning_under_a_blow) {
 }
 END_TEST
 
+typedef enum second_joint { SECOND_HINGE, SECOND_WELD, SECOND_SLIDER, SECOND_WHEEL, SECOND_KINDS } second_joint;
+
+// A slider or a wheel has no travel to speak of.
+static carom_joint add_second_joint(carom_world *world, second_joint kind, const carom_body bodies[2],
+                                    carom_vec2 anchor, carom_vec2 axis) {
+    if (kind == SECOND_HINGE) return add_hinge(world, bodies[0], bodies[1], anchor);
+    if (kind == SECOND_WELD) return add_weld(world, bodies[0], bodies[1], anchor);
+    const carom_limit travel = {true, -0.01F, 0.01F};
+    if (kind == SECOND_SLIDER) {
+        carom_slider_def def = carom_slider_defaults();
+        def.body_a = bodies[0];
+        def.body_b = bodies[1];
+        def.anchor = anchor;
+        def.axis = axis;
+        def.limit = travel;
+        return carom_slider_create(world, &def);
+    }
+    carom_wheel_def def = carom_wheel_defaults();
+    def.body_a = bodies[0];
+    def.body_b = bodies[1];
+    def.anchor = anchor;
+    def.axis = axis;
+    def.limit = travel;
+    return carom_wheel_create(world, &def);
+}
+
+// Their forces are internal, however large, and so cannot give the pair any angular momentum.
+START_TEST(joints_that_contradict_each_other_do_not_spin_their_bodies_up) {
+    random_source random = {1};
+    for (int trial = 0; trial < 10 * SECOND_KINDS; trial++) {
+        carom_world *world = make_world(0, 1);
+        const carom_body planks[2] = {add_dynamic(world, vec(-0.5F, 0), vec(0, 0), block(2, 0.4F), plain()),
+                                      add_dynamic(world, vec(0.5F, 0.2F), vec(0, 0), block(2, 0.4F), plain())};
+        add_hinge(world, planks[0], planks[1], vec(-0.4F, 0.1F));
+        const carom_joint second = add_second_joint(world, (second_joint)(trial % SECOND_KINDS), planks,
+                                                    vec(0.4F, 0.1F), polar(1, random_between(&random, 0, TURN)));
+        carom_pose frame = carom_joint_frame_a(world, second);
+        frame.position.x += random_between(&random, 0.03F, 0.3F);
+        carom_joint_set_frames(world, second, frame, carom_joint_frame_b(world, second));
+        run(world, 300);
+        const float spin = carom_body_angular_velocity(world, planks[0]);
+        REQUIRE(fabsf(spin) < 0.1F, "trial %d spins at %g", trial, (double)spin);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(a_chain_with_next_to_no_inertia_swings_calmly,
              links_whose_anchors_were_left_at_the_origin_fall_as_a_long_pendulum,
              a_body_has_its_own_inertia_again_once_its_long_arm_is_gone, a_teleported_link_is_drawn_back_gently,
              a_rod_that_contradicts_a_hinge_comes_to_rest,
+             joints_that_contradict_each_other_do_not_spin_their_bodies_up,
              a_wrenched_slider_still_keeps_its_body_from_turning_under_a_blow)
