@@ -26,10 +26,14 @@ static void blend_with_stored(point_result results[2][LANES], const graph_edge *
     }
 }
 
+FORCE_INLINE wide kept_force(wide impulse, wide inverse_h) {
+    return wide_cap(wide_mul(impulse, inverse_h), wide_splat(MOST_KEPT_FORCE));
+}
+
 // Returns the point's load.
 FORCE_INLINE wide spill_point(point_result *results, const wide_point *point, wide friction_force, wide rolling_torque,
                               wide inverse_h) {
-    const wide force = wide_mul(point->impulse, inverse_h);
+    const wide force = wide_min(wide_mul(point->impulse, inverse_h), wide_splat(MOST_KEPT_FORCE));
     wide_store_rows(results, (wide_row){point->separation, force, friction_force, rolling_torque});
     return wide_mul(force, wide_inverse(point->mass));
 }
@@ -38,9 +42,10 @@ static void store_batch(const contact_batch *batch, const graph_edge *edges, con
                         const substep *timing, float *loads) {
     const bool two_points = batch->needs.two_points;
     const wide inverse_h = wide_splat(timing->inverse_h);
-    const wide torque = batch->needs.has_surface ? wide_mul(batch->rolling_impulse, inverse_h) : wide_zero();
+    const wide torque = batch->needs.has_surface ? kept_force(batch->rolling_impulse, inverse_h) : wide_zero();
     point_result results[2][LANES];
-    wide load = spill_point(results[0], batch->points, wide_mul(batch->tangent_impulse, inverse_h), torque, inverse_h);
+    wide load =
+        spill_point(results[0], batch->points, kept_force(batch->tangent_impulse, inverse_h), torque, inverse_h);
     if (two_points)
         load = wide_max(load, spill_point(results[1], &batch->points[1], wide_zero(), wide_zero(), inverse_h));
     wide_store(loads, load);

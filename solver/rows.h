@@ -28,6 +28,10 @@ static inline body_row lerp_rows(body_row from, body_row to, float share) {
 // only rounding would decide an impulse.
 #define LOCKED_RESPONSE 1e-6F
 
+// The most force or torque that is kept from step to step. An impulse over a very short sub-step can be more than a
+// float holds, and two of these must still add up.
+#define MOST_KEPT_FORCE 1e38F
+
 // Parallel arrays. A side of a constraint that is static or kinematic has a row of its own, with no inverse mass, so
 // every row that a kernel reads it may also write.
 typedef struct solver_rows {

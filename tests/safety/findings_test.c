@@ -135,9 +135,44 @@ START_TEST(an_error_handler_that_changes_a_stepping_world_is_told_once) {
 }
 END_TEST
 
+// A kinematic body drives the heaviest of bodies against the level, through contacts and then through joints. Stopping
+// it within a step would take 1e30 kg * 0.35 m/s / 1e-9 s, which is more than FLT_MAX.
+START_TEST(a_load_that_no_float_could_hold_stays_finite) {
+    for (int jointed = 0; jointed < 2; jointed++) {
+        carom_world *world = open_world();
+        const float radius = 1e6F;
+        carom_shape_def dense = carom_shape_defaults();
+        dense.density = 1e18F;
+        carom_slider_def rail = carom_slider_defaults();
+        rail.body_b = add_body(radius - 1);
+        rail.anchor.y = radius - 1;
+        carom_body_set_flags(world, rail.body_b, CAROM_LOCK_ROTATION);
+        carom_shape_create(world, rail.body_b, carom_circle(ZERO, radius), &dense);
+        const carom_body ram = add_body(2 * radius);
+        carom_body_set_type(world, ram, CAROM_KINEMATIC);
+        carom_body_set_velocity(world, ram, (carom_vec2){0, -0.35F});
+        if (jointed) {
+            carom_slider_create(world, &rail);
+            rail.body_a = ram;
+            carom_slider_create(world, &rail);
+        } else {
+            carom_shape_create(world, carom_world_ground(world), carom_half_plane(ZERO, (carom_vec2){0, 1}), NULL);
+            carom_shape_create(world, ram, carom_box(ZERO, 10, 10), NULL);
+        }
+        for (int i = 0; i < 4; i++) {
+            carom_world_step(world, 1e-9F);
+            validate_world(world);
+        }
+        ck_assert_msg(!game.errors, "%s", game.message);
+        close_world();
+    }
+}
+END_TEST
+
 TEST_PROGRAM(an_error_handler_that_changes_a_stepping_world_is_told_once, an_allocator_may_ignore_the_alignment,
              hooked_bodies_are_not_lost_while_their_overlaps_are_mended,
              a_character_takes_its_body_along_however_fast_it_is_freed,
              a_sleeper_may_gain_and_lose_a_shape_of_several_parts,
              gravity_may_be_reversed_in_a_world_that_has_never_stepped,
-             a_joint_that_flings_its_body_out_of_range_is_left_with_no_load)
+             a_joint_that_flings_its_body_out_of_range_is_left_with_no_load,
+             a_load_that_no_float_could_hold_stays_finite)
