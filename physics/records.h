@@ -217,7 +217,7 @@ enum pair_flag {
 // That of a pair which has lost a point to the replay, or landed in it: its manifold is of no further use.
 #define MANIFOLD_SPENT INFINITY
 // That of a pair which touched when the game put it to sleep, and which no step has looked at since.
-#define PRESUMED_SOLID (-3.0F)
+#define PRESUMED_SOLID (-4.0F)
 
 // Two parts whose boxes in the hashes overlap, and that may collide. Its contact_constraint has the same index.
 typedef struct part_pair {

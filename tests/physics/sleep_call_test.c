@@ -215,10 +215,24 @@ START_TEST(a_snapshot_and_the_hash_know_that_a_stack_started_asleep) {
 }
 END_TEST
 
+START_TEST(a_sleeper_does_not_wake_when_a_block_goes_that_only_clipped_its_corner) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    const carom_body crate = add_crate(world, 0, 0.5F);
+    const prop block = add_block(world, CAROM_STATIC, xy(0.9995F, 1.499F), 1, 1, NULL);
+    run_ticks(world, 60);
+    ck_assert(carom_body_asleep(world, crate));
+    carom_body_destroy(world, block.body);
+    ck_assert(carom_body_asleep(world, crate));
+    carom_world_destroy(world);
+}
+END_TEST
+
 TEST_PROGRAM(a_stack_that_starts_asleep_costs_nothing_and_stands_when_woken,
              a_stack_that_starts_asleep_falls_freely_however_its_floor_goes,
              a_shot_gives_its_momentum_to_a_pyramid_that_started_asleep_and_sinks_none_of_it,
              a_body_sleeps_in_mid_air_and_falls_from_rest_when_woken,
              sleep_spreads_by_touches_and_joints_and_by_nothing_else, what_cannot_sleep_is_left_as_it_is,
              a_body_that_starts_asleep_reports_what_it_touches_and_is_in,
-             a_snapshot_and_the_hash_know_that_a_stack_started_asleep)
+             a_snapshot_and_the_hash_know_that_a_stack_started_asleep,
+             a_sleeper_does_not_wake_when_a_block_goes_that_only_clipped_its_corner)
