@@ -1,6 +1,7 @@
 // Bodies with no contact and no joint skip the solver: a dynamic one follows its exact parabola, and a kinematic one
 // its velocity.
 #include "physics/motion.h"
+#include "physics/moved.h"
 
 enum { BODIES_TO_A_TASK = 1024 };
 
@@ -85,9 +86,7 @@ void crm_time_kinematic_bodies(step *now) {
         if (share > 0) continue;
         own->flags &= (uint16_t)~MOVER_TIMED;
         // It moved earlier in this call, which its last motion will not show.
-        if (now->follows)
-            secure(now, array_append(&now->world->memory, &state->rested,
-                                     body_handle(now->world, body_in_row(now->world, row))));
+        if (now->follows) crm_list_as_moved(now->world, body_in_row(now->world, row));
     }
     if (!is_trailing) state->tally.longest_lead = 0;
 }

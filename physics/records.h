@@ -18,7 +18,8 @@ typedef struct body_record {
     uint32_t first_shape, first_joint; // NO_INDEX for none
     uint32_t settings;
     uint8_t type;
-    bool enabled;
+    bool enabled : 1;
+    bool has_moved : 1;  // it is listed in the state's `moved`
     uint16_t shown_hint; // where to look among the `shown_motions`
 } body_record;
 

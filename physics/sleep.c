@@ -6,6 +6,7 @@
 #include "physics/joints.h"
 #include "physics/lists.h"
 #include "physics/motion.h"
+#include "physics/moved.h"
 #include "physics/pair_walks.h"
 #include "physics/proxies.h"
 #include "physics/whereabouts.h"
@@ -156,11 +157,10 @@ void crm_put_islands_to_sleep(step *now) {
         choose_sleepers(now);
     }
     if (sleepers->count &&
-        secure(now, array_reserve(&world->memory, &state->rested, state->rested.count + sleepers->count) &&
-                        crm_reserve_events(world, min_index(sleepers->count, state->tally.sleep_reporters)))) {
+        secure(now, crm_reserve_events(world, min_index(sleepers->count, state->tally.sleep_reporters)))) {
         for (uint32_t i = sleepers->count; i-- > 0;) {
             const uint32_t body = sleepers->items[i];
-            if (body_at(world, body)->type == CAROM_DYNAMIC) array_push(&state->rested, body_handle(world, body));
+            if (body_at(world, body)->type == CAROM_DYNAMIC) crm_list_as_moved(world, body);
             crm_put_to_sleep(world, body);
         }
         put_pairs_to_sleep(world);

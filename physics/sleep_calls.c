@@ -117,8 +117,7 @@ static bool reserve_for(const island_search *search, uint32_t awake) {
     const uint32_t begins = (uint32_t)search->begins;
     return crm_reserve_pairs(world, state->pairs.count + (uint32_t)search->new_pairs) &&
            crm_reserve_events(world, 2 * begins + min_index(awake, state->tally.sleep_reporters)) &&
-           (!begins || crm_map_reserve(&state->touches, &world->memory, state->touches.count + begins)) &&
-           array_reserve(&world->memory, &state->rested, state->rested.count + awake);
+           (!begins || crm_map_reserve(&state->touches, &world->memory, state->touches.count + begins));
 }
 
 // For new and old bodies alike: the list may be incomplete, and no step would mend that for a sleeper.
@@ -133,7 +132,6 @@ static bool add_missing_pair(void *context, uint32_t other) {
 static void stop_body(carom_world *world, uint32_t body) {
     world_state *state = &world->state;
     const uint32_t row = mover_row(world, body);
-    if (!is_still(state->motions.items[row])) array_push(&state->rested, body_handle(world, body));
     crm_keep_shown_motion(world, body);
     crm_forget_motion(world, body);
     drop_force(state, row);

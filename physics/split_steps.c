@@ -1,6 +1,7 @@
 #include "physics/split_steps.h"
 
 #include "physics/motion.h"
+#include "physics/moved.h"
 
 static body_row joined(body_row first, body_row second) {
     return (body_row){add(first.linear, second.linear), first.angular + second.angular, first.spare + second.spare};
@@ -57,6 +58,7 @@ body_row crm_whole_motion(const carom_world *world, uint32_t body) {
 }
 
 void crm_forget_motion(carom_world *world, uint32_t body) {
+    if (!is_still(crm_whole_motion(world, body))) crm_list_as_moved(world, body);
     world->state.motions.items[body_at(world, body)->row] = ZERO_ROW;
     const uint32_t early = early_index_of(world, body);
     if (early != NO_INDEX) world->state.early_motions.items[early].motion = ZERO_ROW;

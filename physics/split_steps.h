@@ -16,7 +16,8 @@ void crm_clear_early_motions(carom_world *world);
 
 // How far the whole of the last step took the centre of a body of any type, and turned it.
 body_row crm_whole_motion(const carom_world *world, uint32_t body);
-// Makes it as if a body that is not static had been where it is throughout the last step.
+// Makes it as if a body that is not static had been where it is throughout the last step, except to the list of
+// moved bodies.
 void crm_forget_motion(carom_world *world, uint32_t body);
 
 static inline bool last_step_was_split(const carom_world *world) {

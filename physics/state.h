@@ -111,7 +111,7 @@ typedef struct world_tally {
     X(uint64_t, mix_keys)          /* of the `mixes` in `mix_index` */                                                 \
     X(carom_event, events)         /* what the game is reading */                                                      \
     X(carom_event, pending_events) /* what it will read after this step, or the next */                                \
-    X(carom_body, rested)          /* bodies that stopped within the last call */                                      \
+    X(uint32_t, moved)             /* bodies: see moved.h */                                                           \
     X(path_leg, legs)              /* of the last step; a body's lie together, in order of time */
 
 #define STATE_MAPS(X)                                                                                                  \

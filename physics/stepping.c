@@ -3,6 +3,7 @@
 #include "physics/events.h"
 #include "physics/islands.h"
 #include "physics/lists.h"
+#include "physics/moved.h"
 #include "physics/shown_motions.h"
 #include "physics/split_steps.h"
 
@@ -96,7 +97,7 @@ static carom_status run_steps(api_call *call, carom_world *world, float dt, uint
     step_series series = {world, dt, count, (uint32_t)ceilf(dt / LONGEST_STEP), false};
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
         world->phase_seconds[phase] = world->parallel_seconds[phase] = 0;
-    world->state.rested.count = 0;
+    if (count) crm_clear_moved(world);
     world->busy = true;
     crm_pool_lead(world->pool, take_steps, &series);
     world->busy = false;

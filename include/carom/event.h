@@ -59,7 +59,8 @@ typedef struct carom_events {
 /// and the game may change the world while it reads. Threads: shared.
 CAROM_API carom_events carom_world_events(const carom_world *world);
 
-/// The enabled bodies that the last step or advance moved. Threads: shared.
+/// The enabled bodies that the last step or advance moved, each once, whatever has been done to them since. An advance
+/// that takes no step leaves the list as it was. Threads: shared.
 CAROM_API int32_t carom_world_moved_bodies(const carom_world *world, carom_body *bodies, int32_t capacity);
 
 /// Where two shapes touch.

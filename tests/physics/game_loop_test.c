@@ -463,6 +463,60 @@ START_TEST(jointed_bodies_adrift_keep_their_momentum_and_sleep_only_without_any)
     }
 }
 
+static void edit_anyhow(carom_world *world, prop ball, int edit) {
+    if (edit < GENTLE_EDITS)
+        edit_gently(world, ball, edit);
+    else
+        carom_body_set_angle(world, ball.body, carom_body_angle(world, ball.body) + 1);
+}
+
+START_TEST(a_body_that_has_moved_is_listed_once_whatever_is_then_done_to_it) {
+    enum { EDITS = GENTLE_EDITS + 1 };
+    for (int trial = 0; trial < 2 * EDITS * EDITS; trial++) {
+        carom_world_def def = yard_def(0, NULL);
+        def.allow_sleep = trial % 2;
+        carom_world *world = carom_world_create(&def);
+        const prop ball = throw_lopsided_ball(world);
+        const prop idle = add_ball(world, xy(50, 0), 0.5F, NULL);
+        carom_world_advance(world, 1.25F * TICK, NULL);
+        carom_body moved[2];
+        for (int round = 0, edits = trial / 2; round < 2; round++, edits /= EDITS) {
+            edit_anyhow(world, ball, edits % EDITS);
+            edit_anyhow(world, idle, edits % EDITS);
+            const int32_t count = carom_world_moved_bodies(world, moved, 2);
+            REQUIRE(count == carom_body_enabled(world, ball.body), "trial %d lists %d", trial, count);
+            ck_assert(!count || moved[0].id == ball.body.id);
+            carom_world_advance(world, 0.25F * TICK, NULL);
+        }
+        carom_body_set_type(world, ball.body, CAROM_STATIC);
+        carom_world *clone = carom_world_clone(world);
+        carom_world_step(world, TICK);
+        ck_assert_int_eq(carom_world_moved_bodies(world, NULL, 0), 0);
+        carom_body_destroy(clone, ball.body);
+        ck_assert_int_eq(carom_world_moved_bodies(clone, NULL, 0), 0);
+        carom_body_create(clone, NULL);
+        ck_assert_int_eq(carom_world_moved_bodies(clone, NULL, 0), 0);
+        carom_world_destroy(clone);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// It is asleep by the time that the ball, which falls for a second, lands on it.
+START_TEST(a_body_that_falls_asleep_twice_in_an_advance_is_listed_once) {
+    carom_world_def def = yard_def(10, NULL);
+    def.max_steps = 240;
+    carom_world *world = carom_world_create(&def);
+    add_floor(world);
+    add_block(world, CAROM_DYNAMIC, xy(0, 0.5F), 1, 1, NULL);
+    add_ball(world, xy(0, 6.5F), 0.5F, NULL);
+    carom_world_advance(world, 4, NULL);
+    ck_assert_int_eq(carom_world_stats(world).sleeping_bodies, 2);
+    ck_assert_int_eq(carom_world_moved_bodies(world, NULL, 0), 2);
+    carom_world_destroy(world);
+}
+END_TEST
+
 TEST_PROGRAM(no_edit_but_a_teleport_makes_an_interpolated_pose_jump,
              a_body_that_is_frozen_is_drawn_where_it_was_and_leaves_no_motion_to_the_next,
              any_number_of_bodies_keep_their_interpolated_poses_with_no_allocation,
@@ -477,4 +531,6 @@ TEST_PROGRAM(no_edit_but_a_teleport_makes_an_interpolated_pose_jump,
              the_phases_of_a_step_add_up_to_what_its_clock_counted,
              advancing_by_uneven_frames_gives_the_events_and_the_state_of_even_steps, a_slow_frame_leaves_no_debt,
              interpolated_poses_move_evenly_one_step_behind, a_pair_that_a_callback_refuses_passes_with_no_events,
-             pre_solve_can_change_a_material_and_end_a_contact, a_callback_may_read_the_world_but_not_change_it)
+             pre_solve_can_change_a_material_and_end_a_contact, a_callback_may_read_the_world_but_not_change_it,
+             a_body_that_has_moved_is_listed_once_whatever_is_then_done_to_it,
+             a_body_that_falls_asleep_twice_in_an_advance_is_listed_once)

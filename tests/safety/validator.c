@@ -6,6 +6,7 @@
 #include "physics/parts.h"
 #include "physics/passages.h"
 #include "physics/proxies.h"
+#include "physics/split_steps.h"
 #include "tests/safety/ensure.h"
 
 #include <stdlib.h>
@@ -111,6 +112,22 @@ static void check_bodies(const carom_world *world) {
     }
     ENSURE(is_still(state->velocities.items[STILL_ROW]) && is_still(state->motions.items[STILL_ROW]));
     ENSURE(is_still(state->inverse_masses.items[STILL_ROW]));
+}
+
+// A body that says it is listed is so once, and there is room for every other that has a motion.
+static void check_moved(const carom_world *world) {
+    const world_state *state = &world->state;
+    uint32_t listed = 0;
+    uint32_t marked = 0;
+    uint32_t owed = 0;
+    for (uint32_t i = 0; i < state->moved.count; i++) listed += body_at(world, state->moved.items[i])->has_moved;
+    for (uint32_t body = 0; body < state->bodies.count; body++) {
+        if (body_at(world, body)->has_moved)
+            marked++;
+        else if (slot_in_use(&state->bodies, body))
+            owed += !is_still(crm_whole_motion(world, body));
+    }
+    ENSURE(listed == marked && state->moved.count + owed <= state->moved.capacity);
 }
 
 // Sleepers form rings when each is the next of exactly one.
@@ -368,6 +385,7 @@ void validate_world(const carom_world *world) {
     census seen = {0};
     check_sizes(world);
     check_bodies(world);
+    check_moved(world);
     check_rings(world);
     check_room(world);
     check_shapes(world, &seen);
