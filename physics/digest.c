@@ -50,7 +50,7 @@ static uint64_t digest_body(const carom_world *world, uint64_t digest, uint32_t 
                              own->force.x,
                              own->force.y,
                              own->torque,
-                             state->movers.items[row].timer};
+                             row_is_sleeper(world, row) ? 0 : state->movers.items[row].timer};
     digest = digest_bits(digest, body_handle(world, body).id);
     digest = digest_bits(digest, (uint64_t)settings.flags << 32 | (uint64_t)record->type << 2 |
                                      (uint64_t)record->enabled << 1 | row_is_sleeper(world, row));

@@ -65,7 +65,10 @@ enum {
 
 // How a kinematic or dynamic body is faring. Every step reads it, as one row of a kernel.
 typedef struct mover {
-    float timer;  // seconds at rest; or, with MOVER_TIMED, seconds to go
+    union {
+        float timer;     // seconds at rest; or, with MOVER_TIMED, seconds to go
+        uint32_t leader; // of a dynamic sleeper: a body nearer to the one that stands for its ring, which names itself
+    };
     float stress; // the load on its island, fading with time
     uint32_t settings;
     uint16_t flags;

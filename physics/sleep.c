@@ -139,6 +139,19 @@ void crm_put_to_sleep(carom_world *world, uint32_t body) {
     FOR_EACH_PART(world, body, index) crm_part_fall_asleep(world, index);
 }
 
+// The members of a ring are listed together and in order, and its last stands for it.
+static void put_rings_to_sleep(carom_world *world, const index_array *sleepers) {
+    for (uint32_t i = sleepers->count, later = NO_INDEX, leader = NO_INDEX; i-- > 0;) {
+        const uint32_t body = sleepers->items[i];
+        if (next_in_ring(world, body) != later) leader = body;
+        later = body;
+        crm_put_to_sleep(world, body);
+        if (body_at(world, body)->type != CAROM_DYNAMIC) continue;
+        mover_of(world, body)->leader = leader;
+        crm_list_as_moved(world, body);
+    }
+}
+
 static void put_pairs_to_sleep(carom_world *world) {
     for (uint32_t index = world->state.tally.awake_pairs; index-- > 0;)
         if (!has_awake_part(world, index)) crm_set_pair_awake(world, index, false);
@@ -158,11 +171,7 @@ void crm_put_islands_to_sleep(step *now) {
     }
     if (sleepers->count &&
         secure(now, crm_reserve_events(world, min_index(sleepers->count, state->tally.sleep_reporters)))) {
-        for (uint32_t i = sleepers->count; i-- > 0;) {
-            const uint32_t body = sleepers->items[i];
-            if (body_at(world, body)->type == CAROM_DYNAMIC) crm_list_as_moved(world, body);
-            crm_put_to_sleep(world, body);
-        }
+        put_rings_to_sleep(world, sleepers);
         put_pairs_to_sleep(world);
     }
     sleepers->count = 0;

@@ -17,7 +17,7 @@
 // A part that is deep in this many others is in a clump, whose pairs would grow as its square.
 enum { CLUMP_OVERLAPS = 8 };
 
-// Its bodies are listed in the world's `waking`, with the rings of any sleepers that they touch.
+// Its bodies are listed in the world's `waking`, with the leader of each ring of sleepers that they touch.
 typedef struct island_search {
     carom_world *world;
     uint32_t index, overlaps;   // the part in hand, and how many it is deep in
@@ -36,6 +36,24 @@ static float distance_between(const carom_world *world, uint32_t one, uint32_t o
     return crm_distance(&meeting.pieces.a, &meeting.pieces.b).distance;
 }
 
+static uint32_t *leader_link(carom_world *world, uint32_t body) {
+    return &world->state.movers.items[mover_row(world, body)].leader;
+}
+
+static uint32_t *ring_link(carom_world *world, uint32_t body) {
+    return &world->state.details.items[mover_row(world, body)].next_sleeper;
+}
+
+// The body that stands for a sleeper's ring. Halves the way there for the next search.
+static uint32_t leader_of(carom_world *world, uint32_t body) {
+    while (*leader_link(world, body) != body) {
+        uint32_t *link = leader_link(world, body);
+        *link = *leader_link(world, *link);
+        body = *link;
+    }
+    return body;
+}
+
 // Takes in a body that one of the island touches or is jointed to.
 static void reach_body(island_search *search, uint32_t body) {
     carom_world *world = search->world;
@@ -45,14 +63,9 @@ static void reach_body(island_search *search, uint32_t body) {
         search->stays_awake |= !is_still(state->velocities.items[row]);
         return;
     }
-    if (state->movers.items[row].flags & MOVER_WAKING) return;
     search->stays_awake |=
         (state->movers.items[row].flags & MOVER_BURIED) || (settings_of(world, body).flags & CAROM_NEVER_SLEEP);
-    crm_wake_later(world, body);
-    if (!row_is_sleeper(world, row)) return;
-    for (uint32_t member = state->details.items[row].next_sleeper; member != body;
-         member = state->details.items[mover_row(world, member)].next_sleeper)
-        crm_wake_later(world, member);
+    crm_wake_later(world, row_is_sleeper(world, row) ? leader_of(world, body) : body);
 }
 
 static bool survey_neighbour(void *context, uint32_t other) {
@@ -162,6 +175,20 @@ static void visit_pairs_of_first(carom_world *world, uint32_t count, pair_visito
         FOR_EACH_PART(world, world->waking.items[i], index) crm_visit_pairs_of(world, index, visit, world);
 }
 
+// Each body that was awake starts as a ring of its own. Two rings become one when a member of each swaps its link.
+static void join_rings(carom_world *world, uint32_t awake) {
+    const index_array bodies = world->waking;
+    const uint32_t leader = bodies.items[bodies.count - 1];
+    for (uint32_t i = 0; i < awake; i++) *ring_link(world, bodies.items[i]) = bodies.items[i];
+    for (uint32_t i = bodies.count; i-- > 0;) {
+        const uint32_t body = bodies.items[i];
+        const uint32_t next = *ring_link(world, body);
+        *ring_link(world, body) = *ring_link(world, leader);
+        *ring_link(world, leader) = next;
+        *leader_link(world, body) = leader;
+    }
+}
+
 static void put_island_to_sleep(island_search *search, uint32_t awake) {
     carom_world *world = search->world;
     const index_array bodies = world->waking;
@@ -170,9 +197,7 @@ static void put_island_to_sleep(island_search *search, uint32_t awake) {
             crm_query_partners(world, index, add_missing_pair, search);
         }
     for (uint32_t i = 0; i < awake; i++) stop_body(world, bodies.items[i]);
-    for (uint32_t i = 0; i < bodies.count; i++)
-        world->state.details.items[mover_row(world, bodies.items[i])].next_sleeper =
-            bodies.items[(i + 1) % bodies.count];
+    join_rings(world, awake);
     visit_pairs_of_first(world, awake, settle_pair);
     if (world->state.touches.count) visit_pairs_of_first(world, awake, end_if_parted);
 }

@@ -84,7 +84,8 @@ CAROM_API bool carom_body_asleep(const carom_world *world, carom_body body);
 ///
 /// It does nothing, and is no error, if the body is not dynamic or is disabled, or if the world does not allow sleep.
 /// Nor do the bodies sleep if one has #CAROM_NEVER_SLEEP, touches or is jointed to a kinematic body that is moving, or
-/// is deep inside many others. Takes time in proportion to them all. Waking never allocates. Threads: exclusive.
+/// is deep inside many others. Takes time in proportion to the bodies that it wakes or puts to sleep. Waking never
+/// allocates. Threads: exclusive.
 CAROM_API carom_status carom_body_set_asleep(carom_world *world, carom_body body, bool asleep);
 /// Its #carom_body_flag bits. Threads: shared.
 CAROM_API uint32_t carom_body_flags(const carom_world *world, carom_body body);

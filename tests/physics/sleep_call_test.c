@@ -2,6 +2,9 @@
 #include "tests/physics/yard.h"
 #include "tests/support/joints.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { HEIGHT = 4 };
 
 static carom_body add_crate(carom_world *world, float x, float y) {
@@ -228,6 +231,48 @@ START_TEST(a_sleeper_does_not_wake_when_a_block_goes_that_only_clipped_its_corne
 }
 END_TEST
 
+enum { SIDE = 12, CELLS = SIDE * SIDE };
+
+// Takes a crate and all that are connected to it off the board. Corners touch too.
+static void clear_patch(bool filled[CELLS], int cell) {
+    int waiting[CELLS] = {cell};
+    filled[cell] = false;
+    for (int count = 1; count > 0;) {
+        const int from = waiting[--count];
+        for (int to = 0; to < CELLS; to++) {
+            if (!filled[to] || abs(to % SIDE - from % SIDE) > 1 || abs(to / SIDE - from / SIDE) > 1) continue;
+            filled[to] = false;
+            waiting[count++] = to;
+        }
+    }
+}
+
+START_TEST(crates_that_are_put_to_sleep_one_by_one_wake_with_just_those_that_they_are_connected_to) {
+    random_source random = {1};
+    for (int trial = 0; trial < 20; trial++) {
+        carom_world *world = open_yard(0);
+        carom_body crates[CELLS];
+        bool filled[CELLS] = {false};
+        bool asleep[CELLS];
+        for (int i = 0; i < 40 + 5 * trial; i++) {
+            const int cell = (int)random_between(&random, 0, CELLS - 0.5F), row = cell / SIDE;
+            if (filled[cell]) continue;
+            filled[cell] = true;
+            crates[cell] = add_crate(world, (float)(cell % SIDE), (float)row);
+            carom_body_set_asleep(world, crates[cell], true);
+        }
+        memcpy(asleep, filled, sizeof asleep);
+        for (int cell = 0; cell < CELLS; cell++) {
+            if (!asleep[cell]) continue;
+            carom_body_set_asleep(world, crates[cell], false);
+            clear_patch(asleep, cell);
+            for (int i = 0; i < CELLS; i++) ck_assert(!filled[i] || carom_body_asleep(world, crates[i]) == asleep[i]);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 TEST_PROGRAM(a_stack_that_starts_asleep_costs_nothing_and_stands_when_woken,
              a_stack_that_starts_asleep_falls_freely_however_its_floor_goes,
              a_shot_gives_its_momentum_to_a_pyramid_that_started_asleep_and_sinks_none_of_it,
@@ -235,4 +280,5 @@ TEST_PROGRAM(a_stack_that_starts_asleep_costs_nothing_and_stands_when_woken,
              sleep_spreads_by_touches_and_joints_and_by_nothing_else, what_cannot_sleep_is_left_as_it_is,
              a_body_that_starts_asleep_reports_what_it_touches_and_is_in,
              a_snapshot_and_the_hash_know_that_a_stack_started_asleep,
-             a_sleeper_does_not_wake_when_a_block_goes_that_only_clipped_its_corner)
+             a_sleeper_does_not_wake_when_a_block_goes_that_only_clipped_its_corner,
+             crates_that_are_put_to_sleep_one_by_one_wake_with_just_those_that_they_are_connected_to)

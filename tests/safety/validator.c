@@ -130,7 +130,17 @@ static void check_moved(const carom_world *world) {
     ENSURE(listed == marked && state->moved.count + owed <= state->moved.capacity);
 }
 
-// Sleepers form rings when each is the next of exactly one.
+static uint32_t leader_of(const carom_world *world, uint32_t body) {
+    for (uint32_t hops = 0;; hops++) {
+        ENSURE(hops < world->state.movers.count && body < world->state.bodies.count);
+        ENSURE(slot_in_use(&world->state.bodies, body) && row_is_sleeper(world, mover_row(world, body)));
+        const uint32_t next = world->state.movers.items[mover_row(world, body)].leader;
+        if (next == body) return body;
+        body = next;
+    }
+}
+
+// Sleepers form rings when each is the next of exactly one. Each ring has one leader, which is in it.
 static void check_rings(const carom_world *world) {
     row_range rows = rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP);
     bool *followed = calloc(rows.end, sizeof *followed);
@@ -143,6 +153,18 @@ static void check_rings(const carom_world *world) {
         followed[next_row] = true;
     }
     free(followed);
+    uint32_t led = 0;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        const uint32_t body = body_in_row(world, row);
+        if (leader_of(world, body) != body) continue;
+        uint32_t member = body;
+        do {
+            member = world->state.details.items[mover_row(world, member)].next_sleeper;
+            ENSURE(leader_of(world, member) == body);
+            led++;
+        } while (member != body);
+    }
+    ENSURE(led == row_count(rows));
 }
 
 // Shapes and parts
