@@ -137,7 +137,7 @@ static void place_newcomers(step *now, void *context, uint32_t begin, uint32_t e
     const carom_world *world = now->world;
     const index_array *rows = context;
     const uint64_t lots = draw_lots(world, 0);
-    uint32_t *places = now->scratch->actor_of.items; // which is free until the islands
+    uint32_t *places = now->scratch->parents.items;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t index = part_to_judge(world, rows->items[i]);
         places[i] = rows->count;
@@ -150,7 +150,8 @@ static void place_newcomers(step *now, void *context, uint32_t begin, uint32_t e
 // Lists those that may be in a full cell.
 static bool list_crowded_newcomers(step *now, index_array rows, uint8_t *tally) {
     carom_world *world = now->world;
-    const uint32_t *places = now->scratch->actor_of.items;
+    const uint32_t *places = now->scratch->parents.items;
+    forget_plan(now->scratch); // whose room that is
     crm_split_work((task_split){now, 0, rows.count, NEWCOMERS_TO_A_TASK, place_newcomers, &rows});
     memset(tally, 0, (size_t)rows.count + 1);
     for (uint32_t i = 0; i < rows.count; i++)

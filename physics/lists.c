@@ -7,8 +7,8 @@ bool crm_reserve_movers(carom_world *world, uint32_t total) {
     heap *memory = &world->memory;
     uint32_t rows = total + 1;
 #define RESERVE_ROWS(type, name) array_reserve_tight(memory, &state->name, rows) &&
-    return STATE_MOVER_ARRAYS(RESERVE_ROWS) array_reserve_tight(memory, &world->waking, total) &&
-           array_reserve_tight(memory, &state->moved, total) &&
+    return STATE_MOVER_ARRAYS(RESERVE_ROWS) array_reserve_tight(memory, &state->moved, total) &&
+           (!world->def.allow_sleep || array_reserve_tight(memory, &world->waking, total)) &&
            (world->def.fixed_step <= LONGEST_STEP || crm_reserve_early_motions(world, total));
 }
 

@@ -24,9 +24,9 @@ static void pair_part(step *now, uint32_t index) {
     if (!crm_query_partners(world, index, pair_up, &search)) world->state.tally.must_rebuild = true;
 }
 
-// Their rows, in the room of the world's `waking`, which is idle now.
+// Their rows, in the room of the scratch's `actor_of`, which is free until the islands.
 static index_array take_newcomers(carom_world *world) {
-    index_array rows = world->waking;
+    index_array rows = {.items = world->scratch->actor_of.items, .capacity = world->scratch->actor_of.capacity};
     mover *movers = world->state.movers.items;
     for (row_range awake = awake_rows(world); awake.begin < awake.end; awake.begin++) {
         uint16_t *flags = &movers[awake.begin].flags;

@@ -71,6 +71,10 @@ void crm_wake_body(carom_world *world, uint32_t body) {
 
 void crm_wake_later(carom_world *world, uint32_t body) {
     if (body_at(world, body)->type == CAROM_STATIC) return;
+    if (!world->def.allow_sleep) {
+        crm_wake_body(world, body); // which then moves nothing
+        return;
+    }
     mover *own = mover_of(world, body);
     if (own->flags & MOVER_WAKING) return;
     own->flags |= MOVER_WAKING;

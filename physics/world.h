@@ -39,7 +39,7 @@ struct carom_world {
     shared_counter *mistakes; // MISTAKE_COUNTERS of them; a pointer, since calls on a const world report errors too
     shared_counter *refusals; // of calls from a callback, that are being reported
     shared_counter *drawings; // under way, each of which may be in a callback
-    index_array waking;       // bodies for crm_wake_pending, with room for every mover
+    index_array waking;       // bodies for crm_wake_pending, with room for every mover if any may sleep
     bool busy;                // within a step, and so within a callback
     carom_stats last_step;
     double phase_seconds[PHASE_COUNT], parallel_seconds[PHASE_COUNT];

@@ -54,7 +54,7 @@ static void check_sizes(const carom_world *world) {
 static void check_room(const carom_world *world) {
     const world_state *state = &world->state;
     const world_tally *tally = &state->tally;
-    ENSURE(world->waking.capacity >= state->movers.count - 1);
+    ENSURE(!world->def.allow_sleep || world->waking.capacity >= state->movers.count - 1);
     ENSURE(state->grid.capacity >= tally->moving_parts && state->proxies.capacity >= tally->moving_parts);
     ENSURE(state->static_hash.entries.capacity >= tally->static_parts);
     ENSURE(!world->def.allow_sleep || state->sleeper_hash.entries.capacity >= tally->moving_parts);
