@@ -289,9 +289,15 @@ FORCE_INLINE wide_mask is_turning(const candidates *own) {
     return wide_greater(wide_abs(wide2_cross((wide_vec2){old.y, old.z}, own->normal)), wide_splat(LEAST_ROLLING_TURN));
 }
 
+FORCE_INLINE wide_mask turn_as_one(wide turn, wide other) {
+    return mask_and(wide_greater(wide_abs(turn), wide_splat(LEAST_GRIPPING_TURN)),
+                    wide_less(wide_abs(wide_sub(turn, other)), wide_mul(wide_splat(ALIKE_SPINS), wide_abs(turn))));
+}
+
 // A ball's contact travels in no way that matters unless it is with an arc or with something that turns, or is
 // `turning` round a peg. In a crowd little is free to rock, so only contacts with the level are looked at, and those of
-// a machine that whirls: a drum would let its load sink through, and a track would drag on its wheels.
+// a machine that whirls or turns as one: a drum would let its load sink through, a track would drag on its wheels, and
+// a claw's grip would stop it turning.
 FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t count, const wide_company *company,
                                 wide_mask solid, wide_mask turning) {
     const world_state *state = &now->world->state;
@@ -306,9 +312,11 @@ FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t
     const wide_mask rides = wide_greater(wide_min(wide_abs(a.z), wide_abs(b.z)), wide_splat(LEAST_RIDING_TURN));
     const wide_mask rocks =
         mask_or(wide_greater(wide_add(a.w, b.w), wide_zero()), mask_or(has_flags(own, PAIR_ARC), turning));
-    const wide_mask whirls = mask_and(
-        company->any_jointed, wide_greater(wide_max(wide_abs(a.z), wide_abs(b.z)), wide_splat(LEAST_WHIRLING_TURN)));
-    const wide_mask led = mask_and(mask_or(eligible, whirls), mask_select(own->two, rides, mask_or(rocks, whirls)));
+    const wide_mask as_one = mask_and(company->any_jointed, turn_as_one(a.z, b.z));
+    const wide_mask fast = wide_greater(wide_max(wide_abs(a.z), wide_abs(b.z)), wide_splat(LEAST_WHIRLING_TURN));
+    const wide_mask whirls = mask_or(as_one, mask_and(company->any_jointed, fast));
+    const wide_mask led =
+        mask_and(mask_or(eligible, whirls), mask_select(own->two, mask_or(rides, as_one), mask_or(rocks, whirls)));
     for (uint32_t lanes = mask_bits(mask_and(solid, led)) & first_lanes(count); lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
         const uint32_t index = own->indices[lane];

@@ -5,7 +5,9 @@
 #include "physics/rolling.h"
 
 #include "narrowphase/arc.h"
+#include "physics/islands.h"
 #include "physics/parts.h"
+#include "physics/welds.h"
 
 // The sine of the angle within which a normal is that of a face.
 #define ON_FACE 1e-3F
@@ -115,6 +117,26 @@ static float lead_point(const carom_world *world, const part_pair *pair, contact
     return length(shift);
 }
 
+// Each sub-step's impulse comes before its move, so on average they come half a sub-step before the middle. Held for
+// the middle itself, the contact of two bodies that turn as one would have a moment, and a clamp would spin itself up.
+// Between welded bodies it bears nothing there, and anywhere else would fight the welds.
+static void cancel_moment(const step *now, const part_pair *pair, contact_constraint *contact) {
+    const carom_world *world = now->world;
+    const float a = world->state.velocities.items[pair->row_a].angular;
+    const float b = world->state.velocities.items[pair->row_b].angular;
+    if (!(fabsf(a - b) < ALIKE_SPINS * fabsf(a)) || !row_is_dynamic(world, pair->row_a) ||
+        !row_is_dynamic(world, pair->row_b) ||
+        crm_are_welded(world, part_at(world, pair->a)->body, part_at(world, pair->b)->body))
+        return;
+    const float stiffness = stiffness_of(world->state.movers.items[pair->row_a].level);
+    const float h = now->dt / (float)crm_substep_count(now->dt, stiffness);
+    const rotation back = advance_rotation((rotation){1, 0}, -(a + b) / 2 * (h / 2));
+    contact->normal = rotate(back, contact->normal);
+    contact->offset = rotate(back, contact->offset);
+    for (contact_point *point = contact->points; point < contact->points + pair->point_count; point++)
+        point->anchor = rotate(back, point->anchor);
+}
+
 void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
@@ -131,6 +153,7 @@ void crm_lead_rocking(const step *now, uint32_t index, bool in_crowd) {
     const float time = min_float(now->dt / 2, travel.time_left);
     const float shift = lead_point(world, pair, contact->points, travel.velocity, time);
     lead_frame(world, pair, contact, travel.spin, time);
+    cancel_moment(now, pair, contact);
     pair->drift = in_crowd ? pair->thickness : shift;
 }
 
@@ -164,5 +187,6 @@ void crm_lead_riding(const step *now, uint32_t index, bool in_crowd) {
         pair->drift = max_float(pair->drift, lead_point(world, pair, point, velocity, now->dt / 2));
     }
     lead_frame(world, pair, contact, spin, now->dt / 2);
+    cancel_moment(now, pair, contact);
     if (in_crowd) pair->drift = pair->thickness;
 }

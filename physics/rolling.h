@@ -12,6 +12,12 @@
 // The same for either body of a crowd's pair, if one is jointed.
 #define LEAST_WHIRLING_TURN 0.04F
 
+// The same for two that turn as one, if one is jointed, and so may be pressing far harder than they weigh.
+#define LEAST_GRIPPING_TURN 0.0002F
+
+// Two bodies turn as one while their spins differ by less than this share.
+#define ALIKE_SPINS 0.1F
+
 // Two curves whose radii sum to R, a gap g apart, that approach at u and slide past at s, meet at a speed whose square
 // is u^2 - s^2 g (g + 2 R) / R^2. They only graze if that has lost this share of u^2.
 #define GRAZING_LOSS 0.5F

@@ -80,4 +80,37 @@ START_TEST(a_mobile_whose_weights_hang_from_a_light_hub_gains_no_energy) {
 }
 END_TEST
 
-TEST_PROGRAM(a_whirling_row_keeps_its_energy, a_mobile_whose_weights_hang_from_a_light_hub_gains_no_energy)
+// Two jaws on a slider, with a crate or a ball between them, all turning as one. Returns the share of their spin that
+// is left after five seconds.
+static float spin_kept_by_a_clamp(carom_geometry held, float grip, float spin) {
+    carom_world *world = make_world(0, 1);
+    carom_body bodies[3];
+    for (int i = 0; i < 3; i++) {
+        const float x = 0.75F * (float)(i - 1);
+        bodies[i] = add_dynamic(world, vec(x, 0), vec(0, spin * x), i == 1 ? held : block(0.5F, 2), plain());
+        carom_body_set_angular_velocity(world, bodies[i], spin);
+    }
+    carom_slider_def screw = carom_slider_defaults();
+    screw.body_a = bodies[0];
+    screw.body_b = bodies[2];
+    screw.anchor = vec(0.75F, 0);
+    screw.axis = vec(1, 0);
+    screw.motor = (carom_motor){true, -1, grip};
+    carom_slider_create(world, &screw);
+    run(world, 300);
+    const float kept = carom_body_angular_velocity(world, bodies[1]) / spin;
+    carom_world_destroy(world);
+    return kept;
+}
+
+START_TEST(a_clamp_in_free_flight_does_not_spin_itself_up) {
+    for (int trial = 0; trial < 12; trial++) {
+        const float kept = spin_kept_by_a_clamp(trial % 2 ? disc(0.5F) : block(1, 1), trial < 6 ? 10 : 100,
+                                                powf(0.2F, (float)(trial % 3)));
+        REQUIRE(kept > 0.95F && kept < 1.005F, "trial %d has %g of its spin", trial, (double)kept);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_clamp_in_free_flight_does_not_spin_itself_up, a_whirling_row_keeps_its_energy,
+             a_mobile_whose_weights_hang_from_a_light_hub_gains_no_energy)
