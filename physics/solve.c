@@ -160,8 +160,11 @@ static bool is_debris(const island *subject) {
 }
 
 // Only the solver can push jointed bodies out of each other, and the replay would undo that at every step. Bodies of
-// several parts would stall it.
-static bool is_being_prised(const island *subject) { return subject->now.overlaps & HOOK_IN_HOOK; }
+// several parts would stall it, as would a plain one that is jammed in such a body.
+static bool is_being_prised(const island *subject) {
+    return (subject->now.overlaps & HOOK_IN_HOOK) ||
+           ((subject->now.overlaps & HOOK_IN_PLAIN_BODY) && subject->now.is_jammed);
+}
 
 static bool is_crowd(const step *now, const island *subject) {
     return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND || is_debris(subject) ||

@@ -26,7 +26,7 @@ typedef struct island_condition {
     bool has_moved;                 // some body was not at rest in it
     bool was_crowded;               // some body has MOVER_CROWDED
     bool was_squeezed;              // some body has MOVER_SQUEEZED
-    bool has_new_tangle;            // see tangles.c
+    bool is_jammed, has_new_tangle; // see tangles.c
     bool is_gathering;              // speed, however slowly
     bool restless;                  // something keeps it awake, however slow it is
     bool is_worked_on;              // by a belt, a jam or its anchors; known only in a group with piles

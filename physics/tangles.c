@@ -89,9 +89,9 @@ static bool mark_tangles(const step *now, const batch_span *contacts, uint32_t l
             relieve(now->world, pair, contact);
             continue;
         }
-        if (contacts->loads[i.begin] < LEAST_JAM_LOAD * now->world->scale.unit ||
-            !is_caught(now->world, pair, own->overlaps & BODY_IN_KINEMATIC))
-            continue;
+        if (contacts->loads[i.begin] < LEAST_JAM_LOAD * now->world->scale.unit) continue;
+        own->is_jammed = true;
+        if (!is_caught(now->world, pair, own->overlaps & BODY_IN_KINEMATIC)) continue;
         pair->flags |= PAIR_PASSING | PAIR_STALE;
         own->has_new_tangle = found = true;
     }
