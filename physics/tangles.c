@@ -60,7 +60,8 @@ static bool find_jam_forces(const step *now, const island_group *group, uint32_t
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[scratch->island_order.items[i]];
         own->now.jam_force = INFINITY;
-        if (!(own->now.overlaps & ~BODY_IN_KINEMATIC) || !may_stiffen(own)) continue;
+        const bool is_only_crushed = own->now.overlaps == BODY_IN_KINEMATIC && own->now.restless;
+        if (!own->now.overlaps || is_only_crushed || !may_stiffen(own)) continue;
         const burden borne = crm_burden_of(now, own, substeps);
         own->now.jam_force = LATE_BLOW * borne.most + borne.net + LEVERAGE * borne.driven;
         found = true;
