@@ -8,6 +8,13 @@ static float driven_part(float whole, uint32_t features, const joint_axis *axis)
     return features & FEATURE_MOTOR ? min_float(whole, axis->max_force) : 0;
 }
 
+// Between two stops, a spring gives no more than at the farther one. Any more is a stop's.
+static float most_linear_drive(uint32_t features, const joint_axis *axis, float mass) {
+    if (!(features & FEATURE_SPRING)) return INFINITY;
+    const float stretch = max_float(fabsf(axis->upper - axis->target), fabsf(axis->lower - axis->target));
+    return stretch < NO_BOUND / 2 ? mass * square(2 * PI * axis->hertz) * stretch + axis->max_force : INFINITY;
+}
+
 // The force with which a body's joints could press it against something. Gears and pulleys may multiply any.
 static float driving_force(const carom_world *world, uint32_t row) {
     const mover_detail *own = &world->state.details.items[row];
@@ -18,10 +25,12 @@ static float driving_force(const carom_world *world, uint32_t row) {
         const joint_constraint *joint = &world->state.joint_constraints.items[joint_at(world, i)->row];
         const float force = length(joint->force);
         const float twist = fabsf(joint->torque);
+        const uint32_t linear = joint->features >> LINEAR_FEATURE_SHIFT;
         if (joint->kind == JOINT_TETHER || joint->kind == JOINT_GEAR || joint->kind == JOINT_PULLEY)
             sum += force + twist * inverse_radius;
         else
-            sum += driven_part(force, joint->features >> LINEAR_FEATURE_SHIFT, &joint->linear) +
+            sum += min_float(driven_part(force, linear, &joint->linear),
+                             most_linear_drive(linear, &joint->linear, own->mass)) +
                    driven_part(twist, joint->features, &joint->angular) * inverse_radius;
     }
     return sum;

@@ -2,6 +2,8 @@
 // stand for as long as those do.
 #include "physics/islands.h"
 
+#include "physics/tangles.h"
+
 enum { ISLANDS_TO_A_TASK = 64 };
 
 // A heap goes by its bodies' mean, weighted by mass: otherwise each pebble that came from a hard landing of its own
@@ -51,7 +53,8 @@ static void survey_island(const world_state *state, const uint32_t *rows, island
                                       .has_veteran = some_have & MOVER_CONSTRAINED,
                                       .has_moved = least_rest == 0,
                                       .was_crowded = some_have & MOVER_CROWDED,
-                                      .was_squeezed = some_have & MOVER_SQUEEZED};
+                                      .was_squeezed = some_have & MOVER_SQUEEZED,
+                                      .may_hide_a_jam = may_hide_a_jam(subject, some_have)};
     if (is_heap(subject)) average_heap(state, rows, subject);
 }
 

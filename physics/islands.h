@@ -86,8 +86,8 @@ void crm_split_trays(const step_scratch *scratch, const island_group *group, sol
 // Gives a group's problem its piles.
 void crm_find_piles(const step *now, const island_group *group, solver_group *problem);
 
-// Adds up the squares of the loads of a group that has been solved, island by island. Returns whether any has a deep
-// overlap.
+// Adds up the squares of the loads of a group that has been solved, island by island. Returns whether any may have
+// a jam.
 bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes);
 // An island's stress after a step, from those.
 float crm_next_stress(const step *now, const island *subject, uint32_t substeps);

@@ -27,7 +27,7 @@
 bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) {
     const part_pair *pairs = now->world->state.pairs.items;
     const float unit = now->world->scale.unit;
-    bool has_overlap = false;
+    bool may_jam = false;
     for (row_range i = lanes_in(&solved->contacts, lanes); i.begin < i.end; i.begin++) {
         const graph_edge edge = solved->contacts.lanes[i.begin];
         if (edge.tag == NO_INDEX) continue;
@@ -38,8 +38,9 @@ bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
         const uint32_t overlap = overlap_of(now->world, pair);
         if (overlap) {
             sums->overlaps |= (uint8_t)overlap;
-            has_overlap = true;
+            may_jam = true;
         }
+        if (sums->may_hide_a_jam && squared > square(LEAST_JAM_LOAD * unit)) sums->is_strained = may_jam = true;
         sums->load_squares[FAMILY_CONTACTS] += squared;
         if (thickness < THIN * unit)
             sums->thin_squares += squared * (square(THIN * unit / max_float(thickness, THINNEST * unit)) - 1);
@@ -50,7 +51,7 @@ bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
             condition_at(now->scratch, edge)->load_squares[FAMILY_JOINTS] +=
                 square(JOINT_GIVE * solved->joints.loads[i.begin]);
     }
-    return has_overlap;
+    return may_jam;
 }
 
 static float stress_under(const carom_world *world, const island *subject, float load) {

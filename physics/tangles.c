@@ -11,10 +11,8 @@
 
 // A blow may end a step this many times harder than it was on average, if it came in the last sub-step.
 #define LATE_BLOW 4.0F
-
-// Length units a second squared. A body that is merely being pushed out feels next to no force, and nor does its
-// contact.
-#define LEAST_JAM_LOAD 100.0F
+// The same in a stiffened island, which must be ruled out where there is no deep overlap to go by.
+#define LATEST_BLOW 16.0F
 
 // A share of a pair's thickness. A load can wedge a plain body between two links, so that must be far deeper than they.
 #define PLAIN_DEPTH 1.5F
@@ -61,9 +59,10 @@ static bool find_jam_forces(const step *now, const island_group *group, uint32_t
         island *own = &scratch->islands.items[scratch->island_order.items[i]];
         own->now.jam_force = INFINITY;
         const bool is_only_crushed = own->now.overlaps == BODY_IN_KINEMATIC && own->now.restless;
-        if (!own->now.overlaps || is_only_crushed || !may_stiffen(own)) continue;
+        if (!(own->now.overlaps || own->now.is_strained) || is_only_crushed || !may_stiffen(own)) continue;
         const burden borne = crm_burden_of(now, own, substeps);
-        own->now.jam_force = LATE_BLOW * borne.most + borne.net + LEVERAGE * borne.driven;
+        own->now.jam_force =
+            (own->now.overlaps ? LATE_BLOW : LATEST_BLOW) * borne.most + borne.net + LEVERAGE * borne.driven;
         found = true;
     }
     return found;

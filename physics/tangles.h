@@ -2,7 +2,7 @@
 // open.
 #pragma once
 #include "narrowphase/manifold.h"
-#include "physics/step.h"
+#include "physics/islands.h"
 
 static inline bool is_tangled(const part_pair *pair) {
     return (pair->flags & (PAIR_PASSING | PAIR_ONE_WAY | PAIR_PRE_SOLVE)) == PAIR_PASSING;
@@ -24,6 +24,17 @@ uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair);
 static inline uint32_t overlap_of(const carom_world *world, const part_pair *pair) {
     if (is_tangled(pair)) return BODY_IN_LEVEL;
     return pair->gap < -world->scale.near ? crm_deep_overlap_of(world, pair) : 0;
+}
+
+// Length units a second squared. A body that is merely being pushed out feels next to no force, and nor does its
+// contact.
+#define LEAST_JAM_LOAD 100.0F
+
+// The replay keeps a mechanism's contacts shallow, and leaves the strain of a jam to its joints. Once that has made it
+// a crowd, it must be known for as long as it lasts.
+static inline bool may_hide_a_jam(const island *subject, uint32_t mover_flags) {
+    return subject->joint_count && (mover_flags & (MOVER_REPLAYED | MOVER_CROWDED)) &&
+           subject->body_count + subject->joint_count <= LARGEST_REPLAYED_ISLAND;
 }
 
 // Marks the new tangles of a group that has been solved, and whose loads have been summed.

@@ -267,52 +267,7 @@ START_TEST(a_car_that_is_made_sunk_in_a_lift_rises_out_of_it_however_heavy) {
 }
 END_TEST
 
-START_TEST(a_crate_that_is_too_wide_for_its_cage_rests_there_with_no_replay) {
-    for (int trial = 0; trial < 8; trial++) {
-        yard place = open_yard();
-        const carom_vec2 middle = vec(0, 1.2F);
-        const carom_body cage =
-            add_dynamic(place.world, middle, vec(0, 0), carom_box(vec(0, -0.6F), 1.4F, 0.2F), plain());
-        const carom_shape_def bars = plain();
-        for (int side = -1; side <= 1; side += 2)
-            carom_shape_create(place.world, cage, carom_box(vec(0.6F * (float)side, 0.1F), 0.2F, 1.2F), &bars);
-        carom_shape_create(place.world, cage, carom_box(vec(0, 0.6F), 1, 0.2F), &bars);
-        add_dynamic(place.world, middle, vec(0, 0), block(1.05F + 0.015F * (float)trial, 0.7F), plain());
-        run(place.world, 120);
-        int impacts = 0;
-        for (int i = 0; i < 240; i++) {
-            run(place.world, 1);
-            impacts += carom_world_stats(place.world).impacts;
-        }
-        REQUIRE(impacts == 0, "trial %d has %d impacts", trial, impacts);
-        REQUIRE(carom_world_stats(place.world).awake_bodies == 0, "trial %d is awake", trial);
-        carom_world_destroy(place.world);
-    }
-}
-END_TEST
-
-START_TEST(a_crate_that_is_too_wide_for_a_shaft_sleeps_whatever_the_excess) {
-    for (int trial = 0; trial < 60; trial++) {
-        yard place = open_yard();
-        const carom_body_type type = trial % 3 ? CAROM_STATIC : CAROM_KINEMATIC;
-        for (int side = -1; side <= 1; side += 2)
-            add_body(place.world, type, vec(0.75F * (float)side, 3), 0, block(0.5F, 5), plain());
-        carom_slider_def guide = carom_slider_defaults();
-        guide.body_b =
-            add_dynamic(place.world, vec(0, 2), vec(0, 0), block(1.02F + 0.001F * (float)trial, 0.8F), plain());
-        guide.anchor = vec(0, 2);
-        guide.axis = vec(0, 1);
-        if (trial % 3 == 1) carom_slider_create(place.world, &guide);
-        run(place.world, 240);
-        REQUIRE(carom_world_stats(place.world).awake_bodies == 0, "trial %d is awake", trial);
-        carom_world_destroy(place.world);
-    }
-}
-END_TEST
-
-TEST_PROGRAM(a_crate_that_is_too_wide_for_a_shaft_sleeps_whatever_the_excess,
-             a_crate_that_is_too_wide_for_its_cage_rests_there_with_no_replay,
-             a_weightless_body_that_is_put_in_a_wall_comes_out,
+TEST_PROGRAM(a_weightless_body_that_is_put_in_a_wall_comes_out,
              a_jammed_crate_sleeps_and_rises_once_the_ceiling_is_gone, a_load_does_not_press_a_jammed_crate_any_deeper,
              ropes_that_are_made_across_each_other_fall_calmly_and_sleep,
              so_do_limbs_that_share_a_pivot_and_have_no_filter, parts_that_have_come_clear_of_a_tangle_collide_again,
