@@ -159,11 +159,10 @@ static bool is_debris(const island *subject) {
     return subject->now.was_crowded && subject->now.has_moved && subject->body_count > 1 && !subject->joint_count;
 }
 
-// Only the solver can push jointed bodies out of each other, or share out the overlap of a jam, and the replay would
-// undo that at every step. Bodies of several parts would stall it. But it must keep a body from being crushed through a
-// wall.
+// The replay would undo at every step what the solver does to open such an overlap, or to share out a jam's. But it
+// must keep a body from being crushed through a wall.
 static bool is_being_prised(const island *subject) {
-    return (subject->now.overlaps & HOOK_IN_HOOK) || (subject->now.is_jammed && !subject->now.restless);
+    return subject->now.is_prised || (subject->now.is_jammed && !subject->now.restless);
 }
 
 static bool is_crowd(const step *now, const island *subject) {

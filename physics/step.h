@@ -26,6 +26,7 @@ typedef struct island_condition {
     bool has_moved;                 // some body was not at rest in it
     bool was_crowded;               // some body has MOVER_CROWDED
     bool was_squeezed;              // some body has MOVER_SQUEEZED
+    bool is_prised;                 // see crm_must_be_prised
     bool may_hide_a_jam;            // see tangles.h
     bool is_strained;               // it may hide one, and some contact has the load of one
     bool is_jammed, has_new_tangle; // see tangles.c

@@ -38,6 +38,7 @@ bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
         const uint32_t overlap = overlap_of(now->world, pair);
         if (overlap) {
             sums->overlaps |= (uint8_t)overlap;
+            sums->is_prised |= crm_must_be_prised(now->world, pair, overlap);
             may_jam = true;
         }
         if (sums->may_hide_a_jam && squared > square(LEAST_JAM_LOAD * unit)) sums->is_strained = may_jam = true;

@@ -32,6 +32,26 @@ uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair) {
     return is_hook_a ? HOOK_IN_HOOK : 0;
 }
 
+// The replay lets nothing be pressed so deep.
+static bool is_sunk(const carom_world *world, const part_pair *pair) {
+    return -pair->gap > DEEPEST_SHARE * pair->thickness + world->scale.near;
+}
+
+static bool has_had_a_try(const carom_world *world, uint32_t row) {
+    return world->state.movers.items[row].flags & (MOVER_REPLAYED | MOVER_CROWDED);
+}
+
+bool crm_must_be_prised(const carom_world *world, const part_pair *pair, uint32_t overlap) {
+    switch (overlap) {
+    case HOOK_IN_HOOK: return true;
+    // The replay mostly can, and a fast machine is better off with it.
+    case HOOK_IN_PLAIN_BODY:
+        return is_sunk(world, pair) && has_had_a_try(world, pair->row_a) && has_had_a_try(world, pair->row_b);
+    case BODY_IN_LEVEL: return !is_tangled(pair) && body_has_joint(world, body_in_row(world, center_row_a(pair)));
+    default: return false;
+    }
+}
+
 // It is in its first contact or joint. One that has slept counts too, unless it was in a mechanism or a crowd.
 static bool is_new(const carom_world *world, uint32_t row) {
     return !(world->state.movers.items[row].flags & (MOVER_CONSTRAINED | MOVER_JOINTED | MOVER_CROWDED));
@@ -43,10 +63,8 @@ static bool is_caught(const carom_world *world, const part_pair *pair, bool is_c
     switch (overlap_of(world, pair)) {
     case HOOK_IN_HOOK: return depth > DEEPEST_SHARE * pair->thickness;
     case HOOK_IN_PLAIN_BODY: return depth > PLAIN_DEPTH * pair->thickness;
-    // Only one that was put there: it is new, or deeper than the replay lets anything be pressed.
-    case BODY_IN_LEVEL:
-        return !is_crushed &&
-               (is_new(world, center_row_a(pair)) || depth > DEEPEST_SHARE * pair->thickness + world->scale.near);
+    // Only one that was put there.
+    case BODY_IN_LEVEL: return !is_crushed && (is_new(world, center_row_a(pair)) || is_sunk(world, pair));
     default: return false;
     }
 }

@@ -26,6 +26,10 @@ static inline uint32_t overlap_of(const carom_world *world, const part_pair *pai
     return pair->gap < -world->scale.near ? crm_deep_overlap_of(world, pair) : 0;
 }
 
+// Whether only the solver can open an overlap of that kind. The replay cannot push jointed bodies out of anything, and
+// bodies of several parts would stall it.
+bool crm_must_be_prised(const carom_world *world, const part_pair *pair, uint32_t overlap);
+
 // Length units a second squared. A body that is merely being pushed out feels next to no force, and nor does its
 // contact.
 #define LEAST_JAM_LOAD 100.0F

@@ -267,7 +267,55 @@ START_TEST(a_car_that_is_made_sunk_in_a_lift_rises_out_of_it_however_heavy) {
 }
 END_TEST
 
-TEST_PROGRAM(a_weightless_body_that_is_put_in_a_wall_comes_out,
+// The two arms of the bracket may push it opposite ways, which a replay cannot resolve.
+START_TEST(a_stick_that_is_made_through_a_bracket_falls_with_it) {
+    random_source random = {1};
+    for (int trial = 0; trial < 600; trial++) {
+        yard place = open_yard();
+        const carom_shape_def steel = plain();
+        const carom_body bracket = add_dynamic(place.world, vec(0, 5), vec(0, 0), block(0.6F, 0.15F), steel);
+        carom_shape_create(place.world, bracket, carom_box(vec(0.225F, 0.18F), 0.15F, 0.21F), &steel);
+        const carom_vec2 middle = vec(random_between(&random, 0, 0.3F), random_between(&random, 4.95F, 5.2F));
+        const float reach = random_between(&random, 0.1F, 0.3F);
+        add_body(place.world, CAROM_DYNAMIC, middle, random_between(&random, 0, TURN),
+                 carom_capsule(vec(-reach, 0), vec(reach, 0), reach / 2), steel);
+        run(place.world, 30);
+        REQUIRE(carom_body_velocity(place.world, bracket).y < -1, "trial %d hangs in the air", trial);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+START_TEST(hinged_slabs_that_are_made_in_humps_of_the_ground_come_to_rest) {
+    random_source random = {1};
+    for (int trial = 0; trial < 200; trial++) {
+        yard place = open_yard();
+        for (int hump = -1; hump <= 1; hump++)
+            add_fixed(place.world, carom_circle(vec(0.9F * (float)hump, 0), random_between(&random, 0.1F, 0.4F)),
+                      plain());
+        for (int i = 0; i < 3; i++) {
+            const carom_vec2 middle = vec(random_between(&random, -0.6F, 0.6F), random_between(&random, 0.3F, 0.8F));
+            const carom_geometry slab = block(random_between(&random, 0.3F, 1), 0.3F);
+            place.bodies[i] =
+                add_body(place.world, CAROM_DYNAMIC, middle, random_between(&random, 0, TURN), slab, plain());
+            carom_body_set_damping(place.world, place.bodies[i], CAROM_ANGULAR, 2);
+            if (i) hinge_midway(place.world, place.bodies[i - 1], place.bodies[i], (carom_limit){0});
+        }
+        run(place.world, 600);
+        int impacts = 0;
+        for (int i = 0; i < 30; i++) {
+            run(place.world, 1);
+            impacts += carom_world_stats(place.world).impacts;
+        }
+        REQUIRE(impacts < 30, "trial %d is replayed for good", trial);
+        carom_world_destroy(place.world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_stick_that_is_made_through_a_bracket_falls_with_it,
+             hinged_slabs_that_are_made_in_humps_of_the_ground_come_to_rest,
+             a_weightless_body_that_is_put_in_a_wall_comes_out,
              a_jammed_crate_sleeps_and_rises_once_the_ceiling_is_gone, a_load_does_not_press_a_jammed_crate_any_deeper,
              ropes_that_are_made_across_each_other_fall_calmly_and_sleep,
              so_do_limbs_that_share_a_pivot_and_have_no_filter, parts_that_have_come_clear_of_a_tangle_collide_again,
