@@ -1,5 +1,6 @@
 #include "physics/driven.h"
 
+#include "physics/joints.h"
 #include "physics/motion.h"
 
 // The share of the speed asked for at which a body counts as keeping up.
@@ -33,6 +34,20 @@ static bool joint_is_driving(const carom_world *world, uint32_t row, uint32_t ro
     }
     return is_drive &&
            keeps_up(relative_speed(world, row_a, row_b), length(world->state.joint_constraints.items[row].vector));
+}
+
+bool crm_has_running_motor(const step *now, const island *subject) {
+    const carom_world *world = now->world;
+    for (uint32_t i = 0; i < subject->body_count && subject->joint_count; i++) {
+        const uint32_t body = body_in_row(world, now->scratch->members.items[subject->first_member + i]);
+        for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+             joint = next_joint_of(world, body, joint))
+            for (carom_axis axis = CAROM_LINEAR; axis <= CAROM_ANGULAR; axis++) {
+                const carom_motor motor = joint_at(world, joint)->axes[axis].motor;
+                if (motor.enabled && motor.speed != 0 && joint_is_active(world, joint)) return true;
+            }
+    }
+    return false;
 }
 
 static bool rouse_both(carom_world *world, uint32_t row_a, uint32_t row_b) {

@@ -1,4 +1,5 @@
 // Solving the islands: their bodies go into the solver's rows, through the sub-steps, and back.
+#include "physics/driven.h"
 #include "physics/islands.h"
 #include "physics/landslide.h"
 #include "physics/motion.h"
@@ -160,14 +161,16 @@ static bool is_debris(const island *subject) {
 }
 
 // The replay would undo at every step what the solver does to open such an overlap, or to share out a jam's. But it
-// must keep a body from being crushed through a wall.
-static bool is_being_prised(const island *subject) {
-    return subject->now.is_prised || (subject->now.is_jammed && !subject->now.restless);
+// must keep a body from being crushed through a wall, and a flipper that rubs on its rail still needs it for its shots.
+static bool is_being_prised(const step *now, const island *subject) {
+    if (subject->now.overlaps & HOOK_IN_HOOK) return true;
+    return (subject->now.is_prised || (subject->now.is_jammed && !subject->now.restless)) &&
+           !crm_has_running_motor(now, subject);
 }
 
 static bool is_crowd(const step *now, const island *subject) {
     return subject->body_count + subject->joint_count > LARGEST_REPLAYED_ISLAND || is_debris(subject) ||
-           is_being_prised(subject) || (is_in_landslide(now->world) && crm_island_is_cluster(now, subject));
+           is_being_prised(now, subject) || (is_in_landslide(now->world) && crm_island_is_cluster(now, subject));
 }
 
 static uint16_t flags_for_bodies(const step *now, const island *subject) {

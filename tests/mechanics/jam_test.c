@@ -75,5 +75,40 @@ START_TEST(so_does_a_mechanism_that_is_jammed_against_itself) {
 }
 END_TEST
 
-TEST_PROGRAM(a_crate_that_is_too_wide_for_its_cage_rests, so_does_one_that_is_too_wide_for_a_shaft_whatever_the_excess,
+// A rail presses on the flipper's round end by `overlap`.
+static carom_vec2 shot_beside_a_rail(float overlap) {
+    carom_world *world = make_table();
+    add_body(world, CAROM_STATIC, vec(overlap - 0.022F, 0), 0, disc(0.01F), material(0, 0));
+    carom_shape_def rubber = material(0, 0.6F);
+    rubber.density = 25;
+    const carom_body flipper = add_dynamic(world, vec(0, 0), vec(0, 0),
+                                           carom_tapered_capsule(vec(0, 0), 0.012F, vec(0.07F, 0), 0.006F), rubber);
+    carom_hinge_def pivot = hinge_at((carom_body){0}, flipper, vec(0, 0));
+    pivot.limit = (carom_limit){true, 0, 0.9F};
+    pivot.motor = (carom_motor){true, -20, 0.1F};
+    const carom_joint coil = carom_hinge_create(world, &pivot);
+    run(world, 60);
+    rubber.density = 140;
+    const carom_body ball = add_dynamic(world, vec(0.05F, 0.035F), vec(0, -0.5F), disc(BALL_RADIUS), rubber);
+    carom_joint_set_motor(world, coil, CAROM_ANGULAR, (carom_motor){true, 40, 0.1F});
+    run(world, 6);
+    const carom_vec2 shot = carom_body_velocity(world, ball);
+    carom_world_destroy(world);
+    return shot;
+}
+
+// The rail has no friction and pushes through the pivot, so it should change nothing.
+START_TEST(a_flipper_that_is_jammed_against_its_rail_still_shoots_true) {
+    const carom_vec2 unhindered = shot_beside_a_rail(-0.001F);
+    for (int i = 1; i <= 10; i++) {
+        const carom_vec2 shot = shot_beside_a_rail(0.0002F * (float)i);
+        REQUIRE(size_of(minus(shot, unhindered)) < 0.05F * size_of(unhindered),
+                "overlap %d gives (%g, %g) for (%g, %g)", i, (double)shot.x, (double)shot.y, (double)unhindered.x,
+                (double)unhindered.y);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_flipper_that_is_jammed_against_its_rail_still_shoots_true, a_crate_that_is_too_wide_for_its_cage_rests,
+             so_does_one_that_is_too_wide_for_a_shaft_whatever_the_excess,
              so_does_a_mechanism_that_is_jammed_against_itself)
