@@ -86,11 +86,11 @@ static void build_pile(scene_run *run) {
 
 // A hollow that is cut so finely that the ground under it gets points inside.
 static void add_hollow(scene_run *run, carom_vec2 bottom) {
-    enum { EDGES = 60 };
+    enum { EDGES = 96 };
     carom_vec2 outline[EDGES + 3] = {[EDGES + 1] = {bottom.x + 3, bottom.y - 3}, {bottom.x - 3, bottom.y - 3}};
     for (int i = 0; i <= EDGES; i++) {
-        const float x = 0.1F * (float)i - 3;
-        outline[i] = at(bottom.x + x, bottom.y + 0.1F * x * x);
+        const float x = 0.0625F * (float)i - 3;
+        outline[i] = at(bottom.x + x, bottom.y + 0.125F * x * x);
     }
     add_wall(run, carom_polygon(outline, EDGES + 3), NULL);
 }

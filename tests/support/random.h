@@ -37,5 +37,7 @@ static inline carom_vec2 random_xy(random_source *random, float reach) {
 
 // Spread evenly over the orders of magnitude.
 static inline float random_magnitude(random_source *random, float least, float most) {
-    return least * powf(most / least, random_between(random, 0, 1));
+    // In doubles, since Clang turns some powers into exp2, whose last bit differs, and a trial must not vary by
+    // compiler.
+    return least * (float)pow((double)(most / least), (double)random_between(random, 0, 1));
 }
