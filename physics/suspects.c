@@ -73,22 +73,33 @@ static bool solved_above(const carom_world *world, uint32_t index, float target)
     return least - rocking - turning > target;
 }
 
-// Against a static part the same can be told exactly, which serves a polygon that rocks or tumbles. Each corner keeps
-// near the chord of its arc, so the lowest is lowest at one end of the step.
+// What a body's turning added to how far a part reaches along `way`.
+typedef struct sway {
+    float at_end;
+    float bulge; // the most by which a corner left the chord of its arc
+} sway;
+
+static sway sway_of(const carom_world *world, uint32_t index, uint32_t row, vec2 way) {
+    const body_row motion = world->state.motions.items[row];
+    if (motion.spare == 0) return (sway){0, 0};
+    const part *own = part_at(world, index);
+    if (own->kind > PIECE_POLYGON || (own->flags & PART_HUGE)) return (sway){0, motion.spare};
+    const body_pose *pose = &world->state.poses.items[row];
+    const vec2 last_way = unrotate(pose->rotation, way);
+    const vec2 first_way = unrotate(advance_rotation(pose->rotation, -motion.angular), way);
+    return (sway){dot(sub(own->center, pose->local_center), sub(last_way, first_way)) +
+                      (corner_extent(world, own, last_way) - corner_extent(world, own, first_way)),
+                  world->state.inverse_masses.items[row].spare * square(motion.angular) / 8};
+}
+
+// Along the pair's axis the same can be told exactly, which serves polygons that rock or tumble. On straight paths each
+// corner keeps near a chord, so the gap is narrowest at one end of the step.
 static bool rocked_above(const carom_world *world, const part_pair *pair, float target) {
-    const bool moves_b = pair->row_a == STILL_ROW;
-    const part *own = part_at(world, moves_b ? pair->b : pair->a);
-    if (!is_polygon(own->kind) || (own->flags & PART_HUGE) || is_thin_pair(world, pair)) return false;
-    const body_pose *pose = &world->state.poses.items[own->row];
-    const body_row motion = world->state.motions.items[own->row];
-    const vec2 down = moves_b ? negate(pair->axis) : pair->axis;
-    const vec2 last_down = unrotate(pose->rotation, down);
-    const vec2 first_down = unrotate(advance_rotation(pose->rotation, -motion.angular), down);
-    const float sunk = dot(motion.linear, down) +
-                       dot(sub(own->center, pose->local_center), sub(last_down, first_down)) +
-                       (corner_extent(world, own, last_down) - corner_extent(world, own, first_down));
-    const float bulge = world->state.inverse_masses.items[own->row].spare * square(motion.angular) / 8;
-    return pair->gap - max_float(sunk, 0) - bulge > target;
+    const body_row *motions = world->state.motions.items;
+    const sway a = sway_of(world, pair->a, pair->row_a, pair->axis);
+    const sway b = sway_of(world, pair->b, pair->row_b, negate(pair->axis));
+    const float closed = dot(sub(motions[pair->row_a].linear, motions[pair->row_b].linear), pair->axis);
+    return pair->gap - max_float(closed + (a.at_end + b.at_end), 0) - (a.bulge + b.bulge) > target;
 }
 
 // A bound on how far it closed, for a body that is much smaller than the turning kinematic one that it is near: only
@@ -107,17 +118,24 @@ static float closing_on_kinematic(const carom_world *world, const part_pair *pai
            turn * (state->inverse_masses.items[own].spare + turn * length(arm) + length(carrier.linear));
 }
 
+// Only a body with constraints is taken to go straight. A pair that is not solid has an axis if it is plain.
+static bool is_apart_on_straight_paths(const step *now, const part_pair *pair) {
+    return !(pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC | PAIR_AWKWARD)) &&
+           (flags_of_row(now, center_row_a(pair)) & flags_of_row(now, center_row_b(pair)) & MOVER_CONSTRAINED);
+}
+
 // Whether a pair surely stayed above its target, by tests that cost far less than a sweep.
 static bool stayed_clear(const step *now, uint32_t index, bool both_dynamic, float gap, float target) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
-    if (both_dynamic) return false;
     // A pair that lost a point to the replay has a part that the solver did not follow.
     const bool is_followed =
         (pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC)) == PAIR_SOLID && pair->drift != MANIFOLD_SPENT;
-    if (is_followed && solved_above(world, index, target)) return true;
-    if (pair->row_a == STILL_ROW || pair->row_b == STILL_ROW) return is_followed && rocked_above(world, pair, target);
-    return !(pair->flags & PAIR_SETTLED) && closing_on_kinematic(world, pair) <= gap - target;
+    if (is_followed && !both_dynamic && solved_above(world, index, target)) return true;
+    if (!both_dynamic && !is_with_level(pair))
+        return !(pair->flags & PAIR_SETTLED) && closing_on_kinematic(world, pair) <= gap - target;
+    return (is_followed ? !is_thin_pair(world, pair) : is_apart_on_straight_paths(now, pair)) &&
+           rocked_above(world, pair, target);
 }
 
 // When a pair's own lone bounce came, or zero if it had none.
