@@ -3,7 +3,7 @@
 #pragma once
 #include "physics/gaps.h"
 
-// Where two balls first touch.
+// Where a ball first touches another, or the level.
 typedef struct ball_meeting {
     float time; // seconds into the step, or negative if that is not known
     float gap;

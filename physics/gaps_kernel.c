@@ -31,6 +31,8 @@ FORCE_INLINE wide_mask has(const wide_pairs *pairs, uint32_t flags) {
     return wide_has_bits(pairs->flags, pair_state(flags, 0));
 }
 
+FORCE_INLINE wide_mask is_circled(const wide_pairs *pairs) { return wide_equal(pairs->stored.w, wide_splat(CIRCLED)); }
+
 FORCE_INLINE wide_mask unless(wide_mask mask, wide_mask exception) { return mask_and(mask, mask_not(exception)); }
 
 FORCE_INLINE void rows_of_pairs(const part_pair *from, const uint32_t *places, uint32_t rows[2][LANES]) {
@@ -108,6 +110,7 @@ typedef struct review_job {
     const mover *movers;
     row_range sleepers;
     float near, touch;
+    float brisk_motion; // in the last step, at the least speed that bounces
     bool pre_solved, has_crowds, has_joints;
     uint32_t prefetch_limit;
     wide_mask sleeper, bounce, hit, pre_solve, loose_bounce;
@@ -121,16 +124,18 @@ FORCE_INLINE wide_mask either_mover_has(const review_job *job, const part_pair *
     return wide_has_bits(either, mover_state(flags));
 }
 
-// Outside a crowd, the manifold of a pair that is far or parting only gives the screen an axis. Bouncing circles are
-// swept for less than that costs.
+// Outside a crowd, admission takes no bouncy pair that is far, or that is apart and brisk, and its manifold would only
+// give the screen an axis. Circles are swept for less than that costs.
 FORCE_INLINE uint32_t left_to_the_sweep(const review_job *job, const part_pair *from, const wide_pairs *pairs,
                                         wide_mask parting) {
     const uint32_t unusual = pair_state(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID | PAIR_PASSING | PAIR_AWKWARD, 0);
-    wide_mask circles = unless(
-        mask_and(has(pairs, PAIR_BOUNCY), mask_or(parting, wide_greater(pairs->stored.x, wide_splat(job->near)))),
-        wide_has_bits(pairs->flags, unusual | class_bits()));
-    if (!job->has_crowds || !mask_any(circles)) return mask_bits(circles);
-    return mask_bits(unless(circles, either_mover_has(job, from, pairs, MOVER_CROWDED)));
+    const wide_mask is_round = mask_or(mask_not(wide_has_bits(pairs->flags, class_bits())), is_circled(pairs));
+    const wide least = wide_select(wide_greater(wide_abs(pairs->along), wide_splat(job->brisk_motion)),
+                                   wide_splat(2 * job->touch), wide_splat(job->near));
+    const wide_mask unwanted = mask_or(parting, mask_and(is_round, wide_greater(pairs->stored.x, least)));
+    const wide_mask left = unless(mask_and(has(pairs, PAIR_BOUNCY), unwanted), wide_has_bits(pairs->flags, unusual));
+    if (!job->has_crowds || !mask_any(left)) return mask_bits(left);
+    return mask_bits(unless(left, either_mover_has(job, from, pairs, MOVER_CROWDED)));
 }
 
 // Admission must see a blow that the game has given a bouncy pair or a mechanism, though nothing has moved yet.
@@ -149,11 +154,14 @@ FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begi
     gather_pairs(job->pairs + first, job->motions, count, &own);
     wide_mask pre_solved = has(&own, PAIR_PRE_SOLVE);
     wide_mask taken = job->pre_solved ? pre_solved : mask_not(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PRE_SOLVE));
+    const wide_mask circled = is_circled(&own);
+    own.swing = wide_keep(mask_not(circled), own.swing);
     wide closing = wide_keep(taken, closing_bound(&own, own.along));
     wide margin = wide_add_product(wide_splat(job->near), wide_splat(CLOSING_HEADROOM), wide_max(closing, wide_zero()));
     wide_mask parting = wide_equal(own.stored.w, wide_splat(PARTING));
     own.stored.x = wide_sub(own.stored.x, closing);
-    own.stored.w = wide_add(wide_max(own.stored.w, wide_zero()), wide_max(closing, wide_zero()));
+    const wide drift = wide_add(wide_max(own.stored.w, wide_zero()), wide_max(closing, wide_zero()));
+    own.stored.w = wide_select(circled, own.stored.w, drift);
     WIDE_SCATTER(job->pairs + first, offsetof(part_pair, gap), own.places, own.stored);
 
     wide_mask settled = has(&own, PAIR_SETTLED);
@@ -200,6 +208,7 @@ static uint32_t review(const step *now, uint32_t begin, uint32_t end, bool pre_s
                       rows_of(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP),
                       world->scale.near,
                       world->scale.touch,
+                      world->scale.bounce_speed * world->state.tally.last_dt,
                       pre_solved,
                       world->state.tally.has_crowds,
                       world->state.joints.used > 0,

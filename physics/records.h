@@ -218,6 +218,8 @@ enum pair_flag {
 #define SWEPT_CLEAR (-1.0F)
 #define PARTING (-2.0F)
 #define CLIPPING (-3.0F)
+// Until its next manifold, that its gap is from the circles round its moving bodies, which no turning can narrow.
+#define CIRCLED (-5.0F)
 // That of a pair which has lost a point to the replay, or landed in it: its manifold is of no further use.
 #define MANIFOLD_SPENT INFINITY
 // That of a pair which touched when the game put it to sleep, and which no step has looked at since.

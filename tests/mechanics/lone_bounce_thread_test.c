@@ -214,6 +214,27 @@ START_TEST(so_does_that_of_a_spinning_body_of_any_shape) {
 }
 END_TEST
 
+START_TEST(and_that_of_a_ball_on_a_turned_obstacle_from_any_side) {
+    enum { TRIALS = 600 };
+    static court game;
+    random_source random = {3};
+    int lone = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        carom_vec2 points[8];
+        open_court(&game, court_def(sometimes(&random, 0, GRAVITY)));
+        const carom_vec2 place = random_xy(&random, 20);
+        const carom_geometry obstacle = random_geometry(&random, 3, points);
+        add_body(game.world, CAROM_STATIC, place, random_between(&random, 0, TURN), obstacle, material(0.3F, 0.8F));
+        const carom_vec2 side = polar(1, random_between(&random, 0, TURN));
+        const carom_vec2 velocity = plus(times(side, -8), random_xy(&random, 1));
+        add_ball(&game, plus(place, times(side, 2.2F)), velocity, random_surface(&random));
+        for (int i = 0; i < 16; i++) lone += step_both_ways(&game);
+        carom_world_destroy(game.world);
+    }
+    ck_assert_int_gt(lone, TRIALS / 2);
+}
+END_TEST
+
 // Balls in a pen whose floor is of tiles, close enough together that many meet two things in a step.
 static void fill_pen(court *game, int side, uint64_t seed) {
     random_source random = {seed};
@@ -500,7 +521,8 @@ START_TEST(a_gas_survives_the_failure_of_each_allocation_of_a_step) {
 END_TEST
 
 TEST_PROGRAM(a_lone_bounce_agrees_with_the_replay_whatever_the_surfaces_and_forces,
-             so_does_that_of_a_spinning_body_of_any_shape, a_third_ball_may_arrive_just_before_or_just_after_a_bounce,
+             so_does_that_of_a_spinning_body_of_any_shape, and_that_of_a_ball_on_a_turned_obstacle_from_any_side,
+             a_third_ball_may_arrive_just_before_or_just_after_a_bounce,
              a_ball_in_a_corner_comes_back_the_way_it_went_whichever_wall_is_first,
              a_ball_bounces_on_a_seam_as_on_a_plain_floor, a_sensor_sees_the_bent_path_and_not_the_straight_one,
              a_dense_gas_agrees_with_the_replay_at_every_step, a_ball_that_is_hit_as_it_falls_asleep_can_be_hit_again,
