@@ -248,12 +248,12 @@ void crm_remove_joint(carom_world *world, uint32_t joint) {
 
 void crm_destroy_joints_of(carom_world *world, uint32_t body) {
     crm_wake_jointed(world, body);
+    crm_note_welds_of(world, body);
     for (uint32_t joint; (joint = body_at(world, body)->first_joint) != NO_INDEX;) {
         // The body's pairs go with it, so it is neither woken nor judged afresh.
         joint_record *record = edit_joint(world, joint);
         if (record->enabled) count_exclusion(world, record, false);
         record->enabled = false;
-        crm_note_weld_change(world, joint);
         crm_fit_inertia_to_joint(world, partner_of(world, joint, body), joint);
         sort_joint(world, joint);
         crm_remove_joint(world, joint);

@@ -74,9 +74,9 @@ static bool list_changes(step *now, bool moved) {
 
 static bool settle_pair(step *now, uint32_t a, uint32_t b, pair_verdict *last) {
     carom_world *world = now->world;
-    uint32_t pair = pair_between(world, a, b, false);
     if (aabb_overlaps(crm_proxy_box(world, part_at(world, a)), crm_proxy_box(world, part_at(world, b))))
-        return pair != NO_INDEX || !crm_parts_may_pair(world, a, b) || secure(now, crm_add_pair(world, a, b, last));
+        return secure(now, crm_ensure_pair(world, a, b, last));
+    uint32_t pair = pair_between(world, a, b, false);
     if (pair == NO_INDEX) return true;
     bool has_second = world->state.pairs.items[pair].flags & PAIR_ARC;
     crm_remove_pair(world, pair);

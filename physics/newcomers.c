@@ -11,11 +11,7 @@ typedef struct part_search {
 
 static bool pair_up(void *context, uint32_t other) {
     const part_search *search = context;
-    carom_world *world = search->now->world;
-    if (other == search->index || pair_between(world, search->index, other, false) != NO_INDEX ||
-        !crm_parts_may_pair(world, search->index, other))
-        return true;
-    return secure(search->now, crm_add_pair(world, search->index, other, &NO_VERDICT));
+    return secure(search->now, crm_ensure_pair(search->now->world, search->index, other, &NO_VERDICT));
 }
 
 static void pair_part(step *now, uint32_t index) {

@@ -129,11 +129,21 @@ void crm_filter_pair(carom_world *world, uint32_t index) {
     if (asks_game(world, &world->state.pairs.items[index])) crm_judge_pair(world, index);
 }
 
+// With no flags yet.
+FORCE_INLINE part_pair pair_of_key(const carom_world *world, uint64_t key) {
+    const uint32_t parts[2] = {(uint32_t)key & ~SECOND_LOBE_KEY, (uint32_t)(key >> 32)};
+    const size_t first = part_at(world, parts[0])->kind < part_at(world, parts[1])->kind;
+    const part *a = part_at(world, parts[first]);
+    const part *b = part_at(world, parts[!first]);
+    return (part_pair){.a = parts[first],
+                       .b = parts[!first],
+                       .row_a = a->row,
+                       .row_b = b->row,
+                       .pair_class = (uint8_t)pair_class_of((piece_kind)a->kind, (piece_kind)b->kind)};
+}
+
 part_pair crm_foresee_pair(carom_world *world, uint32_t a, uint32_t b) {
-    const uint32_t lower = min_index(a, b);
-    const uint32_t higher = max_index(a, b);
-    const bool swaps = part_at(world, lower)->kind < part_at(world, higher)->kind;
-    part_pair pair = {.a = swaps ? higher : lower, .b = swaps ? lower : higher};
+    part_pair pair = pair_of_key(world, pair_key(a, b, false));
     pair.flags = (uint16_t)flags_from_traits(world, traits_at(world, part_at(world, a)->traits),
                                              traits_at(world, part_at(world, b)->traits));
     if (asks_game(world, &pair) && game_vetoes(world, &pair)) pair.flags |= PAIR_VETOED;
@@ -149,17 +159,9 @@ static uint32_t append_pair(world_state *state) {
 
 // Returns whether it counts as reporting.
 FORCE_INLINE uint32_t fill_pair(carom_world *world, uint64_t key, uint32_t index, pair_verdict *last) {
-    const uint32_t parts[2] = {(uint32_t)key & ~SECOND_LOBE_KEY, (uint32_t)(key >> 32)};
-    const size_t first = part_at(world, parts[0])->kind < part_at(world, parts[1])->kind;
-    const part *a = part_at(world, parts[first]);
-    const part *b = part_at(world, parts[!first]);
     part_pair *pair = &world->state.pairs.items[index];
     contact_constraint *contact = &world->state.contacts.items[index];
-    *pair = (part_pair){.a = parts[first],
-                        .b = parts[!first],
-                        .row_a = a->row,
-                        .row_b = b->row,
-                        .pair_class = (uint8_t)pair_class_of((piece_kind)a->kind, (piece_kind)b->kind)};
+    *pair = pair_of_key(world, key);
     *contact = (contact_constraint){.friction = 0};
     pair->flags = (uint16_t)(read_parts(world, pair, contact, last) | (key & SECOND_LOBE_KEY ? PAIR_SECOND_LOBE : 0U));
     return counts_as_reporting(pair->flags);
@@ -177,6 +179,11 @@ bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last
         crm_filter_pair(world, index);
     }
     return true;
+}
+
+bool crm_ensure_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last) {
+    return pair_between(world, a, b, false) != NO_INDEX || !crm_parts_may_pair(world, a, b) ||
+           crm_add_pair(world, a, b, last);
 }
 
 // Takes a pair out of all but the list.

@@ -51,8 +51,10 @@ typedef struct pair_verdict {
 
 // Makes the pair, or both lobes, for two parts that may pair and have none. False when memory runs out.
 bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last);
-// The same for many pairs, by their keys and in stages. The first makes room: the indices of awake pairs, which end, or
-// new ones within reserved room.
+// The same for any two parts, unless they have one or may not.
+bool crm_ensure_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last);
+// As crm_add_pair for many pairs, by their keys and in stages. The first makes room: the indices of awake pairs, which
+// end, or new ones within reserved room.
 void crm_vacate_pairs(carom_world *world, const uint64_t *indices, uint32_t count);
 void crm_append_pairs(carom_world *world, uint64_t *indices, uint32_t count);
 // The next two may run together. One writes only the map. The other writes only those pairs, and returns how many of

@@ -96,8 +96,7 @@ static void survey_body(island_search *search, uint32_t body) {
     const carom_world *world = search->world;
     for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
          joint = next_joint_of(world, body, joint))
-        if (joint_is_active(world, joint))
-            reach_body(search, joint_at(world, joint)->bodies[!side_of(world, joint, body)]);
+        if (joint_is_active(world, joint)) reach_body(search, partner_of(world, joint, body));
     FOR_EACH_PART(world, body, index) {
         search->index = index;
         search->overlaps = 0;
@@ -136,9 +135,7 @@ static bool reserve_for(const island_search *search, uint32_t awake) {
 // For new and old bodies alike: the list may be incomplete, and no step would mend that for a sleeper.
 static bool add_missing_pair(void *context, uint32_t other) {
     const island_search *search = context;
-    carom_world *world = search->world;
-    if (crm_parts_may_pair(world, search->index, other) && pair_between(world, search->index, other, false) == NO_INDEX)
-        crm_add_pair(world, search->index, other, &NO_VERDICT);
+    crm_ensure_pair(search->world, search->index, other, &NO_VERDICT);
     return true;
 }
 

@@ -34,6 +34,7 @@ static bool has_reached(const weld_search *search, uint32_t body) {
 
 // Breadth first. If it finds `goal`, that is the last link.
 static bool follow_welds(const carom_world *world, uint32_t start, uint32_t goal, weld_search *search) {
+    if (!body_has_joint(world, goal)) return false;
     search->links[0] = (weld_link){start, NO_INDEX, NO_INDEX};
     search->count = 1;
     uint32_t seen = 0;
@@ -53,7 +54,7 @@ static bool follow_welds(const carom_world *world, uint32_t start, uint32_t goal
 
 bool crm_are_welded(const carom_world *world, uint32_t body, uint32_t other) {
     weld_search search;
-    return body_has_joint(world, other) && follow_welds(world, body, other, &search);
+    return follow_welds(world, body, other, &search);
 }
 
 // Where a weld that is not strained holds the partner of `body`, with that at `pose`.
@@ -73,7 +74,7 @@ static bool is_held_overlapping(const carom_world *world, const part_pair *pair)
     const uint32_t a = part_at(world, pair->a)->body;
     const uint32_t b = part_at(world, pair->b)->body;
     weld_search search;
-    if (!body_has_joint(world, b) || !follow_welds(world, a, b, &search)) return false;
+    if (!follow_welds(world, a, b, &search)) return false;
     const body_pose pose_b = pose_of(world, b);
     body_pose pose_a = pose_b;
     for (const weld_link *link = &search.links[search.count - 1]; link != search.links;

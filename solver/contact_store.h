@@ -1,6 +1,7 @@
 // Writing what batches have found back to their constraints. Part of contact_kernel.c.
 #pragma once
 #include "solver/contact_batch.h"
+#include "solver/kept_force.h"
 
 // What outlives the step, for one point of one lane. The last two are the whole contact's, and come with its first.
 typedef struct point_result {
@@ -24,10 +25,6 @@ static void blend_with_stored(point_result results[2][LANES], const graph_edge *
         if (edge_kind(edges[lane]) == CONTACT_TWO_POINTS)
             blend(&results[1][lane].normal_force, contact->points[1].normal_force, trust);
     }
-}
-
-FORCE_INLINE wide kept_force(wide impulse, wide inverse_h) {
-    return wide_cap(wide_mul(impulse, inverse_h), wide_splat(MOST_KEPT_FORCE));
 }
 
 // Returns the point's load.

@@ -1,6 +1,7 @@
 // The joint kernels: see solver/joint.h.
 #include "solver/joint_passes.h"
 #include "solver/joint_rebound.h"
+#include "solver/kept_force.h"
 
 static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver_rows rows, const substep *timing,
                     bool impact) {
@@ -46,14 +47,14 @@ FORCE_INLINE wide rigid_force(joint_kind kind, const joint_batch *batch, wide_ve
 static void store(joint_kind kind, const void *memory, uint32_t count, const substep *timing, float *loads) {
     const joint_batch *batches = memory;
     wide inverse_h = wide_splat(timing->inverse_h);
-    const wide most = wide_splat(MOST_KEPT_FORCE);
     for (uint32_t i = 0; i < count; i++) {
         const joint_batch *batch = &batches[i];
         wide_body impulse = impulse_on_b(kind, batch);
         wide_vec2 force = wide2_scale(impulse.linear, inverse_h);
         body_row results[LANES];
-        wide_store_rows(results, (wide_row){wide_cap(force.x, most), wide_cap(force.y, most),
-                                            wide_cap(wide_mul(impulse.angular, inverse_h), most), wide_zero()});
+        wide_store_rows(results,
+                        (wide_row){kept_force(impulse.linear.x, inverse_h), kept_force(impulse.linear.y, inverse_h),
+                                   kept_force(impulse.angular, inverse_h), wide_zero()});
         for (size_t lane = 0; lane < LANES; lane++) {
             joint_constraint *joint = batch->joints[lane];
             if (!joint) continue;

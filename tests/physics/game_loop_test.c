@@ -133,6 +133,15 @@ static void note_circle(void *context, carom_vec2 center, float radius, carom_ve
     *(carom_vec2 *)context = center;
 }
 
+// Of the last step. It notes where a circle is drawn.
+static carom_draw_def drawing_at_a_quarter(carom_vec2 *center) {
+    carom_draw_def def = carom_draw_defaults();
+    def.step_fraction = 0.25F;
+    def.circle = note_circle;
+    def.context = center;
+    return def;
+}
+
 enum { TO_KINEMATIC, TO_STATIC, TO_DYNAMIC, OFF, OFF_AND_ON, GIVEN_MASS, NEW_SHAPE, MOVED_SHAPE, ASLEEP, GENTLE_EDITS };
 
 static void edit_gently(carom_world *world, prop ball, int edit) {
@@ -197,10 +206,7 @@ START_TEST(a_body_that_is_frozen_is_drawn_where_it_was_and_leaves_no_motion_to_t
     carom_world_advance(world, 1.25F * TICK, NULL);
     carom_body_set_type(world, ball.body, CAROM_STATIC);
     carom_vec2 center = {0, 0};
-    carom_draw_def def = carom_draw_defaults();
-    def.step_fraction = 0.25F;
-    def.circle = note_circle;
-    def.context = &center;
+    carom_draw_def def = drawing_at_a_quarter(&center);
     carom_world_draw(world, &def);
     REQUIRE_NEAR(center.x, 1 + 6 * 0.25 * TICK, 1e-5);
     carom_body_destroy(world, ball.body);
@@ -233,10 +239,7 @@ START_TEST(a_drawing_spans_the_whole_of_a_step_that_is_split) {
     carom_body_set_velocity(world, add_ball(world, xy(0, 0), 0.5F, NULL).body, xy(4, 0));
     carom_world_step(world, 0.5F);
     carom_vec2 center = {0, 0};
-    carom_draw_def def = carom_draw_defaults();
-    def.step_fraction = 0.25F;
-    def.circle = note_circle;
-    def.context = &center;
+    carom_draw_def def = drawing_at_a_quarter(&center);
     carom_world_draw(world, &def);
     REQUIRE_NEAR(center.x, 0.5, 1e-5);
     center.x = 0;
