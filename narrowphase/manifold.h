@@ -1,5 +1,6 @@
 // Where two pieces touch, or nearly do.
 #pragma once
+#include "base/cpu.h"
 #include "narrowphase/piece.h"
 
 typedef struct manifold_point {
@@ -88,3 +89,10 @@ manifold crm_collide_polygons(const piece_pair *pair);
 
 // One pair of any kinds, in either order, planes and two arcs aside.
 manifold crm_collide(const piece_pair *pair);
+
+typedef struct manifold_kernels {
+    // Many pairs of one class below PAIR_OTHER. Each gets the same bits as crm_collide gives.
+    void (*collide)(pair_class kind, const piece_pair *pairs, uint32_t count, manifold *manifolds);
+} manifold_kernels;
+
+DECLARE_KERNELS(manifold_kernels, crm_manifold_kernels);

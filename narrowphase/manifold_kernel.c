@@ -19,6 +19,20 @@ void KERNEL(crm_collide_lanes)(pair_class kind, const wide_pair *pairs, uint32_t
     }
 }
 
+static void collide(pair_class kind, const piece_pair *pairs, uint32_t count, manifold *manifolds) {
+    for (uint32_t first = 0; first < count; first += LANES) {
+        wide_pair lanes;
+        wide_manifold found;
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            write_pair(&lanes, lane, &pairs[min_index(first + lane, count - 1)]);
+        KERNEL(crm_collide_lanes)(kind, &lanes, 1, &found);
+        for (uint32_t lane = 0; lane < LANES && first + lane < count; lane++)
+            read_lane(&found, lane, &manifolds[first + lane], sizeof *manifolds);
+    }
+}
+
+const manifold_kernels KERNEL(crm_manifold_kernels) = {collide};
+
 #if LANES == 1
 FORCE_INLINE manifold alone(batch_function *batch, const piece_pair *pair) {
     wide_pair lanes;

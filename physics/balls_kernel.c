@@ -60,7 +60,7 @@ FORCE_INLINE bool is_worth_trying(const part_pair *pair) {
     const bool is_round =
         (pair->pair_class == PAIR_CIRCLES) | (has_circle((pair_class)pair->pair_class) & (pair->row_a == STILL_ROW));
     const bool is_bouncy = ((pair->flags & PAIR_BOUNCY) != 0) & (pair->pair_class != PAIR_OTHER);
-    return (is_round | is_bouncy) & ((pair->flags & (PAIR_SOLID | PAIR_AWKWARD)) == 0);
+    return (is_round | is_bouncy) & ((pair->flags & (PAIR_SOLID | PAIR_AWKWARD)) == 0) & (pair->drift != SWEPT_CLEAR);
 }
 
 // Sorting the pairs first leaves no branch to mispredict.

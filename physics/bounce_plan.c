@@ -7,7 +7,7 @@
 #include "physics/sweeps.h"
 #include "physics/whereabouts.h"
 
-enum { PAIRS_TO_A_TASK = 512, MOMENTS = 1 << (64 - 2 * HANDLE_INDEX_BITS - 1) };
+enum { PAIRS_TO_A_TASK = 512, HITS_TO_A_BATCH = 8, MOMENTS = 1 << (64 - 2 * HANDLE_INDEX_BITS - 1) };
 
 FORCE_INLINE bool may_bounce_alone(const carom_world *world, uint32_t row) {
     body_row inverse_mass = world->state.inverse_masses.items[row];
@@ -27,26 +27,6 @@ static void take_meeting(const carom_world *world, const part_pair *pair, const 
     found->normal = met->normal;
     found->arms[0] = scale(met->normal, part_at(world, pair->a)->radius + met->gap / 2);
     found->arms[1] = scale(met->normal, -part_at(world, pair->b)->radius - met->gap / 2);
-}
-
-// False if the pair does not meet, or may do so at more than one point.
-static bool find_touch(const step *now, part_pair *pair, sweep_result hit, first_touch *found) {
-    const carom_world *world = now->world;
-    if (hit.outcome == SWEEP_CLEAR) pair->drift = SWEPT_CLEAR;
-    if (hit.outcome != SWEEP_HIT || !(hit.time < now->dt) || moves_several_parts(world, pair)) return false;
-    const body_pose a = pose_of_part_at(now, pair->a, hit.time);
-    const body_pose b = pose_of_part_at(now, pair->b, hit.time);
-    manifold contact;
-    dvec2 about = crm_collide_pair(world, pair, &a, &b, world->scale.slop, &contact).about;
-    if (!contact.count || slips_past(pair, &contact) || contact.gap > world->scale.touch ||
-        touches_twice(&contact, world->scale.touch))
-        return false;
-    vec2 point = contact.points[nearest_of(&contact)].point;
-    found->time = hit.time;
-    found->normal = contact.normal;
-    found->arms[0] = sub(point, difference(a.center, about));
-    found->arms[1] = sub(point, difference(b.center, about));
-    return true;
 }
 
 static vec2 point_of(const step *now, const part_pair *pair, const first_touch *touch) {
@@ -99,6 +79,82 @@ static void keep_touch(key_harvest *harvest, uint32_t index, touch_batch *batch)
     if (batch->count == TOUCHES_TO_A_CALL) hand_in_bounces(harvest, batch);
 }
 
+// Pairs of one class, at the moments when their sweeps hit.
+typedef struct hit_batch {
+    uint32_t count;
+    const pair_sweep *hits[HITS_TO_A_BATCH];
+    part_meeting meetings[HITS_TO_A_BATCH];
+    piece_pair pieces[HITS_TO_A_BATCH];
+    vec2 centers[HITS_TO_A_BATCH][2]; // of mass, in a meeting's frame
+} hit_batch;
+
+static void add_hit(const step *now, const pair_sweep *hit, hit_batch *hits) {
+    const part_pair *pair = &now->world->state.pairs.items[hit->pair];
+    const body_pose a = pose_of_part_at(now, pair->a, hit->result.time);
+    const body_pose b = pose_of_part_at(now, pair->b, hit->result.time);
+    part_meeting *meeting = &hits->meetings[hits->count];
+    if (!crm_parts_meet(now->world, pair->a, &a, pair->b, &b, now->world->scale.slop, meeting)) return;
+    hits->hits[hits->count] = hit;
+    hits->pieces[hits->count] = meeting->pieces;
+    hits->centers[hits->count][0] = difference(a.center, meeting->about);
+    hits->centers[hits->count++][1] = difference(b.center, meeting->about);
+}
+
+static bool touches_once(const carom_world *world, const part_pair *pair, const manifold *contact) {
+    return contact->count && !slips_past(pair, contact) && contact->gap <= world->scale.touch &&
+           !touches_twice(contact, world->scale.touch);
+}
+
+static void measure_hits(key_harvest *harvest, pair_class kind, hit_batch *hits, touch_batch *batch) {
+    const step *now = harvest->now;
+    manifold contacts[HITS_TO_A_BATCH];
+    if (kind == PAIR_OTHER)
+        for (uint32_t i = 0; i < hits->count; i++) contacts[i] = crm_collide(&hits->pieces[i]);
+    else
+        PICK_KERNELS(crm_manifold_kernels, isa_for(now, hits->count))
+            ->collide(kind, hits->pieces, hits->count, contacts);
+    for (uint32_t i = 0; i < hits->count; i++) {
+        const part_pair *pair = &now->world->state.pairs.items[hits->hits[i]->pair];
+        crm_correct_manifold(now->world, pair, &hits->meetings[i], &contacts[i]);
+        if (!touches_once(now->world, pair, &contacts[i])) continue;
+        const vec2 point = contacts[i].points[nearest_of(&contacts[i])].point;
+        first_touch *found = &batch->touches[batch->count];
+        found->time = hits->hits[i]->result.time;
+        found->normal = contacts[i].normal;
+        for (size_t side = 0; side < 2; side++) found->arms[side] = sub(point, hits->centers[i][side]);
+        keep_touch(harvest, hits->hits[i]->pair, batch);
+    }
+    hits->count = 0;
+}
+
+// A bit for its class, or none if it will have no lone bounce. A window on a huge part may be of any kind.
+static uint8_t judge_sweep(const step *now, const pair_sweep *sweep) {
+    const carom_world *world = now->world;
+    part_pair *pair = &world->state.pairs.items[sweep->pair];
+    if (sweep->result.outcome == SWEEP_CLEAR) pair->drift = SWEPT_CLEAR;
+    if (sweep->result.outcome != SWEEP_HIT || !(sweep->result.time < now->dt) || moves_several_parts(world, pair))
+        return 0;
+    return (uint8_t)(1U << (has_huge_part(world, pair) ? PAIR_OTHER : pair->pair_class));
+}
+
+static void plan_swept(key_harvest *harvest, pair_sweep *sweeps, uint32_t count, touch_batch *batch) {
+    const step *now = harvest->now;
+    uint8_t classes[PAIRS_TO_A_LIST];
+    uint32_t present = 0;
+    crm_sweep_pairs(now, sweeps, count);
+    for (uint32_t i = 0; i < count; i++) present |= classes[i] = judge_sweep(now, &sweeps[i]);
+    hit_batch hits;
+    hits.count = 0;
+    for (; present; present &= present - 1) {
+        const pair_class kind = (pair_class)lowest_bit(present);
+        for (uint32_t i = 0; i < count; i++) {
+            if (classes[i] >> kind & 1) add_hit(now, &sweeps[i], &hits);
+            if (hits.count == HITS_TO_A_BATCH) measure_hits(harvest, kind, &hits, batch);
+        }
+        if (hits.count) measure_hits(harvest, kind, &hits, batch);
+    }
+}
+
 // Returns where it stopped.
 static uint32_t plan_list(key_harvest *harvest, uint32_t begin, uint32_t end, touch_batch *batch) {
     const step *now = harvest->now;
@@ -119,10 +175,7 @@ static uint32_t plan_list(key_harvest *harvest, uint32_t begin, uint32_t end, to
         take_meeting(now->world, &pairs[index], &meetings[i], &batch->touches[batch->count]);
         keep_touch(harvest, index, batch);
     }
-    if (swept) crm_sweep_pairs(now, sweeps, swept);
-    for (const pair_sweep *sweep = sweeps; sweep < sweeps + swept; sweep++)
-        if (find_touch(now, &pairs[sweep->pair], sweep->result, &batch->touches[batch->count]))
-            keep_touch(harvest, sweep->pair, batch);
+    if (swept) plan_swept(harvest, sweeps, swept, batch);
     return begin;
 }
 

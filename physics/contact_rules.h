@@ -17,6 +17,10 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
 bool crm_correct_manifold(const carom_world *world, const part_pair *pair, const part_meeting *meeting,
                           manifold *contact);
 
+static inline bool has_huge_part(const carom_world *world, const part_pair *pair) {
+    return (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_HUGE;
+}
+
 static inline bool is_thin_pair(const carom_world *world, const part_pair *pair) {
     return pair->thickness < THIN * world->scale.unit;
 }

@@ -1,5 +1,4 @@
 #include "base/compiler.h"
-#include "tests/narrowphase/batch.h"
 #include "tests/narrowphase/trials.h"
 
 #include <string.h>
@@ -143,7 +142,7 @@ START_TEST(every_build_gives_the_same_bits_in_any_batch) {
         for (instruction_set set = ISA_SCALAR; set < ISA_COUNT; set++) {
             if (!crm_cpu_supports(set)) continue;
             manifold results[BATCH];
-            PICK_KERNELS(batch, set)->collide(group, pairs + first, BATCH - first, results + first);
+            PICK_KERNELS(crm_manifold_kernels, set)->collide(group, pairs + first, BATCH - first, results + first);
             for (uint32_t i = first; i < BATCH; i++) {
                 manifold alone = crm_collide(&pairs[i]);
                 REQUIRE(memcmp(&alone, &results[i], sizeof alone) == 0, "set %d, round %u, pair %u", set, round, i);
