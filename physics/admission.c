@@ -20,9 +20,10 @@ static bool is_resting(const carom_world *world, uint32_t row) {
     return length_squared(world->state.velocities.items[row].linear) < square(RESTING_SPEED * world->scale.unit);
 }
 
-// Whether one side is the level, at rest, or far the heavier. A soft contact's rebound shows most in such a pair.
+// Whether one side is not dynamic, is at rest, or is far the heavier. A soft contact's rebound shows most in such a
+// pair.
 static bool is_hard_landing(const carom_world *world, const part_pair *pair) {
-    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b)) return is_with_level(pair);
+    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b)) return true;
     if (is_resting(world, pair->row_a) || is_resting(world, pair->row_b)) return true;
     float a = world->state.details.items[pair->row_a].mass;
     float b = world->state.details.items[pair->row_b].mass;
@@ -61,6 +62,26 @@ static float replayed_speed(const carom_world *world, const part_pair *pair, pai
     return min_float(speed, (would_show ? ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
 }
 
+// Gravity along a way, if the body is falling freely. One with contacts is if they took nothing from its last step.
+static float fall_along(const carom_world *world, uint32_t row, vec2 way) {
+    const world_state *state = &world->state;
+    if (!row_is_dynamic(world, row)) return 0;
+    const mover *own = &state->movers.items[row];
+    const float gravity = settings_at(world, own->settings)->gravity_scale * dot(state->tally.gravity, way);
+    if (!(own->flags & MOVER_CONSTRAINED)) return gravity;
+    const float dt = state->tally.last_dt;
+    const float bend = dot(sub(scale(state->velocities.items[row].linear, dt), state->motions.items[row].linear), way);
+    const float free_bend = gravity * square(dt) / 2;
+    return fabsf(bend - free_bend) < fabsf(free_bend) / 3 ? gravity : 0;
+}
+
+// How fast a point that is closing at `speed` will be when it lands, if a body is falling freely toward the other.
+static float arrival_speed(const carom_world *world, const part_pair *pair, float speed) {
+    if (!(pair->gap > 2 * world->scale.touch)) return speed;
+    const float fall = fall_along(world, pair->row_a, pair->axis) - fall_along(world, pair->row_b, pair->axis);
+    return fall > 0 ? sqrtf(square(speed) + 2 * fall * pair->gap) : speed;
+}
+
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
                               contact_tally *tally) {
     const carom_world *world = now->world;
@@ -71,6 +92,7 @@ void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company comp
     for (uint32_t point = pair->point_count; point-- > 0;) {
         float speed = closing_speed(contact, point, world->state.velocities.items[pair->row_a],
                                     world->state.velocities.items[pair->row_b]);
+        speed = arrival_speed(world, pair, speed);
         if (speed <= world->scale.slop) continue;
         if (threshold < 0) threshold = replayed_speed(world, pair, company, mix);
         if (speed <= threshold) continue;

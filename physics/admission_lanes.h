@@ -226,16 +226,18 @@ FORCE_INLINE wide_mask is_solid(const step *now, const candidates *own, const wi
     return mask_and(solid, own->one);
 }
 
-// Whether a pair closes fast enough for crm_drop_bouncing_points to have anything to do.
-FORCE_INLINE wide_mask closes_briskly(const step *now, const candidates *own) {
+// Whether a pair closes fast enough for crm_drop_bouncing_points to have anything to do, or may once it has fallen.
+FORCE_INLINE wide_mask closes_briskly(const step *now, const candidates *own, const wide_company *company) {
     const world_state *state = &now->world->state;
     const world_scale *scale = &now->world->scale;
     wide restitution = WIDE_GATHER(state->contacts.items, offsetof(contact_constraint, conveyor_speed), own->indices).y;
     wide speed = fastest_closing(WIDE_GATHER(state->velocities.items, 0, own->rows_a),
                                  WIDE_GATHER(state->velocities.items, 0, own->rows_b), own->normal, own->offset,
                                  own->anchors, own->two);
-    return wide_greater(speed,
-                        wide_min(least_bounce_speed(scale, restitution), wide_splat(ARRIVING_SPEED * scale->unit)));
+    const wide least = wide_min(least_bounce_speed(scale, restitution), wide_splat(ARRIVING_SPEED * scale->unit));
+    const wide_mask may_fall =
+        mask_and(mask_not(company->all_crowded), wide_greater(own->gap, wide_splat(2 * scale->touch)));
+    return mask_or(wide_greater(speed, least), may_fall);
 }
 
 // `gained` has the bits that each pair's state is to have, of those that a manifold decides.
@@ -274,8 +276,8 @@ FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, u
     wide_mask new_alone = mask_and(alone, mask_not(has_met));
     wide_mask may_bounce = mask_and(solid, mask_or(has_flags(own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
     if (!mask_any(may_bounce)) return;
-    for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, own))) & first_lanes(count); lanes;
-         lanes &= lanes - 1) {
+    for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, own, company))) & first_lanes(count);
+         lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         pair_company its = {mask_bits(company->all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
                             mask_bits(new_alone) >> lane & 1};

@@ -100,9 +100,12 @@ static void add_hit(const step *now, const pair_sweep *hit, hit_batch *hits) {
     hits->centers[hits->count++][1] = difference(b.center, meeting->about);
 }
 
-static bool touches_once(const carom_world *world, const part_pair *pair, const manifold *contact) {
+static bool touches_once(const carom_world *world, const part_pair *pair, const piece_pair *pieces,
+                         const manifold *contact) {
+    const rotation turns[2] = {pieces->a.at.rotation, pieces->b.at.rotation};
     return contact->count && !slips_past(pair, contact) && contact->gap <= world->scale.touch &&
-           !touches_twice(contact, world->scale.touch);
+           !touches_twice(contact, world->scale.touch) &&
+           !crm_lands_flat_at_a_seam(world, pair, turns, contact->normal);
 }
 
 static void measure_hits(key_harvest *harvest, pair_class kind, hit_batch *hits, touch_batch *batch) {
@@ -116,7 +119,7 @@ static void measure_hits(key_harvest *harvest, pair_class kind, hit_batch *hits,
     for (uint32_t i = 0; i < hits->count; i++) {
         const part_pair *pair = &now->world->state.pairs.items[hits->hits[i]->pair];
         crm_correct_manifold(now->world, pair, &hits->meetings[i], &contacts[i]);
-        if (!touches_once(now->world, pair, &contacts[i])) continue;
+        if (!touches_once(now->world, pair, &hits->pieces[i], &contacts[i])) continue;
         const vec2 point = contacts[i].points[nearest_of(&contacts[i])].point;
         first_touch *found = &batch->touches[batch->count];
         found->time = hits->hits[i]->result.time;

@@ -84,6 +84,23 @@ float crm_gap_along(const carom_world *world, const part_pair *pair, const body_
     return dot(difference(pose_point(poses[1], b->center), pose_point(poses[0], a->center)), axis) - extents;
 }
 
+// `way` is in the body's frame.
+static bool has_face_toward(const carom_world *world, const part *subject, vec2 way) {
+    if (!is_polygon(subject->kind)) return subject->kind != PIECE_CIRCLE;
+    const piece shape = piece_of(world, subject);
+    const float least = corner_extent(world, subject, way) - 2 * world->scale.touch;
+    uint32_t corners = 0;
+    for (uint32_t i = 0; i < shape.count; i++) corners += dot(shape.vertices[i].point, way) >= least;
+    return corners > 1;
+}
+
+bool crm_lands_flat_at_a_seam(const carom_world *world, const part_pair *pair, const rotation turns[2], vec2 normal) {
+    const part *a = part_at(world, pair->a);
+    const part *b = part_at(world, pair->b);
+    return ((b->flags & PART_ABUTS) && has_face_toward(world, a, unrotate(turns[0], normal))) ||
+           ((a->flags & PART_ABUTS) && has_face_toward(world, b, unrotate(turns[1], negate(normal))));
+}
+
 // The game's number if it is in range, and otherwise what it was given.
 static float vetted(float value, float low, float high, float fallback) {
     return value >= low && value <= high ? value : fallback;

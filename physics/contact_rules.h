@@ -33,6 +33,10 @@ bool crm_keep_side(const carom_world *world, const part_pair *pair, manifold *co
 // neither is huge.
 float crm_gap_along(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], vec2 axis);
 
+// Whether a pair that touches at one point, with this normal, is at a seam where a whole face is landing. The rest of
+// the face is then over the next part.
+bool crm_lands_flat_at_a_seam(const carom_world *world, const part_pair *pair, const rotation turns[2], vec2 normal);
+
 // Corners that only clip do not push. Once they have pushed they go on, or a body that rested on one would chatter.
 static inline bool slips_past(const part_pair *pair, const manifold *contact) {
     return contact->points[0].id == bits_of_float(CLIPPING_ID) && !(pair->flags & PAIR_SOLID);

@@ -282,7 +282,9 @@ bool crm_gather_lone_bounce(step *now, const actor *subject, float time, huddle 
     // A face may be landing on several parts at once.
     const bool is_flat = contact->point_count == 2 &&
                          max_float(contact->points[0].separation, contact->points[1].separation) <= world->scale.touch;
-    return !is_flat && crm_closing_speed(&group->problem, contact, group->problem.velocities) > contact->bounce_speed;
+    const rotation turns[2] = {group->seats[contact->a].pose.rotation, group->seats[contact->b].pose.rotation};
+    return !is_flat && !crm_lands_flat_at_a_seam(world, pair, turns, contact->normal) &&
+           crm_closing_speed(&group->problem, contact, group->problem.velocities) > contact->bounce_speed;
 }
 
 bool crm_gather_huddle(step *now, uint32_t body, float time, bool holding, huddle *group) {

@@ -1,6 +1,7 @@
 // Finding the pairs whose motion in the main solve skipped a contact, mistimed a bounce or outran its manifold. Nearly
 // all leave by a bound on how far they closed; the rest are swept.
 #include "narrowphase/arc.h"
+#include "physics/alibis.h"
 #include "physics/balls.h"
 #include "physics/contact_rules.h"
 #include "physics/harvest.h"
@@ -14,6 +15,8 @@ enum { PAIRS_TO_A_TASK = 1024 };
 
 // A driven body that turns faster than this, in radians a second, outruns the normals of its contacts.
 #define BRISK_SPIN 2.4F
+// A sine. A body that slides over a gentle joint of a chain meets the next edge no more steeply.
+#define GRAZING_A_SEAM 0.2F
 // Radians in a step, round an arc.
 #define GENTLE_TURN 0.08F
 
@@ -52,90 +55,6 @@ static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t fla
     const bool is_outrun = (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
                            (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
     return is_outrun && !crm_are_welded(world, part_at(world, pair->a)->body, part_at(world, pair->b)->body);
-}
-
-// The solver has followed a solid pair's points to the end of the step. The rest of the two convex surfaces stays
-// behind them, but for how far the bodies turned against each other.
-static bool solved_above(const carom_world *world, uint32_t index, float target) {
-    const world_state *state = &world->state;
-    const part_pair *pair = &state->pairs.items[index];
-    const contact_point *points = state->contacts.items[index].points;
-    bool moves_b = row_is_dynamic(world, pair->row_b);
-    uint32_t own = moves_b ? pair->row_b : pair->row_a;
-    body_row other = state->motions.items[moves_b ? pair->row_a : pair->row_b];
-    body_row motion = state->motions.items[own];
-    float least = pair->point_count == 2 ? min_float(points[0].separation, points[1].separation) : points[0].separation;
-    float extent = state->inverse_masses.items[own].spare;
-    float rocking = 2 * extent * fabsf(motion.angular - other.angular);
-    // The solver kept the normal still while the other body turned it.
-    float turning =
-        fabsf(other.angular) * (2 * length(motion.linear) + other.spare + fabsf(other.angular) * pair->thickness);
-    return least - rocking - turning > target;
-}
-
-// What a body's turning added to how far a part reaches along `way`.
-typedef struct sway {
-    float at_end;
-    float bulge; // the most by which a corner left the chord of its arc
-} sway;
-
-static sway sway_of(const carom_world *world, uint32_t index, uint32_t row, vec2 way) {
-    const body_row motion = world->state.motions.items[row];
-    if (motion.spare == 0) return (sway){0, 0};
-    const part *own = part_at(world, index);
-    if (own->kind > PIECE_POLYGON || (own->flags & PART_HUGE)) return (sway){0, motion.spare};
-    const body_pose *pose = &world->state.poses.items[row];
-    const vec2 last_way = unrotate(pose->rotation, way);
-    const vec2 first_way = unrotate(advance_rotation(pose->rotation, -motion.angular), way);
-    return (sway){dot(sub(own->center, pose->local_center), sub(last_way, first_way)) +
-                      (corner_extent(world, own, last_way) - corner_extent(world, own, first_way)),
-                  world->state.inverse_masses.items[row].spare * square(motion.angular) / 8};
-}
-
-// Along the pair's axis the same can be told exactly, which serves polygons that rock or tumble. On straight paths each
-// corner keeps near a chord, so the gap is narrowest at one end of the step.
-static bool rocked_above(const carom_world *world, const part_pair *pair, float target) {
-    const body_row *motions = world->state.motions.items;
-    const sway a = sway_of(world, pair->a, pair->row_a, pair->axis);
-    const sway b = sway_of(world, pair->b, pair->row_b, negate(pair->axis));
-    const float closed = dot(sub(motions[pair->row_a].linear, motions[pair->row_b].linear), pair->axis);
-    return pair->gap - max_float(closed + (a.at_end + b.at_end), 0) - (a.bulge + b.bulge) > target;
-}
-
-// A bound on how far it closed, for a body that is much smaller than the turning kinematic one that it is near: only
-// the part of that one which is close by counts.
-static float closing_on_kinematic(const carom_world *world, const part_pair *pair) {
-    const world_state *state = &world->state;
-    bool moves_b = row_is_dynamic(world, pair->row_b);
-    uint32_t own = moves_b ? pair->row_b : pair->row_a;
-    uint32_t other = moves_b ? pair->row_a : pair->row_b;
-    body_row motion = state->motions.items[own];
-    body_row carrier = state->motions.items[other];
-    vec2 arm = difference(state->poses.items[own].center, state->poses.items[other].center);
-    float distance = length(sub(motion.linear, velocity_at(carrier, arm)));
-    float turn = fabsf(carrier.angular);
-    return distance * (1 + turn) + motion.spare +
-           turn * (state->inverse_masses.items[own].spare + turn * length(arm) + length(carrier.linear));
-}
-
-// Only a body with constraints is taken to go straight. A pair that is not solid has an axis if it is plain.
-static bool is_apart_on_straight_paths(const step *now, const part_pair *pair) {
-    return !(pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC | PAIR_AWKWARD)) &&
-           (flags_of_row(now, center_row_a(pair)) & flags_of_row(now, center_row_b(pair)) & MOVER_CONSTRAINED);
-}
-
-// Whether a pair surely stayed above its target, by tests that cost far less than a sweep.
-static bool stayed_clear(const step *now, uint32_t index, bool both_dynamic, float gap, float target) {
-    const carom_world *world = now->world;
-    const part_pair *pair = &world->state.pairs.items[index];
-    // A pair that lost a point to the replay has a part that the solver did not follow.
-    const bool is_followed =
-        (pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC)) == PAIR_SOLID && pair->drift != MANIFOLD_SPENT;
-    if (is_followed && !both_dynamic && solved_above(world, index, target)) return true;
-    if (!both_dynamic && !is_with_level(pair))
-        return !(pair->flags & PAIR_SETTLED) && closing_on_kinematic(world, pair) <= gap - target;
-    return (is_followed ? !is_thin_pair(world, pair) : is_apart_on_straight_paths(now, pair)) &&
-           rocked_above(world, pair, target);
 }
 
 // When a pair's own lone bounce came, or zero if it had none.
@@ -193,9 +112,30 @@ static bool is_clipping(const carom_world *world, const part_pair *pair) {
     return pair->drift == CLIPPING && pair->gap <= world->scale.touch;
 }
 
+// A bounce must not wait until it has sunk in, so such a pair is swept to its surface first.
+static bool may_bounce_at_a_seam(const step *now, const part_pair *pair, float closing) {
+    return (pair->flags & PAIR_BOUNCY) && pair->gap > 0 && closing > now->world->scale.bounce_speed * now->dt;
+}
+
+// Whether what a sweep has hit is in the way, and does not only carry on the surface that the body slides over.
+static bool has_hit_an_open_face(const step *now, const pair_sweep *hit) {
+    const carom_world *world = now->world;
+    const part_pair *pair = &world->state.pairs.items[hit->pair];
+    const body_pose a = pose_of_part_at(now, pair->a, hit->result.time);
+    const body_pose b = pose_of_part_at(now, pair->b, hit->result.time);
+    manifold found;
+    crm_collide_pair(world, pair, &a, &b, world->scale.slop, &found);
+    const vec2 closing =
+        sub(world->state.motions.items[pair->row_a].linear, world->state.motions.items[pair->row_b].linear);
+    return found.count && !slips_past(pair, &found) &&
+           dot(closing, found.normal) >
+               max_float(world->scale.bounce_speed * now->dt, GRAZING_A_SEAM * length(closing));
+}
+
 typedef enum finding { INNOCENT, TO_REWIND, TO_SWEEP } finding;
 
-static finding examine(const step *now, uint32_t index, float closing, pair_sweep *sweep) {
+// A sweep that hits a buried corner is to be made again with `deeper` as its target, if that is deeper.
+static finding examine(const step *now, uint32_t index, float closing, pair_sweep *sweep, float *deeper) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
     uint32_t flags_a = world->state.movers.items[pair->row_a].flags;
@@ -214,9 +154,12 @@ static finding examine(const step *now, uint32_t index, float closing, pair_swee
 
     float target = landing_target(pair, flags_a & MOVER_CROWDED, flags_b & MOVER_CROWDED, both_dynamic);
     if (both_dynamic && (flags & MOVER_CROWDED) && gap < target) return INNOCENT;
-    if (solid || is_clipping(world, pair) || may_meet_a_buried_corner(pair, flags, both_dynamic))
-        target = sinking_target(&world->scale, pair, gap, target);
-    if (closing <= gap - target || stayed_clear(now, index, both_dynamic, gap, target)) return INNOCENT;
+    const bool may_sink = solid || is_clipping(world, pair);
+    *deeper = may_sink || may_meet_a_buried_corner(pair, flags, both_dynamic)
+                  ? sinking_target(&world->scale, pair, gap, target)
+                  : target;
+    if (may_sink || !may_bounce_at_a_seam(now, pair, closing)) target = *deeper;
+    if (closing <= gap - target || crm_stayed_above(now, index, both_dynamic, gap, target)) return INNOCENT;
 
     *sweep = (pair_sweep){.pair = index, .from = time_of_bounce(now, pair), .target = target};
     return TO_SWEEP;
@@ -231,23 +174,32 @@ static uint64_t key_of_hit(const step *now, const pair_sweep *hit) {
     return impact_key(hit->pair, is_erratic ? 0 : hit->result.time);
 }
 
+static bool has_hit(const step *now, pair_sweep *sweep, float deeper) {
+    if (sweep->result.outcome != SWEEP_CLEAR && deeper < sweep->target && !has_hit_an_open_face(now, sweep)) {
+        sweep->target = deeper;
+        crm_sweep_pairs(now, sweep, 1);
+    }
+    return sweep->result.outcome != SWEEP_CLEAR;
+}
+
 static void screen_pairs(step *now, void *context, uint32_t begin, uint32_t end) {
     while (begin < end) {
         pair_list list;
         pair_sweep sweeps[PAIRS_TO_A_LIST];
+        float deeper[PAIRS_TO_A_LIST];
         uint64_t found[PAIRS_TO_A_LIST];
         uint32_t swept = 0;
         uint32_t count = 0;
         begin = list_suspects(now, begin, end, &list, NULL);
         for (uint32_t i = 0; i < list.count; i++) {
             prefetch_listed(now->world, &list, i);
-            finding result = examine(now, list.indices[i], list.lengths[i], &sweeps[swept]);
+            finding result = examine(now, list.indices[i], list.lengths[i], &sweeps[swept], &deeper[swept]);
             swept += result == TO_SWEEP;
             if (result == TO_REWIND) found[count++] = impact_key(list.indices[i], 0);
         }
         if (swept) crm_sweep_pairs(now, sweeps, swept);
-        for (const pair_sweep *sweep = sweeps; sweep < sweeps + swept; sweep++)
-            if (sweep->result.outcome != SWEEP_CLEAR) found[count++] = key_of_hit(now, sweep);
+        for (uint32_t i = 0; i < swept; i++)
+            if (has_hit(now, &sweeps[i], deeper[i])) found[count++] = key_of_hit(now, &sweeps[i]);
         if (count) hand_in(context, found, count);
     }
 }
