@@ -25,8 +25,21 @@ static inline body_row flight_velocity(flight linear, flight angular, body_row v
 
 // What a sub-step does to each row, apart from its constraints: v becomes v * decay + gain.
 typedef struct substep_forces {
-    const body_row *gains, *decays;
+    body_row *gains;
+    const body_row *decays;
 } substep_forces;
+
+// Leaves a row a `share` of its inverse inertia for the rest of the step, as if it had had that since this sub-step
+// began. A group's inverse masses are its own copy, and this alone writes to them.
+static inline void raise_inertia(const solver_rows *rows, const substep_forces *forces, uint32_t row, float share) {
+    float *gain = &forces->gains[row].angular;
+    float *unconstrained = &rows->unconstrained[row].angular;
+    const float change = rows->velocities[row].angular - *unconstrained;
+    *unconstrained -= (1 - share) * *gain;
+    *gain *= share;
+    rows->velocities[row].angular = *unconstrained + share * change;
+    ((body_row *)rows->inverse_masses)[row].angular *= share;
+}
 
 // Both take the rows from `begin` to `end`, which are even.
 typedef struct integrator_kernels {

@@ -1,6 +1,7 @@
 // Joint constraints, solved a vector at a time in batches of one kind.
 #pragma once
 #include "base/cpu.h"
+#include "solver/integrator.h"
 #include "solver/rows.h"
 
 // How a joint is solved. Several kinds of the API share one of these.
@@ -32,7 +33,8 @@ enum joint_feature {
     B_ROLE_SHIFT = 3,
     FEATURE_B_IS_LINK = FEATURE_A_IS_LINK << B_ROLE_SHIFT,
     FEATURE_B_IS_HUB = FEATURE_A_IS_HUB << B_ROLE_SHIFT,
-    SPLIT_SHIFT = 16, // above it, a byte for each side: see split_of_side
+    FEATURE_LONG_ARM = 32768, // of a batch only: see joint_swing.h
+    SPLIT_SHIFT = 16,         // above it, a byte for each side: see split_of_side
 };
 
 // Stands for a bound that is not there.
@@ -132,13 +134,20 @@ typedef struct joint_kernels {
     uint32_t batch_size; // bytes; the same for every kind. A batch is aligned like a vector
     // Fills one batch from `lanes` jobs. For an impact, which takes no time, impulses start from zero, motors and
     // springs do nothing, a limit acts only if the joint is at it, and only crm_hold_joints is then called.
-    void (*prepare)(joint_kind kind, void *batch, const joint_job *jobs, solver_rows rows, const substep *timing,
+    // Returns whether any lane has an arm that is long enough to need `watch_swings`.
+    bool (*prepare)(joint_kind kind, void *batch, const joint_job *jobs, solver_rows rows, const substep *timing,
                     bool impact);
     joint_pass *warm_start;
     // Softly, correcting errors of position. It may be called several times in a row to iterate.
     joint_pass *solve;
     // After the bodies have moved: without the correction.
     joint_pass *relax;
+    // These three come just before `solve`: see joint_swing.h. The first returns false only if the second, which raises
+    // the inertias of rows, has nothing to do. The third tells the batches of those.
+    bool (*watch_swings)(joint_kind kind, const void *batches, uint32_t count);
+    void (*slow_swings)(joint_kind kind, const void *batches, uint32_t count, solver_rows rows,
+                        const substep_forces *forces);
+    void (*take_inertias)(joint_kind kind, void *batches, uint32_t count, solver_rows rows);
     // Adds the work that each joint's motors and springs have just done, if any, to the `spare` of both rows' motions.
     void (*note_supply)(joint_kind kind, const void *batches, uint32_t count, solver_rows rows);
     // After crm_take_back_rebounds: scales each joint's impulses by the lesser `spare` of its two rows' motions.

@@ -101,7 +101,8 @@ typedef struct joint_batch {
         } rows;
     };
     axis_batch angular, linear;
-    wide share_a, share_b; // the true inverse masses over those above; only with SPLIT_FEATURES
+    wide share_a, share_b;     // the true inverse masses over those above; only with SPLIT_FEATURES
+    wide watched_a, watched_b; // a long arm's length times the sub-step's, or zero; only with FEATURE_LONG_ARM
 } joint_batch;
 
 // The inputs of `prepare`, with stand-ins for the empty lanes.

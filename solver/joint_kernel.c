@@ -1,9 +1,10 @@
 // The joint kernels: see solver/joint.h.
 #include "solver/joint_passes.h"
 #include "solver/joint_rebound.h"
+#include "solver/joint_swing.h"
 #include "solver/kept_force.h"
 
-static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver_rows rows, const substep *timing,
+static bool prepare(joint_kind kind, void *memory, const joint_job *jobs, solver_rows rows, const substep *timing,
                     bool impact) {
     joint_batch *batch = memory;
     joint_lanes lanes;
@@ -26,6 +27,7 @@ static void prepare(joint_kind kind, void *memory, const joint_job *jobs, solver
         prepare_line(kind, batch, &lanes);
     else
         prepare_single(kind, batch, &lanes);
+    return note_long_arms(kind, batch, timing);
 }
 
 static void solve(joint_kind kind, void *batches, uint32_t count, solver_rows rows, const substep *timing) {
@@ -65,5 +67,6 @@ static void store(joint_kind kind, const void *memory, uint32_t count, const sub
     }
 }
 
-const joint_kernels KERNEL(crm_joint_kernels) = {LANES, sizeof(joint_batch), prepare, warm_start, solve,
-                                                 relax, note_supply,         ease,    store};
+const joint_kernels KERNEL(crm_joint_kernels) = {
+    LANES,        sizeof(joint_batch), prepare,       warm_start,  solve, relax,
+    watch_swings, slow_swings,         take_inertias, note_supply, ease,  store};

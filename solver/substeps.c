@@ -1,6 +1,7 @@
 #include "solver/substeps.h"
 
 #include "base/lockstep.h"
+#include "solver/contact_inertia.h"
 
 // A run with fewer constraints than this is left to one thread, with any like it that follow.
 enum { FEWEST_LANES_TO_SHARE = 48 };
@@ -12,6 +13,9 @@ typedef enum pass_kind {
     PASS_PREPARE,
     PASS_WARM_START,
     PASS_SOLVE,
+    PASS_WATCH_SWINGS,
+    PASS_SLOW_SWINGS,
+    PASS_TAKE_INERTIAS,
     PASS_RELAX,
     PASS_NOTE_SUPPLY,
     PASS_EASE,
@@ -24,6 +28,13 @@ typedef struct task_places {
     uint32_t of[MOST_IN_LOCKSTEP];
 } task_places;
 
+// What passes have found, which decides the passes to come. A thread in lockstep may read it late, and must take the
+// same way as the others, so among threads neither changes again once it is set.
+typedef struct swing_findings {
+    shared_flag has_long_arms;
+    volatile uint32_t too_fast_in; // the `substep_number` in which a body may first have swung too fast, or zero
+} swing_findings;
+
 typedef struct solver {
     const solver_group *group;
     marcher *own;   // NULL on one thread
@@ -32,6 +43,8 @@ typedef struct solver {
     const joint_kernels *joints;
     const integrator_kernels *integrator;
     const task_places *contact_places, *joint_places; // the first, with several tasks
+    swing_findings *swings;
+    uint32_t substep_number; // from 1
 } solver;
 
 // `place` is where the run's batches are in the span's memory, counted in batches.
@@ -53,6 +66,11 @@ static inline void work_on_contacts(const solver *with, pass_kind pass, batch_ru
         kernels->solve(batches, run.count, group->rows, run.is_anchored ? &group->anchored_timing : &group->timing);
         break;
     case PASS_RELAX: kernels->relax(batches, run.count, group->rows, &group->timing); break;
+    case PASS_TAKE_INERTIAS:
+        PICK_KERNELS(crm_contact_inertia_kernels, group->isa)->take_inertias(batches, run.count, group->rows);
+        break;
+    case PASS_WATCH_SWINGS:
+    case PASS_SLOW_SWINGS:
     case PASS_NOTE_SUPPLY: break;
     case PASS_EASE: kernels->ease(batches, run.count, group->rows); break;
     case PASS_STORE:
@@ -72,7 +90,8 @@ static void prepare_joints(const solver *with, batch_run run, char *batches) {
             joint_constraint *joint = edge->tag == NO_INDEX ? NULL : &group->joint_constraints[edge_index(*edge)];
             jobs[lane] = (joint_job){joint, group->poses[edge->a].to, group->poses[edge->b].to, edge->a, edge->b};
         }
-        kernels->prepare((joint_kind)run.kind, batches, jobs, group->rows, &group->timing, false);
+        if (kernels->prepare((joint_kind)run.kind, batches, jobs, group->rows, &group->timing, false))
+            raise_flag(&with->swings->has_long_arms);
     }
 }
 
@@ -86,6 +105,12 @@ static inline void work_on_joints(const solver *with, pass_kind pass, batch_run 
     case PASS_PREPARE: prepare_joints(with, run, batches); break;
     case PASS_WARM_START: kernels->warm_start(kind, batches, run.count, group->rows, &group->timing); break;
     case PASS_SOLVE: kernels->solve(kind, batches, run.count, group->rows, &group->timing); break;
+    case PASS_WATCH_SWINGS:
+        if (kernels->watch_swings(kind, batches, run.count))
+            shared_store32(&with->swings->too_fast_in, with->substep_number);
+        break;
+    case PASS_SLOW_SWINGS: kernels->slow_swings(kind, batches, run.count, group->rows, &group->forces); break;
+    case PASS_TAKE_INERTIAS: kernels->take_inertias(kind, batches, run.count, group->rows); break;
     case PASS_RELAX: kernels->relax(kind, batches, run.count, group->rows, &group->timing); break;
     case PASS_NOTE_SUPPLY: kernels->note_supply(kind, batches, run.count, group->rows); break;
     case PASS_EASE: kernels->ease(kind, batches, run.count, group->rows); break;
@@ -143,7 +168,8 @@ static void work_on_shares(void *context, uint32_t task) {
 
 // Where the runs end that threads may go through from `run` without waiting for each other.
 static const batch_run *next_wait(const solver *with, pass_kind pass, const batch_run *run, const batch_run *end) {
-    if (pass == PASS_PREPARE || pass == PASS_STORE) return end; // these write no rows
+    if (pass == PASS_PREPARE || pass == PASS_WATCH_SWINGS || pass == PASS_TAKE_INERTIAS || pass == PASS_STORE)
+        return end; // these write no rows
     if (!is_short(with, *run)) return run + 1;
     while (run < end && is_short(with, *run)) run++;
     return run;
@@ -235,12 +261,31 @@ static void calm_piles(const solver *with, uint32_t substeps_left) {
     if (crm_take_back_rebounds(group->piles, group->pile_count, group->rows)) work_on_constraints(with, PASS_EASE);
 }
 
-static void take_substeps(const solver *with) {
+static bool has_swung_by(const solver *with, uint32_t substep_number) {
+    const uint32_t found = shared_load32(&with->swings->too_fast_in);
+    return found && found <= substep_number;
+}
+
+// See joint_swing.h. These passes leave all other bodies as they are, so it does not matter who shares a group, or that
+// threads go on with them once they have begun.
+static void slow_swings(const solver *with) {
+    const batch_span *joints = &with->group->joints;
+    if (!has_swung_by(with, with->substep_number - 1)) work_on_span(with, joints, work_on_joints, PASS_WATCH_SWINGS);
+    if (!has_swung_by(with, with->substep_number)) return;
+    work_on_span(with, joints, work_on_joints, PASS_SLOW_SWINGS);
+    work_on_constraints(with, PASS_TAKE_INERTIAS);
+    if (with->tasks == 1) shared_store32(&with->swings->too_fast_in, 0);
+}
+
+static void take_substeps(solver *with) {
     const solver_group *group = with->group;
     work_on_constraints(with, PASS_PREPARE);
+    const bool has_long_arms = shared_load32(&with->swings->has_long_arms.value);
     for (uint32_t i = 0; i < group->substeps; i++) {
+        with->substep_number = i + 1;
         integrate(with, i == 0 ? ROWS_START : ROWS_ACCELERATE);
         if (i == 0) work_on_constraints(with, PASS_WARM_START);
+        if (has_long_arms) slow_swings(with);
         work_on_constraints(with, PASS_SOLVE);
         integrate(with, ROWS_MOVE);
         work_on_constraints(with, PASS_RELAX);
@@ -258,7 +303,9 @@ static void take_substeps_in_lockstep(const void *context, marcher *own) {
 
 void crm_solve_group(const solver_group *group, task_pool *pool) {
     instruction_set row_isa = group->end_row - group->first_row <= FEW_ROWS ? narrowed(group->isa) : group->isa;
+    swing_findings swings = {{0}, 0};
     solver with = {.group = group,
+                   .swings = &swings,
                    .tasks = min_index(crm_pool_thread_count(pool), MOST_IN_LOCKSTEP),
                    .contacts = PICK_KERNELS(crm_contact_kernels, group->isa),
                    .joints = PICK_KERNELS(crm_joint_kernels, group->isa),
