@@ -53,6 +53,9 @@ typedef struct contact_kernels {
     void (*solve)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
     // After the bodies have moved: rigidly, with friction, and without the push.
     void (*relax)(void *batches, uint32_t count, solver_rows rows, const substep *timing);
+    // Has them push with the inertias that joints have raised: see joint_swing.h. They stay weighed as they were, as if
+    // those masses were split.
+    void (*take_inertias)(void *batches, uint32_t count, solver_rows rows);
     // Scales each contact's impulses by the lesser `spare` of its two rows in `motions`.
     void (*ease)(void *batches, uint32_t count, solver_rows rows);
     // Writes back forces and separations. `loads` gets a number for each lane: the acceleration that its force would

@@ -134,6 +134,14 @@ static void relax(void *batches, uint32_t count, solver_rows rows, const substep
     solve_run(batches, count, true, rows, timing);
 }
 
+static void take_inertias(void *batches, uint32_t count, solver_rows rows) {
+    for (contact_batch *batch = batches; count--; batch++) {
+        const wide_sides inverse = gather_sides(rows.inverse_masses, batch);
+        batch->inverse_a.angular = inverse.a.z;
+        batch->inverse_b.angular = inverse.b.z;
+    }
+}
+
 static void ease(void *batches, uint32_t count, solver_rows rows) {
     for (contact_batch *batch = batches; count--; batch++) {
         const wide_sides sides = gather_sides(rows.motions, batch);
@@ -145,5 +153,5 @@ static void ease(void *batches, uint32_t count, solver_rows rows) {
     }
 }
 
-const contact_kernels KERNEL(crm_contact_kernels) = {
-    LANES, sizeof(contact_batch), prepare, warm_start, solve, relax, ease, store};
+const contact_kernels KERNEL(crm_contact_kernels) = {LANES, sizeof(contact_batch), prepare, warm_start, solve,
+                                                     relax, take_inertias,         ease,    store};

@@ -30,7 +30,7 @@ typedef struct substep_forces {
 } substep_forces;
 
 // Leaves a row a `share` of its inverse inertia for the rest of the step, as if it had had that since this sub-step
-// began. A group's inverse masses are its own copy, and this alone writes to them.
+// began.
 static inline void raise_inertia(const solver_rows *rows, const substep_forces *forces, uint32_t row, float share) {
     float *gain = &forces->gains[row].angular;
     float *unconstrained = &rows->unconstrained[row].angular;
@@ -38,7 +38,7 @@ static inline void raise_inertia(const solver_rows *rows, const substep_forces *
     *unconstrained -= (1 - share) * *gain;
     *gain *= share;
     rows->velocities[row].angular = *unconstrained + share * change;
-    ((body_row *)rows->inverse_masses)[row].angular *= share;
+    rows->inverse_masses[row].angular *= share;
 }
 
 // Both take the rows from `begin` to `end`, which are even.

@@ -3,8 +3,8 @@
 // A pull T on an arm r is a spring of stiffness T r against turning, which sub-steps take explicitly. Once T r h^2 / I
 // is large, each one overshoots by more than the last. The arm alone does not tell when, nor does the last step's pull,
 // since a blow builds up within a step. So the pull is watched in every sub-step, and a body that it would swing too
-// fast gets more inertia for the rest of the step, as it would from an implicit method. That comes before
-// the solve: after it, the body would move off with a spin that its joints had not asked for.
+// fast gets more inertia for the rest of the step, as it would from an implicit method. That comes before the solve:
+// after it, the body would move off with a spin that its joints had not asked for.
 #pragma once
 #include "solver/joint_passes.h"
 

@@ -36,8 +36,8 @@ static inline body_row lerp_rows(body_row from, body_row to, float share) {
 // every row that a kernel reads it may also write.
 typedef struct solver_rows {
     body_row *velocities;
-    body_row *motions;              // how far each centre has moved, and turned, since the constraints were prepared
-    const body_row *inverse_masses; // one for each axis, since either may be locked
+    body_row *motions;        // how far each centre has moved, and turned, since the constraints were prepared
+    body_row *inverse_masses; // one for each axis, since either may be locked
     // The velocities before this sub-step's constraints, whose change the next repeats. NULL if there is no next.
     body_row *unconstrained;
     const float *splits; // how many times lighter than it is a body seems to its contacts; NULL if all are 1

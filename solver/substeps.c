@@ -1,7 +1,6 @@
 #include "solver/substeps.h"
 
 #include "base/lockstep.h"
-#include "solver/contact_inertia.h"
 
 // A run with fewer constraints than this is left to one thread, with any like it that follow.
 enum { FEWEST_LANES_TO_SHARE = 48 };
@@ -66,9 +65,7 @@ static inline void work_on_contacts(const solver *with, pass_kind pass, batch_ru
         kernels->solve(batches, run.count, group->rows, run.is_anchored ? &group->anchored_timing : &group->timing);
         break;
     case PASS_RELAX: kernels->relax(batches, run.count, group->rows, &group->timing); break;
-    case PASS_TAKE_INERTIAS:
-        PICK_KERNELS(crm_contact_inertia_kernels, group->isa)->take_inertias(batches, run.count, group->rows);
-        break;
+    case PASS_TAKE_INERTIAS: kernels->take_inertias(batches, run.count, group->rows); break;
     case PASS_WATCH_SWINGS:
     case PASS_SLOW_SWINGS:
     case PASS_NOTE_SUPPLY: break;
