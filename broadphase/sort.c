@@ -131,59 +131,94 @@ static bucket_census join_censuses(bucket_census a, bucket_census b) {
     return (bucket_census){a.mates + b.mates, a.fullest | b.fullest};
 }
 
-static void sort_one_bin(const grid_sort *sort, sort_bin bin, sort_findings *found) {
+static sort_bin bin_at(const grid_sort *sort, uint32_t bin) {
+    return (sort_bin){{first_bucket_of(sort, bin), first_bucket_of(sort, bin + 1)},
+                      {sort->shares[0][bin], bin + 1 < sort->bin_count ? sort->shares[0][bin + 1] : sort->grid->count}};
+}
+
+static bucket_census fill_bin(const grid_sort *sort, sort_bin bin) {
     moving_grid *grid = sort->grid;
     if (sort->is_distant) {
         CLAIM_ITEMS(grid->starts.items + bin.buckets.begin, bin.buckets.end - bin.buckets.begin);
         CLAIM_ITEMS(grid->proxies.items + bin.slots.begin, bin.slots.end - bin.slots.begin);
     }
-    const bucket_census census = sort->parts > 1 ? fill_buckets(grid, bin, dealt_buckets(grid), dealt_proxies(grid))
-                                                 : fill_buckets(grid, bin, grid->places.items, NULL);
-    found->census = join_censuses(found->census, census);
-    for (uint32_t i = 0; i < grid->level_count; i++) {
-        const cell_level *level = &grid->levels[i];
-        slot_run slots = {start_within(grid, bin, level->first), start_within(grid, bin, level->first + level->size)};
-        if (slots.begin < slots.end)
-            found->spreads[i] =
-                join_spreads(found->spreads[i], sort_kernels_of(grid)->gather(grid, slots, sort->is_distant));
-    }
+    const bucket_census census = sort->bin_count > 1 ? fill_buckets(grid, bin, dealt_buckets(grid), dealt_proxies(grid))
+                                                     : fill_buckets(grid, bin, grid->places.items, NULL);
     for (uint32_t bucket = bin.buckets.begin; census.fullest >= FULL_BUCKET && bucket < bin.buckets.end; bucket++) {
         slot_run slots = {start_within(grid, bin, bucket), grid->starts.items[bucket + 1]};
         if (slots.end - slots.begin > FULL_BUCKET) pin_slots(grid, slots);
     }
+    return census;
+}
+
+// Copies the boxes of some of a filled bin's slots.
+static void gather_slots(const grid_sort *sort, sort_bin bin, slot_run some, sort_findings *found) {
+    moving_grid *grid = sort->grid;
+    for (uint32_t i = 0; i < grid->level_count; i++) {
+        const cell_level *level = &grid->levels[i];
+        const slot_run slots = {max_index(start_within(grid, bin, level->first), some.begin),
+                                min_index(start_within(grid, bin, level->first + level->size), some.end)};
+        if (slots.begin < slots.end)
+            found->spreads[i] =
+                join_spreads(found->spreads[i], sort_kernels_of(grid)->gather(grid, slots, sort->is_distant));
+    }
+}
+
+static sort_findings no_findings(const moving_grid *grid) {
+    sort_findings found = {.census = {0, 0}};
+    for (uint32_t i = 0; i < grid->level_count; i++) found.spreads[i] = NO_SPREAD;
+    return found;
 }
 
 static void sort_bins(void *context, uint32_t part) {
     grid_sort *sort = context;
-    const moving_grid *grid = sort->grid;
     const slot_run bins = part_of((slot_run){0, sort->bin_count}, part, sort->parts);
-    sort_findings found = {.census = {0, 0}};
-    for (uint32_t i = 0; i < grid->level_count; i++) found.spreads[i] = NO_SPREAD;
+    sort_findings found = no_findings(sort->grid);
     for (uint32_t i = bins.begin; i < bins.end; i++) {
-        const sort_bin bin = {{first_bucket_of(sort, i), first_bucket_of(sort, i + 1)},
-                              {sort->shares[0][i], i + 1 < sort->bin_count ? sort->shares[0][i + 1] : grid->count}};
-        sort_one_bin(sort, bin, &found);
+        const sort_bin bin = bin_at(sort, i);
+        found.census = join_censuses(found.census, fill_bin(sort, bin));
+        gather_slots(sort, bin, bin.slots, &found);
     }
     sort->findings[part] = found;
 }
 
-static void deal_proxies(grid_sort *sort, task_pool *pool) {
-    moving_grid *grid = sort->grid;
+static void find_buckets(void *context, uint32_t part) {
+    const grid_sort *sort = context;
+    sort_kernels_of(sort->grid)->find_buckets(sort->grid, proxies_of(sort, part));
+}
+
+static void gather_part(void *context, uint32_t part) {
+    grid_sort *sort = context;
+    sort_findings found = no_findings(sort->grid);
+    gather_slots(sort, bin_at(sort, 0), proxies_of(sort, part), &found);
+    sort->findings[part] = found;
+}
+
+// Threads share all but the counting.
+static void sort_in_one_bin(grid_sort *sort, task_pool *pool) {
+    const uint32_t wanted = min_index(sort->grid->count / SMALLEST_PART, crm_pool_thread_count(pool));
+    sort->parts = min_index(max_index(wanted, 1), MOST_PARTS);
+    sort->shares[0][0] = 0;
+    crm_pool_for(pool, sort->parts, find_buckets, sort);
+    const bucket_census census = fill_bin(sort, bin_at(sort, 0));
+    crm_pool_for(pool, sort->parts, gather_part, sort);
+    sort->findings[0].census = census;
+}
+
+static void sort_in_bins(grid_sort *sort, task_pool *pool) {
+    sort->parts = min_index(sort->bin_count, MOST_PARTS);
+    crm_pool_for(pool, sort->parts, count_shares, sort);
+    place_shares(sort);
+    crm_pool_for(pool, sort->parts, deal_shares, sort);
+    crm_pool_for(pool, sort->parts, sort_bins, sort);
+}
+
+static uint32_t count_bins(const moving_grid *grid, const task_pool *pool) {
     const uint64_t helpers = crm_pool_thread_count(pool) - 1;
     const bool worth_dealing = helpers * grid->count > FEWEST_TO_DEAL || is_uncached(grid);
     const uint32_t wanted = min_index(min_index(grid->count / SMALLEST_PART, bucket_count(grid)), MOST_BINS);
     // A power of two is shared evenly among most numbers of threads.
-    sort->bin_count = worth_dealing ? 1U << highest_bit(wanted | 1) : 1;
-    sort->parts = min_index(sort->bin_count, MOST_PARTS);
-    sort->bins_a_bucket = ((uint64_t)sort->bin_count << 32) / bucket_count(grid);
-    if (sort->parts == 1) {
-        sort->shares[0][0] = 0;
-        sort_kernels_of(grid)->find_buckets(grid, (slot_run){0, grid->count});
-        return;
-    }
-    crm_pool_for(pool, sort->parts, count_shares, sort);
-    place_shares(sort);
-    crm_pool_for(pool, sort->parts, deal_shares, sort);
+    return worth_dealing ? 1U << highest_bit(wanted | 1) : 1;
 }
 
 bucket_census crm_sort_into_levels(moving_grid *grid, task_pool *pool) {
@@ -191,8 +226,9 @@ bucket_census crm_sort_into_levels(moving_grid *grid, task_pool *pool) {
     sort.grid = grid;
     sort.is_distant = crm_pool_thread_count(pool) > 1 || is_uncached(grid);
     grid->starts.items[0] = 0;
-    deal_proxies(&sort, pool);
-    crm_pool_for(pool, sort.parts, sort_bins, &sort);
+    sort.bin_count = count_bins(grid, pool);
+    sort.bins_a_bucket = ((uint64_t)sort.bin_count << 32) / bucket_count(grid);
+    (sort.bin_count > 1 ? sort_in_bins : sort_in_one_bin)(&sort, pool);
 
     const sort_findings *end = sort.findings + sort.parts;
     for (uint32_t i = 0; i < grid->level_count; i++) {
