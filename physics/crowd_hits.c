@@ -66,7 +66,8 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
     vec2 anchor_b = sub(anchor, contact->offset);
     float inverse = inverse_mass_along(inverse_a, contact->normal, anchor) +
                     inverse_mass_along(inverse_b, contact->normal, anchor_b);
-    if (speed <= bounce_speed_of(world, &mix) ||
+    const vec2 across = {dot(anchor, contact->normal), dot(anchor_b, contact->normal)};
+    if (speed <= bounce_speed_of(world, &mix) || is_at_dead_centre(inverse_a, inverse_b, inverse, across, pair->gap) ||
         !(inverse >
           LOCKED_RESPONSE * (inverse_a.linear.x + inverse_b.linear.x + inverse_a.linear.y + inverse_b.linear.y)))
         return false;

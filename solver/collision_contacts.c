@@ -59,6 +59,8 @@ void crm_weigh_contacts(collision *problem, const body_row *inverse_masses) {
             point->slip_rate = skew + (a.angular * point->arm_a * contact->tangent_arm_a +
                                        b.angular * point->arm_b * contact->tangent_arm_b);
             point->inverse_mass = response(a, b, contact->normal, square(point->arm_a), square(point->arm_b));
+            const vec2 across = {contact->tangent_arm_a, contact->tangent_arm_b};
+            if (is_at_dead_centre(a, b, point->inverse_mass, across, point->separation)) point->inverse_mass = 0;
             point->mass = inverse_or_zero(point->inverse_mass);
             point->impulse = 0;
         }

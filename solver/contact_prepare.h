@@ -30,6 +30,24 @@ FORCE_INLINE void couple_rows(contact_batch *batch) {
                                turning_response(batch, points[0].arms, points[1].arms));
 }
 
+// As is_at_dead_centre. Such points are left out.
+FORCE_INLINE void drop_dead_centres(contact_batch *batch) {
+    const wide_vec2 both = {wide_splat(1), wide_splat(1)};
+    const wide_mask pinned =
+        mask_and(wide_equal(sliding_response(batch, both, both), wide_zero()),
+                 wide_greater(wide_add(batch->inverse_a.angular, batch->inverse_b.angular), wide_zero()));
+    if (!UNLIKELY(mask_any(pinned))) return;
+    for (wide_point *point = batch->points; point <= batch->points + batch->needs.two_points; point++) {
+        const wide_arms depth = {point->separation, point->separation};
+        const wide across = wide_add(turning_response(batch, batch->tangent_arms, batch->tangent_arms),
+                                     turning_response(batch, depth, depth));
+        const wide_mask dead = mask_and(pinned, wide_less(turning_response(batch, point->arms, point->arms),
+                                                          wide_mul(wide_splat(DEAD_CENTRE), across)));
+        point->mass = wide_keep(mask_not(dead), point->mass);
+        point->impulse = wide_keep(mask_not(dead), point->impulse);
+    }
+}
+
 FORCE_INLINE void set_inverse_masses(contact_batch *batch, wide_sides inverse) {
     batch->inverse_a = (wide_mass){inverse.a.x, inverse.a.y, inverse.a.z};
     batch->inverse_b = (wide_mass){inverse.b.x, inverse.b.y, inverse.b.z};
@@ -95,6 +113,7 @@ static void prepare_batch(contact_batch *batch, const graph_edge *edges, const c
     // Without the sign that a zero may have, which a lane's neighbours could otherwise change.
     batch->tangent_impulse = wide_add_product(wide_zero(), tail.z, h);
     couple_rows(batch);
+    drop_dead_centres(batch);
     batch->friction = head.z;
     if (rows->splits) set_inverse_masses(batch, inverse);
 
