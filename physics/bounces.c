@@ -50,6 +50,7 @@ static void excuse_pair(const step *now, const bounce *played) {
     part_pair *pair = &state->pairs.items[played->pair];
     const bounce_side *sides = played->sides;
     const float touch = now->world->scale.touch;
+    if (pair->drift == MANIFOLD_SPENT && pair->gap < -touch) return; // it bounced from within, as its gap says
     body_row a = state->motions.items[pair->row_a];
     body_row b = state->motions.items[pair->row_b];
     vec2 closing = sub(a.linear, b.linear);

@@ -16,6 +16,9 @@
 // The last seats and contacts are kept for the level, which must never be missed.
 enum { SEATS_FOR_THE_LEVEL = 8, CONTACTS_FOR_THE_LEVEL = 24 };
 
+// In touching distances: the most that one end of a side hangs back, in a body that rests on soft contacts.
+#define ASKEW 10.0F
+
 static uint32_t seat_of(const huddle *group, uint32_t body) {
     for (uint32_t i = 0; i < group->problem.body_count; i++)
         if (group->seats[i].body == body) return i;
@@ -196,6 +199,16 @@ static bool is_touching(carom_world *world, part_pair *pair, const body_pose *co
     return !(met->found.gap > world->scale.touch);
 }
 
+// A side that is only a little askew strikes flat. On one corner it would lose most of its bounce to a hop.
+static void square_up(const step *now, const part_pair *pair, manifold *found) {
+    const float touch = now->world->scale.touch;
+    const uint32_t flags = flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b);
+    if (found->count != 2 || !(pair->flags & PAIR_BOUNCY) || (pair->flags & PAIR_SOLID) || !(flags & MOVER_CONSTRAINED))
+        return;
+    manifold_point *farther = &found->points[!nearest_of(found)];
+    if (farther->separation <= ASKEW * touch) farther->separation = min_float(farther->separation, touch);
+}
+
 static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t index, uint32_t other_body) {
     carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
@@ -213,6 +226,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     const body_pose *poses[2] = {met.is_a ? &group->seats[member].pose : &other_pose,
                                  met.is_a ? &other_pose : &group->seats[member].pose};
     if (!is_touching(world, pair, poses, &met)) return;
+    square_up(now, pair, &met.found);
     const bool is_pushing = pushes(world, pair, poses, &met.measure, &met.found, &met.mix);
     met.other = is_pushing && other == NO_INDEX ? seat_other(now, group, &met, &other_pose) : other;
     if (is_pushing && met.other != NO_INDEX)

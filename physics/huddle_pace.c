@@ -1,4 +1,5 @@
 // How long a huddle's next local step may be.
+#include "narrowphase/arc.h"
 #include "physics/huddle.h"
 #include "physics/islands.h"
 #include "physics/landslide.h"
@@ -8,6 +9,9 @@
 #define DRIVEN_TURN 0.015F
 #define ARC_TURN 0.08F
 #define FREE_TURN 0.1F
+// Toward the end of an arc a local step goes this share of what is left, down to so many radians.
+#define SHORT_OF_THE_END 0.9F
+#define LAST_ARC_TURN 0.01F
 // Radians by which a driven body that is spinning up may stray from the steady spin of its leg.
 #define DRIVEN_STRAY 0.0002F
 // Seconds.
@@ -43,13 +47,25 @@ static float member_rate(const step *now, const huddle *group, uint32_t index) {
     return max_float(rate, spin / turn + sqrtf(spin_up / (8 * DRIVEN_STRAY)));
 }
 
+// A body leaves an arc along its last chord, so the chords shorten toward the end that it is making for.
+static float arc_turn(const step *now, const huddle *group, uint32_t index) {
+    const contact_source *source = &group->sources[index];
+    const piece shape = piece_of(now->world, part_at(now->world, now->world->state.pairs.items[source->pair].a));
+    const arc curve = arc_of(&shape);
+    const rotation turned = group->seats[group->problem.contacts[index].a].pose.rotation;
+    const vec2 spoke = unrotate(turned, negate(source->inward));
+    const vec2 end = arc_end_direction(&curve, crm_slide_round_arc(group, index) > 0);
+    return arc_is_ring(&curve) ? ARC_TURN
+                               : clamp_float(SHORT_OF_THE_END * length(sub(end, spoke)), LAST_ARC_TURN, ARC_TURN);
+}
+
 // The same for a contact. On a driven body the lever arm changes as the contact slides, as well as the normal as it
 // turns.
 static float contact_rate(const step *now, const huddle *group, uint32_t index) {
     const collision *problem = &group->problem;
     const collision_contact *contact = &problem->contacts[index];
     const float bend = group->sources[index].bend;
-    float rate = bend > 0 ? fabsf(crm_slide_round_arc(group, index)) * bend / ARC_TURN : 0;
+    float rate = bend > 0 ? fabsf(crm_slide_round_arc(group, index)) * bend / arc_turn(now, group, index) : 0;
     float reach = problem->inverse_masses[contact->a].spare;
     if (!problem->joint_count || reach == 0 || contact->rank != RANK_BETWEEN_BODIES ||
         !body_has_joint(now->world, group->seats[contact->a].body))

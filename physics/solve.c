@@ -3,6 +3,7 @@
 #include "physics/islands.h"
 #include "physics/landslide.h"
 #include "physics/motion.h"
+#include "physics/overshoot.h"
 #include "physics/tangles.h"
 
 #include <string.h>
@@ -16,10 +17,6 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 
 // A braced group takes this many times as many sub-steps.
 #define BRACED_PACE 1.7F
-
-// Shares of a step's gain in speed: a push that is not worth heeding, and one that is only rounding.
-#define SLIGHT_PUSH 1e-2
-#define ROUNDING 1e-5
 
 static const body_row UNDAMPED = {{1, 1}, 1, 0};
 
@@ -80,39 +77,6 @@ static void load_rows(step *now, void *context, uint32_t begin, uint32_t end) {
     if (now->has_added_mass) load_added_mass(scratch, begin, anchors);
     load_anchors(now, group, anchors, end);
     if (group->shares[FAMILY_JOINTS].count) load_poses(now, group, begin, anchors, end);
-}
-
-// Each sub-step moves a body at the velocity that it ends with, which overshoots a parabola by half a sub-step's worth
-// of acceleration. That is undone for an island that nothing outside it pushed along that way, so that a jump is as
-// high with a joint, or beside a wall, as without.
-static void correct_flight(const step *now, const island *subject, const solver_group *problem) {
-    const step_scratch *scratch = now->scratch;
-    dvec2 forced = {0, 0};
-    dvec2 pushed = {0, 0};
-    double total = 0;
-    double momentum = 0;
-    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
-        const double mass = (double)now->world->state.details.items[scratch->mover_rows.items[i]].mass;
-        const vec2 start = scratch->start_velocities.items[i].linear;
-        const vec2 gain = scale(scratch->gains.items[i].linear, (float)problem->substeps);
-        total += mass;
-        momentum += mass * (double)(fabsf(start.x) + fabsf(start.y));
-        forced = dvec_add_scaled(forced, widen(gain), mass);
-        pushed = dvec_add_scaled(pushed, widen(sub(sub(scratch->velocities.items[i].linear, start), gain)), mass);
-    }
-    // A pendulum is all but falling at each end of its swing, and would gain energy from every such spell.
-    const double share = subject->joint_count && subject->anchor_count ? ROUNDING : SLIGHT_PUSH;
-    const double size_squared = dvec_dot(forced, forced);
-    const double excess = fabs(dvec_dot(pushed, forced)) - share * size_squared;
-    const double noise = ROUNDING * momentum;
-    if (!(size_squared > 0) || (excess > 0 && excess * excess > size_squared * noise * noise)) return;
-    const vec2 shift = scale(narrow((dvec2){forced.x / total, forced.y / total}), -problem->timing.h / 2);
-    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
-        body_row inverse_mass = scratch->inverse_masses.items[i];
-        vec2 *motion = &scratch->motions.items[i].linear;
-        *motion =
-            add(*motion, (vec2){inverse_mass.linear.x > 0 ? shift.x : 0, inverse_mass.linear.y > 0 ? shift.y : 0});
-    }
 }
 
 static float straying(body_row motion, body_row velocity, float dt, float reach) {
@@ -212,7 +176,8 @@ static void review_islands(step *now, const group_job *job) {
         own->now.flags = flags_for_bodies(now, own);
         if (own->now.flags & MOVER_CROWDED) raise_flag(&now->crowded);
         // Many anchors are never all idle at once, and the sum is not worth its time.
-        if (forced && own->anchor_count <= LARGEST_REPLAYED_ISLAND) correct_flight(now, own, &job->problem);
+        if (forced && own->anchor_count <= LARGEST_REPLAYED_ISLAND) crm_correct_flight(now, own, &job->problem);
+        if (own->joint_count == 1 && own->body_count == 1) crm_correct_lever(now, own, &job->problem);
     }
 }
 

@@ -1,4 +1,5 @@
-// The moment of meeting, where it is easily got wrong: at a seam, from a low drop, and on a body that moves.
+// The moment of meeting, where it is easily got wrong: at a seam, from a low drop, at an arc's end, and on a body that
+// moves.
 #include "tests/mechanics/rig.h"
 
 enum { LEVEL_SHAPES = 3 };
@@ -96,7 +97,87 @@ START_TEST(a_paddle_with_no_restitution_carries_what_it_meets_at_its_own_speed) 
 }
 END_TEST
 
-TEST_PROGRAM(a_flat_side_that_ends_on_a_seam_bounces_straight_up,
+START_TEST(a_ball_that_bounces_from_within_the_floor_does_not_sink_into_it_again) {
+    random_source random = {4};
+    for (int trial = 0; trial < 400; trial++) {
+        const int rate = trial % 2 ? 60 : 30;
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        const carom_vec2 place = vec(0, 0.5F - random_magnitude(&random, 0.01F, 0.2F));
+        const carom_vec2 velocity = vec(0, -random_magnitude(&random, 0.7F, 6));
+        const carom_body ball =
+            add_dynamic(world, place, velocity, disc(0.5F), material(0.6F, trial % 4 < 2 ? 0.7F : 1));
+        bool was_clear = false;
+        for (int i = 0; i < rate; i++) {
+            carom_world_step(world, 1 / (float)rate);
+            const float gap = carom_body_position(world, ball).y - 0.5F;
+            was_clear |= gap > 0;
+            REQUIRE(!was_clear || gap > -0.005F, "trial %d sinks by %g", trial, (double)-gap);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// Under a heavy weight a box rocks a little as it crosses each seam.
+START_TEST(a_box_that_slides_over_seams_strikes_a_wall_with_its_whole_side) {
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = make_world(3 * GRAVITY, 1);
+        add_seamed_floor(world, 2, material(0, 0));
+        add_fixed(world, carom_box(vec(1.5F + 0.01F * (float)trial, 1), 1, 2), material(0, 0));
+        const carom_body box = add_dynamic(world, vec(0.3F, 0.5F), vec(2, 0), block(1, 1), material(0, 0.7F));
+        run(world, 60);
+        REQUIRE_NEAR(carom_body_velocity(world, box).x, -1.4, 0.03);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_ball_leaves_the_end_of_an_arc_along_its_tangent) {
+    for (int trial = 0; trial < 90; trial++) {
+        const float speed = 1 + 0.1F * (float)trial;
+        const float side = trial % 2 ? 1 : -1;
+        carom_world *world = make_table();
+        add_fixed(world, carom_arc(vec(0, 0), 0.25F, 0, TURN / 2, 0), material(0, 0));
+        const carom_body ball = add_dynamic(world, vec(side * (0.25F - BALL_RADIUS), -0.05F), vec(0, speed),
+                                            disc(BALL_RADIUS), material(0, 0));
+        run(world, 1 + (int)(0.9F / speed / DT));
+        const carom_vec2 velocity = carom_body_velocity(world, ball);
+        REQUIRE_NEAR(atan2f(velocity.x, -velocity.y), 0, DEGREES);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// Its motor speeds it up steadily, until it has the speed that is asked for.
+START_TEST(a_flipper_that_spins_up_with_nothing_near_keeps_to_its_true_angle) {
+    const int rates[] = {60, 120, 240};
+    const float speed = 55;
+    for (int trial = 0; trial < 30; trial++) {
+        const int rate = rates[trial % 3];
+        const float spin_up = 2000 * powf(1.15F, (float)trial);
+        carom_world *world = make_table();
+        const carom_body flipper = add_dynamic(world, vec(0.04F, 0), vec(0, 0), block(0.08F, 0.01F), plain());
+        const float inertia = carom_body_inertia(world, flipper) + carom_body_mass(world, flipper) * 0.04F * 0.04F;
+        carom_hinge_def hinge = hinge_at((carom_body){0}, flipper, vec(0, 0));
+        hinge.motor = (carom_motor){true, speed, spin_up * inertia};
+        carom_hinge_create(world, &hinge);
+        for (int i = 0; i < rate / 60; i++) carom_world_step(world, 1 / (float)rate);
+        const float time = fminf(speed / spin_up, DT);
+        REQUIRE_NEAR(carom_body_angle(world, flipper), spin_up * time * (DT - time / 2), 0.5F * DEGREES);
+        REQUIRE_NEAR(
+            size_of(minus(carom_body_position(world, flipper), polar(0.04F, carom_body_angle(world, flipper)))), 0,
+            3e-4);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_that_bounces_from_within_the_floor_does_not_sink_into_it_again,
+             a_box_that_slides_over_seams_strikes_a_wall_with_its_whole_side,
+             a_ball_leaves_the_end_of_an_arc_along_its_tangent,
+             a_flipper_that_spins_up_with_nothing_near_keeps_to_its_true_angle,
+             a_flat_side_that_ends_on_a_seam_bounces_straight_up,
              a_body_that_slides_over_seams_bounces_on_time_off_a_wall_that_stands_on_them,
              the_lowest_drop_that_should_bounce_does_and_makes_a_hit_each_time,
              a_paddle_with_no_restitution_carries_what_it_meets_at_its_own_speed)
