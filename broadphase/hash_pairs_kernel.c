@@ -92,32 +92,71 @@ FORCE_INLINE size_t queue_heads(chunk_search *search, size_t count, const cell_l
     return count;
 }
 
-// The same for those of some boxes that need at most two cells on each axis, as most do. Takes them out of `boxes`.
-FORCE_INLINE size_t queue_small_boxes(chunk_search *search, const cell_level *level, const uint32_t *heads,
-                                      const chunk_cells *cells, uint32_t *boxes) {
+// The first entry in one of the cells of each box of a chunk.
+typedef struct chunk_heads {
+    uint32_t entries[CHUNK];
+    uint32_t present; // a bit for each that is wanted, and not empty
+} chunk_heads;
+
+// Reports those that overlap their boxes, and queues the rest of their buckets. Returns the new count.
+FORCE_INLINE size_t test_heads(chunk_search *search, size_t count, const chunk_heads *heads) {
+    const hash_entry *entries = search->hash->entries.items;
+    uint32_t nexts[CHUNK];
+    uint32_t hits = 0;
+    uint32_t ends = 0;
+    for (uint32_t i = 0; i < CHUNK; i += LANES) {
+        if (!(heads->present >> i & first_lanes(LANES))) continue;
+        const wide_box own = load_slots(edges_of(search->grid), (size_t)search->first + i);
+        const wide next = wide_gather_at(&entries->next, heads->entries + i).x;
+        wide_store(nexts + i, next);
+        hits |= overlapping_lanes(box_of_rows(wide_gather_at(entries, heads->entries + i)), own) << i;
+        ends |= mask_bits(wide_less_bits(next, wide_zero())) << i;
+    }
+    for (hits &= heads->present; hits; hits &= hits - 1) {
+        const hash_entry *entry = entry_at(entries, heads->entries[lowest_bit(hits)]);
+        add_outsider(search->batch, search->first + lowest_bit(hits), entry->box, entry->id);
+    }
+    for (uint32_t more = heads->present & ~ends; more; more &= more - 1)
+        count = queue_head(search, count, nexts[lowest_bit(more)], lowest_bit(more));
+    return count;
+}
+
+FORCE_INLINE uint32_t sign_bits(const uint32_t words[CHUNK]) {
+    uint32_t bits = 0;
+    UNROLL for (uint32_t i = 0; i < CHUNK; i += LANES) bits |=
+        mask_bits(wide_less_bits(wide_load(words + i), wide_zero())) << i;
+    return bits;
+}
+
+// Most boxes need at most two cells on each axis. Those take their first step in their own lanes, with no queue, and
+// are taken out of `boxes`. Returns the count of the queue.
+FORCE_INLINE size_t search_small_boxes(chunk_search *search, const cell_level *level, const uint32_t *heads,
+                                       const chunk_cells *cells, uint32_t *boxes) {
     enum { CORNERS = 4 };
-    uint32_t buckets[CORNERS][CHUNK];
-    uint32_t unwanted[CORNERS][CHUNK];
-    uint32_t is_large[CHUNK];
-    for (uint32_t i = 0; i < CHUNK; i++) {
-        UNROLL for (uint32_t corner = 0; corner < CORNERS; corner++) {
-            const uint32_t x = corner % 2;
-            const uint32_t y = corner / 2;
-            buckets[corner][i] = bucket_at(level, cells->column[i] + x, cells->row[i] + y);
-            unwanted[corner][i] = 0U - ((x > cells->more_columns[i]) | (y > cells->more_rows[i]));
+    uint32_t words[CHUNK];
+    for (uint32_t i = 0; i < CHUNK; i++) words[i] = 0U - ((cells->more_columns[i] | cells->more_rows[i]) <= 1);
+    const uint32_t small = *boxes & sign_bits(words);
+    *boxes &= ~small;
+    if (!small) return 0;
+    chunk_heads found[CORNERS];
+    UNROLL for (uint32_t corner = 0; corner < CORNERS; corner++) {
+        const uint32_t x = corner % 2;
+        const uint32_t y = corner / 2;
+        uint32_t *entries = found[corner].entries;
+        for (uint32_t i = 0; i < CHUNK; i++) {
+            entries[i] = bucket_at(level, cells->column[i] + min_index(x, cells->more_columns[i]),
+                                   cells->row[i] + min_index(y, cells->more_rows[i]));
+            words[i] = 0U - ((x > cells->more_columns[i]) | (y > cells->more_rows[i]));
         }
-        is_large[i] = 0U - ((cells->more_columns[i] | cells->more_rows[i]) > 1);
+        UNROLL for (uint32_t i = 0; i < CHUNK; i++) entries[i] = heads[entries[i]];
+        for (uint32_t i = 0; i < CHUNK; i++) {
+            words[i] |= entries[i];
+            entries[i] = is_index(words[i]) ? entries[i] * (uint32_t)sizeof(hash_entry) : 0;
+        }
+        found[corner].present = small & ~sign_bits(words);
     }
-    uint32_t large = 0;
-    UNROLL for (uint32_t i = 0; i < CHUNK; i += LANES) large |=
-        mask_bits(wide_less_bits(wide_load(is_large + i), wide_zero())) << i;
     size_t count = 0;
-    for (uint32_t small = *boxes & ~large; small; small &= small - 1) {
-        const size_t i = lowest_bit(small);
-        UNROLL for (size_t corner = 0; corner < CORNERS; corner++) count =
-            queue_head(search, count, heads[buckets[corner][i]] | (corner ? unwanted[corner][i] : 0), (uint32_t)i);
-    }
-    *boxes &= large;
+    for (uint32_t corner = 0; corner < CORNERS; corner++) count = test_heads(search, count, &found[corner]);
     return count;
 }
 
@@ -162,7 +201,7 @@ static void search_chunk(chunk_search *search, cell_level level, uint32_t length
     if (!meeting) return;
     uint32_t alone = meeting & distant;
     meeting &= ~distant;
-    size_t count = queue_small_boxes(search, &level, heads, &cells, &meeting);
+    size_t count = search_small_boxes(search, &level, heads, &cells, &meeting);
     for (; meeting; meeting &= meeting - 1) {
         uint32_t i = lowest_bit(meeting);
         uint32_t more = max_index(cells.more_columns[i], cells.more_rows[i]);
