@@ -22,11 +22,7 @@ START_TEST(short_rods_on_long_levers_gain_no_energy_when_they_land) {
         carom_world *world = make_world(GRAVITY, 1);
         carom_body boxes[BOXES];
         drop_linked_boxes(world, (float)(2U << trial % 5), trial / 5, boxes);
-        double energy = energy_of(world, boxes, BOXES);
-        for (int i = 0; i < 180; i++) {
-            run(world, 1);
-            REQUIRE(energy_of(world, boxes, BOXES) < 1.01 * energy, "trial %d gains energy", (int)trial);
-        }
+        REQUIRE(keeps_energy_under(world, boxes, BOXES, 1.01, 180), "trial %d gains energy", (int)trial);
         carom_world_destroy(world);
     }
 }
@@ -35,11 +31,7 @@ END_TEST
 static const carom_limit BEAD_STOPS = {true, -0.6F, 0.6F};
 
 static void require_no_gain(carom_world *world, const carom_body *bodies, int count, uint64_t trial) {
-    const double energy = energy_of(world, bodies, count);
-    for (int i = 0; i < 60; i++) {
-        run(world, 1);
-        REQUIRE(energy_of(world, bodies, count) < 1.01 * energy, "trial %d gains energy", (int)trial);
-    }
+    REQUIRE(keeps_energy_under(world, bodies, count, 1.01, 60), "trial %d gains energy", (int)trial);
 }
 
 START_TEST(a_chain_of_small_beads_gains_no_energy_when_it_is_whipped) {

@@ -50,11 +50,7 @@ START_TEST(beads_between_weights_gain_no_energy_when_they_are_thrown_at_the_floo
         add_wide_floor(world);
         carom_body bodies[BODIES];
         throw_beads(world, trial, vec(0, 15), bodies);
-        const double energy = energy_of(world, bodies, BODIES);
-        for (int i = 0; i < 100; i++) {
-            run(world, 1);
-            REQUIRE(energy_of(world, bodies, BODIES) < 1.01 * energy, "trial %d gains energy", (int)trial);
-        }
+        REQUIRE(keeps_energy_under(world, bodies, BODIES, 1.01, 100), "trial %d gains energy", (int)trial);
         carom_world_destroy(world);
     }
 }

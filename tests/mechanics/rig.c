@@ -102,6 +102,15 @@ double energy_of(const carom_world *world, const carom_body *bodies, int count) 
     return energy;
 }
 
+bool keeps_energy_under(carom_world *world, const carom_body *bodies, int count, double factor, int steps) {
+    const double most = factor * energy_of(world, bodies, count);
+    for (int i = 0; i < steps; i++) {
+        run(world, 1);
+        if (!(energy_of(world, bodies, count) < most)) return false;
+    }
+    return true;
+}
+
 carom_geometry random_geometry(random_source *random, float size, carom_vec2 points[8]) {
     float half = size / 2;
     float slim = random_between(random, 0.15F, 0.6F) * half;

@@ -53,6 +53,8 @@ void hinge_midway(carom_world *world, carom_body a, carom_body b, carom_limit st
 void run(carom_world *world, int steps);
 // Kinetic, and potential above y = 0.
 double energy_of(const carom_world *world, const carom_body *bodies, int count);
+// Runs the steps. False as soon as one ends with `factor` times the energy that there was at first, or more.
+bool keeps_energy_under(carom_world *world, const carom_body *bodies, int count, double factor, int steps);
 
 // A circle, box, capsule, tapered capsule or polygon, at most `size` across. A polygon borrows `points`.
 carom_geometry random_geometry(random_source *random, float size, carom_vec2 points[8]);

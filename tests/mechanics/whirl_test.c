@@ -70,11 +70,7 @@ START_TEST(a_mobile_whose_weights_hang_from_a_light_hub_gains_no_energy) {
             bodies[i] = add_dynamic(world, place, vec(0, 0), disc(random_between(&random, 0.2F, 0.5F)), ghostly);
             tie(world, HINGED, bodies[0], bodies[i]);
         }
-        const double energy = energy_of(world, bodies, MOST_BODIES);
-        for (int i = 0; i < 300; i++) {
-            run(world, 1);
-            REQUIRE(energy_of(world, bodies, MOST_BODIES) < 1.03 * energy, "trial %d gains energy", (int)trial);
-        }
+        REQUIRE(keeps_energy_under(world, bodies, MOST_BODIES, 1.03, 300), "trial %d gains energy", (int)trial);
         carom_world_destroy(world);
     }
 }
