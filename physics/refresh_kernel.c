@@ -157,6 +157,9 @@ static void bury_seams(const carom_world *world, const uint32_t *indices, uint32
 }
 
 static void keep_sides(const carom_world *world, const uint32_t *indices, uint32_t lanes, wide_manifold *found) {
+    if (!lanes) return;
+    const wide_row old = WIDE_GATHER(world->state.pairs.items, offsetof(part_pair, gap), indices);
+    lanes &= mask_bits(wide_less(wide2_dot(found->normal, (wide_vec2){old.y, old.z}), wide_zero()));
     for (; lanes; lanes &= lanes - 1) {
         manifold contact;
         read_lane(found, lowest_bit(lanes), &contact, sizeof contact);
