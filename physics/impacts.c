@@ -289,6 +289,7 @@ void crm_replay_impacts(step *now) {
     if (!secure(now, array_reserve(&world->memory, &scratch->batches, joint_bytes))) return;
     crm_find_first_impacts(now);
     if (scratch->queue.count) crm_forget_neighbours(now);
+    crm_open_chains(now);
 
     row_range rows = awake_rows(world);
     uint64_t allowed = WORLD_EFFORT + (uint64_t)WORLD_EFFORT_A_BODY * (rows.end - rows.begin);

@@ -27,14 +27,24 @@ void crm_forget_neighbours(step *now) {
     for (uint32_t i = 0; i < NEIGHBOURHOODS; i++) place_for(now, i)->part = NO_INDEX;
 }
 
+// Where the next list goes.
+static uint32_t open_list(step *now) {
+    if (now->scratch->neighbours.count >= KEPT_NEIGHBOURS) crm_forget_neighbours(now);
+    return now->scratch->neighbours.count;
+}
+
+static bool are_left_out(const carom_world *world, uint32_t index, uint32_t other) {
+    return (part_is_buried(world, index) || part_is_buried(world, other)) &&
+           row_is_dynamic(world, part_at(world, other)->row);
+}
+
 static bool note_neighbour(void *context, uint32_t other) {
     const neighbour_search *search = context;
     step *now = search->now;
     carom_world *world = now->world;
     if (other == search->index) return true;
     now->neighbours_seen++;
-    const bool buried = part_is_buried(world, search->index) || part_is_buried(world, other);
-    if (buried && row_is_dynamic(world, part_at(world, other)->row)) return true;
+    if (are_left_out(world, search->index, other)) return true;
     const paired_part found = {other, pair_between(world, search->index, other, false)};
     return secure(now, array_append(&world->memory, &now->scratch->neighbours, found));
 }
@@ -59,10 +69,19 @@ static uint32_t make_pair(step *now, uint32_t index, uint32_t other, bool in_clu
     return pair_between(world, index, other, false);
 }
 
+// The last pair first. In a jam the last contact has its way, so a body would be batted to and fro if the order varied.
+static void put_in_chain_order(paired_part *list, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        const paired_part next = list[i];
+        uint32_t place = i;
+        for (; place && list[place - 1].pair < next.pair; place--) list[place] = list[place - 1];
+        list[place] = next;
+    }
+}
+
 static neighbour_list find_neighbours(step *now, uint32_t index, aabb box, bool makes_pairs) {
     step_scratch *scratch = now->scratch;
-    if (scratch->neighbours.count >= KEPT_NEIGHBOURS) crm_forget_neighbours(now);
-    const uint32_t first = scratch->neighbours.count;
+    const uint32_t first = open_list(now);
     search_box(now, index, box);
     const uint32_t found = scratch->neighbours.count - first;
     const bool in_clump = now->world->state.tally.crowd_capped && found >= NEIGHBOURS_OF_A_CLUMP;
@@ -74,8 +93,33 @@ static neighbour_list find_neighbours(step *now, uint32_t index, aabb box, bool 
             list[kept].pair = make_pair(now, index, list[kept].part, in_clump);
         kept += is_index(list[kept].pair);
     }
+    if (kept <= LONGEST_KEPT_LIST) put_in_chain_order(list, kept);
     scratch->neighbours.count = first;
     return (neighbour_list){list, list + kept};
+}
+
+// Lists all the pairs of a part. False if its chain is too long, or there is none.
+static bool read_chain(step *now, uint32_t index, neighbour_list *list) {
+    step_scratch *scratch = now->scratch;
+    const uint32_t first = open_list(now);
+    if (!crm_update_chains(now) ||
+        !secure(now, array_reserve(&now->world->memory, &scratch->neighbours, first + LONGEST_KEPT_LIST)))
+        return false;
+    paired_part *found = scratch->neighbours.items + first;
+    uint32_t count = 0;
+    uint32_t length = 0;
+    for (uint32_t link = first_link_of(&scratch->chains, index); link != NO_INDEX;
+         link = scratch->chains.next.items[link]) {
+        if (++length > LONGEST_KEPT_LIST) return false;
+        const part_pair *pair = &now->world->state.pairs.items[link / 2];
+        const uint32_t parts[2] = {pair->a, pair->b};
+        found[count] = (paired_part){parts[!(link % 2)], link / 2};
+        count += (parts[link % 2] == index) & !(pair->flags & PAIR_SECOND_LOBE) &
+                 !are_left_out(now->world, index, found[count].part);
+    }
+    now->neighbours_seen += count;
+    *list = (neighbour_list){found, found + count};
+    return true;
 }
 
 // For the list of a part's whole box, which has just been found.
@@ -96,6 +140,8 @@ neighbour_list crm_neighbours_in(step *now, uint32_t index, aabb box) {
         now->neighbours_seen += own->count;
         return (neighbour_list){list, list + own->count};
     }
+    neighbour_list chained;
+    if (read_chain(now, index, &chained)) return remember(now, index, chained);
     const aabb whole = crm_proxy_box(now->world, part_at(now->world, index));
     if (area_of(whole) > ROOMIEST_BOX * area_of(box)) return find_neighbours(now, index, box, false);
     return remember(now, index, find_neighbours(now, index, whole, false));

@@ -1,5 +1,5 @@
-// The pairs of a part, for the replay. Finding them takes a search of the hashes, and a part that is replayed needs
-// them again and again, so the latest lists are kept until the replay ends.
+// The pairs of a part, for the replay. Finding them takes a search of the hashes, or a walk down its chain. A part that
+// is replayed needs them again and again, so the latest lists are kept until the replay ends.
 #pragma once
 #include "base/math.h"
 

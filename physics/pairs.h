@@ -1,5 +1,5 @@
 // The list of pairs. A pair exists only while the boxes of its parts overlap in the hashes, so a query with a part's
-// box finds all of its pairs, and no part needs a list of its own.
+// box finds all of its pairs, and no part keeps a list of its own.
 #pragma once
 #include "physics/shapes.h"
 

@@ -73,6 +73,7 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->legs, legs) &&
            array_reserve(memory, &world->state.legs, legs + 2 * actors) &&
            array_reserve(memory, &scratch->neighbours, KEPT_NEIGHBOURS + 4 * SPARE_ITEMS) &&
+           crm_reserve_chains(&scratch->chains, memory, pairs) &&
            array_reserve(memory, &world->state.fidgets, world->def.allow_sleep ? min_index(bodies, pairs) / 4 : 0) &&
            array_reserve(memory, &scratch->forces, min_index(bodies, SPARE_ITEMS));
 }
@@ -119,6 +120,8 @@ void crm_release_scratch(carom_world *world) {
     array_release(memory, &scratch->keys);
     array_release(memory, &scratch->queue);
     array_release(memory, &scratch->touches);
+    array_release(memory, &scratch->chains.heads);
+    array_release(memory, &scratch->chains.next);
     for (batch_plan *plan = scratch->plans; plan < scratch->plans + FAMILY_COUNT; plan++) {
         array_release(memory, &plan->lanes);
         array_release(memory, &plan->runs);

@@ -5,6 +5,7 @@
 #include "physics/actors.h"
 #include "physics/bounces.h"
 #include "physics/neighbours.h"
+#include "physics/pair_chains.h"
 #include "physics/world.h"
 #include "solver/substeps.h"
 
@@ -178,6 +179,7 @@ struct step_scratch {
     key_array keys, queue;
     touch_array touches;
     neighbourhood neighbourhoods[NEIGHBOURHOODS];
+    pair_chains chains;
     row_range island_rows; // the rows for which `parents` holds an island or NO_INDEX
     batch_plan plans[FAMILY_COUNT];
     uint32_t ready_bodies, ready_pairs, ready_joints; // the sizes last reserved for
