@@ -17,6 +17,7 @@ typedef struct actor {
     uint32_t companion;  // the next in the ring of those that share its local step
     uint32_t effort;     // spent on it so far
     uint32_t overrunner; // while it is held: a kinematic body that goes on through it, or NO_INDEX
+    uint8_t pumps;       // its bounces in which kinematic bodies did work, less those in which they took some back
     bool crowded;        // it is in, or has met, an island too large to replay
     bool leaning;        // contacts or joints shaped its leg
     bool meets_stop;     // its leg was cut just short of a joint's stop

@@ -228,6 +228,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     if (!is_touching(world, pair, poses, &met)) return;
     square_up(now, pair, &met.found);
     const bool is_pushing = pushes(world, pair, poses, &met.measure, &met.found, &met.mix);
+    if (actor_in(now, &group->seats[member])->pumps == MOST_PUMPS) met.mix.restitution = 0;
     met.other = is_pushing && other == NO_INDEX ? seat_other(now, group, &met, &other_pose) : other;
     if (is_pushing && met.other != NO_INDEX)
         add_contact(now, group, &met);

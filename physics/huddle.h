@@ -13,6 +13,10 @@ enum { MOST_MEMBERS = 16 };
 // The most local steps that a step is cut into.
 #define MOST_LOCAL_STEPS 512.0F
 
+// Each bounce off an advancing kinematic surface pumps a body up, ever more often as its room runs out, and the surface
+// never tires. So after this many in a step the body bounces no more.
+enum { MOST_PUMPS = 8 };
+
 enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
 
 typedef enum seat_role {
@@ -100,6 +104,8 @@ void crm_note_arc_forces(const step *now, const huddle *group, float h);
 
 // After the impacts.
 jam_state crm_find_jam(const step *now, const huddle *group);
+// Likewise, if a kinematic body took part.
+void crm_count_pumps(const step *now, const huddle *group);
 // The kinematic body that the level keeps a member from giving way to, once it has been steered onto `paths`; or
 // NO_INDEX.
 uint32_t crm_find_overrunner(const huddle *group, uint32_t member, const body_row *paths);

@@ -1,4 +1,4 @@
-// Telling when a kinematic body has left a huddle no way out.
+// Telling when a kinematic body is closing in on a huddle, or has left it no way out.
 #include "physics/huddle.h"
 
 #include "solver/collision_contacts.h"
@@ -15,6 +15,29 @@ static bool has_several(uint64_t seats) { return seats & (seats - 1); }
 // A bit for the seat of the side that cannot move.
 static uint64_t fixed_side(const huddle *group, const collision_contact *contact) {
     return UINT64_C(1) << (group->seats[contact->a].role == ROLE_FIXED ? contact->a : contact->b);
+}
+
+void crm_count_pumps(const step *now, const huddle *group) {
+    const collision *problem = &group->problem;
+    body_row surfaces[COLLISION_BODIES];
+    for (uint32_t i = 0; i < problem->body_count; i++)
+        surfaces[i] = group->seats[i].role == ROLE_FIXED ? problem->velocities[i] : ZERO_ROW;
+    bool has_bounced = false;
+    float impulse = 0;
+    float work = 0;
+    for (const collision_contact *contact = problem->contacts; contact < problem->contacts + problem->contact_count;
+         contact++) {
+        has_bounced |= contact->bounced;
+        impulse += contact->hit_impulse;
+        work -= contact->hit_impulse * crm_opening_speed(contact, 0, surfaces);
+    }
+    if (!has_bounced || !(fabsf(work) > impulse * now->world->scale.slop)) return;
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        if (group->seats[i].role != ROLE_MEMBER) continue;
+        uint8_t *pumps = &actor_in(now, &group->seats[i])->pumps;
+        if (work > 0 && *pumps < MOST_PUMPS) ++*pumps;
+        if (work < 0 && *pumps > 0) --*pumps;
+    }
 }
 
 // Whatever has the last word in a solve is satisfied, so a jam shows as a kinematic body that is still closing while

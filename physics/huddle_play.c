@@ -186,6 +186,7 @@ static void resolve_impacts(step *now, huddle *group) {
     crm_solve_impacts(&group->problem, &timing);
     if (group->has_bend) crm_turn_with_arcs(group, group->first);
     crm_report_touches(now, group);
+    if (group->problem.is_driven) crm_count_pumps(now, group);
     group->jam = crm_find_jam(now, group);
 }
 

@@ -131,8 +131,45 @@ START_TEST(a_body_that_a_press_goes_through_is_still_stopped_by_a_kinematic_door
 }
 END_TEST
 
+// Each bounce adds twice the press's speed, and there would be no end to them.
+START_TEST(an_elastic_ball_speeds_up_under_a_press_and_is_still_once_it_is_crushed) {
+    random_source random = {3};
+    for (int trial = 0; trial < 50; trial++) {
+        carom_world *world = make_world(0, 1);
+        const float speed = random_between(&random, 2, 6);
+        add_floor(world, material(0, 1));
+        const carom_body ball = add_dynamic(world, vec(0, 0.5F), vec(0, 0), disc(0.25F), material(0, 1));
+        const carom_body press = add_press(world, 0, speed, material(0, 1));
+        for (float room = 0.6F; room > -0.1F; room = carom_body_position(world, press).y - 0.6F) {
+            const float bounces = fabsf(carom_body_velocity(world, ball).y) / (2 * speed);
+            if (room > 0.05F) REQUIRE_NEAR(bounces, roundf(bounces), 1e-3);
+            if (room < 0.2F && room > 0.05F) REQUIRE(bounces > 0.5F, "trial %d has lost its bounce", trial);
+            run(world, 1);
+        }
+        const float left = size_of(carom_body_velocity(world, ball));
+        REQUIRE(left <= speed, "trial %d is left with %g", trial, (double)left);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(an_elastic_ball_rattles_on_in_a_kinematic_slot_that_carries_it_along) {
+    carom_world *world = make_world(0, 1);
+    carom_body_def def = carom_body_defaults();
+    def.type = CAROM_KINEMATIC;
+    def.velocity = vec(3, 0);
+    add_pen(world, carom_body_create(world, &def), 0.51F, 2, 1, material(0, 1));
+    const carom_body ball = add_dynamic(world, vec(0, 0), vec(33, 0), disc(0.25F), material(0, 1));
+    run(world, 30);
+    REQUIRE_NEAR(fabsf(carom_body_velocity(world, ball).x - 3), 30, 0.01);
+    carom_world_destroy(world);
+}
+END_TEST
+
 TEST_PROGRAM(boxes_under_a_press_are_soon_held_and_stay_in_their_well,
              a_body_with_no_way_out_is_held_at_once_and_stays_on_its_bed,
              a_kinematic_bed_that_stands_still_keeps_what_is_crushed_on_it, a_slippery_ball_is_squeezed_out_of_a_wedge,
              a_body_that_keeps_up_with_a_fast_press_is_not_taken_for_crushed,
-             a_body_that_a_press_goes_through_is_still_stopped_by_a_kinematic_door)
+             a_body_that_a_press_goes_through_is_still_stopped_by_a_kinematic_door,
+             an_elastic_ball_speeds_up_under_a_press_and_is_still_once_it_is_crushed,
+             an_elastic_ball_rattles_on_in_a_kinematic_slot_that_carries_it_along)
