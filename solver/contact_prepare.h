@@ -32,17 +32,21 @@ FORCE_INLINE void couple_rows(contact_batch *batch) {
 
 // As is_at_dead_centre. Such points are left out.
 FORCE_INLINE void drop_dead_centres(contact_batch *batch) {
-    const wide_vec2 both = {wide_splat(1), wide_splat(1)};
-    const wide_mask pinned =
-        mask_and(wide_equal(sliding_response(batch, both, both), wide_zero()),
-                 wide_greater(wide_add(batch->inverse_a.angular, batch->inverse_b.angular), wide_zero()));
-    if (!UNLIKELY(mask_any(pinned))) return;
+    const wide_vec2 linear = {wide_add(batch->inverse_a.x, batch->inverse_b.x),
+                              wide_add(batch->inverse_a.y, batch->inverse_b.y)};
+    const wide sliding = wide_add(linear.x, linear.y);
+    const wide turning = wide_add(batch->inverse_a.angular, batch->inverse_b.angular);
+    const wide_mask locked = mask_and(wide_equal(wide_min(linear.x, linear.y), wide_zero()),
+                                      wide_greater(wide_max(sliding, turning), wide_zero()));
+    if (!UNLIKELY(mask_any(locked))) return;
     for (wide_point *point = batch->points; point <= batch->points + batch->needs.two_points; point++) {
         const wide_arms depth = {point->separation, point->separation};
         const wide across = wide_add(turning_response(batch, batch->tangent_arms, batch->tangent_arms),
                                      turning_response(batch, depth, depth));
-        const wide_mask dead = mask_and(pinned, wide_less(turning_response(batch, point->arms, point->arms),
-                                                          wide_mul(wide_splat(DEAD_CENTRE), across)));
+        const wide along = wide_add(sliding_response(batch, batch->normal, batch->normal),
+                                    turning_response(batch, point->arms, point->arms));
+        const wide least = wide_mul(wide_splat(DEAD_CENTRE), wide_add(sliding, across));
+        const wide_mask dead = mask_and(locked, wide_less(along, least));
         point->mass = wide_keep(mask_not(dead), point->mass);
         point->impulse = wide_keep(mask_not(dead), point->impulse);
     }

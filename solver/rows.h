@@ -28,14 +28,15 @@ static inline body_row lerp_rows(body_row from, body_row to, float share) {
 // only rounding would decide an impulse.
 #define LOCKED_RESPONSE 1e-6F
 
-// Bodies that cannot slide at all give way only by turning. A push is at their dead centre, and moves nothing, if they
-// answer it with less than this share of their answer to one across it.
+// Two bodies that are locked along the same axis give way along it only by gearing, which has no bound. A push is at
+// their dead centre, and moves nothing, if they answer it with less than this share of their answer to one across it.
 #define DEAD_CENTRE 1e-3F
 
 // `response` is to the push, and the arms are across it. A deep point may lie on the very centre, and have neither arm.
 static inline bool is_at_dead_centre(body_row a, body_row b, float response, vec2 arms, float separation) {
-    return lightness_of(a) + lightness_of(b) == 0 &&
-           response < DEAD_CENTRE * (a.angular * (square(arms.x) + square(separation)) +
+    const vec2 linear = add(a.linear, b.linear);
+    return min_float(linear.x, linear.y) == 0 &&
+           response < DEAD_CENTRE * (linear.x + linear.y + a.angular * (square(arms.x) + square(separation)) +
                                      b.angular * (square(arms.y) + square(separation)));
 }
 
