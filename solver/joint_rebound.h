@@ -42,17 +42,26 @@ FORCE_INLINE void ease_axis(axis_batch *axis, uint32_t features, wide kept) {
 }
 
 // The bodies have moved since they got the impulses that they have given up. Were those not brought into line with the
-// joints as they are now, they would have a moment, and a whirling linkage would run down.
-FORCE_INLINE void ease_point(joint_batch *batch, wide_pair *v, wide kept) {
+// joints as they are now, they would have a moment, and a whirling linkage would run down. Returns the share of what is
+// owed that does so. A long arm gets none: the twist would spin its small body up to far more energy than was given up.
+FORCE_INLINE wide realignment(const joint_batch *batch, wide kept) {
     const wide change = wide_sub(kept, wide_splat(1));
+    if (!(batch->features & FEATURE_LONG_ARM)) return change;
+    return wide_keep(wide_equal(wide_add(batch->watched_a, batch->watched_b), wide_zero()), change);
+}
+
+FORCE_INLINE void ease_point(joint_batch *batch, wide_pair *v, wide kept) {
+    const wide change = realignment(batch, kept);
     twist(batch, v, wide_mul(batch->owed_a, change), wide_mul(batch->owed_b, change));
+    batch->owed_a = wide_mul(batch->owed_a, wide_sub(kept, change));
+    batch->owed_b = wide_mul(batch->owed_b, wide_sub(kept, change));
     batch->point_impulse = wide2_scale(batch->point_impulse, kept);
 }
 
 static void ease_rows(joint_kind kind, joint_batch *batch, wide_pair *v, wide kept) {
     const wide_pair owed = impulse_owed(batch, total_impulse(kind, batch));
     batch->rows.applied = pair_add_scaled(pair_zero(), batch->rows.applied, kept);
-    apply_along(batch, v, owed, wide_sub(kept, wide_splat(1)));
+    apply_along(batch, v, owed, realignment(batch, kept));
     if (kind != JOINT_GEAR) ease_axis(&batch->linear, linear_features(batch), kept);
     if (is_line(kind)) batch->rows.across_impulse = wide_mul(batch->rows.across_impulse, kept);
 }
