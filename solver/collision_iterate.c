@@ -116,6 +116,12 @@ static void remember_joints(const collision *problem, joint_memory *kept) {
         kept->impulses[i] = crm_joint_impulses(problem->joints[i].joint->kind, batch_of(problem, i));
 }
 
+// A leap stands for 1 / (1 - ratio) iterations, and the ratio must hold through them all. Where the changes circle
+// slowly, it passes close to 1 at each of their peaks, and a leap from there would throw the bodies.
+static bool is_steady(float ratio, float last_ratio) {
+    return ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < (1 - ratio) * min_float(1 - ratio, 0.1F);
+}
+
 // A heavy body that presses a light one against something firm gains the same small share of the impulse that it needs
 // at each iteration. Once that share is steady, this adds the rest of the series at a stroke (Aitken's extrapolation).
 // The ratio is negative where the iterations swing from side to side.
@@ -182,7 +188,7 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
         if ((i >= least && crm_has_converged(problem, change, largest)) || problem->simple) return true;
         float ratio = last_change > 0 ? change / last_change : 0;
         if (is_deadlocked(problem, ratio, last_ratio, (float)(most - i))) break;
-        bool steady = ratio > SLOW && ratio < STALLED && fabsf(ratio - last_ratio) < 0.1F * (1 - ratio);
+        bool steady = is_steady(ratio, last_ratio);
         bool leaps = steady && i + 4 <= most && change < STALLED * best.change;
         const float pressing = ratio > SLOW ? last_pressing(problem) : 0;
         if (leaps) {

@@ -25,12 +25,12 @@ static void tie(carom_world *world, tie_kind kind, carom_body a, carom_body b, c
 }
 
 // A row of weights and beads by turns, a metre or two apart, on its way to the floor. Returns the first weight.
-static carom_body throw_beads(carom_world *world, uint64_t seed, carom_vec2 place, carom_body bodies[BODIES]) {
+static carom_body throw_beads(carom_world *world, uint64_t seed, carom_vec2 place, carom_body *bodies, int count) {
     random_source random = {seed};
     carom_shape_def ghostly = plain();
     ghostly.filter.group = -1;
     const carom_vec2 velocity = vec(0, -random_between(&random, 10, 30));
-    for (int i = 0; i < BODIES; i++) {
+    for (int i = 0; i < count; i++) {
         const carom_vec2 before = place;
         const float reach = random_between(&random, 1, 2);
         place = plus(place, polar(reach, random_between(&random, 0, TURN)));
@@ -44,15 +44,26 @@ static carom_body throw_beads(carom_world *world, uint64_t seed, carom_vec2 plac
 
 static void add_wide_floor(carom_world *world) { add_fixed(world, carom_box(vec(0, -5), 4000, 10), plain()); }
 
+static bool beads_gain_energy(uint64_t seed, int count) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_wide_floor(world);
+    carom_body bodies[BODIES];
+    throw_beads(world, seed, vec(0, 15), bodies, count);
+    const bool gains = !keeps_energy_under(world, bodies, count, 1.01, 100);
+    carom_world_destroy(world);
+    return gains;
+}
+
 START_TEST(beads_between_weights_gain_no_energy_when_they_are_thrown_at_the_floor) {
-    for (uint64_t trial = 0; trial < 100; trial++) {
-        carom_world *world = make_world(GRAVITY, 1);
-        add_wide_floor(world);
-        carom_body bodies[BODIES];
-        throw_beads(world, trial, vec(0, 15), bodies);
-        REQUIRE(keeps_energy_under(world, bodies, BODIES, 1.01, 100), "trial %d gains energy", (int)trial);
-        carom_world_destroy(world);
-    }
+    for (uint64_t trial = 0; trial < 400; trial++)
+        REQUIRE(!beads_gain_energy(trial, BODIES), "trial %d gains energy", (int)trial);
+}
+END_TEST
+
+START_TEST(nor_do_rows_that_are_short_enough_to_be_replayed) {
+    for (uint64_t trial = 0; trial < 120; trial++)
+        for (int count = 2; count <= 6; count++)
+            REQUIRE(!beads_gain_energy(trial, count), "trial %d of %d gains energy", (int)trial, count);
 }
 END_TEST
 
@@ -81,7 +92,7 @@ static uint64_t hash_of_beads(int rows, bool are_roped, carom_simd simd, int thr
     rope.limit = (carom_limit){true, 0, 100};
     for (int i = 0; i < rows; i++) {
         carom_body bodies[BODIES];
-        rope.body_b = throw_beads(world, (uint64_t)i, vec(3 * (float)i, 15), bodies);
+        rope.body_b = throw_beads(world, (uint64_t)i, vec(3 * (float)i, 15), bodies, BODIES);
         rope.anchor_b = carom_body_position(world, rope.body_b);
         if (are_roped && i) carom_distance_create(world, &rope);
         rope.body_a = rope.body_b;
@@ -105,5 +116,5 @@ START_TEST(raised_inertias_give_the_same_bits_at_every_vector_width_and_thread_c
 END_TEST
 
 TEST_PROGRAM(beads_between_weights_gain_no_energy_when_they_are_thrown_at_the_floor,
-             a_bead_that_whirls_on_a_long_arm_keeps_its_energy,
+             nor_do_rows_that_are_short_enough_to_be_replayed, a_bead_that_whirls_on_a_long_arm_keeps_its_energy,
              raised_inertias_give_the_same_bits_at_every_vector_width_and_thread_count)
