@@ -4,6 +4,7 @@
 #include "physics/admission.h"
 #include "physics/crowd_hits.h"
 #include "physics/harvest.h"
+#include "physics/impact_rules.h"
 #include "physics/islands.h"
 
 // Contacts: the most in a small crowd. It may have so many bounces for each.
@@ -24,6 +25,7 @@ typedef struct blow_queue {
     uint32_t room;     // in the scratch's `queue`, whose keys are a moment and an edge
     uint32_t *firsts;  // by row: a side of an edge, which is twice its index and one more for b
     uint32_t *follows; // by side: the next on the same body
+    uint8_t *pumps;    // by edge: its bounces, if it is with a kinematic body that moves
 } blow_queue;
 
 static island *island_of_edge(const step_scratch *scratch, graph_edge edge) {
@@ -78,6 +80,7 @@ static void link_edges(const blow_queue *blows) {
     for (uint32_t i = 0; i < scratch->contact_count; i++) {
         link_side(blows, 2 * i, scratch->edges.items[i].a);
         link_side(blows, 2 * i + 1, scratch->edges.items[i].b);
+        blows->pumps[i] = 0;
     }
 }
 
@@ -85,6 +88,10 @@ static void pass_on(const blow_queue *blows, uint32_t row, float moment) {
     if (!range_has(blows->now->scratch->island_rows, row)) return;
     for (uint32_t side = blows->firsts[row]; side != NO_INDEX; side = blows->follows[side])
         queue_if_closing(blows, side / 2, moment);
+}
+
+static bool can_pump(const carom_world *world, uint32_t row) {
+    return !row_is_dynamic(world, row) && !is_still(world->state.velocities.items[row]);
 }
 
 static void bounce_in_order(const blow_queue *blows) {
@@ -95,10 +102,12 @@ static void bounce_in_order(const blow_queue *blows) {
         const uint64_t key = crm_queue_pop(&scratch->queue);
         const graph_edge edge = scratch->edges.items[(uint32_t)key];
         island *crowd = island_of_edge(scratch, edge);
-        if (crowd->now.bounces == BOUNCES_TO_A_CONTACT * crowd->contact_count ||
+        uint8_t *pumps = &blows->pumps[(uint32_t)key];
+        if (crowd->now.bounces == BOUNCES_TO_A_CONTACT * crowd->contact_count || *pumps == MOST_PUMPS ||
             !crm_bounce_pair(blows->now, edge_index(edge), &memo))
             continue;
         crowd->now.bounces++;
+        if (can_pump(blows->now->world, edge.a) || can_pump(blows->now->world, edge.b)) ++*pumps;
         const float moment = float_of_bits((uint32_t)(key >> 32));
         pass_on(blows, edge.a, moment);
         pass_on(blows, edge.b, moment);
@@ -150,9 +159,11 @@ void crm_bounce_crowds(step *now) {
     closing_watch *watches = (void *)scratch->batches.items; // which the solver has yet to fill
     if (!crm_mark_closing(now, PAIR_BOUNCY, watches) ||
         !secure(now, array_reserve(memory, &scratch->queue, 2 * count) &&
-                         array_reserve(memory, &scratch->spare_keys, count)))
+                         array_reserve(memory, &scratch->spare_keys, count) &&
+                         array_reserve(memory, &scratch->keys, count)))
         return;
-    const blow_queue blows = {now, 2 * count, scratch->actor_of.items, (void *)scratch->spare_keys.items};
+    const blow_queue blows = {now, 2 * count, scratch->actor_of.items, (void *)scratch->spare_keys.items,
+                              (void *)scratch->keys.items};
     scratch->queue.count = 0;
     const bool has_heap = queue_first_blows(&blows);
     if (scratch->queue.count) bounce_in_order(&blows);

@@ -4,6 +4,7 @@
 #include "physics/boxes.h"
 #include "physics/contact_rules.h"
 #include "physics/huddle_touches.h"
+#include "physics/impact_rules.h"
 #include "physics/islands.h"
 #include "physics/joints.h"
 #include "physics/one_way.h"

@@ -13,10 +13,6 @@ enum { MOST_MEMBERS = 16 };
 // The most local steps that a step is cut into.
 #define MOST_LOCAL_STEPS 512.0F
 
-// Each bounce off an advancing kinematic surface pumps a body up, ever more often as its room runs out, and the surface
-// never tires. So after this many in a step the body bounces no more.
-enum { MOST_PUMPS = 8 };
-
 enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
 
 typedef enum seat_role {

@@ -1,6 +1,7 @@
 // Telling when a kinematic body is closing in on a huddle, or has left it no way out.
 #include "physics/huddle.h"
 
+#include "physics/impact_rules.h"
 #include "solver/collision_contacts.h"
 
 #include <string.h>

@@ -6,6 +6,10 @@
 #define DEEPEST_SHARE 0.5F
 #define CROWD_ON_LEVEL_SHARE 0.25F
 
+// Each bounce off an advancing kinematic surface pumps a body up, ever more often as its room runs out, and the surface
+// never tires. So after this many in a step the body bounces no more.
+enum { MOST_PUMPS = 8 };
+
 // A contact that opens slower than this stays closed.
 static inline float leaning_speed(const carom_world *world) { return 0.25F * world->scale.bounce_speed; }
 

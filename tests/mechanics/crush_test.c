@@ -166,7 +166,27 @@ START_TEST(an_elastic_ball_rattles_on_in_a_kinematic_slot_that_carries_it_along)
 }
 END_TEST
 
-TEST_PROGRAM(boxes_under_a_press_are_soon_held_and_stay_in_their_well,
+START_TEST(a_bouncy_ball_that_is_crushed_in_a_crowd_makes_no_flood_of_hits) {
+    carom_world *world = make_world(GRAVITY, 1);
+    carom_shape_def rubber = material(0, 0.6F);
+    rubber.flags = CAROM_REPORT_HITS;
+    add_floor(world, plain());
+    for (int i = -20; i <= 20; i++) add_dynamic(world, vec(0.5F * (float)i, 0.25F), vec(0, 0), disc(0.25F), rubber);
+    const carom_body punch = add_body(world, CAROM_KINEMATIC, vec(0, 1.5F), 0, block(0.3F, 1), plain());
+    carom_body_set_velocity(world, punch, vec(0, -2));
+    int most = 0;
+    for (int i = 0; i < 20; i++) {
+        run(world, 1);
+        const int hits = carom_world_events(world).count;
+        most = hits > most ? hits : most;
+    }
+    REQUIRE(most > 0 && most < 40, "%d hits in one step", most);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_bouncy_ball_that_is_crushed_in_a_crowd_makes_no_flood_of_hits,
+             boxes_under_a_press_are_soon_held_and_stay_in_their_well,
              a_body_with_no_way_out_is_held_at_once_and_stays_on_its_bed,
              a_kinematic_bed_that_stands_still_keeps_what_is_crushed_on_it, a_slippery_ball_is_squeezed_out_of_a_wedge,
              a_body_that_keeps_up_with_a_fast_press_is_not_taken_for_crushed,
