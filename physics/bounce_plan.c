@@ -130,14 +130,14 @@ static void measure_hits(key_harvest *harvest, pair_class kind, hit_batch *hits,
     hits->count = 0;
 }
 
-// A bit for its class, or none if it will have no lone bounce. A window on a huge part may be of any kind.
+// A bit for its class, or none if it will have no lone bounce.
 static uint8_t judge_sweep(const step *now, const pair_sweep *sweep) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[sweep->pair];
     if (sweep->result.outcome == SWEEP_CLEAR) pair->drift = SWEPT_CLEAR;
     if (sweep->result.outcome != SWEEP_HIT || !(sweep->result.time < now->dt) || moves_several_parts(world, pair))
         return 0;
-    return (uint8_t)(1U << (has_huge_part(world, pair) ? PAIR_OTHER : pair->pair_class));
+    return (uint8_t)(1U << class_of_whole_parts(world, pair));
 }
 
 static void plan_swept(key_harvest *harvest, pair_sweep *sweeps, uint32_t count, touch_batch *batch) {

@@ -78,7 +78,7 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
 float crm_gap_along(const carom_world *world, const part_pair *pair, const body_pose *const poses[2], vec2 axis) {
     const part *a = part_at(world, pair->a);
     const part *b = part_at(world, pair->b);
-    if (pair->pair_class == PAIR_OTHER || ((a->flags | b->flags) & PART_HUGE)) return -INFINITY;
+    if (pair->pair_class == PAIR_OTHER || either_is_huge(a, b)) return -INFINITY;
     const float extents = (corner_extent(world, a, unrotate(poses[0]->rotation, axis)) + a->radius) +
                           (corner_extent(world, b, unrotate(poses[1]->rotation, negate(axis))) + b->radius);
     return dot(difference(pose_point(poses[1], b->center), pose_point(poses[0], a->center)), axis) - extents;

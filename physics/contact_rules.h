@@ -17,8 +17,10 @@ pair_measure crm_collide_pair(const carom_world *world, const part_pair *pair, c
 bool crm_correct_manifold(const carom_world *world, const part_pair *pair, const part_meeting *meeting,
                           manifold *contact);
 
-static inline bool has_huge_part(const carom_world *world, const part_pair *pair) {
-    return (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_HUGE;
+// The kernel that may take a pair's parts as they are. A window on a huge part may be of any kind.
+static inline pair_class class_of_whole_parts(const carom_world *world, const part_pair *pair) {
+    const bool is_cut = either_is_huge(part_at(world, pair->a), part_at(world, pair->b));
+    return is_cut ? PAIR_OTHER : (pair_class)pair->pair_class;
 }
 
 static inline bool is_thin_pair(const carom_world *world, const part_pair *pair) {

@@ -19,10 +19,10 @@ static bool is_cluster(uint32_t bodies, uint32_t joints, bool has_loose_body) {
 }
 
 bool crm_island_is_cluster(const step *now, const island *subject) {
-    if (subject->body_count != 2) return subject->body_count > 2;
     const uint32_t *rows = now->scratch->members.items + subject->first_member;
-    const bool has_loose_body = !body_has_joint(now->world, body_in_row(now->world, rows[0])) ||
-                                !body_has_joint(now->world, body_in_row(now->world, rows[1]));
+    bool has_loose_body = false;
+    for (uint32_t i = 0; i < subject->body_count && subject->joint_count == 1 && !has_loose_body; i++)
+        has_loose_body = !body_has_joint(now->world, body_in_row(now->world, rows[i]));
     return is_cluster(subject->body_count, subject->joint_count, has_loose_body);
 }
 

@@ -76,7 +76,7 @@ bool crm_parts_meet(const carom_world *world, uint32_t a, const body_pose *pose_
     meeting->pieces.tolerance = world->scale.touch;
     meeting->pieces.lobe = 0;
     meeting->pieces.is_within = false;
-    if ((part_a->flags | part_b->flags) & PART_HUGE)
+    if (either_is_huge(part_a, part_b))
         return meet_in_window(world, (const part *[]){part_a, part_b}, (const body_pose *[]){pose_a, pose_b}, meeting);
     meeting->about = pose_point(pose_b, part_b->center);
     meeting->pieces.a = place_piece(world, part_a, pose_a, meeting->about);

@@ -18,6 +18,8 @@ FORCE_INLINE float corner_extent(const carom_world *world, const part *subject, 
     return farthest;
 }
 
+static inline bool either_is_huge(const part *a, const part *b) { return (a->flags | b->flags) & PART_HUGE; }
+
 // The pose of its body, without a look at the body's record unless it is static.
 static inline body_pose pose_of_part(const carom_world *world, const part *subject) {
     return subject->row == STILL_ROW ? pose_of(world, subject->body) : world->state.poses.items[subject->row];

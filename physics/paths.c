@@ -106,7 +106,7 @@ static sweep_result sweep_any(const carom_world *world, uint32_t a, const path_l
     const body_pose pose_a = pose_on_leg(world, part_a, leg_a, from);
     const body_pose pose_b = pose_on_leg(world, part_b, leg_b, from);
     float range = 0;
-    if ((part_a->flags | part_b->flags) & PART_HUGE)
+    if (either_is_huge(part_a, part_b))
         range = range_of(world, part_a, leg_a, from, to) + range_of(world, part_b, leg_b, from, to) + fabsf(target);
     part_meeting meeting;
     if (!crm_parts_meet(world, a, &pose_a, b, &pose_b, range, &meeting)) return (sweep_result){SWEEP_CLEAR, to - from};
@@ -122,7 +122,7 @@ sweep_result crm_sweep_parts(const carom_world *world, uint32_t a, const path_le
                              const path_leg *leg_b, float from, float to, float target) {
     const part *part_a = part_at(world, a);
     const part *part_b = part_at(world, b);
-    bool steady = is_ball(world, part_b) && !((part_a->flags | part_b->flags) & PART_HUGE) &&
+    bool steady = is_ball(world, part_b) && !either_is_huge(part_a, part_b) &&
                   (is_ball(world, part_a) || (part_a->row == STILL_ROW && part_a->kind != PIECE_ARC));
     sweep_result result = steady ? sweep_ball(world, part_a, leg_a, part_b, leg_b, from, to - from, target)
                                  : sweep_any(world, a, leg_a, b, leg_b, from, to, target);

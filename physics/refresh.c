@@ -76,7 +76,7 @@ static void refresh_singly(const step *now, uint32_t index, float margin, contac
 
 FORCE_INLINE pair_class class_of(const carom_world *world, const part_pair *pair) {
     if (!(pair->flags & (PAIR_AWKWARD | RULED))) return (pair_class)pair->pair_class;
-    return has_huge_part(world, pair) || (pair->flags & RULED) ? PAIR_OTHER : (pair_class)pair->pair_class;
+    return pair->flags & RULED ? PAIR_OTHER : class_of_whole_parts(world, pair);
 }
 
 // For a pair of PAIR_OTHER. A window on a huge polygon or a half-plane is a polygon.

@@ -82,8 +82,7 @@ static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_win
     const surround *around = ask->around;
     const carom_world *world = around->world;
     const part *own = part_at(world, around->own);
-    if (neighbour->place == PLACE_STATIC &&
-        (neighbour->shape != own->shape || ((neighbour->flags | own->flags) & PART_HUGE))) {
+    if (neighbour->place == PLACE_STATIC && (neighbour->shape != own->shape || either_is_huge(neighbour, own))) {
         body_pose pose = pose_of(world, neighbour->body);
         return crm_part_window(world, neighbour, &pose, displace(around->about, ask->point),
                                ask->reach + world->scale.unit, window);

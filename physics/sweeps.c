@@ -34,7 +34,7 @@ FORCE_INLINE bool suits_the_kernel(const step *now, const part *a, const part *b
     const float reach_b = reach_of(now, b);
     const bool is_steady = (a->row == STILL_ROW) & (b->kind == PIECE_CIRCLE) & (reach_b == 0);
     const bool is_long = max_float(reach_of(now, a), reach_b) > LONGEST_SWEPT_ARM * now->world->scale.unit;
-    return !(is_steady | is_long | ((a->flags | b->flags) & PART_HUGE));
+    return !(is_steady | is_long | either_is_huge(a, b));
 }
 
 FORCE_INLINE void find_stretch(const step *now, swept_side *side, float time) {
