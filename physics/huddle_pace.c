@@ -1,14 +1,13 @@
 // How long a huddle's next local step may be.
 #include "narrowphase/arc.h"
 #include "physics/huddle.h"
+#include "physics/impact_rules.h"
 #include "physics/islands.h"
 #include "physics/landslide.h"
 
-// A local step keeps each contact's normal fixed, so it is short enough that none turns by more than these radians:
-// one on a driven body such as a flipper, one along a hollow arc, and any other.
+// As FREE_TURN, for a normal on a driven body such as a flipper, and one along a hollow arc.
 #define DRIVEN_TURN 0.015F
 #define ARC_TURN 0.08F
-#define FREE_TURN 0.1F
 // Toward the end of an arc a local step goes this share of what is left, down to so many radians.
 #define SHORT_OF_THE_END 0.9F
 #define LAST_ARC_TURN 0.01F

@@ -6,6 +6,9 @@
 #define DEEPEST_SHARE 0.5F
 #define CROWD_ON_LEVEL_SHARE 0.25F
 
+// A step or a local step keeps each contact's normal fixed, which is too coarse if it turns by more radians than this.
+#define FREE_TURN 0.1F
+
 // Each bounce off an advancing kinematic surface pumps a body up, ever more often as its room runs out, and the surface
 // never tires. So after this many in a step the body bounces no more.
 enum { MOST_PUMPS = 8 };

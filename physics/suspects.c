@@ -27,6 +27,15 @@ static bool turns_briskly(const step *now, uint32_t row) {
            (!row_is_dynamic(world, row) || (world->state.movers.items[row].flags & MOVER_JOINTED));
 }
 
+// For a side of a solid pair. The spin may have been stopped within the step.
+static bool tumbles(const step *now, uint32_t row) {
+    const step_scratch *scratch = now->scratch;
+    const body_row motion = now->world->state.motions.items[row];
+    if (motion.spare == 0 || !row_is_dynamic(now->world, row)) return false;
+    const float first_spin = scratch->start_velocities.items[scratch->solver_row_of.items[row]].angular;
+    return max_float(fabsf(motion.angular), fabsf(first_spin) * now->dt) > FREE_TURN;
+}
+
 // Whether a pair touches at a point that was left to the replay. A sweep could miss that for good: in a solid pair it
 // looks only for a slop's worth of sinking, which short steps never show, and at a seam it sees a corner slip sideways.
 static bool has_landed_unsolved(const carom_world *world, const part_pair *pair) {
@@ -45,6 +54,14 @@ static bool outruns_its_arc(const carom_world *world, const part_pair *pair, flo
     return closing > GENTLE_TURN * fabsf(arc_of(&curve).radius - part_at(world, pair->b)->thickness);
 }
 
+// A bouncy pair touches only in passing, so replaying its tumbles would cost much and mend little.
+static bool outruns_its_normal(const step *now, const part_pair *pair) {
+    const carom_world *world = now->world;
+    if (!(pair->flags & PAIR_BOUNCY) && (tumbles(now, pair->row_a) || tumbles(now, pair->row_b))) return true;
+    return (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
+           (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
+}
+
 // Whether the main solve cannot be trusted with a pair outside a crowd, whatever a sweep of its result would say.
 static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t flags, bool both_dynamic, float closing) {
     const carom_world *world = now->world;
@@ -52,9 +69,8 @@ static bool needs_rewinding(const step *now, const part_pair *pair, uint32_t fla
     if (!(flags & MOVER_BOUNCED) && has_landed_unsolved(world, pair)) return true;
     if (!(pair->flags & PAIR_SOLID)) return false;
     if ((pair->flags & PAIR_ARC) && outruns_its_arc(world, pair, closing)) return true;
-    const bool is_outrun = (turns_briskly(now, pair->row_a) && row_is_dynamic(world, pair->row_b)) ||
-                           (turns_briskly(now, pair->row_b) && row_is_dynamic(world, pair->row_a));
-    return is_outrun && !crm_are_welded(world, part_at(world, pair->a)->body, part_at(world, pair->b)->body);
+    return outruns_its_normal(now, pair) &&
+           !crm_are_welded(world, part_at(world, pair->a)->body, part_at(world, pair->b)->body);
 }
 
 // When a pair's own lone bounce came, or zero if it had none.

@@ -157,7 +157,35 @@ START_TEST(a_motor_drum_keeps_its_load) {
 }
 END_TEST
 
-TEST_PROGRAM(a_motor_drum_keeps_its_load, a_marble_slides_off_a_peg_at_the_right_speed,
-             a_crate_keeps_its_place_on_a_swaying_deck, a_crate_does_not_sink_into_the_wall_of_a_centrifuge,
-             a_weighted_wheel_rocks_at_its_period_and_never_harder, a_weighted_wheel_gains_no_energy_in_a_bowl,
-             a_crate_on_anything_round_settles_and_sleeps, a_heap_of_crates_comes_to_rest_on_a_hill)
+// A standing pole is flung over its foot. Returns where it is half a second later.
+static carom_vec2 end_of_vault(float height, float spin, int pieces) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_floor(world, plain());
+    const carom_vec2 end = vec(0, height / 2 - 0.05F);
+    const carom_body pole =
+        add_dynamic(world, vec(0, height / 2), vec(0, 0), carom_capsule(times(end, -1), end, 0.05F), plain());
+    for (int i = 0; i < 5 * pieces; i++) carom_world_step(world, DT / (float)pieces);
+    carom_body_set_velocity(world, pole, vec(spin * height / 2, 0));
+    carom_body_set_angular_velocity(world, pole, -spin);
+    for (int i = 0; i < 30 * pieces; i++) carom_world_step(world, DT / (float)pieces);
+    const carom_vec2 place = carom_body_position(world, pole);
+    carom_world_destroy(world);
+    return place;
+}
+
+START_TEST(a_pole_that_tumbles_over_its_foot_ends_where_short_steps_put_it) {
+    random_source random = {2};
+    for (int trial = 0; trial < 20; trial++) {
+        const float height = random_between(&random, 0.3F, 0.9F);
+        const float spin = random_between(&random, 7, 9);
+        const float error = size_of(minus(end_of_vault(height, spin, 1), end_of_vault(height, spin, 32)));
+        REQUIRE(error < 0.03F, "%g m out for %g m at %g rad/s", (double)error, (double)height, (double)spin);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_pole_that_tumbles_over_its_foot_ends_where_short_steps_put_it, a_motor_drum_keeps_its_load,
+             a_marble_slides_off_a_peg_at_the_right_speed, a_crate_keeps_its_place_on_a_swaying_deck,
+             a_crate_does_not_sink_into_the_wall_of_a_centrifuge, a_weighted_wheel_rocks_at_its_period_and_never_harder,
+             a_weighted_wheel_gains_no_energy_in_a_bowl, a_crate_on_anything_round_settles_and_sleeps,
+             a_heap_of_crates_comes_to_rest_on_a_hill)
