@@ -100,10 +100,11 @@ static void add_hit(const step *now, const pair_sweep *hit, hit_batch *hits) {
     hits->centers[hits->count++][1] = difference(b.center, meeting->about);
 }
 
+// A pair that overlaps is left to the replay, which knows how much deeper it may go before it meets again.
 static bool touches_once(const carom_world *world, const part_pair *pair, const piece_pair *pieces,
                          const manifold *contact) {
     const rotation turns[2] = {pieces->a.at.rotation, pieces->b.at.rotation};
-    return contact->count && !slips_past(pair, contact) && contact->gap <= world->scale.touch &&
+    return contact->count && !slips_past(pair, contact) && fabsf(contact->gap) <= world->scale.touch &&
            !touches_twice(contact, world->scale.touch) &&
            !crm_lands_flat_at_a_seam(world, pair, turns, contact->normal);
 }

@@ -188,12 +188,11 @@ START_TEST(a_lone_bounce_agrees_with_the_replay_whatever_the_surfaces_and_forces
 }
 END_TEST
 
-START_TEST(so_does_that_of_a_spinning_body_of_any_shape) {
-    enum { TRIALS = 600 };
+// Returns the number of lone bounces.
+static int throw_spinning_bodies(random_source random, int trials) {
     static court game;
-    random_source random = {2};
     int lone = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int trial = 0; trial < trials; trial++) {
         carom_vec2 points[8];
         open_court(&game, court_def(sometimes(&random, 0, GRAVITY)));
         if (trial % 2) {
@@ -210,7 +209,13 @@ START_TEST(so_does_that_of_a_spinning_body_of_any_shape) {
         for (int i = 0; i < 12; i++) lone += step_both_ways(&game);
         carom_world_destroy(game.world);
     }
-    ck_assert_int_gt(lone, TRIALS / 2);
+    return lone;
+}
+
+START_TEST(so_does_that_of_a_spinning_body_of_any_shape) {
+    ck_assert_int_gt(throw_spinning_bodies((random_source){2}, 600), 300);
+    // One of these starts a step sunk in its target, by less than the slop.
+    ck_assert_int_gt(throw_spinning_bodies((random_source){49}, 100), 50);
 }
 END_TEST
 
