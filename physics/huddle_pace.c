@@ -24,16 +24,32 @@ static bool has_one_rigid_joint(const huddle *group) {
     return group->problem.joint_count == 1 && !(group->problem.joints[0].joint->features & springs);
 }
 
+// The most stiffness that the joints call for. The island's may be far higher, as when a car runs over a pebble, but
+// contacts are rigid in a local step of any length.
+static float stiffness_for_joints(const step *now, const huddle *group) {
+    const collision *problem = &group->problem;
+    if (!problem->joint_count || has_one_rigid_joint(group)) return 1;
+    float load = 0;
+    for (const joint_job *job = problem->joints; job < problem->joints + problem->joint_count; job++) {
+        // What hangs is stiffened for the peaks of its swing, which the force of a moment does not tell.
+        if (group->seats[job->a].role == ROLE_FIXED || group->seats[job->b].role == ROLE_FIXED) return INFINITY;
+        const float lightness =
+            lightness_of(problem->inverse_masses[job->a]) + lightness_of(problem->inverse_masses[job->b]);
+        load = max_float(load, length(job->joint->force) * lightness);
+    }
+    return sqrtf(max_float(crm_stress_of_joint(now->world, load), 1));
+}
+
 // Local steps a second that a member calls for.
-static float member_rate(const step *now, const huddle *group, uint32_t index) {
+static float member_rate(const step *now, const huddle *group, uint32_t index, float most_stiffness) {
     const actor *subject = actor_in(now, &group->seats[index]);
     float spin = fabsf(group->problem.velocities[index].angular);
     float reach = group->problem.inverse_masses[index].spare;
     bool is_round = reach == 0;
     if (!group->problem.joint_count || !body_has_joint(now->world, group->seats[index].body))
         return is_round ? 0 : spin / FREE_TURN;
-    const uint32_t level = has_one_rigid_joint(group) ? 0 : now->world->state.movers.items[subject->row].level;
-    float rate = (float)crm_substep_count(1, stiffness_of(level));
+    const uint32_t level = now->world->state.movers.items[subject->row].level;
+    float rate = (float)crm_substep_count(1, min_float(stiffness_of(level), most_stiffness));
     if (is_round) return rate;
     // A motor may spin it up within the local step. Before its first, only the main solve's result hints at that.
     float spin_up = fabsf(subject->acceleration.angular);
@@ -77,9 +93,10 @@ float crm_local_step_length(const step *now, const huddle *group) {
     const collision *problem = &group->problem;
     float remaining = now->dt - group->time;
     if (actor_in(now, &group->seats[0])->crowded && !problem->joint_count) return remaining;
+    const float most_stiffness = stiffness_for_joints(now, group);
     float rate = 1 / LONGEST_LOCAL_STEP;
     for (uint32_t i = 0; i < problem->body_count; i++) {
-        if (group->seats[i].role == ROLE_MEMBER) rate = max_float(rate, member_rate(now, group, i));
+        if (group->seats[i].role == ROLE_MEMBER) rate = max_float(rate, member_rate(now, group, i, most_stiffness));
         if (group->seats[i].role == ROLE_FIXED)
             rate = max_float(rate, fabsf(problem->velocities[i].angular) / DRIVEN_TURN);
     }

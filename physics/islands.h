@@ -94,6 +94,8 @@ float crm_next_stress(const step *now, const island *subject, uint32_t substeps)
 // A load shows only once it has had a step to sink, but a heavy body among light ones, a long span or a new stack can
 // be foreseen.
 float crm_foreseen_stress(const carom_world *world, const island *subject);
+// The stress of an island that had only one joint, with this load.
+float crm_stress_of_joint(const carom_world *world, float load);
 // Whether its stress is worth measuring.
 static inline bool may_stiffen(const island *subject) { return constraint_count(subject) <= ISLAND_BUDGET; }
 

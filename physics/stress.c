@@ -55,13 +55,19 @@ bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes) 
     return may_jam;
 }
 
+// At stiffness 1, in a small island.
+static float allowed_load(const carom_world *world) {
+    return square(2 * PI * CONTACT_HERTZ) * ALLOWED_GIVE * world->scale.unit;
+}
+
+float crm_stress_of_joint(const carom_world *world, float load) { return JOINT_GIVE * load / allowed_load(world); }
+
 static float stress_under(const carom_world *world, const island *subject, float load) {
     const float *squares = subject->now.load_squares;
     if (subject->now.thin_squares > 0)
         load *= sqrtf(1 + subject->now.thin_squares / (squares[FAMILY_CONTACTS] + squares[FAMILY_JOINTS]));
     const float size = max_float((float)constraint_count(subject) * (1 / SMALL_ISLAND), 1);
-    const float allowed_load = square(2 * PI * CONTACT_HERTZ) * ALLOWED_GIVE * world->scale.unit * size;
-    return min_float(load / allowed_load, square(stiffness_of(STIFFEST_LEVEL)));
+    return min_float(load / (allowed_load(world) * size), square(stiffness_of(STIFFEST_LEVEL)));
 }
 
 float crm_foreseen_stress(const carom_world *world, const island *subject) {
