@@ -9,6 +9,8 @@
 
 // A velocity that the end of a local step changes by this share has been cut off, not turned.
 #define ABRUPT 0.25F
+// Radians a second. A solve leaves as much on a body that cannot turn.
+#define STILL_SPIN 0.001F
 // The share of an overlap beyond half the slop that a local step mends.
 #define MENDING 0.5F
 
@@ -21,8 +23,8 @@
 // A local step is cut this share short of a stop, unless the stop comes within as much of its start.
 #define SHORT_OF_A_STOP 0.01F
 
-// A link that is all but still can look as if it were about to stop in every local step, however short. Past this
-// effort none is cut, which leaves enough to finish the step.
+// A lever that trembles on its stop can look as if it were about to meet it in every local step, however short. Past
+// this effort none is cut, which leaves enough to finish the step.
 enum { CUTTING_EFFORT = 200 };
 
 // Where a member's forces alone would take it. A crowd's bodies have had theirs already.
@@ -107,14 +109,17 @@ static substep solve_local_step(const step *now, huddle *group, const body_row *
 }
 
 // A body whose joint reaches its limit within a local step moves at one speed and ends at another. Returns the share of
-// the step that it would take to get there at full speed, or infinity if no body stops.
-static float share_before_stop(const huddle *group, const body_row *first, const body_row *paths) {
+// the step that it would take to get there at full speed, or infinity if none of the `seats`, which are bits, stops.
+static float share_before_stop(const huddle *group, uint64_t seats) {
+    const body_row *first = group->first;
+    const body_row *paths = group->paths;
     float share = INFINITY;
     for (uint32_t i = 0; i < group->problem.body_count; i++) {
+        if (!(seats >> i & 1)) continue;
         body_row last = group->problem.velocities[i];
         float spin = fabsf(paths[i].angular);
         float speed = length(paths[i].linear);
-        if (fabsf(paths[i].angular - last.angular) > ABRUPT * spin + FLT_EPSILON)
+        if (fabsf(paths[i].angular - last.angular) > ABRUPT * spin + STILL_SPIN)
             share = min_float(share, spin < fabsf(first[i].angular) ? spin / fabsf(first[i].angular) : 1);
         else if (length(sub(paths[i].linear, last.linear)) > ABRUPT * speed + group->problem.touch)
             share = min_float(share, speed < length(first[i].linear) ? speed / length(first[i].linear) : 1);
@@ -146,17 +151,18 @@ static void take_local_step(step *now, huddle *group, bool has_yielding) {
     body_row *paths = group->paths;
     for (uint32_t i = 0; i < problem->body_count; i++) first[i] = problem->velocities[i];
     substep timing = solve_local_step(now, group, first, crm_local_step_length(now, group), paths);
+    const uint64_t levers = problem->joint_count ? crm_stopped_levers(problem) : 0;
     if (problem->joint_count) crm_relax_leaning(problem, paths, &timing);
-    float share = problem->joint_count ? share_before_stop(group, first, paths) : INFINITY;
+    const bool is_steady = !problem->joint_count || share_before_stop(group, UINT64_MAX) > 1;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from. The
     // stops of a chain are soft, and a ragdoll would meet one in nearly every local step, so only a lever's count.
+    const float share = levers ? share_before_stop(group, levers) : INFINITY;
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
-    const bool is_cut = share <= 1 && share > SHORT_OF_A_STOP && may_cut && crm_has_lever_with_stops(problem) &&
-                        !crm_is_caught_in_landslide(now, group);
+    const bool is_cut = share <= 1 && share > SHORT_OF_A_STOP && may_cut && !crm_is_caught_in_landslide(now, group);
     if (is_cut) timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
     if (group->has_bend) crm_note_arc_forces(now, group, timing.h);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
-    for (uint32_t i = 0; i < problem->body_count && share > 1; i++)
+    for (uint32_t i = 0; i < problem->body_count && is_steady; i++)
         paths[i] =
             (body_row){lerp(first[i].linear, paths[i].linear, 0.5F), (first[i].angular + paths[i].angular) / 2, 0};
     steer(now, group, &timing, min_float(timing.inverse_h, MOST_LOCAL_STEPS / now->dt), paths);

@@ -77,8 +77,8 @@ bool crm_find_leaning(collision *problem, float opening_speed);
 void crm_solve_leaning(collision *problem, const substep *timing);
 // Turns those, of which `paths` is a copy, into the velocities that the bodies have once they have moved.
 void crm_relax_leaning(collision *problem, const body_row *paths, const substep *timing);
-// After crm_solve_leaning.
-bool crm_has_lever_with_stops(const collision *problem);
+// Straight after crm_solve_leaning: a bit for each body of a lever that its stop has pushed.
+uint64_t crm_stopped_levers(const collision *problem);
 
 // Holds velocities to the `least_speed` of each active point, without friction. Only a `thorough` solve gets to the
 // end in a narrow wedge.

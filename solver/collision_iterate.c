@@ -62,10 +62,12 @@ static bool note_breaks(collision *problem) {
     return problem->has_broken;
 }
 
-bool crm_has_lever_with_stops(const collision *problem) {
+uint64_t crm_stopped_levers(const collision *problem) {
+    uint64_t bodies = 0;
     for (uint32_t i = 0; i < problem->joint_count; i++)
-        if (crm_is_lever_with_stops(batch_of(problem, i))) return true;
-    return false;
+        if (crm_is_stopped_lever(batch_of(problem, i)))
+            bodies |= UINT64_C(1) << problem->joints[i].a | UINT64_C(1) << problem->joints[i].b;
+    return bodies;
 }
 
 static float last_pressing_of(const collision_contact *contact) {

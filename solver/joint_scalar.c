@@ -53,8 +53,13 @@ void crm_hold_joints(joint_kind kind, void *batches, uint32_t count, solver_rows
     relax_batches(kind, batches, count, rows, timing, false);
 }
 
-bool crm_is_lever_with_stops(const void *memory) {
+static bool is_stopped(const axis_batch *axis, uint32_t features) {
+    return (features & FEATURE_LIMIT) && axis->stop != 0 && !is_locked(axis);
+}
+
+bool crm_is_stopped_lever(const void *memory) {
     const joint_batch *batch = memory;
-    const uint32_t stops = FEATURE_LIMIT | FEATURE_LIMIT << LINEAR_FEATURE_SHIFT | FEATURE_RATCHET;
-    return (batch->features & stops) && is_lever(batch, wide_splat_bits(batch->features));
+    return (is_stopped(&batch->angular, angular_features(batch)) ||
+            is_stopped(&batch->linear, linear_features(batch))) &&
+           is_lever(batch, wide_splat_bits(batch->features));
 }

@@ -18,5 +18,6 @@ joint_impulses crm_joint_impulses(joint_kind kind, const void *memory);
 // Repeats, some `times`, what they have changed by since they were as `earlier`.
 void crm_repeat_joint_changes(joint_kind kind, void *memory, solver_rows rows, joint_impulses earlier, float times);
 
-// Whether the joint has a limit or a ratchet, and is not part of a chain.
-bool crm_is_lever_with_stops(const void *memory);
+// Whether a stop or a ratchet's pawl pushed in the joint's last `solve`, and it is not part of a chain. A lock, such as
+// a weld's, is no stop.
+bool crm_is_stopped_lever(const void *memory);

@@ -45,4 +45,26 @@ START_TEST(a_car_that_runs_over_litter_is_not_replayed_at_the_stiffness_that_the
 }
 END_TEST
 
-TEST_PROGRAM(a_car_that_runs_over_litter_is_not_replayed_at_the_stiffness_that_the_litter_needs)
+// A landing changes its spin as abruptly as a stop would.
+START_TEST(a_seesaw_is_replayed_finely_only_when_it_meets_a_stop) {
+    random_source random = {1};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        const carom_body plank = add_dynamic(world, vec(0, 0), vec(0, 0), block(4, 0.2F), plain());
+        carom_hinge_def pivot = hinge_at(carom_world_ground(world), plank, vec(0, 0));
+        const float reach = random_between(&random, 0.1F, 0.4F);
+        pivot.limit = (carom_limit){true, -reach, reach};
+        carom_hinge_create(world, &pivot);
+        add_dynamic(world, vec(random_between(&random, 0.8F, 1.8F), 0.35F), vec(0, 0), block(0.5F, 0.5F), plain());
+        carom_shape_def heavy = plain();
+        heavy.density = random_between(&random, 2, 20);
+        add_dynamic(world, vec(-1.3F, random_between(&random, 1, 2.5F)), vec(0, 0), disc(0.3F), heavy);
+        const int most = most_impacts_in(world, 60);
+        REQUIRE(most <= 16, "trial %d: %d impacts in a step", trial, most);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_car_that_runs_over_litter_is_not_replayed_at_the_stiffness_that_the_litter_needs,
+             a_seesaw_is_replayed_finely_only_when_it_meets_a_stop)
