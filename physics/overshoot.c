@@ -1,8 +1,12 @@
 #include "physics/overshoot.h"
 
+#include "physics/motion.h"
+
 // Shares of a step's gain in speed: a push that is not worth heeding, and one that is only rounding.
 #define SLIGHT_PUSH 1e-2
 #define ROUNDING 1e-5
+// Length units a second. Bodies in a settled pile tremble by less.
+#define SLIGHT_SPEED 0.005F
 
 // Radians. A lever that overshoots by less may only be swinging under its weight.
 #define LEAST_OVERSHOOT 0.005F
@@ -10,6 +14,34 @@
 #define LEAST_KEPT_SPIN 0.25F
 // Its weight may add this much to what its motor gives.
 #define STOP_MARGIN 1.05F
+
+static bool is_near(vec2 a, vec2 b, float distance) { return length_squared(sub(a, b)) <= square(distance); }
+
+// Whether its bodies began the step with one velocity, and their forces keep them so.
+static bool falls_as_one(const step *now, const island *subject) {
+    const step_scratch *scratch = now->scratch;
+    const body_row *velocities = scratch->start_velocities.items;
+    const body_row *gains = scratch->gains.items;
+    const body_row *decays = scratch->decays.items;
+    const uint32_t first = subject->first_row;
+    const float slight = SLIGHT_SPEED * now->world->scale.unit;
+    for (uint32_t i = first; i < first + subject->body_count; i++) {
+        const float rim_speed = fabsf(velocities[i].angular) * scratch->inverse_masses.items[i].spare;
+        if (rim_speed > slight || gains[i].angular != 0 ||
+            !is_near(velocities[i].linear, velocities[first].linear, slight) ||
+            !is_near(gains[i].linear, gains[first].linear, 0) || !is_near(decays[i].linear, decays[first].linear, 0))
+            return false;
+    }
+    return true;
+}
+
+// A stack that has lost its support opens its overlaps, and the relaxing pass cannot take all that speed back.
+static void release_bodies(const step *now, const island *subject) {
+    const step_scratch *scratch = now->scratch;
+    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++)
+        scratch->velocities.items[i] = velocity_after_flight(now->world, scratch->mover_rows.items[i],
+                                                             scratch->start_velocities.items[i], now->dt);
+}
 
 void crm_correct_flight(const step *now, const island *subject, const solver_group *problem) {
     const step_scratch *scratch = now->scratch;
@@ -32,6 +64,9 @@ void crm_correct_flight(const step *now, const island *subject, const solver_gro
     const double excess = fabs(dvec_dot(pushed, forced)) - share * size_squared;
     const double noise = ROUNDING * momentum;
     if (!(size_squared > 0) || (excess > 0 && excess * excess > size_squared * noise * noise)) return;
+    const bool is_untouched = dvec_dot(pushed, pushed) <= SLIGHT_PUSH * SLIGHT_PUSH * size_squared;
+    if (is_untouched && !subject->joint_count && subject->body_count > 1 && falls_as_one(now, subject))
+        release_bodies(now, subject);
     const vec2 shift = scale(narrow((dvec2){forced.x / total, forced.y / total}), -problem->timing.h / 2);
     for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
         body_row inverse_mass = scratch->inverse_masses.items[i];

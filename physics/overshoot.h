@@ -4,7 +4,7 @@
 #include "physics/step.h"
 
 // Undoes it for an island that nothing outside it pushed along the way of its forces, so that a jump is as high with a
-// joint, or beside a wall, as without.
+// joint, or beside a wall, as without. Loose bodies that were falling as one go on doing so.
 void crm_correct_flight(const step *now, const island *subject, const solver_group *problem);
 
 // The same for an island of one body and one joint, if a motor has just spun that up on the level, so that a flipper is

@@ -165,22 +165,24 @@ static void remove_support(carom_world *world, carom_body floor, carom_shape top
 }
 
 START_TEST(a_sleeping_stack_falls_freely_when_its_support_goes) {
-    for (int trial = 0; trial < 2 * REMOVAL_COUNT; trial++) {
-        removal how = (removal)(trial / 2);
+    enum { TALLEST = 12 };
+    for (int trial = 0; trial < TALLEST * REMOVAL_COUNT; trial++) {
+        const removal how = (removal)(trial / TALLEST);
+        const int count = 1 + trial % TALLEST;
         carom_world *world = make_sleepy_world();
         carom_body_def def = carom_body_defaults();
         def.type = trial % 2 ? CAROM_STATIC : CAROM_KINEMATIC;
         carom_body floor = carom_body_create(world, &def);
         carom_shape slab = carom_shape_create(world, floor, carom_box(vec(0, -1), 20, 2), NULL);
-        carom_body boxes[3];
-        for (int i = 0; i < 3; i++)
+        carom_body boxes[TALLEST];
+        for (int i = 0; i < count; i++)
             boxes[i] = add_dynamic(world, vec(0, (float)i + 0.5F), vec(0, 0), block(1, 1), plain());
-        run(world, 120);
-        REQUIRE(carom_body_asleep(world, boxes[2]), "the stack is awake");
+        run(world, 300);
+        REQUIRE(carom_body_asleep(world, boxes[count - 1]), "the stack is awake");
         remove_support(world, floor, slab, how);
         run(world, 6);
-        for (int i = 0; i < 3; i++)
-            REQUIRE_NEAR(carom_body_velocity(world, boxes[i]).y, how == GRAVITY_REVERSED ? 1 : -1, 0.02);
+        for (int i = 0; i < count; i++)
+            REQUIRE_NEAR(carom_body_velocity(world, boxes[i]).y, how == GRAVITY_REVERSED ? 1 : -1, 1e-3);
         carom_world_destroy(world);
     }
 }
