@@ -82,20 +82,29 @@ static float arrival_speed(const carom_world *world, const part_pair *pair, floa
     return fall > 0 ? sqrtf(square(speed) + 2 * fall * pair->gap) : speed;
 }
 
+// The end of a side that is swinging down about its other end, or NO_INDEX. It lands as a new pair does.
+static uint32_t slapping_point(const carom_world *world, const contact_constraint *contact, body_row a, body_row b) {
+    const float lead = closing_speed(contact, 1, a, b) - closing_speed(contact, 0, a, b);
+    const uint32_t faster = lead > 0;
+    return fabsf(lead) > ARRIVING_SPEED * world->scale.unit && contact->points[faster].normal_force == 0 ? faster
+                                                                                                         : NO_INDEX;
+}
+
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
                               contact_tally *tally) {
     const carom_world *world = now->world;
     part_pair *pair = &world->state.pairs.items[index];
     contact_constraint *contact = &world->state.contacts.items[index];
     if (is_tangled(pair)) return; // the replay would not take them
-    float threshold = -1;
+    const body_row a = world->state.velocities.items[pair->row_a];
+    const body_row b = world->state.velocities.items[pair->row_b];
+    const uint32_t slapping = company.may_slap ? slapping_point(world, contact, a, b) : NO_INDEX;
     for (uint32_t point = pair->point_count; point-- > 0;) {
-        float speed = closing_speed(contact, point, world->state.velocities.items[pair->row_a],
-                                    world->state.velocities.items[pair->row_b]);
-        speed = arrival_speed(world, pair, speed);
+        const float speed = arrival_speed(world, pair, closing_speed(contact, point, a, b));
         if (speed <= world->scale.slop) continue;
-        if (threshold < 0) threshold = replayed_speed(world, pair, company, mix);
-        if (speed <= threshold) continue;
+        pair_company own = company;
+        own.newly_met |= point == slapping;
+        if (speed <= replayed_speed(world, pair, own, mix)) continue;
         if (company.all_crowded && bounces_in_place(now, contact->points[point].separation, speed)) {
             tally->has_bounce = true;
             continue;

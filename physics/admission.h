@@ -18,6 +18,7 @@ typedef struct pair_company {
     bool all_crowded;  // of its dynamic bodies
     bool in_mechanism; // one is jointed, outside a crowd
     bool newly_met;    // outside a crowd, it has not been leaning on that surface
+    bool may_slap;     // outside a crowd, it has two points
 } pair_company;
 
 // Leaves to the replay the points of a solid pair that are about to bounce, to land hard, or to jar a mechanism.

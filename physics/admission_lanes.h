@@ -274,13 +274,15 @@ FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, u
     if (mask_any(mask_and(on_seams, mask_not(has_met))))
         has_met = mask_or(has_met, mask_and(on_seams, has_slid(now, own)));
     wide_mask new_alone = mask_and(alone, mask_not(has_met));
-    wide_mask may_bounce = mask_and(solid, mask_or(has_flags(own, PAIR_BOUNCY), mask_or(in_mechanism, new_alone)));
+    const wide_mask may_slap = mask_and(alone, own->two);
+    wide_mask may_bounce =
+        mask_and(solid, mask_or(mask_or(has_flags(own, PAIR_BOUNCY), may_slap), mask_or(in_mechanism, new_alone)));
     if (!mask_any(may_bounce)) return;
     for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, own, company))) & first_lanes(count);
          lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         pair_company its = {mask_bits(company->all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
-                            mask_bits(new_alone) >> lane & 1};
+                            mask_bits(new_alone) >> lane & 1, mask_bits(may_slap) >> lane & 1};
         crm_drop_bouncing_points(now, own->indices[lane], its, mix, tally);
     }
 }
