@@ -48,7 +48,7 @@ void crm_drop_near_miss(const step *now, uint32_t index, bool may_graze) {
 }
 
 // The speed of approach above which a point is left to the replay.
-static float replayed_speed(const carom_world *world, const part_pair *pair, pair_company company,
+static float replayed_speed(const carom_world *world, const part_pair *pair, bool in_mechanism, bool is_landing,
                             const carom_mix *given) {
     float speed = INFINITY;
     if (pair->flags & PAIR_BOUNCY) {
@@ -56,9 +56,9 @@ static float replayed_speed(const carom_world *world, const part_pair *pair, pai
             given ? *given : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
         speed = bounce_speed_of(world, &mix);
     }
-    if (!company.newly_met && !company.in_mechanism) return speed;
+    if (!is_landing && !in_mechanism) return speed;
     // Soft joints give back more of a landing than soft contacts do.
-    const bool would_show = company.newly_met && (company.in_mechanism || is_hard_landing(world, pair));
+    const bool would_show = is_landing && (in_mechanism || is_hard_landing(world, pair));
     return min_float(speed, (would_show ? ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
 }
 
@@ -82,12 +82,17 @@ static float arrival_speed(const carom_world *world, const part_pair *pair, floa
     return fall > 0 ? sqrtf(square(speed) + 2 * fall * pair->gap) : speed;
 }
 
-// The end of a side that is swinging down about its other end, or NO_INDEX. It lands as a new pair does.
-static uint32_t slapping_point(const carom_world *world, const contact_constraint *contact, body_row a, body_row b) {
-    const float lead = closing_speed(contact, 1, a, b) - closing_speed(contact, 0, a, b);
-    const uint32_t faster = lead > 0;
-    return fabsf(lead) > ARRIVING_SPEED * world->scale.unit && contact->points[faster].normal_force == 0 ? faster
-                                                                                                         : NO_INDEX;
+// A bit for each point that is landing, and not being pressed. A pair that has met may still have one that bore
+// nothing: between bodies that stood a hair apart, or at the end of a side that is swinging down about its other end.
+static uint32_t landing_points(const carom_world *world, const part_pair *pair, const contact_constraint *contact,
+                               pair_company company, const float speeds[2]) {
+    enum { BOTH = 3 };
+    if (company.any_crowded) return 0;
+    const bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
+    if (!company.has_met || (company.was_solid && both_dynamic && contact_force(contact) == 0)) return BOTH;
+    const uint32_t faster = speeds[1] > speeds[0];
+    const bool swings = pair->point_count == 2 && speeds[faster] - speeds[!faster] > ARRIVING_SPEED * world->scale.unit;
+    return swings && contact->points[faster].normal_force == 0 ? 1U << faster : 0;
 }
 
 void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company company, const carom_mix *mix,
@@ -96,15 +101,16 @@ void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company comp
     part_pair *pair = &world->state.pairs.items[index];
     contact_constraint *contact = &world->state.contacts.items[index];
     if (is_tangled(pair)) return; // the replay would not take them
-    const body_row a = world->state.velocities.items[pair->row_a];
-    const body_row b = world->state.velocities.items[pair->row_b];
-    const uint32_t slapping = company.may_slap ? slapping_point(world, contact, a, b) : NO_INDEX;
+    float speeds[2] = {0, 0};
+    for (uint32_t point = 0; point < pair->point_count; point++)
+        speeds[point] = closing_speed(contact, point, world->state.velocities.items[pair->row_a],
+                                      world->state.velocities.items[pair->row_b]);
+    const uint32_t landing = landing_points(world, pair, contact, company, speeds);
     for (uint32_t point = pair->point_count; point-- > 0;) {
-        const float speed = arrival_speed(world, pair, closing_speed(contact, point, a, b));
-        if (speed <= world->scale.slop) continue;
-        pair_company own = company;
-        own.newly_met |= point == slapping;
-        if (speed <= replayed_speed(world, pair, own, mix)) continue;
+        const float speed = arrival_speed(world, pair, speeds[point]);
+        if (speed <= world->scale.slop ||
+            speed <= replayed_speed(world, pair, company.in_mechanism, landing >> point & 1, mix))
+            continue;
         if (company.all_crowded && bounces_in_place(now, contact->points[point].separation, speed)) {
             tally->has_bounce = true;
             continue;

@@ -15,10 +15,10 @@ static inline bool bounces_in_place(const step *now, float separation, float clo
 #define ARRIVING_SPEED 0.5F
 
 typedef struct pair_company {
-    bool all_crowded;  // of its dynamic bodies
-    bool in_mechanism; // one is jointed, outside a crowd
-    bool newly_met;    // outside a crowd, it has not been leaning on that surface
-    bool may_slap;     // outside a crowd, it has two points
+    bool all_crowded, any_crowded; // of its dynamic bodies
+    bool in_mechanism;             // one is jointed, outside a crowd
+    bool has_met;                  // it was solid, or has been leaning on that surface
+    bool was_solid;
 } pair_company;
 
 // Leaves to the replay the points of a solid pair that are about to bounce, to land hard, or to jar a mechanism.

@@ -260,29 +260,32 @@ FORCE_INLINE wide_mask has_slid(const step *now, const candidates *own) {
     return wide_less_equal(closed, wide_splat(ARRIVING_SPEED * now->world->scale.unit * now->dt));
 }
 
+// A pair that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
+// So is one that touches a part of a seamed surface without having landed, if it has slid there from the next.
+FORCE_INLINE wide_mask is_pressed(const step *now, const candidates *own, const wide_company *company) {
+    const wide_mask again = mask_and(wide_equal(own->drift, wide_splat(MANIFOLD_SPENT)), company->any_replayed);
+    const wide_mask touches = wide_less_equal(own->gap, wide_splat(now->world->scale.touch));
+    const wide_mask on_seams = mask_and(mask_and(has_flags(own, PAIR_AWKWARD), company->any_constrained), touches);
+    return mask_any(on_seams) ? mask_or(again, mask_and(on_seams, has_slid(now, own))) : again;
+}
+
 FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, uint32_t count,
                                        const wide_company *company, wide_mask solid, const carom_mix *mix,
                                        contact_tally *tally) {
-    wide_mask alone = mask_not(company->any_crowded);
-    wide_mask in_mechanism = mask_and(alone, company->any_jointed);
-    // One that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
-    wide_mask has_met = mask_or(has_flags(own, PAIR_SOLID),
-                                mask_and(wide_equal(own->drift, wide_splat(MANIFOLD_SPENT)), company->any_replayed));
-    // So is one that touches a part of a seamed surface without having landed, if it has slid there from the next.
-    wide_mask touches = wide_less_equal(own->gap, wide_splat(now->world->scale.touch));
-    wide_mask on_seams = mask_and(mask_and(has_flags(own, PAIR_AWKWARD), company->any_constrained), touches);
-    if (mask_any(mask_and(on_seams, mask_not(has_met))))
-        has_met = mask_or(has_met, mask_and(on_seams, has_slid(now, own)));
-    wide_mask new_alone = mask_and(alone, mask_not(has_met));
-    const wide_mask may_slap = mask_and(alone, own->two);
-    wide_mask may_bounce =
-        mask_and(solid, mask_or(mask_or(has_flags(own, PAIR_BOUNCY), may_slap), mask_or(in_mechanism, new_alone)));
+    const wide_mask alone = mask_not(company->any_crowded);
+    const wide_mask may_bounce = mask_and(solid, mask_or(has_flags(own, PAIR_BOUNCY), alone));
     if (!mask_any(may_bounce)) return;
-    for (uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, own, company))) & first_lanes(count);
-         lanes; lanes &= lanes - 1) {
-        uint32_t lane = lowest_bit(lanes);
-        pair_company its = {mask_bits(company->all_crowded) >> lane & 1, mask_bits(in_mechanism) >> lane & 1,
-                            mask_bits(new_alone) >> lane & 1, mask_bits(may_slap) >> lane & 1};
+    uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, own, company))) & first_lanes(count);
+    if (!lanes) return;
+    const wide_mask was_solid = has_flags(own, PAIR_SOLID);
+    const wide_mask has_met = mask_or(was_solid, is_pressed(now, own, company));
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        const pair_company its = {.all_crowded = mask_bits(company->all_crowded) >> lane & 1,
+                                  .any_crowded = mask_bits(company->any_crowded) >> lane & 1,
+                                  .in_mechanism = mask_bits(mask_and(alone, company->any_jointed)) >> lane & 1,
+                                  .has_met = mask_bits(has_met) >> lane & 1,
+                                  .was_solid = mask_bits(was_solid) >> lane & 1};
         crm_drop_bouncing_points(now, own->indices[lane], its, mix, tally);
     }
 }

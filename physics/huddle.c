@@ -200,12 +200,11 @@ static bool is_touching(carom_world *world, part_pair *pair, const body_pose *co
     return !(met->found.gap > world->scale.touch);
 }
 
-// A side that is only a little askew strikes flat. On one corner it would lose most of its bounce to a hop.
+// A side that is only a little askew strikes flat. On one corner it would hop, and lose most of any bounce.
 static void square_up(const step *now, const part_pair *pair, manifold *found) {
     const float touch = now->world->scale.touch;
     const uint32_t flags = flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b);
-    if (found->count != 2 || !(pair->flags & PAIR_BOUNCY) || (pair->flags & PAIR_SOLID) || !(flags & MOVER_CONSTRAINED))
-        return;
+    if (found->count != 2 || (pair->flags & PAIR_SOLID) || !(flags & MOVER_CONSTRAINED)) return;
     manifold_point *farther = &found->points[!nearest_of(found)];
     if (farther->separation <= ASKEW * touch) farther->separation = min_float(farther->separation, touch);
 }

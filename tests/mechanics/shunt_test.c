@@ -1,0 +1,53 @@
+// Dead blows along the ground, which must pass on at once and throw nothing up or ahead.
+#include "tests/mechanics/rig.h"
+
+// Friction tilts a slider on its soft contacts, so that one corner of its face arrives a hair before the other.
+START_TEST(a_crate_that_slides_into_another_lifts_neither) {
+    random_source random = {1};
+    for (int trial = 0; trial < 300; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        const float height = random_between(&random, 0.6F, 1.2F);
+        const float length = height * random_between(&random, 0.75F, 2);
+        const float side = random_between(&random, 0.7F, 1);
+        const carom_body slider = add_dynamic(world, vec(-2, height / 2), vec(0, 0), block(length, height), plain());
+        const carom_body struck = add_dynamic(world, vec(0, side / 2), vec(0, 0), block(side, side), plain());
+        run(world, 10);
+        carom_body_set_velocity(world, slider, vec(random_between(&random, 5, 9), 0));
+        for (int i = 0; i < 30; i++) {
+            run(world, 1);
+            const float tipping = side / 2 * fabsf(carom_body_angular_velocity(world, struck));
+            const float lift = carom_body_velocity(world, struck).y - tipping;
+            REQUIRE(lift < 0.2F, "trial %d lifts it at %g m/s", trial, (double)lift);
+        }
+        REQUIRE(carom_body_position(world, struck).x > 0.05F, "trial %d missed", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_row_with_hairline_gaps_is_shunted_at_the_speed_of_the_pusher) {
+    enum { LONGEST = 5 };
+    random_source random = {2};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = make_world(0, 1);
+        const int count = 2 + trial % (LONGEST - 1);
+        carom_body row[LONGEST];
+        float x = 0;
+        for (int i = 0; i < count; i++) {
+            row[i] = add_dynamic(world, vec(x, 0), vec(0, 0), trial % 3 ? block(1, 1) : disc(0.5F), material(0, 0));
+            x += 1 + random_between(&random, 0, 0.015F);
+        }
+        const float speed = random_between(&random, 1, 6);
+        const carom_vec2 start = vec(-random_between(&random, 1.1F, 1.3F), 0);
+        const carom_body pusher = add_body(world, CAROM_KINEMATIC, start, 0, block(1, 2), material(0, 0));
+        carom_body_set_velocity(world, pusher, vec(speed, 0));
+        run(world, 40);
+        for (int i = 0; i < count; i++) REQUIRE_NEAR(carom_body_velocity(world, row[i]).x / speed, 1, 0.02);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_crate_that_slides_into_another_lifts_neither,
+             a_row_with_hairline_gaps_is_shunted_at_the_speed_of_the_pusher)
