@@ -23,7 +23,7 @@ static bool is_resting(const carom_world *world, uint32_t row) {
 // Whether one side is not dynamic, is at rest, or is far the heavier. A soft contact's rebound shows most in such a
 // pair.
 static bool is_hard_landing(const carom_world *world, const part_pair *pair) {
-    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b)) return true;
+    if (!joins_dynamic_bodies(world, pair)) return true;
     if (is_resting(world, pair->row_a) || is_resting(world, pair->row_b)) return true;
     float a = world->state.details.items[pair->row_a].mass;
     float b = world->state.details.items[pair->row_b].mass;
@@ -88,8 +88,8 @@ static uint32_t landing_points(const carom_world *world, const part_pair *pair, 
                                pair_company company, const float speeds[2]) {
     enum { BOTH = 3 };
     if (company.any_crowded) return 0;
-    const bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
-    if (!company.has_met || (company.was_solid && both_dynamic && contact_force(contact) == 0)) return BOTH;
+    const bool was_idle = company.was_solid && contact_force(contact) == 0;
+    if (!company.has_met || (was_idle && joins_dynamic_bodies(world, pair))) return BOTH;
     const uint32_t faster = speeds[1] > speeds[0];
     const bool swings = pair->point_count == 2 && speeds[faster] - speeds[!faster] > ARRIVING_SPEED * world->scale.unit;
     return swings && contact->points[faster].normal_force == 0 ? 1U << faster : 0;

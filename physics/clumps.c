@@ -212,7 +212,7 @@ void crm_sample_clumps(step *now, pair_sink *sink, void *context) {
 
 static bool is_deep(const carom_world *world, const part_pair *pair) {
     return (pair->flags & PAIR_SOLID) && pair->gap < -max_float(DEEPEST_SHARE * pair->thickness, world->scale.near) &&
-           row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
+           joins_dynamic_bodies(world, pair);
 }
 
 static void count_deep_overlaps(const carom_world *world, uint64_t *by_proxy) {

@@ -18,6 +18,10 @@ FORCE_INLINE float corner_extent(const carom_world *world, const part *subject, 
     return farthest;
 }
 
+static inline bool joins_dynamic_bodies(const carom_world *world, const part_pair *pair) {
+    return row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
+}
+
 static inline bool either_is_huge(const part *a, const part *b) { return (a->flags | b->flags) & PART_HUGE; }
 
 // The pose of its body, without a look at the body's record unless it is static.

@@ -124,8 +124,7 @@ static void cancel_moment(const step *now, const part_pair *pair, contact_constr
     const carom_world *world = now->world;
     const float a = world->state.velocities.items[pair->row_a].angular;
     const float b = world->state.velocities.items[pair->row_b].angular;
-    if (!(fabsf(a - b) < ALIKE_SPINS * fabsf(a)) || !row_is_dynamic(world, pair->row_a) ||
-        !row_is_dynamic(world, pair->row_b) ||
+    if (!(fabsf(a - b) < ALIKE_SPINS * fabsf(a)) || !joins_dynamic_bodies(world, pair) ||
         crm_are_welded(world, part_at(world, pair->a)->body, part_at(world, pair->b)->body))
         return;
     const float stiffness = stiffness_of(world->state.movers.items[pair->row_a].level);

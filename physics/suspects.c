@@ -157,7 +157,7 @@ static finding examine(const step *now, uint32_t index, float closing, pair_swee
     uint32_t flags_a = world->state.movers.items[pair->row_a].flags;
     uint32_t flags_b = world->state.movers.items[pair->row_b].flags;
     uint32_t flags = flags_a | flags_b;
-    bool both_dynamic = row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
+    bool both_dynamic = joins_dynamic_bodies(world, pair);
     bool solid = pair->flags & PAIR_SOLID;
     if ((flags & MOVER_LOST) || ((flags & MOVER_CROWDED) && solid && both_dynamic)) return INNOCENT;
     if (((flags & MOVER_BURIED) && both_dynamic) || (pair->drift == SWEPT_CLEAR && !(flags & MOVER_BOUNCED)))

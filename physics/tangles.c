@@ -26,7 +26,7 @@ static bool is_hook(const carom_world *world, uint32_t index) {
 
 uint32_t crm_deep_overlap_of(const carom_world *world, const part_pair *pair) {
     if (is_with_level(pair)) return BODY_IN_LEVEL;
-    if (!row_is_dynamic(world, pair->row_a) || !row_is_dynamic(world, pair->row_b)) return BODY_IN_KINEMATIC;
+    if (!joins_dynamic_bodies(world, pair)) return BODY_IN_KINEMATIC;
     const bool is_hook_a = is_hook(world, pair->a);
     if (is_hook_a != is_hook(world, pair->b)) return HOOK_IN_PLAIN_BODY;
     return is_hook_a ? HOOK_IN_HOOK : 0;

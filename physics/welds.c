@@ -98,7 +98,7 @@ void crm_note_welds_of(carom_world *world, uint32_t body) {
 static bool may_tangle(const carom_world *world, const part_pair *pair) {
     return ((pair->flags & PAIR_STALE) || pair->gap < 0) &&
            !(pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_ONE_WAY | PAIR_PRE_SOLVE)) &&
-           row_is_dynamic(world, pair->row_a) && row_is_dynamic(world, pair->row_b);
+           joins_dynamic_bodies(world, pair);
 }
 
 // A change may have freed any tangle. One that had some other cause jams again, and is found again.

@@ -1,4 +1,4 @@
-// Dead blows along the ground, which must pass on at once and throw nothing up or ahead.
+// Dead blows through rows and stacks, which must pass on at once and throw nothing.
 #include "tests/mechanics/rig.h"
 
 // Friction tilts a slider on its soft contacts, so that one corner of its face arrives a hair before the other.
@@ -49,5 +49,28 @@ START_TEST(a_row_with_hairline_gaps_is_shunted_at_the_speed_of_the_pusher) {
 }
 END_TEST
 
-TEST_PROGRAM(a_crate_that_slides_into_another_lifts_neither,
+// Some boxes start a little inside each other, and are a hair askew once they have parted.
+START_TEST(a_stack_that_is_dropped_lands_where_it_fell) {
+    enum { TALLEST = 6 };
+    random_source random = {3};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        const int count = 2 + trial % (TALLEST - 1);
+        carom_body boxes[TALLEST];
+        float places[TALLEST];
+        float y = random_between(&random, 1, 3.5F);
+        for (int i = 0; i < count; i++) {
+            places[i] = random_between(&random, -0.1F, 0.1F);
+            boxes[i] = add_dynamic(world, vec(places[i], y), vec(0, 0), block(1, 0.8F), plain());
+            y += 0.8F + random_between(&random, -0.004F, 0.008F);
+        }
+        run(world, 90);
+        for (int i = 0; i < count; i++) REQUIRE_NEAR(carom_body_position(world, boxes[i]).x, places[i], 0.02);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_stack_that_is_dropped_lands_where_it_fell, a_crate_that_slides_into_another_lifts_neither,
              a_row_with_hairline_gaps_is_shunted_at_the_speed_of_the_pusher)
