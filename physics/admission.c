@@ -89,7 +89,7 @@ static uint32_t landing_points(const carom_world *world, const part_pair *pair, 
     enum { BOTH = 3 };
     if (company.any_crowded) return 0;
     const bool was_idle = company.was_solid && contact_force(contact) == 0;
-    if (!company.has_met || (was_idle && joins_dynamic_bodies(world, pair))) return BOTH;
+    if (!company.has_met || (was_idle && pair->row_a != STILL_ROW && pair->row_b != STILL_ROW)) return BOTH;
     const uint32_t faster = speeds[1] > speeds[0];
     const bool swings = pair->point_count == 2 && speeds[faster] - speeds[!faster] > ARRIVING_SPEED * world->scale.unit;
     return swings && contact->points[faster].normal_force == 0 ? 1U << faster : 0;

@@ -1,6 +1,7 @@
 // How a body moves: velocities, damping, forces and impulses.
 #include "physics/bodies.h"
 #include "physics/joints.h"
+#include "physics/jolts.h"
 #include "physics/part_edits.h"
 
 void crm_check_speed(api_call *call, body_row velocity) {
@@ -34,7 +35,9 @@ void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
     own->flags &= (uint16_t) ~(MOVER_TIMED | MOVER_FOLLOWS);
     body_row old = world->state.velocities.items[record->row];
     if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
+    const bool was_lying = crm_is_lying_still(world, body);
     crm_wake_body(world, body);
+    if (was_lying) crm_jolt_body(world, body, sub(velocity.linear, old.linear));
     if (record->type == CAROM_KINEMATIC && record->enabled) {
         crm_wake_jointed(world, body);
         if (is_still(old)) crm_body_set_off(world, body);

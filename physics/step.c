@@ -16,6 +16,7 @@ static const step_stage PLANNING[] = {
     {crm_time_kinematic_bodies, PHASE_PAIRS},
     {crm_pair_new_parts,        PHASE_PAIRS},
     {crm_pair_placed_sensors,   PHASE_PAIRS},
+    {crm_jolt_kinematic_bodies, PHASE_CONTACTS},
     {crm_review_welds,          PHASE_CONTACTS},
     {crm_update_contacts,       PHASE_CONTACTS},
     {crm_note_passages,         PHASE_CONTACTS},

@@ -265,6 +265,7 @@ void crm_take_step(step *now);
 void crm_time_kinematic_bodies(step *now);
 void crm_pair_new_parts(step *now);
 void crm_pair_placed_sensors(step *now);
+void crm_jolt_kinematic_bodies(step *now);
 void crm_review_welds(step *now);
 void crm_update_contacts(step *now);
 void crm_note_passages(step *now);

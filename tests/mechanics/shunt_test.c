@@ -72,5 +72,57 @@ START_TEST(a_stack_that_is_dropped_lands_where_it_fell) {
 }
 END_TEST
 
-TEST_PROGRAM(a_stack_that_is_dropped_lands_where_it_fell, a_crate_that_slides_into_another_lifts_neither,
+START_TEST(a_row_that_is_kicked_moves_off_as_one) {
+    enum { LONGEST = 6 };
+    for (int trial = 0; trial < 2 * (LONGEST - 1); trial++) {
+        carom_world *world = make_sleepy_world();
+        add_floor(world, material(0, 0));
+        const int count = 2 + trial / 2;
+        carom_body row[LONGEST];
+        for (int i = 0; i < count; i++)
+            row[i] = add_dynamic(world, vec((float)i, 0.5F), vec(0, 0), block(1, 1), material(0, 0));
+        run(world, trial % 2 ? 120 : 15);
+        carom_body_apply_impulse(world, row[0], vec(8, 0));
+        run(world, 10);
+        for (int i = 0; i < count; i++) REQUIRE_NEAR(carom_body_velocity(world, row[i]).x * (float)count, 8, 0.16);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+// Runs some steps, and requires that the top of a stack keeps its height over the lift that it is on.
+static void ride(carom_world *world, carom_body lift, carom_body top, int steps) {
+    const float height = carom_body_position(world, top).y - carom_body_position(world, lift).y;
+    for (int i = 0; i < steps; i++) {
+        run(world, 1);
+        REQUIRE_NEAR(carom_body_position(world, top).y - carom_body_position(world, lift).y, height, 0.005);
+    }
+}
+
+START_TEST(a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down) {
+    random_source random = {4};
+    for (int trial = 0; trial < 20; trial++) {
+        carom_world *world = make_sleepy_world();
+        const carom_body lift = add_body(world, CAROM_KINEMATIC, vec(0, -0.2F), 0, block(3, 0.4F), plain());
+        carom_body top = lift;
+        for (int i = 0; i < 2 + trial % 4; i++) {
+            const carom_vec2 place = vec(random_between(&random, -0.08F, 0.08F), 0.4F + 0.8F * (float)i);
+            top = add_dynamic(world, place, vec(0, 0), block(1, 0.8F), plain());
+        }
+        run(world, trial % 3 ? 120 : 20);
+        const float speed = random_between(&random, 1, 4);
+        if (trial % 2) {
+            carom_body_set_velocity(world, lift, vec(0, speed));
+        } else {
+            carom_body_move_to(world, lift, (carom_pose){vec(0, -0.2F - 2 * speed), 0}, 2);
+            run(world, 100);
+        }
+        ride(world, lift, top, 60);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_row_that_is_kicked_moves_off_as_one, a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down,
+             a_stack_that_is_dropped_lands_where_it_fell, a_crate_that_slides_into_another_lifts_neither,
              a_row_with_hairline_gaps_is_shunted_at_the_speed_of_the_pusher)

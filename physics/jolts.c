@@ -1,0 +1,49 @@
+#include "physics/jolts.h"
+
+#include "physics/admission.h"
+#include "physics/pair_walks.h"
+
+// Seconds, and longer than a step.
+#define LYING_TIME 0.1F
+
+bool crm_is_lying_still(const carom_world *world, uint32_t body) {
+    const uint32_t row = mover_row(world, body);
+    const mover *own = &world->state.movers.items[row];
+    if (!row_is_dynamic(world, row) || (own->flags & MOVER_CROWDED)) return false;
+    return row_is_sleeper(world, row) || ((own->flags & MOVER_CONSTRAINED) && own->timer > LYING_TIME);
+}
+
+typedef struct jolt {
+    carom_world *world;
+    vec2 change;
+} jolt;
+
+static void jolt_pair(void *context, uint32_t index, uint32_t other) {
+    const jolt *blow = context;
+    world_state *state = &blow->world->state;
+    part_pair *pair = &state->pairs.items[index];
+    const uint32_t row = other == pair->b ? pair->row_b : pair->row_a;
+    if (!(pair->flags & PAIR_SOLID) || row == STILL_ROW || (state->movers.items[row].flags & MOVER_CROWDED)) return;
+    const float approach = dot(blow->change, other == pair->b ? pair->axis : negate(pair->axis));
+    if (approach <= ARRIVING_SPEED * blow->world->scale.unit) return;
+    forget_contact_force(&state->contacts.items[index]);
+    pair->flags |= PAIR_STALE;
+}
+
+void crm_jolt_body(carom_world *world, uint32_t body, vec2 change) {
+    jolt blow = {world, change};
+    if (length_squared(change) > square(ARRIVING_SPEED * world->scale.unit))
+        crm_visit_pairs_in(world, parts_of_body(body), jolt_pair, &blow);
+}
+
+// They are found here, and not as they are edited, since one that was sent to a target stops by itself.
+void crm_jolt_kinematic_bodies(step *now) {
+    carom_world *world = now->world;
+    const world_state *state = &world->state;
+    const row_range rows = rows_of(world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
+    if (!(state->tally.last_dt > 0)) return;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        const vec2 before = scale(state->motions.items[row].linear, 1 / state->tally.last_dt);
+        crm_jolt_body(world, body_in_row(world, row), sub(state->velocities.items[row].linear, before));
+    }
+}
