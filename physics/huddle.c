@@ -201,12 +201,13 @@ static bool is_touching(carom_world *world, part_pair *pair, const body_pose *co
 }
 
 // A side that is only a little askew strikes flat. On one corner it would hop, or shoot sideways, and lose most of any
-// bounce. One that is on the level already may be rocking, and is left as it is.
+// bounce. One that is on the level already may be rocking, and one that bounces freely must do as in a lone bounce.
 static void square_up(const step *now, const part_pair *pair, manifold *found) {
     const float touch = now->world->scale.touch;
     const uint32_t flags = flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b);
     const bool is_grounded = (pair->flags & PAIR_SOLID) && !joins_dynamic_bodies(now->world, pair);
-    if (found->count != 2 || is_grounded || !(flags & MOVER_CONSTRAINED)) return;
+    const bool bounces_freely = (pair->flags & PAIR_BOUNCY) && !(flags & MOVER_CONSTRAINED);
+    if (found->count != 2 || is_grounded || bounces_freely) return;
     manifold_point *farther = &found->points[!nearest_of(found)];
     if (farther->separation <= ASKEW * touch) farther->separation = min_float(farther->separation, touch);
 }

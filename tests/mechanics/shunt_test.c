@@ -123,6 +123,29 @@ START_TEST(a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down) {
 }
 END_TEST
 
-TEST_PROGRAM(a_row_that_is_kicked_moves_off_as_one, a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down,
+START_TEST(a_heavy_crate_lands_squarely_on_a_stack_that_is_asleep) {
+    enum { HEIGHT = 5 };
+    random_source random = {5};
+    for (int trial = 0; trial < 60; trial++) {
+        carom_world *world = make_sleepy_world();
+        add_floor(world, plain());
+        for (int i = 0; i < HEIGHT; i++) {
+            const carom_vec2 place = vec(random_between(&random, -0.08F, 0.08F), 0.4F + 0.8F * (float)i);
+            add_dynamic(world, place, vec(0, 0), block(1, 0.8F), plain());
+        }
+        run(world, 150);
+        carom_shape_def heavy = plain();
+        heavy.density = random_between(&random, 3, 20);
+        const carom_vec2 start = vec(0, 0.8F * HEIGHT + random_between(&random, 0.6F, 3));
+        const carom_body crate = add_dynamic(world, start, vec(0, 0), block(1, 0.8F), heavy);
+        run(world, 150);
+        REQUIRE_NEAR(carom_body_position(world, crate).x, 0, 0.02);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_heavy_crate_lands_squarely_on_a_stack_that_is_asleep, a_row_that_is_kicked_moves_off_as_one,
+             a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down,
              a_stack_that_is_dropped_lands_where_it_fell, a_crate_that_slides_into_another_lifts_neither,
              a_row_with_hairline_gaps_is_shunted_at_the_speed_of_the_pusher)
