@@ -88,6 +88,7 @@ static void ride(walker *self, const part *ground, const character_memory *memor
     if (!follows_a_character(world, ground)) self->senses.carrier = ground->body;
     const float rise = dot(drift_of(world, ground, crm_part_velocity(world, ground, self->position)), self->up);
     self->senses.lift = scale(self->up, max_float(rise, 0) * self->senses.dt);
+    self->senses.carried = carried;
     crm_shove_walker(self, carried);
     self->senses.carrier = NO_INDEX;
     crm_shove_walker(self, conveyed);

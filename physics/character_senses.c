@@ -103,9 +103,14 @@ static const part *heeded_part(const search *query, uint32_t index) {
 }
 
 // A one-way surface that rose into the character since its last move has caught it, and is not being passed through.
+// Ground that tilts as it sinks rises into one end of a flat foot, since it has carried the character down by the
+// other.
 static bool is_being_passed(const search *query, const part *target, const probe_result *nearest) {
-    const float rise = dot(crm_part_travel(query->senses, target, nearest->point), nearest->normal);
-    return nearest->distance < -(query->senses->world->scale.touch + max_float(rise, 0));
+    const character_senses *senses = query->senses;
+    float rise = dot(crm_part_travel(senses, target, nearest->point), nearest->normal);
+    if (senses->underfoot != NO_INDEX && shape_at(senses->world, senses->underfoot)->body == target->body)
+        rise -= min_float(dot(senses->carried, nearest->normal), 0);
+    return nearest->distance < -(senses->world->scale.touch + max_float(rise, 0));
 }
 
 static bool note_passing(void *context, uint32_t index) {

@@ -25,6 +25,7 @@ typedef struct character_senses {
     part_filter filter;
     uint32_t carrier;   // a further body to ignore, or NO_INDEX
     uint32_t underfoot; // the shape that it stood on after its last move, or NO_INDEX
+    vec2 carried;       // how far that has taken it since
     trapdoor trapdoor;
     bool dropping; // through one-way surfaces
     vec2 lift;     // how far its ground raises it in a step, while it is being carried; else zero

@@ -227,7 +227,27 @@ START_TEST(a_rising_lift_picks_it_up_with_steps_that_are_uneven_or_split) {
 }
 END_TEST
 
-TEST_PROGRAM(a_lift_carries_it_up_through_a_ledge_and_leaves_it_there_on_the_way_down,
+START_TEST(a_flat_foot_stays_on_the_sinking_end_of_a_seesaw_as_that_passes_level) {
+    random_source random = {2};
+    for (int trial = 0; trial < 60; trial++) {
+        const float spin = random_between(&random, 0.5F, 3);
+        carom_world *world = open_yard(10);
+        const carom_body seesaw = add_lift(world, 0, 0);
+        carom_body_set_angle(world, seesaw, random_between(&random, -0.4F, -0.3F));
+        player hero = spawn(xy(random_between(&random, -1, -0.5F), 1.5F), true, 0);
+        play(world, &hero, 0, 40);
+        carom_body_set_angular_velocity(world, seesaw, spin);
+        while (carom_body_angle(world, seesaw) < 0.3F) {
+            play(world, &hero, 0, 1);
+            REQUIRE(hero.character.grounded, "it fell through in trial %d", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_flat_foot_stays_on_the_sinking_end_of_a_seesaw_as_that_passes_level,
+             a_lift_carries_it_up_through_a_ledge_and_leaves_it_there_on_the_way_down,
              it_keeps_its_ledge_while_a_lift_comes_down_through_both,
              it_walks_and_hops_through_what_stands_on_a_one_way_floor, it_drops_through_a_seam_between_separate_planks,
              it_drops_through_a_seam_between_the_round_ends_of_thick_planks,
