@@ -68,8 +68,10 @@ typedef struct overtaker {
 bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, overtaker *found);
 // Whether a dynamic body lies across the straight way between two positions.
 bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to);
-// The normal of the surface on top of a corner. False if it has none.
+// The normal of the surface on top of a corner. False, or zero, if it has none.
 bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec2 up, vec2 *normal);
+// Whether a surface that faces up by less than `least_rise` is steep for no more than a step above a floor.
+bool crm_sense_riser(const character_senses *senses, const obstacle *steep, vec2 up, float least_rise);
 
 // The velocity of the body of a part at a point.
 vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 point);

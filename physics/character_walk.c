@@ -97,16 +97,21 @@ static void stand_on(walker *self, const obstacle *found, vec2 face) {
     self->ground_face = face;
 }
 
-// Comes down onto ground within `reach`, if there is any. A round foot meets the corner of a step at a steep angle, so
-// with `on_corners` it is the top of the step that must be walkable.
+// A foot meets a step at a steep angle if the foot or the step is round, or the step leans back. Gives the normal that
+// the step counts as having.
+static bool is_on_a_step(const walker *self, const obstacle *steep, vec2 *face) {
+    if (crm_sense_ledge(&self->senses, steep, self->up, face) && is_walkable(self, *face)) return true;
+    *face = self->up;
+    return crm_sense_riser(&self->senses, steep, self->up, self->least_rise);
+}
+
+// Comes down onto ground within `reach`, if there is any. With `on_corners` that may be the edge of a step.
 static bool settle(walker *self, float reach, bool on_corners) {
     self->grounded = false;
     obstacle found;
     if (!crm_sense_ahead(&self->senses, self->position, negate(self->up), reach, &found)) return false;
     vec2 face = found.normal;
-    if (!is_walkable(self, face) && !(on_corners && crm_sense_ledge(&self->senses, &found, self->up, &face)))
-        return false;
-    if (!is_walkable(self, face)) return false;
+    if (!is_walkable(self, face) && !(on_corners && is_on_a_step(self, &found, &face))) return false;
     self->position = displace(self->position, scale(self->up, -max_float(found.distance, 0)));
     stand_on(self, &found, face);
     return true;

@@ -131,6 +131,41 @@ START_TEST(it_climbs_steps_up_to_its_step_height_at_any_speed) {
     }
 }
 
+// A kerb that starts at x = 2: rounded, a log, leaning back as a solid or as a chain, a ridge or a thin fence.
+static void add_kerb(carom_world *world, int style, float height, random_source *random) {
+    const float radius = random_between(random, 0.01F, 0.05F);
+    const float run = height / tanf(random_between(random, 0.92F, 1.56F));
+    const carom_vec2 bank[] = {{2, 0}, {2 + run, height}, {3 + run, height}, {3 + 2 * run, 0}};
+    const carom_vec2 ridge[] = {bank[0], bank[1], {2 + 2 * run, 0}};
+    const carom_geometry kerbs[] = {carom_rounded(carom_box(xy(3, 0), 2, 2 * (height - radius)), radius),
+                                    carom_circle(xy(3, height / 2), height / 2),
+                                    carom_polygon(bank, 4),
+                                    carom_chain(bank, 4, false),
+                                    carom_polygon(ridge, 3),
+                                    carom_capsule(xy(2, 0), xy(2, height), 0)};
+    add_prop(world, CAROM_STATIC, xy(0, 0), kerbs[style], NULL);
+}
+
+START_TEST(it_walks_over_a_low_kerb_of_any_profile_and_is_stopped_by_a_high_one) {
+    random_source random = {9};
+    for (int trial = 0; trial < 240; trial++) {
+        const bool low = trial % 4 < 2;
+        const float height = low ? random_between(&random, 0.06F, 0.29F) : random_between(&random, 0.45F, 1);
+        const float speed = random_magnitude(&random, 0.5F, 6);
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        add_kerb(world, trial / 4 % 6, height, &random);
+        player hero = spawn(xy(1, STANDING), trial % 2, 0);
+        for (int i = 0; i < (int)(300 / speed); i++) {
+            play(world, &hero, speed, 1);
+            REQUIRE(hero.character.grounded, "it lost its footing in trial %d", trial);
+        }
+        REQUIRE((place_of(&hero).x > 4.5F) == low, "trial %d ended at %g", trial, hero.character.position.x);
+        REQUIRE_NEAR(place_of(&hero).y, STANDING, 2e-3);
+        carom_world_destroy(world);
+    }
+}
+
 START_TEST(it_falls_off_a_ledge_and_bumps_its_head) {
     for (int boxy = 0; boxy < 2; boxy++) {
         carom_world *world = open_yard(10);
@@ -315,7 +350,8 @@ START_TEST(its_category_and_group_choose_what_stops_it_as_a_shapes_do) {
     }
 }
 
-TEST_PROGRAM(its_category_and_group_choose_what_stops_it_as_a_shapes_do, it_goes_the_same_way_in_any_unit_of_length,
+TEST_PROGRAM(it_walks_over_a_low_kerb_of_any_profile_and_is_stopped_by_a_high_one,
+             its_category_and_group_choose_what_stops_it_as_a_shapes_do, it_goes_the_same_way_in_any_unit_of_length,
              it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel,
              it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
              it_cannot_climb_a_steep_slope_and_slides_down_one, it_stands_still_where_a_bowl_becomes_too_steep,
