@@ -158,20 +158,38 @@ static carom_footing footing_on(const carom_world *world, const obstacle *found,
                            .category = side.category};
 }
 
-// With the force that would bring the wall up to the character's speed in one step, if it has that much.
-static void push_wall(carom_world *world, const walker *self, vec2 motion) {
-    const part *subject = part_at(world, self->wall.part);
-    if (!row_is_dynamic(world, subject->row)) return;
-    float dt = self->senses.dt;
-    vec2 way = negate(self->wall.normal);
-    body_row inverse = world->state.inverse_masses.items[subject->row];
-    float lever = cross(difference(self->wall.point, world->state.poses.items[subject->row].center), way);
-    float yielding =
-        inverse.linear.x * square(way.x) + inverse.linear.y * square(way.y) + inverse.angular * square(lever);
-    float lag = dot(motion, way) / dt - dot(crm_part_velocity(world, subject, self->wall.point), way);
-    if (lag <= 0 || yielding <= 0) return;
-    float force = min_float(lag / (yielding * dt), self->settings->push_force);
-    carom_body_apply_force_at(world, body_handle(world, subject->body), scale(way, force), narrow(self->wall.point));
+// The speed that a unit impulse along `way` gives the point that was met. Zero unless its body is dynamic.
+static float yielding_of(const carom_world *world, const obstacle *met, vec2 way) {
+    const uint32_t row = part_at(world, met->part)->row;
+    if (!row_is_dynamic(world, row)) return 0;
+    const body_row inverse = world->state.inverse_masses.items[row];
+    const float lever = cross(difference(met->point, world->state.poses.items[row].center), way);
+    return inverse.linear.x * square(way.x) + inverse.linear.y * square(way.y) + inverse.angular * square(lever);
+}
+
+static void press_on(carom_world *world, const obstacle *met, vec2 force) {
+    carom_body_apply_force_at(world, body_handle(world, part_at(world, met->part)->body), force, narrow(met->point));
+}
+
+// With the force that would bring the wall up to the character's speed over its ground in one step, if it has that
+// much. The ground takes the reaction, or a cart could be driven from within, ever faster.
+static void push_wall(carom_world *world, const walker *self, vec2 motion, vec2 ground_velocity) {
+    const part *wall = part_at(world, self->wall.part);
+    const part *ground = self->grounded ? part_at(world, self->ground.part) : NULL;
+    const bool is_braced = ground && !slips_away(self, ground);
+    const float dt = self->senses.dt;
+    const vec2 way = negate(self->wall.normal);
+    float yielding = yielding_of(world, &self->wall, way);
+    if (yielding <= 0 || (ground && ground->body == wall->body)) return;
+    float lag = dot(motion, way) / dt - dot(crm_part_velocity(world, wall, self->wall.point), way);
+    if (is_braced) {
+        lag += dot(ground_velocity, way);
+        yielding += yielding_of(world, &self->ground, way);
+    }
+    if (lag <= 0) return;
+    const vec2 force = scale(way, min_float(lag / (yielding * dt), self->settings->push_force));
+    press_on(world, &self->wall, force);
+    if (is_braced) press_on(world, &self->ground, negate(force));
 }
 
 // The part that it stands on if that is loose, or else NULL.
@@ -271,10 +289,8 @@ static void move_character(carom_world *world, walker *self, carom_character *ch
     character->ground = self->grounded ? footing_on(world, &self->ground, self->ground_face) : (carom_footing){0};
     character->wall = self->on_wall ? footing_on(world, &self->wall, self->wall.normal) : (carom_footing){0};
 
-    if (self->on_wall && character->push_force > 0) push_wall(world, self, motion);
-    if (self->grounded && character->weight > 0)
-        carom_body_apply_force_at(world, character->ground.body, scale(self->up, -character->weight),
-                                  character->ground.point);
+    if (self->on_wall && character->push_force > 0) push_wall(world, self, motion, character->ground.velocity);
+    if (self->grounded && character->weight > 0) press_on(world, &self->ground, scale(self->up, -character->weight));
     if (character->body.id) send_body(world, self, character);
 }
 

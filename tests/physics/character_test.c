@@ -242,6 +242,47 @@ START_TEST(it_pushes_what_its_force_can_move) {
     }
 }
 
+START_TEST(it_pushes_a_crate_along_a_moving_deck_or_a_belt_at_its_own_pace) {
+    random_source random = {10};
+    for (int trial = 0; trial < 24; trial++) {
+        const float speed = random_between(&random, -8, 8);
+        const bool is_belt = trial % 2;
+        carom_world *world = open_yard(10);
+        carom_shape_def surface = carom_shape_defaults();
+        surface.surface.conveyor_speed = is_belt ? speed : 0;
+        const carom_body deck = add_block(world, CAROM_KINEMATIC, xy(0, -1), 100, 2, &surface).body;
+        carom_body_set_velocity(world, deck, xy(is_belt ? 0 : speed, 0));
+        const carom_body crate = add_block(world, CAROM_DYNAMIC, xy(2, 0.5F), 2, 1, NULL).body;
+        carom_body_set_velocity(world, crate, xy(speed, 0));
+        player hero = spawn(xy(0, STANDING), trial & 2, 0);
+        hero.character.push_force = 200;
+        for (int i = 0; i < 120; i++) {
+            play(world, &hero, 2, 1);
+            REQUIRE(carom_body_velocity(world, crate).x - speed < 2.2F, "it flung the crate in trial %d", trial);
+        }
+        REQUIRE_NEAR(carom_body_position(world, crate).x - 2 * speed, 5.1, 0.25);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_cannot_drive_a_cart_by_pushing_on_its_side_or_its_load) {
+    for (int is_loaded = 0; is_loaded < 2; is_loaded++) {
+        carom_world *world = open_yard(10);
+        carom_shape_def ice = carom_shape_defaults();
+        ice.friction = 0;
+        add_block(world, CAROM_STATIC, xy(0, -2), 100, 2, &ice);
+        const carom_body cart = add_block(world, CAROM_DYNAMIC, xy(0, -0.5F), 10, 1, NULL).body;
+        carom_shape_create(world, cart, carom_box(xy(3, 1), 1, 1), NULL);
+        if (is_loaded) add_block(world, CAROM_DYNAMIC, xy(2, 0.5F), 1, 1, NULL);
+        player hero = spawn(xy(1, STANDING), false, 0);
+        hero.character.push_force = 20;
+        play(world, &hero, 2, 180);
+        ck_assert(hero.character.on_wall);
+        REQUIRE_NEAR(carom_body_velocity(world, cart).x, 0, 0.01);
+        carom_world_destroy(world);
+    }
+}
+
 START_TEST(its_weight_bears_on_what_it_stands_on) {
     carom_world *world = open_yard(10);
     add_floor(world);
@@ -350,7 +391,9 @@ START_TEST(its_category_and_group_choose_what_stops_it_as_a_shapes_do) {
     }
 }
 
-TEST_PROGRAM(it_walks_over_a_low_kerb_of_any_profile_and_is_stopped_by_a_high_one,
+TEST_PROGRAM(it_pushes_a_crate_along_a_moving_deck_or_a_belt_at_its_own_pace,
+             it_cannot_drive_a_cart_by_pushing_on_its_side_or_its_load,
+             it_walks_over_a_low_kerb_of_any_profile_and_is_stopped_by_a_high_one,
              its_category_and_group_choose_what_stops_it_as_a_shapes_do, it_goes_the_same_way_in_any_unit_of_length,
              it_keeps_its_pace_over_a_fine_rolling_chain_and_rides_a_turning_wheel,
              it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag, it_keeps_to_walkable_slopes_whichever_way_is_up,
