@@ -27,6 +27,9 @@ void crm_set_enabled(carom_world *world, uint32_t body, bool enabled);
 // False, with nothing changed, when memory runs out.
 bool crm_change_settings(carom_world *world, uint32_t body, const body_settings *settings);
 
+// Gives a kinematic body a velocity for so many seconds, after which it stops.
+void crm_move_for(carom_world *world, uint32_t body, body_row velocity, float duration);
+
 // The public functions, less their checks.
 void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity);
 void crm_add_force(carom_world *world, uint32_t body, vec2 force, float torque);

@@ -77,6 +77,14 @@ carom_status carom_body_set_angular_velocity(carom_world *world, carom_body body
     return set_velocity(&call, world, index, (body_row){velocity_of(&call, index).linear, angular_velocity, 0});
 }
 
+void crm_move_for(carom_world *world, uint32_t body, body_row velocity, float duration) {
+    crm_set_velocity(world, body, velocity);
+    if (is_still(velocity)) return;
+    mover *own = &world->state.movers.items[body_at(world, body)->row];
+    own->flags |= MOVER_TIMED;
+    own->timer = duration;
+}
+
 carom_status carom_body_move_to(carom_world *world, carom_body body, carom_pose target, float duration) {
     IN_DEFAULT_MODE(carom_status, carom_body_move_to, world, body, target, duration);
     api_call call = CHANGE_CALL(world);
@@ -84,18 +92,17 @@ carom_status carom_body_move_to(carom_world *world, carom_body body, carom_pose 
     crm_check_pose(&call, "target", target);
     crm_check_positive(&call, "duration", duration);
     if (call.status) return call.status;
-    const body_record *record = body_at(world, index);
-    if (record->type != CAROM_KINEMATIC) return crm_fail(&call, CAROM_ERROR_ARGUMENT, "body is not kinematic");
+    if (body_at(world, index)->type != CAROM_KINEMATIC)
+        return crm_fail(&call, CAROM_ERROR_ARGUMENT, "body is not kinematic");
     body_pose pose = pose_of(world, index);
     // A target that reads the same as the pose is reached already, whatever digits lie beyond a float's.
     bool there = same_vec2(target.position, narrow(pose.center));
     vec2 shift = there ? ZERO_ROW.linear : difference(widen(target.position), pose.center);
     float turn = crm_wrap_angle((double)target.angle - (double)crm_wrap_angle(pose.angle));
     body_row velocity = {{shift.x / duration, shift.y / duration}, turn / duration, 0};
-    if (set_velocity(&call, world, index, velocity) || is_still(velocity)) return call.status;
-    world->state.movers.items[record->row].flags |= MOVER_TIMED;
-    world->state.movers.items[record->row].timer = duration;
-    return CAROM_OK;
+    crm_check_speed(&call, velocity);
+    if (!call.status) crm_move_for(world, index, velocity, duration);
+    return call.status;
 }
 
 carom_vec2 carom_body_velocity_at(const carom_world *world, carom_body body, carom_vec2 point) {

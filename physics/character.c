@@ -1,6 +1,7 @@
 // The character controller. A move carries the character with its ground, frees it from what has run into it, and then
 // either walks it along the ground or flies it through the air. Last, it pushes what it has met and sends its body
 // after it.
+#include "physics/bodies.h"
 #include "physics/character_walk.h"
 #include "physics/joints.h"
 
@@ -13,6 +14,9 @@
 
 // Radians a second.
 #define SLIPPING_SPIN 10.0F
+
+// Length units. A body that is this near to its character stays still, so that it and what it touches may sleep.
+#define ARRIVED 1e-6F
 
 // What one move tells the next, in carom_character::memory.
 typedef struct character_memory {
@@ -168,7 +172,8 @@ static float yielding_of(const carom_world *world, const obstacle *met, vec2 way
 }
 
 static void press_on(carom_world *world, const obstacle *met, vec2 force) {
-    carom_body_apply_force_at(world, body_handle(world, part_at(world, met->part)->body), force, narrow(met->point));
+    const uint32_t body = part_at(world, met->part)->body;
+    crm_add_force(world, body, force, cross(difference(met->point, pose_of(world, body).center), force));
 }
 
 // With the force that would bring the wall up to the character's speed over its ground in one step, if it has that
@@ -218,24 +223,30 @@ static bool would_kick(const walker *self, dvec2 from) {
            crm_sense_loose_body(senses, from, self->position);
 }
 
+static double within_range(double coordinate) {
+    return fmin(fmax(coordinate, -(double)MOST_LENGTH), (double)MOST_LENGTH);
+}
+
 // Nothing resists a kinematic body, so it must not meet what the character has kept clear of.
 static void send_body(carom_world *world, const walker *self, const carom_character *character) {
     const float dt = self->senses.dt;
     const vec2 drift = foreseen_drift(self, character->ground.velocity);
     if (would_kick(self, carom_body_precise_position(world, character->body)))
         carom_body_set_precise_position(world, character->body, self->position);
-    vec2 place = narrow(displace(self->position, scale(drift, dt)));
-    place = (vec2){clamp_float(place.x, -MOST_LENGTH, MOST_LENGTH), clamp_float(place.y, -MOST_LENGTH, MOST_LENGTH)};
-    vec2 shift = difference(widen(place), carom_body_precise_position(world, character->body));
+    const uint32_t body = self->senses.filter.ignored_body;
+    const dvec2 ahead = displace(self->position, scale(drift, dt));
+    const dvec2 place = {within_range(ahead.x), within_range(ahead.y)};
+    vec2 shift = difference(place, pose_of(world, body).center);
+    if (length(shift) < ARRIVED * world->scale.unit) shift = (vec2){0, 0};
     // The character has moved already, so a body that cannot keep up is put there.
     if (length(shift) < MOST_SPEED * world->scale.unit * dt / 2) {
-        carom_body_move_to(world, character->body, (carom_pose){place, carom_body_angle(world, character->body)}, dt);
+        crm_move_for(world, body, (body_row){{shift.x / dt, shift.y / dt}, 0, 0}, dt);
         world->state.tally.longest_lead =
             max_float(world->state.tally.longest_lead, length(add_scaled(shift, drift, -dt)));
     } else {
-        carom_body_set_position(world, character->body, place);
+        carom_body_set_precise_position(world, character->body, place);
     }
-    const uint32_t row = mover_row(world, self->senses.filter.ignored_body);
+    const uint32_t row = mover_row(world, body);
     world->state.movers.items[row].flags |= MOVER_FOLLOWS;
     world->state.details.items[row].drift = drift;
 }

@@ -180,7 +180,26 @@ START_TEST(it_does_not_shake_a_plank_bridge_apart) {
 }
 END_TEST
 
-TEST_PROGRAM(it_does_not_shake_a_plank_bridge_apart, a_ball_that_it_steps_on_does_not_carry_it_off,
+START_TEST(its_body_and_its_weight_are_where_it_is_however_far_from_the_origin) {
+    random_source random = {7};
+    for (int trial = 0; trial < 12; trial++) {
+        const float far = random_magnitude(&random, 1e4F, 1e7F);
+        carom_world *world = open_yard(10);
+        add_block(world, CAROM_STATIC, xy(far, -1), 20, 2, NULL);
+        const carom_body post = add_block(world, CAROM_DYNAMIC, xy(far, 0.25F), 0.6F, 0.5F, NULL).body;
+        player hero = spawn_with_body(world, xy(far, 0.5F + STANDING), false);
+        hero.character.weight = 10;
+        for (int i = 0; i < 60; i++) {
+            play(world, &hero, 0.25F, 1);
+            REQUIRE_NEAR(carom_body_precise_position(world, hero.character.body).x, hero.character.position.x, 1e-4);
+        }
+        REQUIRE_NEAR(carom_body_angle(world, post), 0, 0.01);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(its_body_and_its_weight_are_where_it_is_however_far_from_the_origin,
+             it_does_not_shake_a_plank_bridge_apart, a_ball_that_it_steps_on_does_not_carry_it_off,
              it_clambers_over_crates_without_kicking_them, two_that_walk_into_each_other_stand_still_even_on_a_lift,
              a_stack_of_three_rides_a_lift_whichever_moves_first, a_lift_squeezes_one_whose_rider_cannot_rise,
              a_jostling_crowd_never_overlaps_and_none_is_squeezed)
