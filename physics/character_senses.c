@@ -1,6 +1,8 @@
 #include "physics/character_senses.h"
 #include "physics/one_way.h"
 #include "physics/proxies.h"
+#include "physics/seams.h"
+#include "physics/seams_face.h"
 #include "physics/split_steps.h"
 
 // A sine. Motion that heads into a surface by less is sliding along it.
@@ -75,12 +77,40 @@ static probe moved_back(probe tester, vec2 lead) {
     return tester;
 }
 
+// A shell that has sunk into a surface of many parts may be nearest to leaving one of them by a seam. This gives it the
+// way out of the whole surface instead, unless that is a leap of more than its own size.
+static void leave_by_the_surface(const character_senses *senses, const probe *tester, const part *target,
+                                 probe_result *result) {
+    const carom_world *world = senses->world;
+    if (!result->overlapped || tester->piece.kind == PIECE_NONE || !(target->flags & PART_ABUTS) ||
+        part_is_one_way(world, target))
+        return;
+    const body_pose pose = pose_of(world, target->body);
+    const float size = 2 * extent_of(tester->bounds);
+    piece_window window;
+    // The window's own edges must stay well out of reach.
+    if (!crm_part_window(world, target, &pose, tester->origin, 2 * size, &window)) return;
+    const placed_piece shell = {tester->piece, {{0, 0}, tester->rotation}};
+    const part_meeting meeting = {.a = (uint32_t)(target - part_at(world, 0)),
+                                  .b = NO_INDEX,
+                                  .about = tester->origin,
+                                  .pieces = {.a = window.placed, .b = shell, .tolerance = world->scale.touch}};
+    manifold contact = crm_collide(&meeting.pieces);
+    if (contact.gap > -senses->skin || !crm_bury_seams(world, &meeting, &contact) || !contact.count) return;
+    const size_t deepest = nearest_of(&contact);
+    if (contact.points[deepest].separation < -size) return;
+    result->point = displace(meeting.about, on_surface(&contact, deepest));
+    result->normal = contact.normal;
+    result->distance = contact.points[deepest].separation;
+}
+
 static bool feel_distance(const search *query, const part *target, float reach, probe_result *result) {
     const vec2 lead = crm_sensed_lead(query->senses, target);
     const probe tester = moved_back(query->tester, lead);
-    if (!crm_probe_distance(query->senses->world, &tester, target, reach, result)) return false;
+    if (!crm_probe_distance(query->senses->world, &tester, target, max_float(reach, 0), result)) return false;
+    leave_by_the_surface(query->senses, &tester, target, result);
     result->point = displace(result->point, lead);
-    return true;
+    return result->distance <= reach;
 }
 
 static bool feel_cast(const search *query, const part *target, probe_result *result) {
@@ -88,6 +118,7 @@ static bool feel_cast(const search *query, const part *target, probe_result *res
     const probe tester = moved_back(query->tester, lead);
     const vec2 delta = scale(query->direction, query->span);
     if (!crm_probe_cast(query->senses->world, &tester, delta, query->best.fraction, target, result)) return false;
+    leave_by_the_surface(query->senses, &tester, target, result);
     result->point = displace(result->point, lead);
     return true;
 }

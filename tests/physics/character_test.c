@@ -43,6 +43,31 @@ START_TEST(it_walks_over_tiles_and_up_a_tiled_wall_without_a_snag) {
     }
 }
 
+START_TEST(it_rises_straight_out_of_a_tiled_floor_that_it_is_put_or_grows_into) {
+    random_source random = {11};
+    for (int trial = 0; trial < 180; trial++) {
+        const carom_vec2 start = random_point(&random, xy(-1, 0.05F), xy(1, 0.7F));
+        carom_world *world = open_yard(10);
+        lay_tiles(world, trial % 3, xy(-5, -1), 10, 1, NULL);
+        player hero = spawn(start, trial % 2, 0);
+        play(world, &hero, 0, 1);
+        REQUIRE(hero.character.grounded && !hero.character.squeezed, "it is caught in trial %d", trial);
+        REQUIRE_NEAR(hero.character.position.x, start.x, 1e-3);
+        REQUIRE_NEAR(hero.character.position.y, STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(it_does_not_leap_out_of_a_corner_that_it_is_buried_in) {
+    carom_world *world = open_yard(10);
+    add_block(world, CAROM_STATIC, xy(0, -1), 40, 2, NULL);
+    add_prop(world, CAROM_STATIC, xy(0, 0), carom_half_plane(xy(0, 0), xy(-1, 0)), NULL);
+    player hero = spawn(xy(0.77F, -0.63F), false, 0);
+    play(world, &hero, 0, 1);
+    REQUIRE_NEAR(hero.character.position.x, 0, 2);
+    carom_world_destroy(world);
+}
+
 // A floor that turns at x = 0 into a slope 20 long, and then into a floor again.
 static carom_world *open_hill(float slope, float tilt) {
     carom_world *world = open_yard(10);
@@ -391,7 +416,9 @@ START_TEST(its_category_and_group_choose_what_stops_it_as_a_shapes_do) {
     }
 }
 
-TEST_PROGRAM(it_pushes_a_crate_along_a_moving_deck_or_a_belt_at_its_own_pace,
+TEST_PROGRAM(it_does_not_leap_out_of_a_corner_that_it_is_buried_in,
+             it_rises_straight_out_of_a_tiled_floor_that_it_is_put_or_grows_into,
+             it_pushes_a_crate_along_a_moving_deck_or_a_belt_at_its_own_pace,
              it_cannot_drive_a_cart_by_pushing_on_its_side_or_its_load,
              it_walks_over_a_low_kerb_of_any_profile_and_is_stopped_by_a_high_one,
              its_category_and_group_choose_what_stops_it_as_a_shapes_do, it_goes_the_same_way_in_any_unit_of_length,
