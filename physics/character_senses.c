@@ -133,15 +133,25 @@ static const part *heeded_part(const search *query, uint32_t index) {
     return heeded ? target : NULL;
 }
 
+// How far a point of a part has come into the character along a direction since its last move. Ground that tilts as it
+// sinks rises into one end of a flat foot, since it has carried the character down by the other.
+static float rise_of(const character_senses *senses, const part *target, dvec2 point, vec2 direction) {
+    float rise = dot(crm_part_travel(senses, target, point), direction);
+    if (senses->underfoot != NO_INDEX && shape_at(senses->world, senses->underfoot)->body == target->body)
+        rise -= min_float(dot(senses->carried, direction), 0);
+    return max_float(rise, 0);
+}
+
 // A one-way surface that rose into the character since its last move has caught it, and is not being passed through.
-// Ground that tilts as it sinks rises into one end of a flat foot, since it has carried the character down by the
-// other.
+// So has a part of it that only clips the edge of a foot, though the nearest way out of that one is sideways.
 static bool is_being_passed(const search *query, const part *target, const probe_result *nearest) {
     const character_senses *senses = query->senses;
-    float rise = dot(crm_part_travel(senses, target, nearest->point), nearest->normal);
-    if (senses->underfoot != NO_INDEX && shape_at(senses->world, senses->underfoot)->body == target->body)
-        rise -= min_float(dot(senses->carried, nearest->normal), 0);
-    return nearest->distance < -(senses->world->scale.touch + max_float(rise, 0));
+    const float touch = senses->world->scale.touch;
+    if (nearest->distance >= -(touch + rise_of(senses, target, nearest->point, nearest->normal))) return false;
+    const vec2 way = one_way_of(senses->world, target);
+    const float rise = rise_of(senses, target, nearest->point, way);
+    const probe before = moved_back(query->tester, add_scaled(crm_sensed_lead(senses, target), way, -rise));
+    return rise == 0 || crm_probe_distance(senses->world, &before, target, -touch, &(probe_result){.distance = 0});
 }
 
 static bool note_passing(void *context, uint32_t index) {

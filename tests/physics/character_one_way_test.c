@@ -246,7 +246,24 @@ START_TEST(a_flat_foot_stays_on_the_sinking_end_of_a_seesaw_as_that_passes_level
 }
 END_TEST
 
-TEST_PROGRAM(a_flat_foot_stays_on_the_sinking_end_of_a_seesaw_as_that_passes_level,
+START_TEST(a_rising_lift_of_several_parts_catches_a_foot_that_ends_at_a_seam) {
+    const carom_shape_def def = one_way_def();
+    const carom_vec2 deck[] = {{-2, 0}, {0, 0}, {2, 0}};
+    random_source random = {3};
+    for (int trial = 0; trial < 100; trial++) {
+        carom_world *world = open_yard(10);
+        const carom_body lift = add_prop(world, CAROM_KINEMATIC, xy(0, -1), carom_chain(deck, 3, false), &def).body;
+        carom_body_set_velocity(world, lift, xy(0, random_between(&random, 2, 7)));
+        player hero = spawn(xy(random_between(&random, 0.23F, 0.26F) * (trial % 2 ? 1.0F : -1.0F), 1), true, 0);
+        play(world, &hero, 0, 60);
+        REQUIRE(hero.character.grounded, "it fell through in trial %d", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_rising_lift_of_several_parts_catches_a_foot_that_ends_at_a_seam,
+             a_flat_foot_stays_on_the_sinking_end_of_a_seesaw_as_that_passes_level,
              a_lift_carries_it_up_through_a_ledge_and_leaves_it_there_on_the_way_down,
              it_keeps_its_ledge_while_a_lift_comes_down_through_both,
              it_walks_and_hops_through_what_stands_on_a_one_way_floor, it_drops_through_a_seam_between_separate_planks,
