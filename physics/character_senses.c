@@ -301,12 +301,24 @@ bool crm_sense_ahead(const character_senses *senses, dvec2 position, vec2 direct
     return found->distance < distance;
 }
 
+// The solver takes a surface that is near at the start of a step to be flat, though it may curve away from the path.
+static bool keep_crossed_tangent(void *context, uint32_t index) {
+    search *query = context;
+    const part *target = heeded_part(query, index);
+    probe_result result;
+    if (target && feel_distance(query, target, query->senses->world->scale.near, &result) &&
+        opposes(query, target, &result) && -dot(result.normal, query->direction) * query->span > result.distance)
+        keep(query, index, &result);
+    return query->part == NO_INDEX;
+}
+
 bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to) {
     const vec2 way = difference(to, from);
     if (length(way) < senses->world->scale.touch) return false;
     search query = open_search(senses, from, normalize_or(way, way));
     query.only_dynamic = true;
-    return sweep(&query, length(way));
+    if (!sweep(&query, length(way))) visit_near(&query, senses->world->scale.near, keep_crossed_tangent);
+    return query.part != NO_INDEX;
 }
 
 static bool keep_deepest(void *context, uint32_t index) {

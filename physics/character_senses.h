@@ -66,7 +66,7 @@ typedef struct overtaker {
 // The kinematic part that has run farthest into or through it since then. One that has moved too little to pass its
 // middle is left to be found as an intruder.
 bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, overtaker *found);
-// Whether a dynamic body lies across the straight way between two positions.
+// Whether a dynamic body, or its tangent where it is near the first, lies across the way between two positions.
 bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to);
 // The normal of the surface on top of a corner. False, or zero, if it has none.
 bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec2 up, vec2 *normal);

@@ -45,6 +45,23 @@ START_TEST(it_clambers_over_crates_without_kicking_them) {
     }
 }
 
+START_TEST(it_runs_over_rounded_crates_without_kicking_them) {
+    random_source random = {8};
+    for (int trial = 0; trial < 100; trial++) {
+        const float height = random_between(&random, 0.1F, 0.29F);
+        const float radius = random_between(&random, 0.01F, 0.045F);
+        const float speed = random_between(&random, 2, 6);
+        carom_world *world = open_pen(8);
+        const carom_geometry rounded = carom_rounded(carom_box(xy(0, 0), 0.6F, height - 2 * radius), radius);
+        const carom_body crate = add_prop(world, CAROM_DYNAMIC, xy(0, height / 2), rounded, NULL).body;
+        player hero = spawn_with_body(world, xy(-1.5F, STANDING), trial % 2);
+        play(world, &hero, speed, (int)(3 / speed / TICK));
+        REQUIRE(place_of(&hero).x > 1, "it was stopped in trial %d", trial);
+        REQUIRE_NEAR(carom_body_position(world, crate).x, 0, 0.01);
+        carom_world_destroy(world);
+    }
+}
+
 // It weighs as much as 14 of them, and falls by their height at most.
 START_TEST(a_ball_that_it_steps_on_does_not_carry_it_off) {
     random_source random = {4};
@@ -198,7 +215,8 @@ START_TEST(its_body_and_its_weight_are_where_it_is_however_far_from_the_origin) 
     }
 }
 
-TEST_PROGRAM(its_body_and_its_weight_are_where_it_is_however_far_from_the_origin,
+TEST_PROGRAM(it_runs_over_rounded_crates_without_kicking_them,
+             its_body_and_its_weight_are_where_it_is_however_far_from_the_origin,
              it_does_not_shake_a_plank_bridge_apart, a_ball_that_it_steps_on_does_not_carry_it_off,
              it_clambers_over_crates_without_kicking_them, two_that_walk_into_each_other_stand_still_even_on_a_lift,
              a_stack_of_three_rides_a_lift_whichever_moves_first, a_lift_squeezes_one_whose_rider_cannot_rise,
