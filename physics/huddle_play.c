@@ -160,6 +160,8 @@ static void take_local_step(step *now, huddle *group, bool has_yielding) {
     bool may_cut = !group->stalled && actor_in(now, &group->seats[0])->effort < CUTTING_EFFORT;
     const bool is_cut = share <= 1 && share > SHORT_OF_A_STOP && may_cut && !crm_is_caught_in_landslide(now, group);
     if (is_cut) timing = solve_local_step(now, group, first, (1 - SHORT_OF_A_STOP) * share * timing.h, paths);
+    const bool is_last = timing.h == now->dt - group->time;
+    if (is_last) crm_cap_stored_forces(now, group, timing.inverse_h);
     if (group->has_bend) crm_note_arc_forces(now, group, timing.h);
     // Moving at the mean of the first and the last velocity is exact under a steady force.
     for (uint32_t i = 0; i < problem->body_count && is_steady; i++)
@@ -167,7 +169,6 @@ static void take_local_step(step *now, huddle *group, bool has_yielding) {
             (body_row){lerp(first[i].linear, paths[i].linear, 0.5F), (first[i].angular + paths[i].angular) / 2, 0};
     steer(now, group, &timing, min_float(timing.inverse_h, MOST_LOCAL_STEPS / now->dt), paths);
 
-    bool is_last = timing.h == now->dt - group->time;
     const vec2 recoil = has_yielding ? recoil_from_yielding(group) : (vec2){0, 0};
     actor *leader = actor_in(now, &group->seats[0]);
     for (uint32_t i = 0; i < problem->body_count; i++) {

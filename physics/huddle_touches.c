@@ -3,10 +3,15 @@
 #include "physics/events.h"
 #include "physics/harvest.h"
 #include "physics/pairs.h"
+#include "physics/whereabouts.h"
+#include "solver/collision_contacts.h"
 #include "solver/collision_merge.h"
 
 // Up to this many contacts, a touch shares one only if nothing is lost by that.
 enum { AMPLE_CONTACTS = 8 };
+
+// A ratio of the force that the main solve left to the one that a local step needed.
+#define EXCESSIVE_FORCE 2.0F
 
 static void list_touch(step *now, huddle *group, part_touch found) {
     secure(now, array_append(&now->world->memory, group->touches, found));
@@ -92,6 +97,24 @@ void crm_report_touches(step *now, const huddle *group) {
         const uint32_t flags = world->state.pairs.items[where->pair].flags;
         if (flags & PAIR_REPORTS) secure(now, crm_begin_touch(world, where->pair, where->point, where->normal));
         if (flags & PAIR_REPORTS_HITS) report_hit(now, group, where, moment);
+    }
+}
+
+void crm_cap_stored_forces(const step *now, const huddle *group, float inverse_h) {
+    world_state *state = &now->world->state;
+    for (uint32_t i = 0; i < group->touches->count; i++) {
+        const part_touch *where = &group->touches->items[i];
+        const part_pair *pair = &state->pairs.items[where->pair];
+        // A crowd's load comes from bodies that are not in the huddle.
+        const bool in_crowd = (flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b)) & MOVER_CROWDED;
+        if (where->contact == NO_INDEX || !(pair->flags & PAIR_SOLID) || in_crowd) continue;
+        contact_constraint *stored = &state->contacts.items[where->pair];
+        const float needed = pressure_of(&group->problem.contacts[where->contact]) * inverse_h;
+        if (!(contact_force(stored) > EXCESSIVE_FORCE * needed)) continue;
+        const float share = needed / contact_force(stored);
+        stored->points[0].normal_force *= share;
+        stored->points[1].normal_force *= share;
+        stored->friction_force *= share;
     }
 }
 

@@ -16,6 +16,10 @@ static inline bool is_leaning(const huddle *group, const part_touch *where) {
 // Gives the game their begin and hit events, after the impacts.
 void crm_report_touches(step *now, const huddle *group);
 
+// After the last local step. The main solve may have ended part-way through a blow that the replay has since dealt
+// with. The next step would start from its forces, and give the blow back as a bounce.
+void crm_cap_stored_forces(const step *now, const huddle *group, float inverse_h);
+
 // Readies them for crm_touches_of, in the scratch's `keys`.
 void crm_index_touches(step *now, const huddle *group);
 

@@ -1,6 +1,16 @@
 // Dead blows through rows and stacks, which must pass on at once and throw nothing.
 #include "tests/mechanics/rig.h"
 
+// Of boxes 0.8 high, a little out of line, from y = 0. Returns the top one.
+static carom_body add_stack(carom_world *world, random_source *random, int count) {
+    carom_body top = {0};
+    for (int i = 0; i < count; i++) {
+        const carom_vec2 place = vec(random_between(random, -0.08F, 0.08F), 0.4F + 0.8F * (float)i);
+        top = add_dynamic(world, place, vec(0, 0), block(1, 0.8F), plain());
+    }
+    return top;
+}
+
 // Friction tilts a slider on its soft contacts, so that one corner of its face arrives a hair before the other.
 START_TEST(a_crate_that_slides_into_another_lifts_neither) {
     random_source random = {1};
@@ -104,11 +114,7 @@ START_TEST(a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down) {
     for (int trial = 0; trial < 20; trial++) {
         carom_world *world = make_sleepy_world();
         const carom_body lift = add_body(world, CAROM_KINEMATIC, vec(0, -0.2F), 0, block(3, 0.4F), plain());
-        carom_body top = lift;
-        for (int i = 0; i < 2 + trial % 4; i++) {
-            const carom_vec2 place = vec(random_between(&random, -0.08F, 0.08F), 0.4F + 0.8F * (float)i);
-            top = add_dynamic(world, place, vec(0, 0), block(1, 0.8F), plain());
-        }
+        const carom_body top = add_stack(world, &random, 2 + trial % 4);
         run(world, trial % 3 ? 120 : 20);
         const float speed = random_between(&random, 1, 4);
         if (trial % 2) {
@@ -129,10 +135,7 @@ START_TEST(a_heavy_crate_lands_squarely_on_a_stack_that_is_asleep) {
     for (int trial = 0; trial < 60; trial++) {
         carom_world *world = make_sleepy_world();
         add_floor(world, plain());
-        for (int i = 0; i < HEIGHT; i++) {
-            const carom_vec2 place = vec(random_between(&random, -0.08F, 0.08F), 0.4F + 0.8F * (float)i);
-            add_dynamic(world, place, vec(0, 0), block(1, 0.8F), plain());
-        }
+        add_stack(world, &random, HEIGHT);
         run(world, 150);
         carom_shape_def heavy = plain();
         heavy.density = random_between(&random, 3, 20);
@@ -145,7 +148,37 @@ START_TEST(a_heavy_crate_lands_squarely_on_a_stack_that_is_asleep) {
 }
 END_TEST
 
-TEST_PROGRAM(a_heavy_crate_lands_squarely_on_a_stack_that_is_asleep, a_row_that_is_kicked_moves_off_as_one,
+// The stop is found only once the main solve has been run through it. One that comes at the very end of a step may
+// still show.
+START_TEST(a_stack_seldom_hops_when_a_motor_lowers_its_lift_onto_a_stop) {
+    enum { TRIALS = 60 };
+    random_source random = {6};
+    int hops = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_slider_def rail = carom_slider_defaults();
+        rail.body_a = carom_world_ground(world);
+        rail.body_b = add_dynamic(world, vec(0, -0.5F), vec(0, 0), block(3, 1), plain());
+        rail.axis = vec(0, 1);
+        rail.limit = (carom_limit){true, -random_between(&random, 2, 3), 0};
+        rail.motor = (carom_motor){true, -random_between(&random, 2, 3), 1e5F};
+        carom_slider_create(world, &rail);
+        const carom_body top = add_stack(world, &random, 4);
+        run(world, 40);
+        float highest = 0;
+        for (int i = 0; i < 70; i++) {
+            run(world, 1);
+            highest = fmaxf(highest, carom_body_position(world, top).y - carom_body_position(world, rail.body_b).y);
+        }
+        hops += highest > 0.5F + 3.5F * 0.8F + 0.005F;
+        carom_world_destroy(world);
+    }
+    ck_assert_int_le(hops, TRIALS / 5);
+}
+END_TEST
+
+TEST_PROGRAM(a_stack_seldom_hops_when_a_motor_lowers_its_lift_onto_a_stop,
+             a_heavy_crate_lands_squarely_on_a_stack_that_is_asleep, a_row_that_is_kicked_moves_off_as_one,
              a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down,
              a_stack_that_is_dropped_lands_where_it_fell, a_crate_that_slides_into_another_lifts_neither,
              a_row_with_hairline_gaps_is_shunted_at_the_speed_of_the_pusher)
