@@ -15,13 +15,8 @@
 #define SAME_FACE 0.045F
 // A sine. A floor bends by less over the width of a skin, as a hill of radius 5 does and the end of a plank does not.
 #define FLAT 0.002F
-// In skins. A sweep looks this much farther than it will go, since the skin arrives before the shell.
-#define LOOK_AHEAD 4.0F
 
-enum {
-    MOST_PASSING = 8,
-    MOST_ARCS = 1024, // enough for a whole turn at 250 length units from the axle
-};
+enum { MOST_PASSING = 8 };
 
 typedef struct search {
     const character_senses *senses;
@@ -41,8 +36,7 @@ vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 poin
     return velocity_at(world->state.velocities.items[subject->row], arm);
 }
 
-// Any steps before the last are taken to have been like it.
-static body_row motion_since_last_move(const character_senses *senses, const part *subject) {
+body_row crm_motion_since_last_move(const character_senses *senses, const part *subject) {
     const body_row motion = crm_whole_motion(senses->world, subject->body);
     if (is_still(motion)) return motion;
     const float steps = senses->age / senses->world->state.tally.whole_dt;
@@ -50,7 +44,7 @@ static body_row motion_since_last_move(const character_senses *senses, const par
 }
 
 vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 point) {
-    const body_row motion = motion_since_last_move(senses, subject);
+    const body_row motion = crm_motion_since_last_move(senses, subject);
     // No motion is taken to mean a teleport, as when a game corrects a platform's pose after each step. That wipes its
     // motion but not its velocity. A body that was truly at rest is told apart only by having no velocity either.
     if (is_still(motion)) return scale(crm_part_velocity(senses->world, subject, point), senses->age);
@@ -163,12 +157,6 @@ static bool note_passing(void *context, uint32_t index) {
         is_being_passed(query, target, &nearest))
         query->passing[query->passing_count++] = index;
     return query->passing_count < MOST_PASSING;
-}
-
-static probe shell_at(const character_senses *senses, dvec2 position) {
-    probe shell = senses->shell;
-    shell.origin = displace(position, senses->offset);
-    return shell;
 }
 
 static search open_search(const character_senses *senses, dvec2 position, vec2 direction) {
@@ -342,159 +330,22 @@ bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up,
     return query.part != NO_INDEX;
 }
 
-// The time since the last move as one part saw it: the part stays where it is now, and the character goes round it.
-typedef struct passage {
-    const character_senses *senses;
-    uint32_t part;
-    dvec2 center;    // of the part's body
-    body_row motion; // of that body
-    vec2 arm;        // from that centre to the shell
-    vec2 approach;   // how far the shell has gone, less how far the centre has
-} passage;
-
-static passage passage_of(const character_senses *senses, uint32_t index, dvec2 from, dvec2 to) {
-    const part *subject = part_at(senses->world, index);
-    const dvec2 center = senses->world->state.poses.items[subject->row].center;
-    body_row motion = motion_since_last_move(senses, subject);
-    // One turn sweeps all that more would.
-    motion.angular = clamp_float(motion.angular, -2 * PI, 2 * PI);
-    const vec2 arm = add(difference(to, center), senses->offset);
-    return (passage){senses, index, center, motion, arm, sub(difference(to, from), motion.linear)};
-}
-
-// `ago` is a share of the passage: 1 at the last move, and 0 now.
-static rotation turn_since(const passage *path, float ago) {
-    return crm_rotation(crm_wrap_angle((double)(path->motion.angular * ago)));
-}
-
-static vec2 arm_at(const passage *path, float ago) {
-    return rotate(turn_since(path, ago), add_scaled(path->arm, path->approach, -ago));
-}
-
-// Each arc is swept as its chord, which cuts in toward the axle. There are enough that none cuts through the skin: a
-// chord that turns by `angle` ends radius * angle^2 / 2 inside the tangent at its start.
-static uint32_t count_arcs(const passage *path) {
-    const float radius = length(path->arm) + length(path->approach);
-    const float needed = fabsf(path->motion.angular) * sqrtf(radius / path->senses->skin);
-    return needed < MOST_ARCS ? 1 + (uint32_t)needed : MOST_ARCS;
-}
-
-// Whether the part runs into the character between two times. The normal is as it was at the second.
-static bool meets_on_arc(const passage *path, float from_ago, float to_ago, obstacle *found) {
-    const character_senses *senses = path->senses;
-    const part *target = part_at(senses->world, path->part);
-    const rotation turn = turn_since(path, to_ago);
-    const vec2 start = arm_at(path, from_ago);
-    const vec2 way = sub(arm_at(path, to_ago), start);
+bool crm_sense_part(const character_senses *senses, uint32_t index, probe tester, vec2 way, probe_result *met) {
     search query = {.senses = senses,
-                    .tester = piece_probe(senses->shell.piece, displace(path->center, start), turn),
+                    .tester = tester,
                     .direction = normalize_or(way, way),
                     .span = length(way),
                     .best.fraction = 1};
-    // The shell is turned as at the end of the arc, and so may seem to have begun within the part.
-    probe_result met;
-    if (!heeded_part(&query, path->part) ||
-        !(feel_distance(&query, target, 0, &met) || feel_cast(&query, target, &met)))
-        return false;
+    const part *target = heeded_part(&query, index);
+    if (!target || !(feel_distance(&query, target, 0, met) || feel_cast(&query, target, met))) return false;
     visit_near(&query, 0, note_passing);
-    const float distance = met.distance + (1 - met.fraction) * dot(way, met.normal) - 0.5F * senses->skin;
-    *found = (obstacle){path->part, met.point, unrotate(turn, met.normal), distance};
-    return opposes(&query, target, &met);
+    return opposes(&query, target, met);
 }
 
-static vec2 whole_push(const overtaker *found) {
-    return add_scaled(found->earlier_push, found->contact.normal, -found->contact.distance);
-}
-
-// Each arc starts where those before have pushed the character, so a graze moves it no more than a graze should.
-static overtaker follow_passage(passage path, uint32_t arcs) {
-    const vec2 arm = path.arm;
-    overtaker found = {.contact.part = NO_INDEX};
-    for (uint32_t left = arcs; left > 0; left--) {
-        obstacle contact;
-        if (!meets_on_arc(&path, (float)left / (float)arcs, (float)(left - 1) / (float)arcs, &contact)) continue;
-        found = (overtaker){contact, whole_push(&found)};
-        path.arm = add(arm, whole_push(&found));
-    }
-    return found;
-}
-
-typedef struct overtaking {
-    const character_senses *senses;
-    last_move last;
-    dvec2 position;
-    overtaker farthest;
-} overtaking;
-
-static bool keep_farthest_overtaker(void *context, uint32_t index) {
-    overtaking *job = context;
-    const character_senses *senses = job->senses;
-    const carom_world *world = senses->world;
-    const part *target = part_at(world, index);
-    if (target->body == job->last.ground || row_is_dynamic(world, target->row) || follows_a_character(world, target))
-        return true;
-    const passage path = passage_of(senses, index, job->last.position, job->position);
-    const uint32_t arcs = count_arcs(&path);
-    const float travel = (float)arcs * length(sub(path.arm, arm_at(&path, 1 / (float)arcs)));
-    const vec2 size = sub(senses->shell.bounds.max, senses->shell.bounds.min);
-    if (!(travel >= min_float(size.x, size.y) / 4 && travel <= MOST_LENGTH)) return true;
-    const overtaker found = follow_passage(path, arcs);
-    if (length(whole_push(&found)) > length(whole_push(&job->farthest))) job->farthest = found;
-    return true;
-}
-
-// A moving part's box holds the path that it has just taken, or of a split step the last piece.
-bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, overtaker *found) {
-    overtaking job = {senses, last, position, {.contact.part = NO_INDEX}};
-    const probe tester = shell_at(senses, position);
-    const world_state *state = &senses->world->state;
-    crm_grid_query(&state->grid, probe_box(&tester, state->tally.early_range), keep_farthest_overtaker, &job);
-    *found = job.farthest;
-    return found->contact.part != NO_INDEX;
-}
-
-// The first thing that a ray meets. It has no normal if the ray starts within it.
-static bool feel_along(const character_senses *senses, dvec2 start, vec2 direction, float span, obstacle *found) {
+bool crm_sense_ray(const character_senses *senses, dvec2 start, vec2 direction, float span, obstacle *found) {
     search query = {.senses = senses, .tester = point_probe(start), .direction = direction, .part = NO_INDEX};
     if (!sweep(&query, span)) return false;
     const vec2 normal = query.best.overlapped ? (vec2){0, 0} : query.best.normal;
     *found = (obstacle){query.part, query.best.point, normal, query.best.fraction * span};
     return true;
-}
-
-static vec2 inward_at(const obstacle *steep, vec2 up) {
-    return cross(up, steep->normal) > 0 ? turn_right(up) : turn_left(up);
-}
-
-// A short ray comes down just beyond the corner.
-bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec2 up, vec2 *normal) {
-    const float height = LOOK_AHEAD * senses->skin;
-    const dvec2 start = displace(corner->point, add_scaled(scale(inward_at(corner, up), senses->skin), up, height));
-    obstacle top;
-    if (!feel_along(senses, start, negate(up), 2 * height, &top)) return false;
-    *normal = top.normal;
-    return true;
-}
-
-// Goes along a ray, and stops a skin short of what it meets.
-static dvec2 follow_ray(const character_senses *senses, dvec2 start, vec2 direction, float span) {
-    obstacle found;
-    if (feel_along(senses, start, direction, span, &found)) span = max_float(found.distance - senses->skin, 0);
-    return displace(start, scale(direction, span));
-}
-
-// Rays run just above the tangent: down to a floor, and up to a step above that. The last comes down from a little
-// farther in, and finds whether the surface is still rising steeply there.
-bool crm_sense_riser(const character_senses *senses, const obstacle *steep, vec2 up, float least_rise) {
-    const vec2 inward = inward_at(steep, up);
-    const float sine = -dot(steep->normal, inward);
-    const vec2 uphill = add_scaled(scale(up, sine), inward, dot(steep->normal, up));
-    const dvec2 start = displace(steep->point, scale(up, senses->skin));
-    const float span = (senses->step_height + senses->skin) / sine;
-    obstacle found;
-    if (!feel_along(senses, start, negate(uphill), span, &found) || dot(found.normal, up) < least_rise) return false;
-    const dvec2 top = follow_ray(senses, start, uphill, span - found.distance);
-    const dvec2 beyond = follow_ray(senses, top, inward, LOOK_AHEAD * senses->skin);
-    return !feel_along(senses, beyond, negate(up), span, &found) || dot(found.normal, up) >= least_rise ||
-           dot(found.normal, inward) > 0;
 }

@@ -7,6 +7,8 @@
 
 // In length units.
 #define CHARACTER_SKIN 0.01F
+// In skins. A sweep looks this much farther than it will go, since the skin arrives before the shell.
+#define LOOK_AHEAD 4.0F
 
 // The face of a one-way platform that a character has dropped through, for as long as that fall lasts. The platform may
 // sink or slope away faster than the character falls, and so come to be under it again.
@@ -31,6 +33,12 @@ typedef struct character_senses {
     vec2 lift;     // how far its ground raises it in a step, while it is being carried; else zero
 } character_senses;
 
+static inline probe shell_at(const character_senses *senses, dvec2 position) {
+    probe shell = senses->shell;
+    shell.origin = displace(position, senses->offset);
+    return shell;
+}
+
 static inline bool follows_a_character(const carom_world *world, const part *subject) {
     return world->state.movers.items[subject->row].flags & MOVER_FOLLOWS;
 }
@@ -51,30 +59,17 @@ bool crm_sense_ahead(const character_senses *senses, dvec2 position, vec2 direct
 // The thing that reaches deepest into its skin. A dynamic body counts only if its normal is at least `least_rise` along
 // `up`: it may hold a character up, but not push it about.
 bool crm_sense_intruder(const character_senses *senses, dvec2 position, vec2 up, float least_rise, obstacle *found);
-// Where a character was left, and the body that has carried it since or NO_INDEX.
-typedef struct last_move {
-    dvec2 position;
-    uint32_t ground;
-} last_move;
-
-// A part that turns may push a character round a bend, which its last contact alone does not tell of.
-typedef struct overtaker {
-    obstacle contact;  // the last
-    vec2 earlier_push; // the sum of those before it
-} overtaker;
-
-// The kinematic part that has run farthest into or through it since then. One that has moved too little to pass its
-// middle is left to be found as an intruder.
-bool crm_sense_overtaker(const character_senses *senses, last_move last, dvec2 position, overtaker *found);
 // Whether a dynamic body, or its tangent where it is near the first, lies across the way between two positions.
 bool crm_sense_loose_body(const character_senses *senses, dvec2 from, dvec2 to);
-// The normal of the surface on top of a corner. False, or zero, if it has none.
-bool crm_sense_ledge(const character_senses *senses, const obstacle *corner, vec2 up, vec2 *normal);
-// Whether a surface that faces up by less than `least_rise` is steep for no more than a step above a floor.
-bool crm_sense_riser(const character_senses *senses, const obstacle *steep, vec2 up, float least_rise);
+// Whether one part stops a probe that moves by `way`, or that starts within it.
+bool crm_sense_part(const character_senses *senses, uint32_t index, probe tester, vec2 way, probe_result *met);
+// The first thing that a ray meets. It has no normal if the ray starts within it.
+bool crm_sense_ray(const character_senses *senses, dvec2 start, vec2 direction, float span, obstacle *found);
 
 // The velocity of the body of a part at a point.
 vec2 crm_part_velocity(const carom_world *world, const part *subject, dvec2 point);
+// Of that body. Any steps before the last are taken to have been like it.
+body_row crm_motion_since_last_move(const character_senses *senses, const part *subject);
 // How far that body has brought the point since the character's last move. If the last step records no motion for it,
 // it is taken to have been teleported, and its velocity gives the answer.
 vec2 crm_part_travel(const character_senses *senses, const part *subject, dvec2 point);

@@ -1,5 +1,7 @@
 #include "physics/character_walk.h"
 
+#include "physics/character_ledges.h"
+
 enum {
     MOST_SLIDES = 8,    // surfaces met in one flight or push
     MOST_STRIDES = 32,  // changes of slope and steps in one walk

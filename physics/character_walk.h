@@ -1,6 +1,6 @@
 // Where a character ends up when it walks, flies or is pushed. Nothing here changes the world.
 #pragma once
-#include "physics/character_senses.h"
+#include "physics/character_overtakers.h"
 #include <carom/character.h>
 
 // In skins. Ground this near is underfoot, and a step or a drop goes at least this far.
