@@ -140,7 +140,8 @@ START_TEST(an_elastic_ball_speeds_up_under_a_press_and_is_still_once_it_is_crush
         add_floor(world, material(0, 1));
         const carom_body ball = add_dynamic(world, vec(0, 0.5F), vec(0, 0), disc(0.25F), material(0, 1));
         const carom_body press = add_press(world, 0, speed, material(0, 1));
-        for (float room = 0.6F; room > -0.1F; room = carom_body_position(world, press).y - 0.6F) {
+        while (carom_body_position(world, press).y > 0.5F) {
+            const float room = carom_body_position(world, press).y - 0.6F;
             const float bounces = fabsf(carom_body_velocity(world, ball).y) / (2 * speed);
             if (room > 0.05F) REQUIRE_NEAR(bounces, roundf(bounces), 1e-3);
             if (room < 0.2F && room > 0.05F) REQUIRE(bounces > 0.5F, "trial %d has lost its bounce", trial);
