@@ -37,7 +37,7 @@ void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
     if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
     const bool was_lying = crm_is_lying_still(world, body);
     crm_wake_body(world, body);
-    if (was_lying) crm_jolt_body(world, body, sub(velocity.linear, old.linear));
+    if (was_lying) crm_jolt_body(world, body, old, velocity);
     if (record->type == CAROM_KINEMATIC && record->enabled) {
         crm_wake_jointed(world, body);
         if (is_still(old)) crm_body_set_off(world, body);

@@ -15,7 +15,7 @@ bool crm_is_lying_still(const carom_world *world, uint32_t body) {
 
 typedef struct jolt {
     carom_world *world;
-    vec2 change;
+    body_row change;
 } jolt;
 
 static void jolt_pair(void *context, uint32_t index, uint32_t other) {
@@ -24,15 +24,21 @@ static void jolt_pair(void *context, uint32_t index, uint32_t other) {
     part_pair *pair = &state->pairs.items[index];
     const uint32_t row = other == pair->b ? pair->row_b : pair->row_a;
     if (!(pair->flags & PAIR_SOLID) || row == STILL_ROW || (state->movers.items[row].flags & MOVER_CROWDED)) return;
-    const float approach = dot(blow->change, other == pair->b ? pair->axis : negate(pair->axis));
+    contact_constraint *contact = &state->contacts.items[index];
+    const body_row a = other == pair->b ? blow->change : ZERO_ROW;
+    const body_row b = other == pair->b ? ZERO_ROW : blow->change;
+    float approach = 0;
+    for (uint32_t point = 0; point < pair->point_count; point++)
+        approach = max_float(approach, closing_speed(contact, point, a, b));
     if (approach <= ARRIVING_SPEED * blow->world->scale.unit) return;
-    forget_contact_force(&state->contacts.items[index]);
+    forget_contact_force(contact);
     pair->flags |= PAIR_STALE;
 }
 
-void crm_jolt_body(carom_world *world, uint32_t body, vec2 change) {
-    jolt blow = {world, change};
-    if (length_squared(change) > square(ARRIVING_SPEED * world->scale.unit))
+void crm_jolt_body(carom_world *world, uint32_t body, body_row before, body_row after) {
+    jolt blow = {world, {sub(after.linear, before.linear), after.angular - before.angular, 0}};
+    const float reach = world->state.inverse_masses.items[mover_row(world, body)].spare;
+    if (length(blow.change.linear) + fabsf(blow.change.angular) * reach > ARRIVING_SPEED * world->scale.unit)
         crm_visit_pairs_in(world, parts_of_body(body), jolt_pair, &blow);
 }
 
@@ -42,8 +48,10 @@ void crm_jolt_kinematic_bodies(step *now) {
     const world_state *state = &world->state;
     const row_range rows = rows_of(world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
     if (!(state->tally.last_dt > 0)) return;
+    const float rate = 1 / state->tally.last_dt;
     for (uint32_t row = rows.begin; row < rows.end; row++) {
-        const vec2 before = scale(state->motions.items[row].linear, 1 / state->tally.last_dt);
-        crm_jolt_body(world, body_in_row(world, row), sub(state->velocities.items[row].linear, before));
+        const body_row motion = state->motions.items[row];
+        const body_row before = {scale(motion.linear, rate), motion.angular * rate, 0};
+        crm_jolt_body(world, body_in_row(world, row), before, state->velocities.items[row]);
     }
 }

@@ -7,5 +7,5 @@
 // sets at every step has not: that is a steady push, and too common to replay.
 bool crm_is_lying_still(const carom_world *world, uint32_t body);
 
-// For a body that is awake.
-void crm_jolt_body(carom_world *world, uint32_t body, vec2 change);
+// For a body that is awake, with its velocities.
+void crm_jolt_body(carom_world *world, uint32_t body, body_row before, body_row after);

@@ -177,7 +177,27 @@ START_TEST(a_stack_seldom_hops_when_a_motor_lowers_its_lift_onto_a_stop) {
 }
 END_TEST
 
-TEST_PROGRAM(a_stack_seldom_hops_when_a_motor_lowers_its_lift_onto_a_stop,
+START_TEST(a_stack_does_not_jump_when_its_deck_starts_to_tilt) {
+    random_source random = {7};
+    for (int trial = 0; trial < 10; trial++) {
+        carom_world *world = make_sleepy_world();
+        const carom_body deck = add_body(world, CAROM_KINEMATIC, vec(-3, -0.2F), 0, block(8, 0.4F), plain());
+        const carom_body top = add_stack(world, &random, 2);
+        run(world, trial % 2 ? 120 : 20);
+        carom_body_set_angular_velocity(world, deck, random_between(&random, 0.3F, 0.8F));
+        for (int i = 0; i < 10; i++) {
+            run(world, 1);
+            const carom_vec2 up = polar(1, carom_body_angle(world, deck) + TURN / 4);
+            REQUIRE_NEAR(inner(minus(carom_body_position(world, top), carom_body_position(world, deck)), up), 1.4,
+                         0.005);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_stack_does_not_jump_when_its_deck_starts_to_tilt,
+             a_stack_seldom_hops_when_a_motor_lowers_its_lift_onto_a_stop,
              a_heavy_crate_lands_squarely_on_a_stack_that_is_asleep, a_row_that_is_kicked_moves_off_as_one,
              a_stack_does_not_jump_when_its_lift_starts_up_or_stops_going_down,
              a_stack_that_is_dropped_lands_where_it_fell, a_crate_that_slides_into_another_lifts_neither,
