@@ -82,8 +82,7 @@ static bool has_leapt(const walker *self, const part *ground, vec2 carried) {
 
 static void ride(walker *self, const part *ground, const character_memory *memory) {
     const carom_world *world = self->senses.world;
-    const body_pose pose = sensed_pose(self, ground);
-    vec2 carried = difference(pose_point(&pose, memory->local_anchor), memory->anchor);
+    vec2 carried = difference(self->ground.point, memory->anchor);
     vec2 conveyed = scale(conveyor_velocity(world, ground, self->settings->ground.normal), self->senses.dt);
     if (!is_within(carried, MOST_LENGTH) || !is_within(conveyed, MOST_LENGTH) || slips_away(self, ground) ||
         has_leapt(self, ground, carried))
@@ -258,7 +257,9 @@ static const part *catch_up(walker *self, const character_memory *memory) {
     senses->age = max_float((float)(senses->world->state.tally.time - memory->time), 0);
     senses->trapdoor = recall_trapdoor(senses->world, memory);
     if (ground) {
+        const body_pose pose = sensed_pose(self, ground);
         senses->underfoot = ground->shape;
+        self->ground.point = pose_point(&pose, memory->local_anchor);
         ride(self, ground, memory);
     }
     if (senses->age > 0) crm_keep_walker_ahead(self, (last_move){memory->position, ground ? ground->body : NO_INDEX});

@@ -31,10 +31,82 @@ static bool advance(walker *self, vec2 *motion, obstacle *found) {
     return stopped;
 }
 
+static void stand_on(walker *self, const obstacle *found, vec2 face) {
+    self->grounded = true;
+    self->ground = *found;
+    self->ground_face = face;
+}
+
+// A foot meets a step at a steep angle if the foot or the step is round, or the step leans back. Gives the normal that
+// the step counts as having.
+static bool is_on_a_step(const walker *self, const obstacle *steep, vec2 *face) {
+    if (crm_sense_ledge(&self->senses, steep, self->up, face) && is_walkable(self, *face)) return true;
+    *face = self->up;
+    return crm_sense_riser(&self->senses, steep, self->up, self->least_rise);
+}
+
+// Comes down onto ground within `reach`, if there is any. With `on_corners` that may be the edge of a step.
+static bool settle(walker *self, float reach, bool on_corners) {
+    self->grounded = false;
+    obstacle found;
+    if (!crm_sense_ahead(&self->senses, self->position, negate(self->up), reach, &found)) return false;
+    vec2 face = found.normal;
+    if (!is_walkable(self, face) && !(on_corners && is_on_a_step(self, &found, &face))) return false;
+    self->position = displace(self->position, scale(self->up, -max_float(found.distance, 0)));
+    stand_on(self, &found, face);
+    return true;
+}
+
+static void note_barrier(walker *self, const obstacle *found) {
+    if (is_walkable(self, negate(found->normal))) {
+        self->on_ceiling = true;
+    } else {
+        self->on_wall = true;
+        self->wall = *found;
+    }
+}
+
+// Up, across and down again. `distance` is signed, and shrinks by what is covered.
+static bool step_up(walker *self, float *distance) {
+    float height = self->settings->step_height;
+    float reach = FOOT_REACH * self->senses.skin;
+    if (height == 0) return false;
+    walker trial = *self;
+    obstacle found;
+    vec2 rise = scale(self->up, height + self->senses.skin);
+    advance(&trial, &rise, &found);
+    float risen = dot(difference(trial.position, self->position), self->up);
+    // No farther than its own width at once, so as not to step over what it should step onto.
+    float stride = clamp_float(fabsf(*distance), reach, max_float(extent_of(self->senses.shell.bounds), reach));
+    vec2 across = scale(turn_right(self->up), *distance > 0 ? stride : -stride);
+    advance(&trial, &across, &found);
+    float covered = stride - length(across);
+    if (covered < 0.5F * reach || !settle(&trial, risen + reach, true)) return false;
+    if (dot(difference(trial.ground.point, self->ground.point), self->up) > height + self->senses.skin) return false;
+    *self = trial;
+    *distance = *distance > 0 ? max_float(*distance - covered, 0) : min_float(*distance + covered, 0);
+    return true;
+}
+
+// What carries or pushes a character along the ground takes it up the steps that it could walk up.
+static bool is_shoved_up(walker *self, const obstacle *met, vec2 *motion) {
+    const vec2 right = turn_right(self->up);
+    const dvec2 start = self->position;
+    float distance = dot(*motion, right);
+    if (self->senses.underfoot == NO_INDEX || is_walkable(self, met->normal) ||
+        distance * dot(met->normal, right) >= 0 || !step_up(self, &distance))
+        return false;
+    self->grounded = false; // its own motion decides that
+    const float rise = dot(sub(*motion, difference(self->position, start)), self->up);
+    *motion = add_scaled(scale(right, distance), self->up, max_float(rise, 0));
+    return true;
+}
+
 void crm_shove_walker(walker *self, vec2 motion) {
     vec2 previous = {0, 0};
     obstacle found;
     for (uint32_t i = 0; i < MOST_SLIDES && advance(self, &motion, &found); i++) {
+        if (is_shoved_up(self, &found, &motion)) continue;
         motion = along_surface(motion, found.normal);
         if (dot(motion, previous) < 0) return;
         previous = found.normal;
@@ -91,63 +163,6 @@ void crm_free_walker(walker *self) {
         if (eases_out_of(self, &found)) least_rise = INFINITY;
         push_clear(self, &found);
     }
-}
-
-static void stand_on(walker *self, const obstacle *found, vec2 face) {
-    self->grounded = true;
-    self->ground = *found;
-    self->ground_face = face;
-}
-
-// A foot meets a step at a steep angle if the foot or the step is round, or the step leans back. Gives the normal that
-// the step counts as having.
-static bool is_on_a_step(const walker *self, const obstacle *steep, vec2 *face) {
-    if (crm_sense_ledge(&self->senses, steep, self->up, face) && is_walkable(self, *face)) return true;
-    *face = self->up;
-    return crm_sense_riser(&self->senses, steep, self->up, self->least_rise);
-}
-
-// Comes down onto ground within `reach`, if there is any. With `on_corners` that may be the edge of a step.
-static bool settle(walker *self, float reach, bool on_corners) {
-    self->grounded = false;
-    obstacle found;
-    if (!crm_sense_ahead(&self->senses, self->position, negate(self->up), reach, &found)) return false;
-    vec2 face = found.normal;
-    if (!is_walkable(self, face) && !(on_corners && is_on_a_step(self, &found, &face))) return false;
-    self->position = displace(self->position, scale(self->up, -max_float(found.distance, 0)));
-    stand_on(self, &found, face);
-    return true;
-}
-
-static void note_barrier(walker *self, const obstacle *found) {
-    if (is_walkable(self, negate(found->normal))) {
-        self->on_ceiling = true;
-    } else {
-        self->on_wall = true;
-        self->wall = *found;
-    }
-}
-
-// Up, across and down again. `distance` is signed, and shrinks by what is covered.
-static bool step_up(walker *self, float *distance) {
-    float height = self->settings->step_height;
-    float reach = FOOT_REACH * self->senses.skin;
-    if (height == 0) return false;
-    walker trial = *self;
-    obstacle found;
-    vec2 rise = scale(self->up, height + self->senses.skin);
-    advance(&trial, &rise, &found);
-    float risen = dot(difference(trial.position, self->position), self->up);
-    // No farther than its own width at once, so as not to step over what it should step onto.
-    float stride = clamp_float(fabsf(*distance), reach, max_float(extent_of(self->senses.shell.bounds), reach));
-    vec2 across = scale(turn_right(self->up), *distance > 0 ? stride : -stride);
-    advance(&trial, &across, &found);
-    float covered = stride - length(across);
-    if (covered < 0.5F * reach || !settle(&trial, risen + reach, true)) return false;
-    if (dot(difference(trial.ground.point, self->ground.point), self->up) > height + self->senses.skin) return false;
-    *self = trial;
-    *distance = *distance > 0 ? max_float(*distance - covered, 0) : min_float(*distance + covered, 0);
-    return true;
 }
 
 // Along the ground, at the same speed whatever its slope. A positive distance is to the right of up.

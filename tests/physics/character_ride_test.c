@@ -261,7 +261,29 @@ START_TEST(it_keeps_its_place_on_a_platform_when_the_origin_shifts) {
 }
 END_TEST
 
-TEST_PROGRAM(a_thin_wall_pushes_it_when_steps_are_split,
+START_TEST(a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one) {
+    random_source random = {5};
+    for (int trial = 0; trial < 120; trial++) {
+        const bool is_pushed = trial % 2, is_low = trial % 3;
+        const float height = is_low ? random_between(&random, 0.01F, 0.29F) : random_between(&random, 0.33F, 0.6F);
+        const float speed = random_magnitude(&random, 0.5F, 15);
+        carom_world *world = open_yard(10);
+        carom_shape_def ground = carom_shape_defaults();
+        ground.surface.conveyor_speed = is_pushed ? 0 : speed;
+        add_block(world, CAROM_STATIC, xy(0, -1), 40, 2, &ground);
+        add_block(world, CAROM_STATIC, xy(6, height / 2), 10, height, &ground);
+        const carom_body wall = add_block(world, CAROM_KINEMATIC, xy(-2, 2), 2, 4, NULL).body;
+        if (is_pushed) carom_body_set_velocity(world, wall, xy(speed, 0));
+        player hero = spawn(xy(0, STANDING), trial / 2 % 2, 0);
+        for (int tick = 0; (float)tick * TICK * speed < 3 && !hero.character.squeezed; tick++) play(world, &hero, 0, 1);
+        REQUIRE(hero.character.squeezed == (is_pushed && !is_low), "in trial %d", trial);
+        REQUIRE((place_of(&hero).x > 1) == is_low, "in trial %d", trial);
+        if (is_low) REQUIRE_NEAR(place_of(&hero).y, height + STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one, a_thin_wall_pushes_it_when_steps_are_split,
              a_platform_carries_it_through_a_dash_that_ends_within_a_split_step,
              it_keeps_its_place_on_a_platform_when_the_origin_shifts,
              it_stays_on_a_fast_lift_when_a_frame_takes_several_steps, a_whirling_paddle_never_passes_through_it,
