@@ -134,8 +134,12 @@ void crm_keep_walker_ahead(walker *self, last_move last) {
     const dvec2 clear = displace(self->position, add_scaled(found.earlier_push, contact.normal, -contact.distance));
     self->senses.carrier = part_at(self->senses.world, contact.part)->body;
     crm_shove_walker(self, found.earlier_push);
-    contact.distance = dot(difference(self->position, clear), contact.normal);
-    if (contact.distance < 0) push_clear(self, &contact);
+    // A push falls short where the ground turns uphill on the way.
+    for (uint32_t i = 0; i < MOST_INTRUDERS; i++) {
+        contact.distance = dot(difference(self->position, clear), contact.normal);
+        if (contact.distance > -self->senses.world->scale.touch) break;
+        push_clear(self, &contact);
+    }
     self->senses.carrier = NO_INDEX;
     self->squeezed = dot(difference(self->position, clear), contact.normal) < -self->senses.skin;
 }

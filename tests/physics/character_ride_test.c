@@ -283,7 +283,27 @@ START_TEST(a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one) {
     }
 }
 
-TEST_PROGRAM(a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one, a_thin_wall_pushes_it_when_steps_are_split,
+START_TEST(a_fast_wall_pushes_it_up_a_slope_without_squeezing_it) {
+    random_source random = {6};
+    for (int trial = 0; trial < 100; trial++) {
+        const float slope = random_between(&random, 0.6F, 0.85F), speed = random_between(&random, 8, 30);
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        add_prop(world, CAROM_STATIC, xy(2, 0), carom_half_plane(xy(0, 0), tilted(xy(0, 1), slope)), NULL);
+        const carom_body wall = add_block(world, CAROM_KINEMATIC, xy(-1, 5), 0.1F, 20, NULL).body;
+        carom_body_set_velocity(world, wall, xy(speed, 0));
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        while (place_of(&hero).x < 5) {
+            const float front = carom_body_position(world, wall).x + 0.05F;
+            play(world, &hero, 0, 1);
+            REQUIRE(!hero.character.squeezed && place_of(&hero).x > front + 0.24F, "in trial %d", trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_fast_wall_pushes_it_up_a_slope_without_squeezing_it,
+             a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one, a_thin_wall_pushes_it_when_steps_are_split,
              a_platform_carries_it_through_a_dash_that_ends_within_a_split_step,
              it_keeps_its_place_on_a_platform_when_the_origin_shifts,
              it_stays_on_a_fast_lift_when_a_frame_takes_several_steps, a_whirling_paddle_never_passes_through_it,
