@@ -88,7 +88,8 @@ static void leave_by_the_surface(const character_senses *senses, const probe *te
     const part_meeting meeting = {.a = (uint32_t)(target - part_at(world, 0)),
                                   .b = NO_INDEX,
                                   .about = tester->origin,
-                                  .pieces = {.a = window.placed, .b = shell, .tolerance = world->scale.touch}};
+                                  .pieces = {.a = window.placed, .b = shell, .tolerance = world->scale.touch},
+                                  .filter = &senses->filter};
     manifold contact = crm_collide(&meeting.pieces);
     if (contact.gap > -senses->skin || !crm_bury_seams(world, &meeting, &contact) || !contact.count) return;
     const size_t deepest = nearest_of(&contact);

@@ -59,7 +59,8 @@ typedef struct part_meeting {
     dvec2 about; // the frame's origin
     piece_pair pieces;
     piece_window window;
-    float least_gap; // where they did not meet; no less than the reach
+    float least_gap;                  // where they did not meet; no less than the reach
+    const struct part_filter *filter; // set only where a side is NO_INDEX: the parts that stop that piece
 } part_meeting;
 
 // `reach` is how far apart they may be and still matter. False when they are certainly farther.

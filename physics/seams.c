@@ -210,7 +210,7 @@ static bool is_plainly_open(const surround *around, uint32_t face_index, const m
     placed_piece whole = *placed;
     if (subject->flags & PART_HUGE) {
         const body_pose pose = pose_of(around->world, subject->body);
-        whole = place_piece(around->world, subject, &pose, around->about);
+        whole = place_piece(around->world, subject, &pose, around->meeting->about);
     }
     const float open = open_radius_squared(&whole.piece, subject->openness);
     return length_squared(sub(on_surface(contact, 0), whole.at.position)) < open &&
@@ -304,7 +304,7 @@ static bool bury_side(const carom_world *world, const part_meeting *meeting, boo
         contact->normal = rotate(placed->at.rotation, placed->piece.vertices[face_index].normal);
     bool is_ghost =
         face_index == NO_INDEX && crm_bury_in_chain(world, own, placed, visitor, meeting->pieces.margin, contact);
-    surround around = {world, own, other, meeting->about, placed, seam_width(world), .has_witness = false};
+    surround around = {world, own, other, meeting, placed, seam_width(world), .has_witness = false};
     if (!is_ghost && !is_plainly_open(&around, face_index, contact)) {
         if (face_index != NO_INDEX) around.face_normal = contact->normal;
         contact_side side = {.around = &around, .visitor = visitor, .margin = meeting->pieces.margin};

@@ -28,8 +28,7 @@ void crm_mark_outer_seams(carom_world *world, uint32_t index);
 // Corrects a manifold for a meeting in which either part abuts. A contact with an edge or a corner that lies buried in
 // a neighbour takes the normal of the surface that is really there; or it loses its points and keeps its gap. Safe on
 // many threads. It takes the poses of moving bodies from the meeting, so it is right at any moment of a step. One side
-// of the meeting may be NO_INDEX, for a piece that is no part of the world and that every solid part stops. Returns
-// whether the contact was buried.
+// of the meeting may be NO_INDEX, for a piece that is no part of the world. Returns whether the contact was buried.
 bool crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact);
 
 // Whether a pair's contacts need crm_bury_seams.

@@ -6,6 +6,7 @@
 #include "physics/pair_walks.h"
 #include "physics/passages.h"
 #include "physics/proxies.h"
+#include "physics/queries.h"
 
 // The search for air gives up after this many crossings, or sooner in a heap, where each meets many parts. It stops
 // only between crossings, so the order in which a hash lists them cannot matter.
@@ -74,7 +75,7 @@ static bool stands_in(const surround *around, uint32_t index) {
     const part *own = part_at(world, around->own), *other = part_at(world, index);
     const bool is_kin = other->shape == own->shape;
     if (index == around->own || (!is_kin && !are_joined(world, own, other))) return false;
-    if (around->visitor == NO_INDEX) return true;
+    if (around->visitor == NO_INDEX) return filter_takes(world, around->meeting->filter, other);
     return (is_kin || crm_parts_may_pair(world, index, around->visitor)) && !is_bared_by(around, index);
 }
 
@@ -84,7 +85,7 @@ static bool place_neighbour(const inquiry *ask, const part *neighbour, piece_win
     const part *own = part_at(world, around->own);
     if (neighbour->place == PLACE_STATIC && (neighbour->shape != own->shape || either_is_huge(neighbour, own))) {
         body_pose pose = pose_of(world, neighbour->body);
-        return crm_part_window(world, neighbour, &pose, displace(around->about, ask->point),
+        return crm_part_window(world, neighbour, &pose, displace(around->meeting->about, ask->point),
                                ask->reach + world->scale.unit, window);
     }
     transform own_at = {sub(around->placed->at.position, ask->point), around->placed->at.rotation};
@@ -158,7 +159,8 @@ static bool any_neighbour(inquiry *ask, float stray) {
     const part *own = part_at(world, ask->around->own);
     if (witness_passes(ask) || next_part_passes(ask, own)) return true;
     if (own->place == PLACE_STATIC) {
-        aabb box = aabb_at(aabb_grow((aabb){ORIGIN, ORIGIN}, ask->reach), displace(ask->around->about, ask->point));
+        aabb box =
+            aabb_at(aabb_grow((aabb){ORIGIN, ORIGIN}, ask->reach), displace(ask->around->meeting->about, ask->point));
         return !crm_hash_query(&world->state.static_hash, box, ask_neighbour, ask);
     }
     if (!has_more_parts_than(world, parts_of_body(own->body), FEW_PARTS)) return any_part_of_body(ask, own);

@@ -11,7 +11,7 @@
 typedef struct surround {
     const carom_world *world;
     uint32_t own, visitor; // parts; the visitor may be NO_INDEX
-    dvec2 about;
+    const part_meeting *meeting;
     const placed_piece *placed; // its own piece
     float width;                // of a seam
     vec2 face_normal;           // of its face that the contact is on, or zero

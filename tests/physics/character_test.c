@@ -416,7 +416,26 @@ START_TEST(its_category_and_group_choose_what_stops_it_as_a_shapes_do) {
     }
 }
 
-TEST_PROGRAM(it_does_not_leap_out_of_a_corner_that_it_is_buried_in,
+START_TEST(it_rises_out_of_a_tiled_floor_into_a_shape_that_it_ignores) {
+    random_source random = {12};
+    for (int trial = 0; trial < 60; trial++) {
+        const carom_vec2 start = random_point(&random, xy(-1, 0.05F), xy(1, 0.7F));
+        carom_world *world = open_yard(10);
+        lay_tiles(world, trial % 3, xy(-5, -1), 10, 1, NULL);
+        carom_shape_def fence = carom_shape_defaults();
+        fence.filter.category = 2;
+        add_block(world, CAROM_STATIC, xy(0, 1), 10, 2, &fence);
+        player hero = spawn(start, trial % 2, 0);
+        hero.character.mask = 1;
+        play(world, &hero, 0, 1);
+        REQUIRE_NEAR(hero.character.position.x, start.x, 1e-3);
+        REQUIRE_NEAR(hero.character.position.y, STANDING, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(it_rises_out_of_a_tiled_floor_into_a_shape_that_it_ignores,
+             it_does_not_leap_out_of_a_corner_that_it_is_buried_in,
              it_rises_straight_out_of_a_tiled_floor_that_it_is_put_or_grows_into,
              it_pushes_a_crate_along_a_moving_deck_or_a_belt_at_its_own_pace,
              it_cannot_drive_a_cart_by_pushing_on_its_side_or_its_load,

@@ -1,5 +1,6 @@
 // Rectangles that lie flush take a short cut. The same tiles given as polygons take the long way, and are the oracle.
 #include "narrowphase/distance.h"
+#include "physics/queries.h"
 #include "physics/seams.h"
 #include "tests/physics/paving.h"
 
@@ -67,8 +68,11 @@ static bool settle(const twin_levels *twins, placed_piece *visitor, float gap) {
 }
 
 static bool bury(const carom_world *world, uint32_t tile, const placed_piece *visitor, manifold *contact) {
-    const part_meeting meeting = {
-        .a = tile, .b = NO_INDEX, .pieces = {.a = tile_of(world, tile), .b = *visitor, .margin = NEAR_DISTANCE}};
+    const part_filter filter = solid_filter(UINT64_MAX, NO_INDEX);
+    const part_meeting meeting = {.a = tile,
+                                  .b = NO_INDEX,
+                                  .pieces = {.a = tile_of(world, tile), .b = *visitor, .margin = NEAR_DISTANCE},
+                                  .filter = &filter};
     return crm_bury_seams(world, &meeting, contact);
 }
 
