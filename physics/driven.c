@@ -21,6 +21,14 @@ static float relative_speed(const carom_world *world, uint32_t row_a, uint32_t r
     return length(sub(world->state.velocities.items[row_b].linear, world->state.velocities.items[row_a].linear));
 }
 
+// Of the two bodies where they touch, since a ball keeps up with a belt mostly by turning.
+static float speed_at_contact(const carom_world *world, const part_pair *pair, const contact_constraint *contact) {
+    const body_row *velocities = world->state.velocities.items;
+    const vec2 arm = contact->points[0].anchor;
+    return length(sub(velocity_at(velocities[pair->row_b], sub(arm, contact->offset)),
+                      velocity_at(velocities[pair->row_a], arm)));
+}
+
 // A drive keeps its spin in its angular motor, which is not enabled, and its velocity in its constraint.
 static bool joint_is_driving(const carom_world *world, uint32_t row, uint32_t row_a, uint32_t row_b) {
     uint32_t joint = world->state.joint_links.items[row].joint;
@@ -101,7 +109,7 @@ bool crm_rouse_driven_bodies(const step *now) {
     for (uint32_t i = 0; i < state->tally.awake_pairs; i++) {
         const part_pair *pair = &state->pairs.items[i];
         float belt = pair->flags & PAIR_SOLID ? fabsf(state->contacts.items[i].conveyor_speed) : 0;
-        if (belt > 0 && keeps_up(relative_speed(world, pair->row_a, pair->row_b), belt))
+        if (belt > 0 && keeps_up(speed_at_contact(world, pair, &state->contacts.items[i]), belt))
             roused |= rouse_both(world, pair->row_a, pair->row_b);
     }
     return roused;

@@ -520,7 +520,30 @@ START_TEST(a_body_that_falls_asleep_twice_in_an_advance_is_listed_once) {
 }
 END_TEST
 
-TEST_PROGRAM(no_edit_but_a_teleport_makes_an_interpolated_pose_jump,
+START_TEST(a_ball_or_a_roller_does_not_sleep_on_a_slow_conveyor) {
+    random_source random = {3};
+    for (int trial = 0; trial < 20; trial++) {
+        const float radius = random_between(&random, 0.2F, 1), speed = random_magnitude(&random, 0.01F, 0.1F);
+        const bool is_pinned = trial % 2;
+        carom_world *world = open_yard(10);
+        carom_shape_def belt = carom_shape_defaults();
+        belt.surface.conveyor_speed = speed;
+        add_block(world, CAROM_STATIC, xy(0, -1), 20, 2, &belt);
+        const carom_body ball = add_ball(world, xy(0, radius), radius, NULL).body;
+        carom_wheel_def axle = carom_wheel_defaults();
+        axle.body_b = ball;
+        axle.anchor = xy(0, radius);
+        axle.spring.enabled = false;
+        if (is_pinned) carom_wheel_create(world, &axle);
+        run_ticks(world, 120);
+        // A free disc takes a third of the belt's speed, and its spin makes up the rest.
+        REQUIRE_NEAR(carom_body_angular_velocity(world, ball) * radius / speed, is_pinned ? 1 : 2.0 / 3, 0.02);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_ball_or_a_roller_does_not_sleep_on_a_slow_conveyor,
+             no_edit_but_a_teleport_makes_an_interpolated_pose_jump,
              a_body_that_is_frozen_is_drawn_where_it_was_and_leaves_no_motion_to_the_next,
              any_number_of_bodies_keep_their_interpolated_poses_with_no_allocation,
              a_drawing_spans_the_whole_of_a_step_that_is_split,
