@@ -281,6 +281,20 @@ FORCE_INLINE wide_mobility bobbing_of(const field_batch *batch, uint32_t first, 
                            bobbing_factor(inertia, tilt_stiffness, batch->dt)};
 }
 
+// Such a float draws less water than it falls in a step, so each landing would throw it out again. The more it is
+// slowed, the more of the speed of that fall it loses, but never more: a cork that is let go from the deep still leaps.
+FORCE_INLINE wide_vec2 calm_hops(const field_batch *batch, uint32_t first, wide_vec2 gravity, wide bobbing,
+                                 wide_vec2 acceleration) {
+    const wide_mask is_slowed = wide_less(bobbing, wide_splat(1));
+    if (!mask_any(is_slowed)) return acceleration;
+    const wide_row velocity = gather_velocities(batch, first);
+    // Both are speeds times the strength of gravity.
+    const wide fall = wide_max(wide_mul(wide2_dot(gravity, gravity), wide_splat(batch->dt)), wide_splat(FLT_MIN));
+    const wide sinking = wide_cap(wide2_dot((wide_vec2){velocity.x, velocity.y}, gravity), fall);
+    const wide braking = wide_mul(wide_div(sinking, fall), wide_sub(wide_splat(1), bobbing));
+    return wide2_select(is_slowed, wide2_sub_scaled(acceleration, gravity, braking), acceleration);
+}
+
 // Their velocities through the mean of their flows.
 FORCE_INLINE wide_vec2 through_flow(const field_sums *sums, uint32_t first, wide_vec2 velocity) {
     const wide drag = wide_load(sums->drag + first);
@@ -307,8 +321,8 @@ FORCE_INLINE wide_response respond_to_weight(const field_batch *batch, uint32_t 
         wide2_add_scaled(wide2_scale(gravity, unborne), (wide_vec2){own.x, own.y}, wide_div(wide_splat(1), mass));
     const wide torque = wide_sub(own.z, wide2_cross(load_vectors(&sums->displaced_moment, first), gravity));
     const wide_mobility bobbing = bobbing_of(batch, first, gravity, mass, inertia);
-    return (wide_response){wide2_scale(linear, bobbing.linear), wide_mul(wide_div(torque, inertia), bobbing.angular),
-                           bobbing};
+    return (wide_response){calm_hops(batch, first, gravity, bobbing.linear, wide2_scale(linear, bobbing.linear)),
+                           wide_mul(wide_div(torque, inertia), bobbing.angular), bobbing};
 }
 
 FORCE_INLINE wide_response respond_to_drag(const field_batch *batch, uint32_t first, wide_response before) {

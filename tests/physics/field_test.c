@@ -501,7 +501,27 @@ START_TEST(a_blast_on_a_shield_reaches_what_rests_on_it_and_not_what_is_under_it
     }
 }
 
-TEST_PROGRAM(a_blast_on_a_shield_reaches_what_rests_on_it_and_not_what_is_under_it,
+START_TEST(a_float_that_draws_a_millimetre_or_less_stops_hopping_and_sleeps) {
+    random_source random = {7};
+    for (int trial = 0; trial < 30; trial++) {
+        const float size = random_between(&random, 0.05F, 0.2F);
+        const carom_shape_def foam = of_density(random_magnitude(&random, 0.004F, 0.02F));
+        const carom_geometry kinds[] = {carom_circle(xy(0, 0), size / 2), carom_box(xy(0, 0), 2 * size, size / 2),
+                                        carom_capsule(xy(-size, 0), xy(size, 0), size / 4)};
+        carom_world *world = open_yard(10);
+        const carom_field_def water = water_def(trial);
+        carom_field_create(world, &water);
+        const carom_body cork =
+            add_prop(world, CAROM_DYNAMIC, xy(0, random_between(&random, -1, 1)), kinds[trial % 3], &foam).body;
+        run_ticks(world, 900);
+        REQUIRE(carom_body_asleep(world, cork), "it is awake in trial %d", trial);
+        REQUIRE_NEAR(carom_body_position(world, cork).y, size / (trial % 3 ? 4 : 2), 0.01);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_float_that_draws_a_millimetre_or_less_stops_hopping_and_sleeps,
+             a_blast_on_a_shield_reaches_what_rests_on_it_and_not_what_is_under_it,
              a_blast_on_a_cut_within_an_outline_is_inside_it, a_blast_at_the_point_of_a_hit_pushes_into_the_surface,
              form_drag_gives_the_same_speeds_at_any_step, a_rounded_shape_of_many_parts_displaces_its_own_area,
              a_bubble_rises_freely_through_the_cuts_of_a_concave_pool, a_capsule_floats_level,
