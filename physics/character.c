@@ -2,6 +2,7 @@
 // either walks it along the ground or flies it through the air. Last, it pushes what it has met and sends its body
 // after it.
 #include "physics/bodies.h"
+#include "physics/character_resistance.h"
 #include "physics/character_walk.h"
 #include "physics/joints.h"
 
@@ -14,6 +15,10 @@
 
 // Radians a second.
 #define SLIPPING_SPIN 10.0F
+
+// The most by which a push grows to move what lies beyond the body that is pushed. That body gets it all if the rest
+// gives way.
+#define MOST_EFFORT 10.0F
 
 // Length units. A body that is this near to its character stays still, so that it and what it touches may sleep.
 #define ARRIVED 1e-6F
@@ -175,8 +180,9 @@ static void press_on(carom_world *world, const obstacle *met, vec2 force) {
     crm_add_force(world, body, force, cross(difference(met->point, pose_of(world, body).center), force));
 }
 
-// With the force that would bring the wall up to the character's speed over its ground in one step, if it has that
-// much. The ground takes the reaction, or a cart could be driven from within, ever faster.
+// With the force that would bring the wall up to the character's speed over its ground in one step, and most of what
+// the wall passes on, if it has that much. The ground takes the reaction, or a cart could be driven from within, ever
+// faster.
 static void push_wall(carom_world *world, const walker *self, vec2 motion, vec2 ground_velocity) {
     const part *wall = part_at(world, self->wall.part);
     const part *ground = self->grounded ? part_at(world, self->ground.part) : NULL;
@@ -191,9 +197,14 @@ static void push_wall(carom_world *world, const walker *self, vec2 motion, vec2 
         yielding += yielding_of(world, &self->ground, way);
     }
     if (lag <= 0) return;
-    const vec2 force = scale(way, min_float(lag / (yielding * dt), self->settings->push_force));
-    press_on(world, &self->wall, force);
-    if (is_braced) press_on(world, &self->ground, negate(force));
+    const float most = self->settings->push_force;
+    const float alone = min_float(lag / (yielding * dt), most);
+    const float passed_on = (1 - 1 / MOST_EFFORT) * crm_resistance_beyond(world, wall->body, way);
+    const float whole = min_float(alone + passed_on, min_float(MOST_EFFORT * alone, most));
+    press_on(world, &self->wall, scale(way, alone));
+    // With no torque, since so much at one point would rock a light crate up the face that it leans on.
+    crm_add_force(world, wall->body, scale(way, whole - alone), 0);
+    if (is_braced) press_on(world, &self->ground, scale(way, -whole));
 }
 
 // The part that it stands on if that is loose, or else NULL.

@@ -434,7 +434,31 @@ START_TEST(it_rises_out_of_a_tiled_floor_into_a_shape_that_it_ignores) {
     }
 }
 
-TEST_PROGRAM(it_rises_out_of_a_tiled_floor_into_a_shape_that_it_ignores,
+START_TEST(it_pushes_a_heavy_crate_with_a_light_one_if_its_force_can_move_both) {
+    random_source random = {13};
+    for (int trial = 0; trial < 24; trial++) {
+        const bool is_strong = trial % 3;
+        carom_shape_def heavy = carom_shape_defaults();
+        heavy.density = random_magnitude(&random, 2, 12);
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        const carom_body light = add_block(world, CAROM_DYNAMIC, xy(0.8F, 0.5F), 1, 1, NULL).body;
+        const carom_body crate = add_block(world, CAROM_DYNAMIC, xy(1.8F, 0.5F), 1, 1, &heavy).body;
+        player hero = spawn(xy(0, STANDING), trial % 2, 0);
+        hero.character.push_force = 6 * (1 + heavy.density) * (is_strong ? 20 : 0.9F); // of their friction
+        for (int i = 0; i < 180; i++) {
+            play(world, &hero, 2, 1);
+            REQUIRE(carom_body_velocity(world, light).x < 2.5F, "it flung the crate in trial %d", trial);
+        }
+        // Friction takes 0.1 in a step, which is 0.25 at a corner, and the heavy crate counts for a tenth of its mass.
+        const float lag = 0.25F * (1 + heavy.density / 10);
+        REQUIRE_NEAR(carom_body_velocity(world, crate).x, is_strong ? 2 : 0, is_strong ? 1.2F * lag : 0.01F);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(it_pushes_a_heavy_crate_with_a_light_one_if_its_force_can_move_both,
+             it_rises_out_of_a_tiled_floor_into_a_shape_that_it_ignores,
              it_does_not_leap_out_of_a_corner_that_it_is_buried_in,
              it_rises_straight_out_of_a_tiled_floor_that_it_is_put_or_grows_into,
              it_pushes_a_crate_along_a_moving_deck_or_a_belt_at_its_own_pace,
