@@ -89,7 +89,7 @@ static uint32_t landing_points(const carom_world *world, const part_pair *pair, 
     enum { BOTH = 3 };
     if (company.any_crowded) return 0;
     const bool was_idle = company.was_solid && contact_force(contact) == 0;
-    if (!company.has_met || (was_idle && pair->row_a != STILL_ROW && pair->row_b != STILL_ROW)) return BOTH;
+    if (!company.has_met || (was_idle && !is_with_level(pair))) return BOTH;
     const uint32_t faster = speeds[1] > speeds[0];
     const bool swings = pair->point_count == 2 && speeds[faster] - speeds[!faster] > ARRIVING_SPEED * world->scale.unit;
     return swings && contact->points[faster].normal_force == 0 ? 1U << faster : 0;
@@ -103,8 +103,7 @@ void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company comp
     if (is_tangled(pair)) return; // the replay would not take them
     float speeds[2] = {0, 0};
     for (uint32_t point = 0; point < pair->point_count; point++)
-        speeds[point] = closing_speed(contact, point, world->state.velocities.items[pair->row_a],
-                                      world->state.velocities.items[pair->row_b]);
+        speeds[point] = closing_of(&world->state, index, point);
     const uint32_t landing = landing_points(world, pair, contact, company, speeds);
     for (uint32_t point = pair->point_count; point-- > 0;) {
         const float speed = arrival_speed(world, pair, speeds[point]);

@@ -73,6 +73,12 @@ static inline void apply_impulse(body_row *velocity, body_row inverse_mass, vec2
     velocity->angular += inverse_mass.angular * cross(arm, impulse);
 }
 
+// The speed along a unit normal that a unit impulse along it gives the point at `arm`.
+static inline float inverse_mass_along(body_row inverse_mass, vec2 normal, vec2 arm) {
+    return inverse_mass.linear.x * square(normal.x) + inverse_mass.linear.y * square(normal.y) +
+           inverse_mass.angular * square(cross(arm, normal));
+}
+
 static inline void drop_force(world_state *state, uint32_t row) {
     state->details.items[row].force = (vec2){0, 0};
     state->details.items[row].torque = 0;

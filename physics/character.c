@@ -170,9 +170,8 @@ static carom_footing footing_on(const carom_world *world, const obstacle *found,
 static float yielding_of(const carom_world *world, const obstacle *met, vec2 way) {
     const uint32_t row = part_at(world, met->part)->row;
     if (!row_is_dynamic(world, row)) return 0;
-    const body_row inverse = world->state.inverse_masses.items[row];
-    const float lever = cross(difference(met->point, world->state.poses.items[row].center), way);
-    return inverse.linear.x * square(way.x) + inverse.linear.y * square(way.y) + inverse.angular * square(lever);
+    const vec2 arm = difference(met->point, world->state.poses.items[row].center);
+    return inverse_mass_along(world->state.inverse_masses.items[row], way, arm);
 }
 
 static void press_on(carom_world *world, const obstacle *met, vec2 force) {

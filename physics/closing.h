@@ -36,8 +36,20 @@ static inline const closing_kernels *closing_kernels_of(const step *now) {
 // `kept` gets a watch for each word of marks, unless it is NULL.
 bool crm_mark_closing(step *now, uint32_t flag, closing_watch *kept);
 
-// How fast b closes on a at one point of a contact.
-static inline float closing_speed(const contact_constraint *contact, uint32_t point, body_row a, body_row b) {
+// The velocity of a's surface less that of b's, at one point of a contact.
+static inline vec2 closing_velocity(const contact_constraint *contact, uint32_t point, body_row a, body_row b) {
     vec2 anchor = contact->points[point].anchor;
-    return dot(sub(velocity_at(a, anchor), velocity_at(b, sub(anchor, contact->offset))), contact->normal);
+    return sub(velocity_at(a, anchor), velocity_at(b, sub(anchor, contact->offset)));
+}
+
+// How fast b closes on a there.
+static inline float closing_speed(const contact_constraint *contact, uint32_t point, body_row a, body_row b) {
+    return dot(closing_velocity(contact, point, a, b), contact->normal);
+}
+
+// The same for a pair, at the velocities that its bodies have now.
+static inline float closing_of(const world_state *state, uint32_t index, uint32_t point) {
+    const part_pair *pair = &state->pairs.items[index];
+    return closing_speed(&state->contacts.items[index], point, state->velocities.items[pair->row_a],
+                         state->velocities.items[pair->row_b]);
 }

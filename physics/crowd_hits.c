@@ -10,20 +10,9 @@
 // A rebound may have been this many times faster than it is by the end of the step.
 #define REBOUND_HEADROOM 1.5F
 
-static float closing_of(const world_state *state, uint32_t index, uint32_t point) {
-    const part_pair *pair = &state->pairs.items[index];
-    return closing_speed(&state->contacts.items[index], point, state->velocities.items[pair->row_a],
-                         state->velocities.items[pair->row_b]);
-}
-
 float crm_fastest_point(const world_state *state, uint32_t index) {
     const float speed = closing_of(state, index, 0);
     return state->pairs.items[index].point_count == 2 ? max_float(speed, closing_of(state, index, 1)) : speed;
-}
-
-static float inverse_mass_along(body_row inverse_mass, vec2 normal, vec2 arm) {
-    return inverse_mass.linear.x * square(normal.x) + inverse_mass.linear.y * square(normal.y) +
-           inverse_mass.angular * square(cross(arm, normal));
 }
 
 static dvec2 center_of_a(const world_state *state, const part_pair *pair) {

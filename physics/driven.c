@@ -1,5 +1,6 @@
 #include "physics/driven.h"
 
+#include "physics/closing.h"
 #include "physics/joints.h"
 #include "physics/motion.h"
 
@@ -24,9 +25,7 @@ static float relative_speed(const carom_world *world, uint32_t row_a, uint32_t r
 // Of the two bodies where they touch, since a ball keeps up with a belt mostly by turning.
 static float speed_at_contact(const carom_world *world, const part_pair *pair, const contact_constraint *contact) {
     const body_row *velocities = world->state.velocities.items;
-    const vec2 arm = contact->points[0].anchor;
-    return length(sub(velocity_at(velocities[pair->row_b], sub(arm, contact->offset)),
-                      velocity_at(velocities[pair->row_a], arm)));
+    return length(closing_velocity(contact, 0, velocities[pair->row_a], velocities[pair->row_b]));
 }
 
 // A drive keeps its spin in its angular motor, which is not enabled, and its velocity in its constraint.

@@ -151,7 +151,7 @@ static void take_local_step(step *now, huddle *group, bool has_yielding) {
     body_row *paths = group->paths;
     for (uint32_t i = 0; i < problem->body_count; i++) first[i] = problem->velocities[i];
     substep timing = solve_local_step(now, group, first, crm_local_step_length(now, group), paths);
-    const uint64_t levers = problem->joint_count ? crm_stopped_levers(problem) : 0;
+    const uint64_t levers = crm_stopped_levers(problem);
     if (problem->joint_count) crm_relax_leaning(problem, paths, &timing);
     const bool is_steady = !problem->joint_count || share_before_stop(group, UINT64_MAX) > 1;
     // The local step is cut just short of a stop, which then comes as an impact that a ball can bounce from. The

@@ -23,7 +23,7 @@ static void jolt_pair(void *context, uint32_t index, uint32_t other) {
     world_state *state = &blow->world->state;
     part_pair *pair = &state->pairs.items[index];
     const uint32_t row = other == pair->b ? pair->row_b : pair->row_a;
-    if (!(pair->flags & PAIR_SOLID) || row == STILL_ROW || (state->movers.items[row].flags & MOVER_CROWDED)) return;
+    if (!(pair->flags & PAIR_SOLID) || is_with_level(pair) || (state->movers.items[row].flags & MOVER_CROWDED)) return;
     contact_constraint *contact = &state->contacts.items[index];
     const body_row a = other == pair->b ? blow->change : ZERO_ROW;
     const body_row b = other == pair->b ? ZERO_ROW : blow->change;
@@ -31,7 +31,7 @@ static void jolt_pair(void *context, uint32_t index, uint32_t other) {
     for (uint32_t point = 0; point < pair->point_count; point++)
         approach = max_float(approach, closing_speed(contact, point, a, b));
     if (approach <= ARRIVING_SPEED * blow->world->scale.unit) return;
-    forget_contact_force(contact);
+    forget_contact_force(contact); // which admission takes for a pair that has yet to land
     pair->flags |= PAIR_STALE;
 }
 

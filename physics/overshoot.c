@@ -15,8 +15,6 @@
 // Its weight may add this much to what its motor gives.
 #define STOP_MARGIN 1.05F
 
-static bool is_near(vec2 a, vec2 b, float distance) { return length_squared(sub(a, b)) <= square(distance); }
-
 // Whether its bodies began the step with one velocity, and their forces keep them so.
 static bool falls_as_one(const step *now, const island *subject) {
     const step_scratch *scratch = now->scratch;
@@ -28,8 +26,8 @@ static bool falls_as_one(const step *now, const island *subject) {
     for (uint32_t i = first; i < first + subject->body_count; i++) {
         const float rim_speed = fabsf(velocities[i].angular) * scratch->inverse_masses.items[i].spare;
         if (rim_speed > slight || gains[i].angular != 0 ||
-            !is_near(velocities[i].linear, velocities[first].linear, slight) ||
-            !is_near(gains[i].linear, gains[first].linear, 0) || !is_near(decays[i].linear, decays[first].linear, 0))
+            length_squared(sub(velocities[i].linear, velocities[first].linear)) > square(slight) ||
+            !same_vec2(gains[i].linear, gains[first].linear) || !same_vec2(decays[i].linear, decays[first].linear))
             return false;
     }
     return true;
