@@ -47,19 +47,20 @@ void crm_drop_near_miss(const step *now, uint32_t index, bool may_graze) {
     while (pair->point_count) drop_point(pair, &now->world->state.contacts.items[index], pair->point_count - 1U);
 }
 
-// The speed of approach above which a point is left to the replay.
-static float replayed_speed(const carom_world *world, const part_pair *pair, bool in_mechanism, bool is_landing,
-                            const carom_mix *given) {
-    float speed = INFINITY;
-    if (pair->flags & PAIR_BOUNCY) {
-        carom_mix mix =
-            given ? *given : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
-        speed = bounce_speed_of(world, &mix);
-    }
-    if (!is_landing && !in_mechanism) return speed;
+// The speed of approach above which a pair bounces. `given` is the game's edit of the material, or NULL.
+static float bouncing_speed(const carom_world *world, const part_pair *pair, const carom_mix *given) {
+    if (!(pair->flags & PAIR_BOUNCY)) return INFINITY;
+    const carom_mix mix =
+        given ? *given : crm_mix_traits(world, part_at(world, pair->a)->traits, part_at(world, pair->b)->traits);
+    return bounce_speed_of(world, &mix);
+}
+
+// The one above which a point is left to the replay though it does not.
+static float jarring_speed(const carom_world *world, const part_pair *pair, bool in_mechanism, bool is_landing) {
+    if (!is_landing && !in_mechanism) return INFINITY;
     // Soft joints give back more of a landing than soft contacts do.
     const bool would_show = is_landing && (in_mechanism || is_hard_landing(world, pair));
-    return min_float(speed, (would_show ? ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit);
+    return (would_show ? ARRIVING_SPEED : JARRING_SPEED) * world->scale.unit;
 }
 
 // Gravity along a way, if the body is falling freely. One with contacts is if they took nothing from its last step.
@@ -105,10 +106,11 @@ void crm_drop_bouncing_points(const step *now, uint32_t index, pair_company comp
     for (uint32_t point = 0; point < pair->point_count; point++)
         speeds[point] = closing_of(&world->state, index, point);
     const uint32_t landing = landing_points(world, pair, contact, company, speeds);
+    const float bouncing = bouncing_speed(world, pair, mix);
     for (uint32_t point = pair->point_count; point-- > 0;) {
         const float speed = arrival_speed(world, pair, speeds[point]);
-        if (speed <= world->scale.slop ||
-            speed <= replayed_speed(world, pair, company.in_mechanism, landing >> point & 1, mix))
+        if (speed <= world->scale.slop) continue;
+        if (speed <= min_float(bouncing, jarring_speed(world, pair, company.in_mechanism, landing >> point & 1)))
             continue;
         if (company.all_crowded && bounces_in_place(now, contact->points[point].separation, speed)) {
             tally->has_bounce = true;

@@ -260,13 +260,16 @@ FORCE_INLINE wide_mask has_slid(const step *now, const candidates *own) {
     return wide_less_equal(closed, wide_splat(ARRIVING_SPEED * now->world->scale.unit * now->dt));
 }
 
-// A pair that lands again straight after its replay is being pressed, as by a game that sets a velocity at every step.
-// So is one that touches a part of a seamed surface without having landed, if it has slid there from the next.
-FORCE_INLINE wide_mask is_pressed(const step *now, const candidates *own, const wide_company *company) {
+// A pair has met if it was solid. So has one that lands again straight after its replay: it is being pressed, as by a
+// game that sets a velocity at every step. So has one that touches a part of a seamed surface without having landed, if
+// it has slid there from the next.
+FORCE_INLINE wide_mask have_met(const step *now, const candidates *own, const wide_company *company) {
     const wide_mask again = mask_and(wide_equal(own->drift, wide_splat(MANIFOLD_SPENT)), company->any_replayed);
+    const wide_mask met = mask_or(has_flags(own, PAIR_SOLID), again);
     const wide_mask touches = wide_less_equal(own->gap, wide_splat(now->world->scale.touch));
     const wide_mask on_seams = mask_and(mask_and(has_flags(own, PAIR_AWKWARD), company->any_constrained), touches);
-    return mask_any(on_seams) ? mask_or(again, mask_and(on_seams, has_slid(now, own))) : again;
+    if (!mask_any(mask_and(on_seams, mask_not(met)))) return met;
+    return mask_or(met, mask_and(on_seams, has_slid(now, own)));
 }
 
 FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, uint32_t count,
@@ -278,7 +281,7 @@ FORCE_INLINE void drop_bouncing_points(const step *now, const candidates *own, u
     uint32_t lanes = mask_bits(mask_and(may_bounce, closes_briskly(now, own, company))) & first_lanes(count);
     if (!lanes) return;
     const wide_mask was_solid = has_flags(own, PAIR_SOLID);
-    const wide_mask has_met = mask_or(was_solid, is_pressed(now, own, company));
+    const wide_mask has_met = have_met(now, own, company);
     for (; lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
         const pair_company its = {.all_crowded = mask_bits(company->all_crowded) >> lane & 1,
