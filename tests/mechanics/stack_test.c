@@ -166,9 +166,9 @@ static void remove_support(carom_world *world, carom_body floor, carom_shape top
 
 START_TEST(a_sleeping_stack_falls_freely_when_its_support_goes) {
     enum { TALLEST = 12 };
-    for (int trial = 0; trial < TALLEST * REMOVAL_COUNT; trial++) {
-        const removal how = (removal)(trial / TALLEST);
-        const int count = 1 + trial % TALLEST;
+    for (int trial = 0; trial < 2 * TALLEST * REMOVAL_COUNT; trial++) {
+        const removal how = (removal)(trial / 2 / TALLEST);
+        const int count = 1 + trial / 2 % TALLEST;
         carom_world *world = make_sleepy_world();
         carom_body_def def = carom_body_defaults();
         def.type = trial % 2 ? CAROM_STATIC : CAROM_KINEMATIC;
