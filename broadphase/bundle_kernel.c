@@ -1,12 +1,11 @@
 // Casting a bundle of rays through a hash. One ray alone waits for each bucket and each entry, and mispredicts the end
 // of every loop. So in each round every ray takes one line of cells, and each stage runs over all of them.
 #include "broadphase/slabs.h"
-#include "broadphase/vacancy.h"
+#include "broadphase/strips.h"
 
 enum {
     // A line seldom has more cells.
     CELLS_AT_ONCE = 3,
-    LINES_TO_A_LOOK = 8, // for open space ahead
     MOST_LEADS = CELLS_AT_ONCE * MOST_BUNDLED_RAYS,
 };
 
@@ -112,7 +111,7 @@ static void drop_finished_walkers(bundle_cast *cast) {
     for (uint32_t i = 0; i < cast->walker_count; i++) {
         uint32_t ray = cast->walkers[i];
         cast->walkers[kept] = ray;
-        kept += walk_goes_on(&cast->walks[ray], cast->bundle->rays[ray].max_fraction);
+        kept += walk_goes_on(&cast->walks[ray], (double)cast->bundle->rays[ray].max_fraction);
     }
     cast->walker_count = kept;
 }
@@ -128,6 +127,11 @@ static float report_alone(void *context, uint32_t id) {
     return lone->bundle->rays[lone->ray].max_fraction;
 }
 
+static void cast_alone(const bundle_cast *cast, uint32_t levels, uint32_t ray) {
+    KERNEL(crm_cast_kernels)
+        .hash(cast->hash, levels, &cast->bundle->rays[ray], report_alone, &(lone_ray){cast->bundle, ray});
+}
+
 // A ray with more lines ahead of it than the level has buckets goes alone, since it may be better off reading them all.
 // The rest are put in order of their axis, so that the test of it is predicted.
 static void start_walks(bundle_cast *cast, uint32_t level_index) {
@@ -138,8 +142,7 @@ static void start_walks(bundle_cast *cast, uint32_t level_index) {
         strip_walk *walk = &cast->walks[ray];
         if (!start_walk(walk, path, level, 1)) continue;
         if (walk->cells_left > level->size) {
-            KERNEL(crm_cast_kernels)
-                .hash(cast->hash, 1U << level_index, path, report_alone, &(lone_ray){cast->bundle, ray});
+            cast_alone(cast, 1U << level_index, ray);
             continue;
         }
         uint32_t place = along_x + (count - along_x) * walk->along;
@@ -151,19 +154,11 @@ static void start_walks(bundle_cast *cast, uint32_t level_index) {
     cast->walker_count = count;
 }
 
-static void skip_open_space(bundle_cast *cast, const cell_level *level) {
-    for (const uint32_t *ray = cast->walkers; ray < cast->walkers + cast->walker_count; ray++)
-        skip_vacancies(cast->hash, level, &cast->walks[*ray], 1, cast->bundle->rays[*ray].max_fraction);
-}
-
 static void cast_through_level(bundle_cast *cast, uint32_t index) {
     const cell_level *level = &cast->hash->levels[index];
     if (level->size > 1) {
         start_walks(cast, index);
-        for (uint32_t line = 0; cast->walker_count; line++, drop_finished_walkers(cast)) {
-            if (line % LINES_TO_A_LOOK == 0) skip_open_space(cast, level);
-            search_next_lines(cast, level);
-        }
+        for (; cast->walker_count; drop_finished_walkers(cast)) search_next_lines(cast, level);
         return;
     }
     for (uint32_t ray = 0; ray < cast->bundle->count; ray++) list_bucket(cast, ray, 0, ray);
@@ -181,7 +176,11 @@ static void cast_bundle(const spatial_hash *hash, const ray_bundle *bundle) {
         cast.rows[i] = (ray_row){ray->origin, {inverse_delta(ray->delta.x), inverse_delta(ray->delta.y)}};
         cast.max_fraction = max_float(cast.max_fraction, ray->max_fraction);
     }
-    for (uint32_t levels = hash->occupied; levels; levels &= levels - 1) cast_through_level(&cast, lowest_bit(levels));
+    // The levels on the chart are mostly open space, which a ray crosses faster alone.
+    const uint32_t charted = hash->occupied & hash->chart.levels;
+    for (uint32_t levels = hash->occupied - charted; levels; levels &= levels - 1)
+        cast_through_level(&cast, lowest_bit(levels));
+    for (uint32_t ray = 0; charted && ray < bundle->count; ray++) cast_alone(&cast, charted, ray);
 }
 
 const bundle_kernels KERNEL(crm_bundle_kernels) = {cast_bundle};

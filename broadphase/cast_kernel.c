@@ -1,16 +1,17 @@
 // Casting through the hash and the grid. The boxes of each strip are tested by slabs, and those that the path crosses
 // are visited in the order in which it enters them.
 #include "broadphase/buckets.h"
+#include "broadphase/chart.h"
 #include "broadphase/runs.h"
 #include "broadphase/slabs.h"
-#include "broadphase/vacancy.h"
+#include "broadphase/strips.h"
 
 enum {
     MOST_CANDIDATES = 32,
     // In cells along the path. A wider strip costs less a cell, but looks farther past a hit.
     STRIP_WIDTH = 3,
-    STRIPS_TO_A_LOOK = 2, // for open space ahead
     FEW_CELLS = 9,
+    FEW_BLOCKS = 3,
 };
 
 typedef struct cast_query {
@@ -97,24 +98,32 @@ FORCE_INLINE bool is_short(const cell_level *level, aabb near) {
 
 typedef void strip_search(cast_query *query, const void *boxes, const cell_level *level, cell_range cells);
 
-// `mapped` is the hash that the level is in, or NULL for the grid.
-FORCE_INLINE void cast_through_level(cast_query *query, const box_cast *cast, const void *boxes,
-                                     const cell_level *level, strip_search *search, const spatial_hash *mapped) {
-    strip_walk walk;
-    if (!start_walk(&walk, cast, level, STRIP_WIDTH)) return;
-    query->along = walk.along;
-    query->along_scale = ((const double[2]){level->scale.x, level->scale.y})[walk.along];
-    // Walking more cells than the level has buckets would cost more than reading them all.
-    int64_t budget = level->size;
-    for (uint32_t taken = 0;; taken++, visit_candidates(query)) {
-        if (mapped && taken % STRIPS_TO_A_LOOK == 0)
-            budget -= STRIP_WIDTH * (int64_t)skip_vacancies(mapped, level, &walk, STRIP_WIDTH, query->max_fraction);
-        if (!walk_goes_on(&walk, query->max_fraction)) return;
-        strip cells = take_strip(&walk, STRIP_WIDTH);
-        budget -= STRIP_WIDTH * (int64_t)span_length(cells.across);
-        if (budget < 0 || !is_walkable(level, strip_cells(&walk, cells))) cells = take_rest(&walk, cells);
+typedef struct level_walk {
+    const cell_level *level;
+    strip_walk strips;
+    int64_t budget; // of cells: walking more than the level has buckets would cost more than reading them all
+} level_walk;
+
+// False when the path misses the level.
+FORCE_INLINE bool start_level(level_walk *walk, const box_cast *cast, const cell_level *level) {
+    walk->level = level;
+    walk->budget = level->size;
+    return start_walk(&walk->strips, cast, level, STRIP_WIDTH);
+}
+
+// Searches the strips that the path reaches by the fraction `horizon`.
+FORCE_INLINE void walk_level(cast_query *query, level_walk *walk, const void *boxes, strip_search *search,
+                             double horizon) {
+    const cell_level *level = walk->level;
+    strip_walk *strips = &walk->strips;
+    query->along = strips->along;
+    query->along_scale = ((const double[2]){level->scale.x, level->scale.y})[strips->along];
+    for (; walk_goes_on(strips, min_double(horizon, (double)query->max_fraction)); visit_candidates(query)) {
+        strip cells = take_strip(strips, STRIP_WIDTH);
+        walk->budget -= STRIP_WIDTH * (int64_t)span_length(cells.across);
+        if (walk->budget < 0 || !is_walkable(level, strip_cells(strips, cells))) cells = take_rest(strips, cells);
         query->strip = cells.along;
-        search(query, boxes, level, strip_cells(&walk, cells));
+        search(query, boxes, level, strip_cells(strips, cells));
     }
 }
 
@@ -182,20 +191,56 @@ FORCE_INLINE bool offer_entry(void *query, const hash_entry *entry) {
     return !is_stopped(query);
 }
 
+// As crm_open_until, but a short path is judged by its box.
+FORCE_INLINE double open_from_start(const spatial_hash *hash, const box_cast *cast, const aabb *covered) {
+    const vec2 size = box_size(*covered);
+    if (!aabb_overlaps(*covered, hash->chart.bounds)) return NEVER;
+    if (max_float(size.x, size.y) > FEW_BLOCKS * hash->chart.block)
+        return crm_open_until(hash, cast, 0, (double)cast->max_fraction);
+    return crm_is_open(hash, covered) ? NEVER : 0;
+}
+
+// Walks the charted levels side by side, a block at a time, and only where the chart has something. The path is open
+// up to the fraction `open`.
+static void walk_chart(cast_query *query, const spatial_hash *hash, const box_cast *cast, level_walk *walks,
+                       uint32_t count, double open) {
+    const double stride =
+        (double)hash->chart.block / max_double((double)max_float(fabsf(cast->delta.x), fabsf(cast->delta.y)), DBL_MIN);
+    while (open <= (double)query->max_fraction) {
+        const double horizon = open * (1 + 4 * DBL_EPSILON) + stride;
+        double next = NEVER;
+        for (level_walk *walk = walks; walk < walks + count; walk++) {
+            pass_strips_before(&walk->strips, STRIP_WIDTH, open);
+            walk_level(query, walk, hash, search_hash, horizon);
+            if (walk->strips.cells_left > 0) next = min_double(next, fraction_at_strip(&walk->strips));
+        }
+        if (next > (double)query->max_fraction) return;
+        open = crm_open_until(hash, cast, next, (double)query->max_fraction);
+    }
+}
+
 static float cast_through_hash(const spatial_hash *hash, uint32_t levels, const box_cast *cast, cast_visitor *visit,
                                void *context) {
     cast_query query;
     open_query(&query, cast, visit, context);
+    const double open = levels & hash->chart.levels ? open_from_start(hash, cast, &query.covered) : 0;
+    if (open > (double)cast->max_fraction) levels &= ~hash->chart.levels;
+    level_walk walks[MOST_HASH_LEVELS];
+    uint32_t charted = 0;
     for (; levels && !is_stopped(&query); levels &= levels - 1) {
         const cell_level *level = &hash->levels[lowest_bit(levels)];
         const aabb near = box_intersection(query.covered, level->spread.bounds);
         if (!is_box(near)) continue;
-        if (is_short(level, near))
+        if (is_short(level, near)) {
             search_buckets(hash, level, near, offer_entry, &query);
-        else
-            cast_through_level(&query, cast, hash, level, search_hash, hash);
-        visit_candidates(&query);
+            visit_candidates(&query);
+        } else if (is_charted(hash, level)) {
+            charted += start_level(&walks[charted], cast, level);
+        } else if (start_level(&walks[charted], cast, level)) {
+            walk_level(&query, &walks[charted], hash, search_hash, NEVER);
+        }
     }
+    if (charted) walk_chart(&query, hash, cast, walks, charted, open);
     return query.max_fraction;
 }
 
@@ -231,10 +276,11 @@ static float cast_through_grid(const moving_grid *grid, const box_cast *cast, ca
     for (const cell_level *level = grid->levels; level < grid->levels + grid->level_count; level++) {
         const aabb near = box_intersection(query.covered, level->spread.bounds);
         if (!level->count || !is_box(near) || is_stopped(&query)) continue;
+        level_walk walk;
         if (is_short(level, near))
             search_level(grid, level, near, offer_slot, &query);
-        else
-            cast_through_level(&query, cast, grid, level, search_grid, NULL);
+        else if (start_level(&walk, cast, level))
+            walk_level(&query, &walk, grid, search_grid, NEVER);
         visit_candidates(&query);
     }
     return query.max_fraction;

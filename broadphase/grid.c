@@ -131,10 +131,10 @@ void crm_grid_query_changes(const moving_grid *grid, aabb from, aabb to, box_vis
     PICK_KERNELS(crm_query_kernels, grid->isa)->changes(grid, &from, &to, visit, context);
 }
 
-float crm_grid_cast(const moving_grid *grid, box_cast cast, cast_visitor *visit, void *context) {
-    if (grid->count == 0) return cast.max_fraction;
-    cast.max_fraction = PICK_KERNELS(crm_cast_kernels, grid->isa)->grid(grid, &cast, visit, context);
-    return crm_hash_cast(&grid->tail, cast, visit, context);
+void crm_grid_cast(const moving_grid *grid, box_cast *cast, cast_visitor *visit, void *context) {
+    if (grid->count == 0 || cast->max_fraction < 0) return;
+    cast->max_fraction = PICK_KERNELS(crm_cast_kernels, grid->isa)->grid(grid, cast, visit, context);
+    crm_hash_cast(&grid->tail, cast, visit, context);
 }
 
 bool crm_grid_reserve_copy(moving_grid *to, heap *memory, const moving_grid *from) {

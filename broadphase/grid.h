@@ -84,7 +84,7 @@ bool crm_grid_find_pairs(const moving_grid *grid, const pair_request *request, t
 bool crm_grid_query(const moving_grid *grid, aabb box, box_visitor *visit, void *context);
 // Visits each id whose box overlaps just one of two, leaving out the tail. The visitor does not stop it.
 void crm_grid_query_changes(const moving_grid *grid, aabb from, aabb to, box_visitor *visit, void *context);
-float crm_grid_cast(const moving_grid *grid, box_cast cast, cast_visitor *visit, void *context);
+void crm_grid_cast(const moving_grid *grid, box_cast *cast, cast_visitor *visit, void *context);
 void crm_grid_cells(const moving_grid *grid, aabb view, cell_visitor *visit, void *context);
 
 bool crm_grid_reserve_copy(moving_grid *to, heap *memory, const moving_grid *from);

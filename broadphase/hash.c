@@ -2,9 +2,9 @@
 // a box that would swell a clump in cells far too large for it opens a finer level.
 #include "broadphase/hash.h"
 
+#include "broadphase/chart.h"
 #include "broadphase/hash_pages.h"
 #include "broadphase/plan.h"
-#include "broadphase/vacancy.h"
 
 #include <string.h>
 
@@ -13,8 +13,9 @@ enum {
     MOST_ENTRIES = 1 << 27,
     // A level with no more boxes than this keeps them in one bucket.
     MOST_LISTED = 6,
-    // A bucket with this many boxes is a clump.
-    CLUMP_LENGTH = 8,
+    // A bucket with this many boxes is a clump. A few cells of an outline that share a bucket must not be taken for
+    // one.
+    CLUMP_LENGTH = 14,
     // A finer level opens only for boxes that cover less than one part in this many of their cell.
     LOOSE_FIT = 16,
     // Tables below this size are not worth shrinking, nor counts below it worth planning again for turnover alone.
@@ -24,10 +25,9 @@ enum {
 };
 
 static uint32_t bucket_budget(uint32_t entries) {
-    return 2 * entries + 2 * entries / BUCKETS_TO_A_MAP_WORD + 8 * MOST_HASH_LEVELS;
+    return 2 * entries + entries / ENTRIES_TO_A_CHART_WORD + 8 * MOST_HASH_LEVELS;
 }
 
-static uint32_t room_needed(const cell_level *level) { return level->size + vacancy_words(level); }
 static void fit_table(cell_level *level) { size_table(level, level->count <= MOST_LISTED ? 1 : level->count); }
 
 bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total) {
@@ -35,24 +35,26 @@ bool crm_hash_reserve(spatial_hash *hash, heap *memory, uint32_t total) {
 }
 
 static void empty_buckets(spatial_hash *hash, const cell_level *level) {
-    memset(edit_buckets(hash, level->first, room_needed(level)), 0xFF, room_needed(level) * sizeof(uint32_t));
+    memset(edit_buckets(hash, level->first, level->size), 0xFF, level->size * sizeof(uint32_t));
 }
 
-static void occupy_blocks(spatial_hash *hash, const cell_level *level, uint64_t column, uint64_t row) {
-    UNROLL for (uint32_t tier = 0; tier < VACANCY_TIERS; tier++) {
-        const vacancy_bit bit = bit_of_block(level, tier, block_of(column, tier), block_of(row, tier));
-        if (hash->buckets.items[bit.word] & bit.mask) *edit_bucket(hash, bit.word) &= ~bit.mask;
-    }
+static void empty_chart(spatial_hash *hash) {
+    const uint32_t words = chart_words(&hash->chart);
+    if (words) memset(edit_buckets(hash, 0, words), 0, words * sizeof(uint32_t));
+    hash->chart.bounds = NO_BOX;
+}
+
+// Widens what searches know of an entry's level to take in its box.
+static void take_in_box(spatial_hash *hash, const hash_entry *entry) {
+    cell_level *level = &hash->levels[entry->level];
+    level->spread = join_spreads(level->spread, spread_of(entry->box));
+    if (is_charted(hash, level)) crm_chart_box(hash, entry->box);
 }
 
 static void link_entry(spatial_hash *hash, uint32_t index) {
     hash_entry *entry = edit_entry(hash, index);
-    cell_level *level = &hash->levels[entry->level];
-    const uint64_t column = column_at(level, entry->box.min.x);
-    const uint64_t row = row_at(level, entry->box.min.y);
-    uint32_t *head = edit_bucket(hash, level->first + bucket_at(level, column, row));
-    if (vacancy_words(level)) occupy_blocks(hash, level, column, row);
-    level->spread = join_spreads(level->spread, spread_of(entry->box));
+    uint32_t *head = edit_bucket(hash, bucket_of(&hash->levels[entry->level], entry->box));
+    take_in_box(hash, entry);
     hash->occupied |= 1U << entry->level;
     entry->next = *head;
     edit_entry(hash, *head == NO_INDEX ? index : *head)->previous = index;
@@ -82,18 +84,27 @@ static uint32_t tightest_level(const spatial_hash *hash, vec2 size) {
     return best;
 }
 
-static void give_buckets(spatial_hash *hash, cell_level *level) {
+static void give_buckets(spatial_hash *hash, uint32_t index) {
+    cell_level *level = &hash->levels[index];
+    hash->chart.levels |= (uint32_t)crm_chart_takes(&hash->chart, level) << index;
     level->first = hash->buckets.count;
     fit_table(level);
-    level->room = room_needed(level);
+    level->room = level->size;
     hash->buckets.count += level->room;
     empty_buckets(hash, level);
 }
 
 static uint32_t open_level(spatial_hash *hash, cell_level level) {
-    give_buckets(hash, &level);
     hash->levels[hash->level_count] = level;
+    give_buckets(hash, hash->level_count);
     return hash->level_count++;
+}
+
+static const cell_level *fullest_level(const spatial_hash *hash) {
+    const cell_level *fullest = hash->levels;
+    for (const cell_level *level = hash->levels; level < hash->levels + hash->level_count; level++)
+        if (level->count > fullest->count) fullest = level;
+    return fullest;
 }
 
 static void plan_levels(spatial_hash *hash) {
@@ -104,6 +115,8 @@ static void plan_levels(spatial_hash *hash) {
                             .mate_cost = 0.6,
                             .level_cost = 1,
                             .wanted_mates = 1,
+                            .search_width = 0.5,
+                            .least_cell = hash->search_size / 2,
                             .headroom = 1.1F};
     hash->levels[0] = make_level_for_any_box();
     hash->level_count = 1 + crm_plan_levels(&request, hash->levels + 1);
@@ -114,10 +127,14 @@ static void plan_levels(spatial_hash *hash) {
         hash_entry *entry = &hash->entries.items[i];
         if (entry->level == NO_INDEX) continue;
         entry->level = tightest_level(hash, box_size(entry->box));
-        hash->levels[entry->level].count++;
+        cell_level *level = &hash->levels[entry->level];
+        level->count++;
+        level->spread.bounds = aabb_union(level->spread.bounds, entry->box);
     }
-    hash->buckets.count = 0;
-    for (uint32_t i = 0; i < hash->level_count; i++) give_buckets(hash, &hash->levels[i]);
+    hash->chart = crm_plan_chart(fullest_level(hash), hash->count);
+    hash->buckets.count = chart_words(&hash->chart);
+    empty_chart(hash);
+    for (uint32_t i = 0; i < hash->level_count; i++) give_buckets(hash, i);
     for (uint32_t i = 0; i < hash->entries.count; i++)
         if (hash->entries.items[i].level != NO_INDEX) link_entry(hash, i);
 }
@@ -156,7 +173,7 @@ static void resize_table(spatial_hash *hash, cell_level *level) {
     uint32_t list = unlink_level(hash, level);
     fit_table(level);
     level->spread = NO_SPREAD;
-    if (room_needed(level) > level->room) widen_room(hash, level, room_needed(level));
+    if (level->size > level->room) widen_room(hash, level, level->size);
     empty_buckets(hash, level);
     while (list != NO_INDEX) {
         uint32_t next = hash->entries.items[list].next;
@@ -172,7 +189,7 @@ static bool has_spare_buckets(const spatial_hash *hash, uint32_t wanted) {
 static void grow_table(spatial_hash *hash, cell_level *level) {
     cell_level grown = *level;
     fit_table(&grown);
-    bool affordable = room_needed(&grown) <= level->room || has_spare_buckets(hash, room_needed(&grown) - level->room);
+    bool affordable = grown.size <= level->room || has_spare_buckets(hash, grown.size - level->room);
     // For a level with much of the hash, a plan that reads the entries in order is no slower than chasing its links.
     bool large = level->count > SMALL_TABLE && level->count > hash->entries.count / 2;
     if (affordable && !large)
@@ -182,6 +199,7 @@ static void grow_table(spatial_hash *hash, cell_level *level) {
 }
 
 static bool joins_clump(const spatial_hash *hash, const cell_level *level, aabb box) {
+    if (level == hash->levels) return level->count >= MOST_LISTED; // it has only one cell to speak of
     uint32_t index = hash->buckets.items[bucket_of(level, box)];
     for (uint32_t length = 1; length < CLUMP_LENGTH && index != NO_INDEX; length++)
         index = hash->entries.items[index].next;
@@ -250,15 +268,18 @@ uint32_t crm_hash_move(spatial_hash *hash, uint32_t entry, aabb box) {
     }
     begin_edit(hash);
     edit_entry(hash, entry)->box = box;
-    level->spread = join_spreads(level->spread, spread_of(box));
+    take_in_box(hash, &hash->entries.items[entry]);
     return entry;
 }
 
 void crm_hash_clear(spatial_hash *hash) {
     if (hash->entries.count == 0) return;
     begin_edit(hash);
-    if (hash->buckets.count > SMALL_TABLE && hash->buckets.count / SLACK > hash->count)
+    if (hash->buckets.count > SMALL_TABLE && hash->buckets.count / SLACK > hash->count) {
         hash->level_count = hash->buckets.count = hash->planned_count = hash->insertions = 0;
+        hash->chart = (hash_chart){0};
+    }
+    empty_chart(hash);
     for (cell_level *level = hash->levels; level < hash->levels + hash->level_count; level++) {
         if (level->count) empty_buckets(hash, level);
         level->count = 0;

@@ -42,16 +42,26 @@ typedef struct hash_entry {
     uint32_t id, level;
 } hash_entry;
 
+// See chart.h. A zeroed one takes no level.
+typedef struct hash_chart {
+    aabb bounds;                   // of the boxes that it has taken
+    double scale;                  // from a coordinate to blocks, in fixed point
+    float block;                   // the side of one
+    uint32_t rows, words_to_a_row; // powers of two
+    uint32_t levels;               // a bit for each that it takes
+} hash_chart;
+
 typedef ARRAY(uint64_t) stamp_array;
 
 // A zeroed hash is empty.
 typedef struct spatial_hash {
-    // The owner sets these two, and a copy leaves them alone. With a clock from crm_first_stamp, in every hash that it
-    // is copied to or from, a copy moves only the pages that differ.
+    // The owner sets these three, and a copy leaves them alone. With a clock from crm_first_stamp, in every hash that
+    // it is copied to or from, a copy moves only the pages that differ.
     instruction_set isa;
+    float search_size; // of a typical box that is searched for, or zero
     uint64_t clock;
     ARRAY(hash_entry) entries;
-    index_array buckets;                     // the first entry of each, and after a level's its map: see vacancy.h
+    index_array buckets;                     // the chart's words, and then the first entry of each
     stamp_array entry_stamps, bucket_stamps; // by page
     uint64_t latest_stamp;
     uint32_t count;
@@ -60,6 +70,7 @@ typedef struct spatial_hash {
     uint32_t insertions;    // since then
     uint32_t occupied;      // a bit for each level that has a box
     uint32_t level_count;
+    hash_chart chart;
     cell_level levels[MOST_HASH_LEVELS];
 } spatial_hash;
 
@@ -79,9 +90,9 @@ uint32_t crm_hash_count(const spatial_hash *hash);
 
 // Visits each id whose box overlaps `box`, once. False if the visitor stopped it.
 bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void *context);
-// Visits each id whose box is crossed, or missed by a float's rounding, once and roughly from near to far. Returns the
-// final greatest fraction, which is negative if the visitor stopped it.
-float crm_hash_cast(const spatial_hash *hash, box_cast cast, cast_visitor *visit, void *context);
+// Visits each id whose box is crossed, or missed by a float's rounding, once and roughly from near to far. It lowers
+// the cast's greatest fraction as the visitor does, and does nothing if that is negative.
+void crm_hash_cast(const spatial_hash *hash, box_cast *cast, cast_visitor *visit, void *context);
 // The same for many rays and much faster, but a crossing may be visited twice, or after its ray has been cut short of
 // it.
 void crm_hash_cast_bundle(const spatial_hash *hash, const ray_bundle *bundle);

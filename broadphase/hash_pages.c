@@ -24,7 +24,7 @@ void crm_hash_release(spatial_hash *hash, heap *memory) {
     array_release(memory, &hash->buckets);
     array_release(memory, &hash->entry_stamps);
     array_release(memory, &hash->bucket_stamps);
-    *hash = (spatial_hash){.isa = hash->isa, .clock = hash->clock};
+    *hash = (spatial_hash){.isa = hash->isa, .search_size = hash->search_size, .clock = hash->clock};
 }
 
 static bool match_stamps(stamp_array *to, heap *memory, const stamp_array *from) {

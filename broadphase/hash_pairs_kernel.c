@@ -1,5 +1,6 @@
 // Pairs the slots of the grid with a level of a hash. Following one bucket after another would stall on every link and
 // mispredict the end of every list. So the heads of many buckets are queued, and each round takes a step down them all.
+#include "broadphase/chart.h"
 #include "broadphase/lanes.h"
 
 enum {
@@ -13,6 +14,7 @@ typedef struct chunk_search {
     const spatial_hash *hash;
     const moving_grid *grid;
     pair_batch *batch;
+    bool is_charted; // the level in hand
     uint32_t first;
     aabb boxes[CHUNK];
     uint32_t count;
@@ -204,6 +206,7 @@ static void search_chunk(chunk_search *search, cell_level level, uint32_t length
     size_t count = search_small_boxes(search, &level, heads, &cells, &meeting);
     for (; meeting; meeting &= meeting - 1) {
         uint32_t i = lowest_bit(meeting);
+        if (search->is_charted && crm_is_open(search->hash, &search->boxes[i])) continue;
         uint32_t more = max_index(cells.more_columns[i], cells.more_rows[i]);
         if (more < 3)
             count = queue_heads(search, count, &level, heads, &cells, i, 3);
@@ -237,6 +240,7 @@ static void pair_slots(const spatial_hash *hash, const cell_level *level, const 
     search.hash = hash;
     search.grid = grid;
     search.batch = batch;
+    search.is_charted = is_charted(hash, level);
     if (!is_walkable(level, (cell_range){{1, MOST_ACROSS}, {1, MOST_ACROSS}})) {
         search_whole_level(&search, level, slots);
         return;

@@ -1,5 +1,6 @@
 // Searching the hash.
 #include "broadphase/buckets.h"
+#include "broadphase/chart.h"
 #include "broadphase/kernels.h"
 
 typedef struct id_report {
@@ -23,16 +24,16 @@ bool crm_hash_query_level(const spatial_hash *hash, const cell_level *level, aab
 }
 
 bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void *context) {
-    for (uint32_t levels = hash->occupied; levels; levels &= levels - 1) {
+    for (uint32_t levels = levels_in(hash, &box); levels; levels &= levels - 1) {
         const cell_level *level = &hash->levels[lowest_bit(levels)];
         if (aabb_overlaps(box, level->spread.bounds) && !query_level(hash, level, box, visit, context)) return false;
     }
     return true;
 }
 
-float crm_hash_cast(const spatial_hash *hash, box_cast cast, cast_visitor *visit, void *context) {
-    return hash->count ? PICK_KERNELS(crm_cast_kernels, hash->isa)->hash(hash, hash->occupied, &cast, visit, context)
-                       : cast.max_fraction;
+void crm_hash_cast(const spatial_hash *hash, box_cast *cast, cast_visitor *visit, void *context) {
+    if (hash->count == 0 || cast->max_fraction < 0) return;
+    cast->max_fraction = PICK_KERNELS(crm_cast_kernels, hash->isa)->hash(hash, hash->occupied, cast, visit, context);
 }
 
 void crm_hash_cast_bundle(const spatial_hash *hash, const ray_bundle *bundle) {

@@ -21,6 +21,8 @@ enum {
 #define CROSS_SEARCH_COST 1.5
 // A trial cell with more mates than this is too coarse to have seen the true density.
 #define MOST_TRIAL_MATES 2.0
+// Cells that are far smaller than the searches grow until they hold this many.
+#define FEW_MATES 4.0
 
 typedef struct size_group {
     box_spread spread;
@@ -152,8 +154,12 @@ static void measure_densities(census *sizes, const plan_request *request) {
     }
 }
 
+// A search that is wider than a thin cell reads several, and so meets the mates of them all.
 static double mates_within(const size_group *group, vec2 cell, const plan_request *request) {
-    return max_double(min_double(group->density * area_of(cell), group->count - 1), request->wanted_mates);
+    const double longest = (double)max_float(cell.x, cell.y);
+    const double mates =
+        max_double(group->density * area_of(cell), sqrt(group->density) * longest * request->search_width);
+    return max_double(min_double(mates, group->count - 1), request->wanted_mates);
 }
 
 static double cost_of_growing(const size_group *group, vec2 cell, const plan_request *request) {
@@ -206,8 +212,9 @@ uint32_t crm_plan_levels(const plan_request *request, cell_level *levels) {
 
     for (uint32_t i = 0; i < sizes.count; i++) {
         const size_group *group = &sizes.groups[i];
-        cell_level level =
-            level_for(scale(group->spread.reach, request->headroom), group->density, request->wanted_mates);
+        const double mates = min_double(group->density * (double)square(request->least_cell), FEW_MATES);
+        cell_level level = level_for(scale(group->spread.reach, request->headroom), group->density,
+                                     max_double(mates, request->wanted_mates));
         uint32_t place = i;
         for (; place > 0 && area_of(levels[place - 1].limit) > area_of(level.limit); place--)
             levels[place] = levels[place - 1];

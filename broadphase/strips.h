@@ -95,30 +95,33 @@ FORCE_INLINE uint64_t cell_across(const strip_walk *walk, double position) {
     return cell_holding(min_double(max_double(position, walk->floor), walk->ceiling));
 }
 
-FORCE_INLINE bool walk_goes_on(const strip_walk *walk, float max_fraction) {
-    return (walk->cells_left > 0) & (max_fraction >= 0) &
-           (walk->travel - walk->radius <= walk->speed * (double)max_fraction);
+FORCE_INLINE bool walk_goes_on(const strip_walk *walk, double max_fraction) {
+    return (walk->cells_left > 0) & (max_fraction >= 0) & (walk->travel - walk->radius <= walk->speed * max_fraction);
 }
 
-// The cells of the next strips along the path, by as many across as it may touch there.
-FORCE_INLINE strip strips_ahead(const strip_walk *walk, uint32_t width, uint32_t count) {
-    const uint64_t beyond = (uint64_t)(count - 1) * width;
-    const uint64_t lowest = walk->step < 0 ? walk->next - beyond : walk->next;
-    const double first = walk->slope * walk->travel;
-    const double last = count == 1 ? first : walk->slope * (walk->travel + (double)beyond * CELL_UNIT);
-    return (strip){{lowest, lowest + beyond + (width - 1)},
-                   {cell_across(walk, walk->below + min_double(first, last)),
-                    cell_across(walk, walk->above + max_double(first, last))}};
+FORCE_INLINE void pass_strips(strip_walk *walk, uint32_t width, int64_t count) {
+    walk->next += (uint64_t)(walk->step * count);
+    walk->travel += (double)(count * width) * CELL_UNIT;
+    walk->cells_left -= count * width;
 }
 
-FORCE_INLINE void pass_strips(strip_walk *walk, uint32_t width, uint32_t count) {
-    walk->next += (uint64_t)((int64_t)walk->step * count);
-    walk->travel += count * width * CELL_UNIT;
-    walk->cells_left -= (int64_t)count * width;
+// No box of the next strip, or of a later one, is met before this.
+static inline double fraction_at_strip(const strip_walk *walk) {
+    return (walk->travel - walk->radius) / max_double(walk->speed, DBL_MIN);
 }
 
+// Passes the strips whose boxes can be met only before a fraction, which may be infinite.
+static inline void pass_strips_before(strip_walk *walk, uint32_t width, double fraction) {
+    const double room = max_double(walk->speed, DBL_MIN) * fraction - (walk->travel + walk->radius);
+    const double cells = min_double(room * (1 / CELL_UNIT), (double)walk->cells_left);
+    if (cells > 0) pass_strips(walk, width, (int64_t)cells / width + 1);
+}
+
+// The cells of the next strip along the path, by as many across as it may touch there.
 FORCE_INLINE strip take_strip(strip_walk *walk, uint32_t width) {
-    const strip cells = strips_ahead(walk, width, 1);
+    const double aside = walk->slope * walk->travel;
+    const strip cells = {{walk->next, walk->next + (width - 1)},
+                         {cell_across(walk, walk->below + aside), cell_across(walk, walk->above + aside)}};
     pass_strips(walk, width, 1);
     return cells;
 }

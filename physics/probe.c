@@ -127,22 +127,22 @@ FORCE_INLINE box_cast cast_of(const carom_world *world, const probe *tester, vec
     return (box_cast){middle, delta, half_extent, max_fraction};
 }
 
-FORCE_INLINE void cast_through_movers(const world_state *state, box_cast cast, cast_visitor *visit, void *context) {
-    if (state->tally.moving_parts == 0) return;
-    if (cast.max_fraction >= 0) cast.max_fraction = crm_hash_cast(&state->sleeper_hash, cast, visit, context);
-    if (cast.max_fraction >= 0) crm_grid_cast(&state->grid, cast, visit, context);
+FORCE_INLINE void cast_through_movers(const world_state *state, box_cast *cast, cast_visitor *visit, void *context) {
+    crm_hash_cast(&state->sleeper_hash, cast, visit, context);
+    crm_grid_cast(&state->grid, cast, visit, context);
 }
 
 void crm_cast_through_parts(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
                             cast_visitor *visit, void *context) {
     box_cast cast = cast_of(world, tester, delta, max_fraction);
-    cast.max_fraction = crm_hash_cast(&world->state.static_hash, cast, visit, context);
-    cast_through_movers(&world->state, cast, visit, context);
+    crm_hash_cast(&world->state.static_hash, &cast, visit, context);
+    cast_through_movers(&world->state, &cast, visit, context);
 }
 
 void crm_cast_through_movers(const carom_world *world, const probe *tester, vec2 delta, float max_fraction,
                              cast_visitor *visit, void *context) {
-    cast_through_movers(&world->state, cast_of(world, tester, delta, max_fraction), visit, context);
+    box_cast cast = cast_of(world, tester, delta, max_fraction);
+    cast_through_movers(&world->state, &cast, visit, context);
 }
 
 bool crm_cut_probes(api_call *call, const carom_geometry *geometry, heap *memory, piece_list *list) {

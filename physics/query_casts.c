@@ -257,7 +257,7 @@ uint32_t crm_closest_ray_hits(const carom_world *world, const carom_ray *rays, u
     memset(hits, 0, count * sizeof *hits);
     uint32_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (state->grid.count) crm_grid_cast(&state->grid, query.rays[i], keep_closest, &query.queries[i]);
+        crm_grid_cast(&state->grid, &query.rays[i], keep_closest, &query.queries[i]);
         if (query.queries[i].part == NO_INDEX) continue;
         describe_hit(world, query.queries[i].part, &query.queries[i].best, &hits[i]);
         total++;

@@ -11,8 +11,9 @@ void crm_state_init(world_state *state, uint32_t author) {
     state->static_hash.clock = state->sleeper_hash.clock = crm_first_stamp(author);
 }
 
-void crm_state_use(world_state *state, instruction_set isa) {
+void crm_state_use(world_state *state, instruction_set isa, float unit) {
     state->grid.isa = state->static_hash.isa = state->sleeper_hash.isa = state->field_hash.isa = isa;
+    state->static_hash.search_size = unit;
 }
 
 void crm_state_release(world_state *state, heap *memory) {

@@ -142,8 +142,8 @@ typedef struct world_state {
 
 // States that will be copied to one another need different `author`s.
 void crm_state_init(world_state *state, uint32_t author);
-// Picks the kernels of its searches.
-void crm_state_use(world_state *state, instruction_set isa);
+// Picks the kernels of its searches, and suits the level's cells to bodies of about one `unit`.
+void crm_state_use(world_state *state, instruction_set isa, float unit);
 void crm_state_release(world_state *state, heap *memory);
 // Makes room for a copy, leaving `to` as it was.
 bool crm_state_reserve_copy(world_state *to, heap *memory, const world_state *from);

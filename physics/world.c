@@ -109,7 +109,7 @@ carom_world *crm_make_world(const carom_world_def *def, world_family *family) {
     world->drawings = &block->drawings;
     world->family = join_family(family, &world->memory);
     if (world->family) crm_state_init(&world->state, crm_counter_add(&world->family->authors, 1));
-    crm_state_use(&world->state, world->isa);
+    crm_state_use(&world->state, world->isa, world->scale.unit);
     if (world->family && def->thread_count > 1)
         world->pool = crm_pool_create(&world->memory, (uint32_t)def->thread_count, def->run_jobs, def->job_context);
     crm_pool_set_clock(world->pool, def->clock, def->clock_context);

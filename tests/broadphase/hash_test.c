@@ -1,4 +1,5 @@
 #include "base/stamps.h"
+#include "broadphase/chart.h"
 #include "tests/broadphase/reference.h"
 #include "tests/support/suite.h"
 
@@ -77,6 +78,20 @@ START_TEST(searches_match_brute_force_when_the_sizes_keep_changing) {
         churn(&f, kind, 1 + random_below(&f.random, round % 4 ? 300 : MOST_IDS), 70);
     }
     finish(&f);
+}
+END_TEST
+
+START_TEST(searches_that_follow_the_chart_match_brute_force) {
+    static const layout kinds[] = {LAYOUT_OUTLINE, LAYOUT_ISLANDS};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        fixture f;
+        start(&f, 30 + i);
+        churn(&f, kinds[i], MOST_IDS, 95);
+        ck_assert_uint_gt(count_bits(f.hash.chart.levels & f.hash.occupied), i);
+        for (uint32_t search = 0; search < 3000; search++)
+            check_searches((subject){.hash = &f.hash}, &f.expected, &f.random, kinds[i]);
+        finish(&f);
+    }
 }
 END_TEST
 
@@ -188,6 +203,69 @@ START_TEST(lists_stay_short_for_clumps_giants_and_long_thin_boxes) {
 }
 END_TEST
 
+// The boxes of a circle's edges.
+static void insert_ring(fixture *f, vec2 center, float radius, uint32_t edges) {
+    vec2 last = add(center, (vec2){radius, 0});
+    for (uint32_t i = 1; i <= edges; i++) {
+        const rotation spoke = crm_rotation(2 * PI * (float)i / (float)edges);
+        const vec2 next = add_scaled(center, (vec2){spoke.c, spoke.s}, radius);
+        insert(f, aabb_union((aabb){last, last}, (aabb){next, next}), i);
+        last = next;
+    }
+}
+
+START_TEST(the_edges_of_outlines_share_one_level_whatever_their_slopes) {
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        fixture f;
+        start(&f, seed);
+        for (uint32_t ring = 0; ring < 40; ring++) {
+            const vec2 center = random_point(&f.random, (vec2){0, 0}, (vec2){1000, 1000});
+            insert_ring(&f, center, ring ? random_between(&f.random, 8, 20) : 20, 100);
+        }
+        ck_assert_uint_eq(count_bits(f.hash.occupied), 1);
+        finish(&f);
+    }
+}
+END_TEST
+
+START_TEST(platforms_do_not_share_the_cells_of_a_long_floor) {
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        fixture f;
+        start(&f, seed);
+        const uint32_t ground = insert(&f, (aabb){{0, -2}, {1000, 0}}, 0);
+        for (uint32_t i = 1; i <= 500; i++) {
+            const vec2 center = random_point(&f.random, (vec2){0, 0}, (vec2){1000, 200});
+            insert(&f, box_around(center, random_point(&f.random, (vec2){1, 0.25F}, (vec2){7, 0.5F})), i);
+        }
+        ck_assert_uint_le(f.hash.levels[f.hash.entries.items[ground].level].count, 10);
+        finish(&f);
+    }
+}
+END_TEST
+
+START_TEST(the_chart_shows_the_inside_of_a_ring_open_though_another_lies_far_off) {
+    for (uint32_t is_far = 0; is_far < 2; is_far++) {
+        fixture f;
+        start(&f, 0);
+        insert_ring(&f, (vec2){is_far ? 1e5F : 0, 0}, 1, 40);
+        // Twice, so that the last plan has seen all of it.
+        for (uint32_t copy = 0; copy < 2; copy++) insert_ring(&f, (vec2){0, 0}, 100, 2000);
+        ck_assert_uint_ne(f.hash.chart.levels, 0);
+        uint32_t open = 0;
+        for (uint32_t i = 0; i < 100; i++) {
+            const rotation spoke = crm_rotation(2 * PI * (float)i / 100);
+            const box_cast outward = {{20 * spoke.c, 20 * spoke.s}, {100 * spoke.c, 100 * spoke.s}, {0, 0}, 1};
+            const aabb around = box_around(outward.origin, (vec2){2, 2});
+            const double until = crm_open_until(&f.hash, &outward, 0, 1);
+            ck_assert_double_le(until, 0.8);
+            open += until > 0.6 && crm_is_open(&f.hash, &around);
+        }
+        ck_assert_uint_ge(open, 90);
+        finish(&f);
+    }
+}
+END_TEST
+
 static float count_visit(void *context, uint32_t id) {
     (void)id;
     ++*(uint32_t *)context;
@@ -199,7 +277,7 @@ START_TEST(a_ray_from_1e30_away_meets_its_whole_row) {
     start(&f, 0);
     insert_lattice(&f, 2500, 50, (vec2){2, 2}, (vec2){0.5F, 0.5F});
     uint32_t visits = 0;
-    crm_hash_cast(&f.hash, (box_cast){{-1e30F, 20}, {2e30F, 0}, {0, 0}, 1}, count_visit, &visits);
+    crm_hash_cast(&f.hash, &(box_cast){{-1e30F, 20}, {2e30F, 0}, {0, 0}, 1}, count_visit, &visits);
     ck_assert_uint_eq(visits, 50);
     finish(&f);
 }
@@ -223,9 +301,12 @@ START_TEST(the_overlay_shows_the_cell_of_a_corner_once) {
 END_TEST
 
 TEST_PROGRAM(searches_match_brute_force_as_the_hash_fills_and_empties,
-             searches_match_brute_force_when_the_sizes_keep_changing,
+             searches_match_brute_force_when_the_sizes_keep_changing, searches_that_follow_the_chart_match_brute_force,
              every_instruction_set_casts_alike_and_its_bundles_match_brute_force,
              a_copy_with_other_capacity_behaves_like_its_source,
              copies_that_skip_unchanged_pages_miss_nothing_however_the_hashes_have_diverged,
-             lists_stay_short_for_clumps_giants_and_long_thin_boxes, a_ray_from_1e30_away_meets_its_whole_row,
-             the_overlay_shows_the_cell_of_a_corner_once)
+             lists_stay_short_for_clumps_giants_and_long_thin_boxes,
+             the_edges_of_outlines_share_one_level_whatever_their_slopes,
+             platforms_do_not_share_the_cells_of_a_long_floor,
+             the_chart_shows_the_inside_of_a_ring_open_though_another_lies_far_off,
+             a_ray_from_1e30_away_meets_its_whole_row, the_overlay_shows_the_cell_of_a_corner_once)

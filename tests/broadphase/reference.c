@@ -35,6 +35,12 @@ aabb random_box(random_source *random, layout kind) {
         const float radius = choice < 2 ? 90 * at.y : 60 + 20 * crm_rotation(5 * PI * at.x).s;
         return box_around(scale((vec2){spoke.c, spoke.s}, radius), scale(half, 0.1F));
     }
+    case LAYOUT_ISLANDS: {
+        const rotation spoke = crm_rotation(PI * at.x);
+        const float radius = choice % 4 ? 20 : 1;
+        const vec2 center = {(float)(choice % 7) * 900, (float)(choice % 7 * 3 % 7) * -700};
+        return box_around(add_scaled(center, (vec2){spoke.c, spoke.s}, radius), scale(half, radius * radius / 800));
+    }
     default:
         half.x = random_magnitude(random, 1e-5F, 50);
         half.y = random_magnitude(random, 1e-5F, 50);
@@ -114,8 +120,12 @@ static float keep_closest(void *context, uint32_t id) {
 }
 
 static float run_cast(subject tested, cast_visitor *visit, visits *seen) {
-    return tested.hash ? crm_hash_cast(tested.hash, seen->cast, visit, seen)
-                       : crm_grid_cast(tested.grid, seen->cast, visit, seen);
+    box_cast cast = seen->cast;
+    if (tested.hash)
+        crm_hash_cast(tested.hash, &cast, visit, seen);
+    else
+        crm_grid_cast(tested.grid, &cast, visit, seen);
+    return cast.max_fraction;
 }
 
 static uint64_t check_cast(subject tested, const reference *expected, box_cast cast) {

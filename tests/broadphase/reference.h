@@ -13,6 +13,7 @@ typedef enum layout {
     LAYOUT_LATTICE, // whole-numbered sides that touch exactly, and points
     LAYOUT_OUTLINE, // small boxes along a wavy ring, with open space in and around it
     LAYOUT_SHAPES,  // widths and heights of any ratio
+    LAYOUT_ISLANDS, // rings of several sizes, each with boxes to match, spread wider than a chart
     LAYOUT_COUNT,
 } layout;
 
