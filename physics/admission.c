@@ -39,6 +39,7 @@ static void drop_point(part_pair *pair, contact_constraint *contact, uint32_t po
     pair->point_count--;
     pair->drift = MANIFOLD_SPENT;
     pair->flags &= (uint16_t)(pair->point_count ? ~PAIR_SETTLED : ~(PAIR_SETTLED | PAIR_SOLID));
+    if (!pair->point_count) pair->axis = axis_from_contact(pair, pair->axis);
 }
 
 void crm_drop_near_miss(const step *now, uint32_t index, bool may_graze) {

@@ -241,12 +241,12 @@ FORCE_INLINE wide_mask closes_briskly(const step *now, const candidates *own, co
 }
 
 // `gained` has the bits that each pair's state is to have, of those that a manifold decides.
-FORCE_INLINE void store_pairs(const candidates *own, wide gained) {
+FORCE_INLINE void store_pairs(const candidates *own, wide gained, wide_vec2 axis) {
     uint32_t decided = pair_state(PAIR_STALE | PAIR_SETTLED | PAIR_SOLID, UINT8_MAX);
     uint32_t states[LANES];
     wide_store(states, wide_or_bits(wide_and_bits(own->state, wide_splat_bits(~decided)), gained));
     const wide drift = wide_keep(own->slips, wide_splat(CLIPPING));
-    wide_scatter(own->pairs, offsetof(part_pair, gap), (wide_row){own->gap, own->normal.x, own->normal.y, drift});
+    wide_scatter(own->pairs, offsetof(part_pair, gap), (wide_row){own->gap, axis.x, axis.y, drift});
     UNROLL
     for (uint32_t lane = 0; lane < LANES; lane++)
         memcpy((char *)own->pairs[lane] + offsetof(part_pair, flags), &states[lane], sizeof *states);
@@ -342,14 +342,14 @@ FORCE_INLINE void lead_contacts(const step *now, const candidates *own, uint32_t
 
 // Brings each pair's gap up to date, and makes it solid, with the manifold as its contact, or not. Any lanes beyond
 // `count` repeat the last. A pair that `is_round` has a circle, and so never a second point. `mix` is the game's edit
-// of the material, or NULL.
+// of the material, or NULL. `axis` is for those that are not solid: see part_pair.
 static void admit(const step *now, const uint32_t *indices, uint32_t count, const wide_manifold *found,
-                  const wide_frame *frame, bool is_round, const carom_mix *mix, contact_tally *tally) {
+                  const wide_frame *frame, wide_vec2 axis, bool is_round, const carom_mix *mix, contact_tally *tally) {
     const world_state *state = &now->world->state;
     candidates own;
     load_candidates(state, indices, found, frame, &own);
     if (!mask_any(own.one)) {
-        store_pairs(&own, wide_zero());
+        store_pairs(&own, wide_zero(), axis);
         return;
     }
     store_contacts(state, found, &own, is_round);
@@ -362,7 +362,7 @@ static void admit(const step *now, const uint32_t *indices, uint32_t count, cons
     gained = wide_or_bits(gained, wide_keep(settled, wide_splat_bits(pair_state(PAIR_SETTLED, 0))));
     wide_mask turning = mask_and(solid, mask_not(company.any_crowded));
     if (mask_any(turning)) turning = mask_and(turning, is_turning(&own));
-    store_pairs(&own, wide_keep(solid, gained));
+    store_pairs(&own, wide_keep(solid, gained), wide2_select(solid, own.normal, axis));
     tally->has_sleeper |= mask_any(mask_and(solid, company.any_asleep));
     tally->has_hit |= mask_any(mask_and(solid, has_flags(&own, PAIR_REPORTS_HITS)));
     for (uint32_t lanes = (misses.passing | misses.grazing) & first_lanes(count); lanes; lanes &= lanes - 1)

@@ -67,9 +67,9 @@ static float closing_on_kinematic(const carom_world *world, const part_pair *pai
            turn * (state->inverse_masses.items[own].spare + turn * length(arm) + length(carrier.linear));
 }
 
-// Only a body with constraints is taken to go straight. A pair that is not solid has an axis if it is plain.
+// Only a body with constraints is taken to go straight.
 static bool is_apart_on_straight_paths(const step *now, const part_pair *pair) {
-    return !(pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC | PAIR_AWKWARD)) &&
+    return !(pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_ARC)) && length_squared(pair->axis) > 0 &&
            (flags_of_row(now, center_row_a(pair)) & flags_of_row(now, center_row_b(pair)) & MOVER_CONSTRAINED);
 }
 

@@ -57,7 +57,7 @@ static void excuse_pair(const step *now, const bounce *played) {
     vec2 parting =
         add(sub(sides[1].parting.linear, sides[0].parting.linear), sub(sides[1].last.linear, sides[0].last.linear));
     float parted = pair->gap > 0 ? dot(parting, played->normal) * (now->dt - played->time) / 2 : 0;
-    pair->axis = played->normal;
+    pair->axis = axis_from_contact(pair, played->normal);
     if (pair->drift == CIRCLED) pair->drift = 0;   // so that the swings come off too
     if (parted > 4 * touch) pair->drift = PARTING; // one that is nearer may yet be admitted as touching
     pair->gap =

@@ -67,9 +67,13 @@ FORCE_INLINE void prefetch_motions(const part_pair *pairs, const body_row *motio
     }
 }
 
-// A bound on how much the motion narrowed the gap, given how far it went along the axis, where there is one.
+// A bound on how much the motion narrowed the gap, given how far it went along the axis, where there is one. A solid
+// pair that has lost a point is listed if it has moved at all.
 FORCE_INLINE wide closing_bound(const wide_pairs *pairs, wide along) {
-    return wide_select(has(pairs, PAIR_ARC | PAIR_AWKWARD | PAIR_STALE | PAIR_SOLID), pairs->travel,
+    const wide_mask is_spent =
+        mask_and(has(pairs, PAIR_SOLID), wide_equal(pairs->stored.w, wide_splat(MANIFOLD_SPENT)));
+    const wide_mask has_none = wide_equal(wide_or_bits(pairs->stored.y, pairs->stored.z), wide_zero());
+    return wide_select(mask_or(has(pairs, PAIR_ARC | PAIR_STALE), mask_or(has_none, is_spent)), pairs->travel,
                        wide_add(along, pairs->swing));
 }
 
@@ -156,7 +160,8 @@ FORCE_INLINE void review_block(review_job *job, pair_marks *marks, uint32_t begi
     wide_mask taken = job->pre_solved ? pre_solved : mask_not(has(&own, PAIR_SENSOR | PAIR_VETOED | PAIR_PRE_SOLVE));
     const wide_mask circled = is_circled(&own);
     own.swing = wide_keep(mask_not(circled), own.swing);
-    wide closing = wide_keep(taken, closing_bound(&own, own.along));
+    // A solid pair's manifold ages as it slides, too.
+    wide closing = wide_keep(taken, wide_select(has(&own, PAIR_SOLID), own.travel, closing_bound(&own, own.along)));
     wide margin = wide_add_product(wide_splat(job->near), wide_splat(CLOSING_HEADROOM), wide_max(closing, wide_zero()));
     wide_mask parting = wide_equal(own.stored.w, wide_splat(PARTING));
     own.stored.x = wide_sub(own.stored.x, closing);

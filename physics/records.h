@@ -230,13 +230,18 @@ typedef struct part_pair {
     uint32_t a, b;         // parts, with a's kind >= b's
     uint32_t row_a, row_b; // theirs, as of the last step that needed them
     float gap;             // at the start of the step: the signed distance, or a lower bound of it
-    vec2 axis;             // a unit vector from a to b along which plain convex parts are `gap` apart
+    vec2 axis;             // from a to b: its normal if it is solid; or one that shows the `gap`, or zero
     float drift;           // how far they have moved against each other since the manifold was made; see SWEPT_CLEAR
     float thickness;       // of the thinner part that moves
     uint16_t flags;
     uint8_t point_count; // of the manifold
     uint8_t pair_class;
 } part_pair;
+
+// For a pair that is not solid. A normal that is a seam's, or a window's, does not part the whole pieces.
+static inline vec2 axis_from_contact(const part_pair *pair, vec2 normal) {
+    return pair->flags & PAIR_AWKWARD ? (vec2){0, 0} : normal;
+}
 
 // Joints
 

@@ -205,10 +205,12 @@ static void refresh(const step *now, pair_class kind, pair_list *list, contact_t
         const uint32_t end = first + collide_stage(now->world, kind, list, first, &stage);
         for (size_t i = 0; first < end; i++, first += LANES) {
             const uint32_t *indices = list->indices + first;
+            const wide_vec2 bare_normal = stage.found[i].normal;
             if (stage.places[i].seamed_lanes)
                 bury_seams(now->world, indices, end - first, &stage.pieces[i], &stage.places[i], &stage.found[i]);
             keep_sides(now->world, indices, stage.places[i].thin_lanes, &stage.found[i]);
-            admit(now, indices, end - first, &stage.found[i], &stage.places[i].frame, has_circle(kind), NULL, tally);
+            admit(now, indices, end - first, &stage.found[i], &stage.places[i].frame, bare_normal, has_circle(kind),
+                  NULL, tally);
         }
     }
 }
@@ -235,6 +237,7 @@ void crm_admit(const step *now, uint32_t index, const manifold *found, dvec2 abo
     wide_frame frame;
     write_lane(&lane, 0, found, sizeof *found);
     write_frame(state, &state->pairs.items[index], about, 0, &frame);
-    admit(now, &index, 1, &lane, &frame, false, mix, tally);
+    const vec2 axis = axis_from_contact(&state->pairs.items[index], found->normal);
+    admit(now, &index, 1, &lane, &frame, (wide_vec2){axis.x, axis.y}, false, mix, tally);
 }
 #endif

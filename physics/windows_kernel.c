@@ -58,7 +58,8 @@ static void collide_windows(const step *now, pair_class kind, window_stage *stag
     wide_manifold found;
     KERNEL(crm_collide_lanes)(kind, &pieces, 1, &found);
     if (stage->doubtful_lanes) correct_manifolds(world, stage, &found);
-    admit(now, stage->indices, stage->count, &found, &frame, has_circle(kind), NULL, tally);
+    admit(now, stage->indices, stage->count, &found, &frame, (wide_vec2){wide_zero(), wide_zero()}, has_circle(kind),
+          NULL, tally);
 }
 
 static void refresh(const step *now, pair_class kind, const pair_list *list, contact_tally *tally) {

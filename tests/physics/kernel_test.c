@@ -55,9 +55,9 @@ static void draw_pair(part_pair *pair, random_source *random) {
     pair->row_a = random_below(random, ITEMS);
     pair->row_b = random_below(random, ITEMS);
     pair->gap = random_between(random, 0, 0.4F);
-    pair->axis = xy(cosf(angle), sinf(angle));
     pair->thickness = 1;
     pair->flags = FLAGS[random_below(random, COUNT_OF(FLAGS))];
+    pair->axis = (pair->flags & PAIR_AWKWARD) && angle > 0 ? xy(0, 0) : xy(cosf(angle), sinf(angle));
     pair->point_count = pair->pair_class = UINT8_MAX; // they share a word with the flags
 }
 
@@ -255,12 +255,12 @@ static void check_boxes(step *now, specimen *own, uint32_t count) {
 START_TEST(a_box_holds_its_path_and_is_outgrown_on_any_side) { check_every_way(check_boxes); }
 END_TEST
 
-// Only a plain pair's axis can be trusted.
+// A stale pair's axis cannot be trusted, and some have none.
 static float closing_of(const specimen *own, const part_pair *pair) {
     body_row a = own->motions[pair->row_a], b = own->motions[pair->row_b];
     vec2 relative = sub(a.linear, b.linear);
-    return a.spare + b.spare +
-           (pair->flags & (PAIR_STALE | PAIR_AWKWARD) ? length(relative) : dot(relative, pair->axis));
+    const bool is_lost = (pair->flags & PAIR_STALE) || length_squared(pair->axis) == 0;
+    return a.spare + b.spare + (is_lost ? length(relative) : dot(relative, pair->axis));
 }
 
 static bool is_listed(const pair_list *list, uint32_t pair) {
