@@ -133,14 +133,30 @@ static uint32_t lanes_to_bury(const carom_world *world, const uint32_t *indices,
     return wanted;
 }
 
+// Whether only one part of a lane's pair has seams, and the contact is on an open face of that.
+FORCE_INLINE bool is_on_open_face(const carom_world *world, uint32_t index, const wide_pair *pieces, uint32_t lane,
+                                  manifold contact) {
+    const part *a = part_at(world, world->state.pairs.items[index].a);
+    const part *b = part_at(world, world->state.pairs.items[index].b);
+    const bool in_b = b->flags & PART_ABUTS;
+    if (in_b && (a->flags & PART_ABUTS)) return false;
+    transform at;
+    read_lane(in_b ? &pieces->b : &pieces->a, lane, &at, sizeof at);
+    if (in_b) contact.normal = negate(contact.normal);
+    return crm_is_on_open_face(world, in_b ? b : a, at, &contact);
+}
+
 // Any lanes beyond `count` repeat the last. All are read before any is written, since a load that spans a recent store
 // would stall.
 static void bury_seams(const carom_world *world, const uint32_t *indices, uint32_t count, const wide_pair *pieces,
                        const placing *where, wide_manifold *found) {
-    const uint32_t wanted = lanes_to_bury(world, indices, where, found);
+    uint32_t wanted = lanes_to_bury(world, indices, where, found);
     manifold contacts[LANES];
-    for (uint32_t lanes = wanted & first_lanes(count); lanes; lanes &= lanes - 1)
-        read_lane(found, lowest_bit(lanes), &contacts[lowest_bit(lanes)], sizeof *contacts);
+    for (uint32_t lanes = wanted; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        read_lane(found, lane, &contacts[lane], sizeof *contacts);
+        if (is_on_open_face(world, indices[lane], pieces, lane, contacts[lane])) wanted ^= 1U << lane;
+    }
     for (uint32_t lanes = wanted & first_lanes(count); lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
         const part_pair *pair = &world->state.pairs.items[indices[lane]];

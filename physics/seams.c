@@ -197,6 +197,23 @@ static bool push_out(const contact_side *side, manifold *contact) {
     return true;
 }
 
+// Whether a contact is on the middle of a polygon, which no neighbour touches.
+static bool is_within_openness(const carom_world *world, const part *subject, vec2 origin, const manifold *contact) {
+    const piece whole = piece_of(world, subject);
+    const float open = open_radius_squared(&whole, subject->openness);
+    return length_squared(sub(on_surface(contact, 0), origin)) < open &&
+           length_squared(sub(on_surface(contact, contact->count - 1), origin)) < open;
+}
+
+bool crm_is_on_open_face(const carom_world *world, const part *subject, transform at, const manifold *contact) {
+    const piece shape = piece_of(world, subject);
+    for (uint32_t i = 0; is_polygon(shape.kind) && i < shape.count; i++) {
+        if (same_vec2(rotate(at.rotation, shape.vertices[i].normal), contact->normal))
+            return !may_be_covered(subject, i) || is_within_openness(world, subject, at.position, contact);
+    }
+    return false;
+}
+
 // True for the common contact: on a face where no neighbour covers it, or on the curve of an arc.
 static bool is_plainly_open(const surround *around, uint32_t face_index, const manifold *contact) {
     const part *subject = part_at(around->world, around->own);
@@ -207,14 +224,12 @@ static bool is_plainly_open(const surround *around, uint32_t face_index, const m
     }
     if (face_index != NO_INDEX && !may_be_covered(subject, face_index)) return true;
     if (subject->openness == 0) return false;
-    placed_piece whole = *placed;
+    vec2 origin = placed->at.position;
     if (subject->flags & PART_HUGE) {
         const body_pose pose = pose_of(around->world, subject->body);
-        whole = place_piece(around->world, subject, &pose, around->meeting->about);
+        origin = place_piece(around->world, subject, &pose, around->meeting->about).at.position;
     }
-    const float open = open_radius_squared(&whole.piece, subject->openness);
-    return length_squared(sub(on_surface(contact, 0), whole.at.position)) < open &&
-           length_squared(sub(on_surface(contact, contact->count - 1), whole.at.position)) < open;
+    return is_within_openness(around->world, subject, origin, contact);
 }
 
 // Leaves a contact with one of its points, if that is near enough to matter.

@@ -31,6 +31,10 @@ void crm_mark_outer_seams(carom_world *world, uint32_t index);
 // of the meeting may be NO_INDEX, for a piece that is no part of the world. Returns whether the contact was buried.
 bool crm_bury_seams(const carom_world *world, const part_meeting *meeting, manifold *contact);
 
+// Whether a contact has exactly the normal of a face of a whole part, where no neighbour covers it. Most have, and need
+// no correction on that part's account.
+bool crm_is_on_open_face(const carom_world *world, const part *subject, transform at, const manifold *contact);
+
 // Whether a pair's contacts need crm_bury_seams.
 static inline bool is_at_a_seam(const carom_world *world, const part_pair *pair) {
     return (part_at(world, pair->a)->flags | part_at(world, pair->b)->flags) & PART_ABUTS;
