@@ -3,11 +3,14 @@
 
 #include "narrowphase/distance.h"
 #include "physics/checks.h"
+#include "physics/contact_rules.h"
 #include "physics/events.h"
+#include "physics/one_way.h"
 #include "physics/pair_walks.h"
 #include "physics/paths.h"
 #include "physics/seams.h"
 #include "physics/shape_sieve.h"
+#include "physics/shapes.h"
 #include "physics/tangles.h"
 
 // How often a sweep through a sensor is resumed after its work runs out. Only a graze needs more.
@@ -32,6 +35,20 @@ static float travel_of(const carom_world *world, const part_pair *pair) {
 
 // Solid pairs
 
+// A pair that has come to a one-way surface since it was last judged touches only if the next step will stop it.
+static bool will_pass(const carom_world *world, part_pair pair, const manifold *found, bool is_buried) {
+    if ((pair.flags & (PAIR_ONE_WAY | PAIR_SOLID)) != PAIR_ONE_WAY) return false;
+    const body_pose pose_a = pose_of_part(world, part_at(world, pair.a));
+    const body_pose pose_b = pose_of_part(world, part_at(world, pair.b));
+    return crm_passes_one_way(world, &pair, (const body_pose *const[]){&pose_a, &pose_b}, found, is_buried);
+}
+
+// Whether the game's pre-solve has yet to judge a pair. One that it has let land is solid, or has spent its manifold.
+static bool awaits_pre_solve(const part_pair *pair) {
+    return (pair->flags & (PAIR_PRE_SOLVE | PAIR_SOLID)) == PAIR_PRE_SOLVE && pair->drift != MANIFOLD_SPENT &&
+           pair->drift != PRESUMED_SOLID;
+}
+
 // Where a solid pair whose parts are within `reach` meets within the slop, leaving out buried edges. False if nowhere.
 static bool measure_within(const carom_world *world, const part_pair *pair, float reach, carom_contact *contact) {
     part_meeting meeting;
@@ -39,7 +56,8 @@ static bool measure_within(const carom_world *world, const part_pair *pair, floa
     meeting.pieces.margin = reach;
     meeting.pieces.lobe = (pair->flags & PAIR_SECOND_LOBE) != 0;
     manifold found = crm_collide(&meeting.pieces);
-    if (found.count && is_at_a_seam(world, pair)) crm_bury_seams(world, &meeting, &found);
+    const bool is_buried = found.count && is_at_a_seam(world, pair) && crm_bury_seams(world, &meeting, &found);
+    if (found.count && will_pass(world, *pair, &found, is_buried)) return false;
     *contact = (carom_contact){.normal = found.normal, .separation = FLT_MAX};
     for (uint32_t i = 0; i < found.count; i++) {
         if (found.points[i].separation > world->scale.slop) continue;
@@ -60,8 +78,9 @@ static bool measure_contact(const carom_world *world, uint32_t index, carom_cont
 
 // For a pair within the slop. Shapes that already touch keep the wider distance as the contact passes to another part.
 static bool counts_as_touching(const carom_world *world, uint32_t index, const carom_contact *contact) {
-    return contact->separation <= world->scale.touch || normal_force_of(world, index) > 0 ||
-           map_get(&world->state.touches, touch_key(world, &world->state.pairs.items[index])) != NO_INDEX;
+    const part_pair *pair = &world->state.pairs.items[index];
+    return (contact->separation <= world->scale.touch && !awaits_pre_solve(pair)) ||
+           normal_force_of(world, index) > 0 || map_get(&world->state.touches, touch_key(world, pair)) != NO_INDEX;
 }
 
 // For a pair that the solver pushed on and that has since parted.
@@ -74,13 +93,24 @@ static bool begin_where_solved(carom_world *world, uint32_t index) {
     return crm_begin_touch(world, index, narrow(point), solved->normal);
 }
 
+// The pair is a copy, so that reporting changes no motion. One that the game puts to sleep is presumed solid, so only a
+// step asks.
+static bool pre_solve_agrees(carom_world *world, part_pair pair, const carom_contact *contact) {
+    manifold shown = {.normal = contact->normal, .gap = contact->separation, .count = (uint32_t)contact->point_count};
+    for (uint32_t i = 0; i < shown.count; i++) shown.points[i].point = contact->points[i];
+    carom_mix mix = crm_mix_traits(world, part_at(world, pair.a)->traits, part_at(world, pair.b)->traits);
+    return crm_pre_solve(world, &pair, (dvec2){0, 0}, &shown, &mix);
+}
+
 static bool try_contact_begin(carom_world *world, uint32_t index) {
     const part_pair *pair = &world->state.pairs.items[index];
     bool pressed = normal_force_of(world, index) > 0;
     if (!pressed && !(pair->flags & PAIR_STALE) && pair->gap - travel_of(world, pair) > world->scale.slop) return true;
     carom_contact contact;
     if (!measure_contact(world, index, &contact)) return !pressed || begin_where_solved(world, index);
-    if (!counts_as_touching(world, index, &contact)) return true;
+    if (!counts_as_touching(world, index, &contact) &&
+        !(contact.separation <= world->scale.touch && pre_solve_agrees(world, *pair, &contact)))
+        return true;
     vec2 point = lerp(contact.points[0], contact.points[contact.point_count - 1], 0.5F);
     return crm_begin_touch(world, index, point, contact.normal);
 }

@@ -165,7 +165,60 @@ START_TEST(a_load_that_is_dumped_on_a_platform_stays_on_it) {
 }
 END_TEST
 
-TEST_PROGRAM(a_jump_through_a_one_way_platform_lands_on_top_or_falls_back_untouched,
+static bool refuse(void *context, const carom_contact *contact, carom_mix *mix) {
+    (void)context;
+    (void)contact;
+    (void)mix;
+    return false;
+}
+
+static void require_no_touch(carom_world *world, carom_body body, int trial) {
+    for (int tick = 0; tick < 90; tick++) {
+        run_ticks(world, 1);
+        REQUIRE(carom_world_events(world).count == 0, "trial %d has an event in step %d", trial, tick);
+        REQUIRE(carom_body_contacts(world, body, NULL, 0) == 0, "trial %d has a contact in step %d", trial, tick);
+    }
+    carom_world_destroy(world);
+}
+
+static carom_body add_reporter(carom_world *world, random_source *random, float height) {
+    carom_shape_def def = carom_shape_defaults();
+    def.flags = CAROM_REPORT_CONTACTS;
+    const carom_vec2 place = xy(random_between(random, -1, 1), height);
+    if (random_below(random, 2)) return add_ball(world, place, 0.4F, &def).body;
+    return add_block(world, CAROM_DYNAMIC, place, 0.8F, 0.8F, &def).body;
+}
+
+START_TEST(a_jump_that_falls_short_of_the_top_touches_nothing) {
+    random_source random = {5};
+    for (int trial = 0; trial < 600; trial++) {
+        carom_world *world = open_long_platform(trial % 3, random_between(&random, 0.05F, 0.5F));
+        const carom_body body = add_reporter(world, &random, -2.4F);
+        const float rise = 2.8F - random_magnitude(&random, 0.03F, 0.5F);
+        carom_body_set_velocity(world, body, xy(random_between(&random, -5, 5), sqrtf(20 * rise)));
+        require_no_touch(world, body, trial);
+    }
+}
+END_TEST
+
+START_TEST(nor_does_a_fall_through_tiles_that_pre_solve_refuses) {
+    const uint8_t tiles[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    carom_shape_def trap = carom_shape_defaults();
+    trap.flags = CAROM_CALL_PRE_SOLVE;
+    carom_world_def settings = yard_def(10, NULL);
+    settings.pre_solve = refuse;
+    random_source random = {6};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = carom_world_create(&settings);
+        add_prop(world, CAROM_STATIC, xy(0, 0), carom_tile_map(xy(-1.5F, -0.25F), xy(0.25F, 0.25F), tiles, 12, 1),
+                 &trap);
+        require_no_touch(world, add_reporter(world, &random, random_between(&random, 0.5F, 4)), trial);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_jump_that_falls_short_of_the_top_touches_nothing, nor_does_a_fall_through_tiles_that_pre_solve_refuses,
+             a_jump_through_a_one_way_platform_lands_on_top_or_falls_back_untouched,
              a_one_way_platform_stops_a_fast_fall_and_carries_a_slider_over_its_seams,
              a_tilted_body_passes_across_seams, a_head_does_not_land_while_the_feet_are_below,
              but_feet_land_while_the_head_is_in_the_platform_above, a_load_that_is_dumped_on_a_platform_stays_on_it)
