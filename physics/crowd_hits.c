@@ -5,6 +5,7 @@
 #include "physics/contact_rules.h"
 #include "physics/events.h"
 #include "physics/harvest.h"
+#include "physics/impact_rules.h"
 #include "solver/bounce.h"
 
 // A rebound may have been this many times faster than it is by the end of the step.
@@ -74,12 +75,27 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
 // The solver starts to push a point in the sub-step before it lands, which may be the last of a step.
 static bool is_braking(const contact_point *point) { return point->separation > 0 && point->normal_force > 0; }
 
+static float turning_speed_of(const step *now, uint32_t index, uint32_t point) {
+    const world_state *state = &now->world->state;
+    const part_pair *pair = &state->pairs.items[index];
+    const contact_constraint *contact = &state->contacts.items[index];
+    if (contact->points[point].separation > now->world->scale.slop) return 0;
+    const vec2 anchor = contact->points[point].anchor;
+    const turning_side a = {state->velocities.items[pair->row_a], state->inverse_masses.items[pair->row_a].spare,
+                            dot(anchor, contact->normal)};
+    const turning_side b = {state->velocities.items[pair->row_b], state->inverse_masses.items[pair->row_b].spare,
+                            dot(sub(anchor, contact->offset), contact->normal)};
+    return closing_by_turning(a, b, contact->normal, now->dt);
+}
+
 // A point that is braking has had its hit.
-static pair_note note_of(const world_state *state, uint32_t index) {
+static pair_note note_of(const step *now, uint32_t index) {
+    const world_state *state = &now->world->state;
     pair_note note = {index, 0, 0};
     for (uint32_t point = 0; point < state->pairs.items[index].point_count; point++) {
         const float speed = closing_of(state, index, point);
-        if (speed > note.speed && !is_braking(&state->contacts.items[index].points[point]))
+        if (speed > note.speed && !is_braking(&state->contacts.items[index].points[point]) &&
+            speed > turning_speed_of(now, index, point))
             note = (pair_note){index, point, speed};
     }
     return note;
@@ -92,7 +108,7 @@ void crm_note_hits(step *now) {
     if (!now->solid_hit.value || !crm_mark_closing(now, PAIR_REPORTS_HITS, NULL)) return;
     for (uint32_t first = 0; first < scratch->contact_count; first += MARKS_TO_A_WORD) {
         for (uint32_t bits = scratch->marks.items[first / MARKS_TO_A_WORD]; bits; bits &= bits - 1) {
-            const pair_note note = note_of(&world->state, edge_index(scratch->edges.items[first + lowest_bit(bits)]));
+            const pair_note note = note_of(now, edge_index(scratch->edges.items[first + lowest_bit(bits)]));
             if (note.speed > world->scale.bounce_speed) secure(now, array_append(&world->memory, &scratch->hits, note));
         }
     }

@@ -120,6 +120,17 @@ static void ignore_grazing(const step *now, const huddle *group, uint32_t member
     contact->bounce_speed = max_float(contact->bounce_speed, source->grazing_speed);
 }
 
+static float turning_speed_of(const step *now, const huddle *group, const part_pair *pair,
+                              const collision_contact *contact) {
+    const body_row *velocities = group->problem.velocities;
+    const body_row *masses = now->world->state.inverse_masses.items;
+    const float reach_a = masses[part_at(now->world, pair->a)->row].spare;
+    const float reach_b = masses[part_at(now->world, pair->b)->row].spare;
+    return closing_by_turning((turning_side){velocities[contact->a], reach_a, contact->tangent_arm_a},
+                              (turning_side){velocities[contact->b], reach_b, contact->tangent_arm_b}, contact->normal,
+                              now->dt);
+}
+
 // Whether the pair's surfaces push, by its one-way rule and the game's pre-solve.
 static bool pushes(carom_world *world, part_pair *pair, const body_pose *const poses[2], const pair_measure *measure,
                    const manifold *found, carom_mix *mix) {
@@ -185,6 +196,9 @@ static void add_contact(step *now, huddle *group, const encounter *met) {
     contact_source source = {.touch_count = 1, .pair = met->pair, .bare_gap = met->measure.bare_gap};
     if (pair->flags & PAIR_ARC) crm_find_bend(world, group, &contact, &source);
     ignore_grazing(now, group, met->member, &source, &contact);
+    if (actor_in(now, &group->seats[met->member])->leaning &&
+        ((pair->flags & PAIR_SOLID) || pair->drift == MANIFOLD_SPENT))
+        source.turning_speed = turning_speed_of(now, group, pair, &contact);
     crm_add_touch(now, group, touch_of(world, met), &contact, &source);
 }
 

@@ -43,6 +43,7 @@ typedef struct contact_source {
     uint32_t pair;       // the nearest of those that it acts for,
     float bare_gap;      // and how near that is
     float grazing_speed; // closing slower than this is only sliding
+    float turning_speed; // and slower than this, only the turning of bodies that touch already
     float bend;          // the curvature of the path along a hollow arc, and otherwise zero
     vec2 inward;         // where it bends, the way from b's centre to the arc's middle
 } contact_source;

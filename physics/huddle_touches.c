@@ -81,7 +81,9 @@ static void report_hit(step *now, const huddle *group, const part_touch *where, 
     carom_world *world = now->world;
     const collision_contact *contact = &group->problem.contacts[where->contact];
     const part_pair *pair = &world->state.pairs.items[where->pair];
-    const float least_speed = max_float(world->scale.bounce_speed, group->sources[where->contact].grazing_speed);
+    const contact_source *source = &group->sources[where->contact];
+    const float least_speed =
+        max_float(world->scale.bounce_speed, max_float(source->grazing_speed, source->turning_speed));
     const float impulse = impulse_of(group, where);
     if (!(contact->bounced || contact->hit_speed > least_speed) || !(impulse > 0)) return;
     const part_hit hit = {pair->a, pair->b, where->point, where->normal, contact->hit_speed, impulse, false};

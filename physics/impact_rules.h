@@ -16,6 +16,22 @@ enum { MOST_PUMPS = 8 };
 // A contact that opens slower than this stays closed.
 static inline float leaning_speed(const carom_world *world) { return 0.25F * world->scale.bounce_speed; }
 
+// One side of a contact. `depth` is how far the contact lies from its centre along the normal, of either sign.
+typedef struct turning_side {
+    body_row velocity;
+    float reach, depth;
+} turning_side;
+
+// A contact that is held shut along a fixed normal is left closing once its bodies have turned, as by a Coriolis force.
+// This bounds that speed, which is no hit.
+static inline float closing_by_turning(turning_side a, turning_side b, vec2 normal, float dt) {
+    const float spin =
+        max_float(a.reach > 0 ? fabsf(a.velocity.angular) : 0, b.reach > 0 ? fabsf(b.velocity.angular) : 0);
+    const float slide = fabsf(cross(sub(b.velocity.linear, a.velocity.linear), normal)) +
+                        (fabsf(a.velocity.angular * a.depth) + fabsf(b.velocity.angular * b.depth));
+    return 2 * min_float(spin * dt, FREE_TURN) * slide;
+}
+
 // The distance at which a pair that is apart makes an impact.
 static inline float landing_target(const part_pair *pair, bool crowded_a, bool crowded_b, bool both_dynamic) {
     if (!crowded_a && !crowded_b) return 0;

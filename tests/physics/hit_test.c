@@ -106,5 +106,31 @@ START_TEST(a_landing_on_several_tiles_is_one_hit) {
 }
 END_TEST
 
-TEST_PROGRAM(a_landing_on_several_tiles_is_one_hit, a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
+// The blow is dead, and from then on the bat only presses on its load, which slides out along it.
+START_TEST(a_bat_that_swings_makes_one_hit_on_what_it_carries) {
+    carom_shape_def reporting = carom_shape_defaults();
+    reporting.flags = CAROM_REPORT_HITS;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(10);
+        const prop bat = add_prop(world, CAROM_KINEMATIC, xy(0, 0), carom_capsule(xy(0, 0), xy(4, 0), 0.1F), NULL);
+        const float size = random_between(&random, 0.15F, 0.4F);
+        const float height = trial % 2 ? size : 0.05F; // a tall box would be thrown clear, and be hit again
+        const carom_vec2 place = xy(random_between(&random, 1, 1.5F), 0.1F + height);
+        if (trial % 2)
+            add_ball(world, place, size, &reporting);
+        else
+            add_block(world, CAROM_DYNAMIC, place, 2 * size, 2 * height, &reporting);
+        run_ticks(world, 5);
+        const float spin = random_between(&random, 4, 10);
+        carom_body_set_angular_velocity(world, bat.body, spin);
+        const int count = tally_ticks(world, (int)(1.3F / spin / TICK)).of[CAROM_HIT];
+        REQUIRE(count == 1, "trial %d makes %d hits", trial, count);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_bat_that_swings_makes_one_hit_on_what_it_carries, a_landing_on_several_tiles_is_one_hit,
+             a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
              a_domino_that_topples_makes_no_hit_until_it_lies_flat)
