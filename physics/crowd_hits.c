@@ -65,10 +65,10 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
     float impulse = (speed + crm_parting_speed(&mix, world->scale.bounce_speed, speed)) / inverse;
     if (row_is_dynamic(world, pair->row_a)) apply_impulse(a, inverse_a, scale(contact->normal, -impulse), anchor);
     if (row_is_dynamic(world, pair->row_b)) apply_impulse(b, inverse_b, scale(contact->normal, impulse), anchor_b);
-    if (pair->flags & PAIR_REPORTS_HITS)
-        secure(now, crm_report_hit(world, hit_of(state, index, anchor, speed, impulse), hit_moment(world)));
     if (pair->flags & PAIR_REPORTS)
         secure(now, crm_begin_touch(world, index, narrow(displace(center_of_a(state, pair), anchor)), contact->normal));
+    if (pair->flags & PAIR_REPORTS_HITS)
+        secure(now, crm_report_hit(world, hit_of(state, index, anchor, speed, impulse), hit_moment(world)));
     return true;
 }
 
@@ -164,6 +164,7 @@ void crm_report_solved_hits(step *now) {
             inverse_mass_along(state->inverse_masses.items[pair->row_b], contact->normal, sub(anchor, contact->offset));
         vec2 moved = state->motions.items[center_row_a(pair)].linear;
         const part_hit hit = hit_of(state, note.pair, sub(anchor, moved), note.speed, inverse > 0 ? lost / inverse : 0);
+        secure(now, crm_begin_touch(now->world, note.pair, hit.point, hit.normal));
         secure(now, crm_report_hit(now->world, hit, moment));
     }
 }

@@ -131,6 +131,48 @@ START_TEST(a_bat_that_swings_makes_one_hit_on_what_it_carries) {
 }
 END_TEST
 
-TEST_PROGRAM(a_bat_that_swings_makes_one_hit_on_what_it_carries, a_landing_on_several_tiles_is_one_hit,
-             a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
+enum { HEAP_SIZE = 24 };
+
+// The shapes' user data index `touching`.
+static void require_hits_between_touching_shapes(const carom_world *world, bool touching[][HEAP_SIZE + 1], int trial) {
+    const carom_events events = carom_world_events(world);
+    for (const carom_event *event = events.items; event < events.items + events.count; event++) {
+        bool *touches = &touching[event->a.shape_data][event->b.shape_data];
+        if (event->type != CAROM_HIT) *touches = event->type == CAROM_CONTACT_BEGIN;
+        REQUIRE(event->type != CAROM_HIT || *touches, "trial %d has a hit at %g m/s with no begin", trial,
+                (double)event->speed);
+    }
+}
+
+START_TEST(a_hit_in_a_heap_comes_between_a_begin_and_its_end) {
+    for (int trial = 0; trial < 30; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        carom_shape_def def = carom_shape_defaults();
+        def.flags = CAROM_REPORT_HITS | CAROM_REPORT_CONTACTS;
+        for (int i = 0; i < HEAP_SIZE; i++) {
+            def.user_data = (uint64_t)i + 1;
+            def.restitution = i % 4 ? 0 : 0.4F;
+            const int row = i / 3;
+            const carom_vec2 place =
+                xy(1.3F * (float)(i % 3) + random_between(&random, 0, 0.2F), 1 + 1.5F * (float)row);
+            const float size = random_between(&random, 0.3F, 1);
+            if (random_below(&random, 2))
+                add_ball(world, place, size / 2, &def);
+            else
+                add_block(world, CAROM_DYNAMIC, place, 1, size, &def);
+        }
+        bool touching[HEAP_SIZE + 1][HEAP_SIZE + 1] = {{false}};
+        for (int tick = 0; tick < 180; tick++) {
+            run_ticks(world, 1);
+            require_hits_between_touching_shapes(world, touching, trial);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_hit_in_a_heap_comes_between_a_begin_and_its_end, a_bat_that_swings_makes_one_hit_on_what_it_carries,
+             a_landing_on_several_tiles_is_one_hit, a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
              a_domino_that_topples_makes_no_hit_until_it_lies_flat)
