@@ -67,13 +67,38 @@ static bool measure_within(const carom_world *world, const part_pair *pair, floa
     return contact->point_count > 0;
 }
 
+// Where the solver had a point at the start of the step. The pair's rows are up to date.
+static vec2 solved_point(const carom_world *world, const part_pair *pair, const contact_point *point) {
+    const uint32_t row = center_row_a(pair); // what the anchor is measured from
+    return narrow(displace(world->state.poses.items[row].center, sub(point->anchor, motion_of(world, row)->linear)));
+}
+
+// A pair at rest keeps its manifold, and at a seam a new one might leave the load to the neighbour. False unless the
+// solver pushed on the pair, and it is still as the solver left it.
+static bool recall_contact(const carom_world *world, uint32_t index, carom_contact *contact) {
+    part_pair pair = world->state.pairs.items[index];
+    refresh_rows_of(world, &pair);
+    if (!(normal_force_of(world, index) > 0) || (pair.flags & PAIR_STALE) ||
+        travel_of(world, &pair) > world->scale.touch)
+        return false;
+    const contact_constraint *solved = &world->state.contacts.items[index];
+    *contact = (carom_contact){.normal = solved->normal, .separation = FLT_MAX};
+    for (const contact_point *point = solved->points; point < solved->points + pair.point_count; point++) {
+        if (point->separation > world->scale.slop) continue;
+        contact->points[contact->point_count++] = solved_point(world, &pair, point);
+        contact->separation = min_float(contact->separation, point->separation);
+    }
+    return contact->point_count > 0;
+}
+
 // The solver carries a face on past its seam, so a part may bear a body that is some way beyond its corner. That is a
 // touch for as long as the solver has it, or it would begin and end at every step and its force would go unlisted.
 static bool measure_contact(const carom_world *world, uint32_t index, carom_contact *contact) {
     const part_pair *pair = &world->state.pairs.items[index];
     if (measure_within(world, pair, world->scale.slop, contact)) return true;
     return is_at_a_seam(world, pair) && ((pair->flags & PAIR_BEGUN) || normal_force_of(world, index) > 0) &&
-           measure_within(world, pair, world->scale.near + 2 * travel_of(world, pair), contact);
+           (measure_within(world, pair, world->scale.near + 2 * travel_of(world, pair), contact) ||
+            recall_contact(world, index, contact));
 }
 
 // For a pair within the slop. Shapes that already touch keep the wider distance as the contact passes to another part.
@@ -87,10 +112,7 @@ static bool counts_as_touching(const carom_world *world, uint32_t index, const c
 static bool begin_where_solved(carom_world *world, uint32_t index) {
     const contact_constraint *solved = &world->state.contacts.items[index];
     const part_pair *pair = &world->state.pairs.items[index];
-    uint32_t row = center_row_a(pair); // what the anchor is measured from
-    vec2 moved = motion_of(world, row)->linear;
-    dvec2 point = displace(world->state.poses.items[row].center, sub(solved->points[0].anchor, moved));
-    return crm_begin_touch(world, index, narrow(point), solved->normal);
+    return crm_begin_touch(world, index, solved_point(world, pair, solved->points), solved->normal);
 }
 
 // The pair is a copy, so that reporting changes no motion. One that the game puts to sleep is presumed solid, so only a

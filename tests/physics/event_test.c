@@ -397,7 +397,29 @@ START_TEST(crossing_a_seam_makes_one_begin_and_one_end_and_the_contacts_bear_the
     }
 }
 
-TEST_PROGRAM(crossing_a_seam_makes_one_begin_and_one_end_and_the_contacts_bear_the_whole_weight,
+// The next block's corner is about as far from it as the solver looks.
+START_TEST(a_ball_that_rests_beside_a_seam_is_borne_in_full) {
+    enum { MOST_CONTACTS = 2 };
+    random_source random = {9};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = open_yard(10);
+        for (int i = 0; i < 2; i++) add_block(world, CAROM_STATIC, xy(2 * (float)i - 1, -1), 2, 2, NULL);
+        const float radius = random_between(&random, 0.15F, 0.6F);
+        const float gap = random_between(&random, 0.0195F, 0.021F);
+        const carom_body ball = add_ball(world, xy(sqrtf(gap * (2 * radius + gap)), radius + 0.1F), radius, NULL).body;
+        run_ticks(world, 60);
+        carom_contact contacts[MOST_CONTACTS];
+        const int count = carom_body_contacts(world, ball, contacts, MOST_CONTACTS);
+        float borne = 0;
+        for (int i = 0; i < count; i++) borne += contacts[i].normal_force;
+        REQUIRE_NEAR(borne / carom_body_mass(world, ball), 10, 0.5);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_that_rests_beside_a_seam_is_borne_in_full,
+             crossing_a_seam_makes_one_begin_and_one_end_and_the_contacts_bear_the_whole_weight,
              refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers,
              events_hits_and_footings_carry_a_shapes_category_and_user_data, an_empty_array_of_events_is_not_null,
              a_begin_gets_one_end_whatever_parts_the_shapes_and_sleep_gives_none,
