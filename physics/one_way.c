@@ -3,6 +3,7 @@
 #include "physics/contact_rules.h"
 #include "physics/impact_rules.h"
 #include "physics/pairs.h"
+#include "physics/passages.h"
 #include "physics/proxies.h"
 
 static bool faces_away(const carom_world *world, uint32_t index, const body_pose *pose, vec2 outward) {
@@ -59,6 +60,20 @@ static bool is_not_crossing(void *context, uint32_t index) {
            !is_on_the_wrong_side(world, &pair, poses, &contact);
 }
 
+static bool is_no_passage(void *context, uint32_t index) {
+    const crossing_search *search = context;
+    return passage_between(search->world, index, search->visitor) != PASSAGE_BY_CONTACT ||
+           !belongs_to_the_platform(search, index);
+}
+
+// Whether a neighbour of one part is letting the other through.
+static bool comes_through_a_neighbour(const carom_world *world, const part_pair *pair) {
+    const bool is_a = part_is_one_way(world, part_at(world, pair->a));
+    crossing_search search = {
+        .world = world, .platform = is_a ? pair->a : pair->b, .visitor = is_a ? pair->b : pair->a};
+    return !crm_query_parts(world, crm_proxy_box(world, part_at(world, search.visitor)), is_no_passage, &search);
+}
+
 // A body passes as a whole. Otherwise its head would land while its feet were still below.
 static bool is_body_crossing(crossing_search search) {
     const carom_world *world = search.world;
@@ -82,6 +97,7 @@ static bool begins_within(const carom_world *world, const part_pair *pair, const
     const mover *movers = world->state.movers.items;
     const uint32_t flags = movers[part_at(world, pair->a)->row].flags | movers[part_at(world, pair->b)->row].flags;
     if (flags & MOVER_CROWDED) return gap < -DEEPEST_SHARE * pair->thickness - world->scale.near;
+    if (is_buried && gap < -world->scale.near && comes_through_a_neighbour(world, pair)) return true;
     is_buried &= (flags & (MOVER_CONSTRAINED | MOVER_JOINTED)) != MOVER_CONSTRAINED;
     return is_within(world, gap, pair->thickness, is_buried) ||
            is_body_crossing((crossing_search){world, pair->a, pair->b, poses[0], poses[1], is_buried}) ||

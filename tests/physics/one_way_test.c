@@ -217,7 +217,31 @@ START_TEST(nor_does_a_fall_through_tiles_that_pre_solve_refuses) {
 }
 END_TEST
 
-TEST_PROGRAM(a_jump_that_falls_short_of_the_top_touches_nothing, nor_does_a_fall_through_tiles_that_pre_solve_refuses,
+START_TEST(a_body_that_walks_into_the_side_of_a_low_ledge_passes_all_its_tiles) {
+    const uint8_t tiles[] = {1, 1, 1, 1, 1, 1, 1, 1};
+    const carom_shape_def ice = slippery();
+    const carom_shape_def def = one_way();
+    random_source random = {7};
+    for (int trial = 0; trial < 60; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        const float top = random_between(&random, 0.04F, 0.4F);
+        const float thickness = random_between(&random, 0.05F, 0.5F);
+        add_prop(world, CAROM_STATIC, xy(0, top), carom_tile_map(xy(-2, -thickness), xy(0.5F, thickness), tiles, 8, 1),
+                 &def);
+        const carom_body body = add_block(world, CAROM_DYNAMIC, xy(-3, 0.6F), 1, 1.2F, &ice).body;
+        const float speed = random_between(&random, 2, 10);
+        carom_body_set_velocity(world, body, xy(speed, 0));
+        run_ticks(world, (int)(4 / speed / TICK));
+        REQUIRE_NEAR(carom_body_position(world, body).y, 0.6, 0.003);
+        REQUIRE_NEAR(carom_body_velocity(world, body).x / speed, 1, 0.005);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_body_that_walks_into_the_side_of_a_low_ledge_passes_all_its_tiles,
+             a_jump_that_falls_short_of_the_top_touches_nothing, nor_does_a_fall_through_tiles_that_pre_solve_refuses,
              a_jump_through_a_one_way_platform_lands_on_top_or_falls_back_untouched,
              a_one_way_platform_stops_a_fast_fall_and_carries_a_slider_over_its_seams,
              a_tilted_body_passes_across_seams, a_head_does_not_land_while_the_feet_are_below,
