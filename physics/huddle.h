@@ -13,8 +13,6 @@ enum { MOST_MEMBERS = 16 };
 // The most local steps that a step is cut into.
 #define MOST_LOCAL_STEPS 512.0F
 
-enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
-
 typedef enum seat_role {
     ROLE_MEMBER,   // it gets a new velocity and a new path
     ROLE_YIELDING, // part of a crowd: it takes its share of an impulse, which the next step spreads, but keeps its path

@@ -238,8 +238,10 @@ bool crm_find_leaning(collision *problem, float opening_speed) {
             collision_point *point = &contact->points[i];
             float speed = crm_opening_speed(contact, i, problem->velocities);
             bool touching = point->separation <= problem->touch;
-            // A point that is yet to land and will bounce is left to be found when it does.
-            point->active = touching || -speed <= contact->bounce_speed;
+            // A point that is yet to land is left to be found when it does, if it will bounce or slaps down on the
+            // level. A local step would ease it in with no hit.
+            const bool slaps = contact->rank != RANK_BETWEEN_BODIES && -speed > problem->restitution_speed;
+            point->active = touching || (-speed <= contact->bounce_speed && !slaps);
             contact->leaning |= touching && speed <= opening_speed;
         }
         any |= contact->leaning;

@@ -21,6 +21,8 @@ typedef struct point_block {
     float first, both, second;
 } point_block;
 
+enum { RANK_BETWEEN_BODIES, RANK_KINEMATIC, RANK_STATIC };
+
 typedef struct collision_contact {
     uint32_t a, b;
     uint32_t point_count; // one or two

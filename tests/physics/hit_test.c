@@ -173,6 +173,32 @@ START_TEST(a_hit_in_a_heap_comes_between_a_begin_and_its_end) {
 }
 END_TEST
 
-TEST_PROGRAM(a_hit_in_a_heap_comes_between_a_begin_and_its_end, a_bat_that_swings_makes_one_hit_on_what_it_carries,
+// One corner lands and the other slaps down. The floor takes all the momentum, and weight adds next to none meanwhile.
+START_TEST(the_hits_of_a_crate_that_lands_a_little_askew_take_all_its_momentum) {
+    carom_shape_def reporting = carom_shape_defaults();
+    reporting.flags = CAROM_REPORT_HITS;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        const float width = random_between(&random, 0.5F, 2);
+        const float drop = random_between(&random, 1, 4);
+        const carom_body crate =
+            add_block(world, CAROM_DYNAMIC, xy(0, drop + width / 4), width, width / 2, &reporting).body;
+        carom_body_set_angle(world, crate, random_between(&random, 0.01F, 0.03F));
+        float impulse = 0;
+        for (int tick = 0; tick < 70; tick++) {
+            run_ticks(world, 1);
+            const carom_events events = carom_world_events(world);
+            for (int i = 0; i < events.count; i++) impulse += events.items[i].impulse;
+        }
+        REQUIRE_NEAR(impulse / (carom_body_mass(world, crate) * sqrtf(20 * drop)), 1, 0.1);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(the_hits_of_a_crate_that_lands_a_little_askew_take_all_its_momentum,
+             a_hit_in_a_heap_comes_between_a_begin_and_its_end, a_bat_that_swings_makes_one_hit_on_what_it_carries,
              a_landing_on_several_tiles_is_one_hit, a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
              a_domino_that_topples_makes_no_hit_until_it_lies_flat)
