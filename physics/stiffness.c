@@ -59,8 +59,8 @@ static uint32_t level_for(float stress) {
 }
 
 static uint32_t wanted_level(const step *now, const island *subject, uint32_t level) {
-    // Any change sets a linkage ringing, which shows in its forces when nothing else touches it.
-    if (level < subject->now.last_level && is_linkage(subject) && !subject->contact_count && subject->anchor_count)
+    // Any change sets a linkage ringing, which shows in its forces when it is the joints that bear the load.
+    if (level < subject->now.last_level && is_linkage(subject) && subject->is_hung && !subject->now.was_squeezed)
         return subject->now.last_level;
     // It comes down only when it is well above its need, so that it does not flutter between two levels.
     if (level < subject->now.last_level)
@@ -78,6 +78,19 @@ static uint32_t within_budget(uint32_t level, const island *subject, float budge
     return level;
 }
 
+// The least mass that may be expected to bear the island's weight. A loose body on a linkage mostly bears nothing, and
+// to stiffen the joints for a pebble would set them ringing.
+static float lightest_bearer(const step *now, const island *subject) {
+    if (!is_linkage(subject)) return subject->now.lightest;
+    const carom_world *world = now->world;
+    const uint32_t *rows = now->scratch->members.items + subject->first_member;
+    float lightest = subject->now.heaviest;
+    for (uint32_t i = 0; i < subject->body_count; i++)
+        if (body_has_joint(world, body_in_row(world, rows[i])))
+            lightest = min_float(lightest, world->state.details.items[rows[i]].mass);
+    return lightest;
+}
+
 // Finds the level that each island needs. Returns by how many all must fall short to be within the budget, so that
 // each gives as many times more than is allowed.
 static uint32_t find_needs(const step *now, float budget) {
@@ -86,7 +99,8 @@ static uint32_t find_needs(const step *now, float budget) {
     const island *end = now->scratch->islands.items + now->scratch->islands.count;
     for (island *own = now->scratch->islands.items; own < end; own++) {
         if (own->now.has_newcomer && own->anchor_count)
-            own->now.stress = max_float(own->now.stress, crm_foreseen_stress(now->world, own));
+            own->now.stress =
+                max_float(own->now.stress, crm_foreseen_stress(now->world, own, lightest_bearer(now, own)));
         if (own->now.stress <= 1) continue;
         own->now.needed_level = (uint16_t)within_budget(level_for(own->now.stress), own, ISLAND_BUDGET);
         counts[own->now.needed_level] += constraint_count(own);
