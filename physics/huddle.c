@@ -63,6 +63,8 @@ static void gather_joints(step *now, huddle *group, uint32_t member) {
     carom_world *world = now->world;
     collision *problem = &group->problem;
     uint32_t body = group->seats[member].body;
+    if (body_has_joint(world, body) && (flags_of_row(now, mover_row(world, body)) & MOVER_ERRATIC))
+        problem->is_ringing = true;
     for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
          joint = next_joint_of(world, body, joint)) {
         if (!joint_is_active(world, joint) || problem->joint_count == COLLISION_JOINTS) continue;
@@ -278,7 +280,7 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
     group->member_count = problem->solves = 0;
     group->holding = holding;
     group->jam = NO_JAM;
-    group->meets_crowd = group->has_bend = problem->simple = problem->is_driven = false;
+    group->meets_crowd = group->has_bend = problem->simple = problem->is_driven = problem->is_ringing = false;
     problem->body_count = problem->contact_count = problem->joint_count = 0;
     group->touches = &now->scratch->touches;
     group->touches->count = 0;

@@ -58,6 +58,7 @@ typedef struct collision {
     uint32_t solves;         // of one contact, so far
     bool simple;             // one pass solves it
     bool is_driven;          // a body that nothing can stop takes part, so there may be no solution
+    bool is_ringing;         // the forces that the joints have kept may be far from their mean
     bool has_broken;         // a joint has, so the impacts must be solved again
     bool has_stalled;        // the contacts would not let the joints have their way, and those now only hold
 } collision;

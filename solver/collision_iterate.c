@@ -34,14 +34,15 @@ static bool is_in_chain(const collision *problem, joint_job job) {
 }
 
 // The joints work on copies: the force of a moment is no start for the next step. Nor is that of a sub-step a start for
-// a chain here: it rings, and a few iterations would not take back what it did over a far longer time.
+// a chain that rings: a few iterations would not take back what it did over a far longer time. A calm chain needs its
+// forces, since as few would not find them, and it would drop until the next step caught it with a jerk.
 void crm_prepare_joints(collision *problem, const substep *timing, bool impact) {
     for (uint32_t i = 0; i < problem->joint_count; i++) {
         joint_job job = problem->joints[i];
         problem->joint_copies[i] = *job.joint;
         job.joint = &problem->joint_copies[i];
         job.joint->features &= ~SPLIT_FEATURES;
-        if (is_in_chain(problem, job)) {
+        if (problem->is_ringing && is_in_chain(problem, job)) {
             job.joint->force = (vec2){0, 0};
             job.joint->torque = 0;
         }

@@ -85,4 +85,10 @@ START_TEST(a_pebble_does_not_break_a_long_beam_chain_or_bridge) {
 }
 END_TEST
 
-TEST_PROGRAM(a_pebble_does_not_break_a_long_beam_chain_or_bridge)
+// These are small enough for the landing to be replayed with all their joints.
+START_TEST(a_pebble_does_not_break_a_short_beam_chain_or_bridge) {
+    for (int trial = 0; trial < TRIALS; trial++) drop_pebble(trial, 4 + trial % 2);
+}
+END_TEST
+
+TEST_PROGRAM(a_pebble_does_not_break_a_short_beam_chain_or_bridge, a_pebble_does_not_break_a_long_beam_chain_or_bridge)
