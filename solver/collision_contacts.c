@@ -21,8 +21,6 @@ static float response(body_row a, body_row b, vec2 axis, float arms_a, float arm
     return fabsf(sum) > LOCKED_RESPONSE * (linear.x + linear.y) ? sum : 0;
 }
 
-static float inverse_or_zero(float value) { return value >= FLT_MIN ? 1 / value : 0; }
-
 // The inverse of the two points' matrix. It is scaled by the first mass, so that products stay in range for any.
 static void couple_points(collision_contact *contact, body_row a, body_row b) {
     const collision_point *points = contact->points;

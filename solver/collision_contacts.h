@@ -8,6 +8,8 @@ typedef struct moving_bodies {
     const body_row *inverse_masses;
 } moving_bodies;
 
+static inline float inverse_or_zero(float value) { return value >= FLT_MIN ? 1 / value : 0; }
+
 static inline float pressure_of(const collision_contact *contact) {
     return contact->points[0].impulse + (contact->point_count == 2 ? contact->points[1].impulse : 0);
 }

@@ -106,17 +106,45 @@ static float length_of_leap(const collision *problem, float wanted) {
     return wanted;
 }
 
-// The impulses of the joints that would take part in a leap, before an iteration. Those of a local step take none: they
-// are mending their errors, and a leap would make a jerk of that.
+// The impulses of the joints that would take part in a leap, and the velocities, before an iteration. Those of a local
+// step take none: they are mending their errors, and a leap would make a jerk of that.
 typedef struct joint_memory {
     uint32_t count;
     joint_impulses impulses[COLLISION_JOINTS];
+    body_row velocities[COLLISION_BODIES]; // only for several joints
 } joint_memory;
 
 static void remember_joints(const collision *problem, joint_memory *kept) {
     kept->count = problem->joint_count;
     for (uint32_t i = 0; i < kept->count; i++)
         kept->impulses[i] = crm_joint_impulses(problem->joints[i].joint->kind, batch_of(problem, i));
+    if (kept->count > 1) memcpy(kept->velocities, problem->velocities, problem->body_count * sizeof *kept->velocities);
+}
+
+// a^T M b
+static float weighted_product(body_row a, body_row b, body_row inverse_mass) {
+    return a.linear.x * b.linear.x * inverse_or_zero(inverse_mass.linear.x) +
+           a.linear.y * b.linear.y * inverse_or_zero(inverse_mass.linear.y) +
+           a.angular * b.angular * inverse_or_zero(inverse_mass.angular);
+}
+
+// Joints in a row converge at rates of their own, so a leap at the contacts' rate may overshoot for them, and the next
+// by far more. The solution has the least kinetic energy, as seen from any kinematic body that takes part. This is how
+// many times the last iteration can be repeated before that energy starts to rise.
+static float leap_to_least_energy(const collision *problem, const body_row *before) {
+    vec2 carriage = {0, 0};
+    for (uint32_t i = 0; i < problem->body_count; i++)
+        if (is_still(problem->inverse_masses[i]) && !is_still(before[i])) carriage = before[i].linear;
+    float slope = 0;
+    float curvature = 0;
+    for (uint32_t i = 0; i < problem->body_count; i++) {
+        const body_row after = problem->velocities[i];
+        const body_row seen = {sub(after.linear, carriage), after.angular, 0};
+        const body_row change = {sub(after.linear, before[i].linear), after.angular - before[i].angular, 0};
+        slope += weighted_product(seen, change, problem->inverse_masses[i]);
+        curvature += weighted_product(change, change, problem->inverse_masses[i]);
+    }
+    return slope < 0 ? -slope * inverse_or_zero(curvature) : 0;
 }
 
 // A leap stands for 1 / (1 - ratio) iterations, and the ratio must hold through them all. Where the changes circle
@@ -129,7 +157,8 @@ static bool is_steady(float ratio, float last_ratio) {
 // at each iteration. Once that share is steady, this adds the rest of the series at a stroke (Aitken's extrapolation).
 // The ratio is negative where the iterations swing from side to side.
 static void leap_ahead(collision *problem, moving_bodies bodies, const joint_memory *earlier, float ratio) {
-    const float leap = ratio < 0 ? ratio / (1 - ratio) : length_of_leap(problem, ratio / (1 - ratio));
+    float leap = ratio < 0 ? ratio / (1 - ratio) : length_of_leap(problem, ratio / (1 - ratio));
+    if (earlier->count > 1) leap = min_float(leap, leap_to_least_energy(problem, earlier->velocities));
     for (uint32_t i = 0; i < problem->order_count; i++)
         crm_repeat_changes(&problem->contacts[problem->order[i]], bodies, leap);
     for (uint32_t i = 0; i < earlier->count; i++)

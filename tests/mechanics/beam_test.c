@@ -129,6 +129,32 @@ START_TEST(a_whirling_chain_gains_no_energy_from_being_pelted) {
 }
 END_TEST
 
+START_TEST(a_jointed_shelf_gains_no_energy_when_a_heavy_crate_lands_on_a_light_one) {
+    enum { LINKS = 2, LIGHT = LINKS, HEAVY, BODIES };
+    for (int trial = 0; trial < 400; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body bodies[BODIES];
+        carom_shape_def stuff = plain();
+        for (int i = 0; i < LINKS; i++) {
+            stuff.density = random_magnitude(&random, 0.3F, 3);
+            bodies[i] = add_dynamic(world, vec((float)i + 0.5F, 0), vec(0, 0), block(1, 0.25F), stuff);
+            join(world, trial % 2 ? WELDED : ON_STOPS, i ? bodies[i - 1] : carom_world_ground(world), bodies[i],
+                 vec((float)i, 0));
+        }
+        const float x = random_between(&random, 0.3F, 0.9F);
+        stuff.density = random_magnitude(&random, 0.05F, 0.3F);
+        bodies[LIGHT] = add_dynamic(world, vec(x, 0.375F), vec(0, 0), block(0.5F, 0.5F), stuff);
+        stuff.density = random_magnitude(&random, 5, 30);
+        const float angle = random_between(&random, 0, TURN);
+        bodies[HEAVY] =
+            add_body(world, CAROM_DYNAMIC, vec(x, random_between(&random, 2, 4)), angle, block(0.5F, 0.5F), stuff);
+        REQUIRE(keeps_energy_under(world, bodies, BODIES, 1.05, 70), "trial %d gains energy", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 // Each disc is joined to the last or to any other, a metre away.
 static void add_tree(carom_world *world, beam_kind kind, int count, random_source *random, carom_body *links) {
     for (int i = 0; i < count; i++) {
@@ -208,7 +234,8 @@ START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
 }
 END_TEST
 
-TEST_PROGRAM(a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
+TEST_PROGRAM(a_jointed_shelf_gains_no_energy_when_a_heavy_crate_lands_on_a_light_one,
+             a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
              a_damped_cantilever_comes_to_rest_on_its_joints,
              a_welded_beam_that_is_let_go_bears_at_most_twice_its_weight,
              the_ringing_of_a_branching_frame_of_welds_or_strong_motors_dies_down,
