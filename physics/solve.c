@@ -93,15 +93,29 @@ static bool is_erratic(const step *now, uint32_t solver_row) {
     return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt;
 }
 
+// The square of the speed of its rim, if it is a disc. Its reach would not tell, since a wheel has none.
+static float rim_speed_squared(const step *now, uint32_t solver_row, body_row velocity) {
+    const mover_detail *own = &now->world->state.details.items[now->scratch->mover_rows.items[solver_row]];
+    return 2 * square(velocity.angular) * own->inertia / own->mass;
+}
+
+// A body on a joint may do nothing but turn.
+static float speed_squared_of(const step *now, const island *subject, uint32_t solver_row, const body_row *velocities) {
+    const body_row velocity = velocities[solver_row];
+    return length_squared(velocity.linear) + (subject->joint_count ? rim_speed_squared(now, solver_row, velocity) : 0);
+}
+
 // The solver's row of the body that began the step fastest, or NO_INDEX if one was too fast to be at rest anyway.
 static uint32_t fastest_if_slow(const step *now, const island *subject) {
     const body_row *velocities = now->scratch->start_velocities.items;
     const float resting = square(RESTING_SPEED * now->world->scale.unit);
     uint32_t fastest = subject->first_row;
+    float most = 0;
     for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
-        const float speed_squared = length_squared(velocities[i].linear);
+        const float speed_squared = speed_squared_of(now, subject, i, velocities);
         if (speed_squared > resting) return NO_INDEX;
-        if (speed_squared > length_squared(velocities[fastest].linear)) fastest = i;
+        if (speed_squared > most) fastest = i;
+        most = max_float(most, speed_squared);
     }
     return fastest;
 }
@@ -113,9 +127,9 @@ static bool is_gathering_speed(const step *now, const island *subject) {
     const uint32_t fastest = now->world->def.allow_sleep ? fastest_if_slow(now, subject) : NO_INDEX;
     if (fastest == NO_INDEX) return false;
     const float least = GATHERING * now->world->scale.unit;
-    const float before = length(now->scratch->start_velocities.items[fastest].linear);
-    return before > least * TIME_TO_SLEEP / 2 &&
-           length(now->scratch->velocities.items[fastest].linear) > before + least * now->dt;
+    const float before = sqrtf(speed_squared_of(now, subject, fastest, now->scratch->start_velocities.items));
+    const float after = sqrtf(speed_squared_of(now, subject, fastest, now->scratch->velocities.items));
+    return before > least * TIME_TO_SLEEP / 2 && after > before + least * now->dt;
 }
 
 // Loose bodies that have broken off a crowd together stay one until they part or rest. They are about to land on it
@@ -212,7 +226,10 @@ static void brief_bodies(step *now, uint32_t first, uint32_t count, const float 
         own->flags = (uint16_t)((own->flags & ~(uint32_t)OF_THE_LAST_STEP) | flags);
         own->stress = subject->now.stress;
         own->level = (uint8_t)subject->level;
-        rested |= time_rest(own, (paces[i] <= resting) & !subject->now.restless, subject->now.is_gathering ? 0 : dt);
+        bool at_rest = (paces[i] <= resting) & !subject->now.restless;
+        if ((flags & MOVER_JOINTED) && at_rest)
+            at_rest = rim_speed_squared(now, first + i, scratch->velocities.items[first + i]) <= resting;
+        rested |= time_rest(own, at_rest, subject->now.is_gathering ? 0 : dt);
     }
     if (rested) raise_flag(&now->rested);
 }

@@ -103,6 +103,39 @@ START_TEST(a_disc_does_not_fall_asleep_as_it_sets_off_down_a_gentle_slope) {
 }
 END_TEST
 
+START_TEST(a_wheel_on_an_axle_sleeps_only_if_its_rim_is_slow) {
+    for (int trial = 0; trial < 20; trial++) {
+        random_source random = {(uint64_t)trial};
+        const bool is_slow = trial % 2;
+        const float radius = random_magnitude(&random, 0.3F, 5);
+        const float spin = (is_slow ? 0.03F : 0.05F) / radius;
+        carom_world *world = make_sleepy_world();
+        const carom_body wheel = add_dynamic(world, vec(0, 0), vec(0, 0), disc(radius), plain());
+        add_hinge(world, (carom_body){0}, wheel, vec(0, 0));
+        carom_body_set_angular_velocity(world, wheel, spin);
+        run(world, 120);
+        REQUIRE_NEAR(carom_body_angular_velocity(world, wheel), is_slow ? 0 : spin, 0.01F * spin);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_seesaw_that_is_a_little_out_of_balance_does_not_fall_asleep_as_it_tips) {
+    for (int trial = 0; trial < 20; trial++) {
+        random_source random = {(uint64_t)trial};
+        const float length = random_between(&random, 2, 10);
+        const float arm = length * random_magnitude(&random, 0.0003F, 0.001F);
+        carom_world *world = make_sleepy_world();
+        const carom_body plank = add_dynamic(world, vec(0, 0), vec(0, 0), block(length, 0.2F), plain());
+        add_hinge(world, (carom_body){0}, plank, vec(arm, 0));
+        run(world, 180);
+        const float spin = 3 * carom_body_mass(world, plank) * GRAVITY * arm / carom_body_inertia(world, plank);
+        REQUIRE_NEAR(carom_body_angular_velocity(world, plank), spin, 0.01F * spin);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
 // They are near enough to be one island. Returns the last.
 static carom_body add_row_of_discs(carom_world *world, int count, carom_vec2 velocity) {
     carom_body last = {0};
@@ -302,7 +335,9 @@ START_TEST(a_rotation_keeps_to_its_angle_however_the_spin_varies) {
 }
 END_TEST
 
-TEST_PROGRAM(a_row_of_discs_does_not_fall_asleep_as_a_weak_pull_sets_it_rolling,
+TEST_PROGRAM(a_wheel_on_an_axle_sleeps_only_if_its_rim_is_slow,
+             a_seesaw_that_is_a_little_out_of_balance_does_not_fall_asleep_as_it_tips,
+             a_row_of_discs_does_not_fall_asleep_as_a_weak_pull_sets_it_rolling,
              bodies_adrift_side_by_side_sleep_only_if_they_have_no_speed_and_gain_none,
              damped_ones_sleep_once_they_have_little_way_left_to_go,
              a_damped_body_comes_to_a_dead_stop_before_its_speed_is_subnormal,
