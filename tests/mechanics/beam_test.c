@@ -155,6 +155,38 @@ START_TEST(a_jointed_shelf_gains_no_energy_when_a_heavy_crate_lands_on_a_light_o
 }
 END_TEST
 
+// Rigid welds would not bend at all. One landing is chaotic, so the mean of the worst bends is held to five degrees.
+START_TEST(a_welded_shelf_bends_little_under_a_heavy_crate) {
+    enum { LINKS = 4, TRIALS = 40 };
+    float sum = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_body link = carom_world_ground(world);
+        carom_joint welds[LINKS];
+        carom_shape_def stuff = material(0.6F, random_between(&random, 0, 0.6F));
+        for (int i = 0; i < LINKS; i++) {
+            const carom_body last = link;
+            stuff.density = random_magnitude(&random, 0.3F, 3);
+            link = add_dynamic(world, vec((float)i + 0.5F, 0), vec(0, 0), block(1, 0.25F), stuff);
+            welds[i] = add_weld(world, last, link, vec((float)i, 0));
+        }
+        stuff.density = random_between(&random, 10, 25);
+        const carom_vec2 place = vec(random_between(&random, 2, LINKS), 2);
+        add_body(world, CAROM_DYNAMIC, place, random_between(&random, 0, TURN), block(0.5F, 0.5F), stuff);
+        float worst = 0;
+        for (int step = 0; step < 90; step++) {
+            run(world, 1);
+            for (int i = 0; i < LINKS; i++)
+                worst = fmaxf(worst, fabsf(carom_joint_position(world, welds[i], CAROM_ANGULAR)));
+        }
+        sum += worst;
+        carom_world_destroy(world);
+    }
+    REQUIRE_NEAR(sum / TRIALS, 0, 5 * DEGREES);
+}
+END_TEST
+
 // Each disc is joined to the last or to any other, a metre away.
 static void add_tree(carom_world *world, beam_kind kind, int count, random_source *random, carom_body *links) {
     for (int i = 0; i < count; i++) {
@@ -234,7 +266,8 @@ START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
 }
 END_TEST
 
-TEST_PROGRAM(a_jointed_shelf_gains_no_energy_when_a_heavy_crate_lands_on_a_light_one,
+TEST_PROGRAM(a_welded_shelf_bends_little_under_a_heavy_crate,
+             a_jointed_shelf_gains_no_energy_when_a_heavy_crate_lands_on_a_light_one,
              a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
              a_damped_cantilever_comes_to_rest_on_its_joints,
              a_welded_beam_that_is_let_go_bears_at_most_twice_its_weight,
