@@ -39,23 +39,32 @@ static float farthest_reach(carom_world *world, carom_shape shape) {
 
 static bool is_smooth(ride outcome) { return outcome.speed_error < 0.005F && outcome.hop < 0.003F; }
 
+static void ride_once(random_source *random, int trial, paving floor, rider_kind rider, bool is_wall) {
+    float tile = random_between(random, 0.25F, 2), size = random_between(random, 0.3F, 1.5F);
+    float speed = random_between(random, 1, 20), start = random_between(random, 2, 4);
+    float angle = is_wall ? -1.5707964F : random_below(random, 2) ? random_between(random, -3, 3) : 0;
+    carom_vec2 gravity = is_wall ? xy(10, random_below(random, 2) ? -3 : 0) : xy(0, -10);
+    carom_world *world = open_wakeful_yard(turned(gravity, angle), 1);
+    pave(world, floor, (int)((speed + gravity.x + 8) / tile), tile, angle, random);
+    ride outcome = slide(world, add_rider(world, rider, size, xy(start, 0), angle), angle, speed, gravity.x, 60);
+    REQUIRE(is_smooth(outcome), "trial %d: rider %d on paving %d lost %g of its speed and hopped %g", trial, rider,
+            floor, (double)outcome.speed_error, (double)outcome.hop);
+    carom_world_destroy(world);
+}
+
 static void ride_every_paving(uint64_t seed, int trials, bool is_wall) {
     random_source random = {seed};
-    for (int trial = 0; trial < trials * PAVING_COUNT * RIDER_COUNT; trial++) {
-        paving floor = (paving)(trial % PAVING_COUNT);
-        rider_kind rider = (rider_kind)(trial / PAVING_COUNT % RIDER_COUNT);
-        float tile = random_between(&random, 0.25F, 2), size = random_between(&random, 0.3F, 1.5F);
-        float speed = random_between(&random, 1, 20), start = random_between(&random, 2, 4);
-        float angle = is_wall ? -1.5707964F : random_below(&random, 2) ? random_between(&random, -3, 3) : 0;
-        carom_vec2 gravity = is_wall ? xy(10, random_below(&random, 2) ? -3 : 0) : xy(0, -10);
-        carom_world *world = open_wakeful_yard(turned(gravity, angle), 1);
-        pave(world, floor, (int)((speed + gravity.x + 8) / tile), tile, angle, &random);
-        ride outcome = slide(world, add_rider(world, rider, size, xy(start, 0), angle), angle, speed, gravity.x, 60);
-        REQUIRE(is_smooth(outcome), "trial %d: rider %d on paving %d lost %g of its speed and hopped %g", trial, rider,
-                floor, (double)outcome.speed_error, (double)outcome.hop);
-        carom_world_destroy(world);
-    }
+    for (int trial = 0; trial < trials * PAVING_COUNT * RIDER_COUNT; trial++)
+        ride_once(&random, trial, (paving)(trial % PAVING_COUNT), (rider_kind)(trial / PAVING_COUNT % RIDER_COUNT),
+                  is_wall);
 }
+
+// Only a step that ends with its tip within a seam's width of a tile could catch it, so it takes many trials.
+START_TEST(the_tip_of_a_sled_does_not_catch_on_a_tile_that_follows_a_segment) {
+    random_source random = {3};
+    for (int trial = 0; trial < 1000; trial++) ride_once(&random, trial, TILES_AND_SEGMENTS, CONCAVE_SLED, false);
+}
+END_TEST
 
 START_TEST(a_slider_does_not_feel_the_seams_of_a_floor) { ride_every_paving(1, 40, false); }
 END_TEST
@@ -250,7 +259,8 @@ START_TEST(a_neighbour_that_would_not_stop_a_body_hides_no_wall_from_it) {
 }
 END_TEST
 
-TEST_PROGRAM(a_slider_does_not_feel_the_seams_of_a_floor, a_faller_does_not_feel_the_seams_of_a_wall,
+TEST_PROGRAM(the_tip_of_a_sled_does_not_catch_on_a_tile_that_follows_a_segment,
+             a_slider_does_not_feel_the_seams_of_a_floor, a_faller_does_not_feel_the_seams_of_a_wall,
              a_tile_that_is_added_joins_the_floor_and_one_that_is_removed_leaves_a_real_edge,
              a_slider_stops_at_a_wall_that_stands_on_the_floor,
              a_ball_balances_on_a_peak_where_two_parts_meet_and_a_plank_lies_over_a_ledge,
