@@ -43,6 +43,9 @@ static closest_points to_arc_extremes(const placed_piece *a, const placed_piece 
     for (uint32_t i = 0; i < COUNT_OF(directions); i++) {
         best = nearer_of(best, crm_point_distance(a, to_parent(b->at, arc_support(&curve, directions[i]))));
     }
+    // Cores that cross are no distance apart, which rounding must not hide.
+    const float surface = -arc_of(&a->piece).rounding;
+    if (best.distance - surface < 8 * FLT_EPSILON * (radius + curve.radius)) best.distance = surface;
     best.on_b = add_scaled(best.on_b, best.normal, -curve.rounding);
     best.distance -= curve.rounding;
     return best;

@@ -1,3 +1,4 @@
+#include "base/math.h"
 #include "tests/physics/yard.h"
 
 static int32_t count_at(const carom_world *world, carom_vec2 point) {
@@ -168,7 +169,30 @@ START_TEST(no_ray_or_point_slips_between_flush_boxes) {
     }
 }
 
-TEST_PROGRAM(no_ray_or_point_slips_between_flush_boxes, a_box_query_finds_each_shape_once_in_negative_cells,
-             queries_see_an_edit_without_a_step, a_ray_from_inside_hits_at_its_origin, a_ray_may_be_1e30_long,
-             queries_are_precise_on_a_huge_tilted_floor, shapes_of_many_parts_are_listed_once_however_many_there_are,
+// An arc or a segment with no thickness, which passes through a point.
+static carom_geometry line_through(random_source *random, carom_vec2 point, bool is_arc) {
+    const float angle = random_between(random, -3, 3), size = random_magnitude(random, 0.1F, 20);
+    const float before = random_between(random, 0.1F, 1), after = random_between(random, 0.1F, 1);
+    const carom_vec2 way = xy(size * cosf(angle), size * sinf(angle));
+    if (is_arc) return carom_arc(sub(point, way), size, angle - before, before + after, 0);
+    return carom_capsule(add_scaled(point, way, -before), add_scaled(point, way, after), 0);
+}
+
+START_TEST(lines_that_cross_overlap_though_they_have_no_thickness) {
+    random_source random = {1};
+    for (int trial = 0; trial < 800; trial++) {
+        carom_world *world = open_yard(0);
+        const carom_vec2 crossing = random_xy(&random, 10);
+        carom_shape_create(world, carom_world_ground(world), line_through(&random, crossing, trial & 1), NULL);
+        const carom_geometry asked = line_through(&random, crossing, trial & 2);
+        REQUIRE(carom_world_overlap_shape(world, asked, NULL, NULL, 0) == 1, "trial %d finds nothing", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(lines_that_cross_overlap_though_they_have_no_thickness, no_ray_or_point_slips_between_flush_boxes,
+             a_box_query_finds_each_shape_once_in_negative_cells, queries_see_an_edit_without_a_step,
+             a_ray_from_inside_hits_at_its_origin, a_ray_may_be_1e30_long, queries_are_precise_on_a_huge_tilted_floor,
+             shapes_of_many_parts_are_listed_once_however_many_there_are,
              a_shape_cast_may_leave_the_surface_that_it_stopped_at, lists_hold_every_body_and_shape)
