@@ -3,6 +3,8 @@
 // can tell, and a few rounds through the list cost far less. The solver stops whatever is still closing.
 #include "physics/admission.h"
 #include "physics/crowd_hits.h"
+#include "physics/echoes.h"
+#include "physics/events.h"
 #include "physics/harvest.h"
 #include "physics/impact_rules.h"
 #include "physics/islands.h"
@@ -164,8 +166,10 @@ void crm_bounce_crowds(step *now) {
         return;
     const blow_queue blows = {now, 2 * count, scratch->actor_of.items, (void *)scratch->spare_keys.items,
                               (void *)scratch->keys.items};
+    const uint32_t moment = hit_moment(now->world);
     scratch->queue.count = 0;
     const bool has_heap = queue_first_blows(&blows);
     if (scratch->queue.count) bounce_in_order(&blows);
     if (has_heap) bounce_in_rounds(now, watches, words);
+    crm_merge_rattles(now, moment);
 }

@@ -101,16 +101,18 @@ static bool has_several_parts(const carom_world *world, uint32_t index) {
     return shape_at(world, part_at(world, index)->shape)->part_count > 1;
 }
 
-// An earlier hit of the same two shapes that faces the same way, or NULL.
+bool crm_is_same_blow(const carom_event *hit, const carom_event *other) {
+    return other->type == CAROM_HIT && have_same_shapes(hit, other) && dot(other->normal, hit->normal) > SAME_WAY;
+}
+
+// An earlier hit of that blow, or NULL.
 static carom_event *same_blow(carom_event *hit, uint32_t earlier_count) {
     for (carom_event *other = hit - min_index(earlier_count, WIDEST_BLOW); other < hit; other++)
-        if (other->type == CAROM_HIT && other->a.shape.id == hit->a.shape.id && other->b.shape.id == hit->b.shape.id &&
-            dot(other->normal, hit->normal) > SAME_WAY)
-            return other;
+        if (crm_is_same_blow(hit, other)) return other;
     return NULL;
 }
 
-static void merge_hits(carom_event *whole, const carom_event *more, bool is_alone) {
+void crm_merge_hits(carom_event *whole, const carom_event *more, bool is_alone) {
     const float impulse = is_alone ? max_float(whole->impulse, more->impulse) : whole->impulse + more->impulse;
     const float speed = max_float(whole->speed, more->speed);
     if (more->impulse > whole->impulse) *whole = *more;
@@ -129,7 +131,7 @@ bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment) {
     const bool has_parts = has_several_parts(world, hit.a) || has_several_parts(world, hit.b);
     carom_event *whole = has_parts ? same_blow(event, earlier_count) : NULL;
     if (!whole) return true;
-    merge_hits(whole, event, hit.is_alone);
+    crm_merge_hits(whole, event, hit.is_alone);
     world->state.pending_events.count--;
     return true;
 }

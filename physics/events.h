@@ -14,6 +14,10 @@ bool crm_publish_events(carom_world *world);
 // A zeroed event of that type, within reserved room.
 carom_event *crm_push_event(carom_world *world, carom_event_type type);
 
+static inline bool have_same_shapes(const carom_event *one, const carom_event *other) {
+    return one->a.shape.id == other->a.shape.id && one->b.shape.id == other->b.shape.id;
+}
+
 // A pair's key in `touches`.
 static inline uint64_t touch_key(const carom_world *world, const part_pair *pair) {
     return unordered_key(part_at(world, pair->a)->shape, part_at(world, pair->b)->shape);
@@ -36,5 +40,9 @@ typedef struct part_hit {
 static inline uint32_t hit_moment(const carom_world *world) { return world->state.pending_events.count; }
 // Those of one moment, between two shapes and along one way, make one event. False when memory runs out.
 bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment);
+// Whether another event is a hit of the same two shapes that faces the same way.
+bool crm_is_same_blow(const carom_event *hit, const carom_event *other);
+// The harder gives its point. `is_alone` is as in part_hit.
+void crm_merge_hits(carom_event *whole, const carom_event *more, bool is_alone);
 // A sleep, a wake or a loss, within reserved room.
 void crm_report_body(carom_world *world, carom_event_type type, uint32_t body);

@@ -198,7 +198,35 @@ START_TEST(the_hits_of_a_crate_that_lands_a_little_askew_take_all_its_momentum) 
 }
 END_TEST
 
-TEST_PROGRAM(the_hits_of_a_crate_that_lands_a_little_askew_take_all_its_momentum,
+// A light ball between the striker and a heavy row passes the blow on in many small bounces. The striker touches
+// nothing else, so its hits account for all the momentum that it loses.
+START_TEST(a_ball_that_rattles_in_a_crowd_makes_one_hit_with_the_whole_impulse) {
+    enum { ROW = 16 };
+    for (int trial = 0; trial < TRIALS; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(0);
+        carom_shape_def stuff = slippery(CAROM_REPORT_HITS);
+        stuff.restitution = 1;
+        const carom_body striker = add_ball(world, xy(0, 0), 0.5F, &stuff).body;
+        stuff.flags = 0;
+        for (int i = 2; i < ROW; i++) add_ball(world, xy((float)i, 0), 0.5F, &stuff);
+        stuff.density = random_between(&random, 0.05F, 0.2F);
+        add_ball(world, xy(1, 0), 0.5F, &stuff);
+        run_ticks(world, 2);
+        const float speed = random_between(&random, 5, 10);
+        carom_body_set_velocity(world, striker, xy(speed, 0));
+        run_ticks(world, 1);
+        const carom_events events = carom_world_events(world);
+        REQUIRE(events.count == 1, "trial %d made %d hits", trial, events.count);
+        const float lost = speed - carom_body_velocity(world, striker).x;
+        REQUIRE_NEAR(events.items[0].impulse / carom_body_mass(world, striker), lost, 0.05F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_ball_that_rattles_in_a_crowd_makes_one_hit_with_the_whole_impulse,
+             the_hits_of_a_crate_that_lands_a_little_askew_take_all_its_momentum,
              a_hit_in_a_heap_comes_between_a_begin_and_its_end, a_bat_that_swings_makes_one_hit_on_what_it_carries,
              a_landing_on_several_tiles_is_one_hit, a_ball_that_does_not_bounce_makes_one_hit_at_its_speed,
              a_domino_that_topples_makes_no_hit_until_it_lies_flat)
