@@ -51,3 +51,43 @@ void crm_merge_rattles(step *now, uint32_t moment) {
     }
     close_ranks(&now->world->state, moment);
 }
+
+// Ends in doubt are marked in the first of their reserved words.
+
+void crm_doubt_ends(carom_world *world, uint32_t moment) {
+    world_state *state = &world->state;
+    for (uint32_t i = moment; i < state->pending_events.count; i++) {
+        carom_event *event = &state->pending_events.items[i];
+        if (event->type != CAROM_CONTACT_END && event->type != CAROM_SENSOR_END) continue;
+        event->reserved[0] = 1;
+        state->tally.has_doubtful_ends = true;
+    }
+}
+
+void crm_confirm_ends(carom_world *world) {
+    world_state *state = &world->state;
+    if (!state->tally.has_doubtful_ends) return;
+    state->tally.has_doubtful_ends = false;
+    for (uint32_t i = 0; i < state->pending_events.count; i++) state->pending_events.items[i].reserved[0] = 0;
+}
+
+// What follows an end between the same two shapes is a begin, or a hit if they no longer report contacts.
+static carom_event *begin_after(const step *now, uint32_t place, uint32_t count) {
+    for (uint32_t later = place + 1; later < count && share_a_run(now, place, later); later++) {
+        carom_event *next = sorted_event(now, later);
+        if (have_same_shapes(sorted_event(now, place), next)) return next->type == CAROM_HIT ? NULL : next;
+    }
+    return NULL;
+}
+
+void crm_resume_touches(step *now) {
+    if (!now->world->state.tally.has_doubtful_ends) return;
+    const uint32_t count = sort_into_runs(now, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        carom_event *end = sorted_event(now, i);
+        carom_event *begin = end->reserved[0] ? begin_after(now, i, count) : NULL;
+        if (begin) end->type = begin->type = NO_EVENT;
+    }
+    close_ranks(&now->world->state, 0);
+    crm_confirm_ends(now->world);
+}

@@ -36,7 +36,7 @@ typedef struct part_hit {
     bool is_alone; // its impulse is what these two parts would take if no others met
 } part_hit;
 
-// Marks the start of some hits that are simultaneous.
+// Marks the start of some hits that are simultaneous, or of the events of one edit.
 static inline uint32_t hit_moment(const carom_world *world) { return world->state.pending_events.count; }
 // Those of one moment, between two shapes and along one way, make one event. False when memory runs out.
 bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment);

@@ -5,6 +5,8 @@
 #include "physics/shapes.h"
 
 #include "physics/bodies.h"
+#include "physics/echoes.h"
+#include "physics/events.h"
 #include "physics/geometry.h"
 #include "physics/part_edits.h"
 #include "physics/proxies.h"
@@ -243,6 +245,7 @@ static bool is_unchanged(const carom_world *world, uint32_t shape, const piece_l
 // False when memory runs out.
 static bool replace_geometry(carom_world *world, uint32_t shape, const piece_list *list) {
     const shape_record *record = shape_at(world, shape);
+    const uint32_t moment = hit_moment(world);
     if (fits_in_place(world, shape, list)) {
         if (is_unchanged(world, shape, list)) return true;
         crm_take_out_mass(world, shape);
@@ -256,6 +259,7 @@ static bool replace_geometry(carom_world *world, uint32_t shape, const piece_lis
         add_parts(world, shape, traits, list);
     }
     crm_put_in_mass(world, record->body, shape);
+    crm_doubt_ends(world, moment);
     return true;
 }
 

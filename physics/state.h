@@ -46,6 +46,7 @@ typedef struct world_tally {
     bool makes_events;                    // some shape has been a sensor or has reported contacts or hits
     bool has_gates;                       // some shape has been one-way, or has asked for a callback
     bool has_forces;                      // the game has given some mover MOVER_PUSHED
+    bool has_doubtful_ends;               // among the pending events: see echoes.h
     bool must_rebuild;                    // the pairs are incomplete until the grid is rebuilt and searched
     bool crowd_capped;                    // the last search left out some pairs of deeply overlapping bodies
     bool hubs_changed;                    // so their masses must be split afresh

@@ -41,6 +41,7 @@ static const step_stage MOVING[] = {
     {crm_drop_forces,           PHASE_IMPACTS},
     {crm_report_bounces,        PHASE_EVENTS},
     {crm_update_touches,        PHASE_EVENTS},
+    {crm_resume_touches,        PHASE_EVENTS},
     {break_joints,              PHASE_EVENTS},
     {crm_retire_lost_bodies,    PHASE_EVENTS},
     {crm_put_islands_to_sleep,  PHASE_SLEEP},

@@ -287,5 +287,6 @@ void crm_replay_impacts(step *now);
 void crm_drop_forces(step *now);
 void crm_report_bounces(step *now);
 void crm_update_touches(step *now);
+void crm_resume_touches(step *now);
 void crm_retire_lost_bodies(step *now);
 void crm_put_islands_to_sleep(step *now);

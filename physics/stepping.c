@@ -1,5 +1,6 @@
 // The calls that move time on, and how they cut it into steps.
 #include "physics/bodies.h"
+#include "physics/echoes.h"
 #include "physics/events.h"
 #include "physics/islands.h"
 #include "physics/lists.h"
@@ -101,6 +102,11 @@ static carom_status run_steps(api_call *call, carom_world *world, float dt, uint
     world->busy = true;
     crm_pool_lead(world->pool, take_steps, &series);
     world->busy = false;
+    if (!count && world->state.tally.has_doubtful_ends) {
+        world->state.events.count = 0; // only a step can tell which of them stand
+        return CAROM_OK;
+    }
+    crm_confirm_ends(world); // a step that fails may not have
     return crm_publish_events(world) && !series.failed ? CAROM_OK : crm_fail_memory(call);
 }
 

@@ -418,7 +418,66 @@ START_TEST(a_ball_that_rests_beside_a_seam_is_borne_in_full) {
 }
 END_TEST
 
-TEST_PROGRAM(a_ball_that_rests_beside_a_seam_is_borne_in_full,
+// Level ground from x = -20 to 20, with a round crater at x = 10 unless that has no corners.
+static carom_geometry cratered_ground(int corners, carom_vec2 *points) {
+    int count = 0;
+    points[count++] = xy(-20, 0);
+    points[count++] = xy(-20, -5);
+    points[count++] = xy(20, -5);
+    points[count++] = xy(20, 0);
+    for (int i = 0; i < corners; i++) {
+        const float angle = 3.14159265F * (float)i / (float)(corners - 1);
+        points[count++] = xy(10 + 2 * cosf(angle), -2 * sinf(angle));
+    }
+    return carom_polygon(points, count);
+}
+
+START_TEST(a_crater_ends_the_contact_of_the_body_over_it_and_leaves_the_others_be) {
+    const carom_shape_def reporting = with_flags(CAROM_REPORT_CONTACTS | CAROM_REPORT_HITS);
+    for (int trial = 0; trial < 40; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(10);
+        carom_vec2 points[24];
+        const carom_shape land = add_prop(world, CAROM_STATIC, xy(0, 0), cratered_ground(0, points), NULL).shape;
+        add_ball(world, xy(random_between(&random, -18, -6), 0.5F), 0.5F, &reporting);
+        add_block(world, CAROM_DYNAMIC, xy(random_between(&random, -4, 6), 0.5F), 1, 1, &reporting);
+        const carom_body victim = add_ball(world, xy(10, 0.5F), 0.5F, &reporting).body;
+        ck_assert_int_eq(tally_ticks(world, trial & 1 ? 100 : 5).of[CAROM_CONTACT_BEGIN], 3);
+
+        carom_shape_set_geometry(world, land, cratered_ground(3 + (int)random_below(&random, 18), points));
+        if (trial & 2) carom_world_advance(world, TICK / 4, NULL); // too short for a step
+        run_ticks(world, 1);
+        const carom_events events = carom_world_events(world);
+        REQUIRE(events.count == 1, "trial %d made %d events", trial, events.count);
+        ck_assert(events.items[0].type == CAROM_CONTACT_END && events.items[0].b.body.id == victim.id);
+        ck_assert(events.items[0].reserved[0] == 0);
+        carom_shape_destroy(world, land);
+        ck_assert_int_eq(tally_ticks(world, 1).of[CAROM_CONTACT_END], 2);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_body_that_changes_type_stays_in_its_sensor_unless_both_are_static) {
+    carom_world *world = open_yard(0);
+    const carom_shape zone = add_sensor(world, xy(0, 0), carom_box(xy(0, 0), 4, 4)).shape;
+    const carom_body crate = add_block(world, CAROM_DYNAMIC, xy(0, 0), 1, 1, NULL).body;
+    ck_assert_int_eq(tally_ticks(world, 3).of[CAROM_SENSOR_BEGIN], 1);
+    for (int i = 0; i < 4; i++) {
+        carom_body_set_type(world, crate, i % 2 ? CAROM_DYNAMIC : CAROM_KINEMATIC);
+        const event_tally events = tally_ticks(world, 40);
+        ck_assert(events.of[CAROM_SENSOR_BEGIN] == 0 && events.of[CAROM_SENSOR_END] == 0);
+        ck_assert_int_eq(carom_shape_overlaps(world, zone, NULL, 0), 1);
+    }
+    carom_body_set_type(world, crate, CAROM_STATIC);
+    ck_assert_int_eq(tally_ticks(world, 1).of[CAROM_SENSOR_END], 1);
+    carom_world_destroy(world);
+}
+END_TEST
+
+TEST_PROGRAM(a_crater_ends_the_contact_of_the_body_over_it_and_leaves_the_others_be,
+             a_body_that_changes_type_stays_in_its_sensor_unless_both_are_static,
+             a_ball_that_rests_beside_a_seam_is_borne_in_full,
              crossing_a_seam_makes_one_begin_and_one_end_and_the_contacts_bear_the_whole_weight,
              refiltering_either_shape_asks_the_callbacks_afresh_about_sleepers,
              events_hits_and_footings_carry_a_shapes_category_and_user_data, an_empty_array_of_events_is_not_null,
