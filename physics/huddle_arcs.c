@@ -96,7 +96,11 @@ void crm_note_arc_forces(const step *now, const huddle *group, float h) {
         if (source->bend == 0 || !contact->leaning || contact->hit_speed > source->grazing_speed) continue;
         contact_constraint *kept = &now->world->state.contacts.items[source->pair];
         const uint32_t count = now->world->state.pairs.items[source->pair].point_count;
-        const float force = min_float((contact->hit_impulse + pressure_of(contact)) / h, MOST_KEPT_FORCE);
+        // Any more than stops the body itself is another's blow, which the next step would repeat as it warm-starts.
+        const float lightness = lightness_of(group->problem.inverse_masses[contact->b]);
+        const float graze = contact->hit_impulse * lightness > contact->hit_speed ? contact->hit_speed / lightness
+                                                                                  : contact->hit_impulse;
+        const float force = min_float((graze + pressure_of(contact)) / h, MOST_KEPT_FORCE);
         for (uint32_t point = 0; point < count; point++) kept->points[point].normal_force = force / (float)count;
     }
 }

@@ -114,6 +114,34 @@ START_TEST(a_loop_reports_the_force_that_turns_a_ball) {
 }
 END_TEST
 
-TEST_PROGRAM(a_loop_reports_the_force_that_turns_a_ball, a_ball_keeps_its_speed_round_the_inside_of_an_arch,
+// The blow comes at every phase of a step, but mostly near its end.
+START_TEST(a_dead_blow_on_a_ball_that_lies_against_a_rim_is_not_given_back) {
+    random_source random = {11};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = make_world(0, 1);
+        const float radius = random_between(&random, 2, 6);
+        const float speed = random_between(&random, 2, 10);
+        const float lead = (2 - random_magnitude(&random, 0.001F, 1)) * speed * DT;
+        const carom_vec2 back = polar(1, random_between(&random, 88, 92) * DEGREES);
+        carom_shape_def dead = material(random_between(&random, 0, 0.5F), 0);
+        add_fixed(world, carom_arc(vec(0, radius - 0.4F), radius, TURN / 2, TURN / 2, 0), dead);
+        carom_body balls[2];
+        balls[0] = add_dynamic(world, vec(0, 0), vec(0, 0), disc(0.4F), dead);
+        dead.density = random_between(&random, 0.5F, 5);
+        balls[1] = add_dynamic(world, times(back, 0.8F + lead), times(back, -speed), disc(0.4F), dead);
+        const double blow = energy_of(world, balls, 2);
+        for (int step = 0; step < 6; step++) {
+            const double before = energy_of(world, balls, 2);
+            run(world, 1);
+            const double gain = (energy_of(world, balls, 2) - before) / blow;
+            REQUIRE(gain < 0.01, "trial %d gained %g of the blow's energy", trial, gain);
+        }
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_dead_blow_on_a_ball_that_lies_against_a_rim_is_not_given_back,
+             a_loop_reports_the_force_that_turns_a_ball, a_ball_keeps_its_speed_round_the_inside_of_an_arch,
              a_ball_swinging_in_a_bowl_keeps_its_energy, a_sledge_loops_the_loop_and_gains_no_energy,
              a_dead_ball_that_slides_round_an_arc_into_a_wall_stops)
