@@ -76,6 +76,37 @@ static void tally_impulses(collision *problem, const collision_contact *but) {
     }
 }
 
+// A solve that has not converged may have thrown a heavy body back. Its contacts then do work, which rigid ones cannot,
+// so they all give up the share of their impulses that leaves none.
+static void take_back_rebound(collision *problem, const body_row *before) {
+    float work = 0;
+    float slope = 0;
+    for (uint32_t i = 0; i < problem->order_count; i++) {
+        const collision_contact *contact = &problem->contacts[problem->order[i]];
+        for (uint32_t point = 0; point < contact->point_count; point++) {
+            const float opening = crm_opening_speed(contact, point, problem->velocities);
+            work += contact->points[point].impulse * opening;
+            slope += contact->points[point].impulse * (opening - crm_opening_speed(contact, point, before));
+        }
+    }
+    if (!(work > 0 && work < slope)) return;
+    const float share = work / slope;
+    for (uint32_t i = 0; i < problem->body_count; i++)
+        problem->velocities[i] = lerp_rows(problem->velocities[i], before[i], share);
+    for (uint32_t i = 0; i < problem->order_count; i++) {
+        collision_contact *contact = &problem->contacts[problem->order[i]];
+        for (uint32_t point = 0; point < 2; point++) contact->points[point].impulse *= 1 - share;
+        contact->tangent_impulse *= 1 - share;
+        contact->rolling_impulse *= 1 - share;
+    }
+}
+
+static void stop_blow(collision *problem, const substep *timing, uint32_t most) {
+    body_row before[COLLISION_BODIES];
+    memcpy(before, problem->velocities, problem->body_count * sizeof *before);
+    if (!iterate_impact(problem, timing, most) && !problem->joint_count) take_back_rebound(problem, before);
+}
+
 static void rebound(collision *problem, collision_contact *contact, float speed) {
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     // The impulse that stopped it took away `speed`, so a kick is a share of that impulse too.
@@ -122,7 +153,7 @@ static void bounce(collision *problem, collision_contact *contact, float speed, 
     crm_order_contacts(problem, contact);
     if (problem->order_count == 1 && bounce_in_closed_form(problem, contact)) return;
     engage_in_order(problem);
-    iterate_impact(problem, timing, MOST_ITERATIONS);
+    stop_blow(problem, timing, MOST_ITERATIONS);
     tally_impulses(problem, contact);
     rebound(problem, contact, speed);
     engage(problem, contact, false);
@@ -147,35 +178,6 @@ static collision_contact *next_to_bounce(collision *problem, float *speed) {
     return hardest;
 }
 
-// A solve that has not converged may have thrown a heavy body back. Its contacts then do work, which rigid ones cannot,
-// so they all give up the share of their impulses that leaves none.
-static void take_back_rebound(collision *problem, const body_row *before) {
-    float work = 0;
-    float slope = 0;
-    for (uint32_t i = 0; i < problem->order_count; i++) {
-        const collision_contact *contact = &problem->contacts[problem->order[i]];
-        for (uint32_t point = 0; point < contact->point_count; point++) {
-            const float opening = crm_opening_speed(contact, point, problem->velocities);
-            work += contact->points[point].impulse * opening;
-            slope += contact->points[point].impulse * (opening - crm_opening_speed(contact, point, before));
-        }
-    }
-    if (!(work > 0 && work < slope)) return;
-    const float share = work / slope;
-    for (uint32_t i = 0; i < problem->body_count; i++)
-        problem->velocities[i] = lerp_rows(problem->velocities[i], before[i], share);
-    for (uint32_t i = 0; i < problem->order_count; i++)
-        for (uint32_t point = 0; point < 2; point++)
-            problem->contacts[problem->order[i]].points[point].impulse *= 1 - share;
-}
-
-static void stop_heavy_blow(collision *problem, const substep *timing) {
-    body_row before[COLLISION_BODIES];
-    memcpy(before, problem->velocities, problem->body_count * sizeof *before);
-    if (!iterate_impact(problem, timing, ITERATIONS_FOR_A_BLOW) && !problem->joint_count)
-        take_back_rebound(problem, before);
-}
-
 static void solve_merged_impacts(collision *problem, const substep *timing) {
     collision_contact *end = problem->contacts + problem->contact_count;
     problem->simple = is_simple(problem);
@@ -197,7 +199,7 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     if (round) crm_order_contacts(problem, NULL);
     engage_in_order(problem);
     if (has_heavy_blow(problem))
-        stop_heavy_blow(problem, timing);
+        stop_blow(problem, timing, ITERATIONS_FOR_A_BLOW);
     else
         iterate_impact(problem, timing, MOST_ITERATIONS);
     tally_impulses(problem, NULL);

@@ -280,7 +280,31 @@ START_TEST(an_elastic_column_of_any_height_keeps_its_energy) {
 }
 END_TEST
 
-TEST_PROGRAM(an_elastic_column_of_any_height_keeps_its_energy, a_corner_lands_alike_at_any_rate,
+// The chip leans at about the angle where friction jams it, so the solve of the blow does not settle.
+START_TEST(a_bouncy_block_that_strikes_a_chip_on_the_floor_gains_no_energy) {
+    random_source random = {3};
+    for (int trial = 0; trial < 1000; trial++) {
+        carom_world *world = make_world(0, 1);
+        carom_shape_def surface = material(random_between(&random, 0.25F, 0.4F), 0);
+        const carom_vec2 size = random_point(&random, vec(0.1F, 0.3F), vec(0.2F, 0.6F));
+        const float lean = random_between(&random, 0.6F, 0.8F);
+        const float top = size.y * cosf(lean) + size.x * sinf(lean);
+        const float aside = random_between(&random, -0.3F, 0.3F);
+        const float speed = random_between(&random, 5, 20);
+        add_floor(world, surface);
+        carom_body bodies[2];
+        bodies[0] = add_body(world, CAROM_DYNAMIC, vec(0, top / 2), lean, block(size.x, size.y), surface);
+        surface.density = random_between(&random, 6, 10);
+        surface.restitution = random_between(&random, 0.7F, 1);
+        bodies[1] = add_dynamic(world, vec(aside, top + 0.55F), vec(0, -speed), block(1, 1), surface);
+        REQUIRE(keeps_energy_under(world, bodies, 2, 1.05, 10), "trial %d", trial);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_bouncy_block_that_strikes_a_chip_on_the_floor_gains_no_energy,
+             an_elastic_column_of_any_height_keeps_its_energy, a_corner_lands_alike_at_any_rate,
              a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
              a_gas_of_mixed_shapes_keeps_its_energy, a_deep_pit_of_elastic_balls_stays_lively,
              an_impact_passes_along_a_row_to_its_last_ball,
