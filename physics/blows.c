@@ -166,7 +166,7 @@ void crm_bounce_crowds(step *now) {
         return;
     const blow_queue blows = {now, 2 * count, scratch->actor_of.items, (void *)scratch->spare_keys.items,
                               (void *)scratch->keys.items};
-    const uint32_t moment = hit_moment(now->world);
+    const uint32_t moment = event_moment(now->world);
     scratch->queue.count = 0;
     const bool has_heap = queue_first_blows(&blows);
     if (scratch->queue.count) bounce_in_order(&blows);

@@ -206,7 +206,7 @@ carom_status carom_body_set_type(carom_world *world, carom_body body, carom_body
     uint32_t parts = count_parts(world, index);
     if (!reserve_row(world, type) || !crm_reserve_proxies(world, type == CAROM_STATIC, parts))
         return crm_fail_memory(&call);
-    const uint32_t moment = hit_moment(world);
+    const uint32_t moment = event_moment(world);
     change_type(world, index, type, parts);
     crm_doubt_ends(world, moment);
     return CAROM_OK;

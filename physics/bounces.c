@@ -126,7 +126,7 @@ void crm_report_bounce(step *now, bounce *played) {
     if (world->state.pairs.items[pair].flags & PAIR_REPORTS_HITS)
         secure(now, crm_report_hit(
                         world, (part_hit){a, b, played->point, played->normal, played->speed, played->impulse, true},
-                        hit_moment(world)));
+                        event_moment(world)));
 }
 
 void crm_report_bounces(step *now) {

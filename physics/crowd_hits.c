@@ -68,7 +68,7 @@ bool crm_bounce_pair(step *now, uint32_t index, mixing *memo) {
     if (pair->flags & PAIR_REPORTS)
         secure(now, crm_begin_touch(world, index, narrow(displace(center_of_a(state, pair), anchor)), contact->normal));
     if (pair->flags & PAIR_REPORTS_HITS)
-        secure(now, crm_report_hit(world, hit_of(state, index, anchor, speed, impulse), hit_moment(world)));
+        secure(now, crm_report_hit(world, hit_of(state, index, anchor, speed, impulse), event_moment(world)));
     return true;
 }
 
@@ -147,7 +147,7 @@ static bool order_by_shapes(step *now) {
 // from the two bodies alone.
 void crm_report_solved_hits(step *now) {
     const world_state *state = &now->world->state;
-    const uint32_t moment = hit_moment(now->world);
+    const uint32_t moment = event_moment(now->world);
     if (!now->scratch->hits.count || !order_by_shapes(now)) return;
     for (uint32_t i = 0; i < now->scratch->hits.count; i++) {
         pair_note note = now->scratch->hits.items[(uint32_t)now->scratch->keys.items[i]];

@@ -37,7 +37,7 @@ static void close_ranks(world_state *state, uint32_t first) {
 }
 
 void crm_merge_rattles(step *now, uint32_t moment) {
-    if (hit_moment(now->world) - moment < 2) return;
+    if (event_moment(now->world) - moment < 2) return;
     const uint32_t count = sort_into_runs(now, moment);
     for (uint32_t i = 0; i < count; i++) {
         carom_event *whole = sorted_event(now, i);

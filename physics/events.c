@@ -124,7 +124,7 @@ bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment) {
     // An impact that has overflowed is undone, and its body is reported as lost.
     if (!isfinite(hit.speed + hit.impulse)) return true;
     if (!crm_reserve_events(world, 1)) return false;
-    const uint32_t earlier_count = hit_moment(world) - moment;
+    const uint32_t earlier_count = event_moment(world) - moment;
     carom_event *event = push_meeting(world, CAROM_HIT, hit.a, hit.b, hit.point, hit.normal);
     event->speed = hit.speed;
     event->impulse = hit.impulse;

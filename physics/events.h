@@ -37,7 +37,7 @@ typedef struct part_hit {
 } part_hit;
 
 // Marks the start of some hits that are simultaneous, or of the events of one edit.
-static inline uint32_t hit_moment(const carom_world *world) { return world->state.pending_events.count; }
+static inline uint32_t event_moment(const carom_world *world) { return world->state.pending_events.count; }
 // Those of one moment, between two shapes and along one way, make one event. False when memory runs out.
 bool crm_report_hit(carom_world *world, part_hit hit, uint32_t moment);
 // Whether another event is a hit of the same two shapes that faces the same way.

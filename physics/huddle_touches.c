@@ -92,7 +92,7 @@ static void report_hit(step *now, const huddle *group, const part_touch *where, 
 
 void crm_report_touches(step *now, const huddle *group) {
     carom_world *world = now->world;
-    const uint32_t moment = hit_moment(world);
+    const uint32_t moment = event_moment(world);
     for (uint32_t i = 0; i < group->touches->count; i++) {
         const part_touch *where = &group->touches->items[i];
         if (where->contact == NO_INDEX) continue;

@@ -245,7 +245,7 @@ static bool is_unchanged(const carom_world *world, uint32_t shape, const piece_l
 // False when memory runs out.
 static bool replace_geometry(carom_world *world, uint32_t shape, const piece_list *list) {
     const shape_record *record = shape_at(world, shape);
-    const uint32_t moment = hit_moment(world);
+    const uint32_t moment = event_moment(world);
     if (fits_in_place(world, shape, list)) {
         if (is_unchanged(world, shape, list)) return true;
         crm_take_out_mass(world, shape);
