@@ -14,6 +14,11 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 #define ERRATIC_SPEED 0.6F
 // Length units a second squared. A body that gains speed faster than this stays awake.
 #define GATHERING 0.005F
+// Seconds. A mechanism that slows down rests only if it would stop within this, which makes one turning point too brief
+// to fall asleep in.
+#define TIME_TO_STOP (TIME_TO_SLEEP / 2)
+// Seconds. One whose speed would last longer is in balance, like a brake that creeps, and waiting would not stop it.
+#define STEADY_TIME 60.0F
 
 // A braced group takes this many times as many sub-steps.
 #define BRACED_PACE 1.7F
@@ -120,16 +125,26 @@ static uint32_t fastest_if_slow(const step *now, const island *subject) {
     return fastest;
 }
 
-// Balls that set off down a gentle slope are slow for a long while, but are not at rest. Their rest is only not counted
+static float speed_of(const step *now, const island *subject, uint32_t solver_row, const body_row *velocities) {
+    return sqrtf(speed_squared_of(now, subject, solver_row, velocities));
+}
+
+// Balls that set off down a gentle slope are slow for a long while, but are not at rest. Nor is a mechanism that is in
+// no hurry to stop, like a door on a soft spring or a lift that is about to turn back. Their rest is only not counted
 // meanwhile, so that bodies which tremble to and fro do fall asleep. The fastest body speaks for its island, since in
 // a heap some body is always gaining, but seldom that one.
-static bool is_gathering_speed(const step *now, const island *subject) {
+static bool is_under_way(const step *now, const island *subject) {
+    const step_scratch *scratch = now->scratch;
     const uint32_t fastest = now->world->def.allow_sleep ? fastest_if_slow(now, subject) : NO_INDEX;
     if (fastest == NO_INDEX) return false;
-    const float least = GATHERING * now->world->scale.unit;
-    const float before = sqrtf(speed_squared_of(now, subject, fastest, now->scratch->start_velocities.items));
-    const float after = sqrtf(speed_squared_of(now, subject, fastest, now->scratch->velocities.items));
-    return before > least * TIME_TO_SLEEP / 2 && after > before + least * now->dt;
+    const float least_gain = GATHERING * now->world->scale.unit;
+    const float least_speed = least_gain * TIME_TO_SLEEP / 2;
+    const float before = speed_of(now, subject, fastest, scratch->start_velocities.items);
+    const float after = speed_of(now, subject, fastest, scratch->velocities.items);
+    if (before > least_speed && after > before + least_gain * now->dt) return true;
+    const float slowing = (before - after) / now->dt;
+    return subject->is_hung && after - max_float(slowing, 0) * TIME_TO_STOP > least_speed &&
+           fabsf(slowing) * STEADY_TIME > after;
 }
 
 // Loose bodies that have broken off a crowd together stay one until they part or rest. They are about to land on it
@@ -186,7 +201,7 @@ static void review_islands(step *now, const group_job *job) {
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own, job->problem.substeps);
-        own->now.is_gathering = is_gathering_speed(now, own);
+        own->now.is_under_way = is_under_way(now, own);
         own->now.flags = flags_for_bodies(now, own);
         if (own->now.flags & MOVER_CROWDED) raise_flag(&now->crowded);
         // Many anchors are never all idle at once, and the sum is not worth its time.
@@ -229,7 +244,7 @@ static void brief_bodies(step *now, uint32_t first, uint32_t count, const float 
         bool at_rest = (paces[i] <= resting) & !subject->now.restless;
         if ((flags & MOVER_JOINTED) && at_rest)
             at_rest = rim_speed_squared(now, first + i, scratch->velocities.items[first + i]) <= resting;
-        rested |= time_rest(own, at_rest, subject->now.is_gathering ? 0 : dt);
+        rested |= time_rest(own, at_rest, subject->now.is_under_way ? 0 : dt);
     }
     if (rested) raise_flag(&now->rested);
 }

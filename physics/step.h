@@ -31,7 +31,7 @@ typedef struct island_condition {
     bool may_hide_a_jam;            // see tangles.h
     bool is_strained;               // it may hide one, and some contact has the load of one
     bool is_jammed, has_new_tangle; // see tangles.c
-    bool is_gathering;              // speed, however slowly
+    bool is_under_way;              // it is slow, but not coming to rest
     bool restless;                  // something keeps it awake, however slow it is
     bool is_worked_on;              // by a belt, a jam or its anchors; known only in a group with piles
     bool undone;                    // see crm_contain_losses
