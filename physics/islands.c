@@ -50,7 +50,7 @@ static void survey_island(const world_state *state, const uint32_t *rows, island
                                       .heaviest = heaviest,
                                       .last_level = (uint16_t)level,
                                       .has_newcomer = !(all_have & MOVER_CONSTRAINED),
-                                      .has_veteran = some_have & MOVER_CONSTRAINED,
+                                      .has_veteran = some_have & (MOVER_CONSTRAINED | MOVER_JOINTED),
                                       .has_moved = least_rest == 0,
                                       .was_crowded = some_have & MOVER_CROWDED,
                                       .was_squeezed = some_have & MOVER_SQUEEZED,

@@ -92,8 +92,8 @@ bool crm_sum_loads(const step *now, const solver_group *solved, uint32_t lanes);
 // An island's stress after a step, from those.
 float crm_next_stress(const step *now, const island *subject, uint32_t substeps);
 // A load shows only once it has had a step to sink, but a heavy body among light ones, a long span or a new stack can
-// be foreseen. The heaviest body is taken to rest on one of `bearing_mass`.
-float crm_foreseen_stress(const carom_world *world, const island *subject, float bearing_mass);
+// be foreseen.
+float crm_foreseen_stress(const carom_world *world, const island *subject);
 // The stress of an island that had only one joint, with this load.
 float crm_stress_of_joint(const carom_world *world, float load);
 // Whether its stress is worth measuring.

@@ -23,7 +23,7 @@ typedef struct island_condition {
     uint16_t bounces;               // so far, if it is a small crowd
     uint16_t flags;                 // for its bodies, after the solve
     uint8_t overlaps;               // the overlap_kind bits of its contacts
-    bool has_newcomer, has_veteran; // a body that had no constraint in the last step, and one that had
+    bool has_newcomer, has_veteran; // a body that had no constraint in the last step; one that had, or slept jointed
     bool has_moved;                 // some body was not at rest in it
     bool was_crowded;               // some body has MOVER_CROWDED
     bool was_squeezed;              // some body has MOVER_SQUEEZED

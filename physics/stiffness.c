@@ -78,17 +78,10 @@ static uint32_t within_budget(uint32_t level, const island *subject, float budge
     return level;
 }
 
-// The least mass that may be expected to bear the island's weight. A loose body on a linkage mostly bears nothing, and
-// to stiffen the joints for a pebble would set them ringing.
-static float lightest_bearer(const step *now, const island *subject) {
-    if (!is_linkage(subject)) return subject->now.lightest;
-    const carom_world *world = now->world;
-    const uint32_t *rows = now->scratch->members.items + subject->first_member;
-    float lightest = subject->now.heaviest;
-    for (uint32_t i = 0; i < subject->body_count; i++)
-        if (body_has_joint(world, body_in_row(world, rows[i])))
-            lightest = min_float(lightest, world->state.details.items[rows[i]].mass);
-    return lightest;
+// A linkage that is in use climbs too slowly to get ahead of a load. What joins it mostly bears nothing, and to stiffen
+// the joints for a pebble or a bead would set them ringing.
+static bool needs_foresight(const island *subject) {
+    return subject->now.has_newcomer && subject->anchor_count && !(is_linkage(subject) && subject->now.has_veteran);
 }
 
 // Finds the level that each island needs. Returns by how many all must fall short to be within the budget, so that
@@ -98,9 +91,7 @@ static uint32_t find_needs(const step *now, float budget) {
     uint32_t highest = 0;
     const island *end = now->scratch->islands.items + now->scratch->islands.count;
     for (island *own = now->scratch->islands.items; own < end; own++) {
-        if (own->now.has_newcomer && own->anchor_count)
-            own->now.stress =
-                max_float(own->now.stress, crm_foreseen_stress(now->world, own, lightest_bearer(now, own)));
+        if (needs_foresight(own)) own->now.stress = max_float(own->now.stress, crm_foreseen_stress(now->world, own));
         if (own->now.stress <= 1) continue;
         own->now.needed_level = (uint16_t)within_budget(level_for(own->now.stress), own, ISLAND_BUDGET);
         counts[own->now.needed_level] += constraint_count(own);

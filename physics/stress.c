@@ -70,8 +70,8 @@ static float stress_under(const carom_world *world, const island *subject, float
     return min_float(load / (allowed_load(world) * size), square(stiffness_of(STIFFEST_LEVEL)));
 }
 
-float crm_foreseen_stress(const carom_world *world, const island *subject, float bearing_mass) {
-    float ratio = subject->now.heaviest / bearing_mass;
+float crm_foreseen_stress(const carom_world *world, const island *subject) {
+    float ratio = subject->now.heaviest / subject->now.lightest;
     float span = subject->is_hung ? LOAD_OF_A_JOINT * (float)subject->joint_count : 0;
     float gravities = is_linkage(subject) ? span + LOAD_OF_A_RATIO * JOINT_GIVE * ratio : LOAD_OF_A_RATIO * (ratio - 1);
     // A stack that has just been built would sink before its load showed, and spring up when it was stiffened.
@@ -95,7 +95,7 @@ static float load_of_a_blow(const step_scratch *scratch, const island *subject) 
 // How high stress may go in one step. A load is answered at once if weight explains it, or if no blow could; but a heap
 // that churns is never without blows.
 static float ceiling_of(const step *now, const island *subject, float load) {
-    const float foreseen = crm_foreseen_stress(now->world, subject, subject->now.lightest);
+    const float foreseen = crm_foreseen_stress(now->world, subject);
     float ceiling = max_float(subject->now.stress, 1) * (1 + now->dt / PATIENCE);
     if (!is_heap(subject)) {
         const float steady = stress_under(now->world, subject, load - load_of_a_blow(now->scratch, subject));

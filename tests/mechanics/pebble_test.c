@@ -91,4 +91,35 @@ START_TEST(a_pebble_does_not_break_a_short_beam_chain_or_bridge) {
 }
 END_TEST
 
-TEST_PROGRAM(a_pebble_does_not_break_a_short_beam_chain_or_bridge, a_pebble_does_not_break_a_long_beam_chain_or_bridge)
+// A bead weighs under 1% of a link, and there are nine of those or more.
+static void hang_beads(int trial) {
+    random_source random = {(uint64_t)trial};
+    carom_world *world = trial % 2 ? make_sleepy_world() : make_world(GRAVITY, 1);
+    const structure made = build(world, BRIDGE, 9 + (int)random_below(&random, MOST_LINKS - 8));
+    damp(world, &made, 3);
+    run(world, 360);
+    for (int i = 0; i < made.joint_count; i++)
+        carom_joint_set_break_threshold(world, made.joints[i], CAROM_LINEAR,
+                                        STRENGTH * size_of(carom_joint_force(world, made.joints[i])));
+    carom_shape_def glass = plain();
+    glass.density = random_magnitude(&random, 0.02F, 0.1F);
+    carom_body last = made.target;
+    for (int i = 0; i <= trial % 3; i++) {
+        const carom_vec2 above = carom_body_position(world, last);
+        const carom_body bead = add_dynamic(world, plus(above, vec(0, -0.2F)), vec(0, 0), disc(PEBBLE_RADIUS), glass);
+        add_hinge(world, last, bead, plus(above, vec(0, -0.1F)));
+        last = bead;
+    }
+    run(world, 120);
+    for (int i = 0; i < made.joint_count; i++)
+        REQUIRE(carom_joint_enabled(world, made.joints[i]), "trial %d breaks joint %d", trial, i);
+    carom_world_destroy(world);
+}
+
+START_TEST(beads_that_are_hung_on_a_bridge_do_not_break_it_awake_or_asleep) {
+    for (int trial = 0; trial < TRIALS; trial++) hang_beads(trial);
+}
+END_TEST
+
+TEST_PROGRAM(beads_that_are_hung_on_a_bridge_do_not_break_it_awake_or_asleep,
+             a_pebble_does_not_break_a_short_beam_chain_or_bridge, a_pebble_does_not_break_a_long_beam_chain_or_bridge)
