@@ -9,6 +9,11 @@ enum { MOST_ITERATIONS = 32, ITERATIONS_FOR_A_BLOW = 192, MOST_BOUNCES = 144 };
 // In touching distances.
 #define HARMLESS_DEPTH 5.0F
 
+// A pass over several joints has found them unsettled if it changes a speed by this many touching distances a second
+// in a local step, or by this share of the speed of approach in a bounce.
+#define UNSETTLED_RATE 50.0F
+#define UNSETTLED_SHARE 3e-5F
+
 // A ratio of masses.
 #define HEAVY 4.0F
 
@@ -25,11 +30,21 @@ static bool is_simple(const collision *problem) {
 }
 
 static bool iterate(collision *problem, joint_pass *pass, const substep *timing) {
-    return crm_iterate(problem, pass, timing, MOST_ITERATIONS, false);
+    return crm_iterate(problem, pass, timing,
+                       (iteration_plan){MOST_ITERATIONS, UNSETTLED_RATE * problem->touch, false});
 }
 
-static bool iterate_impact(collision *problem, const substep *timing, uint32_t most) {
-    return crm_iterate(problem, crm_hold_joints, timing, most, true);
+static bool iterate_impact(collision *problem, const substep *timing, iteration_plan plan) {
+    return crm_iterate(problem, crm_hold_joints, timing, plan);
+}
+
+static iteration_plan plan_of_dead_blow(uint32_t most) { return (iteration_plan){most, INFINITY, true}; }
+
+// A bounce gives back a share of the impulse that stopped it, and so loses twice what that falls short by. Along a row
+// of welds the last of it comes in hundreds of changes, each too small for the contact to tell from none.
+static iteration_plan plan_of_bounce(const collision *problem, float speed) {
+    const uint32_t most = problem->joint_count > 1 ? ITERATIONS_FOR_A_BLOW : MOST_ITERATIONS;
+    return (iteration_plan){most, UNSETTLED_SHARE * speed, true};
 }
 
 // Whether a body has struck a far lighter one. The blow is slow to pass down a stack, and whatever is left of it the
@@ -101,10 +116,10 @@ static void take_back_rebound(collision *problem, const body_row *before) {
     }
 }
 
-static void stop_blow(collision *problem, const substep *timing, uint32_t most) {
+static void stop_blow(collision *problem, const substep *timing, iteration_plan plan) {
     body_row before[COLLISION_BODIES];
     memcpy(before, problem->velocities, problem->body_count * sizeof *before);
-    if (!iterate_impact(problem, timing, most) && !problem->joint_count) take_back_rebound(problem, before);
+    if (!iterate_impact(problem, timing, plan) && !problem->joint_count) take_back_rebound(problem, before);
 }
 
 static void rebound(collision *problem, collision_contact *contact, float speed) {
@@ -153,11 +168,12 @@ static void bounce(collision *problem, collision_contact *contact, float speed, 
     crm_order_contacts(problem, contact);
     if (problem->order_count == 1 && bounce_in_closed_form(problem, contact)) return;
     engage_in_order(problem);
-    stop_blow(problem, timing, MOST_ITERATIONS);
+    const iteration_plan plan = plan_of_bounce(problem, speed);
+    stop_blow(problem, timing, plan);
     tally_impulses(problem, contact);
     rebound(problem, contact, speed);
     engage(problem, contact, false);
-    if (!problem->simple || contact->mix.friction > 0) iterate_impact(problem, timing, MOST_ITERATIONS);
+    if (!problem->simple || contact->mix.friction > 0) iterate_impact(problem, timing, plan);
     tally_impulses(problem, NULL);
     contact->hit_speed = max_float(contact->hit_speed, speed);
     contact->bounced = true;
@@ -199,9 +215,9 @@ static void solve_merged_impacts(collision *problem, const substep *timing) {
     if (round) crm_order_contacts(problem, NULL);
     engage_in_order(problem);
     if (has_heavy_blow(problem))
-        stop_blow(problem, timing, ITERATIONS_FOR_A_BLOW);
+        stop_blow(problem, timing, plan_of_dead_blow(ITERATIONS_FOR_A_BLOW));
     else
-        iterate_impact(problem, timing, MOST_ITERATIONS);
+        iterate_impact(problem, timing, plan_of_dead_blow(MOST_ITERATIONS));
     tally_impulses(problem, NULL);
 }
 

@@ -8,8 +8,6 @@ enum { JOINT_ITERATIONS = 3 };
 #define CONVERGED 1e-3F
 // So does one that changes them by less than this many touching distances a second.
 #define NEGLIGIBLE_RATE 5.0F
-// A local step goes on while a pass over several joints changes a speed by this many touching distances a second.
-#define UNSETTLED_RATE 50.0F
 // Between these ratios of one iteration's change to the last one's, a solve is getting there, but slowly.
 #define SLOW 0.6F
 #define STALLED 0.9995F
@@ -203,18 +201,18 @@ static bool is_deadlocked(const collision *problem, float ratio, float last_rati
 
 // A row of joints passes a load along slowly, and may still be giving way when the contacts see no more change. Returns
 // whether the pass found them all but met.
-static bool settle_joints(collision *problem, joint_pass *pass, const substep *timing) {
+static bool settle_joints(collision *problem, joint_pass *pass, const substep *timing, float unsettled_speed) {
     body_row before[COLLISION_BODIES];
     memcpy(before, problem->velocities, problem->body_count * sizeof *before);
     crm_pass_joints(problem, pass, timing);
     for (uint32_t i = 0; i < problem->body_count; i++)
-        if (length_squared(sub(problem->velocities[i].linear, before[i].linear)) >
-            square(UNSETTLED_RATE * problem->touch))
+        if (length_squared(sub(problem->velocities[i].linear, before[i].linear)) > square(unsettled_speed))
             return false;
     return true;
 }
 
-bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most, bool impact) {
+bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, iteration_plan plan) {
+    const uint32_t most = plan.most;
     moving_bodies bodies = {problem->velocities, problem->inverse_masses};
     uint32_t least = problem->joint_count > 1 ? JOINT_ITERATIONS : 1;
     float largest = 0;
@@ -227,14 +225,14 @@ bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, ui
     for (uint32_t i = 1; i <= most; i++) {
         joint_memory earlier;
         earlier.count = 0;
-        if (impact && last_ratio > SLOW) remember_joints(problem, &earlier);
+        if (plan.is_impact && last_ratio > SLOW) remember_joints(problem, &earlier);
         // Only the contacts can fail the solve, so the last pass does not ask.
         bool is_settled = true;
-        if (impact || problem->joint_count < 2 || i == most)
+        if (plan.unsettled_speed == INFINITY || problem->joint_count < 2 || i == most)
             crm_pass_joints(problem, pass, timing);
         else
-            is_settled = settle_joints(problem, pass, timing);
-        if (impact && note_breaks(problem)) return true;
+            is_settled = settle_joints(problem, pass, timing, plan.unsettled_speed);
+        if (plan.is_impact && note_breaks(problem)) return true;
         change = crm_solve_contacts(problem, bodies, true);
         if (best.change == INFINITY) largest = max_float(largest, change);
         if ((i >= least && is_settled && crm_has_converged(problem, change, largest)) || problem->simple) return true;

@@ -17,5 +17,12 @@ void crm_restore_collision(collision *problem, const collision_state *kept);
 
 // Whether an iteration's change of speed is small enough, given the largest that any has made.
 bool crm_has_converged(const collision *problem, float change, float largest);
+
+typedef struct iteration_plan {
+    uint32_t most;
+    float unsettled_speed; // it goes on while a pass over several joints changes a speed by more; may be infinite
+    bool is_impact;
+} iteration_plan;
+
 // False if `most` iterations are not enough. The joints may then have been prepared anew, as for an impact.
-bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, uint32_t most, bool impact);
+bool crm_iterate(collision *problem, joint_pass *pass, const substep *timing, iteration_plan plan);

@@ -266,7 +266,33 @@ START_TEST(a_lattice_of_hinges_with_uneven_masses_gains_no_energy) {
 }
 END_TEST
 
-TEST_PROGRAM(a_welded_shelf_bends_little_under_a_heavy_crate,
+// Rigid welds make the planks a part of the world, which gives an elastic ball all its speed back.
+START_TEST(an_elastic_ball_bounces_off_a_welded_cantilever_as_off_a_wall) {
+    enum { PLANKS = 4 };
+    for (int trial = 0; trial < 40; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = make_world(0, 1);
+        carom_shape_def elastic = material(0, 1);
+        carom_body last = {0};
+        for (int i = 0; i < PLANKS; i++) {
+            elastic.density = random_magnitude(&random, 0.5F, 2);
+            const carom_body plank = add_dynamic(world, vec((float)i + 0.5F, 0), vec(0, 0), block(1, 0.4F), elastic);
+            add_weld(world, last, plank, vec((float)i, 0));
+            last = plank;
+        }
+        const float x = (float)random_below(&random, PLANKS) + random_between(&random, 0.2F, 0.8F);
+        const float speed = random_magnitude(&random, 2, 15);
+        elastic.density = random_magnitude(&random, 0.5F, 10);
+        const carom_body ball = add_dynamic(world, vec(x, 1), vec(0, -speed), disc(0.15F), elastic);
+        run(world, 30);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).y, speed, 0.05F * speed);
+        carom_world_destroy(world);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(an_elastic_ball_bounces_off_a_welded_cantilever_as_off_a_wall,
+             a_welded_shelf_bends_little_under_a_heavy_crate,
              a_jointed_shelf_gains_no_energy_when_a_heavy_crate_lands_on_a_light_one,
              a_lattice_of_hinges_with_uneven_masses_gains_no_energy, a_free_beam_of_uneven_links_gains_no_energy,
              a_damped_cantilever_comes_to_rest_on_its_joints,
