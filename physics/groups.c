@@ -10,8 +10,9 @@ enum { SMALLEST_SHARED_GROUP = 96 };
 
 static uint32_t round_up_to_even(uint32_t count) { return count + (count & 1); }
 
-// Islands of one grade take the same sub-steps. It is a level of stiffness, above two bits.
-enum { GRADE_BRACED = 1, GRADE_FOOTED = 2, GRADES_TO_A_LEVEL = 4, GRADES = GRADES_TO_A_LEVEL * (STIFFEST_LEVEL + 1) };
+// Islands of one grade take the same sub-steps. It is a level of stiffness, above three bits.
+enum { GRADE_BRACED = 1, GRADE_FOOTED = 2, GRADE_LADEN = 4 };
+enum { GRADES_TO_A_LEVEL = 8, GRADES = GRADES_TO_A_LEVEL * (STIFFEST_LEVEL + 1) };
 
 // Solving joints one after another feeds a flutter, most of all where three meet. At the usual rate of sub-steps it can
 // grow if they hold their angles; or under load, if they close several loops or meet on a light body.
@@ -28,11 +29,15 @@ static bool needs_footing(const island *subject) {
     return constraint_count(subject) > LARGE_ISLAND && subject->level < FOOTING_LEVEL;
 }
 
+// A light platform flutters between its joint and heavy cargo, unless the contacts forget their impulses as soon as the
+// joint does.
+static bool is_laden(const island *subject) { return subject->level && subject->is_hung && subject->contact_count; }
+
 static uint32_t grade_of(const island *subject) {
     // A lone constraint leaves most of a vector empty. In half as many grades it is likelier to share one.
     if (constraint_count(subject) == 1) return GRADES_TO_A_LEVEL * round_up_to_even(subject->level);
     return GRADES_TO_A_LEVEL * (uint32_t)subject->level + (needs_bracing(subject) ? GRADE_BRACED : 0U) +
-           (needs_footing(subject) ? GRADE_FOOTED : 0U);
+           (needs_footing(subject) ? GRADE_FOOTED : 0U) + (is_laden(subject) ? GRADE_LADEN : 0U);
 }
 
 // By rising stiffness, and otherwise in order.
@@ -94,7 +99,8 @@ static island_group next_group(step_scratch *scratch, const island_group *before
                           .shares = {{.count = sum.contact_count}, {.count = sum.joint_count}},
                           .level = (uint16_t)(grade / GRADES_TO_A_LEVEL),
                           .is_braced = grade & GRADE_BRACED,
-                          .is_footed = grade & GRADE_FOOTED};
+                          .is_footed = grade & GRADE_FOOTED,
+                          .is_laden = grade & GRADE_LADEN};
 }
 
 static void deal_keys(step_scratch *scratch, island_group *group) {

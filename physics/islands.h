@@ -70,6 +70,7 @@ bool crm_choose_stiffness(step *now);
 // The sub-steps of a step at one stiffness.
 substep crm_make_substep(const carom_world *world, float h, float stiffness);
 softness crm_braced_softness(float h, float stiffness);
+softness crm_laden_softness(float h, float stiffness);
 uint32_t crm_substep_count(float dt, float stiffness);
 
 // Of an edge between the solver's rows.

@@ -289,6 +289,7 @@ static solver_group problem_of(const step *now, const island_group *group, uint3
     uint32_t joints = group->shares[FAMILY_JOINTS].count;
     if (joints > GROUP_SIZE) timing.mending_speed *= (float)joints / ISLAND_BUDGET;
     substep anchored = timing;
+    if (group->is_laden) timing.contact = crm_laden_softness(timing.h, stiffness);
     if (group->is_footed) anchored.contact = crm_make_substep(world, timing.h, stiffness_of(FOOTING_LEVEL)).contact;
     return (solver_group){.isa = group->isa,
                           .timing = timing,

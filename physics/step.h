@@ -72,6 +72,7 @@ typedef struct island_group {
     uint16_t level;
     bool is_braced; // its joints could shake it apart at the usual rate of sub-steps
     bool is_footed; // see FOOTING_LEVEL
+    bool is_laden;  // its contacts have no more damping than joints
 } island_group;
 
 static inline uint32_t group_size(const island_group *group) {

@@ -47,6 +47,10 @@ softness crm_braced_softness(float h, float stiffness) {
     return make_softness(JOINT_HERTZ * stiffness, BRACED_DAMPING_RATIO, h);
 }
 
+softness crm_laden_softness(float h, float stiffness) {
+    return make_softness(CONTACT_HERTZ * stiffness, JOINT_DAMPING_RATIO, h);
+}
+
 // Stiffness does not follow the length of the step, so uneven steps leave a resting pile as it is.
 uint32_t crm_substep_count(float dt, float stiffness) {
     return (uint32_t)max_float(ceilf((dt * SUBSTEP_HERTZ - SUBSTEP_STRETCH) * stiffness), 1);
