@@ -85,6 +85,8 @@ void crm_compile_joint(const joint_record *record, joint_constraint *constraint)
     constraint->features |= record->kind == CAROM_RATCHET
                                 ? FEATURE_RATCHET
                                 : compile_axis(linear, &constraint->linear) << LINEAR_FEATURE_SHIFT;
+    // A rod that has become a pin has no axis for its limit or its spring to act along.
+    if (constraint->kind == JOINT_HINGE) constraint->features &= ~((uint32_t)AXIS_FEATURES << LINEAR_FEATURE_SHIFT);
     if (constraint->kind == JOINT_TETHER) compile_tether(linear, angular, constraint);
     // The solver skips an axis only when a whole batch can, and must get the same either way.
     if (!(constraint->features & AXIS_FEATURES)) constraint->torque = 0;

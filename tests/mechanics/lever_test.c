@@ -1,4 +1,5 @@
 #include "tests/mechanics/rig.h"
+#include "tests/support/scribble.h"
 
 enum { BOXES = 4 };
 
@@ -76,6 +77,47 @@ START_TEST(hinged_pairs_of_beads_gain_no_energy_as_they_rattle_in_a_pen) {
 }
 END_TEST
 
-TEST_PROGRAM(hinged_pairs_of_beads_gain_no_energy_as_they_rattle_in_a_pen,
+// Two bars on a pivot, which tumble into a pen. Returns the second.
+static carom_body throw_pinned_bars(carom_world *world, uint64_t seed, bool by_a_rod) {
+    random_source random = {seed};
+    add_pen(world, carom_world_ground(world), 6, 6, 1, plain());
+    carom_distance_def rod = carom_distance_defaults();
+    rod.anchor_a = rod.anchor_b = vec(0, 0);
+    rod.body_a = add_dynamic(world, vec(-0.5F, 0), polar(8, random_between(&random, 0, TURN)), block(1, 0.2F), plain());
+    rod.body_b = add_dynamic(world, vec(0.5F, 0), polar(8, random_between(&random, 0, TURN)), block(1, 0.2F), plain());
+    rod.collide_connected = false;
+    if (by_a_rod)
+        carom_distance_create(world, &rod);
+    else
+        add_hinge(world, rod.body_a, rod.body_b, vec(0, 0));
+    return rod.body_b;
+}
+
+// The rod's limit must play no part, since nothing prepares it.
+START_TEST(a_rod_of_no_length_moves_exactly_as_a_hinge_does) {
+    for (uint64_t trial = 0; trial < 40; trial++) {
+        carom_vec2 ends[2];
+        for (int by_a_rod = 0; by_a_rod < 2; by_a_rod++) {
+            carom_world_def def = rig_defaults();
+            def.simd = CAROM_SIMD_SCALAR; // a wider batch would cover the scribbles
+            carom_world *world = carom_world_create(&def);
+            const carom_body bar = throw_pinned_bars(world, trial, by_a_rod);
+            for (uint64_t tick = 0; tick < 200; tick++) {
+                // A joint that closes changes speed abruptly, as one that meets a stop does.
+                if (tick % 10 == 0)
+                    carom_body_set_position(world, bar, plus(carom_body_position(world, bar), vec(0.2F, 0)));
+                if (by_a_rod) scribble_on_solver(world, tick);
+                run(world, 1);
+            }
+            ends[by_a_rod] = carom_body_position(world, bar);
+            carom_world_destroy(world);
+        }
+        REQUIRE(ends[0].x == ends[1].x && ends[0].y == ends[1].y, "trial %d differs", (int)trial);
+    }
+}
+END_TEST
+
+TEST_PROGRAM(a_rod_of_no_length_moves_exactly_as_a_hinge_does,
+             hinged_pairs_of_beads_gain_no_energy_as_they_rattle_in_a_pen,
              a_chain_of_small_beads_gains_no_energy_when_it_is_whipped,
              short_rods_on_long_levers_gain_no_energy_when_they_land)

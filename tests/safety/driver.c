@@ -6,6 +6,7 @@
 #include "tests/safety/calls.h"
 #include "tests/safety/ensure.h"
 #include "tests/safety/validator.h"
+#include "tests/support/scribble.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ enum { MOST_PARTS = 200, MOST_PAIRS = 120, MOST_LEGS = 100, LONGEST_ROUND = 24, 
 typedef struct player {
     host game;
     ledger book, saved_book;
-    bool tracing;
+    bool tracing, scribbles;
     game_summary *summary;
 } player;
 
@@ -72,6 +73,7 @@ static uint64_t play_call(player *self, choices *source) {
     if (one_in(source, 12)) spoil_any(&a, &sample->fields, source);
     if (self->tracing) printf("%s\n", sample->name);
 
+    if (steps && self->scribbles) scribble_on_solver(game->world, self->summary->calls);
     uint64_t before = carom_world_hash(game->world);
     game->errors = 0;
     double result = sample->make(&a);
@@ -217,7 +219,7 @@ static void close_player(player *self) {
 
 void play_game(choices source, int32_t twin_threads, game_summary *summary) {
     player first = {.summary = summary};
-    player twin = {.summary = summary, .game.float_mode = (uint32_t)(source.left % FLOAT_MODES)};
+    player twin = {.summary = summary, .scribbles = true, .game.float_mode = (uint32_t)(source.left % FLOAT_MODES)};
     // Left to choose, a world this small would never use the widest vectors.
     const carom_simd vector =
         source.left % 2 && carom_simd_supported(CAROM_SIMD_AVX512) ? CAROM_SIMD_AVX512 : CAROM_SIMD_SSE2;
