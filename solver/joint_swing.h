@@ -80,11 +80,18 @@ static void slow_side(wide swing, const uint32_t *offsets, const solver_rows *ro
                           max_float(MOST_SWING / sqrtf(squares[lane]), LEAST_SHARE_KEPT));
 }
 
+// Inertias only rise within a step, and a joint that has broken has no inverse masses, whatever its bodies have.
+FORCE_INLINE void keep_within_batch(const joint_batch *batch, wide_pair *inverse_mass) {
+    inverse_mass->a.angular = wide_min(inverse_mass->a.angular, batch->inverse_mass.a.angular);
+    inverse_mass->b.angular = wide_min(inverse_mass->b.angular, batch->inverse_mass.b.angular);
+}
+
 static void slow_swings(joint_kind kind, const void *memory, uint32_t count, solver_rows rows,
                         const substep_forces *forces) {
     for (const joint_batch *batch = memory; count--; batch++) {
         if (!may_swing_too_fast(kind, batch)) continue;
-        const wide_pair inverse_mass = gather_pair(batch, rows.inverse_masses);
+        wide_pair inverse_mass = gather_pair(batch, rows.inverse_masses);
+        keep_within_batch(batch, &inverse_mass);
         const swings found = swings_of(kind, batch, &inverse_mass);
         slow_side(found.a, batch->offsets_a, &rows, forces);
         slow_side(found.b, batch->offsets_b, &rows, forces);
@@ -123,14 +130,16 @@ static void reweigh(joint_kind kind, joint_batch *batch, wide_mask changed) {
 
 static void take_inertias(joint_kind kind, void *memory, uint32_t count, solver_rows rows) {
     for (joint_batch *batch = memory; count--; batch++) {
-        const wide_pair inverse_mass = gather_pair(batch, rows.inverse_masses);
-        const bool is_split = batch->features & SPLIT_FEATURES;
-        const wide a = is_split ? wide_mul(inverse_mass.a.angular, splits_of(batch, 0)) : inverse_mass.a.angular;
-        const wide b = is_split ? wide_mul(inverse_mass.b.angular, splits_of(batch, 1)) : inverse_mass.b.angular;
-        const wide_mask changed =
-            mask_or(wide_less(a, batch->inverse_mass.a.angular), wide_less(b, batch->inverse_mass.b.angular));
-        batch->inverse_mass.a.angular = a;
-        batch->inverse_mass.b.angular = b;
+        wide_pair now = gather_pair(batch, rows.inverse_masses);
+        if (batch->features & SPLIT_FEATURES) {
+            now.a.angular = wide_mul(now.a.angular, splits_of(batch, 0));
+            now.b.angular = wide_mul(now.b.angular, splits_of(batch, 1));
+        }
+        keep_within_batch(batch, &now);
+        const wide_mask changed = mask_or(wide_less(now.a.angular, batch->inverse_mass.a.angular),
+                                          wide_less(now.b.angular, batch->inverse_mass.b.angular));
+        batch->inverse_mass.a.angular = now.a.angular;
+        batch->inverse_mass.b.angular = now.b.angular;
         if (mask_any(changed)) reweigh(kind, batch, changed);
     }
 }
