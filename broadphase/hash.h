@@ -61,7 +61,7 @@ typedef struct spatial_hash {
     float search_size; // of a typical box that is searched for, or zero
     uint64_t clock;
     ARRAY(hash_entry) entries;
-    index_array buckets;                     // the chart's words, and then the first entry of each
+    index_array buckets;                     // the chart's words, and then each bucket's first entry
     stamp_array entry_stamps, bucket_stamps; // by page
     uint64_t latest_stamp;
     uint32_t count;
@@ -93,8 +93,8 @@ bool crm_hash_query(const spatial_hash *hash, aabb box, box_visitor *visit, void
 // Visits each id whose box is crossed, or missed by a float's rounding, once and roughly from near to far. It lowers
 // the cast's greatest fraction as the visitor does, and does nothing if that is negative.
 void crm_hash_cast(const spatial_hash *hash, box_cast *cast, cast_visitor *visit, void *context);
-// The same for many rays and much faster, but a crossing may be visited twice, or after its ray has been cut short of
-// it.
+// The same for many rays, and faster where boxes are dense. A crossing may be visited twice, or after its ray has been
+// cut short of it.
 void crm_hash_cast_bundle(const spatial_hash *hash, const ray_bundle *bundle);
 // Visits the occupied cells in view.
 void crm_hash_cells(const spatial_hash *hash, aabb view, cell_visitor *visit, void *context);

@@ -17,9 +17,9 @@ typedef struct plan_request {
     double mate_cost;    // what each further box in a cell adds to a search
     double level_cost;   // what one more level costs each box
     double wanted_mates; // cells grow until a box shares its cell with this many
-    double search_width; // a search is as wide as this many of the spaces between boxes
     float least_cell;    // and to this side, while they hold only a few
     float headroom;      // a cell fits this many times its largest box
+    double search_width; // a search is as wide as this many of the spaces between boxes
 } plan_request;
 
 // Writes levels without boxes or buckets, the smallest cells first, and returns how many. Each box fits one at least.

@@ -238,9 +238,10 @@ typedef struct part_pair {
     uint8_t pair_class;
 } part_pair;
 
-// For a pair that is not solid. A normal that is a seam's, or a window's, does not part the whole pieces.
+// For a pair that is not solid. A normal that is a seam's, or a window's, does not part the whole pieces. An
+// arc's bounds nothing anyway, and tells which side a piece is on.
 static inline vec2 axis_from_contact(const part_pair *pair, vec2 normal) {
-    return pair->flags & PAIR_AWKWARD ? (vec2){0, 0} : normal;
+    return (pair->flags & (PAIR_AWKWARD | PAIR_ARC)) == PAIR_AWKWARD ? (vec2){0, 0} : normal;
 }
 
 // Joints

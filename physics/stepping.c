@@ -102,8 +102,8 @@ static carom_status run_steps(api_call *call, carom_world *world, float dt, uint
     world->busy = true;
     crm_pool_lead(world->pool, take_steps, &series);
     world->busy = false;
-    if (!count && world->state.tally.has_doubtful_ends) {
-        world->state.events.count = 0; // only a step can tell which of them stand
+    if (!count) {
+        world->state.events.count = 0; // only a step can tell which of an edit's ends stand
         return CAROM_OK;
     }
     crm_confirm_ends(world); // a step that fails may not have

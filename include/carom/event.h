@@ -54,9 +54,9 @@ typedef struct carom_events {
     int32_t count;            ///< Zero or more.
 } carom_events;
 
-/// The events of the last step or advance, after those that the game's edits caused before it. Their order is the same
-/// in every run, and a pair's begins and ends alternate. The array is valid until the next step, advance or restore,
-/// and the game may change the world while it reads. Threads: shared.
+/// The events of the last step or advance, after those that the game's edits caused before it. An advance that takes no
+/// step has none. Their order is the same in every run, and a pair's begins and ends alternate. The array is valid
+/// until the next step, advance or restore, and the game may change the world while it reads. Threads: shared.
 CAROM_API carom_events carom_world_events(const carom_world *world);
 
 /// The enabled bodies that the last step or advance moved, each once, whatever has been done to them since. An advance
