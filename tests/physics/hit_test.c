@@ -4,6 +4,12 @@
 
 enum { TRIALS = 100 };
 
+static carom_shape_def reporting_hits(void) {
+    carom_shape_def def = carom_shape_defaults();
+    def.flags = CAROM_REPORT_HITS;
+    return def;
+}
+
 typedef enum target_kind { DRIFTING_BOX, KINEMATIC_WALL, DOOR, LONG_ROW, LONG_CHAIN, TARGET_KINDS } target_kind;
 
 static carom_shape_def slippery(uint32_t flags) {
@@ -65,8 +71,7 @@ START_TEST(a_ball_that_does_not_bounce_makes_one_hit_at_its_speed) {
 END_TEST
 
 START_TEST(a_domino_that_topples_makes_no_hit_until_it_lies_flat) {
-    carom_shape_def reporting = carom_shape_defaults();
-    reporting.flags = CAROM_REPORT_HITS;
+    const carom_shape_def reporting = reporting_hits();
     for (int trial = 0; trial < TRIALS; trial++) {
         random_source random = {(uint64_t)trial};
         carom_world *world = open_yard(10);
@@ -86,8 +91,7 @@ END_TEST
 
 // A plank lands alone, or with a row of others that makes a crowd of them.
 START_TEST(a_landing_on_several_tiles_is_one_hit) {
-    carom_shape_def reporting = carom_shape_defaults();
-    reporting.flags = CAROM_REPORT_HITS;
+    const carom_shape_def reporting = reporting_hits();
     uint8_t tiles[80];
     for (int i = 0; i < 80; i++) tiles[i] = 1;
     for (int planks = 1; planks <= 15; planks += 14) {
@@ -108,8 +112,7 @@ END_TEST
 
 // The blow is dead, and from then on the bat only presses on its load, which slides out along it.
 START_TEST(a_bat_that_swings_makes_one_hit_on_what_it_carries) {
-    carom_shape_def reporting = carom_shape_defaults();
-    reporting.flags = CAROM_REPORT_HITS;
+    const carom_shape_def reporting = reporting_hits();
     for (int trial = 0; trial < TRIALS; trial++) {
         random_source random = {(uint64_t)trial};
         carom_world *world = open_yard(10);
@@ -175,8 +178,7 @@ END_TEST
 
 // One corner lands and the other slaps down. The floor takes all the momentum, and weight adds next to none meanwhile.
 START_TEST(the_hits_of_a_crate_that_lands_a_little_askew_take_all_its_momentum) {
-    carom_shape_def reporting = carom_shape_defaults();
-    reporting.flags = CAROM_REPORT_HITS;
+    const carom_shape_def reporting = reporting_hits();
     for (int trial = 0; trial < TRIALS; trial++) {
         random_source random = {(uint64_t)trial};
         carom_world *world = open_yard(10);
