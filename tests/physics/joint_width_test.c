@@ -4,36 +4,31 @@
 
 enum { TRIALS = 600, MOST_BODIES = 24, FRAMES = 8 };
 
-static bool one_in(random_source *random, uint32_t count) { return random_below(random, count) == 0; }
-
-// Settings that a kind of joint lacks are refused, and absurd machines lose bodies.
-static void ignore_error(void *context, carom_status status, const char *message) {
-    (void)context, (void)status, (void)message;
-}
-
 static void set_up_axis(carom_world *world, random_source *random, carom_joint joint, carom_axis axis) {
-    const float lower = one_in(random, 3) ? 0 : random_between(random, -0.5F, 1);
-    const float range = one_in(random, 3) ? 0 : random_between(random, 0, 1);
+    const float lower = random_one_in(random, 3) ? 0 : random_between(random, -0.5F, 1);
+    const float range = random_one_in(random, 3) ? 0 : random_between(random, 0, 1);
     const float speed = random_between(random, -10, 10), force = random_magnitude(random, 0.1F, 1e4F);
     const float hertz = random_magnitude(random, 0.5F, 100), damping = random_between(random, 0, 2);
-    if (one_in(random, 4)) carom_joint_set_limit(world, joint, axis, (carom_limit){true, lower, lower + range});
-    if (one_in(random, 4)) carom_joint_set_motor(world, joint, axis, (carom_motor){true, speed, force});
-    if (one_in(random, 4)) carom_joint_set_spring(world, joint, axis, (carom_spring){true, hertz, damping, 0});
-    if (one_in(random, 4)) carom_joint_set_break_threshold(world, joint, axis, random_magnitude(random, 1, 1e4F));
+    if (random_one_in(random, 4)) carom_joint_set_limit(world, joint, axis, (carom_limit){true, lower, lower + range});
+    if (random_one_in(random, 4)) carom_joint_set_motor(world, joint, axis, (carom_motor){true, speed, force});
+    if (random_one_in(random, 4)) carom_joint_set_spring(world, joint, axis, (carom_spring){true, hertz, damping, 0});
+    if (random_one_in(random, 4))
+        carom_joint_set_break_threshold(world, joint, axis, random_magnitude(random, 1, 1e4F));
 }
 
 static carom_body add_any_body(carom_world *world, random_source *random) {
     const float size = random_magnitude(random, 0.05F, 2);
     carom_body_def def = carom_body_defaults();
-    def.type = one_in(random, 8) ? CAROM_KINEMATIC : CAROM_DYNAMIC;
+    def.type = random_one_in(random, 8) ? CAROM_KINEMATIC : CAROM_DYNAMIC;
     def.position = random_xy(random, 4);
     def.velocity = random_xy(random, 15);
     def.angular_velocity = random_between(random, -10, 10);
-    def.flags = one_in(random, 6) ? random_below(random, 8) : 0;
+    def.flags = random_one_in(random, 6) ? random_below(random, 8) : 0;
     const carom_body body = carom_body_create(world, &def);
     const vec2 middle = {0, 0};
     carom_shape_create(world, body,
-                       one_in(random, 3) ? carom_circle(middle, size / 2) : carom_box(middle, size, size / 2), NULL);
+                       random_one_in(random, 3) ? carom_circle(middle, size / 2) : carom_box(middle, size, size / 2),
+                       NULL);
     return body;
 }
 
@@ -46,8 +41,9 @@ static void build_machines(carom_world *world, random_source *random) {
     carom_body bodies[MOST_BODIES];
     for (uint32_t i = 0; i < count; i++) {
         bodies[i] = add_any_body(world, random);
-        for (uint32_t joints = 1 + one_in(random, 5); joints; joints--) {
-            const carom_body partner = !i || one_in(random, 3) ? (carom_body){0} : bodies[random_below(random, i)];
+        for (uint32_t joints = 1 + random_one_in(random, 5); joints; joints--) {
+            const carom_body partner =
+                !i || random_one_in(random, 3) ? (carom_body){0} : bodies[random_below(random, i)];
             const carom_joint joint = add_joint(world, kinds[random_below(random, 2)], partner, bodies[i]);
             set_up_axis(world, random, joint, CAROM_LINEAR);
             set_up_axis(world, random, joint, CAROM_ANGULAR);
@@ -59,6 +55,7 @@ static uint64_t hash_of_machines(uint64_t seed, carom_simd simd) {
     random_source random = {seed};
     carom_world_def def = joint_world_def(GRAVITY);
     def.simd = simd;
+    // Settings that a kind of joint lacks are refused, and absurd machines lose bodies.
     def.on_error = ignore_error;
     carom_world *world = carom_world_create(&def);
     build_machines(world, &random);

@@ -7,14 +7,8 @@
 
 enum { TRIALS = 24, MOST_BODIES = 200, TICKS = 40 };
 
-static bool one_in(random_source *random, uint32_t count) { return random_below(random, count) == 0; }
 static float sometimes(random_source *random, float most) {
-    return one_in(random, 6) ? random_between(random, 0, most) : 0;
-}
-
-// A body may be crushed out of range.
-static void ignore_error(void *context, carom_status status, const char *message) {
-    (void)context, (void)status, (void)message;
+    return random_one_in(random, 6) ? random_between(random, 0, most) : 0;
 }
 
 static bool pass_some(void *context, const carom_contact *contact, carom_mix *mix) {
@@ -26,15 +20,15 @@ static bool pass_some(void *context, const carom_contact *contact, carom_mix *mi
 static carom_shape_def any_material(random_source *random) {
     carom_shape_def def = carom_shape_defaults();
     def.density = random_magnitude(random, 0.2F, 20);
-    def.friction = one_in(random, 6) ? 0 : 0.6F;
+    def.friction = random_one_in(random, 6) ? 0 : 0.6F;
     def.restitution = sometimes(random, 1);
     def.surface.rolling_resistance = sometimes(random, 0.3F);
     def.surface.conveyor_speed = sometimes(random, 3);
     def.surface.restitution_falloff = sometimes(random, 0.2F);
-    def.surface.kick_speed = one_in(random, 20) ? 4 : 0;
-    def.surface.one_way.y = one_in(random, 30) ? 1 : 0;
-    def.is_sensor = one_in(random, 30);
-    def.flags = random_below(random, 4) | (one_in(random, 30) ? (uint32_t)CAROM_CALL_PRE_SOLVE : 0);
+    def.surface.kick_speed = random_one_in(random, 20) ? 4 : 0;
+    def.surface.one_way.y = random_one_in(random, 30) ? 1 : 0;
+    def.is_sensor = random_one_in(random, 30);
+    def.flags = random_below(random, 4) | (random_one_in(random, 30) ? (uint32_t)CAROM_CALL_PRE_SOLVE : 0);
     return def;
 }
 
@@ -43,15 +37,15 @@ static carom_body add_anything(carom_world *world, random_source *random, carom_
     def.type = type;
     def.position = random_xy(random, spread);
     def.angle = random_between(random, -3, 3);
-    def.velocity = random_xy(random, type == CAROM_DYNAMIC && one_in(random, 10) ? 60 : 3);
+    def.velocity = random_xy(random, type == CAROM_DYNAMIC && random_one_in(random, 10) ? 60 : 3);
     def.angular_velocity = random_between(random, -3, 3);
     def.linear_damping = sometimes(random, 2);
     def.angular_damping = sometimes(random, 2);
-    def.flags = one_in(random, 10) ? random_below(random, 8) : 0;
+    def.flags = random_one_in(random, 10) ? random_below(random, 8) : 0;
     const carom_body body = carom_body_create(world, &def);
     specimen sample;
     const uint32_t kinds = type == CAROM_DYNAMIC ? DYNAMIC_KINDS : FIGURE_KINDS - 1;
-    make_specimen(&sample, one_in(random, 2) ? 0 : random_below(random, kinds), random);
+    make_specimen(&sample, random_one_in(random, 2) ? 0 : random_below(random, kinds), random);
     const carom_shape_def material = any_material(random);
     carom_shape_create(world, body, sample.geometry, &material);
     return body;
@@ -63,8 +57,8 @@ static void add_field(carom_world *world, random_source *random, float spread) {
     def.flow = random_xy(random, 3);
     def.pull = sometimes(random, 30);
     def.drag = sometimes(random, 3);
-    def.form_drag = one_in(random, 2) ? 1 : 0;
-    def.fluid_density = one_in(random, 2) ? 3 : 0;
+    def.form_drag = random_one_in(random, 2) ? 1 : 0;
+    def.fluid_density = random_one_in(random, 2) ? 3 : 0;
     carom_field_create(world, &def);
 }
 
@@ -72,20 +66,20 @@ static void build_medley(carom_world *world, random_source *random) {
     const uint32_t count = (uint32_t)random_magnitude(random, 4, MOST_BODIES);
     const float spread = random_between(random, 1, 2) * sqrtf((float)count);
     const carom_shape_def ground = any_material(random);
-    const float width = one_in(random, 2) ? 1000 : 4 * spread;
+    const float width = random_one_in(random, 2) ? 1000 : 4 * spread;
     carom_shape_create(world, carom_world_ground(world), carom_box(xy(0, -spread - 1), width, 2), &ground);
     for (uint32_t i = 0; i < count / 6; i++)
-        add_anything(world, random, one_in(random, 4) ? CAROM_KINEMATIC : CAROM_STATIC, spread);
+        add_anything(world, random, random_one_in(random, 4) ? CAROM_KINEMATIC : CAROM_STATIC, spread);
     for (uint32_t i = random_below(random, 3); i; i--) add_field(world, random, spread);
     for (uint32_t i = 0; i < count; i++) {
         const carom_body body = add_anything(world, random, CAROM_DYNAMIC, spread);
-        if (!one_in(random, 6)) continue;
+        if (!random_one_in(random, 6)) continue;
         const carom_body partner = add_anything(world, random, CAROM_DYNAMIC, spread);
         const carom_vec2 at = carom_body_position(world, body);
         carom_body_set_position(world, partner, xy(at.x + 1.5F, at.y));
         const carom_joint joint =
-            (one_in(random, 3) ? add_weld : add_hinge)(world, body, partner, xy(at.x + 0.7F, at.y));
-        if (one_in(random, 3)) carom_joint_set_break_threshold(world, joint, CAROM_LINEAR, 300);
+            (random_one_in(random, 3) ? add_weld : add_hinge)(world, body, partner, xy(at.x + 0.7F, at.y));
+        if (random_one_in(random, 3)) carom_joint_set_break_threshold(world, joint, CAROM_LINEAR, 300);
     }
 }
 
@@ -104,6 +98,7 @@ static uint64_t play_medley(uint64_t seed, carom_simd simd, int32_t threads, boo
     carom_world_def def = carom_world_defaults();
     def.simd = simd;
     def.thread_count = threads;
+    // A body may be crushed out of range.
     def.on_error = ignore_error;
     def.pre_solve = pass_some;
     carom_world *world = carom_world_create(&def);

@@ -2,6 +2,7 @@
 #pragma once
 #include <carom/types.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct random_source {
@@ -18,6 +19,8 @@ static inline uint64_t random_bits(random_source *random) {
 static inline uint32_t random_below(random_source *random, uint32_t bound) {
     return (uint32_t)((random_bits(random) >> 32) * bound >> 32);
 }
+
+static inline bool random_one_in(random_source *random, uint32_t count) { return random_below(random, count) == 0; }
 
 static inline float random_between(random_source *random, float low, float high) {
     return low + (high - low) * ((float)(random_bits(random) >> 40) / 16777216.0F);

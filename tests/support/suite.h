@@ -2,6 +2,7 @@
 //
 //     TEST_PROGRAM(a_ball_falls, a_box_rests)
 #pragma once
+#include <carom/types.h>
 #include <check.h>
 #include <stddef.h>
 
@@ -19,3 +20,8 @@ int run_tests(const char *name, const TTest *const *tests, size_t count);
     require_near((double)(actual), (double)(expected), (double)(tolerance), #actual, __FILE__, __LINE__)
 
 void require_near(double actual, double expected, double tolerance, const char *text, const char *file, int line);
+
+// An error handler for random scenes, in which some refusals are to be expected.
+static inline void ignore_error(void *context, carom_status status, const char *message) {
+    (void)context, (void)status, (void)message;
+}
