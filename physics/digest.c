@@ -1,9 +1,9 @@
 // The state hash: everything that the game can set or see move, in the order of the handles.
 #include "base/digest.h"
-#include "physics/bodies.h"
-#include "physics/fields.h"
-#include "physics/joints.h"
-#include "physics/parts.h"
+#include "physics/bodies/bodies.h"
+#include "physics/fields/fields.h"
+#include "physics/joints/joints.h"
+#include "physics/shapes/parts.h"
 
 static uint64_t digest_row(uint64_t digest, body_row row) {
     return digest_float(digest_vec2(digest, row.linear), row.angular);

@@ -1,8 +1,8 @@
 // Moving the world's origin.
 #include "physics/checks.h"
-#include "physics/fields.h"
-#include "physics/joints.h"
-#include "physics/proxies.h"
+#include "physics/fields/fields.h"
+#include "physics/joints/joints.h"
+#include "physics/pairs/proxies.h"
 
 static void check_stays_in_range(api_call *call, dvec2 origin) {
     const store *bodies = &call->world->state.bodies;

@@ -1,7 +1,7 @@
 // Reserving and releasing the working memory of a step.
-#include "physics/islands.h"
-#include "physics/pairing.h"
-#include "physics/pairs.h"
+#include "physics/islands/islands.h"
+#include "physics/pairs/pairing.h"
+#include "physics/pairs/pairs.h"
 
 // Working memory for up to this many constraints is reserved ahead of need, so that a small game does not allocate at
 // its first impact or its first pile. Beyond it, arrays grow as they fill: sized for the worst, they would outweigh the

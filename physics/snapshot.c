@@ -1,8 +1,8 @@
 // Snapshots and clones: copies of a world's state.
+#include "physics/bodies/lists.h"
 #include "physics/checks.h"
 #include "physics/family.h"
-#include "physics/lists.h"
-#include "physics/proxies.h"
+#include "physics/pairs/proxies.h"
 #include "physics/step.h"
 #include <carom/snapshot.h>
 

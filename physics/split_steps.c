@@ -1,7 +1,7 @@
 #include "physics/split_steps.h"
 
-#include "physics/motion.h"
-#include "physics/moved.h"
+#include "physics/bodies/moved.h"
+#include "physics/motion/motion.h"
 
 static body_row joined(body_row first, body_row second) {
     return (body_row){add(first.linear, second.linear), first.angular + second.angular, first.spare + second.spare};

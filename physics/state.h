@@ -3,7 +3,7 @@
 #include "base/intern.h"
 #include "broadphase/grid.h"
 #include "broadphase/hash.h"
-#include "physics/field_records.h"
+#include "physics/fields/field_records.h"
 #include "physics/records.h"
 
 // The kinematic and dynamic bodies and the disabled ones of both types, as dense lists that lie end to end. The order

@@ -1,8 +1,8 @@
 // The step: the table of contents of the engine.
 #include "physics/step.h"
 
-#include "physics/events.h"
-#include "physics/joints.h"
+#include "physics/events/events.h"
+#include "physics/joints/joints.h"
 
 static void break_joints(step *now) { secure(now, crm_break_joints(now->world)); }
 

@@ -2,10 +2,10 @@
 // nothing here is in a snapshot.
 #pragma once
 #include "base/sort.h"
-#include "physics/actors.h"
-#include "physics/bounces.h"
-#include "physics/neighbours.h"
-#include "physics/pair_chains.h"
+#include "physics/bounces/bounces.h"
+#include "physics/impacts/actors.h"
+#include "physics/impacts/neighbours.h"
+#include "physics/impacts/pair_chains.h"
 #include "physics/world.h"
 #include "solver/substeps.h"
 

@@ -1,11 +1,11 @@
 // The calls that move time on, and how they cut it into steps.
-#include "physics/bodies.h"
-#include "physics/echoes.h"
-#include "physics/events.h"
-#include "physics/islands.h"
-#include "physics/lists.h"
-#include "physics/moved.h"
-#include "physics/shown_motions.h"
+#include "physics/bodies/bodies.h"
+#include "physics/bodies/lists.h"
+#include "physics/bodies/moved.h"
+#include "physics/bodies/shown_motions.h"
+#include "physics/events/echoes.h"
+#include "physics/events/events.h"
+#include "physics/islands/islands.h"
 #include "physics/split_steps.h"
 
 // Seconds. Inverses of a shorter one would overflow the solver, and nothing could be seen to move in it.

@@ -1,11 +1,11 @@
 // A world's life and its settings.
-#include "physics/bodies.h"
+#include "physics/bodies/bodies.h"
+#include "physics/bodies/lists.h"
+#include "physics/bodies/shown_motions.h"
 #include "physics/family.h"
-#include "physics/joints.h"
-#include "physics/lists.h"
-#include "physics/pairs.h"
-#include "physics/proxies.h"
-#include "physics/shown_motions.h"
+#include "physics/joints/joints.h"
+#include "physics/pairs/pairs.h"
+#include "physics/pairs/proxies.h"
 #include "physics/split_steps.h"
 #include "physics/step.h"
 #include <carom/version.h>

@@ -1,6 +1,6 @@
 // A step measures few of its pairs, and trusts a bound on the gap of the rest.
-#include "physics/contact_rules.h"
-#include "physics/pairs.h"
+#include "physics/contacts/contact_rules.h"
+#include "physics/pairs/pairs.h"
 #include "tests/mechanics/rig.h"
 
 enum { SIDE = 12, STEPS = 240 };

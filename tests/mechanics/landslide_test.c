@@ -1,5 +1,5 @@
 // The replay of impacts stays affordable when loose bodies pile up all over the world.
-#include "physics/landslide.h"
+#include "physics/impacts/landslide.h"
 #include "tests/mechanics/rig.h"
 
 #include <stdlib.h>

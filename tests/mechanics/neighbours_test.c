@@ -1,6 +1,6 @@
 // The replay's lists of a part's pairs, from the hashes and from the chains, against a reading of every pair.
-#include "physics/pairs.h"
-#include "physics/proxies.h"
+#include "physics/pairs/pairs.h"
+#include "physics/pairs/proxies.h"
 #include "physics/step.h"
 #include "tests/mechanics/rig.h"
 

@@ -1,7 +1,7 @@
 // A pair that is apart only has its gap counted down, by how far its bodies have moved along its axis. That must never
 // overstate it, whatever normal a seam or a window has given its contact.
 #include "narrowphase/distance.h"
-#include "physics/parts.h"
+#include "physics/shapes/parts.h"
 #include "tests/mechanics/rig.h"
 
 enum { EDGES = 200, BODIES = 30 };

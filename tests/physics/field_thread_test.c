@@ -1,5 +1,5 @@
 // Fields find their bodies by boxes, and act on many at once. None of that may show in what a body feels.
-#include "physics/fields.h"
+#include "physics/fields/fields.h"
 #include "tests/physics/yard.h"
 
 enum { KINDS_OF_REGION = 8, KINDS_OF_BODY = 5 };

@@ -1,6 +1,6 @@
 // The islands and their plan, against a flood fill and a count.
-#include "physics/islands.h"
-#include "physics/pairs.h"
+#include "physics/islands/islands.h"
+#include "physics/pairs/pairs.h"
 #include "tests/physics/yard.h"
 #include "tests/support/joints.h"
 

@@ -1,8 +1,8 @@
 // The step's vector kernels, in each instruction set and on every count of items up to a few vectors. Each is held to
 // mechanics, to the scalar build's bits, and to leaving alone what lies outside its range.
-#include "physics/boxes.h"
-#include "physics/gaps.h"
-#include "physics/motion.h"
+#include "physics/contacts/gaps.h"
+#include "physics/motion/motion.h"
+#include "physics/pairs/boxes.h"
 #include "tests/physics/yard.h"
 
 #include <string.h>

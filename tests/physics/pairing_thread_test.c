@@ -1,6 +1,6 @@
 // The list of pairs through many searches of a whole gas, against brute force.
-#include "physics/pairs.h"
-#include "physics/proxies.h"
+#include "physics/pairs/pairs.h"
+#include "physics/pairs/proxies.h"
 #include "tests/physics/yard.h"
 
 enum { SIDE = 24, BODIES = SIDE * SIDE, ARCS = 8 };

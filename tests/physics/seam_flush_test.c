@@ -1,7 +1,7 @@
 // Rectangles that lie flush take a short cut. The same tiles given as polygons take the long way, and are the oracle.
 #include "narrowphase/distance.h"
-#include "physics/queries.h"
-#include "physics/seams.h"
+#include "physics/queries/queries.h"
+#include "physics/seams/seams.h"
 #include "tests/physics/paving.h"
 
 enum { SIDE = 4 };

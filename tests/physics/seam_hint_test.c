@@ -1,5 +1,5 @@
 #include "narrowphase/distance.h"
-#include "physics/seams.h"
+#include "physics/seams/seams.h"
 #include "tests/physics/yard.h"
 
 enum { WALLS = 12 };

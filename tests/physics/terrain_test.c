@@ -1,6 +1,6 @@
 // Deep, solid ground under a finely cut surface.
 #include "narrowphase/convex.h"
-#include "physics/seams.h"
+#include "physics/seams/seams.h"
 #include "tests/physics/paving.h"
 #include "tests/support/outlines.h"
 

@@ -1,9 +1,9 @@
 #include "tests/safety/audit.h"
 
 #include "base/digest.h"
-#include "physics/events.h"
-#include "physics/geometry_cutter.h"
-#include "physics/probe.h"
+#include "physics/events/events.h"
+#include "physics/queries/probe.h"
+#include "physics/shapes/geometry_cutter.h"
 #include "tests/safety/ensure.h"
 
 #include <carom/query.h>

@@ -1,11 +1,11 @@
 #include "tests/safety/validator.h"
 
-#include "physics/bodies.h"
-#include "physics/events.h"
-#include "physics/joints.h"
-#include "physics/parts.h"
-#include "physics/passages.h"
-#include "physics/proxies.h"
+#include "physics/bodies/bodies.h"
+#include "physics/events/events.h"
+#include "physics/joints/joints.h"
+#include "physics/pairs/proxies.h"
+#include "physics/seams/passages.h"
+#include "physics/shapes/parts.h"
 #include "physics/split_steps.h"
 #include "tests/safety/ensure.h"
 

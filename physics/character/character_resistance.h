@@ -1,0 +1,7 @@
+// What lies beyond a body that a character pushes.
+#pragma once
+#include "physics/shapes/parts.h"
+
+// The greatest force with which the body pressed flat on a dynamic one in the last step, along the unit direction
+// `way`. A round or slanted contact does not count, since more force would shoot one of the two out of it.
+float crm_resistance_beyond(const carom_world *world, uint32_t body, vec2 way);

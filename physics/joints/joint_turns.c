@@ -1,0 +1,56 @@
+// A joint's angle counts whole turns. Those that its bodies made while it did not hold them are not for it to unwind.
+#include "physics/joints/joint_edits.h"
+
+// Radians. A joint that is no farther past a stop is only pressing on it.
+#define STOP_GIVE 0.1F
+// Radians. A game that turns a body by less at a time may be cranking a gear or winding a spring.
+#define WINDING_TURN 0.5
+
+// How far a joint's angle is from any at which its limit, or else its spring, would leave it. A ratchet takes a new
+// tooth wherever it is.
+static double angle_to_unwind(const carom_world *world, uint32_t joint) {
+    const joint_record *record = joint_at(world, joint);
+    const joint_constraint *constraint = constraint_of(world, joint);
+    if (!(constraint->features & (FEATURE_LIMIT | FEATURE_SPRING)) || (constraint->features & FEATURE_RATCHET))
+        return 0;
+    const body_pose a = pose_of(world, record->bodies[0]);
+    const body_pose b = pose_of(world, record->bodies[1]);
+    const double angle = joint_angle(constraint, &a, &b);
+    if (!(constraint->features & FEATURE_LIMIT)) return angle - (double)constraint->angular.target;
+    const double lower = (double)constraint->angular.lower;
+    const double upper = (double)constraint->angular.upper;
+    return angle < lower ? angle - lower : angle > upper ? angle - upper : 0;
+}
+
+// The whole turns between its angle and the like one that is nearest the middle of its range.
+static double turns_to_unwind(const carom_world *world, uint32_t joint) {
+    const joint_constraint *constraint = constraint_of(world, joint);
+    const double excess = angle_to_unwind(world, joint);
+    if (fabs(excess) <= (double)STOP_GIVE) return 0;
+    const float range =
+        constraint->features & FEATURE_LIMIT ? constraint->angular.upper - constraint->angular.lower : 0;
+    const double from_middle = excess + copysign((double)min_float(range / 2, PI), excess);
+    return from_middle - shorter_way(from_middle);
+}
+
+static uint32_t next_step(const carom_world *world) { return (uint32_t)world->state.tally.step_count + 1; }
+
+// What it forgot for a pose that the game had only half set does not count.
+void crm_forget_turns(carom_world *world, uint32_t joint) {
+    joint_record *record = edit_joint(world, joint);
+    double *reference = &edit_constraint(world, joint)->reference_angle;
+    if (record->reposed_for == next_step(world)) *reference -= record->forgotten_angle;
+    record->reposed_for = next_step(world);
+    record->forgotten_angle =
+        record->kind == CAROM_GEAR ? angle_to_unwind(world, joint) : turns_to_unwind(world, joint);
+    *reference += record->forgotten_angle;
+}
+
+// Two bodies that are each set to an angle the shorter way may go opposite ways. They are set one by one, so once one
+// has gone far, each counts.
+void crm_follow_turned_body(carom_world *world, uint32_t body, double turn) {
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint))
+        if (fabs(turn) > WINDING_TURN || joint_at(world, joint)->reposed_for == next_step(world))
+            crm_forget_turns(world, joint);
+}
