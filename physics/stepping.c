@@ -104,7 +104,7 @@ static carom_status run_steps(api_call *call, carom_world *world, float dt, uint
     world->busy = false;
     if (!count) {
         world->state.events.count = 0; // only a step can tell which of an edit's ends stand
-        return CAROM_OK;
+        return series.failed ? crm_fail_memory(call) : CAROM_OK;
     }
     crm_confirm_ends(world); // a step that fails may not have
     return crm_publish_events(world) && !series.failed ? CAROM_OK : crm_fail_memory(call);

@@ -2,6 +2,7 @@
 // short cut off, and leaves the same world to the replay of impacts.
 #include "physics/step.h"
 #include "tests/mechanics/rig.h"
+#include "tests/support/ration.h"
 
 #include <stdlib.h>
 
@@ -451,26 +452,6 @@ START_TEST(a_large_gas_keeps_its_energy_and_is_the_same_on_three_threads_and_aft
 }
 END_TEST
 
-typedef struct ration {
-    int granted; // before it refuses, or negative for no limit
-    int refused;
-} ration;
-
-static void *allocate_rationed(void *context, size_t size, size_t alignment) {
-    ration *limit = context;
-    if (limit->granted == 0) {
-        limit->refused++;
-        return NULL;
-    }
-    limit->granted -= limit->granted > 0;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-}
-
-static void release_rationed(void *context, void *memory, size_t size) {
-    (void)context, (void)size;
-    free(memory);
-}
-
 static void expect_memory_error(void *context, carom_status status, const char *message) {
     (void)context;
     REQUIRE(status == CAROM_ERROR_MEMORY, "%s", message);
@@ -492,13 +473,13 @@ static void skimp_on_scratch(carom_world *world) {
 
 START_TEST(a_gas_survives_the_failure_of_each_allocation_of_a_step) {
     static court game;
-    ration limit = {-1, 1};
+    ration limit = {.refused = 1};
     int failures = 0;
     for (int granted = 0; limit.refused; granted++) {
         carom_world_def def = court_def(0);
-        def.allocator = (carom_allocator){allocate_rationed, release_rationed, &limit};
+        def.allocator = rationed(&limit);
         def.on_error = expect_memory_error;
-        limit = (ration){-1, 0};
+        limit = UNLIMITED;
         open_court(&game, def);
         fill_pen(&game, 10, 3);
         double energy = energy_of(game.world, game.balls, game.count);
@@ -506,12 +487,12 @@ START_TEST(a_gas_survives_the_failure_of_each_allocation_of_a_step) {
         carom_world *spared = carom_world_clone(game.world);
         run(spared, 2);
         skimp_on_scratch(game.world);
-        limit.granted = granted;
+        limit.left = granted;
         carom_status status = carom_world_step(game.world, DT);
         ck_assert_int_eq(status, limit.refused ? CAROM_ERROR_MEMORY : CAROM_OK);
         ck_assert(limit.refused || carom_world_hash(game.world) == carom_world_hash(spared));
         failures += status != CAROM_OK;
-        limit.granted = -1;
+        limit.left = -1;
         for (int i = 0; i < 10; i++) ck_assert_int_eq(carom_world_step(game.world, DT), CAROM_OK);
         ck_assert_double_lt(energy_of(game.world, game.balls, game.count), 1.01 * energy);
         for (int i = 0; i < game.count; i++) {

@@ -1,4 +1,5 @@
 #include "tests/physics/yard.h"
+#include "tests/support/ration.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,32 +173,22 @@ START_TEST(one_bad_item_is_named_and_stops_them_all) {
     free(crowd);
 }
 
-static void *allocate_while_allowed(void *context, size_t size, size_t alignment) {
-    return --*(int *)context < 0 ? NULL : aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-}
-
-static void release(void *context, void *memory, size_t size) {
-    (void)context;
-    (void)size;
-    free(memory);
-}
-
 START_TEST(creation_that_runs_out_of_memory_leaves_no_body) {
     entity *crowd = plan_crowd();
     carom_status status = CAROM_ERROR_MEMORY;
     for (int allowed = 0; status != CAROM_OK; allowed++) {
         error_log log = {0};
-        int left = 1000;
+        ration memory = UNLIMITED;
         carom_world_def def = yard_def(0, &log);
-        def.allocator = (carom_allocator){allocate_while_allowed, release, &left};
+        def.allocator = rationed(&memory);
         carom_world *world = carom_world_create(&def);
-        left = allowed;
+        memory.left = allowed;
         status = create_crowd(world, crowd);
         REQUIRE(status == (log.count ? CAROM_ERROR_MEMORY : CAROM_OK), "%s", log.message);
         REQUIRE(carom_world_stats(world).shapes == (status ? 0 : CROWD), "shapes are left");
         REQUIRE(carom_world_bodies(world, NULL, 0) == (status ? 0 : CROWD), "bodies are left");
         REQUIRE((crowd[0].body.id == 0) == (status != CAROM_OK), "a handle is left");
-        left = 1000;
+        memory.left = -1;
         REQUIRE(carom_world_step(world, TICK) == CAROM_OK, "it cannot step");
         carom_world_destroy(world);
     }

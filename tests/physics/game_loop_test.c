@@ -1,6 +1,7 @@
 // The fixed-step driver, and the callbacks.
 #include "tests/physics/yard.h"
 #include "tests/support/joints.h"
+#include "tests/support/ration.h"
 
 static carom_world *open_bouncing_yard(void) {
     carom_world *world = open_yard(10);
@@ -261,6 +262,23 @@ START_TEST(split_steps_allocate_nothing_in_a_world_that_was_sized_for_its_bodies
         carom_world_advance(world, 0.1F, NULL);
     }
     ck_assert_uint_eq(carom_world_stats(world).allocations, allocations);
+    carom_world_destroy(world);
+}
+END_TEST
+
+START_TEST(an_advance_that_takes_no_step_still_tells_when_memory_runs_out) {
+    ration memory = UNLIMITED;
+    error_log log = {0};
+    carom_world_def def = yard_def(0, &log);
+    def.allocator = rationed(&memory);
+    carom_world *world = carom_world_create(&def);
+    const carom_body ball = add_ball(world, xy(0, 0), 0.5F, NULL).body;
+    carom_body_apply_force(world, ball, xy(1, 0));
+    memory.left = 0;
+    ck_assert_int_eq(carom_world_advance(world, TICK / 4, NULL), CAROM_ERROR_MEMORY);
+    ck_assert(memory.refused > 0 && log.count == 1);
+    memory.left = -1;
+    ck_assert_int_eq(carom_world_advance(world, TICK / 4, NULL), CAROM_OK);
     carom_world_destroy(world);
 }
 END_TEST
@@ -542,7 +560,8 @@ START_TEST(a_ball_or_a_roller_does_not_sleep_on_a_slow_conveyor) {
     }
 }
 
-TEST_PROGRAM(a_ball_or_a_roller_does_not_sleep_on_a_slow_conveyor,
+TEST_PROGRAM(an_advance_that_takes_no_step_still_tells_when_memory_runs_out,
+             a_ball_or_a_roller_does_not_sleep_on_a_slow_conveyor,
              no_edit_but_a_teleport_makes_an_interpolated_pose_jump,
              a_body_that_is_frozen_is_drawn_where_it_was_and_leaves_no_motion_to_the_next,
              any_number_of_bodies_keep_their_interpolated_poses_with_no_allocation,

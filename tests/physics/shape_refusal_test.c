@@ -1,5 +1,6 @@
 #include "tests/physics/yard.h"
 #include "tests/support/outlines.h"
+#include "tests/support/ration.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -185,24 +186,6 @@ START_TEST(every_call_refuses_a_stale_handle) {
 }
 END_TEST
 
-typedef struct ration {
-    int left; // allocations, or any number when negative
-    size_t held;
-} ration;
-
-static void *allocate_rationed(void *context, size_t size, size_t alignment) {
-    ration *memory = context;
-    if (memory->left == 0) return NULL;
-    memory->left--;
-    memory->held += size;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-}
-
-static void release_rationed(void *context, void *block, size_t size) {
-    ((ration *)context)->held -= size;
-    free(block);
-}
-
 static carom_status make_large_edit(const subject *test, int edit) {
     random_source random = {1};
     static carom_vec2 points[2000];
@@ -217,9 +200,9 @@ START_TEST(an_edit_that_runs_out_of_memory_changes_nothing) {
     for (int edit = 0; edit < 5; edit++) {
         carom_status status = CAROM_ERROR_MEMORY;
         for (int allowed = 0; status != CAROM_OK; allowed++) {
-            ration memory = {-1, 0};
+            ration memory = UNLIMITED;
             subject test;
-            open_subject(&test, (carom_allocator){allocate_rationed, release_rationed, &memory});
+            open_subject(&test, rationed(&memory));
             memory.left = allowed;
             status = make_large_edit(&test, edit);
             if (status != CAROM_OK || allowed == 0) require_status(&test, status, CAROM_ERROR_MEMORY, "out of memory");
