@@ -198,7 +198,7 @@ static void add_contact(step *now, huddle *group, const encounter *met) {
     contact_source source = {.touch_count = 1, .pair = met->pair, .bare_gap = met->measure.bare_gap};
     if (pair->flags & PAIR_ARC) crm_find_bend(world, group, &contact, &source);
     ignore_grazing(now, group, met->member, &source, &contact);
-    if (actor_in(now, &group->seats[met->member])->leaning &&
+    if ((pair->flags & PAIR_REPORTS_HITS) && actor_in(now, &group->seats[met->member])->leaning &&
         ((pair->flags & PAIR_SOLID) || pair->drift == MANIFOLD_SPENT))
         source.turning_speed = turning_speed_of(now, group, pair, &contact);
     crm_add_touch(now, group, touch_of(world, met), &contact, &source);

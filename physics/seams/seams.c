@@ -260,17 +260,19 @@ static bool stands_anyway(contact_side *side, const manifold *contact) {
     return stands && !crm_neighbour_holds(side->around, side->viewpoint);
 }
 
+// A face that the other part's seams have carried on may reach just past a thin neighbour.
+static bool spans_a_corner(const contact_side *side, const manifold *contact) {
+    return contact->count == 2 && length_squared(sub(contact->points[1].point, contact->points[0].point)) <
+                                      square(CORNER_REACH * side->around->width);
+}
+
 // The contact's normal points out of the part, and is a face's if it is `on_face`. Returns whether it was a ghost.
 static bool bury_in(contact_side *side, bool on_face, manifold *contact) {
-    // A face that the other part's seams have carried on may reach just past a thin neighbour.
-    const bool spans_a_corner =
-        contact->count == 2 && length_squared(sub(contact->points[1].point, contact->points[0].point)) <
-                                   square(CORNER_REACH * side->around->width);
     uint32_t real = NO_INDEX;
     for (uint32_t i = 0; i < contact->count; i++) {
         if (crm_neighbour_rises(side->around, on_surface(contact, i), contact->normal))
             side->ghosts[side->ghost_count++] = on_surface(contact, i);
-        else if (on_face && !spans_a_corner)
+        else if (on_face && !spans_a_corner(side, contact))
             return false;
         else
             real = i;
