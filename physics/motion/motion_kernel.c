@@ -136,12 +136,14 @@ FORCE_INLINE wide move_bodies(motion_job *job, body_arrays bodies, const uint32_
 
     wide travel = wide_add_product(wide_square(motion.x), motion.y, motion.y);
     job->farthest = wide_max(job->farthest, wide_add_product(travel, motion.w, motion.w));
-    wide rim = wide_mul(velocity.z, wide_max(reach, wide_splat(LEAST_RIM * job->unit)));
+    wide radius = wide_max(reach, wide_splat(LEAST_RIM * job->unit));
+    wide rim = wide_mul(velocity.z, radius);
     wide speed = wide_add_product(wide_add_product(wide_square(velocity.x), velocity.y, velocity.y), rim, rim);
     displace_bodies(bodies, rows, count);
     turn_bodies(job, bodies.poses, rows, motion.z);
-    // Being pushed out of an overlap moves a body without giving it speed.
-    return wide_max(speed, wide_mul(travel, wide_splat(1 / square(job->dt))));
+    // Being pushed out of an overlap, or into place by a joint, moves and turns a body without giving it speed.
+    wide rim_travel = wide_mul(motion.z, radius);
+    return wide_max(speed, wide_mul(wide_add_product(travel, rim_travel, rim_travel), wide_splat(1 / square(job->dt))));
 }
 
 FORCE_INLINE wide unless_tiny(wide speed, wide_mask decays) {

@@ -51,5 +51,22 @@ START_TEST(a_door_on_a_soft_spring_shuts_before_it_falls_asleep) {
 }
 END_TEST
 
-TEST_PROGRAM(a_nearly_balanced_lift_does_not_fall_asleep_as_it_turns_back,
+// Mending a joint gives its body no spin.
+START_TEST(a_wheel_does_not_fall_asleep_while_a_new_limit_is_turning_it) {
+    for (int trial = 0; trial < TRIALS; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = make_sleepy_world();
+        const carom_body wheel =
+            add_dynamic(world, vec(0, 0), vec(0, 0), trial % 2 ? block(2, 0.5F) : disc(0.5F), plain());
+        const carom_joint axle = add_hinge(world, (carom_body){0}, wheel, vec(0, 0));
+        const float angle = random_between(&random, -40, 40);
+        carom_joint_set_limit(world, axle, CAROM_ANGULAR, (carom_limit){true, angle, angle});
+        run_until_asleep(world, wheel, 20);
+        REQUIRE_NEAR(carom_joint_position(world, axle, CAROM_ANGULAR), angle, 0.01);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_wheel_does_not_fall_asleep_while_a_new_limit_is_turning_it,
+             a_nearly_balanced_lift_does_not_fall_asleep_as_it_turns_back,
              a_door_on_a_soft_spring_shuts_before_it_falls_asleep)
