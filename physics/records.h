@@ -264,8 +264,10 @@ typedef struct joint_record {
     bool enabled;
     bool is_to_world;       // its body a is the ground, which the game did not name
     bool excludes;          // it keeps its bodies from colliding while it is enabled
+    bool is_idle;           // one of its bodies is disabled, or neither is dynamic
     uint32_t reposed_for;   // the last step before which it forgot its turns, counted from 1
     double forgotten_angle; // what it then added to its reference angle
+    double idle_angle;      // its angle when it fell idle
     float frame_angles[2];
     axis_settings axes[2]; // by carom_axis
 } joint_record;

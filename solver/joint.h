@@ -105,10 +105,14 @@ typedef struct body_pose {
     vec2 local_center; // the centre of mass in the body's frame
 } body_pose;
 
+// How many radians of b one of a's is worth.
+static inline double turning_ratio(const joint_constraint *joint) {
+    return joint->kind == JOINT_GEAR ? (double)joint->ratio : 1;
+}
+
 // A joint's angular position, in whole turns.
 static inline double joint_angle(const joint_constraint *joint, const body_pose *a, const body_pose *b) {
-    double ratio = joint->kind == JOINT_GEAR ? (double)joint->ratio : 1;
-    return b->angle - ratio * a->angle - joint->reference_angle;
+    return b->angle - turning_ratio(joint) * a->angle - joint->reference_angle;
 }
 
 // Joints keep either all of a step's forces or none. With none they give no loads, and cannot break.

@@ -81,6 +81,7 @@ void crm_set_enabled(carom_world *world, uint32_t body, bool enabled) {
     else
         disable(world, body);
     crm_sort_joints_of(world, body);
+    crm_review_idle_joints_of(world, body);
     crm_note_welds_of(world, body);
 }
 
@@ -185,6 +186,7 @@ static void change_type(carom_world *world, uint32_t body, carom_body_type type,
     *(type == CAROM_STATIC ? &tally->static_parts : &tally->moving_parts) += parts;
     crm_remove_row(world, body);
     edit_body(world, body)->type = (uint8_t)type;
+    if (type == CAROM_STATIC) pose.angle = (double)crm_hand_turns_to_joints(world, body, pose.angle);
     crm_add_row(world, body, pose_point(&pose, (vec2){0, 0}), pose.angle);
     crm_update_mass(world, body);
     // The centre of mass moves, and every point of the body keeps its velocity.

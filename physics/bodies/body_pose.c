@@ -36,7 +36,8 @@ static void teleport(carom_world *world, uint32_t body, dvec2 position, float an
     crm_wake_jointed(world, body);
     const body_record *record = body_at(world, body);
     if (record->type == CAROM_STATIC) {
-        *edit_static(world, record->row) = (static_body){position, pose.rotation, (float)pose.angle, body};
+        const float kept = crm_hand_turns_to_joints(world, body, pose.angle);
+        *edit_static(world, record->row) = (static_body){position, pose.rotation, kept, body};
     } else {
         world->state.poses.items[record->row] = pose;
         crm_forget_motion(world, body);

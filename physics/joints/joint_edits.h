@@ -35,8 +35,10 @@ void crm_remove_joint(carom_world *world, uint32_t joint);
 void crm_enable_joint(carom_world *world, uint32_t joint, bool enabled);
 // Changes whether it keeps its bodies from colliding. False, with nothing changed, when memory runs out.
 bool crm_set_joint_excludes(carom_world *world, uint32_t joint, bool excludes);
-// Before it is enabled again: takes the whole turns out of its error, and all of a gear's.
+// Takes the whole turns out of its error, and all of a gear's or a ratchet's.
 void crm_forget_turns(carom_world *world, uint32_t joint);
+// As crm_review_idle_joints_of, for one joint.
+void crm_review_idleness(carom_world *world, uint32_t joint);
 // After its anchors have changed: gives its bodies enough inertia for their arms.
 void crm_fit_inertias(carom_world *world, uint32_t joint);
 // After an edit: wakes its dynamic bodies, if it holds them, and has any hub among them split afresh.

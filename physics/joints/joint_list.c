@@ -231,6 +231,7 @@ uint32_t crm_add_joint(carom_world *world, const joint_record *record, const joi
     array_push(&state->joint_constraints, *constraint);
     link_end(world, joint, 0);
     link_end(world, joint, 1);
+    crm_review_idleness(world, joint);
     return joint;
 }
 

@@ -5,17 +5,22 @@
 #define STOP_GIVE 0.1F
 // Radians. A game that turns a body by less at a time may be cranking a gear or winding a spring.
 #define WINDING_TURN 0.5
+// Radians. An idle joint that has turned by less is as it was left, however far it is wound.
+#define UNNOTICED_TURN 1e-4
+
+static double present_angle(const carom_world *world, uint32_t joint) {
+    const body_pose a = pose_of(world, joint_at(world, joint)->bodies[0]);
+    const body_pose b = pose_of(world, joint_at(world, joint)->bodies[1]);
+    return joint_angle(constraint_of(world, joint), &a, &b);
+}
 
 // How far a joint's angle is from any at which its limit, or else its spring, would leave it. A ratchet takes a new
 // tooth wherever it is.
 static double angle_to_unwind(const carom_world *world, uint32_t joint) {
-    const joint_record *record = joint_at(world, joint);
     const joint_constraint *constraint = constraint_of(world, joint);
     if (!(constraint->features & (FEATURE_LIMIT | FEATURE_SPRING)) || (constraint->features & FEATURE_RATCHET))
         return 0;
-    const body_pose a = pose_of(world, record->bodies[0]);
-    const body_pose b = pose_of(world, record->bodies[1]);
-    const double angle = joint_angle(constraint, &a, &b);
+    const double angle = present_angle(world, joint);
     if (!(constraint->features & FEATURE_LIMIT)) return angle - (double)constraint->angular.target;
     const double lower = (double)constraint->angular.lower;
     const double upper = (double)constraint->angular.upper;
@@ -44,6 +49,7 @@ void crm_forget_turns(carom_world *world, uint32_t joint) {
     record->forgotten_angle =
         record->kind == CAROM_GEAR ? angle_to_unwind(world, joint) : turns_to_unwind(world, joint);
     *reference += record->forgotten_angle;
+    release_pawl(edit_constraint(world, joint));
 }
 
 // Two bodies that are each set to an angle the shorter way may go opposite ways. They are set one by one, so once one
@@ -53,4 +59,34 @@ void crm_follow_turned_body(carom_world *world, uint32_t body, double turn) {
          joint = next_joint_of(world, body, joint))
         if (fabs(turn) > WINDING_TURN || joint_at(world, joint)->reposed_for == next_step(world))
             crm_forget_turns(world, joint);
+}
+
+void crm_review_idleness(carom_world *world, uint32_t joint) {
+    const body_record *a = body_at(world, joint_at(world, joint)->bodies[0]);
+    const body_record *b = body_at(world, joint_at(world, joint)->bodies[1]);
+    const bool is_idle = !a->enabled || !b->enabled || (a->type != CAROM_DYNAMIC && b->type != CAROM_DYNAMIC);
+    if (is_idle == joint_at(world, joint)->is_idle) return;
+    joint_record *record = edit_joint(world, joint);
+    record->is_idle = is_idle;
+    if (is_idle)
+        record->idle_angle = present_angle(world, joint);
+    else if (fabs(present_angle(world, joint) - record->idle_angle) > UNNOTICED_TURN)
+        crm_forget_turns(world, joint);
+}
+
+void crm_review_idle_joints_of(carom_world *world, uint32_t body) {
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint))
+        crm_review_idleness(world, joint);
+}
+
+float crm_hand_turns_to_joints(carom_world *world, uint32_t body, double angle) {
+    const float kept = crm_wrap_angle(angle);
+    for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
+         joint = next_joint_of(world, body, joint)) {
+        joint_constraint *constraint = edit_constraint(world, joint);
+        const double weight = side_of(world, joint, body) ? 1 : -turning_ratio(constraint);
+        constraint->reference_angle += weight * ((double)kept - angle);
+    }
+    return kept;
 }

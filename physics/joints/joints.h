@@ -49,6 +49,11 @@ void crm_wake_jointed(carom_world *world, uint32_t body);
 void crm_unload_joints_of(carom_world *world, uint32_t body);
 // After the game has set a body to an angle that is `turn` from its last.
 void crm_follow_turned_body(carom_world *world, uint32_t body, double turn);
+// After a body has been enabled or disabled. A joint that its bodies left idle forgets the turns that they have made.
+void crm_review_idle_joints_of(carom_world *world, uint32_t body);
+// A static body's angle is a float, with no room for whole turns. Returns the one to keep in place of `angle`, and has
+// the body's joints count the rest.
+float crm_hand_turns_to_joints(carom_world *world, uint32_t body, double angle);
 // After anything that bears on how hard a joint pulls its bodies, and after a body has lost the pull of one.
 void crm_note_hub_change(carom_world *world, uint32_t joint);
 void crm_note_hub_loss(carom_world *world, uint32_t body);
