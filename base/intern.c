@@ -11,9 +11,9 @@ void crm_intern_release(intern_table *table, heap *memory) {
     crm_map_release(&table->by_digest, memory);
 }
 
-bool crm_intern_reserve(intern_table *table, heap *memory) {
-    return crm_store_reserve(&table->records, memory, 1, 1) &&
-           crm_map_reserve(&table->by_digest, memory, table->by_digest.count + 1);
+bool crm_intern_reserve(intern_table *table, heap *memory, uint32_t extra) {
+    return crm_store_reserve(&table->records, memory, extra, 1) &&
+           crm_map_reserve(&table->by_digest, memory, table->by_digest.count + extra);
 }
 
 static size_t value_size_of(const intern_table *table) { return table->records.item_size - sizeof(uint64_t); }

@@ -13,8 +13,8 @@ typedef struct intern_table {
 intern_table crm_intern_make(uint32_t value_size, uint32_t author);
 void crm_intern_release(intern_table *table, heap *memory);
 
-// Makes room for one more value.
-bool crm_intern_reserve(intern_table *table, heap *memory);
+// Makes room for so many more values.
+bool crm_intern_reserve(intern_table *table, heap *memory, uint32_t extra);
 // Counts one more user of the value, and returns its index.
 uint32_t crm_intern_add(intern_table *table, const void *value);
 void crm_intern_drop(intern_table *table, uint32_t index);

@@ -5,6 +5,7 @@
 #include "broadphase/hash.h"
 #include "physics/fields/field_records.h"
 #include "physics/records.h"
+#include <carom/world.h>
 
 // The kinematic and dynamic bodies and the disabled ones of both types, as dense lists that lie end to end. The order
 // keeps both awake lists together, and those are all that a step walks.
@@ -70,6 +71,7 @@ typedef struct world_tally {
     aabb field_bounds;                          // holds every field
     mass_memo mass_memos[MASS_MEMOS];
     placed_sensors placed;
+    carom_stats last_step; // only what that step counted
 } world_tally;
 
 // The members of the state by type, so that making, copying and releasing it cannot miss one.

@@ -9,7 +9,7 @@ static int32_t count_in(const carom_world *world, mover_list first, mover_list l
 carom_stats carom_world_stats(const carom_world *world) {
     if (READ_CALL(world).status) return (carom_stats){0};
     const world_tally *tally = &world->state.tally;
-    carom_stats stats = world->last_step;
+    carom_stats stats = world->state.tally.last_step;
     stats.awake_bodies = count_in(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     stats.sleeping_bodies = count_in(world, LIST_DYNAMIC_ASLEEP, LIST_DYNAMIC_ASLEEP);
     stats.kinematic_bodies = count_in(world, LIST_KINEMATIC_ASLEEP, LIST_KINEMATIC_AWAKE);

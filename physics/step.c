@@ -3,6 +3,10 @@
 
 #include "physics/events/events.h"
 #include "physics/joints/joints.h"
+#include "physics/motion/motion.h"
+
+// Impacts need them too, so they stay until the step is all but over.
+static void drop_forces(step *now) { crm_drop_forces(now->world); }
 
 static void break_joints(step *now) { secure(now, crm_break_joints(now->world)); }
 
@@ -38,7 +42,7 @@ static const step_stage MOVING[] = {
     {crm_play_lone_bounces,     PHASE_IMPACTS},
     {crm_find_pairs,            PHASE_PAIRS},
     {crm_replay_impacts,        PHASE_IMPACTS},
-    {crm_drop_forces,           PHASE_IMPACTS},
+    {drop_forces,               PHASE_IMPACTS},
     {crm_report_bounces,        PHASE_EVENTS},
     {crm_update_touches,        PHASE_EVENTS},
     {crm_resume_touches,        PHASE_EVENTS},

@@ -285,7 +285,6 @@ void crm_report_solved_hits(step *now);
 void crm_play_lone_bounces(step *now);
 void crm_find_pairs(step *now);
 void crm_replay_impacts(step *now);
-void crm_drop_forces(step *now);
 void crm_report_bounces(step *now);
 void crm_update_touches(step *now);
 void crm_resume_touches(step *now);

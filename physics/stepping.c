@@ -6,6 +6,7 @@
 #include "physics/events/echoes.h"
 #include "physics/events/events.h"
 #include "physics/islands/islands.h"
+#include "physics/motion/motion.h"
 #include "physics/split_steps.h"
 
 // Seconds. Inverses of a shorter one would overflow the solver, and nothing could be seen to move in it.
@@ -56,6 +57,7 @@ typedef struct step_series {
     carom_world *world;
     float dt; // of a whole step
     uint32_t count, splits;
+    uint32_t taken;
     bool failed;
 } step_series;
 
@@ -66,22 +68,25 @@ static void take_piece(step_series *series, bool follows) {
     const float dt = series->dt / (float)series->splits;
     step now = {.world = world, .scratch = world->scratch, .dt = dt, .follows = follows};
     now.trust = trust_in(&world->state.tally, dt);
-    world->last_step = (carom_stats){0};
+    world->state.tally.last_step = (carom_stats){0};
+    if (follows) crm_list_moving_bodies(world);
     if (holds_forces(series)) put_back_forces(world);
     crm_take_step(&now);
     series->failed = now.failed;
 }
 
-static void take_whole_step(step_series *series, uint32_t index) {
+static void take_whole_step(step_series *series) {
     carom_world *world = series->world;
-    const bool is_last = index + 1 == series->count;
+    const bool is_last = series->taken + 1 == series->count;
+    const uint64_t pieces_before = world->state.tally.step_count;
     crm_clear_early_motions(world);
     world->state.shown_motions.count = 0;
     world->state.tally.whole_dt = series->dt;
     for (uint32_t i = 0; i < series->splits && !series->failed; i++) {
         if (is_last && i > 0) crm_note_early_motions(world);
-        take_piece(series, index > 0 || i > 0);
+        take_piece(series, series->taken > 0 || i > 0);
     }
+    series->taken += world->state.tally.step_count > pieces_before;
 }
 
 static void take_steps(void *context) {
@@ -90,18 +95,20 @@ static void take_steps(void *context) {
     series->failed = (series->splits > 1 && !crm_reserve_early_motions(world, mover_count(world))) ||
                      (world->state.tally.interpolating && !crm_reserve_shown_motions(world, mover_count(world))) ||
                      (holds_forces(series) && !lift_forces(world));
-    for (uint32_t i = 0; i < series->count && !series->failed; i++) take_whole_step(series, i);
+    while (series->taken < series->count && !series->failed) take_whole_step(series);
+    if (series->failed) crm_drop_forces(world); // or the game's next would be added to them
 }
 
-// Takes `count` steps of `dt`, each split into as many pieces as it needs.
-static carom_status run_steps(api_call *call, carom_world *world, float dt, uint32_t count) {
-    step_series series = {world, dt, count, (uint32_t)ceilf(dt / LONGEST_STEP), false};
+// Takes `count` steps of `dt`, each split into as many pieces as it needs. `taken` may be NULL.
+static carom_status run_steps(api_call *call, carom_world *world, float dt, uint32_t count, int32_t *taken) {
+    step_series series = {.world = world, .dt = dt, .count = count, .splits = (uint32_t)ceilf(dt / LONGEST_STEP)};
     for (uint32_t phase = 0; phase < PHASE_COUNT; phase++)
         world->phase_seconds[phase] = world->parallel_seconds[phase] = 0;
     if (count) crm_clear_moved(world);
     world->busy = true;
     crm_pool_lead(world->pool, take_steps, &series);
     world->busy = false;
+    if (taken) *taken = (int32_t)series.taken;
     if (!count) {
         world->state.events.count = 0; // only a step can tell which of an edit's ends stand
         return series.failed ? crm_fail_memory(call) : CAROM_OK;
@@ -122,7 +129,7 @@ carom_status carom_world_step(carom_world *world, float dt) {
         return CAROM_OK;
     }
     world->state.tally.interpolating = false;
-    return run_steps(&call, world, dt, 1);
+    return run_steps(&call, world, dt, 1, NULL);
 }
 
 carom_status carom_world_advance(carom_world *world, float elapsed, int32_t *steps) {
@@ -138,6 +145,5 @@ carom_status carom_world_advance(carom_world *world, float elapsed, int32_t *ste
     int32_t count = whole < world->def.max_steps ? (int32_t)whole : world->def.max_steps;
     tally->spare_time = clamp_float((float)(owed - whole * length), 0, world->def.fixed_step);
     tally->interpolating = true;
-    if (steps) *steps = count;
-    return run_steps(&call, world, world->def.fixed_step, (uint32_t)count);
+    return run_steps(&call, world, world->def.fixed_step, (uint32_t)count, steps);
 }

@@ -13,6 +13,8 @@
 enum { MOST_THREADS = 64, MOST_STEPS = 1000 };
 // What carom_world_reserve allows for each shape: a box's.
 enum { USUAL_VERTICES = 4 };
+// And for the shapes' traits and the bodies' settings, which most share.
+enum { MOST_RESERVED_VARIETIES = 1024 };
 
 // Within these, the smallest tolerance squared is a normal float, and the largest speed is within MOST_MAGNITUDE.
 #define LEAST_LENGTH_UNIT 1e-5F
@@ -149,6 +151,11 @@ void carom_world_destroy(carom_world *world) {
 // How many more than `have` it takes to make `total`.
 static uint32_t shortfall(int32_t total, uint32_t have) { return (uint32_t)total > have ? (uint32_t)total - have : 0; }
 
+// An edit makes the new value before it drops the old.
+static bool reserve_varieties(intern_table *table, heap *memory, int32_t users) {
+    return crm_intern_reserve(table, memory, min_index((uint32_t)users, MOST_RESERVED_VARIETIES) + 1);
+}
+
 carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t shapes, int32_t joints, int32_t pairs) {
     IN_DEFAULT_MODE(carom_status, carom_world_reserve, world, bodies, shapes, joints, pairs);
     api_call call = CHANGE_CALL(world);
@@ -166,8 +173,11 @@ carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t sha
                     crm_store_reserve(&state->shapes, memory, more_parts, 1) &&
                     crm_store_reserve(&state->parts, memory, more_parts, 1) &&
                     crm_store_reserve(&state->vertices, memory, more_parts, USUAL_VERTICES) &&
-                    crm_intern_reserve(&state->traits, memory) && crm_reserve_proxies(world, false, more_parts) &&
-                    crm_reserve_joints(world, (uint32_t)joints) && crm_reserve_pairs(world, (uint32_t)pairs) &&
+                    reserve_varieties(&state->traits, memory, shapes) &&
+                    reserve_varieties(&state->settings, memory, bodies) &&
+                    crm_map_reserve(&state->exclusions, memory, (uint32_t)joints) &&
+                    crm_reserve_proxies(world, false, more_parts) && crm_reserve_joints(world, (uint32_t)joints) &&
+                    crm_reserve_pairs(world, (uint32_t)pairs) &&
                     crm_reserve_scratch(world, (uint32_t)bodies + 1, (uint32_t)pairs, (uint32_t)joints) &&
                     crm_ready_scratch(world, (uint32_t)bodies + 1, (uint32_t)shapes, (uint32_t)joints);
     return reserved ? CAROM_OK : crm_fail_memory(&call);

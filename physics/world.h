@@ -41,7 +41,6 @@ struct carom_world {
     shared_counter *drawings; // under way, each of which may be in a callback
     index_array waking;       // bodies for crm_wake_pending, with room for every mover if any may sleep
     bool busy;                // within a step, and so within a callback
-    carom_stats last_step;
     double phase_seconds[PHASE_COUNT], parallel_seconds[PHASE_COUNT];
 };
 

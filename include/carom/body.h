@@ -121,8 +121,9 @@ CAROM_API carom_status carom_body_set_pose(carom_world *world, carom_body body, 
 /// carom_world_step() or a teleport, its pose. No other edit makes it jump. Threads: shared.
 CAROM_API carom_pose carom_body_interpolated_pose(const carom_world *world, carom_body body);
 /// Gives a kinematic body the velocity that takes it to `target` in `duration` seconds, which is positive, pushing what
-/// is in its way. It stops there unless it is given another velocity or target first. An error for any other type of
-/// body. Threads: exclusive.
+/// is in its way. It stops there unless it is given another velocity or target first. Until the step after it arrives
+/// its velocity reads as it was, and it takes that along if it is made dynamic. An error for any other type of body.
+/// Threads: exclusive.
 CAROM_API carom_status carom_body_move_to(carom_world *world, carom_body body, carom_pose target, float duration);
 /// A point of the body's frame, in world space. Threads: shared.
 CAROM_API carom_vec2 carom_body_world_point(const carom_world *world, carom_body body, carom_vec2 local_point);

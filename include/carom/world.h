@@ -81,7 +81,8 @@ CAROM_API carom_world *carom_world_create(const carom_world_def *def);
 CAROM_API void carom_world_destroy(carom_world *world);
 
 /// Sizes the world for these totals, so that a game within them need not allocate. `pairs` counts shapes that are near
-/// each other: about five for each shape in a pile. The counts are for bodies that move, and their shapes.
+/// each other: about five for each shape in a pile. The counts are for bodies that move, and their shapes. They allow
+/// for up to 1,024 new combinations of material and filter, and as many of a body's damping, flags and given mass.
 /// Threads: exclusive.
 CAROM_API carom_status carom_world_reserve(carom_world *world, int32_t bodies, int32_t shapes, int32_t joints,
                                            int32_t pairs);
@@ -120,8 +121,8 @@ CAROM_API carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gr
 /// nothing. An error if it would put a body out of range. Threads: exclusive.
 CAROM_API carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 origin);
 
-/// A digest of the simulated state, for desync checks. It is the same on every platform, and leaves out user data.
-/// Threads: shared.
+/// A digest of the simulated state, for desync checks. It is the same on every platform, and leaves out user data
+/// and the time that carom_world_advance() has left over. Threads: shared.
 CAROM_API uint64_t carom_world_hash(const carom_world *world);
 
 /// What a world holds, and what its last step did. How a step's work is counted may differ between releases.

@@ -30,7 +30,7 @@ static bool reserve_row(carom_world *world, carom_body_type type) {
 
 bool crm_change_settings(carom_world *world, uint32_t body, const body_settings *settings) {
     world_state *state = &world->state;
-    if (!crm_intern_reserve(&state->settings, &world->memory)) return false;
+    if (!crm_intern_reserve(&state->settings, &world->memory, 1)) return false;
     body_record *record = edit_body(world, body);
     uint32_t old = record->settings;
     state->tally.sleep_reporters += reports_sleep(settings->flags) - reports_sleep(settings_at(world, old)->flags);
@@ -109,7 +109,7 @@ void crm_check_body_def(api_call *call, const carom_body_def *def) {
 uint32_t crm_make_body(carom_world *world, const carom_body_def *def) {
     world_state *state = &world->state;
     if (!crm_store_reserve(&state->bodies, &world->memory, 1, 1) ||
-        !crm_intern_reserve(&state->settings, &world->memory) || !reserve_row(world, def->type) ||
+        !crm_intern_reserve(&state->settings, &world->memory, 1) || !reserve_row(world, def->type) ||
         (reports_sleep(def->flags) && !crm_reserve_events(world, 1)))
         return NO_INDEX;
 

@@ -16,6 +16,14 @@ static body_row velocity_of(const api_call *call, uint32_t body) {
     return call->status ? ZERO_ROW : call->world->state.velocities.items[mover_row(call->world, body)];
 }
 
+// For a call that sets only a part of it. A body that has reached its target shows its last velocity until the next
+// step, but has stopped.
+static body_row lasting_velocity(const api_call *call, uint32_t body) {
+    if (call->status) return ZERO_ROW;
+    const mover *own = &call->world->state.movers.items[mover_row(call->world, body)];
+    return (own->flags & MOVER_TIMED) && own->timer == 0 ? ZERO_ROW : velocity_of(call, body);
+}
+
 static vec2 arm_to(const api_call *call, uint32_t body, vec2 point) {
     return call->status ? ZERO_ROW.linear : difference(widen(point), pose_of(call->world, body).center);
 }
@@ -61,7 +69,7 @@ carom_status carom_body_set_velocity(carom_world *world, carom_body body, carom_
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_vector(&call, "velocity", velocity);
-    return set_velocity(&call, world, index, (body_row){velocity, velocity_of(&call, index).angular, 0});
+    return set_velocity(&call, world, index, (body_row){velocity, lasting_velocity(&call, index).angular, 0});
 }
 
 float carom_body_angular_velocity(const carom_world *world, carom_body body) {
@@ -74,7 +82,7 @@ carom_status carom_body_set_angular_velocity(carom_world *world, carom_body body
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_body(&call, "body", body);
     crm_check_number(&call, "angular_velocity", angular_velocity);
-    return set_velocity(&call, world, index, (body_row){velocity_of(&call, index).linear, angular_velocity, 0});
+    return set_velocity(&call, world, index, (body_row){lasting_velocity(&call, index).linear, angular_velocity, 0});
 }
 
 void crm_move_for(carom_world *world, uint32_t body, body_row velocity, float duration) {

@@ -8,6 +8,11 @@ void crm_list_as_moved(carom_world *world, uint32_t body) {
     array_push(&world->state.moved, body);
 }
 
+void crm_list_moving_bodies(carom_world *world) {
+    for (row_range rows = awake_rows(world); rows.begin < rows.end; rows.begin++)
+        if (!is_still(world->state.motions.items[rows.begin])) crm_list_as_moved(world, body_in_row(world, rows.begin));
+}
+
 void crm_clear_moved(carom_world *world) {
     world_state *state = &world->state;
     for (uint32_t i = 0; i < state->moved.count; i++) edit_body(world, state->moved.items[i])->has_moved = false;

@@ -5,5 +5,7 @@
 
 // For a body that has moved in this call, or in the last.
 void crm_list_as_moved(carom_world *world, uint32_t body);
+// Before each further step of a call, in which any of them may stand still.
+void crm_list_moving_bodies(carom_world *world);
 // Before the first step of a call.
 void crm_clear_moved(carom_world *world);

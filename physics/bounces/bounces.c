@@ -110,8 +110,8 @@ void crm_play_lone_bounces(step *now) {
         return;
     choose_bounces(now, count);
     crm_split_work((task_split){now, 0, scratch->played.count, BOUNCES_TO_A_TASK, play_bounces, NULL});
-    world->last_step.impacts += (int32_t)scratch->played.count;
-    world->last_step.work += scratch->played.count;
+    world->state.tally.last_step.impacts += (int32_t)scratch->played.count;
+    world->state.tally.last_step.work += scratch->played.count;
 }
 
 void crm_report_bounce(step *now, bounce *played) {

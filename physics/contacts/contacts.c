@@ -62,5 +62,5 @@ void crm_update_contacts(step *now) {
         if (job.sleepers.value) wake_touched_sleepers(world, done, end);
         crm_refresh_pair_rows(world);
     }
-    world->last_step.work += tally->awake_pairs;
+    world->state.tally.last_step.work += tally->awake_pairs;
 }

@@ -115,5 +115,5 @@ void crm_apply_fields(step *now) {
     reset_mobilities(now->scratch);
     crm_split_work((task_split){now, rows.begin, rows.end, ROWS_TO_A_TASK, push_rows, &pass});
     now->has_added_mass = pass.adds_mass.value;
-    world->last_step.work += pass.work.value;
+    world->state.tally.last_step.work += pass.work.value;
 }

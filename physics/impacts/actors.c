@@ -78,7 +78,7 @@ static bool take_over_bounce(step *now, uint32_t row) {
     bounce *played = bounce_of_row(now, row);
     if (played->time > now->replay_time) {
         played->reports = false;
-        now->world->last_step.impacts--;
+        now->world->state.tally.last_step.impacts--;
     }
     crm_report_bounce(now, played);
     uint32_t pair = pair_between(now->world, played->sides[0].part, played->sides[1].part, false);

@@ -255,7 +255,7 @@ void crm_hold_huddle(step *now, huddle *group, bool pinned) {
         crm_reroute(now, subject, group->time, duration, paths[i], (vec2){0, 0});
         subject->velocity = problem->velocities[i];
         subject->acceleration = ZERO_ROW;
-        now->world->last_step.held_bodies += !subject->held;
+        now->world->state.tally.last_step.held_bodies += !subject->held;
         subject->held = true;
         subject->pinned = pinned;
         subject->overrunner = pinned ? NO_INDEX : crm_find_overrunner(group, i, paths);

@@ -296,10 +296,10 @@ void crm_replay_impacts(step *now) {
     uint64_t spent = 0;
     for (actor *subject = crm_next_actor(now); subject; subject = crm_next_actor(now)) {
         spent += keep_appointment(now, subject, now->replay_time, spent > allowed || now->failed);
-        world->last_step.impacts++;
+        world->state.tally.last_step.impacts++;
     }
     crm_watch_for_landslide(now);
     if (scratch->actors.count) crm_dismiss_actors(now);
     world->state.tally.must_rebuild |= now->failed;
-    world->last_step.work += spent;
+    world->state.tally.last_step.work += spent;
 }

@@ -95,9 +95,9 @@ void crm_build_islands(step *now) {
         forget_plan(scratch);
         return;
     }
-    world->last_step.contacts = (int32_t)scratch->contact_count;
-    world->last_step.islands = (int32_t)scratch->islands.count;
-    world->last_step.work += scratch->edges.count;
+    world->state.tally.last_step.contacts = (int32_t)scratch->contact_count;
+    world->state.tally.last_step.islands = (int32_t)scratch->islands.count;
+    world->state.tally.last_step.work += scratch->edges.count;
 }
 
 uint32_t crm_island_of(const carom_world *world, uint32_t row) {

@@ -1,6 +1,5 @@
 // Bodies with no contact and no joint skip the solver: a dynamic one follows its exact parabola, and a kinematic one
 // its velocity.
-#include "physics/bodies/moved.h"
 #include "physics/motion/motion.h"
 
 enum { BODIES_TO_A_TASK = 1024 };
@@ -19,6 +18,10 @@ void crm_fly_free_bodies(step *now) {
         crm_split_work((task_split){now, dynamic.begin, dynamic.end, BODIES_TO_A_TASK, fly_bodies, NULL});
 }
 
+static float time_left(const step *now, const mover *own) {
+    return own->timer - now->dt > SLIVER * now->dt ? own->timer - now->dt : 0;
+}
+
 static void drive_bodies(step *now, void *context, uint32_t begin, uint32_t end) {
     (void)context;
     world_state *state = &now->world->state;
@@ -32,7 +35,9 @@ static void drive_bodies(step *now, void *context, uint32_t begin, uint32_t end)
             mover *own = &state->movers.items[begin + i];
             rows[i] = begin + i;
             motions[i] = (body_row){scale(velocities[i].linear, now->dt), velocities[i].angular * now->dt, 0};
-            if (!(own->flags & MOVER_TIMED) && time_rest(own, is_still(velocities[i]), now->dt))
+            if (own->flags & MOVER_TIMED)
+                own->timer = time_left(now, own);
+            else if (time_rest(own, is_still(velocities[i]), now->dt))
                 raise_flag(&now->rested);
         }
         motion_kernels_of(now)->move(now, rows, motions, velocities, count, paces);
@@ -43,7 +48,7 @@ void crm_move_kinematic_bodies(step *now) {
     row_range dynamic = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
     crm_split_work((task_split){now, kinematic.begin, kinematic.end, BODIES_TO_A_TASK, drive_bodies, NULL});
-    now->world->last_step.work += dynamic.end - kinematic.begin;
+    now->world->state.tally.last_step.work += dynamic.end - kinematic.begin;
 }
 
 void crm_change_paths(step *now, const path_change *changes, uint32_t count) {
@@ -71,6 +76,7 @@ void crm_change_paths(step *now, const path_change *changes, uint32_t count) {
 }
 
 // A kinematic body on its way to a target takes its last step at the speed that just gets it there, and then stops.
+// Its time is spent only when it moves, since the step may yet fail.
 void crm_time_kinematic_bodies(step *now) {
     world_state *state = &now->world->state;
     row_range rows = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
@@ -79,23 +85,21 @@ void crm_time_kinematic_bodies(step *now) {
         mover *own = &state->movers.items[row];
         if (!(own->flags & MOVER_TIMED)) continue;
         body_row *velocity = &state->velocities.items[row];
-        float share = own->timer > SLIVER * now->dt ? min_float(own->timer / now->dt, 1) : 0;
+        const float share = min_float(own->timer / now->dt, 1);
         *velocity = (body_row){scale(velocity->linear, share), velocity->angular * share, 0};
-        own->timer = max_float(own->timer - now->dt, 0);
-        is_trailing |= (own->flags & MOVER_FOLLOWS) && own->timer > SLIVER * now->dt;
-        if (share > 0) continue;
-        own->flags &= (uint16_t)~MOVER_TIMED;
-        // It moved earlier in this call, which its last motion will not show.
-        if (now->follows) crm_list_as_moved(now->world, body_in_row(now->world, row));
+        is_trailing |= (own->flags & MOVER_FOLLOWS) && time_left(now, own) > 0;
+        if (share > 0)
+            own->timer = max_float(own->timer, now->dt);
+        else
+            own->flags &= (uint16_t)~MOVER_TIMED;
     }
     if (!is_trailing) state->tally.longest_lead = 0;
 }
 
-// Impacts need the forces too, so they stay until the step is all but over.
-void crm_drop_forces(step *now) {
-    world_state *state = &now->world->state;
-    if (!may_have_forces(now->world)) return;
-    row_range rows = rows_of(now->world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
+void crm_drop_forces(carom_world *world) {
+    world_state *state = &world->state;
+    if (!may_have_forces(world)) return;
+    row_range rows = rows_of(world, LIST_DYNAMIC_AWAKE, LIST_DYNAMIC_AWAKE);
     for (uint32_t row = rows.begin; row < rows.end; row++) drop_force(state, row);
     state->tally.has_forces = false;
 }

@@ -15,6 +15,9 @@ static inline bool may_have_forces(const carom_world *world) {
     return world->state.tally.has_forces || world->state.fields.used;
 }
 
+// Those of the game and of the fields.
+void crm_drop_forces(carom_world *world);
+
 // A dynamic body's acceleration from gravity and its forces.
 static inline body_row acceleration_of(const carom_world *world, uint32_t row, const body_settings *settings) {
     const mover_detail *own = &world->state.details.items[row];

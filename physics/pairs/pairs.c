@@ -116,7 +116,7 @@ void crm_judge_pair(carom_world *world, uint32_t index) {
     forget_passage(world, pair);
     if (asks_game(world, pair) && game_vetoes(world, pair)) flags = PAIR_VETOED | (flags & PAIR_ARC);
     if ((pair->flags & PAIR_BEGUN) && !(flags & PAIR_REPORTS)) crm_end_touch(world, index);
-    const bool may_pass = (flags & PAIR_ONE_WAY) || (is_tangled(pair) && !(flags & PAIR_SENSOR));
+    const bool may_pass = (flags & (PAIR_ONE_WAY | PAIR_PRE_SOLVE)) || (is_tangled(pair) && !(flags & PAIR_SENSOR));
     if (!(flags & PAIR_VETOED)) flags |= pair->flags & (PAIR_SOLID | (may_pass ? PAIR_PASSING : 0U));
 
     state->tally.reporting_pairs -= counts_as_reporting(pair->flags);

@@ -99,7 +99,7 @@ static carom_status commit_traits(carom_world *world, traits_edit *edit) {
     if (edit->call.status) return edit->call.status;
     uint32_t before = traits_index_of(world, edit->shape);
     if (memcmp(traits_at(world, before), &edit->traits, sizeof edit->traits) == 0) return CAROM_OK;
-    if (!crm_intern_reserve(&world->state.traits, &world->memory)) return crm_fail_memory(&edit->call);
+    if (!crm_intern_reserve(&world->state.traits, &world->memory, 1)) return crm_fail_memory(&edit->call);
     bool changes_mass = traits_at(world, before)->density != edit->traits.density;
     const bool keeps_pairs = stop_the_same(traits_at(world, before), &edit->traits);
     if (changes_mass) crm_take_out_mass(world, edit->shape);

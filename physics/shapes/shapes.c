@@ -185,7 +185,7 @@ carom_shape crm_make_shape(api_call *call, carom_world *world, uint32_t owner, c
     piece_list list;
     if (cut_for_body(call, world, owner, geometry, &list)) {
         if (crm_store_reserve(&world->state.shapes, &world->memory, 1, 1) &&
-            crm_intern_reserve(&world->state.traits, &world->memory) && reserve_parts(world, owner, &list)) {
+            crm_intern_reserve(&world->state.traits, &world->memory, 1) && reserve_parts(world, owner, &list)) {
             uint32_t shape = attach_shape(world, owner, user_data);
             add_parts(world, shape, crm_add_traits(world, &traits), &list);
             crm_put_in_mass(world, owner, shape);

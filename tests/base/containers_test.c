@@ -131,7 +131,7 @@ START_TEST(equal_values_are_kept_once_until_their_last_user_goes) {
     uint32_t indices[30];
     for (uint64_t i = 0; i < 30; i++) {
         uint64_t value = i % 3;
-        REQUIRE(crm_intern_reserve(&table, &memory), "out of memory");
+        REQUIRE(crm_intern_reserve(&table, &memory, 1), "out of memory");
         indices[i] = crm_intern_add(&table, &value);
     }
     for (uint64_t i = 0; i < 30; i++) {

@@ -302,7 +302,28 @@ START_TEST(a_box_between_two_kinematic_jaws_is_soon_found_jammed) {
 }
 END_TEST
 
-TEST_PROGRAM(boxes_far_from_an_arc_that_surrounds_them_are_not_collided_with_it,
+START_TEST(a_reserved_world_allocates_nothing_for_joints_or_for_bodies_that_all_differ) {
+    enum { COUNT = 400 };
+    ledger books = {0};
+    carom_world *world = counted_world(&books, true, 1);
+    carom_world_reserve(world, COUNT + 1, COUNT, COUNT, 5 * COUNT);
+    const size_t before = books.allocations;
+    carom_body last = {0};
+    for (int i = 0; i < COUNT; i++) {
+        carom_shape_def own = plain();
+        own.filter.group = -1 - i;
+        const carom_body link = add_dynamic(world, vec((float)i, 0), vec(0, 0), disc(0.4F), own);
+        carom_body_set_mass(world, link, 1 + 0.01F * (float)i, 1, vec(0, 0));
+        add_hinge(world, last, link, vec((float)i - 0.5F, 0));
+        last = link;
+    }
+    run(world, 10);
+    REQUIRE(books.allocations == before, "%zu allocations", books.allocations - before);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(a_reserved_world_allocates_nothing_for_joints_or_for_bodies_that_all_differ,
+             boxes_far_from_an_arc_that_surrounds_them_are_not_collided_with_it,
              a_body_that_the_game_drives_into_a_wall_at_every_step_is_not_replayed_at_every_step,
              nor_at_every_tile_of_the_wall, a_box_between_two_kinematic_jaws_is_soon_found_jammed,
              grains_that_cannot_meet_are_left_out_of_the_solver, a_lever_that_has_come_to_rest_takes_no_extra_substeps,

@@ -335,7 +335,35 @@ START_TEST(a_rotation_keeps_to_its_angle_however_the_spin_varies) {
 }
 END_TEST
 
-TEST_PROGRAM(a_wheel_on_an_axle_sleeps_only_if_its_rim_is_slow,
+START_TEST(a_kinematic_body_that_has_just_arrived_is_not_sent_on_by_a_change_along_another_axis) {
+    for (int spins = 0; spins < 2; spins++) {
+        carom_world *world = make_world(0, 1);
+        const carom_body door = add_body(world, CAROM_KINEMATIC, vec(0, 0), 0, block(1, 1), plain());
+        carom_body_move_to(world, door, (carom_pose){{5, 0}, 1}, 30 * DT);
+        run(world, 30);
+        if (spins)
+            carom_body_set_angular_velocity(world, door, 1);
+        else
+            carom_body_set_velocity(world, door, vec(1, 0));
+        run(world, 60);
+        REQUIRE_NEAR(carom_body_position(world, door).x, 6 - spins, 1e-4);
+        REQUIRE_NEAR(carom_body_angle(world, door), 1 + spins, 1e-4);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_kinematic_body_reaches_a_target_that_is_due_in_a_sliver_of_a_step) {
+    carom_world *world = make_world(0, 1);
+    const carom_body door = add_body(world, CAROM_KINEMATIC, vec(0, 0), 0, block(1, 1), plain());
+    carom_body_move_to(world, door, (carom_pose){{1, 0}, 0}, 1e-6F);
+    run(world, 3);
+    REQUIRE_NEAR(carom_body_position(world, door).x, 1, 1e-4);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(a_kinematic_body_that_has_just_arrived_is_not_sent_on_by_a_change_along_another_axis,
+             a_kinematic_body_reaches_a_target_that_is_due_in_a_sliver_of_a_step,
+             a_wheel_on_an_axle_sleeps_only_if_its_rim_is_slow,
              a_seesaw_that_is_a_little_out_of_balance_does_not_fall_asleep_as_it_tips,
              a_row_of_discs_does_not_fall_asleep_as_a_weak_pull_sets_it_rolling,
              bodies_adrift_side_by_side_sleep_only_if_they_have_no_speed_and_gain_none,

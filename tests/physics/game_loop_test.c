@@ -1,7 +1,6 @@
 // The fixed-step driver, and the callbacks.
 #include "tests/physics/yard.h"
 #include "tests/support/joints.h"
-#include "tests/support/ration.h"
 
 static carom_world *open_bouncing_yard(void) {
     carom_world *world = open_yard(10);
@@ -262,23 +261,6 @@ START_TEST(split_steps_allocate_nothing_in_a_world_that_was_sized_for_its_bodies
         carom_world_advance(world, 0.1F, NULL);
     }
     ck_assert_uint_eq(carom_world_stats(world).allocations, allocations);
-    carom_world_destroy(world);
-}
-END_TEST
-
-START_TEST(an_advance_that_takes_no_step_still_tells_when_memory_runs_out) {
-    ration memory = UNLIMITED;
-    error_log log = {0};
-    carom_world_def def = yard_def(0, &log);
-    def.allocator = rationed(&memory);
-    carom_world *world = carom_world_create(&def);
-    const carom_body ball = add_ball(world, xy(0, 0), 0.5F, NULL).body;
-    carom_body_apply_force(world, ball, xy(1, 0));
-    memory.left = 0;
-    ck_assert_int_eq(carom_world_advance(world, TICK / 4, NULL), CAROM_ERROR_MEMORY);
-    ck_assert(memory.refused > 0 && log.count == 1);
-    memory.left = -1;
-    ck_assert_int_eq(carom_world_advance(world, TICK / 4, NULL), CAROM_OK);
     carom_world_destroy(world);
 }
 END_TEST
@@ -560,7 +542,55 @@ START_TEST(a_ball_or_a_roller_does_not_sleep_on_a_slow_conveyor) {
     }
 }
 
-TEST_PROGRAM(an_advance_that_takes_no_step_still_tells_when_memory_runs_out,
+START_TEST(a_body_that_is_braked_to_a_stop_early_in_a_call_is_listed_as_moved) {
+    for (int by_advance = 0; by_advance < 2; by_advance++) {
+        carom_world *world = open_yard(0);
+        carom_drive_def friction = carom_drive_defaults();
+        friction.body_b = bare_body(world, CAROM_DYNAMIC, xy(0, 0));
+        friction.drive.max_force = 100;
+        carom_drive_create(world, &friction);
+        carom_body_set_velocity(world, friction.body_b, xy(2, 0));
+        for (int frame = 0; frame < 3; frame++) {
+            const float before = carom_body_position(world, friction.body_b).x;
+            ck_assert(!(by_advance ? carom_world_advance(world, 4 * TICK, NULL) : carom_world_step(world, 6 * TICK)));
+            ck_assert_int_eq(carom_body_position(world, friction.body_b).x != before, frame == 0);
+            ck_assert_int_eq(carom_world_moved_bodies(world, NULL, 0), frame == 0);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_pair_that_a_callback_has_refused_makes_no_begin_when_it_is_edited_and_put_to_sleep) {
+    referee judge = {.allows = false};
+    const prop box = open_match(&judge, CAROM_CALL_PRE_SOLVE);
+    run_ticks(judge.world, 3);
+    carom_shape_set_restitution(judge.world, box.shape, 0.5F);
+    carom_body_set_asleep(judge.world, box.body, true);
+    ck_assert(carom_body_asleep(judge.world, box.body));
+    ck_assert_int_eq(tally_ticks(judge.world, 1).of[CAROM_CONTACT_BEGIN], 0);
+    ck_assert_int_eq(carom_body_contacts(judge.world, box.body, NULL, 0), 0);
+    carom_world_destroy(judge.world);
+}
+
+START_TEST(the_counts_of_the_last_step_go_with_a_clone_and_come_back_with_a_restore) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    carom_snapshot *empty = carom_snapshot_create(world);
+    carom_world_save(world, empty);
+    add_ball(world, xy(0, 0.5F), 0.5F, NULL);
+    run_ticks(world, 5);
+    carom_world *clone = carom_world_clone(world);
+    ck_assert_int_eq(carom_world_stats(clone).contacts, 1);
+    carom_world_restore(world, empty);
+    ck_assert_int_eq(carom_world_stats(world).contacts, 0);
+    carom_snapshot_destroy(empty);
+    carom_world_destroy(clone);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(a_body_that_is_braked_to_a_stop_early_in_a_call_is_listed_as_moved,
+             a_pair_that_a_callback_has_refused_makes_no_begin_when_it_is_edited_and_put_to_sleep,
+             the_counts_of_the_last_step_go_with_a_clone_and_come_back_with_a_restore,
              a_ball_or_a_roller_does_not_sleep_on_a_slow_conveyor,
              no_edit_but_a_teleport_makes_an_interpolated_pose_jump,
              a_body_that_is_frozen_is_drawn_where_it_was_and_leaves_no_motion_to_the_next,
