@@ -73,5 +73,5 @@ typedef struct piece_window {
 // of kilometres sees no rounding noise. `origin` is where the piece's origin is relative to that point, and the result
 // is placed relative to it too. It matches the piece within `half_width` of the point, and may borrow the
 // piece's own vertices. False when the piece does not come that near. The result may be of another kind: a plane, or a
-// curve too gentle to tell from its tangent, becomes a polygon.
+// curve too gentle to tell from its tangent, becomes a box. A box stays one.
 bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width, piece_window *window);

@@ -29,6 +29,12 @@ typedef struct wide_manifold {
 
 _Static_assert(sizeof(wide_manifold) == LANES * sizeof(manifold), "a lane is a manifold");
 
+// FLT_MAX where there is no point.
+FORCE_INLINE wide least_separation(const wide_manifold *found) {
+    const wide first = wide_select(wide_has_bits(found->count, 1 | 2), found->points[0].z, wide_splat(FLT_MAX));
+    return wide_select(wide_has_bits(found->count, 2), wide_min(first, found->points[1].z), first);
+}
+
 // `count` vectors of pairs, all of one class below PAIR_OTHER. A lane gets the same bits as crm_collide gives.
 void KERNEL(crm_collide_lanes)(pair_class kind, const wide_pair *pairs, uint32_t count, wide_manifold *manifolds);
 

@@ -1,4 +1,5 @@
 // Cuts the part near a point out of a huge piece. All of it works in the piece's own axes, with that point as origin.
+#include "base/compiler.h"
 #include "narrowphase/arc.h"
 
 // In half widths. At this radius a float's rounding, R / 2^24, equals what a tangent misses by, 1 / 2R.
@@ -12,6 +13,7 @@ typedef struct cutter {
     dvec2 center; // of the window, in the piece's frame
     double half_width;
     piece_vertex *room;
+    vec2 *middle; // of a part that is cut out as a rectangle
     float *distance;
 } cutter;
 
@@ -75,18 +77,25 @@ static double cut_distance(const cutter *cut, double distance) {
     return CUT_DISTANCE * cut->half_width + 2 * greatest(-distance, 0);
 }
 
+// The rectangle whose faces are at these depths beyond the centre, in order from the one with this normal.
+FORCE_INLINE piece rectangle(const cutter *cut, vec2 normal, const double depths[4], float rounding) {
+    const vec2 left = turn_left(normal);
+    const vec2 out = scale(normal, (float)((depths[0] + depths[2]) / 2));
+    const vec2 along = scale(left, (float)((depths[1] + depths[3]) / 2));
+    *cut->middle =
+        add(scale(normal, (float)((depths[0] - depths[2]) / 2)), scale(left, (float)((depths[1] - depths[3]) / 2)));
+    cut->room[0] = (piece_vertex){sub(out, along), normal};
+    cut->room[1] = (piece_vertex){add(out, along), left};
+    cut->room[2] = (piece_vertex){sub(along, out), negate(normal)};
+    cut->room[3] = (piece_vertex){negate(add(out, along)), negate(left)};
+    return (piece){cut->room, 4, rounding, PIECE_BOX};
+}
+
 // A box under the tangent at the nearest point.
 static piece tangent_box(const cutter *cut, precise_clearance near) {
-    float half = (float)cut_distance(cut, near.distance);
-    vec2 up = narrow(near.normal);
-    vec2 left = turn_left(up);
-    vec2 top = scale(up, (float)-near.distance);
-    vec2 bottom = add_scaled(top, up, -2 * half);
-    cut->room[0] = (piece_vertex){add_scaled(top, left, -half), up};
-    cut->room[1] = (piece_vertex){add_scaled(top, left, half), left};
-    cut->room[2] = (piece_vertex){add_scaled(bottom, left, half), negate(up)};
-    cut->room[3] = (piece_vertex){add_scaled(bottom, left, -half), negate(left)};
-    return (piece){cut->room, 4, 0, PIECE_POLYGON};
+    const double half = cut_distance(cut, near.distance);
+    return rectangle(cut, narrow(near.normal), (const double[]){-near.distance, half, near.distance + 2 * half, half},
+                     0);
 }
 
 // The part of a capsule or a taper within `half` of the window along its flank. False when that is all of it.
@@ -175,28 +184,38 @@ static double depth_behind(const cutter *cut, piece_vertex start, vec2 end) {
     return dvec_dot(normal, from) + share * dvec_dot(normal, edge);
 }
 
+// For all four. Most rectangles lie along their own axes, and their normals are then exact.
+static void find_depths(const cutter *cut, const piece_vertex *corners, double depths[4]) {
+    if (corners[0].normal.x != 0 && corners[0].normal.y != 0) {
+        for (uint32_t i = 0; i < 4; i++) depths[i] = depth_behind(cut, corners[i], corners[(i + 1) % 4].point);
+        return;
+    }
+    const dvec2 normal = widen(corners[0].normal);
+    const dvec2 first = seen(cut, corners[1].point);
+    const dvec2 second = seen(cut, corners[3].point);
+    depths[0] = dvec_dot(normal, first);
+    depths[1] = dvec_cross(normal, first);
+    depths[2] = -dvec_dot(normal, second);
+    depths[3] = -dvec_cross(normal, second);
+}
+
 // A rectangle needs no clipping: its far faces are only brought in.
 static cut_outcome cut_rectangle(const cutter *cut, const piece *shape, piece *part) {
     const piece_vertex *corners = shape->vertices;
     double depths[4];
-    for (uint32_t i = 0; i < 4; i++) depths[i] = depth_behind(cut, corners[i], corners[(i + 1) % 4].point);
+    find_depths(cut, corners, depths);
     const dvec2 beyond = {-least(depths[0], depths[2]), -least(depths[1], depths[3])};
     const double rounding = (double)shape->radius;
     const double distance =
         (least(beyond.x, beyond.y) > 0 ? dvec_length(beyond) : greatest(beyond.x, beyond.y)) - rounding;
     if (distance > WINDOW_RADIUS * cut->half_width) return missed_by(cut, distance);
     const double half = cut_distance(cut, distance) + rounding;
-    dvec2 feet[4];
-    for (uint32_t i = 0; i < 4; i++) feet[i] = dvec_scale(widen(corners[i].normal), least(depths[i], half));
-    for (uint32_t i = 0; i < 4; i++)
-        cut->room[i] = (piece_vertex){narrow(dvec_add_scaled(feet[i], feet[(i + 3) % 4], 1)), corners[i].normal};
-    *part = (piece){cut->room, 4, shape->radius, PIECE_POLYGON};
+    for (uint32_t i = 0; i < 4; i++) depths[i] = least(depths[i], half);
+    *part = rectangle(cut, corners[0].normal, depths, shape->radius);
     return CUT_PART;
 }
 
 static cut_outcome cut_convex(const cutter *cut, const piece *shape, piece *part) {
-    if (shape->kind == PIECE_BOX && shape->count == 4 && (double)shape->radius <= FLAT_RADIUS * cut->half_width)
-        return cut_rectangle(cut, shape, part);
     piece_vertex room[2];
     convex hull = convex_of(shape, room);
     precise_clearance near = clearance_of_convex(cut, &hull);
@@ -261,15 +280,21 @@ static cut_outcome cut_plane(const cutter *cut, const piece *shape, piece *part)
 bool crm_piece_window(const piece *shape, dvec2 origin, rotation turned, float half_width, piece_window *window) {
     // A float rotation is not quite of unit length, so its transpose is not quite its inverse.
     dvec2 axis = {(double)turned.c, (double)turned.s};
-    double squared = dvec_dot(axis, axis);
-    cutter cut = {{-dvec_dot(axis, origin) / squared, -dvec_cross(axis, origin) / squared},
+    const double shrink = 1 / dvec_dot(axis, axis);
+    vec2 middle = {0, 0};
+    cutter cut = {{-dvec_dot(axis, origin) * shrink, -dvec_cross(axis, origin) * shrink},
                   (double)half_width,
                   window->room,
+                  &middle,
                   &window->distance};
-    piece part = *shape;
-    cut_outcome outcome = shape->kind == PIECE_PLANE ? cut_plane(&cut, shape, &part)
-                          : shape->kind == PIECE_ARC ? cut_arc(&cut, shape, &part)
-                                                     : cut_convex(&cut, shape, &part);
-    window->placed = (placed_piece){part, {outcome == CUT_PART ? (vec2){0, 0} : narrow(origin), turned}};
+    piece *part = &window->placed.piece;
+    const bool is_rectangle =
+        shape->kind == PIECE_BOX && shape->count == 4 && (double)shape->radius <= FLAT_RADIUS * cut.half_width;
+    const cut_outcome outcome = is_rectangle                 ? cut_rectangle(&cut, shape, part)
+                                : shape->kind == PIECE_PLANE ? cut_plane(&cut, shape, part)
+                                : shape->kind == PIECE_ARC   ? cut_arc(&cut, shape, part)
+                                                             : cut_convex(&cut, shape, part);
+    if (outcome != CUT_PART) *part = *shape;
+    window->placed.at = (transform){outcome == CUT_PART ? rotate(turned, middle) : narrow(origin), turned};
     return outcome != CUT_NOTHING;
 }

@@ -23,6 +23,15 @@ static inline pair_class class_of_whole_parts(const carom_world *world, const pa
     return is_cut ? PAIR_OTHER : (pair_class)pair->pair_class;
 }
 
+// The kernel that may take a pair once its huge part has been cut down to a window.
+static inline pair_class class_in_window(const carom_world *world, const part_pair *pair) {
+    const piece_kind b = (piece_kind)part_at(world, pair->b)->kind;
+    if (part_at(world, pair->a)->kind == PIECE_PLANE && b <= PIECE_POLYGON)
+        return pair_class_of(b == PIECE_POLYGON ? b : PIECE_BOX, b);
+    const bool has_huge_circle = (part_at(world, pair->b)->flags & PART_HUGE) && b == PIECE_CIRCLE;
+    return pair->pair_class == PAIR_CIRCLES || has_huge_circle ? PAIR_OTHER : (pair_class)pair->pair_class;
+}
+
 static inline bool is_thin_pair(const carom_world *world, const part_pair *pair) {
     return pair->thickness < THIN * world->scale.unit;
 }

@@ -280,7 +280,7 @@ FORCE_INLINE void watch_block(const carom_world *world, pair_marks *marks, uint3
     if (!(flags & (PAIR_REPORTS | PAIR_BEGUN))) return;
     wide_pairs own;
     gather_pairs(pairs, world->state.motions.items, count, &own);
-    // See contact_has_parted. A solid pair that has not begun may have been pressed, whatever its gap.
+    // See crm_surely_touches. A solid pair that has not begun may have been pressed, whatever its gap.
     wide widest = wide_add(wide_add_product(own.stored.x, wide_splat(2), own.stored.w), own.travel);
     wide_mask begun = has(&own, PAIR_BEGUN);
     wide_mask solid = has(&own, PAIR_SOLID);

@@ -79,16 +79,6 @@ FORCE_INLINE pair_class class_of(const carom_world *world, const part_pair *pair
     return pair->flags & RULED ? PAIR_OTHER : class_of_whole_parts(world, pair);
 }
 
-// For a pair of PAIR_OTHER. A window on a huge polygon or a half-plane is a polygon.
-static pair_class class_in_window(const carom_world *world, const part_pair *pair) {
-    const part *a = part_at(world, pair->a);
-    const part *b = part_at(world, pair->b);
-    if ((pair->flags & RULED) || !(is_polygon(a->kind) || a->kind == PIECE_PLANE) || b->kind > PIECE_POLYGON)
-        return PAIR_OTHER;
-    if (b->flags & PART_HUGE) return is_polygon(a->kind) && is_polygon(b->kind) ? PAIR_POLYGONS : PAIR_OTHER;
-    return pair_class_of(PIECE_POLYGON, (piece_kind)b->kind);
-}
-
 FORCE_INLINE void add_to_list(pair_list *list, uint32_t index, float margin) {
     list->indices[list->count] = index;
     list->lengths[list->count++] = margin;
@@ -99,7 +89,8 @@ static void refresh_others(const step *now, pair_list classes[PAIR_OTHER + 1], c
     const pair_list *others = &classes[PAIR_OTHER];
     for (uint32_t kind = 0; kind < PAIR_OTHER; kind++) classes[kind].count = 0;
     for (uint32_t i = 0; i < others->count; i++) {
-        const pair_class kind = class_in_window(now->world, &now->world->state.pairs.items[others->indices[i]]);
+        const part_pair *pair = &now->world->state.pairs.items[others->indices[i]];
+        const pair_class kind = pair->flags & RULED ? PAIR_OTHER : class_in_window(now->world, pair);
         if (kind == PAIR_OTHER)
             refresh_singly(now, others->indices[i], others->lengths[i], tally);
         else
@@ -107,8 +98,7 @@ static void refresh_others(const step *now, pair_list classes[PAIR_OTHER + 1], c
     }
     for (uint32_t kind = 0; kind < PAIR_OTHER; kind++)
         if (classes[kind].count)
-            PICK_KERNELS(crm_window_kernels, isa_for(now, classes[kind].count))
-                ->refresh(now, (pair_class)kind, &classes[kind], tally);
+            window_kernels_for(now, classes[kind].count)->refresh(now, (pair_class)kind, &classes[kind], tally);
 }
 
 void crm_refresh_contacts(const step *now, const uint32_t *indices, const float *margins, uint32_t count,

@@ -235,10 +235,11 @@ static void measure(const step *now, pair_class kind, pair_list *list) {
     for (uint32_t first = 0; first < list->count;) {
         pair_stage stage;
         const uint32_t end = first + collide_stage(now->world, kind, list, first, &stage);
-        for (const wide_manifold *found = stage.found; first < end; found++, first += LANES) {
-            wide least = wide_select(wide_has_bits(found->count, 1 | 2), found->points[0].z, wide_splat(FLT_MAX));
-            wide_store(list->lengths + first,
-                       wide_select(wide_has_bits(found->count, 2), wide_min(least, found->points[1].z), least));
+        for (size_t i = 0; first < end; i++, first += LANES) {
+            if (stage.places[i].seamed_lanes)
+                bury_seams(now->world, list->indices + first, end - first, &stage.pieces[i], &stage.places[i],
+                           &stage.found[i]);
+            wide_store(list->lengths + first, least_separation(&stage.found[i]));
         }
     }
 }

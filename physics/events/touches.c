@@ -4,6 +4,7 @@
 #include "narrowphase/distance.h"
 #include "physics/bodies/paths.h"
 #include "physics/checks.h"
+#include "physics/contacts/admission.h"
 #include "physics/contacts/contact_rules.h"
 #include "physics/contacts/one_way.h"
 #include "physics/events/events.h"
@@ -73,32 +74,37 @@ static vec2 solved_point(const carom_world *world, const part_pair *pair, const 
     return narrow(displace(world->state.poses.items[row].center, sub(point->anchor, motion_of(world, row)->linear)));
 }
 
-// A pair at rest keeps its manifold, and at a seam a new one might leave the load to the neighbour. False unless the
-// solver pushed on the pair, and it is still as the solver left it.
-static bool recall_contact(const carom_world *world, uint32_t index, carom_contact *contact) {
-    part_pair pair = world->state.pairs.items[index];
-    refresh_rows_of(world, &pair);
-    if (!(normal_force_of(world, index) > 0) || (pair.flags & PAIR_STALE) ||
-        travel_of(world, &pair) > world->scale.touch)
+// Whether the solver pushed on a pair within the slop, and it is still as the solver left it.
+static bool rests_as_solved(const carom_world *world, uint32_t index, const part_pair *pair) {
+    if (!(normal_force_of(world, index) > 0) || (pair->flags & PAIR_STALE) ||
+        travel_of(world, pair) > world->scale.touch)
         return false;
     const contact_constraint *solved = &world->state.contacts.items[index];
+    return solved->points[nearest_point(pair, solved)].separation <= world->scale.slop;
+}
+
+// A pair at rest keeps its manifold, and at a seam a new one might leave the load to the neighbour.
+static bool recall_contact(const carom_world *world, uint32_t index, const part_pair *pair, carom_contact *contact) {
+    if (!rests_as_solved(world, index, pair)) return false;
+    const contact_constraint *solved = &world->state.contacts.items[index];
     *contact = (carom_contact){.normal = solved->normal, .separation = FLT_MAX};
-    for (const contact_point *point = solved->points; point < solved->points + pair.point_count; point++) {
+    for (const contact_point *point = solved->points; point < solved->points + pair->point_count; point++) {
         if (point->separation > world->scale.slop) continue;
-        contact->points[contact->point_count++] = solved_point(world, &pair, point);
+        contact->points[contact->point_count++] = solved_point(world, pair, point);
         contact->separation = min_float(contact->separation, point->separation);
     }
-    return contact->point_count > 0;
+    return true;
 }
 
 // The solver carries a face on past its seam, so a part may bear a body that is some way beyond its corner. That is a
 // touch for as long as the solver has it, or it would begin and end at every step and its force would go unlisted.
 static bool measure_contact(const carom_world *world, uint32_t index, carom_contact *contact) {
-    const part_pair *pair = &world->state.pairs.items[index];
-    if (measure_within(world, pair, world->scale.slop, contact)) return true;
-    return is_at_a_seam(world, pair) && ((pair->flags & PAIR_BEGUN) || normal_force_of(world, index) > 0) &&
-           (measure_within(world, pair, world->scale.near + 2 * travel_of(world, pair), contact) ||
-            recall_contact(world, index, contact));
+    part_pair pair = world->state.pairs.items[index];
+    refresh_rows_of(world, &pair); // which may have changed since the step
+    if (measure_within(world, &pair, world->scale.slop, contact)) return true;
+    return is_at_a_seam(world, &pair) && ((pair.flags & PAIR_BEGUN) || normal_force_of(world, index) > 0) &&
+           (measure_within(world, &pair, world->scale.near + 2 * travel_of(world, &pair), contact) ||
+            recall_contact(world, index, &pair, contact));
 }
 
 // For a pair within the slop. Shapes that already touch keep the wider distance as the contact passes to another part.
@@ -137,14 +143,18 @@ static bool try_contact_begin(carom_world *world, uint32_t index) {
     return crm_begin_touch(world, index, point, contact.normal);
 }
 
-static bool contact_has_parted(const carom_world *world, uint32_t index) {
+// Only a pair with points had an exact gap. That has since been lowered by its drift, which may as well have raised it.
+// A contact beside a seam can be buried without moving away.
+bool crm_surely_touches(const carom_world *world, uint32_t index) {
     const part_pair *pair = &world->state.pairs.items[index];
-    // Only a pair with points had an exact gap. That has since been lowered by its drift, which may as well have raised
-    // it. A contact beside a seam can be buried without moving away.
-    bool measured = (pair->flags & (PAIR_SOLID | PAIR_STALE | PAIR_AWKWARD)) == PAIR_SOLID && pair->point_count > 0;
-    if (measured && pair->gap + 2 * pair->drift + travel_of(world, pair) <= world->scale.slop) return false;
+    if ((pair->flags & (PAIR_SOLID | PAIR_STALE)) != PAIR_SOLID || !pair->point_count) return false;
+    if ((pair->flags & PAIR_AWKWARD) && is_at_a_seam(world, pair)) return rests_as_solved(world, index, pair);
+    return pair->gap + 2 * pair->drift + travel_of(world, pair) <= world->scale.slop;
+}
+
+static bool contact_has_parted(const carom_world *world, uint32_t index) {
     carom_contact contact;
-    return !measure_contact(world, index, &contact);
+    return !crm_surely_touches(world, index) && !measure_contact(world, index, &contact);
 }
 
 // Sensors. A pair's gap is as of the end of the step: a lower bound while it is outside, and an upper one while inside.

@@ -7,6 +7,9 @@ static inline float normal_force_of(const carom_world *world, uint32_t index) {
     return contact_force(&world->state.contacts.items[index]);
 }
 
+// Whether a pair that has begun to touch is known to do so still, without being measured. Its rows are up to date.
+bool crm_surely_touches(const carom_world *world, uint32_t index);
+
 // Sets the scratch's `marks` for the awake pairs whose touch may have begun or ended. False when memory runs out.
 bool crm_mark_changing_touches(step *now);
 

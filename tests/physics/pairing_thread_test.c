@@ -162,7 +162,42 @@ START_TEST(begins_and_ends_leave_just_the_contacts_that_the_bodies_list) {
 }
 END_TEST
 
-TEST_PROGRAM(begins_and_ends_leave_just_the_contacts_that_the_bodies_list,
+// One floor is cut down to windows, and the other has seams. Bodies slide, hop and fall off the ends.
+START_TEST(and_so_they_do_on_a_huge_floor_and_on_tiles) {
+    enum { RIDERS = 60, TILES = 100 };
+    for (int trial = 0; trial < 2; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(10);
+        const carom_body ground = carom_world_ground(world);
+        if (trial) carom_shape_create(world, ground, carom_box(xy(-1000, -1), 2000, 2), NULL);
+        for (int i = 0; i < TILES && !trial; i++)
+            carom_shape_create(world, ground, carom_box(xy(-0.5F - (float)i, -0.5F), 1, 1), NULL);
+        carom_shape_def rider = carom_shape_defaults();
+        rider.flags = CAROM_REPORT_CONTACTS;
+        rider.friction = 0.01F;
+        rider.filter.group = -1;
+        carom_body riders[RIDERS];
+        for (int i = 0; i < RIDERS; i++) {
+            const carom_vec2 place = random_point(&random, xy(-12, 0.3F), xy(-1, i % 3 ? 0.3F : 1));
+            riders[i] = (i % 2 ? add_ball(world, place, 0.3F, &rider)
+                               : add_block(world, CAROM_DYNAMIC, place, 0.9F, 0.6F, &rider))
+                            .body;
+            carom_body_set_velocity(world, riders[i], xy(i % 5 ? random_between(&random, 0, 6) : 0, 0));
+        }
+        event_tally events = {{0}};
+        for (int i = 0; i < 200; i++) {
+            run_ticks(world, 1);
+            tally_events(world, &events);
+            int touches = 0;
+            for (int body = 0; body < RIDERS; body++) touches += count_shapes_touching(world, riders[body]);
+            REQUIRE(touches == events.of[CAROM_CONTACT_BEGIN] - events.of[CAROM_CONTACT_END], "step %d", i);
+        }
+        ck_assert_int_gt(events.of[CAROM_CONTACT_END], RIDERS / 4);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(and_so_they_do_on_a_huge_floor_and_on_tiles, begins_and_ends_leave_just_the_contacts_that_the_bodies_list,
              pairs_that_turn_over_are_those_of_the_boxes_on_any_number_of_threads,
              a_filter_sees_only_whole_pairs_and_changes_nothing_by_allowing_them,
              boxes_are_snug_while_room_would_not_last_and_roomy_again_in_a_calm)
