@@ -22,7 +22,7 @@ static void jolt_pair(void *context, uint32_t index, uint32_t other) {
     const jolt *blow = context;
     world_state *state = &blow->world->state;
     part_pair *pair = &state->pairs.items[index];
-    const uint32_t row = other == pair->b ? pair->row_b : pair->row_a;
+    const uint32_t row = part_at(blow->world, other)->row;
     if (!(pair->flags & PAIR_SOLID) || is_with_level(pair) || (state->movers.items[row].flags & MOVER_CROWDED)) return;
     contact_constraint *contact = &state->contacts.items[index];
     const body_row a = other == pair->b ? blow->change : ZERO_ROW;

@@ -235,6 +235,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     if ((pair->flags & (PAIR_SENSOR | PAIR_VETOED)) || (other != NO_INDEX && came_before(group, other, member)) ||
         !has_room_for(world, group, other_body))
         return;
+    refresh_rows_of(world, pair); // since waking a body moves other sleepers
     encounter met;
     met.pair = index;
     met.member = member;

@@ -247,6 +247,8 @@ void crm_remove_pair(carom_world *world, uint32_t index) {
 void crm_set_pair_awake(carom_world *world, uint32_t index, bool awake) {
     world_state *state = &world->state;
     if (awake == (index < state->tally.awake_pairs)) return;
+    // The replay takes up a pair as soon as it wakes, and the rows that it slept with may be long gone.
+    if (awake) refresh_rows_of(world, &state->pairs.items[index]);
     if (awake && is_tangled(&state->pairs.items[index])) crm_retry_tangle(world, &state->pairs.items[index]);
     uint32_t boundary = awake ? state->tally.awake_pairs++ : --state->tally.awake_pairs;
     state->tally.rows_changed = true;

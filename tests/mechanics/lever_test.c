@@ -106,7 +106,7 @@ START_TEST(a_rod_of_no_length_moves_exactly_as_a_hinge_does) {
                 // A joint that closes changes speed abruptly, as one that meets a stop does.
                 if (tick % 10 == 0)
                     carom_body_set_position(world, bar, plus(carom_body_position(world, bar), vec(0.2F, 0)));
-                if (by_a_rod) scribble_on_solver(world, tick);
+                if (by_a_rod) scribble_on_spare_memory(world, tick);
                 run(world, 1);
             }
             ends[by_a_rod] = carom_body_position(world, bar);

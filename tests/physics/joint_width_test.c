@@ -60,7 +60,7 @@ static uint64_t hash_of_machines(uint64_t seed, carom_simd simd) {
     carom_world *world = carom_world_create(&def);
     build_machines(world, &random);
     for (int frame = 0; frame < FRAMES; frame++) {
-        if (frame == 1) scribble_on_solver(world, simd);
+        if (frame == 1) scribble_on_spare_memory(world, simd);
         carom_world_step(world, FRAME);
     }
     const uint64_t hash = carom_world_hash(world);

@@ -110,7 +110,7 @@ static uint64_t play_medley(uint64_t seed, carom_simd simd, int32_t threads, boo
             world = carom_world_clone(original);
             carom_world_destroy(original);
         }
-        if (restless && tick % 10 == 1) scribble_on_solver(world, seed);
+        if (restless && tick % 10 == 1) scribble_on_spare_memory(world, seed);
         carom_world_step(world, TICK);
         digest = digest_events(world, digest);
     }

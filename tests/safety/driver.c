@@ -73,7 +73,7 @@ static uint64_t play_call(player *self, choices *source) {
     if (one_in(source, 12)) spoil_any(&a, &sample->fields, source);
     if (self->tracing) printf("%s\n", sample->name);
 
-    if (steps && self->scribbles) scribble_on_solver(game->world, self->summary->calls);
+    if (steps && self->scribbles) scribble_on_spare_memory(game->world, self->summary->calls);
     uint64_t before = carom_world_hash(game->world);
     game->errors = 0;
     double result = sample->make(&a);

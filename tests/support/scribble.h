@@ -8,8 +8,8 @@ static inline void scribble_on(void *items, size_t size, random_source *random) 
     for (float *word = items; size >= sizeof *word; size -= sizeof *word) *word++ = random_between(random, -2, 2);
 }
 
-// Fills the solver's batches and rows with numbers that could pass for real ones.
-static inline void scribble_on_solver(carom_world *world, uint64_t seed) {
+// Fills the solver's batches and rows, and the rows past the last body's, with numbers that could pass for real ones.
+static inline void scribble_on_spare_memory(carom_world *world, uint64_t seed) {
     random_source random = {seed};
     step_scratch *scratch = world->scratch;
 #define SCRIBBLE_ON(name)                                                                                              \
@@ -24,4 +24,10 @@ static inline void scribble_on_solver(carom_world *world, uint64_t seed) {
     SCRIBBLE_ON(unconstrained);
     SCRIBBLE_ON(splits);
 #undef SCRIBBLE_ON
+    world_state *state = &world->state;
+#define SCRIBBLE_PAST(type, name)                                                                                      \
+    scribble_on(state->name.items + state->name.count, (state->name.capacity - state->name.count) * sizeof(type),      \
+                &random);
+    STATE_MOVER_ARRAYS(SCRIBBLE_PAST)
+#undef SCRIBBLE_PAST
 }
