@@ -75,6 +75,10 @@ typedef struct pair_request {
     // May be NULL. Asked, from several threads at once, about the ids of two proxies in a crowd.
     bool (*are_far_apart)(void *context, uint32_t a, uint32_t b);
     void *context;
+    // May be NULL. One of `others`, whose pairs with the proxies that have `aloof_tag` are unwanted and may be left
+    // out.
+    const spatial_hash *shunned;
+    uint32_t aloof_tag;
 } pair_request;
 
 // Right after a rebuild, reports in no fixed order each overlapping pair of proxies whose tags differ, and each overlap

@@ -195,11 +195,21 @@ static void follow_leads(chunk_search *search) {
     search->count = (uint32_t)kept;
 }
 
+static uint32_t without_aloof(const chunk_search *search, uint32_t slots) {
+    for (uint32_t left = slots; left; left &= left - 1) {
+        const bool is_aloof =
+            slot_tag(search->grid, search->first + lowest_bit(left)) == search->batch->request->aloof_tag;
+        slots ^= (uint32_t)is_aloof << lowest_bit(left);
+    }
+    return slots;
+}
+
 static void search_chunk(chunk_search *search, cell_level level, uint32_t length) {
     const uint32_t *heads = search->hash->buckets.items + level.first;
     chunk_cells cells;
     uint32_t distant = 0;
     uint32_t meeting = find_cells(search, &level, length, &cells, &distant);
+    if (search->hash == search->batch->request->shunned) meeting = without_aloof(search, meeting);
     if (!meeting) return;
     uint32_t alone = meeting & distant;
     meeting &= ~distant;

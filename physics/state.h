@@ -57,6 +57,7 @@ typedef struct world_tally {
     uint32_t static_count;                // of `statics`, in which the enabled ones come first
     uint32_t enabled_statics;
     uint32_t static_parts, moving_parts; // that the hashes have room for, enabled or not
+    uint32_t static_sensors;             // parts, in `static_hash`
     uint32_t awake_pairs;                // they come first, before the pairs in which nothing is awake
     uint32_t active_joints;              // they come first: enabled, on enabled bodies, one of them dynamic and awake
     uint32_t breakable_joints;           // with FEATURE_BREAKABLE

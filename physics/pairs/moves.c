@@ -42,7 +42,7 @@ static bool note_if_changed(void *context, uint32_t other) {
 static void seek_changes(step *now, void *context, uint32_t begin, uint32_t end) {
     const world_state *state = &now->world->state;
     enum { HASHES = 3 };
-    const spatial_hash *const hashes[HASHES] = {&state->grid.tail, &state->static_hash, &state->sleeper_hash};
+    const spatial_hash *const hashes[HASHES] = {&state->grid.tail, &state->sleeper_hash, &state->static_hash};
     change_job *job = context;
     change_search search;
     search.harvest = &job->harvest;
@@ -50,7 +50,8 @@ static void seek_changes(step *now, void *context, uint32_t begin, uint32_t end)
     for (search.move = now->scratch->moves.items + begin; search.move < now->scratch->moves.items + end;
          search.move++) {
         aabb both = aabb_union(search.move->from, search.move->to);
-        for (size_t i = 0; i < (job->moved ? 1 : HASHES); i++)
+        const bool is_aloof = shuns_the_level(now->world, part_at(now->world, search.move->part));
+        for (size_t i = 0; i < (job->moved ? 1U : HASHES - (size_t)is_aloof); i++)
             if (hashes[i]->count) crm_hash_query(hashes[i], both, note_if_changed, &search);
         if (!job->moved) crm_grid_query_changes(&state->grid, search.move->from, search.move->to, note_change, &search);
     }

@@ -6,6 +6,7 @@
 #include "physics/harvest.h"
 #include "physics/pairs/clumps.h"
 #include "physics/pairs/pairs.h"
+#include "physics/pairs/proxies.h"
 #include "physics/pairs/slants.h"
 
 typedef struct pair_search {
@@ -86,7 +87,11 @@ static bool search_grid(step *now, const aabb *earlier, pair_search *search) {
     const world_state *state = &world->state;
     enum { OTHERS = 2 };
     const spatial_hash *const others[OTHERS] = {&state->static_hash, &state->sleeper_hash};
-    const pair_request request = {others, OTHERS, earlier, sift_pairs, are_far_apart, search};
+    const bool has_aloof =
+        !state->tally.static_sensors && row_count(rows_of(world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE));
+    const pair_request request = {
+        others,       OTHERS, earlier, sift_pairs, are_far_apart, search, has_aloof ? &state->static_hash : NULL,
+        TAG_KINEMATIC};
     key_array *keys = &now->scratch->keys;
     keys->count = 0;
     bool complete;

@@ -3,11 +3,6 @@
 #include "physics/bodies/bodies.h"
 #include "physics/shapes/parts.h"
 
-// The grid pairs no two proxies with the same tag. A negative group shuts out more than a body does.
-#define TAG_GROUP 0x80000000U
-// No group is numbered zero, so that tag is free for the parts of buried bodies.
-#define TAG_BURIED TAG_GROUP
-
 bool crm_reserve_proxies(carom_world *world, bool is_static, uint32_t extra) {
     world_state *state = &world->state;
     heap *memory = &world->memory;
@@ -37,14 +32,17 @@ bool crm_query_parts(const carom_world *world, aabb box, box_visitor *visit, voi
 bool crm_query_partners(const carom_world *world, uint32_t index, box_visitor *visit, void *context) {
     const part *subject = part_at(world, index);
     const aabb box = crm_proxy_box(world, subject);
-    if (subject->place == PLACE_STATIC) return crm_query_movers(world, box, visit, context);
+    if (subject->place == PLACE_STATIC || shuns_the_level(world, subject))
+        return crm_query_movers(world, box, visit, context);
     return crm_query_parts(world, box, visit, context);
 }
 
 static uint32_t tag_of(const carom_world *world, const part *subject) {
     const shape_traits *traits = traits_at(world, subject->traits);
     bool grouped = traits->group < 0 && traits->group > -TAG_NEVER_CAPPED;
-    bool capped = body_at(world, subject->body)->type == CAROM_DYNAMIC && !(traits->flags & SHAPE_SENSOR);
+    bool is_solid = !(traits->flags & SHAPE_SENSOR);
+    bool capped = is_solid && body_at(world, subject->body)->type == CAROM_DYNAMIC;
+    if (is_solid && !capped) return TAG_KINEMATIC;
     if (capped && (world->state.movers.items[subject->row].flags & MOVER_BURIED)) return TAG_BURIED;
     return (grouped ? TAG_GROUP | (uint32_t)-traits->group : subject->body) | (capped ? 0U : TAG_NEVER_CAPPED);
 }
@@ -88,6 +86,7 @@ void crm_insert_proxy(carom_world *world, uint32_t index, part_place place, aabb
     part *subject = edit_part(world, index);
     subject->place = (unsigned char)(place & 3);
     subject->proxy = crm_hash_insert(hash_for(state, place), box, index);
+    state->tally.static_sensors += place == PLACE_STATIC && part_is_sensor(world, subject);
     note_category(world, subject);
 }
 
@@ -101,6 +100,7 @@ void crm_withdraw_proxy(carom_world *world, uint32_t index) {
         if (proxy < state->proxies.count) edit_part(world, state->grid.labels.items[proxy].id)->proxy = proxy;
     } else {
         crm_hash_remove(hash_for(state, (part_place)subject->place), proxy);
+        state->tally.static_sensors -= subject->place == PLACE_STATIC && part_is_sensor(world, subject);
         if (subject->place == PLACE_STATIC && !state->static_hash.count) state->tally.static_categories = 0;
     }
     subject->place = PLACE_NOWHERE;

@@ -3,6 +3,19 @@
 #pragma once
 #include "physics/world.h"
 
+// The grid pairs no two proxies with the same tag. A negative group shuts out more than a body does.
+#define TAG_GROUP 0x80000000U
+// No group is numbered zero, so those tags are free for the parts of buried bodies, and the solid ones of kinematic
+// ones.
+#define TAG_BURIED TAG_GROUP
+#define TAG_KINEMATIC (TAG_GROUP | TAG_NEVER_CAPPED)
+
+// Whether a part that moves may pair with none of the level's, however many it passes over.
+static inline bool shuns_the_level(const carom_world *world, const part *subject) {
+    return !world->state.tally.static_sensors && subject->row < world->state.tally.list_starts[LIST_DYNAMIC_AWAKE] &&
+           !part_is_sensor(world, subject);
+}
+
 // Makes room for `extra` more parts on static, or on other, bodies than the tally has.
 bool crm_reserve_proxies(carom_world *world, bool is_static, uint32_t extra);
 

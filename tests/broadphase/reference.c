@@ -243,8 +243,8 @@ static int compare_pairs(const void *first, const void *second) {
 pair_list sorted_new_pairs(const moving_grid *grid, const spatial_hash *other, const aabb *earlier, task_pool *pool,
                            uint32_t capacity) {
     pair_list list = {.pairs = malloc((capacity + 1) * sizeof(id_pair)), .capacity = capacity};
-    list.complete =
-        crm_grid_find_pairs(grid, &(pair_request){&other, other != NULL, earlier, collect_pairs, NULL, &list}, pool);
+    list.complete = crm_grid_find_pairs(
+        grid, &(pair_request){&other, other != NULL, earlier, collect_pairs, NULL, &list, NULL, 0}, pool);
     REQUIRE(list.count.value <= capacity, "%u pairs are more than %u", list.count.value, capacity);
     for (id_pair *pair = list.pairs; pair < list.pairs + list.count.value; pair++) {
         REQUIRE(!other || pair->a < MOST_IDS, "the proxy of a pair is not first");

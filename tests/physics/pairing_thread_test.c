@@ -39,7 +39,8 @@ static void require_the_pairs_of_the_boxes(const carom_world *world) {
     uint32_t reporting = 0;
     for (uint32_t a = 0; a < state->parts.count; a++) {
         for (uint32_t b = 0; b < a; b++) {
-            if (!aabb_overlaps(crm_proxy_box(world, part_at(world, a)), crm_proxy_box(world, part_at(world, b))) ||
+            if (part_at(world, a)->place == PLACE_NOWHERE ||
+                !aabb_overlaps(crm_proxy_box(world, part_at(world, a)), crm_proxy_box(world, part_at(world, b))) ||
                 !crm_parts_may_pair(world, a, b))
                 continue;
             for (uint32_t lobe = 0; lobe < lobe_count(part_at(world, a)->kind, part_at(world, b)->kind);
@@ -197,7 +198,55 @@ START_TEST(and_so_they_do_on_a_huge_floor_and_on_tiles) {
     }
 }
 
-TEST_PROGRAM(and_so_they_do_on_a_huge_floor_and_on_tiles, begins_and_ends_leave_just_the_contacts_that_the_bodies_list,
+// Solid kinematic parts are not searched for among each other, nor in the level while that has no sensor.
+START_TEST(kinematic_bodies_that_pass_over_the_level_find_just_its_sensors_and_the_loose_bodies) {
+    enum { TILES = 20, GHOSTS = 150 };
+    for (int trial = 0; trial < 2; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(0);
+        carom_shape_def sensing = carom_shape_defaults();
+        sensing.is_sensor = true;
+        for (int row = 0; row < TILES; row++)
+            for (int i = 0; i < TILES; i++)
+                add_block(world, CAROM_STATIC, xy((float)i - 10, (float)row - 10), 0.5F, 0.5F, NULL);
+        for (int i = 0; i < GHOSTS; i++) {
+            const carom_body_type type = i % 10 == 1 ? CAROM_DYNAMIC : CAROM_KINEMATIC;
+            const prop ghost = add_block(world, type, random_xy(&random, 10), 0.3F, 2, i % 10 ? NULL : &sensing);
+            carom_body_set_velocity(world, ghost.body, random_xy(&random, trial || i < 8 ? 4 : 0.05F));
+        }
+        const carom_body trigger = add_block(world, CAROM_STATIC, xy(0, 0), 8, 8, &sensing).body;
+        for (int i = 0; i < 60; i++) {
+            carom_body_set_enabled(world, trigger, i / 10 % 2);
+            run_ticks(world, 1);
+            require_the_pairs_of_the_boxes(world);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(the_pairs_of_a_stack_that_a_shot_wakes_name_its_rows_of_now) {
+    enum { DECOYS = 100 };
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    carom_body decoys[DECOYS];
+    for (int i = 0; i < DECOYS; i++) decoys[i] = bare_body(world, CAROM_KINEMATIC, xy(0, 0));
+    carom_body top = {0};
+    for (int i = 0; i < 3; i++) top = add_block(world, CAROM_DYNAMIC, xy(0, 0.5F + (float)i), 1, 1, NULL).body;
+    run_ticks(world, 60);
+    ck_assert(carom_body_asleep(world, top));
+    for (int i = 0; i < DECOYS; i++) carom_body_destroy(world, decoys[i]);
+    carom_body_set_velocity(world, add_ball(world, xy(0.1F, 3.6F), 0.4F, NULL).body, xy(0, -30));
+    run_ticks(world, 1);
+    ck_assert(!carom_body_asleep(world, top));
+    ck_assert_uint_eq(world->state.tally.awake_pairs, 4);
+    for (const part_pair *pair = world->state.pairs.items; pair < world->state.pairs.items + 4; pair++)
+        ck_assert(pair->row_a == part_at(world, pair->a)->row && pair->row_b == part_at(world, pair->b)->row);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(the_pairs_of_a_stack_that_a_shot_wakes_name_its_rows_of_now,
+             kinematic_bodies_that_pass_over_the_level_find_just_its_sensors_and_the_loose_bodies,
+             and_so_they_do_on_a_huge_floor_and_on_tiles, begins_and_ends_leave_just_the_contacts_that_the_bodies_list,
              pairs_that_turn_over_are_those_of_the_boxes_on_any_number_of_threads,
              a_filter_sees_only_whole_pairs_and_changes_nothing_by_allowing_them,
              boxes_are_snug_while_room_would_not_last_and_roomy_again_in_a_calm)

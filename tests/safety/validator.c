@@ -210,7 +210,7 @@ static part_place expected_place(const carom_world *world, const part *subject) 
 }
 
 typedef struct census {
-    uint32_t shapes, parts, static_parts, moving_parts;
+    uint32_t shapes, parts, static_parts, moving_parts, static_sensors;
     uint32_t by_place[PLACE_AWAKE + 1];
     uint32_t placed_count, placed[BRUTE_FORCE_PARTS];
 } census;
@@ -228,6 +228,7 @@ static void check_shape(const carom_world *world, uint32_t shape, census *seen) 
         ENSURE(finite_vec2(subject->center) && isfinite(subject->radius) && isfinite(subject->thickness));
         if (subject->kind != PIECE_NONE) ++*(subject->row == STILL_ROW ? &seen->static_parts : &seen->moving_parts);
         seen->by_place[subject->place]++;
+        seen->static_sensors += subject->place == PLACE_STATIC && part_is_sensor(world, subject);
         if (subject->place == PLACE_NOWHERE) continue;
         check_proxy(world, index);
         if (seen->placed_count < BRUTE_FORCE_PARTS) seen->placed[seen->placed_count++] = index;
@@ -250,6 +251,7 @@ static void check_shapes(const carom_world *world, census *seen) {
     ENSURE(seen->shapes == state->shapes.used && seen->parts == state->parts.used);
     ENSURE(seen->static_parts == state->tally.static_parts && seen->moving_parts == state->tally.moving_parts);
     ENSURE(seen->by_place[PLACE_STATIC] == crm_hash_count(&state->static_hash));
+    ENSURE(seen->static_sensors == state->tally.static_sensors);
     ENSURE(seen->by_place[PLACE_ASLEEP] == crm_hash_count(&state->sleeper_hash));
     ENSURE(seen->by_place[PLACE_AWAKE] == state->grid.count && state->grid.count == state->proxies.count);
     ENSURE(state->shapes.used || !(state->vertices.used | state->traits.records.used));
