@@ -68,6 +68,7 @@ typedef struct world_tally {
     uint32_t snug_steps;                 // to go: see search.c
     uint32_t weld_timer;                 // zero until the world has had a weld: see welds.c
     uint32_t landslide_timer, landslide_length; // steps: see landslide.h
+    uint32_t overruled_bodies;                  // since the last step: see crm_note_steering
     uint64_t static_categories;                 // has every bit of any part's in `static_hash`, and may have more
     aabb field_bounds;                          // holds every field
     mass_memo mass_memos[MASS_MEMOS];

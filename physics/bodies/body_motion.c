@@ -1,6 +1,7 @@
 // How a body moves: velocities, damping, forces and impulses.
 #include "physics/bodies/bodies.h"
 #include "physics/contacts/jolts.h"
+#include "physics/impacts/landslide.h"
 #include "physics/joints/joints.h"
 #include "physics/shapes/part_edits.h"
 
@@ -43,6 +44,7 @@ void crm_set_velocity(carom_world *world, uint32_t body, body_row velocity) {
     own->flags &= (uint16_t) ~(MOVER_TIMED | MOVER_FOLLOWS);
     body_row old = world->state.velocities.items[record->row];
     if (same_vec2(old.linear, velocity.linear) && old.angular == velocity.angular) return;
+    crm_note_steering(world, record->row, sub(velocity.linear, old.linear));
     const bool was_lying = crm_is_lying_still(world, body);
     crm_wake_body(world, body);
     if (was_lying) crm_jolt_body(world, body, old, velocity);

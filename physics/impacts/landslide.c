@@ -12,6 +12,9 @@ enum { SMALLEST_LANDSLIDE = 64, BODIES_TO_A_PILED_ONE = 128, WEIGHT_IN_A_MECHANI
 // long.
 enum { SHORTEST_LANDSLIDE = 30, LONGEST_LANDSLIDE = 240 };
 
+// Bodies whose impacts the game may undo before a step, and still have replayed in it.
+enum { MOST_OVERRULED = 16 };
+
 _Static_assert(LARGEST_REPLAYED_ISLAND < SMALLEST_LANDSLIDE / WEIGHT_IN_A_MECHANISM, "one mechanism is no landslide");
 
 static bool is_cluster(uint32_t bodies, uint32_t joints, bool has_loose_body) {
@@ -36,7 +39,8 @@ static bool huddle_is_cluster(const step *now, const huddle *group) {
 void crm_count_piling(step *now, const huddle *group) {
     const collision *problem = &group->problem;
     if (!huddle_is_cluster(now, group)) return;
-    for (uint32_t i = 0; i < problem->contact_count; i++)
+    // Two that bounce will part. More are a pile, bouncy or not.
+    for (uint32_t i = 0; i < problem->contact_count && group->member_count <= 2; i++)
         if (problem->contacts[i].bounced) return;
     for (uint32_t i = 0; i < problem->body_count; i++) {
         if (group->seats[i].role != ROLE_MEMBER) continue;
@@ -114,12 +118,21 @@ bool crm_foresee_landslide(step *now, const uint64_t *keys, uint32_t count) {
     return has_crowd;
 }
 
+void crm_note_steering(carom_world *world, uint32_t row, vec2 change) {
+    if (!(world->state.movers.items[row].flags & MOVER_HAS_LEGS) || length(change) <= world->scale.bounce_speed) return;
+    if (world->state.tally.overruled_bodies < MOST_OVERRULED)
+        world->state.tally.overruled_bodies++;
+    else
+        mark_crowded(world, row);
+}
+
 bool crm_is_caught_in_landslide(const step *now, const huddle *group) {
     return has_begun(now) && huddle_is_cluster(now, group);
 }
 
 void crm_watch_for_landslide(step *now) {
     world_tally *tally = &now->world->state.tally;
+    tally->overruled_bodies = 0;
     if (!has_begun(now)) {
         tally->landslide_timer -= tally->landslide_timer > 0;
         return;

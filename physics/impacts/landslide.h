@@ -21,5 +21,8 @@ bool crm_foresee_landslide(step *now, const uint64_t *keys, uint32_t count);
 void crm_count_piling(step *now, const huddle *group);
 // Whether this step has had enough of them already, and this huddle is another.
 bool crm_is_caught_in_landslide(const step *now, const huddle *group);
+// When the game changes a body's velocity. If it steers a horde, it undoes their bounces, and they all come again in
+// each step. So past the first few, a body whose impact is undone joins a crowd.
+void crm_note_steering(carom_world *world, uint32_t row, vec2 change);
 // Starts or ends one, after the replay.
 void crm_watch_for_landslide(step *now);

@@ -285,7 +285,59 @@ START_TEST(levers_with_one_ball_each_start_no_landslide) {
 }
 END_TEST
 
-TEST_PROGRAM(hinged_pairs_that_rush_together_by_the_dozen_are_never_held,
+// Pairs of bouncy balls are steered into each other at every step. Returns the impacts of the last.
+static int steer_pairs(int pairs, float *least_gap) {
+    carom_world *world = make_world(0, 1);
+    carom_body *balls = calloc(2 * (size_t)pairs, sizeof *balls);
+    for (int i = 0; i < 2 * pairs; i++) {
+        const int row = i / 2;
+        balls[i] =
+            add_dynamic(world, vec(i % 2 ? 0.6F : -0.6F, 2 * (float)row), vec(0, 0), disc(0.5F), material(0, 0.3F));
+    }
+    *least_gap = INFINITY;
+    for (int tick = 0; tick < 30; tick++) {
+        for (int i = 0; i < 2 * pairs; i++) carom_body_set_velocity(world, balls[i], vec(i % 2 ? -2.0F : 2.0F, 0));
+        run(world, 1);
+        for (int i = 1; i < 2 * pairs; i += 2)
+            *least_gap = fminf(*least_gap, 2 * carom_body_position(world, balls[i]).x - 1);
+    }
+    const int impacts = carom_world_stats(world).impacts;
+    free(balls);
+    carom_world_destroy(world);
+    return impacts;
+}
+
+START_TEST(the_bounces_of_a_few_steered_bodies_are_played_in_full_and_those_of_a_horde_are_not) {
+    float least_gap;
+    ck_assert_int_eq(steer_pairs(8, &least_gap), 8);
+    ck_assert_float_gt(least_gap, -0.001F);
+    ck_assert_int_lt(steer_pairs(300, &least_gap), 30);
+    ck_assert_float_gt(least_gap, -0.01F);
+}
+
+START_TEST(bouncy_piles_that_form_by_the_dozen_start_a_landslide_and_bouncing_pairs_do_not) {
+    for (int height = 1; height <= 4; height += 3) {
+        carom_world *world = make_world(GRAVITY, 1);
+        add_floor(world, plain());
+        for (int i = 0; i < 60 * (height + 1); i++) {
+            const int row = i / 60;
+            const float drop = row == height ? 0.5F : 0;
+            add_dynamic(world, vec((float)(i % 60) - 30, 0.25F + 0.5F * (float)row + drop), vec(0, 0), disc(0.25F),
+                        material(0.5F, 0.5F));
+        }
+        bool has_slid = false;
+        for (int i = 0; i < 22; i++) {
+            run(world, 1);
+            has_slid |= is_in_landslide(world);
+        }
+        ck_assert(has_slid == (height > 1));
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(the_bounces_of_a_few_steered_bodies_are_played_in_full_and_those_of_a_horde_are_not,
+             bouncy_piles_that_form_by_the_dozen_start_a_landslide_and_bouncing_pairs_do_not,
+             hinged_pairs_that_rush_together_by_the_dozen_are_never_held,
              boxes_that_crowd_together_within_a_step_keep_their_momentum,
              shards_by_the_hundred_are_a_crowd_at_once_and_keep_their_momentum,
              piles_that_form_by_the_hundred_are_replayed_less_and_lose_nothing,
