@@ -157,8 +157,11 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     const lobe_touches touches = crm_touches_of(now, group, index);
     if (!touches.lobes[0]) return pair->flags & PAIR_AWKWARD ? oncoming_target(now, group, pair, target) : target;
     if (may_yield) return -INFINITY;
-    for (uint32_t i = 0; i < 2 && touches.lobes[i]; i++)
+    for (uint32_t i = 0; i < 2 && touches.lobes[i]; i++) {
+        // One sweep serves both lobes of an arc, and would stop at one that is being let through.
+        if (world->state.pairs.items[touches.lobes[i]->pair].flags & PAIR_PASSING) return -INFINITY;
         target = min_float(target, touching_target(&world->scale, group, touches.lobes[i], pair, target));
+    }
     return target;
 }
 

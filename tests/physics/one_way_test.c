@@ -240,7 +240,25 @@ START_TEST(a_body_that_walks_into_the_side_of_a_low_ledge_passes_all_its_tiles) 
 }
 END_TEST
 
-TEST_PROGRAM(a_body_that_walks_into_the_side_of_a_low_ledge_passes_all_its_tiles,
+START_TEST(a_tilted_body_jumps_through_the_hollow_side_of_a_one_way_arch) {
+    for (int trial = 0; trial < 40; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(10);
+        const carom_shape_def def = one_way();
+        add_prop(world, CAROM_STATIC, xy(0, -8), carom_arc(xy(0, 0), 8, 0.5F, 2.1416F, 0.2F), &def);
+        const carom_geometry form =
+            trial % 2 ? carom_capsule(xy(-0.3F, 0), xy(0.3F, 0), 0.15F) : carom_box(xy(0, 0), 0.8F, 0.3F);
+        const carom_body jumper = add_prop(world, CAROM_DYNAMIC, xy(0, -2), form, NULL).body;
+        carom_body_set_angle(world, jumper, random_between(&random, -1.5F, 1.5F));
+        carom_body_set_velocity(world, jumper, xy(0, 10));
+        run_ticks(world, 60);
+        REQUIRE_NEAR(carom_body_position(world, jumper).y, 3, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_tilted_body_jumps_through_the_hollow_side_of_a_one_way_arch,
+             a_body_that_walks_into_the_side_of_a_low_ledge_passes_all_its_tiles,
              a_jump_that_falls_short_of_the_top_touches_nothing, nor_does_a_fall_through_tiles_that_pre_solve_refuses,
              a_jump_through_a_one_way_platform_lands_on_top_or_falls_back_untouched,
              a_one_way_platform_stops_a_fast_fall_and_carries_a_slider_over_its_seams,
