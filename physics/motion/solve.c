@@ -5,6 +5,7 @@
 #include "physics/motion/overshoot.h"
 #include "physics/motion/tangles.h"
 #include "physics/sleep/driven.h"
+#include "physics/sleep/rest.h"
 
 #include <string.h>
 
@@ -12,13 +13,6 @@ enum { ROWS_TO_A_TASK = 512, FINE_LEVEL = 8, FINE_SUBSTEPS = 4 };
 
 // A jointed body is erratic if its velocity strays from its mean over the step by this many length units a second.
 #define ERRATIC_SPEED 0.6F
-// Length units a second squared. A body that gains speed faster than this stays awake.
-#define GATHERING 0.005F
-// Seconds. A mechanism that slows down rests only if it would stop within this, which makes one turning point too brief
-// to fall asleep in.
-#define TIME_TO_STOP (TIME_TO_SLEEP / 2)
-// Seconds. One whose speed would last longer is in balance, like a brake that creeps, and waiting would not stop it.
-#define STEADY_TIME 60.0F
 
 // A braced group takes this many times as many sub-steps.
 #define BRACED_PACE 1.7F
@@ -98,55 +92,6 @@ static bool is_erratic(const step *now, uint32_t solver_row) {
     return stray > ERRATIC_SPEED * now->world->scale.unit * now->dt;
 }
 
-// The square of the speed of its rim, if it is a disc. Its reach would not tell, since a wheel has none.
-static float rim_speed_squared(const step *now, uint32_t solver_row, body_row velocity) {
-    const mover_detail *own = &now->world->state.details.items[now->scratch->mover_rows.items[solver_row]];
-    return 2 * square(velocity.angular) * own->inertia / own->mass;
-}
-
-// A body on a joint may do nothing but turn.
-static float speed_squared_of(const step *now, const island *subject, uint32_t solver_row, const body_row *velocities) {
-    const body_row velocity = velocities[solver_row];
-    return length_squared(velocity.linear) + (subject->joint_count ? rim_speed_squared(now, solver_row, velocity) : 0);
-}
-
-// The solver's row of the body that began the step fastest, or NO_INDEX if one was too fast to be at rest anyway.
-static uint32_t fastest_if_slow(const step *now, const island *subject) {
-    const body_row *velocities = now->scratch->start_velocities.items;
-    const float resting = square(RESTING_SPEED * now->world->scale.unit);
-    uint32_t fastest = subject->first_row;
-    float most = 0;
-    for (uint32_t i = subject->first_row; i < subject->first_row + subject->body_count; i++) {
-        const float speed_squared = speed_squared_of(now, subject, i, velocities);
-        if (speed_squared > resting) return NO_INDEX;
-        if (speed_squared > most) fastest = i;
-        most = max_float(most, speed_squared);
-    }
-    return fastest;
-}
-
-static float speed_of(const step *now, const island *subject, uint32_t solver_row, const body_row *velocities) {
-    return sqrtf(speed_squared_of(now, subject, solver_row, velocities));
-}
-
-// Balls that set off down a gentle slope are slow for a long while, but are not at rest. Nor is a mechanism that is in
-// no hurry to stop, like a door on a soft spring or a lift that is about to turn back. Their rest is only not counted
-// meanwhile, so that bodies which tremble to and fro do fall asleep. The fastest body speaks for its island, since in
-// a heap some body is always gaining, but seldom that one.
-static bool is_under_way(const step *now, const island *subject) {
-    const step_scratch *scratch = now->scratch;
-    const uint32_t fastest = now->world->def.allow_sleep ? fastest_if_slow(now, subject) : NO_INDEX;
-    if (fastest == NO_INDEX) return false;
-    const float least_gain = GATHERING * now->world->scale.unit;
-    const float least_speed = least_gain * TIME_TO_SLEEP / 2;
-    const float before = speed_of(now, subject, fastest, scratch->start_velocities.items);
-    const float after = speed_of(now, subject, fastest, scratch->velocities.items);
-    if (before > least_speed && after > before + least_gain * now->dt) return true;
-    const float slowing = (before - after) / now->dt;
-    return subject->is_hung && after - max_float(slowing, 0) * TIME_TO_STOP > least_speed &&
-           fabsf(slowing) * STEADY_TIME > after;
-}
-
 // Loose bodies that have broken off a crowd together stay one until they part or rest. They are about to land on it
 // again, or on each other, and each landing would replay them all.
 static bool is_debris(const island *subject) {
@@ -201,7 +146,7 @@ static void review_islands(step *now, const group_job *job) {
     for (uint32_t i = group->first_island; i < group->end_island; i++) {
         island *own = &scratch->islands.items[order[i]];
         own->now.stress = crm_next_stress(now, own, job->problem.substeps);
-        own->now.is_under_way = is_under_way(now, own);
+        own->now.is_under_way = crm_is_under_way(now, own);
         own->now.flags = flags_for_bodies(now, own);
         if (own->now.flags & MOVER_CROWDED) raise_flag(&now->crowded);
         // Many anchors are never all idle at once, and the sum is not worth its time.

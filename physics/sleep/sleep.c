@@ -10,6 +10,7 @@
 #include "physics/pairs/proxies.h"
 #include "physics/sleep/driven.h"
 #include "physics/sleep/fidgets.h"
+#include "physics/sleep/rest.h"
 
 static mover *mover_of(const carom_world *world, uint32_t body) {
     return &world->state.movers.items[body_at(world, body)->row];
@@ -109,11 +110,15 @@ static bool is_ready(const step *now, uint32_t row) {
            !(row_is_dynamic(world, row) && (settings_at(world, own->settings)->flags & CAROM_NEVER_SLEEP));
 }
 
-// If all the bodies in these rows are ready, makes them a ring and lists them.
-static void offer_ring(step *now, const uint32_t *rows, uint32_t count) {
-    mover_detail *details = now->world->state.details.items;
+static bool are_ready(const step *now, const uint32_t *rows, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (!is_ready(now, rows[i])) return;
+        if (!is_ready(now, rows[i])) return false;
+    return true;
+}
+
+// Makes the bodies in these rows a ring, and lists them.
+static void list_ring(step *now, const uint32_t *rows, uint32_t count) {
+    mover_detail *details = now->world->state.details.items;
     for (uint32_t i = 0; i < count; i++) {
         details[rows[i]].next_sleeper = details[rows[(i + 1) % count]].body;
         array_push(&now->world->waking, details[rows[i]].body);
@@ -126,11 +131,14 @@ static void choose_sleepers(step *now) {
     row_range kinematic = rows_of(now->world, LIST_KINEMATIC_AWAKE, LIST_KINEMATIC_AWAKE);
     for (uint32_t i = 0; i < scratch->islands.count; i++) {
         const island *own = &scratch->islands.items[i];
-        offer_ring(now, scratch->mover_rows.items + own->first_row, own->body_count);
+        const uint32_t *rows = scratch->mover_rows.items + own->first_row;
+        if (are_ready(now, rows, own->body_count) && !crm_is_setting_off(now, own))
+            list_ring(now, rows, own->body_count);
     }
     for (uint32_t row = scratch->island_rows.begin; row < scratch->island_rows.end; row++)
-        if (scratch->parents.items[row] == NO_INDEX) offer_ring(now, &row, 1);
-    for (uint32_t row = kinematic.begin; row < kinematic.end; row++) offer_ring(now, &row, 1);
+        if (scratch->parents.items[row] == NO_INDEX && is_ready(now, row)) list_ring(now, &row, 1);
+    for (uint32_t row = kinematic.begin; row < kinematic.end; row++)
+        if (is_ready(now, row)) list_ring(now, &row, 1);
 }
 
 void crm_put_to_sleep(carom_world *world, uint32_t body) {

@@ -107,7 +107,30 @@ START_TEST(crates_fall_asleep_in_a_bowl) {
 }
 END_TEST
 
-TEST_PROGRAM(crates_fall_asleep_in_a_bowl, a_bar_whose_jump_was_stopped_at_once_still_has_the_floor_under_it,
+START_TEST(a_ball_that_has_long_leant_on_a_wakeful_body_rolls_off_when_that_leaves) {
+    for (int trial = 0; trial < 12; trial++) {
+        random_source random = {(uint64_t)trial};
+        const int hertz = 60 << trial % 3;
+        const float slope = random_between(&random, 2, 20) * DEGREES;
+        const carom_vec2 down = polar(1, -slope);
+        const carom_vec2 up = polar(1, TURN / 4 - slope);
+        carom_world *world = make_sleepy_world();
+        add_fixed(world, carom_half_plane(vec(0, 0), up), material(2, 0));
+        const carom_body ball = add_dynamic(world, times(up, 0.5F), vec(0, 0), disc(0.5F), plain());
+        const carom_body chock =
+            add_body(world, CAROM_DYNAMIC, plus(times(up, 0.5F), down), -slope, block(1, 1), plain());
+        carom_body_set_flags(world, chock, CAROM_NEVER_SLEEP | CAROM_LOCK_ROTATION);
+        for (int i = 0; i < 4 * hertz; i++) {
+            if (i >= 2 * hertz) carom_body_set_velocity(world, chock, times(down, 8));
+            carom_world_step(world, 1 / (float)hertz);
+        }
+        REQUIRE_NEAR(inner(carom_body_velocity(world, ball), down) / (2 * GRAVITY * sinf(slope)), 2.0 / 3, 0.02);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_ball_that_has_long_leant_on_a_wakeful_body_rolls_off_when_that_leaves, crates_fall_asleep_in_a_bowl,
+             a_bar_whose_jump_was_stopped_at_once_still_has_the_floor_under_it,
              a_ball_at_rest_just_past_a_seam_falls_when_its_tile_goes,
              a_ball_at_rest_that_is_thrown_at_the_floor_bounces,
              a_box_that_creeps_too_slowly_to_see_still_tips_over_a_ledge)
