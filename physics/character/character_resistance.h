@@ -3,5 +3,6 @@
 #include "physics/shapes/parts.h"
 
 // The greatest force with which the body pressed flat on a dynamic one in the last step, along the unit direction
-// `way`. A round or slanted contact does not count, since more force would shoot one of the two out of it.
+// `way`, and that with which its joints held it back. A round or slanted contact does not count, since more force would
+// shoot one of the two out of it.
 float crm_resistance_beyond(const carom_world *world, uint32_t body, vec2 way);

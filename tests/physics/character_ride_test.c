@@ -302,7 +302,28 @@ START_TEST(a_fast_wall_pushes_it_up_a_slope_without_squeezing_it) {
     }
 }
 
-TEST_PROGRAM(a_fast_wall_pushes_it_up_a_slope_without_squeezing_it,
+START_TEST(it_pushes_a_light_door_against_its_brake_at_over_half_its_pace_if_its_force_can) {
+    for (int trial = 0; trial < 4; trial++) {
+        carom_world *world = open_yard(10);
+        add_floor(world);
+        const carom_body door = add_block(world, CAROM_DYNAMIC, xy(1, 0.6F), 1, 1, NULL).body;
+        carom_slider_def rail = carom_slider_defaults();
+        rail.body_a = trial % 2 ? door : carom_world_ground(world);
+        rail.body_b = trial % 2 ? carom_world_ground(world) : door;
+        rail.anchor = xy(1, 0.6F);
+        rail.motor = (carom_motor){true, 0, 130};
+        carom_slider_create(world, &rail);
+        player hero = spawn(xy(0, STANDING), false, 0);
+        hero.character.push_force = trial < 2 ? 1000 : 100;
+        play(world, &hero, 2, 300);
+        const float travel = carom_body_position(world, door).x - 1;
+        REQUIRE(trial < 2 ? travel > 5 && travel < 10 : travel < 0.01F, "trial %d went %g", trial, (double)travel);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(it_pushes_a_light_door_against_its_brake_at_over_half_its_pace_if_its_force_can,
+             a_fast_wall_pushes_it_up_a_slope_without_squeezing_it,
              a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one, a_thin_wall_pushes_it_when_steps_are_split,
              a_platform_carries_it_through_a_dash_that_ends_within_a_split_step,
              it_keeps_its_place_on_a_platform_when_the_origin_shifts,
