@@ -44,7 +44,7 @@ static measure measure_joint(const carom_world *world, const joint_record *recor
     joint_end a = end_of(world, record->bodies[0], joint->anchor_a);
     joint_end b = end_of(world, record->bodies[1], joint->anchor_b);
     if (axis == CAROM_LINEAR) return measure_linear(joint, &a, &b);
-    float ratio = joint->kind == JOINT_GEAR ? joint->ratio : 1;
+    float ratio = (float)turning_ratio(joint);
     return (measure){(float)joint_angle(joint, &a.pose, &b.pose), b.velocity.angular - ratio * a.velocity.angular};
 }
 
@@ -115,11 +115,10 @@ carom_pose carom_joint_frame_b(const carom_world *world, carom_joint joint) {
 
 static bool same_pose(carom_pose a, carom_pose b) { return same_vec2(a.position, b.position) && a.angle == b.angle; }
 
-// False if the joint has these frames already.
-static bool move_frames(carom_world *world, uint32_t joint, carom_pose a, carom_pose b) {
+static void move_frames(carom_world *world, uint32_t joint, carom_pose a, carom_pose b) {
     carom_pose old_a = frame_of(world, joint, 0);
     carom_pose old_b = frame_of(world, joint, 1);
-    if (same_pose(a, old_a) && same_pose(b, old_b)) return false;
+    if (same_pose(a, old_a) && same_pose(b, old_b)) return;
     joint_record *record = edit_joint(world, joint);
     joint_constraint *constraint = edit_constraint(world, joint);
     constraint->anchor_a = a.position;
@@ -133,7 +132,6 @@ static bool move_frames(carom_world *world, uint32_t joint, carom_pose a, carom_
     release_pawl(constraint);
     crm_fit_inertias(world, joint);
     crm_wake_joint(world, joint);
-    return true;
 }
 
 carom_status carom_joint_set_frames(carom_world *world, carom_joint joint, carom_pose frame_a, carom_pose frame_b) {
@@ -169,14 +167,17 @@ carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom
     api_call call = CHANGE_CALL(world);
     uint32_t index = crm_check_drive_joint(&call, joint);
     crm_check_pose(&call, "target", target);
-    if (call.status || same_pose(target, target_of(world, index))) return call.status;
-    target.position = difference(widen(target.position), target_origin(world, index));
-    if (!move_frames(world, index, target, frame_of(world, index, 1))) return CAROM_OK;
+    if (call.status) return call.status;
+    if (!same_pose(target, target_of(world, index))) {
+        target.position = difference(widen(target.position), target_origin(world, index));
+        move_frames(world, index, target, frame_of(world, index, 1));
+    }
     const joint_record *record = joint_at(world, index);
     body_pose a = pose_of(world, record->bodies[0]);
     body_pose b = pose_of(world, record->bodies[1]);
-    joint_constraint *constraint = edit_constraint(world, index);
-    double angle = joint_angle(constraint, &a, &b);
-    constraint->reference_angle += angle - shorter_way(angle);
+    double angle = joint_angle(constraint_of(world, index), &a, &b);
+    if (angle == shorter_way(angle)) return CAROM_OK;
+    edit_constraint(world, index)->reference_angle += angle - shorter_way(angle);
+    if (record->axes[CAROM_ANGULAR].spring.enabled) crm_wake_joint(world, index);
     return CAROM_OK;
 }

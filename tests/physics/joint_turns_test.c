@@ -110,7 +110,17 @@ START_TEST(a_static_body_that_the_game_keeps_turning_loses_no_precision) {
     carom_world_destroy(works.world);
 }
 
-TEST_PROGRAM(turns_that_were_made_while_a_joint_was_idle_are_not_unwound,
+START_TEST(a_drive_that_has_spun_takes_the_shorter_way_to_the_target_that_it_has_already) {
+    const mill works = open_mill(CAROM_DRIVE);
+    carom_joint_set_drive(works.world, works.link, (carom_drive){origin, 10, 100, 100});
+    run_frames(works.world, 120);
+    carom_joint_set_target(works.world, works.link, carom_joint_target(works.world, works.link));
+    REQUIRE_NEAR(angular_position(works.world, works.link), carom_body_angle(works.world, works.wheel), 1e-4);
+    carom_world_destroy(works.world);
+}
+
+TEST_PROGRAM(a_drive_that_has_spun_takes_the_shorter_way_to_the_target_that_it_has_already,
+             turns_that_were_made_while_a_joint_was_idle_are_not_unwound,
              a_wound_spring_stays_wound_while_its_bodies_are_left_alone,
              a_ratchet_takes_a_new_tooth_where_the_game_puts_it,
              a_body_that_is_made_static_after_many_turns_keeps_its_angle_and_its_joints_theirs,
