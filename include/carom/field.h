@@ -1,8 +1,8 @@
 /// @file
 /// Forces that act at a distance: regions of gravity, wind and water, and explosions.
 ///
-/// They act on the solid shapes of dynamic bodies, in proportion to how much of each lies within the region. Fields
-/// that overlap add up.
+/// They act on the solid shapes of dynamic bodies: a field by how much of each lies within its region, and a blast by
+/// how wide each is within its reach. Fields that overlap add up.
 #ifndef CAROM_FIELD_H
 #define CAROM_FIELD_H
 

@@ -37,11 +37,15 @@ static probe_result nearest_point_of(const blast *source, const shape_record *sh
     return nearest;
 }
 
-static float width_across(const carom_world *world, const shape_record *shape, const body_pose *pose, vec2 direction) {
+// As seen from the blast, and no farther to either side of its nearest point than the blast reaches at that distance.
+static float width_across(const blast *source, const shape_record *shape, const body_pose *pose, vec2 direction,
+                          const probe_result *nearest) {
     shadow cast = NO_SHADOW;
     for (uint32_t i = 0; i < shape->part_count; i++)
-        add_shadow(world, part_at(world, shape->first_part + i), pose, direction, &cast);
-    return cast.high - cast.low;
+        add_shadow(source->world, part_at(source->world, shape->first_part + i), pose, direction, &cast);
+    const float middle = cross(direction, difference(nearest->point, pose->center));
+    const float reach = sqrtf(max_float(square(source->def.radius) - square(max_float(nearest->distance, 0)), 0));
+    return max_float(min_float(cast.high, middle + reach) - max_float(cast.low, middle - reach), 0);
 }
 
 // A blast on a shield's own surface, as of a rocket against a wall, still reaches what is in front of it. It also
@@ -92,7 +96,7 @@ static bool find_blow(blast *source, const part *subject, blow *found) {
     float strength = source->def.impulse * (1 - max_float(nearest.distance, 0) / source->def.radius);
     *found = (blow){direction, nearest.distance, world->state.velocities.items[subject->row]};
     apply_impulse(&found->velocity, world->state.inverse_masses.items[subject->row],
-                  scale(direction, strength * width_across(world, shape, &pose, direction)),
+                  scale(direction, strength * width_across(source, shape, &pose, direction, &nearest)),
                   difference(nearest.point, pose.center));
     return true;
 }

@@ -460,6 +460,7 @@ START_TEST(a_blast_at_the_point_of_a_hit_pushes_into_the_surface) {
         ck_assert(carom_world_cast_ray(world, xy(random_between(&random, 1, 2), -5), xy(0, 10), NULL, &hit));
         carom_explosion_def def = carom_explosion_defaults();
         def.center = hit.point;
+        def.radius = 10; // which takes in the whole plank
         carom_world_explode(world, &def);
         REQUIRE_NEAR(carom_body_velocity(world, plank).x, -2 * hit.normal.x, 1e-3);
         REQUIRE_NEAR(carom_body_velocity(world, plank).y, -2 * hit.normal.y, 1e-3);
@@ -474,7 +475,7 @@ START_TEST(a_blast_on_a_cut_within_an_outline_is_inside_it) {
     const carom_body body = add_prop(world, CAROM_DYNAMIC, xy(0, 0), carom_polygon(dart, 4), NULL).body;
     carom_world_explode(world, NULL);
     REQUIRE_NEAR(carom_body_velocity(world, body).x, 0, 1e-4);
-    REQUIRE_NEAR(carom_body_velocity(world, body).y, 1, 1e-4); // a width of 8, and a mass of 8
+    REQUIRE_NEAR(carom_body_velocity(world, body).y, 0.25, 1e-4); // a width of 2 in reach, and a mass of 8
     carom_world_destroy(world);
 }
 
@@ -520,7 +521,19 @@ START_TEST(a_float_that_draws_a_millimetre_or_less_stops_hopping_and_sleeps) {
     }
 }
 
-TEST_PROGRAM(a_float_that_draws_a_millimetre_or_less_stops_hopping_and_sleeps,
+START_TEST(a_small_blast_gives_a_long_plank_only_what_is_within_its_reach) {
+    for (int i = 1; i <= 100; i *= 10) {
+        carom_world *world = open_yard(0);
+        const carom_body plank = add_block(world, CAROM_DYNAMIC, xy(0, 0.7F), 4 * (float)i, 0.2F, NULL).body;
+        carom_world_explode(world, NULL);
+        // At 0.6 from the centre, the chord is 1.6 long and the strength 0.4.
+        REQUIRE_NEAR(carom_body_velocity(world, plank).y * carom_body_mass(world, plank), 1.6 * 0.4, 1e-4);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_small_blast_gives_a_long_plank_only_what_is_within_its_reach,
+             a_float_that_draws_a_millimetre_or_less_stops_hopping_and_sleeps,
              a_blast_on_a_shield_reaches_what_rests_on_it_and_not_what_is_under_it,
              a_blast_on_a_cut_within_an_outline_is_inside_it, a_blast_at_the_point_of_a_hit_pushes_into_the_surface,
              form_drag_gives_the_same_speeds_at_any_step, a_rounded_shape_of_many_parts_displaces_its_own_area,
