@@ -54,7 +54,7 @@ enum mover_flag {
     MOVER_FOLLOWS = 4096,   // it has been sent after a character
     MOVER_RECENTRED = 8192, // its centre of mass has moved since the last step
     MOVER_BURIED = 16384,   // deep inside many others: see clumps.c
-    MOVER_FIELDED = 32768,  // only within crm_apply_fields
+    MOVER_FIELDED = 32768,  // a field may reach it; and once they are applied, one drags it in this step
 };
 
 enum {

@@ -78,13 +78,18 @@ static bool reserve_for_impacts(carom_world *world, uint32_t bodies, uint32_t pa
            array_reserve(memory, &scratch->forces, min_index(bodies, SPARE_ITEMS));
 }
 
+// A field may be made at any time, so this is looked at before every step.
+static bool reserve_drags(carom_world *world, uint32_t bodies) {
+    return !world->state.fields.used || array_reserve(&world->memory, &world->scratch->drags, bodies + 1);
+}
+
 bool crm_reserve_scratch(carom_world *world, uint32_t bodies, uint32_t pairs, uint32_t joints) {
     step_scratch *scratch = world->scratch;
     heap *memory = &world->memory;
     forget_plan(scratch); // growing an array drops what it holds
     return array_reserve_tight(memory, &scratch->parents, bodies + 1) &&
            array_reserve_tight(memory, &scratch->solver_row_of, bodies + 1) &&
-           array_reserve_tight(memory, &scratch->actor_of, bodies + 1) &&
+           array_reserve_tight(memory, &scratch->actor_of, bodies + 1) && reserve_drags(world, bodies) &&
            reserve_for_solving(world, bodies, pairs, joints) && reserve_for_impacts(world, bodies, pairs);
 }
 
@@ -104,7 +109,7 @@ bool crm_ready_scratch(carom_world *world, uint32_t bodies, uint32_t parts, uint
         min_index(max_index(PAIRS_TO_A_PART * parts + SPARE_ITEMS, world->state.pairs.count), AHEAD_OF_NEED);
     joints = min_index(joints, AHEAD_OF_NEED);
     if (bodies <= scratch->ready_bodies && pairs <= scratch->ready_pairs && joints <= scratch->ready_joints)
-        return true;
+        return reserve_drags(world, bodies);
     if (!crm_reserve_scratch(world, bodies, pairs, joints) || !reserve_pair_list(world, parts, pairs)) return false;
     scratch->ready_bodies = bodies;
     scratch->ready_pairs = pairs;

@@ -117,6 +117,13 @@ typedef struct mobility {
     float linear, angular;
 } mobility;
 
+// A field's drag is a steady force, worked out for the velocity that a body began the step with. After an impact the
+// body's acceleration is less by these rates, times how far it is from that velocity.
+typedef struct drag_note {
+    body_row velocity;
+    float linear_rate, angular_rate; // per second
+} drag_note;
+
 typedef struct body_force {
     uint32_t body;
     vec2 force;
@@ -124,10 +131,11 @@ typedef struct body_force {
 } body_force;
 
 #define SCRATCH_ARRAYS(X)                                                                                              \
-    /* By mover row. The last two first serve the colouring. */                                                        \
+    /* By mover row. The second and third first serve the colouring. */                                                \
     X(uint32_t, parents)                                                                                               \
     X(uint32_t, solver_row_of)                                                                                         \
     X(uint32_t, actor_of) /* or its bounce; and while the batches are planned, its region's first key */               \
+    X(drag_note, drags)   /* with MOVER_FIELDED */                                                                     \
     /* Mover rows that have constraints: in order, and by island. */                                                   \
     X(uint32_t, constrained)                                                                                           \
     X(uint32_t, members)                                                                                               \

@@ -117,7 +117,8 @@ CAROM_API carom_vec2 carom_world_gravity(const carom_world *world);
 CAROM_API carom_status carom_world_set_gravity(carom_world *world, carom_vec2 gravity);
 
 /// Makes `origin` the new (0, 0): everything moves by minus that. So does the ground, and with it the frame in which
-/// its shapes and its joints' frames are given. Takes time in proportion to the whole world, and wakes
+/// its shapes and its joints' frames are given. Those are floats, so after a shift of over 1e4 length units, anchor new
+/// joints to a static body nearby, and not to the world. Takes time in proportion to the whole world, and wakes
 /// nothing. An error if it would put a body out of range. Threads: exclusive.
 CAROM_API carom_status carom_world_shift_origin(carom_world *world, carom_dvec2 origin);
 

@@ -82,5 +82,5 @@ static inline float inverse_mass_along(body_row inverse_mass, vec2 normal, vec2 
 static inline void drop_force(world_state *state, uint32_t row) {
     state->details.items[row].force = (vec2){0, 0};
     state->details.items[row].torque = 0;
-    state->movers.items[row].flags &= (uint16_t)~MOVER_PUSHED;
+    state->movers.items[row].flags &= (uint16_t) ~(MOVER_PUSHED | MOVER_FIELDED);
 }

@@ -3,6 +3,7 @@
 #include "base/simd_turn.h"
 #include "physics/impacts/impact_rules.h"
 #include "physics/motion/flight_lanes.h"
+#include "physics/motion/motion.h"
 #include "solver/bounce_lanes.h"
 
 _Static_assert(offsetof(bounce, normal) == offsetof(bounce, time) + 8 && sizeof(path_leg) == 3 * sizeof(body_row),
@@ -41,6 +42,17 @@ FORCE_INLINE void open_side(const step *now, wide_vec2 arm, wide_vec2 normal, wi
                                  {normal_arm, wide2_cross(arm, wide_tangent(normal))}};
 }
 
+// For the sides that a field drags.
+static void correct_drag(const step *now, const wide_side *side, wide remaining) {
+    float durations[LANES];
+    wide_store(durations, remaining);
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        bounce_side *record = side->records[lane];
+        if (now->world->state.movers.items[record->row].flags & MOVER_FIELDED)
+            record->last = velocity_after_impact(now, record->row, record->parting, durations[lane]);
+    }
+}
+
 // Records its velocities after the bounce, and returns where they are in range.
 FORCE_INLINE wide_mask close_side(const step *now, wide remaining, wide_side *side) {
     const carom_world *world = now->world;
@@ -54,6 +66,10 @@ FORCE_INLINE wide_mask close_side(const step *now, wide remaining, wide_side *si
                                                         settings.gravity, side->inverse_mass));
     wide_scatter(side->records, offsetof(bounce_side, parting), parting);
     wide_scatter(side->records, offsetof(bounce_side, last), last);
+    if (state->fields.used) {
+        correct_drag(now, side, remaining);
+        last = wide_gather((const void *const *)side->records, offsetof(bounce_side, last));
+    }
     side->last_velocity = linear_part(last);
     return mask_and(speed_in_range(parting, world->scale.unit), speed_in_range(last, world->scale.unit));
 }

@@ -6,9 +6,6 @@
 // Testing a batch against this many fields costs about as much as a search of their hash for each member.
 enum { MOST_SHARED_FIELDS = 48 };
 
-// To the solver, a body is never heavier than its mass over this.
-#define LEAST_MOBILITY 1e-4F
-
 typedef struct batch_job {
     step *now;
     const field_kernels *kernels;
@@ -203,6 +200,12 @@ static void add_mass(batch_job *job, uint32_t row, mobility share) {
         (mobility){max_float(share.linear, LEAST_MOBILITY), max_float(share.angular, LEAST_MOBILITY)};
 }
 
+static void note_drag(const step *now, uint32_t row, float linear_rate, float angular_rate) {
+    if (!(linear_rate + angular_rate > 0)) return;
+    now->world->state.movers.items[row].flags |= MOVER_FIELDED;
+    now->scratch->drags.items[row] = (drag_note){now->world->state.velocities.items[row], linear_rate, angular_rate};
+}
+
 static void push_members(batch_job *job) {
     world_state *state = &job->now->world->state;
     field_batch *batch = &job->batch;
@@ -214,6 +217,7 @@ static void push_members(batch_job *job) {
         state->details.items[row].force = (vec2){pushes->force.x[member], pushes->force.y[member]};
         state->details.items[row].torque = pushes->torque[member];
         state->movers.items[row].flags |= MOVER_PUSHED;
+        note_drag(job->now, row, pushes->linear_rate[member], pushes->angular_rate[member]);
         add_mass(job, row, (mobility){pushes->linear_mobility[member], pushes->angular_mobility[member]});
     }
 }

@@ -51,6 +51,7 @@ typedef struct field_pushes {
     vec2_column force;
     column torque;
     column linear_mobility, angular_mobility;
+    column linear_rate, angular_rate; // see drag_note
 } field_pushes;
 
 // Kernels read whole vectors, so a batch starts out zeroed, and what lies beyond `count` is stale but sound.

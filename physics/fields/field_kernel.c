@@ -325,12 +325,14 @@ FORCE_INLINE wide_response respond_to_weight(const field_batch *batch, uint32_t 
                            wide_mul(wide_div(torque, inertia), bobbing.angular), bobbing};
 }
 
-FORCE_INLINE wide_response respond_to_drag(const field_batch *batch, uint32_t first, wide_response before) {
+FORCE_INLINE wide_response respond_to_drag(field_batch *batch, uint32_t first, wide_response before) {
     const wide most = wide_splat(MOST_DECAY / batch->dt);
     const wide drag = wide_min(wide_load(batch->sums.drag + first), most);
     const wide spin_drag = wide_min(wide_load(batch->sums.spin_drag + first), most);
     const wide_mobility lasting = {lasting_share_with_form(batch, first, drag, before.linear),
                                    lasting_share(spin_drag, batch->dt)};
+    wide_store(batch->pushes.linear_rate + first, wide_mul(drag, lasting.linear));
+    wide_store(batch->pushes.angular_rate + first, wide_mul(spin_drag, lasting.angular));
     const wide_row velocity = gather_velocities(batch, first);
     const wide_vec2 through = through_flow(&batch->sums, first, (wide_vec2){velocity.x, velocity.y});
     return (wide_response){

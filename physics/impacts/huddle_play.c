@@ -30,7 +30,7 @@ enum { CUTTING_EFFORT = 200 };
 // Where a member's forces alone would take it. A crowd's bodies have had theirs already.
 static void fly(const step *now, const actor *subject, float duration, body_row *velocity) {
     if (!(now->world->state.movers.items[subject->row].flags & MOVER_CROWDED))
-        *velocity = velocity_after_flight(now->world, subject->row, *velocity, duration);
+        *velocity = velocity_after_impact(now, subject->row, *velocity, duration);
 }
 
 static void release_members(step *now, const huddle *group) {

@@ -11,6 +11,9 @@
 // Length units. A wheel has no reach, yet is not at rest while it spins.
 #define LEAST_RIM 0.25F
 
+// Neither damping nor fields make a body seem heavier to the solver than its mass over this.
+#define LEAST_MOBILITY 1e-4F
+
 static inline bool may_have_forces(const carom_world *world) {
     return world->state.tally.has_forces || world->state.fields.used;
 }
@@ -38,6 +41,16 @@ static inline body_row velocity_after_flight(const carom_world *world, uint32_t 
     return flight_velocity(make_flight(settings->linear_damping, duration),
                            make_flight(settings->angular_damping, duration), velocity,
                            acceleration_of(world, row, settings));
+}
+
+// The same within a step, for a velocity that an impact may have changed.
+static inline body_row velocity_after_impact(const step *now, uint32_t row, body_row velocity, float duration) {
+    const body_row flown = velocity_after_flight(now->world, row, velocity, duration);
+    if (!(now->world->state.movers.items[row].flags & MOVER_FIELDED)) return flown;
+    const drag_note *drag = &now->scratch->drags.items[row];
+    return (body_row){
+        add_scaled(flown.linear, sub(drag->velocity.linear, velocity.linear), drag->linear_rate * duration),
+        flown.angular + (drag->velocity.angular - velocity.angular) * (drag->angular_rate * duration), 0};
 }
 
 // A bound on how far turning moves a surface of this reach.

@@ -264,6 +264,16 @@ static void move(step *now, const uint32_t *rows, const body_row *motions, const
     close_job(now, &job);
 }
 
+// Damping takes its share of what a constraint gives in a sub-step, as it does of any force. Otherwise a damped body
+// would weigh less.
+FORCE_INLINE wide_row damped_inverse_mass(wide_row inverse_mass, const wide_settings *known, float h) {
+    const wide least = wide_splat(LEAST_MOBILITY);
+    const wide linear = wide_max(wide_div(known->linear.coasting, wide_splat(h)), least);
+    const wide angular = wide_max(wide_div(known->angular.coasting, wide_splat(h)), least);
+    return (wide_row){wide_mul(inverse_mass.x, linear), wide_mul(inverse_mass.y, linear),
+                      wide_mul(inverse_mass.z, angular), inverse_mass.w};
+}
+
 FORCE_INLINE void load_block(motion_job *job, wide_settings *known, const step_scratch *scratch, float h,
                              uint32_t first, uint32_t count) {
     uint32_t rows[LANES];
@@ -289,7 +299,7 @@ FORCE_INLINE void load_block(motion_job *job, wide_settings *known, const step_s
                  ((wide_row){linear.decay, linear.decay, angular.decay, wide_zero()}));
     WIDE_SCATTER(scratch->velocities.items + first, 0, places, own.velocity);
     WIDE_SCATTER(scratch->start_velocities.items + first, 0, places, own.velocity);
-    WIDE_SCATTER(scratch->inverse_masses.items + first, 0, places, own.inverse_mass);
+    WIDE_SCATTER(scratch->inverse_masses.items + first, 0, places, damped_inverse_mass(own.inverse_mass, known, h));
 }
 
 static bool load(const step *now, uint32_t begin, uint32_t end, float h) {
