@@ -10,6 +10,8 @@ enum { FEWEST_EDGES_IN_A_SLICE = 2048, MOST_SLICES = 8 };
 
 // A group with no more constraints than this would leave many of the widest batches half empty.
 enum { FEW_CONSTRAINTS = 256 };
+// Constraints to a colour, on average: the most for which each narrower kind of batch is the quicker.
+enum { MOST_FOR_ONE_LANE = 2, MOST_FOR_FOUR_LANES = 5, MOST_FOR_EIGHT_LANES = 16 };
 
 typedef struct edge_range {
     uint32_t begin, end;
@@ -158,13 +160,24 @@ static bool reserve_batches(carom_world *world, step_scratch *scratch) {
     return array_reserve(&world->memory, &scratch->batches, bytes > largest ? bytes : largest);
 }
 
+// Each colour waits for the one before, and a narrow batch is through sooner. A body with hundreds of contacts makes as
+// many colours.
+static instruction_set isa_for_group(const carom_world *world, const island_group *group) {
+    const uint32_t size = group_size(group);
+    const uint32_t colours = count_bits(group->colours) + group->extra_colours;
+    if (world->def.simd != CAROM_SIMD_AUTO) return world->isa;
+    if (size <= MOST_FOR_ONE_LANE * colours) return ISA_SCALAR;
+    if (size <= MOST_FOR_FOUR_LANES * colours) return narrowed(world->isa);
+    return size <= max_index(MOST_FOR_EIGHT_LANES * colours, FEW_CONSTRAINTS) ? world->isa_for_few : world->isa;
+}
+
 static bool lay_out_groups(step *now, const edge_sort *sort) {
     carom_world *world = now->world;
     step_scratch *scratch = now->scratch;
     uint32_t anchor_poses = 0;
     for (uint32_t i = 0; i < scratch->groups.count; i++) {
         island_group *group = &scratch->groups.items[i];
-        group->isa = group_size(group) > FEW_CONSTRAINTS ? world->isa : world->isa_for_few;
+        group->isa = isa_for_group(world, group);
         start_cursors(sort, group, 0, 1, group->first_anchor);
         group->first_anchor_pose = anchor_poses;
         if (group->shares[FAMILY_JOINTS].count) anchor_poses += group->spare_row - group->first_anchor;
