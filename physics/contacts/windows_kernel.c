@@ -80,7 +80,7 @@ static void refresh(const step *now, pair_class kind, pair_list *list, contact_t
 static void measure(const step *now, pair_class kind, pair_list *list) {
     for (uint32_t next = 0; next < list->count;) {
         window_stage stage;
-        uint32_t places[LANES];
+        uint32_t places[LANES] = {0};
         stage.count = stage.doubtful_lanes = 0;
         for (; next < list->count && stage.count < LANES; next++) {
             places[stage.count] = next;
