@@ -198,11 +198,12 @@ static void push_wall(carom_world *world, const walker *self, vec2 motion, vec2 
     if (lag <= 0) return;
     const float most = self->settings->push_force;
     const float alone = min_float(lag / (yielding * dt), most);
-    const float passed_on = (1 - 1 / MOST_EFFORT) * crm_resistance_beyond(world, wall->body, way);
+    const resistance beyond = crm_resistance_beyond(world, wall->body, way);
+    const float passed_on = (1 - 1 / MOST_EFFORT) * beyond.force;
     const float whole = min_float(alone + passed_on, min_float(MOST_EFFORT * alone, most));
     press_on(world, &self->wall, scale(way, alone));
-    // With no torque, since so much at one point would rock a light crate up the face that it leans on.
-    crm_add_force(world, wall->body, scale(way, whole - alone), 0);
+    // Not where it touches, since so much at that point would rock a light crate up the face that it leans on.
+    crm_add_force(world, wall->body, scale(way, whole - alone), (whole - alone) * beyond.arm);
     if (is_braced) press_on(world, &self->ground, scale(way, -whole));
 }
 

@@ -322,7 +322,29 @@ START_TEST(it_pushes_a_light_door_against_its_brake_at_over_half_its_pace_if_its
     }
 }
 
-TEST_PROGRAM(it_pushes_a_light_door_against_its_brake_at_over_half_its_pace_if_its_force_can,
+START_TEST(it_turns_a_lever_away_from_itself_and_with_no_more_than_its_own_torque) {
+    for (int trial = 0; trial < 2; trial++) {
+        carom_world *world = open_yard(0);
+        add_floor(world);
+        carom_hinge_def pin = carom_hinge_defaults();
+        pin.body_b = add_block(world, CAROM_DYNAMIC, xy(1, 4.1F), 0.1F, 7, NULL).body;
+        pin.anchor = xy(1, 2.6F);
+        pin.motor = (carom_motor){true, 0, trial ? 250 : 5};
+        carom_hinge_create(world, &pin);
+        player hero = spawn(xy(0, STANDING), false, 0);
+        hero.character.push_force = 100;
+        for (int frame = 0; frame < 120; frame++) {
+            play(world, &hero, 2, 1);
+            REQUIRE(carom_body_angle(world, pin.body_b) > -0.01F, "trial %d, frame %d", trial, frame);
+        }
+        const float angle = carom_body_angle(world, pin.body_b);
+        REQUIRE(trial ? angle < 0.01F : angle > 0.3F, "trial %d turned by %g", trial, (double)angle);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(it_turns_a_lever_away_from_itself_and_with_no_more_than_its_own_torque,
+             it_pushes_a_light_door_against_its_brake_at_over_half_its_pace_if_its_force_can,
              a_fast_wall_pushes_it_up_a_slope_without_squeezing_it,
              a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one, a_thin_wall_pushes_it_when_steps_are_split,
              a_platform_carries_it_through_a_dash_that_ends_within_a_split_step,
