@@ -15,6 +15,9 @@
 #include "physics/pairs/proxies.h"
 #include "physics/seams/seams.h"
 
+// In a step, at a pair that no sweep can watch.
+#define MOST_LOOKS 32.0F
+
 // Effort is counted in huddles. One that comes at the same moment as the last has got nowhere, and counts for more. So
 // does one that is jammed, and one in a crowd, whose blows the next step spreads far more cheaply.
 enum {
@@ -157,11 +160,8 @@ static float next_target(const step *now, const huddle *group, uint32_t index) {
     const lobe_touches touches = crm_touches_of(now, group, index);
     if (!touches.lobes[0]) return pair->flags & PAIR_AWKWARD ? oncoming_target(now, group, pair, target) : target;
     if (may_yield) return -INFINITY;
-    for (uint32_t i = 0; i < 2 && touches.lobes[i]; i++) {
-        // One sweep serves both lobes of an arc, and would stop at one that is being let through.
-        if (world->state.pairs.items[touches.lobes[i]->pair].flags & PAIR_PASSING) return -INFINITY;
+    for (uint32_t i = 0; i < 2 && touches.lobes[i]; i++)
         target = min_float(target, touching_target(&world->scale, group, touches.lobes[i], pair, target));
-    }
     return target;
 }
 
@@ -178,10 +178,33 @@ static void book_hits(step *now, sweep_list *list) {
     list->count = 0;
 }
 
+// One sweep serves both lobes of an arc, and would stop at one that is being let through. So the other is looked at
+// again before it can sink by half the body's thickness.
+static void watch_lone_lobe(step *now, float time, uint32_t index) {
+    const carom_world *world = now->world;
+    const part *a = part_at(world, world->state.pairs.items[index].a);
+    const part *b = part_at(world, world->state.pairs.items[index].b);
+    path_leg rooms[2];
+    const path_leg *of_a = stretch_at(now, a->row, time, rooms).leg,
+                   *of_b = stretch_at(now, b->row, time, rooms + 1).leg;
+    const body_row *masses = world->state.inverse_masses.items;
+    const float speed = length(sub(leg_velocity(of_a, time), leg_velocity(of_b, time))) +
+                        fabsf(of_a->spin) * masses[a->row].spare + fabsf(of_b->spin) * masses[b->row].spare;
+    const float stride = max_float((a->kind == PIECE_ARC ? b : a)->thickness / 2, world->scale.near);
+    if (speed * (now->dt - time) > stride)
+        crm_book_impact(now, index, time + max_float(stride / speed, now->dt / MOST_LOOKS));
+}
+
 static void sweep_pair(step *now, const huddle *group, uint32_t index, sweep_list *list) {
     const carom_world *world = now->world;
     const part_pair *pair = &world->state.pairs.items[index];
-    if (pair->flags & (PAIR_SENSOR | PAIR_VETOED | PAIR_PASSING)) return;
+    if (pair->flags & (PAIR_SENSOR | PAIR_VETOED)) return;
+    const uint32_t second = pair->flags & PAIR_ARC ? pair_between(world, pair->a, pair->b, true) : NO_INDEX;
+    if (second != NO_INDEX && ((pair->flags ^ world->state.pairs.items[second].flags) & PAIR_PASSING)) {
+        watch_lone_lobe(now, group->time, index);
+        return;
+    }
+    if (pair->flags & PAIR_PASSING) return;
     float target = next_target(now, group, index);
     if (target == -INFINITY) return;
     list->sweeps[list->count++] = (pair_sweep){.pair = index, .from = group->time, .target = target};

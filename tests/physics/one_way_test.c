@@ -257,7 +257,51 @@ START_TEST(a_tilted_body_jumps_through_the_hollow_side_of_a_one_way_arch) {
     }
 }
 
-TEST_PROGRAM(a_tilted_body_jumps_through_the_hollow_side_of_a_one_way_arch,
+static bool is_on_the_side(void *context, const carom_contact *contact, carom_mix *mix) {
+    (void)mix;
+    return contact->points[0].x * *(float *)context > 0;
+}
+
+START_TEST(a_bowl_that_lets_one_end_of_a_fast_plank_through_still_strikes_the_other) {
+    for (int trial = 0; trial < 80; trial++) {
+        random_source random = {(uint64_t)trial};
+        float solid_side = trial % 2 ? 1 : -1;
+        carom_world_def settings = carom_world_defaults();
+        settings.gravity = xy(0, 0);
+        settings.pre_solve = is_on_the_side;
+        settings.callback_context = &solid_side;
+        carom_world *world = carom_world_create(&settings);
+        carom_shape_def def = carom_shape_defaults();
+        def.flags = CAROM_CALL_PRE_SOLVE;
+        add_prop(world, CAROM_STATIC, xy(0, 0), carom_arc(xy(0, 0), 2, 3.14159F, 3.14159F, 0), &def);
+        const carom_vec2 start = xy(0.02F, random_between(&random, -0.5F, 0));
+        const carom_body plank = add_block(world, CAROM_DYNAMIC, start, 2, 0.1F, NULL).body;
+        carom_body_set_velocity(world, plank, xy(0, -random_between(&random, 15, 80)));
+        run_ticks(world, 12);
+        REQUIRE(fabsf(carom_body_angular_velocity(world, plank)) > 1, "trial %d", trial);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_fast_arrow_loses_no_way_through_the_hollow_side_of_a_one_way_arch) {
+    for (int trial = 0; trial < 20; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = open_yard(0);
+        const carom_shape_def def = one_way();
+        add_prop(world, CAROM_STATIC, xy(0, -8), carom_arc(xy(0, 0), 8, 0.5F, 2.1416F, 0.2F), &def);
+        const carom_body arrow = add_block(world, CAROM_DYNAMIC, xy(0, -4), 0.02F, 2, NULL).body;
+        const float speed = random_between(&random, 30, 300);
+        carom_body_set_angle(world, arrow, random_between(&random, -0.3F, 0.3F));
+        carom_body_set_velocity(world, arrow, xy(0, speed));
+        run_ticks(world, 30);
+        REQUIRE_NEAR(carom_body_position(world, arrow).y, speed / 2 - 4, 1e-3);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_bowl_that_lets_one_end_of_a_fast_plank_through_still_strikes_the_other,
+             a_fast_arrow_loses_no_way_through_the_hollow_side_of_a_one_way_arch,
+             a_tilted_body_jumps_through_the_hollow_side_of_a_one_way_arch,
              a_body_that_walks_into_the_side_of_a_low_ledge_passes_all_its_tiles,
              a_jump_that_falls_short_of_the_top_touches_nothing, nor_does_a_fall_through_tiles_that_pre_solve_refuses,
              a_jump_through_a_one_way_platform_lands_on_top_or_falls_back_untouched,
