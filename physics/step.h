@@ -118,10 +118,13 @@ typedef struct mobility {
 } mobility;
 
 // A field's drag is a steady force, worked out for the velocity that a body began the step with. After an impact the
-// body's acceleration is less by these rates, times how far it is from that velocity.
+// body's acceleration is less by these rates, times how far it is from that velocity. Form drag adds to the rate if it
+// is faster through the flow.
 typedef struct drag_note {
     body_row velocity;
     float linear_rate, angular_rate; // per second
+    float form_drag;                 // per length
+    vec2 flow;
 } drag_note;
 
 typedef struct body_force {
@@ -284,6 +287,8 @@ void crm_build_islands(step *now);
 void crm_bounce_crowds(step *now);
 void crm_note_hits(step *now);
 void crm_apply_fields(step *now);
+// For a body that an impact may have woken since.
+void crm_apply_fields_if_woken(step *now, uint32_t row);
 void crm_fly_free_bodies(step *now);
 void crm_solve_islands(step *now);
 void crm_contain_losses(step *now);

@@ -59,7 +59,10 @@ static void enrol(batch_job *job, uint32_t row) {
     batch->center_y[member] = center.y;
     batch->boxes[member] = box;
     batch->common_categories[member] = survey.common_categories;
-    batch->gravity_scale[member] = settings_at(world, state->movers.items[row].settings)->gravity_scale;
+    const body_settings *settings = settings_at(world, state->movers.items[row].settings);
+    batch->gravity_scale[member] = settings->gravity_scale;
+    batch->linear_damping[member] = settings->linear_damping;
+    batch->angular_damping[member] = settings->angular_damping;
     job->bounds = aabb_union(job->bounds, box);
     job->common_categories &= survey.common_categories;
 }
@@ -200,10 +203,19 @@ static void add_mass(batch_job *job, uint32_t row, mobility share) {
         (mobility){max_float(share.linear, LEAST_MOBILITY), max_float(share.angular, LEAST_MOBILITY)};
 }
 
-static void note_drag(const step *now, uint32_t row, float linear_rate, float angular_rate) {
-    if (!(linear_rate + angular_rate > 0)) return;
-    now->world->state.movers.items[row].flags |= MOVER_FIELDED;
-    now->scratch->drags.items[row] = (drag_note){now->world->state.velocities.items[row], linear_rate, angular_rate};
+static void note_drag(const batch_job *job, uint32_t member) {
+    const field_batch *batch = &job->batch;
+    const float linear_rate = batch->pushes.linear_rate[member], angular_rate = batch->pushes.angular_rate[member];
+    const float drag = batch->sums.drag[member], form_drag = batch->sums.form_drag[member];
+    if (!(linear_rate + angular_rate + form_drag > 0)) return;
+    world_state *state = &job->now->world->state;
+    const uint32_t row = batch->rows[member];
+    const body_row velocity = state->velocities.items[row];
+    // Form drag is nothing only on a body that goes with the flow.
+    const vec2 flow = drag >= FLT_MIN ? scale((vec2){batch->sums.flow.x[member], batch->sums.flow.y[member]}, 1 / drag)
+                                      : velocity.linear;
+    state->movers.items[row].flags |= MOVER_FIELDED;
+    job->now->scratch->drags.items[row] = (drag_note){velocity, linear_rate, angular_rate, form_drag, flow};
 }
 
 static void push_members(batch_job *job) {
@@ -217,7 +229,7 @@ static void push_members(batch_job *job) {
         state->details.items[row].force = (vec2){pushes->force.x[member], pushes->force.y[member]};
         state->details.items[row].torque = pushes->torque[member];
         state->movers.items[row].flags |= MOVER_PUSHED;
-        note_drag(job->now, row, pushes->linear_rate[member], pushes->angular_rate[member]);
+        note_drag(job, member);
         add_mass(job, row, (mobility){pushes->linear_mobility[member], pushes->angular_mobility[member]});
     }
 }

@@ -63,7 +63,7 @@ typedef struct field_batch {
     double center_x[BATCH_MEMBERS], center_y[BATCH_MEMBERS]; // halfway through the step
     aabb boxes[BATCH_MEMBERS];                               // hold their solid parts then
     uint64_t common_categories[BATCH_MEMBERS];               // that all of a member's solid shapes have
-    column gravity_scale;
+    column gravity_scale, linear_damping, angular_damping;
     column waterline; // its length, for those that break a surface
     field_cover cover;
     field_sums sums;

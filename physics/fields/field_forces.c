@@ -117,3 +117,9 @@ void crm_apply_fields(step *now) {
     now->has_added_mass = pass.adds_mass.value;
     world->state.tally.last_step.work += pass.work.value;
 }
+
+void crm_apply_fields_if_woken(step *now, uint32_t row) {
+    carom_world *world = now->world;
+    if (world->state.fields.used && row_is_dynamic(world, row) && !range_has(now->scratch->island_rows, row))
+        world->state.tally.last_step.work += crm_push_by_fields(now, &row, 1).work;
+}

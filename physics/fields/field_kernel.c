@@ -325,20 +325,42 @@ FORCE_INLINE wide_response respond_to_weight(const field_batch *batch, uint32_t 
                            wide_mul(wide_div(torque, inertia), bobbing.angular), bobbing};
 }
 
+// What drag does to one kind of motion, for an integrator that then applies the body's own damping.
+typedef struct wide_braking {
+    wide share;  // of the other accelerations
+    wide rate;   // see drag_note
+    wide spared; // the damping that is given back, since drag has left it less speed to act on
+} wide_braking;
+
+// `lasting` is the lasting share of the two together.
+FORCE_INLINE wide_braking braking_of(wide drag, wide damping, wide lasting, float dt) {
+    const wide of_damping = lasting_share(damping, dt);
+    const wide share = wide_div(lasting, of_damping);
+    return (wide_braking){share, wide_sub_product(wide_mul(wide_add(drag, damping), lasting), damping, of_damping),
+                          wide_mul(damping, wide_sub(wide_splat(1), share))};
+}
+
 FORCE_INLINE wide_response respond_to_drag(field_batch *batch, uint32_t first, wide_response before) {
-    const wide most = wide_splat(MOST_DECAY / batch->dt);
+    const float dt = batch->dt;
+    const wide most = wide_splat(MOST_DECAY / dt);
     const wide drag = wide_min(wide_load(batch->sums.drag + first), most);
     const wide spin_drag = wide_min(wide_load(batch->sums.spin_drag + first), most);
-    const wide_mobility lasting = {lasting_share_with_form(batch, first, drag, before.linear),
-                                   lasting_share(spin_drag, batch->dt)};
-    wide_store(batch->pushes.linear_rate + first, wide_mul(drag, lasting.linear));
-    wide_store(batch->pushes.angular_rate + first, wide_mul(spin_drag, lasting.angular));
+    const wide damping = wide_min(wide_load(batch->linear_damping + first), most);
+    const wide spin_damping = wide_min(wide_load(batch->angular_damping + first), most);
+    const wide_braking linear =
+        braking_of(drag, damping, lasting_share_with_form(batch, first, wide_add(drag, damping), before.linear), dt);
+    const wide_braking angular =
+        braking_of(spin_drag, spin_damping, lasting_share(wide_add(spin_drag, spin_damping), dt), dt);
+    wide_store(batch->pushes.linear_rate + first, linear.rate);
+    wide_store(batch->pushes.angular_rate + first, angular.rate);
     const wide_row velocity = gather_velocities(batch, first);
-    const wide_vec2 through = through_flow(&batch->sums, first, (wide_vec2){velocity.x, velocity.y});
+    const wide_vec2 own = {velocity.x, velocity.y};
+    const wide_vec2 dragged = wide2_sub_scaled(before.linear, through_flow(&batch->sums, first, own), drag);
+    const wide spin_dragged = wide_sub_product(before.angular, spin_drag, velocity.z);
     return (wide_response){
-        wide2_scale(wide2_sub_scaled(before.linear, through, drag), lasting.linear),
-        wide_mul(wide_sub_product(before.angular, spin_drag, velocity.z), lasting.angular),
-        {wide_mul(before.share.linear, lasting.linear), wide_mul(before.share.angular, lasting.angular)}};
+        wide2_add_scaled(wide2_scale(dragged, linear.share), own, linear.spared),
+        wide_add_product(wide_mul(spin_dragged, angular.share), velocity.z, angular.spared),
+        {wide_mul(before.share.linear, linear.share), wide_mul(before.share.angular, angular.share)}};
 }
 
 FORCE_INLINE void push_vector(field_batch *batch, uint32_t first) {

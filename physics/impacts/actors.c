@@ -96,6 +96,7 @@ actor *crm_actor_for(step *now, uint32_t body) {
     if (subject) return subject;
     if (!secure(now, array_reserve(&world->memory, &scratch->actors, scratch->actors.count + 1))) return NULL;
     if (!row_is_awake(world, body_at(world, body)->row)) crm_wake_body(world, body);
+    crm_apply_fields_if_woken(now, body_at(world, body)->row);
     subject = add_actor(now, body_at(world, body)->row, crm_plain_leg(world, body, now->dt));
     recall_velocity(now, subject);
     return subject;

@@ -48,9 +48,12 @@ static inline body_row velocity_after_impact(const step *now, uint32_t row, body
     const body_row flown = velocity_after_flight(now->world, row, velocity, duration);
     if (!(now->world->state.movers.items[row].flags & MOVER_FIELDED)) return flown;
     const drag_note *drag = &now->scratch->drags.items[row];
-    return (body_row){
-        add_scaled(flown.linear, sub(drag->velocity.linear, velocity.linear), drag->linear_rate * duration),
-        flown.angular + (drag->velocity.angular - velocity.angular) * (drag->angular_rate * duration), 0};
+    const vec2 linear =
+        add_scaled(flown.linear, sub(drag->velocity.linear, velocity.linear), drag->linear_rate * duration);
+    const float gain = length(sub(velocity.linear, drag->flow)) - length(sub(drag->velocity.linear, drag->flow));
+    const float growth = drag->form_drag * max_float(gain, 0) * duration;
+    return (body_row){add_scaled(linear, sub(drag->flow, linear), 1 - 1 / (1 + growth)),
+                      flown.angular + (drag->velocity.angular - velocity.angular) * (drag->angular_rate * duration), 0};
 }
 
 // A bound on how far turning moves a surface of this reach.

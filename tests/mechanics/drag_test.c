@@ -55,5 +55,60 @@ START_TEST(a_damped_weight_balances_an_undamped_one) {
     }
 }
 
-TEST_PROGRAM(an_elastic_ball_slows_in_a_field_as_if_it_met_nothing, a_dead_ball_that_is_dragged_does_not_rebound,
-             a_damped_weight_balances_an_undamped_one)
+START_TEST(damping_and_drag_add_up) {
+    for (int trial = 0; trial < 20; trial++) {
+        random_source random = {(uint64_t)trial};
+        carom_world *world = make_world(GRAVITY, 1);
+        carom_field_def oil = carom_field_defaults();
+        oil.drag = oil.angular_drag = random_between(&random, 2, 60);
+        carom_field_create(world, &oil);
+        const float damping = random_between(&random, 2, 60), rate = oil.drag + damping;
+        const carom_body ball = add_dynamic(world, vec(0, 0), vec(10, 0), disc(0.5F), plain());
+        carom_body_set_damping(world, ball, CAROM_LINEAR, damping);
+        carom_body_set_damping(world, ball, CAROM_ANGULAR, damping);
+        carom_body_set_angular_velocity(world, ball, 10);
+        run(world, 1);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).x, 10 * expf(-rate / 60), 0.1);
+        REQUIRE_NEAR(carom_body_angular_velocity(world, ball), 10 * expf(-rate / 60), 0.1);
+        run(world, 120);
+        REQUIRE_NEAR(carom_body_velocity(world, ball).y * rate / GRAVITY, -1, 0.005);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(form_drag_slows_a_shuttlecock_from_the_moment_that_it_is_struck) {
+    for (int trial = 0; trial < 3; trial++) {
+        const float gap = 0.02F + 0.3F * (float)trial, per_length = 0.2F;
+        carom_world *world = make_world(0, 1);
+        const carom_body shuttlecock = add_dynamic(world, vec(0, 0), vec(0, 0), disc(0.1F), material(0, 1));
+        carom_field_def air = carom_field_defaults();
+        air.form_drag = per_length * carom_body_mass(world, shuttlecock) / 0.2F;
+        carom_field_create(world, &air);
+        const carom_body bat = add_dynamic(world, vec(-0.2F - gap, 0), vec(40, 0), block(0.2F, 1), plain());
+        carom_body_set_type(world, bat, CAROM_KINEMATIC);
+        carom_body_set_velocity(world, bat, vec(40, 0));
+        run(world, 1);
+        REQUIRE_NEAR(carom_body_velocity(world, shuttlecock).x, 80 / (1 + per_length * 80 * (1.0F / 60 - gap / 40)),
+                     0.1);
+        carom_world_destroy(world);
+    }
+}
+
+START_TEST(a_sleeper_that_is_struck_feels_its_fields_at_once) {
+    carom_world *world = carom_world_create(NULL);
+    carom_field_def weightless = carom_field_defaults();
+    weightless.replaces_gravity = true;
+    carom_field_create(world, &weightless);
+    const carom_body target = add_dynamic(world, vec(0, 0), vec(0, 0), disc(0.5F), material(0, 1));
+    run(world, 60);
+    REQUIRE(carom_body_asleep(world, target), "the target is awake");
+    add_dynamic(world, vec(-3.1F, 0), vec(60, 0), disc(0.5F), material(0, 1));
+    run(world, 60);
+    REQUIRE_NEAR(carom_body_velocity(world, target).x, 60, 0.01);
+    REQUIRE_NEAR(carom_body_velocity(world, target).y, 0, 1e-4);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(damping_and_drag_add_up, form_drag_slows_a_shuttlecock_from_the_moment_that_it_is_struck,
+             a_sleeper_that_is_struck_feels_its_fields_at_once, an_elastic_ball_slows_in_a_field_as_if_it_met_nothing,
+             a_dead_ball_that_is_dragged_does_not_rebound, a_damped_weight_balances_an_undamped_one)
