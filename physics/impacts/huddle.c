@@ -3,6 +3,7 @@
 
 #include "physics/contacts/contact_rules.h"
 #include "physics/contacts/one_way.h"
+#include "physics/impacts/askew.h"
 #include "physics/impacts/huddle_touches.h"
 #include "physics/impacts/impact_rules.h"
 #include "physics/impacts/whereabouts.h"
@@ -16,9 +17,6 @@
 
 // The last seats and contacts are kept for the level, which must never be missed.
 enum { SEATS_FOR_THE_LEVEL = 8, CONTACTS_FOR_THE_LEVEL = 24 };
-
-// In touching distances: the most that one end of a side hangs back, in a body that rests on soft contacts.
-#define ASKEW 10.0F
 
 static uint32_t seat_of(const huddle *group, uint32_t body) {
     for (uint32_t i = 0; i < group->problem.body_count; i++)
@@ -205,7 +203,8 @@ static void add_contact(step *now, huddle *group, const encounter *met) {
 }
 
 // Measures the pair, and returns whether it touches.
-static bool is_touching(carom_world *world, part_pair *pair, const body_pose *const poses[2], encounter *met) {
+static bool is_touching(const step *now, part_pair *pair, const body_pose *const poses[2], encounter *met) {
+    const carom_world *world = now->world;
     if (is_plainly_apart(world, pair, poses)) {
         pair->flags &= (uint16_t)~PAIR_PASSING;
         return false;
@@ -213,19 +212,8 @@ static bool is_touching(carom_world *world, part_pair *pair, const body_pose *co
     met->measure = crm_collide_pair(world, pair, poses[0], poses[1], world->scale.slop, &met->found);
     if (is_tangled(pair)) crm_ease_tangle(world, pair, &met->found);
     if (met->found.gap > world->scale.slop) pair->flags &= (uint16_t)~PAIR_PASSING;
+    crm_square_up(now, pair, poses, met->measure.about, &met->found);
     return !(met->found.gap > world->scale.touch);
-}
-
-// A side that is only a little askew strikes flat. On one corner it would hop, or shoot sideways, and lose most of any
-// bounce. One that is on the level already may be rocking, and one that bounces freely must do as in a lone bounce.
-static void square_up(const step *now, const part_pair *pair, manifold *found) {
-    const float touch = now->world->scale.touch;
-    const uint32_t flags = flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b);
-    const bool is_grounded = (pair->flags & PAIR_SOLID) && !joins_dynamic_bodies(now->world, pair);
-    const bool bounces_freely = (pair->flags & PAIR_BOUNCY) && !(flags & MOVER_CONSTRAINED);
-    if (found->count != 2 || is_grounded || bounces_freely) return;
-    manifold_point *farther = &found->points[!nearest_of(found)];
-    if (farther->separation <= ASKEW * touch) farther->separation = min_float(farther->separation, touch);
 }
 
 static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t index, uint32_t other_body) {
@@ -245,8 +233,7 @@ static void gather_pair(step *now, huddle *group, uint32_t member, uint32_t inde
     met.is_a = part_at(world, pair->a)->body != other_body;
     const body_pose *poses[2] = {met.is_a ? &group->seats[member].pose : &other_pose,
                                  met.is_a ? &other_pose : &group->seats[member].pose};
-    if (!is_touching(world, pair, poses, &met)) return;
-    square_up(now, pair, &met.found);
+    if (!is_touching(now, pair, poses, &met)) return;
     const bool is_pushing = pushes(world, pair, poses, &met.measure, &met.found, &met.mix);
     if (actor_in(now, &group->seats[member])->pumps == MOST_PUMPS) met.mix.restitution = 0;
     met.other = is_pushing && other == NO_INDEX ? seat_other(now, group, &met, &other_pose) : other;

@@ -221,7 +221,26 @@ START_TEST(a_thin_body_that_starts_sunk_in_the_floor_slides_on) {
 }
 END_TEST
 
-TEST_PROGRAM(a_thin_body_that_starts_sunk_in_the_floor_slides_on, a_star_stands_on_its_spikes,
+START_TEST(a_crate_that_lands_hard_and_askew_across_a_seam_stops_dead) {
+    random_source random = {5};
+    for (int trial = 0; trial < 200; trial++) {
+        carom_world *world = open_wakeful_yard(xy(0, -10), 1);
+        carom_shape_def ice = carom_shape_defaults();
+        ice.friction = 0;
+        const uint8_t tiles[] = {1, 1};
+        carom_shape_create(world, carom_world_ground(world), carom_tile_map(xy(-5, -1), xy(5, 1), tiles, 2, 1), &ice);
+        const carom_vec2 start = xy(random_between(&random, -0.3F, 0.3F), 0.33F);
+        const carom_body crate = add_prop(world, CAROM_DYNAMIC, start, carom_box(xy(0, 0), 0.6F, 0.6F), &ice).body;
+        carom_body_set_angle(world, crate, random_between(&random, -0.04F, 0.04F));
+        carom_body_set_velocity(world, crate, xy(0, -9));
+        run_ticks(world, 2);
+        REQUIRE(fabsf(carom_body_angular_velocity(world, crate)) < 0.5F, "trial %d spins", trial);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_crate_that_lands_hard_and_askew_across_a_seam_stops_dead,
+             a_thin_body_that_starts_sunk_in_the_floor_slides_on, a_star_stands_on_its_spikes,
              a_corner_does_not_slip_through_a_peak, nor_through_the_slanting_bottom_of_a_slot,
              nor_through_the_foot_of_a_wall_that_it_slides_down, a_face_that_lands_across_seams_bounces_straight_up,
              welded_crates_gain_no_energy_when_they_land, nor_does_a_stack_that_a_heavy_crate_lands_on)
