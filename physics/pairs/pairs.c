@@ -186,24 +186,21 @@ bool crm_ensure_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *l
            crm_add_pair(world, a, b, last);
 }
 
-// Takes a pair out of all but the list.
-FORCE_INLINE void end_pair(carom_world *world, uint32_t index) {
+// Takes a pair out of all but the list and the map, and returns its key.
+FORCE_INLINE uint64_t end_pair(carom_world *world, uint32_t index) {
     world_state *state = &world->state;
     if (state->pairs.items[index].flags & PAIR_BEGUN) crm_end_touch(world, index);
     state->tally.reporting_pairs -= counts_as_reporting(state->pairs.items[index].flags);
     forget_passage(world, &state->pairs.items[index]);
-    crm_map_remove(&state->pair_index, key_of(&state->pairs.items[index]));
+    return key_of(&state->pairs.items[index]);
 }
 
-void crm_vacate_pairs(carom_world *world, const uint64_t *indices, uint32_t count) {
-    world_state *state = &world->state;
+void crm_vacate_pairs(carom_world *world, const uint64_t *indices, uint32_t count, uint64_t *old_keys) {
     for (uint32_t i = 0; i < count; i++) {
-        if (i + 2 * KEYS_AHEAD < count) {
-            PREFETCH(&state->pairs.items[indices[i + 2 * KEYS_AHEAD]]);
-            PREFETCH(&state->pairs.items[indices[i + 2 * KEYS_AHEAD]].flags);
-            claim_key(&state->pair_index, key_of(&state->pairs.items[indices[i + KEYS_AHEAD]]));
-        }
-        end_pair(world, (uint32_t)indices[i]);
+        const part_pair *coming = &world->state.pairs.items[indices[min_index(i + 2 * KEYS_AHEAD, count - 1)]];
+        PREFETCH(coming);
+        PREFETCH(&coming->flags);
+        old_keys[i] = end_pair(world, (uint32_t)indices[i]);
     }
 }
 
@@ -211,8 +208,13 @@ void crm_append_pairs(carom_world *world, uint64_t *indices, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) indices[i] = append_pair(&world->state);
 }
 
-void crm_index_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count) {
+void crm_index_pairs(carom_world *world, const uint64_t *old_keys, const uint64_t *keys, const uint64_t *indices,
+                     uint32_t count) {
     index_map map = world->state.pair_index; // a copy, so that its count is not among what other threads read
+    for (uint32_t i = 0; old_keys && i < count; i++) {
+        claim_key(&map, old_keys[min_index(i + KEYS_AHEAD, count - 1)]);
+        crm_map_remove(&map, old_keys[i]);
+    }
     for (uint32_t i = 0; i < count; i++) {
         claim_key(&map, keys[min_index(i + KEYS_AHEAD, count - 1)]);
         map_set(&map, keys[i], (uint32_t)indices[i]);
@@ -235,7 +237,7 @@ uint32_t crm_fill_pairs(carom_world *world, const uint64_t *keys, const uint64_t
 
 void crm_remove_pair(carom_world *world, uint32_t index) {
     world_state *state = &world->state;
-    end_pair(world, index);
+    crm_map_remove(&state->pair_index, end_pair(world, index));
     if (index < state->tally.awake_pairs) {
         move_pair(state, index, --state->tally.awake_pairs);
         index = state->tally.awake_pairs;

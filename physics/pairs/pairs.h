@@ -54,12 +54,13 @@ bool crm_add_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last
 // The same for any two parts, unless they have one or may not.
 bool crm_ensure_pair(carom_world *world, uint32_t a, uint32_t b, pair_verdict *last);
 // As crm_add_pair for many pairs, by their keys and in stages. The first makes room: the indices of awake pairs, which
-// end, or new ones within reserved room.
-void crm_vacate_pairs(carom_world *world, const uint64_t *indices, uint32_t count);
+// end and give up their keys, or new ones within reserved room.
+void crm_vacate_pairs(carom_world *world, const uint64_t *indices, uint32_t count, uint64_t *old_keys);
 void crm_append_pairs(carom_world *world, uint64_t *indices, uint32_t count);
-// The next two may run together. One writes only the map. The other writes only those pairs, and returns how many of
-// them the tally is to count as reporting.
-void crm_index_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count);
+// The next two may run together. One writes only the map, and takes out any `old_keys`. The other writes only those
+// pairs, and returns how many of them the tally is to count as reporting.
+void crm_index_pairs(carom_world *world, const uint64_t *old_keys, const uint64_t *keys, const uint64_t *indices,
+                     uint32_t count);
 uint32_t crm_fill_pairs(carom_world *world, const uint64_t *keys, const uint64_t *indices, uint32_t count);
 // The last asks the game's filter, which may read the world, and so waits until every pair is filled in.
 void crm_filter_pair(carom_world *world, uint32_t index);

@@ -6,6 +6,7 @@
 
 enum {
     KEYS_TO_A_TASK = 64,
+    KEYS_TO_AN_INTAKE = 32 * KEYS_TO_A_TASK,
     PAIRS_TO_A_TASK = 32 * PAIRS_TO_A_WORD,
     PAIRS_TO_A_ROUND = 64 * PAIRS_TO_A_TASK,
 };
@@ -46,6 +47,7 @@ static void find_endings(step *now, void *context, uint32_t begin, uint32_t end)
 typedef struct intake {
     carom_world *world;
     const uint64_t *keys, *indices;
+    const uint64_t *old_keys; // of the pairs that had those indices, or NULL
     uint32_t count, slices;
     shared_counter reporting;
 } intake;
@@ -54,7 +56,7 @@ typedef struct intake {
 static void take_in_slice(void *context, uint32_t task) {
     intake *job = context;
     if (!task) {
-        crm_index_pairs(job->world, job->keys, job->indices, job->count);
+        crm_index_pairs(job->world, job->old_keys, job->keys, job->indices, job->count);
         return;
     }
     const uint32_t begin = (uint32_t)((uint64_t)job->count * (task - 1) / job->slices);
@@ -63,13 +65,26 @@ static void take_in_slice(void *context, uint32_t task) {
     if (reporting) crm_counter_add(&job->reporting, reporting);
 }
 
-static void take_in(const step *now, uint32_t begin, uint32_t end) {
+static void take_in(const step *now, uint32_t begin, uint32_t end, const uint64_t *old_keys) {
     carom_world *world = now->world;
     task_pool *pool = end - begin > 2 * KEYS_TO_A_TASK ? world->pool : NULL;
-    intake job = {world,       now->scratch->keys.items + begin,          now->scratch->spare_keys.items + begin,
-                  end - begin, pool ? (end - begin) / KEYS_TO_A_TASK : 1, {0}};
+    intake job = {.world = world,
+                  .keys = now->scratch->keys.items + begin,
+                  .indices = now->scratch->spare_keys.items + begin,
+                  .old_keys = old_keys,
+                  .count = end - begin,
+                  .slices = pool ? (end - begin) / KEYS_TO_A_TASK : 1};
     crm_pool_for(pool, 1 + job.slices, take_in_slice, &job);
     world->state.tally.reporting_pairs += job.reporting.value;
+}
+
+static void replace_pairs(const step *now, uint32_t begin, uint32_t end) {
+    uint64_t old_keys[KEYS_TO_AN_INTAKE];
+    for (; begin < end; begin += KEYS_TO_AN_INTAKE) {
+        const uint32_t count = min_index(end - begin, KEYS_TO_AN_INTAKE);
+        crm_vacate_pairs(now->world, now->scratch->spare_keys.items + begin, count, old_keys);
+        take_in(now, begin, begin + count, old_keys);
+    }
 }
 
 // Gives the last pairs that end to the last keys, and removes those for which none is left.
@@ -89,9 +104,7 @@ static void turn_round(step *now, turnover *job, uint32_t begin, uint32_t end) {
                 indices[--job->waiting] = end + highest_bit(ended);
         }
     }
-    if (job->waiting == waited) return;
-    crm_vacate_pairs(world, indices + job->waiting, waited - job->waiting);
-    take_in(now, job->waiting, waited);
+    replace_pairs(now, job->waiting, waited);
 }
 
 // Growing the list is a hitch. With more pairs than parts a pile is forming, and room is made for all of it at once.
@@ -107,7 +120,7 @@ static void append_the_rest(step *now, turnover *job) {
     carom_world *world = now->world;
     if (!job->waiting || !secure(now, crm_reserve_pairs(world, pairs_to_expect(&world->state, job->waiting)))) return;
     crm_append_pairs(world, now->scratch->spare_keys.items, job->waiting);
-    take_in(now, 0, job->waiting);
+    take_in(now, 0, job->waiting, NULL);
     job->waiting = 0;
 }
 
