@@ -33,6 +33,8 @@ static resistance resistance_of_joints(const carom_world *world, uint32_t body, 
         const joint_constraint *held = &world->state.joint_constraints.items[joint_at(world, joint)->row];
         const bool is_b = side_of(world, joint, body);
         const float against = is_b ? -dot(held->force, way) : dot(held->force, way);
+        const bool is_line = held->kind == JOINT_DISTANCE || held->kind == JOINT_PULLEY;
+        if (is_line && against > 0 && against < SQUARE_ON * length(held->force)) continue;
         net += against;
         if (against <= 0) continue;
         holding += against;

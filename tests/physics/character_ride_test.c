@@ -343,7 +343,31 @@ START_TEST(it_turns_a_lever_away_from_itself_and_with_no_more_than_its_own_torqu
     }
 }
 
-TEST_PROGRAM(it_turns_a_lever_away_from_itself_and_with_no_more_than_its_own_torque,
+START_TEST(it_does_not_fling_a_crate_that_a_slanted_rope_holds) {
+    carom_world *world = open_yard(10);
+    add_floor(world);
+    carom_distance_def rope = carom_distance_defaults();
+    rope.body_a = carom_world_ground(world);
+    rope.body_b = add_block(world, CAROM_DYNAMIC, xy(2, 0.5F), 1, 1, NULL).body;
+    rope.collide_connected = true;
+    rope.anchor_a = xy(0, 1.5F);
+    rope.anchor_b = xy(1.5F, 0.5F);
+    rope.spring = (carom_spring){.enabled = true};
+    rope.limit = (carom_limit){true, 0, 3};
+    carom_distance_create(world, &rope);
+    player hero = spawn(xy(0.5F, STANDING), false, 0);
+    hero.character.push_force = 500;
+    for (int frame = 0; frame < 360; frame++) {
+        play(world, &hero, 1, 1);
+        const carom_vec2 velocity = carom_body_velocity(world, rope.body_b);
+        REQUIRE(hypotf(velocity.x, velocity.y) < 1.5F, "frame %d", frame);
+    }
+    REQUIRE(carom_body_position(world, rope.body_b).x > 3, "the rope is slack");
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(it_does_not_fling_a_crate_that_a_slanted_rope_holds,
+             it_turns_a_lever_away_from_itself_and_with_no_more_than_its_own_torque,
              it_pushes_a_light_door_against_its_brake_at_over_half_its_pace_if_its_force_can,
              a_fast_wall_pushes_it_up_a_slope_without_squeezing_it,
              a_wall_or_a_belt_takes_it_up_a_low_step_but_not_a_high_one, a_thin_wall_pushes_it_when_steps_are_split,
