@@ -185,12 +185,27 @@ static void take_local_step(step *now, huddle *group, bool has_yielding) {
     }
 }
 
+// A blow is too brief for drag or buoyancy, so it finds none of the mass that they add.
+static void solve_with_true_masses(const step *now, huddle *group, const substep *timing) {
+    collision *problem = &group->problem;
+    body_row felt[COLLISION_BODIES];
+    memcpy(felt, problem->inverse_masses, problem->body_count * sizeof *felt);
+    for (uint32_t i = 0; i < problem->body_count; i++)
+        if (group->seats[i].role != ROLE_FIXED)
+            problem->inverse_masses[i] = now->world->state.inverse_masses.items[actor_in(now, &group->seats[i])->row];
+    crm_solve_impacts(problem, timing);
+    memcpy(problem->inverse_masses, felt, problem->body_count * sizeof *felt);
+}
+
 static void resolve_impacts(step *now, huddle *group) {
     substep timing = {0};
     if (group->problem.joint_count)
         timing = crm_make_substep(now->world, now->dt / (float)crm_substep_count(now->dt, 1), 1);
     if (group->has_bend) memcpy(group->first, group->problem.velocities, group->problem.body_count * sizeof(body_row));
-    crm_solve_impacts(&group->problem, &timing);
+    if (now->has_added_mass)
+        solve_with_true_masses(now, group, &timing);
+    else
+        crm_solve_impacts(&group->problem, &timing);
     if (group->has_bend) crm_turn_with_arcs(group, group->first);
     crm_report_touches(now, group);
     if (group->problem.is_driven) crm_count_pumps(now, group);

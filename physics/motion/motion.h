@@ -52,8 +52,10 @@ static inline body_row velocity_after_impact(const step *now, uint32_t row, body
         add_scaled(flown.linear, sub(drag->velocity.linear, velocity.linear), drag->linear_rate * duration);
     const float gain = length(sub(velocity.linear, drag->flow)) - length(sub(drag->velocity.linear, drag->flow));
     const float growth = drag->form_drag * max_float(gain, 0) * duration;
-    return (body_row){add_scaled(linear, sub(drag->flow, linear), 1 - 1 / (1 + growth)),
-                      flown.angular + (drag->velocity.angular - velocity.angular) * (drag->angular_rate * duration), 0};
+    const body_row dragged = {
+        add_scaled(linear, sub(drag->flow, linear), 1 - 1 / (1 + growth)),
+        flown.angular + (drag->velocity.angular - velocity.angular) * (drag->angular_rate * duration), 0};
+    return unlocked(dragged, settings_at(now->world, now->world->state.movers.items[row].settings)->flags);
 }
 
 // A bound on how far turning moves a surface of this reach.

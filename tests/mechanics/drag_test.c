@@ -109,6 +109,42 @@ START_TEST(a_sleeper_that_is_struck_feels_its_fields_at_once) {
     carom_world_destroy(world);
 }
 
-TEST_PROGRAM(damping_and_drag_add_up, form_drag_slows_a_shuttlecock_from_the_moment_that_it_is_struck,
+START_TEST(a_side_wind_does_not_move_a_struck_body_along_a_locked_axis) {
+    carom_world *world = make_world(0, 1);
+    carom_field_def wind = carom_field_defaults();
+    wind.form_drag = 0.5F;
+    wind.flow = vec(5, 0);
+    carom_field_create(world, &wind);
+    const carom_body lift = add_dynamic(world, vec(0, 0), vec(0, 0), block(1, 1), plain());
+    carom_body_set_flags(world, lift, CAROM_LOCK_X | CAROM_LOCK_ROTATION);
+    add_dynamic(world, vec(0, 1.6F), vec(0, -40), disc(1), plain());
+    run(world, 60);
+    REQUIRE(carom_body_position(world, lift).y < -1, "the lift was not struck");
+    REQUIRE_NEAR(carom_body_position(world, lift).x, 0, 0);
+    carom_world_destroy(world);
+}
+
+START_TEST(a_dragged_ball_on_a_floor_strikes_with_its_own_mass) {
+    carom_world *world = make_world(GRAVITY, 1);
+    add_fixed(world, carom_box(vec(0, -1), 200, 1), material(0, 0));
+    carom_field_def air = carom_field_defaults();
+    air.form_drag = 1.5F;
+    air.mask = 1;
+    carom_field_create(world, &air);
+    carom_shape_def sheltered = material(0, 1);
+    sheltered.filter.category = 2;
+    const carom_body striker = add_dynamic(world, vec(-1.03F, 0), vec(0, 0), disc(0.5F), material(0, 1));
+    const carom_body struck = add_dynamic(world, vec(0, 0), vec(0, 0), disc(0.5F), sheltered);
+    run(world, 10);
+    carom_body_set_velocity(world, striker, vec(25, 0));
+    run(world, 1);
+    // Over 3 cm, form drag takes it down by exp(-0.03 * 1.5 / mass).
+    REQUIRE_NEAR(carom_body_velocity(world, struck).x, 23.6, 0.8);
+    carom_world_destroy(world);
+}
+
+TEST_PROGRAM(a_side_wind_does_not_move_a_struck_body_along_a_locked_axis,
+             a_dragged_ball_on_a_floor_strikes_with_its_own_mass, damping_and_drag_add_up,
+             form_drag_slows_a_shuttlecock_from_the_moment_that_it_is_struck,
              a_sleeper_that_is_struck_feels_its_fields_at_once, an_elastic_ball_slows_in_a_field_as_if_it_met_nothing,
              a_dead_ball_that_is_dragged_does_not_rebound, a_damped_weight_balances_an_undamped_one)
