@@ -3,6 +3,7 @@
 // Forces are worked out where a body will be halfway through the step. With the integrator's parabola that is the
 // drift-kick-drift leapfrog, which is symplectic: an orbit neither decays nor flies apart.
 #include "physics/fields/field_batch.h"
+#include "physics/islands/islands.h"
 
 enum {
     ROWS_TO_A_TASK = 512,
@@ -120,6 +121,6 @@ void crm_apply_fields(step *now) {
 
 void crm_apply_fields_if_woken(step *now, uint32_t row) {
     carom_world *world = now->world;
-    if (world->state.fields.used && row_is_dynamic(world, row) && !range_has(now->scratch->island_rows, row))
+    if (world->state.fields.used && began_asleep(now, row))
         world->state.tally.last_step.work += crm_push_by_fields(now, &row, 1).work;
 }

@@ -1,6 +1,7 @@
 #include "physics/impacts/askew.h"
 
 #include "physics/impacts/whereabouts.h"
+#include "physics/islands/islands.h"
 #include "physics/pairs/pairs.h"
 #include "physics/seams/seams.h"
 
@@ -42,7 +43,8 @@ void crm_square_up(const step *now, const part_pair *pair, const body_pose *cons
     const float touch = now->world->scale.touch;
     const uint32_t flags = flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b);
     const bool is_grounded = (pair->flags & PAIR_SOLID) && !joins_dynamic_bodies(now->world, pair);
-    const bool bounces_freely = (pair->flags & PAIR_BOUNCY) && !(flags & MOVER_CONSTRAINED);
+    const bool bounces_freely = (pair->flags & PAIR_BOUNCY) && !(flags & MOVER_CONSTRAINED) &&
+                                !began_asleep(now, pair->row_a) && !began_asleep(now, pair->row_b);
     if (found->count != 2 || is_grounded || bounces_freely) return;
     const side_ends ends = ends_of_side(now->world, pair, poses, about, found);
     if (ends.nearer > touch || ends.farther > ASKEW * touch) return;

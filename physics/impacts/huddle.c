@@ -281,7 +281,7 @@ static void open_huddle(step *now, uint32_t body, float time, bool holding, hudd
 
 static bool flies_free(const step *now, uint32_t row) {
     const actor *subject = actor_of_row(now, row);
-    return !(flags_of_row(now, row) & (MOVER_JOINTED | MOVER_CROWDED)) && !row_is_sleeper(now->world, row) &&
+    return !(flags_of_row(now, row) & (MOVER_JOINTED | MOVER_CROWDED)) && !began_asleep(now, row) &&
            (subject ? !subject->leaning && !subject->crowded && !subject->held
                     : !(flags_of_row(now, row) & MOVER_CONSTRAINED));
 }

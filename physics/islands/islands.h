@@ -118,6 +118,11 @@ static inline uint32_t island_of_row(const step_scratch *scratch, uint32_t row) 
     return range_has(scratch->island_rows, row) ? scratch->parents.items[row] : NO_INDEX;
 }
 
+// Whether a body was asleep when the islands were built. It is then in none, but may well rest on something.
+static inline bool began_asleep(const step *now, uint32_t row) {
+    return row_is_dynamic(now->world, row) && !range_has(now->scratch->island_rows, row);
+}
+
 // For a mover that has one.
 static inline island *island_with(const step_scratch *scratch, uint32_t row) {
     return &scratch->islands.items[island_of_row(scratch, row)];

@@ -303,7 +303,32 @@ START_TEST(a_bouncy_block_that_strikes_a_chip_on_the_floor_gains_no_energy) {
 }
 END_TEST
 
-TEST_PROGRAM(a_bouncy_block_that_strikes_a_chip_on_the_floor_gains_no_energy,
+// A ball comes down on a stack of crates, or along a row of them that ends at a wall.
+static float rebound_from_crates(int count, bool is_row, bool are_asleep) {
+    carom_world *world = carom_world_create(NULL);
+    add_fixed(world, carom_box(vec(0, -1), 100, 1), plain());
+    add_fixed(world, carom_box(vec(is_row ? (float)count : 9, 0), 1, 3), plain());
+    carom_body crate = {0};
+    for (int i = 0; i < count; i++)
+        crate = add_dynamic(world, is_row ? vec((float)i, 0) : vec(0, (float)i), vec(0, 0), block(1, 1), plain());
+    run(world, 120);
+    REQUIRE(carom_body_asleep(world, crate), "the crates are awake");
+    carom_body_set_asleep(world, crate, are_asleep);
+    const carom_body ball = add_dynamic(world, is_row ? vec(-1, 0) : vec(0, (float)count),
+                                        is_row ? vec(10, 0) : vec(0, -10), disc(0.4F), material(0, 0.8F));
+    run(world, 2);
+    const carom_vec2 velocity = carom_body_velocity(world, ball);
+    carom_world_destroy(world);
+    return is_row ? -velocity.x : velocity.y;
+}
+
+START_TEST(a_ball_bounces_from_backed_crates_as_well_when_they_sleep) {
+    for (int trial = 0; trial < 12; trial++)
+        REQUIRE_NEAR(rebound_from_crates(1 + trial / 4, trial & 1, trial & 2), 7.9, 0.2);
+}
+
+TEST_PROGRAM(a_ball_bounces_from_backed_crates_as_well_when_they_sleep,
+             a_bouncy_block_that_strikes_a_chip_on_the_floor_gains_no_energy,
              an_elastic_column_of_any_height_keeps_its_energy, a_corner_lands_alike_at_any_rate,
              a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
              a_gas_of_mixed_shapes_keeps_its_energy, a_deep_pit_of_elastic_balls_stays_lively,
