@@ -34,13 +34,16 @@ static void couple_points(collision_contact *contact, body_row a, body_row b) {
 
 void crm_order_contacts(collision *problem, const collision_contact *bouncing) {
     problem->order_count = 0;
+    // A blow goes first, so that the answer does not depend on which of the bodies was gathered first.
+    const collision_contact *leader = bouncing && bouncing->rank == RANK_BETWEEN_BODIES ? bouncing : NULL;
+    if (leader) problem->order[problem->order_count++] = (uint8_t)(leader - problem->contacts);
     for (uint32_t rank = 0, left = problem->contact_count; left; rank++) {
         for (uint32_t i = 0; i < problem->contact_count; i++) {
             const collision_contact *contact = &problem->contacts[i];
             if (contact->rank != rank) continue;
             left--;
             const bool waits = bouncing && contact != bouncing && contact->bounce_speed != INFINITY;
-            if (!waits) problem->order[problem->order_count++] = (uint8_t)i;
+            if (!waits && contact != leader) problem->order[problem->order_count++] = (uint8_t)i;
         }
     }
 }

@@ -67,7 +67,7 @@ static float jarring_speed(const carom_world *world, const part_pair *pair, bool
 // Gravity along a way, if the body is falling freely. One with contacts is if they took nothing from its last step.
 static float fall_along(const carom_world *world, uint32_t row, vec2 way) {
     const world_state *state = &world->state;
-    if (!row_is_dynamic(world, row)) return 0;
+    if (!row_is_dynamic(world, row) || row_is_sleeper(world, row)) return 0;
     const mover *own = &state->movers.items[row];
     const float gravity = settings_at(world, own->settings)->gravity_scale * dot(state->tally.gravity, way);
     if (!(own->flags & MOVER_CONSTRAINED)) return gravity;

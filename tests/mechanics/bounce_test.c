@@ -327,7 +327,55 @@ START_TEST(a_ball_bounces_from_backed_crates_as_well_when_they_sleep) {
         REQUIRE_NEAR(rebound_from_crates(1 + trial / 4, trial & 1, trial & 2), 7.9, 0.2);
 }
 
-TEST_PROGRAM(a_ball_bounces_from_backed_crates_as_well_when_they_sleep,
+// The top speed of a light crate that bears a heavy one, when a heavy ball is shot down at it.
+static float speed_of_shot_crate(float distance, bool is_asleep) {
+    carom_world *world = carom_world_create(NULL);
+    add_fixed(world, carom_box(vec(0, -0.5F), 100, 1), plain());
+    carom_shape_def heavy = plain();
+    heavy.density = 36;
+    const carom_body crate = add_dynamic(world, vec(0, 0.5F), vec(0, 0), block(1, 1), plain());
+    add_dynamic(world, vec(0, 1.5F), vec(0, 0), block(1, 1), heavy);
+    if (!is_asleep) carom_body_set_flags(world, crate, CAROM_NEVER_SLEEP);
+    run(world, 100);
+    heavy.density = 70;
+    heavy.restitution = 0.6F;
+    add_dynamic(world, vec(-distance, 0.5F + 0.15F * distance), vec(25, -0.15F * 25), disc(0.3F), heavy);
+    float most = 0;
+    for (int tick = 0; tick < 6; tick++) {
+        run(world, 1);
+        most = fmaxf(most, carom_body_velocity(world, crate).x);
+    }
+    carom_world_destroy(world);
+    return most;
+}
+
+START_TEST(a_shot_throws_a_loaded_crate_no_faster_when_it_sleeps) {
+    float fastest[2] = {0, 0};
+    for (int trial = 0; trial < 40; trial++)
+        fastest[trial % 2] = fmaxf(fastest[trial % 2], speed_of_shot_crate(2 + 0.01F * (float)trial, trial % 2));
+    REQUIRE_NEAR(fastest[1] / fastest[0], 1, 0.03);
+}
+
+START_TEST(a_gentle_landing_on_a_sleeper_bounces) {
+    for (int millimetres = 8; millimetres < 40; millimetres++) {
+        carom_world *world = carom_world_create(NULL);
+        add_fixed(world, carom_box(vec(0, -0.5F), 100, 1), plain());
+        const carom_body crate = add_dynamic(world, vec(0, 0.5F), vec(0, 0), block(1, 1), plain());
+        run(world, 60);
+        const float height = carom_body_position(world, crate).y + 0.7F + 0.001F * (float)millimetres;
+        const carom_body ball = add_dynamic(world, vec(0, height), vec(0, -0.4F), disc(0.2F), material(0, 0.8F));
+        float rise = 0;
+        for (int tick = 0; tick < 10; tick++) {
+            run(world, 1);
+            rise = fmaxf(rise, carom_body_velocity(world, ball).y);
+        }
+        REQUIRE(rise > 0.25F, "from %d mm it rose at %g", millimetres, (double)rise);
+        carom_world_destroy(world);
+    }
+}
+
+TEST_PROGRAM(a_shot_throws_a_loaded_crate_no_faster_when_it_sleeps, a_gentle_landing_on_a_sleeper_bounces,
+             a_ball_bounces_from_backed_crates_as_well_when_they_sleep,
              a_bouncy_block_that_strikes_a_chip_on_the_floor_gains_no_energy,
              an_elastic_column_of_any_height_keeps_its_energy, a_corner_lands_alike_at_any_rate,
              a_drop_rebounds_to_restitution_squared_of_its_height, an_elastic_body_keeps_its_energy_for_a_minute,
