@@ -87,12 +87,13 @@ static void measure(const step *now, pair_class kind, pair_list *list) {
             open_window(now->world, list->indices[next], list->lengths[next], &stage);
             list->lengths[next] = FLT_MAX;
         }
-        if (!stage.count) return;
+        const uint32_t count = min_index(stage.count, LANES);
+        if (!count) return;
         wide_manifold found;
         float separations[LANES];
         collide_windows(now->world, kind, &stage, &found);
         wide_store(separations, least_separation(&found));
-        for (uint32_t lane = 0; lane < stage.count; lane++) list->lengths[places[lane]] = separations[lane];
+        for (uint32_t lane = 0; lane < count; lane++) list->lengths[places[lane]] = separations[lane];
     }
 }
 
