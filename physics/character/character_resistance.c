@@ -30,7 +30,7 @@ static resistance resistance_of_joints(const carom_world *world, uint32_t body, 
     for (uint32_t joint = body_at(world, body)->first_joint; joint != NO_INDEX;
          joint = next_joint_of(world, body, joint)) {
         if (!joint_is_active(world, joint)) continue;
-        const joint_constraint *held = &world->state.joint_constraints.items[joint_at(world, joint)->row];
+        const joint_constraint *held = constraint_of(world, joint);
         const bool is_b = side_of(world, joint, body);
         const float against = is_b ? -dot(held->force, way) : dot(held->force, way);
         const bool is_line = held->kind == JOINT_DISTANCE || held->kind == JOINT_PULLEY;

@@ -3,8 +3,10 @@
 #include "physics/checks.h"
 #include "physics/joints/joints.h"
 
-static inline const joint_constraint *constraint_of(const carom_world *world, uint32_t joint) {
-    return &world->state.joint_constraints.items[joint_at(world, joint)->row];
+static inline double present_angle(const carom_world *world, uint32_t joint) {
+    const body_pose a = pose_of(world, joint_at(world, joint)->bodies[0]);
+    const body_pose b = pose_of(world, joint_at(world, joint)->bodies[1]);
+    return joint_angle(constraint_of(world, joint), &a, &b);
 }
 
 // Waking a body moves the constraints of its joints, so the pointer does not outlive that.

@@ -172,12 +172,9 @@ carom_status carom_joint_set_target(carom_world *world, carom_joint joint, carom
         target.position = difference(widen(target.position), target_origin(world, index));
         move_frames(world, index, target, frame_of(world, index, 1));
     }
-    const joint_record *record = joint_at(world, index);
-    body_pose a = pose_of(world, record->bodies[0]);
-    body_pose b = pose_of(world, record->bodies[1]);
-    double angle = joint_angle(constraint_of(world, index), &a, &b);
+    const double angle = present_angle(world, index);
     if (angle == shorter_way(angle)) return CAROM_OK;
     edit_constraint(world, index)->reference_angle += angle - shorter_way(angle);
-    if (record->axes[CAROM_ANGULAR].spring.enabled) crm_wake_joint(world, index);
+    if (joint_at(world, index)->axes[CAROM_ANGULAR].spring.enabled) crm_wake_joint(world, index);
     return CAROM_OK;
 }

@@ -8,12 +8,6 @@
 // Radians. An idle joint that has turned by less is as it was left, however far it is wound.
 #define UNNOTICED_TURN 1e-4
 
-static double present_angle(const carom_world *world, uint32_t joint) {
-    const body_pose a = pose_of(world, joint_at(world, joint)->bodies[0]);
-    const body_pose b = pose_of(world, joint_at(world, joint)->bodies[1]);
-    return joint_angle(constraint_of(world, joint), &a, &b);
-}
-
 // How far a joint's angle is from any at which its limit, or else its spring, would leave it. A ratchet takes a new
 // tooth wherever it is.
 static double angle_to_unwind(const carom_world *world, uint32_t joint) {

@@ -26,6 +26,10 @@ static inline uint32_t next_joint_of(const carom_world *world, uint32_t body, ui
     return joint_at(world, joint)->next[side_of(world, joint, body)];
 }
 
+static inline const joint_constraint *constraint_of(const carom_world *world, uint32_t joint) {
+    return &world->state.joint_constraints.items[joint_at(world, joint)->row];
+}
+
 // Whether the solver takes this joint.
 static inline bool joint_is_active(const carom_world *world, uint32_t joint) {
     return joint_at(world, joint)->row < world->state.tally.active_joints;

@@ -22,7 +22,7 @@ static float driving_force(const carom_world *world, uint32_t row) {
     float sum = 0;
     for (uint32_t i = body_at(world, own->body)->first_joint; i != NO_INDEX; i = next_joint_of(world, own->body, i)) {
         if (!joint_is_active(world, i)) continue;
-        const joint_constraint *joint = &world->state.joint_constraints.items[joint_at(world, i)->row];
+        const joint_constraint *joint = constraint_of(world, i);
         const float force = length(joint->force);
         const float twist = fabsf(joint->torque);
         const uint32_t linear = joint->features >> LINEAR_FEATURE_SHIFT;
