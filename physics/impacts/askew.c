@@ -40,12 +40,13 @@ static side_ends ends_of_side(const carom_world *world, const part_pair *pair, c
 // A side that is on the level already may be rocking, and one that bounces freely must do as in a lone bounce.
 void crm_square_up(const step *now, const part_pair *pair, const body_pose *const poses[2], dvec2 about,
                    manifold *found) {
+    if (found->count != 2) return;
     const float touch = now->world->scale.touch;
     const uint32_t flags = flags_of_row(now, pair->row_a) | flags_of_row(now, pair->row_b);
     const bool is_grounded = (pair->flags & PAIR_SOLID) && !joins_dynamic_bodies(now->world, pair);
     const bool bounces_freely = (pair->flags & PAIR_BOUNCY) && !(flags & MOVER_CONSTRAINED) &&
                                 !began_asleep(now, pair->row_a) && !began_asleep(now, pair->row_b);
-    if (found->count != 2 || is_grounded || bounces_freely) return;
+    if (is_grounded || bounces_freely) return;
     const side_ends ends = ends_of_side(now->world, pair, poses, about, found);
     if (ends.nearer > touch || ends.farther > ASKEW * touch) return;
     found->gap = min_float(found->gap, touch);

@@ -41,7 +41,7 @@ static bool note_if_changed(void *context, uint32_t other) {
 
 static void seek_changes(step *now, void *context, uint32_t begin, uint32_t end) {
     const world_state *state = &now->world->state;
-    enum { HASHES = 3 };
+    enum { HASHES = 3 }; // the level's is last, so that a part which shuns it can stop short
     const spatial_hash *const hashes[HASHES] = {&state->grid.tail, &state->sleeper_hash, &state->static_hash};
     change_job *job = context;
     change_search search;

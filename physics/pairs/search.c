@@ -85,7 +85,7 @@ static bool is_room_wasted(const step *now) {
 
 void crm_find_pairs(step *now) {
     world_tally *tally = &now->world->state.tally;
-    now->world->state.tally.last_step.work += now->world->state.grid.count;
+    tally->last_step.work += now->world->state.grid.count;
     if (tally->snug_steps) {
         tally->snug_steps--;
     } else if (list_moves(now) && crm_move_boxes(now)) {

@@ -57,7 +57,8 @@ static float top_speed(const step *now, const island *subject, const body_row *v
 }
 
 bool crm_is_setting_off(const step *now, const island *subject) {
+    if (subject->now.is_under_way) return true;
     const float gain = top_speed(now, subject, now->scratch->velocities.items) -
                        top_speed(now, subject, now->scratch->start_velocities.items);
-    return subject->now.is_under_way || gain > GATHERING * now->world->scale.unit * now->dt;
+    return gain > GATHERING * now->world->scale.unit * now->dt;
 }
